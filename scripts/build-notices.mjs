@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 import { BUNDLE } from "./lib/bundle.mjs";
+import { GRAMMAR_PACKAGES } from "./lib/grammars.mjs";
 
 /** The innermost package's folder in a path, scoped or not. */
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
@@ -12,11 +13,14 @@ const RULE = `\n\n${"-".repeat(80)}\n\n`;
 const { metafile } = await build({ ...BUNDLE, write: false, metafile: true });
 const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
 const folders = new Set(inputs.flatMap((file) => file.match(PACKAGE_FOLDER) ?? []));
+for (const name of GRAMMAR_PACKAGES) folders.add(`node_modules/${name}`);
 const notices = new Set([...folders].map(noticeOf).sort());
 
 // Apache's licence must travel in full, but many packages under it only point to it.
 const apache = fs.readFileSync("scripts/licences/Apache-2.0.txt", "utf8");
-const text = ["Proofmark includes code from these packages.", ...notices, apache].join(RULE);
+// The grammars' packages carry only the licence of those who packaged them.
+const grammars = fs.readFileSync("scripts/licences/grammars.txt", "utf8").trim();
+const text = ["Proofmark includes code from these packages.", ...notices, grammars, apache].join(RULE);
 fs.writeFileSync("dist/THIRD-PARTY-NOTICES.txt", `${text}\n`);
 
 function noticeOf(folder) {

@@ -6,6 +6,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { changeExample, commitExample, scratchFolder } from "./lib/example.mjs";
+import { GRAMMARS } from "./lib/grammars.mjs";
 import { npm } from "./lib/npm.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -24,6 +25,24 @@ const verdict: Verdict = await judge({ cwd: "." });
 // @ts-expect-error The status is one of a few words, which it would not be if the types fell back to any.
 verdict.status = "maybe";
 `;
+
+/** For each grammar: an extension, a statement that holds a string, and how a comment starts. */
+const SAMPLES = {
+  javascript: ["js", 'export const a = "_";', "//"],
+  typescript: ["ts", 'export const a: string = "_";', "//"],
+  tsx: ["tsx", 'export const a = <b title="_" />;', "//"],
+  bash: ["sh", 'a="_"', "#"],
+  c: ["c", 'char *a = "_";', "//"],
+  cpp: ["cpp", 'auto a = "_";', "//"],
+  go: ["go", 'package a; var a = "_"', "//"],
+  java: ["java", 'class A { String a = "_"; }', "//"],
+  kotlin: ["kt", 'val a = "_"', "//"],
+  php: ["php", '<?php $a = "_";', "//"],
+  python: ["py", 'a = "_"', "#"],
+  ruby: ["rb", 'a = "_"', "#"],
+  rust: ["rs", 'const A: &str = "_";', "//"],
+  swift: ["swift", 'let a = "_"', "//"],
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WAYS);
 const unknown = chosen.find((name) => !Object.hasOwn(WAYS, name));
@@ -72,30 +91,52 @@ function checkWay(folder, { source, flags }) {
   const installed = path.join(prefix, isGlobal ? "lib" : "", "node_modules/proofmark");
   const notices = fs.readFileSync(path.join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
   assert.match(notices, /^zod \d/m);
+  for (const name of GRAMMARS) assert.match(notices, RegExp(`^tree-sitter-${name}$`, "m"));
 
   const example = commitExample(folder);
-  checkCommand(path.join(prefix, isGlobal ? "bin" : "node_modules/.bin", "proofmark"), example);
+  const command = path.join(prefix, isGlobal ? "bin" : "node_modules/.bin", "proofmark");
+  checkCommand(command, example);
+  checkGrammars(command, example);
   if (!isGlobal) checkLibrary(prefix, example);
   fs.rmSync(folder, { recursive: true });
 }
 
-function checkCommand(command, example) {
-  const failedGates = (...args) => {
-    const { status, stdout, stderr, error } = spawnSync(command, [...args, "--json"], {
-      ...example,
-      encoding: "utf8",
-    });
-    assert.equal(status, 1, `proofmark ${args.join(" ")} did not block: ${error ?? stdout + stderr}`);
-    return JSON.parse(stdout)
-      .gates.filter((row) => row.result === "FAIL")
-      .map((row) => row.gate);
-  };
-  changeExample(example);
-  assert.deepEqual(failedGates("run"), ["tests"]);
+function blockedVerdict(command, args, example) {
+  const { status, stdout, stderr, error } = spawnSync(command, [...args, "--json"], {
+    ...example,
+    encoding: "utf8",
+  });
+  assert.equal(status, 1, `proofmark ${args.join(" ")} did not block: ${error ?? stdout + stderr}`);
+  return JSON.parse(stdout);
+}
 
-  // Python's grammar is a native package of its own, so this shows that those load.
-  fs.writeFileSync(path.join(example.cwd, "report.py"), "def total(:\n");
-  assert.deepEqual(failedGates("scan"), ["syntax"]);
+function checkCommand(command, example) {
+  changeExample(example);
+  const failed = blockedVerdict(command, ["run"], example).gates.filter((row) => row.result === "FAIL");
+  assert.deepEqual(
+    failed.map((row) => row.gate),
+    ["tests"],
+  );
+}
+
+/** Only a grammar can tell the comment on line 2 from the same words in the string on line 1. */
+function checkGrammars(command, example) {
+  assert.deepEqual(
+    GRAMMARS.filter((name) => !SAMPLES[name]),
+    [],
+    "A grammar has no sample.",
+  );
+  const files = Object.values(SAMPLES).map(([extension, statement, comment]) => {
+    const elision = `${comment} ... rest of the code unchanged ...`;
+    const file = `sample.${extension}`;
+    fs.writeFileSync(path.join(example.cwd, file), `${statement.replace("_", elision)}\n${elision}\n`);
+    return file;
+  });
+  const { findings } = blockedVerdict(command, ["run", "--only", "stubs"], example);
+  assert.deepEqual(
+    findings.map(({ file, line }) => `${file}:${line}`).sort(),
+    files.map((file) => `${file}:2`).sort(),
+  );
 }
 
 function checkLibrary(prefix, { cwd, env }) {

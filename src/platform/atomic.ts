@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
 
@@ -22,5 +23,16 @@ export async function writeAtomically(
   } catch (error) {
     await fs.rm(draft, { force: true });
     throw error;
+  }
+}
+
+/** The same, into a folder that exists, for a caller that cannot wait. */
+export function writeAtomicallySync(file: string, content: Uint8Array): void {
+  const draft = `${file}.${randomUUID()}.tmp`;
+  try {
+    writeFileSync(draft, content, { mode: 0o600 });
+    renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
   }
 }

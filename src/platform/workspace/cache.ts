@@ -1,7 +1,7 @@
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { digest } from "../../core/hash.ts";
+import { cacheHomes } from "../user-cache.ts";
 import { entriesOf, ifPresent, isInside, realPathOf, remove, statOf } from "./files.ts";
 import { Slot } from "./slots.ts";
 
@@ -12,9 +12,7 @@ const MOST_SLOTS = 8;
 
 /** The folder for the slots of one worktree: in the user's cache, or else in the temporary folder. */
 export function openPool(worktree: string): string {
-  const configured = process.env.XDG_CACHE_HOME ?? "";
-  const cache = path.isAbsolute(configured) ? configured : path.join(os.homedir(), ".cache");
-  const homes = [path.join(cache, "proofmark"), path.join(os.tmpdir(), `proofmark-${process.getuid?.()}`)];
+  const homes = cacheHomes();
   for (const home of homes) {
     const pool = isInside(worktree, resolveLinks(home))
       ? undefined

@@ -1,0 +1,29 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+/** Where to keep what belongs to no repository, best first: the user's cache, then the temporary folder. */
+export function cacheHomes(): string[] {
+  const configured = process.env.XDG_CACHE_HOME ?? "";
+  const cache = path.isAbsolute(configured) ? configured : path.join(os.homedir(), ".cache");
+  return [path.join(cache, "proofmark"), path.join(os.tmpdir(), `proofmark-${process.getuid?.()}`)];
+}
+
+/** Makes a folder to run code from, and returns its real path. Throws if anyone else could have put code there. */
+export function makePrivateFolder(folder: string): string {
+  // CI often keeps its cache in the checkout, where a commit could supply any file.
+  if (isInWorktree(path.resolve(folder))) throw new Error("it is inside a git repository");
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const real = fs.realpathSync(folder);
+  const { uid, mode } = fs.statSync(real);
+  if (process.getuid && (uid !== process.getuid() || mode & 0o022)) {
+    throw new Error("other users can write to it");
+  }
+  return real;
+}
+
+function isInWorktree(folder: string): boolean {
+  const real = fs.existsSync(folder) ? fs.realpathSync(folder) : folder;
+  const parent = path.dirname(real);
+  return fs.existsSync(path.join(real, ".git")) || (parent !== real && isInWorktree(parent));
+}
