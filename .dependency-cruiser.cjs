@@ -10,7 +10,7 @@ const layers = {
   gates: ["core", "harness", "platform", "config", "languages", "models", "tools"],
   ledger: ["core", "platform"],
   receipts: ["core", "platform", "config"],
-  pipeline: ["receipts", "core", "platform", "config", "languages", "gates", "ledger"],
+  pipeline: ["receipts", "core", "platform", "config", "languages", "gates", "ledger", "reports"],
   eval: ["core", "platform", "config", "models", "gates", "pipeline"],
   status: ["core", "platform", "models", "gates", "receipts"],
   fix: ["core", "platform", "config", "languages", "models", "gates", "pipeline"],

@@ -3,6 +3,7 @@ import path from "node:path";
 import { Option } from "commander";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Verdict } from "../core/verdict.ts";
+import { renderReport } from "../pipeline/render.ts";
 import { FORMATS, type Format } from "../reports/formats.ts";
 import { styleFor } from "./terminal.ts";
 
@@ -11,8 +12,6 @@ export interface OutputFlags {
   format: Format;
   output?: string;
 }
-
-const FILE_STYLE = { colour: false, width: 100 };
 
 export function outputOptions(): Option[] {
   return [
@@ -25,8 +24,8 @@ export function outputOptions(): Option[] {
 export async function writeVerdict(verdict: Verdict, { json, format, output }: OutputFlags): Promise<void> {
   const printed = json ? "json" : output === undefined ? format : "text";
   if (output !== undefined)
-    await save(output, await FORMATS[json && format === "text" ? "json" : format](verdict, FILE_STYLE));
-  process.stdout.write(await FORMATS[printed](verdict, styleFor(process.stdout)));
+    await save(output, await renderReport(verdict, json && format === "text" ? "json" : format));
+  process.stdout.write(await renderReport(verdict, printed, styleFor(process.stdout)));
 }
 
 async function save(file: string, report: string): Promise<void> {

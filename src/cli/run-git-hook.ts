@@ -2,7 +2,7 @@ import type { Door, Hook } from "../hooks/git/door.ts";
 import { reclaimHooks } from "../hooks/git/install.ts";
 import type { HookName } from "../hooks/git/script.ts";
 import { Repository } from "../platform/git/repository.ts";
-import { FORMATS } from "../reports/formats.ts";
+import { renderText } from "../reports/text.ts";
 import { untilInterrupted } from "./interrupt.ts";
 import { startProgress } from "./progress.ts";
 import { styleFor } from "./terminal.ts";
@@ -32,7 +32,7 @@ export async function runGitHook(name: HookName, args: readonly string[]): Promi
         return judge({ ...options, signal, onProgress: progress.onEvent }).finally(progress.stop);
       },
       async report(verdict) {
-        stderr.write(await FORMATS.text(verdict, styleFor(stderr)));
+        stderr.write(renderText(verdict, styleFor(stderr)));
       },
     };
     return hook(door, args);

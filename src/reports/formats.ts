@@ -1,10 +1,22 @@
+import type { DiffFile } from "../core/diff.ts";
 import type { Verdict } from "../core/verdict.ts";
+import type { Style } from "./text/style.ts";
 import { renderText } from "./text.ts";
 
-type Render = (verdict: Verdict, style: Parameters<typeof renderText>[1]) => string | Promise<string>;
+/** What a renderer may need besides the verdict. */
+export interface Setting {
+  style: Style;
+  /** Proofmark's own. */
+  version: string;
+  /** The change itself; undefined when git no longer has it. */
+  diff(): Promise<DiffFile[] | undefined>;
+}
 
+export type Render = (verdict: Verdict, setting: Setting) => string | Promise<string>;
+
+/** All but the first two load when they are asked for. */
 export const FORMATS = {
-  text: renderText,
+  text: (verdict, { style }) => renderText(verdict, style),
   json: (verdict) => `${JSON.stringify(verdict, null, 2)}\n`,
 } satisfies Record<string, Render>;
 

@@ -1,4 +1,3 @@
-import { count } from "../core/text.ts";
 import type { ChangeSummary, Verdict } from "../core/verdict.ts";
 import { closing } from "./text/closing.ts";
 import { findingSections } from "./text/findings.ts";
@@ -6,6 +5,7 @@ import { gateTable } from "./text/gates.ts";
 import { modelUse, remarkSections } from "./text/remarks.ts";
 import { withoutCommand } from "./text/safe.ts";
 import { hanging, paint, type Style, spaced } from "./text/style.ts";
+import { comparison } from "./wording.ts";
 
 /** The verdict for a person at a terminal or reading a log. Ends with a newline. */
 export function renderText(verdict: Verdict, style: Style): string {
@@ -20,7 +20,6 @@ export function renderText(verdict: Verdict, style: Style): string {
 }
 
 function header(change: ChangeSummary, style: Style): string[] {
-  const size = `${count(change.files, "file")}, ${count(change.lines, "line")}`;
-  const lines = hanging(style, "", `Proofmark · ${change.baseLabel} → ${change.headLabel} · ${size}`);
+  const lines = hanging(style, "", `Proofmark · ${comparison(change)}`);
   return lines.map((line) => paint(style, "bold", line));
 }

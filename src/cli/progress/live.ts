@@ -1,7 +1,8 @@
 import { clip, squeeze } from "../../core/text.ts";
 import type { GateRow } from "../../core/verdict.ts";
 import { harmless } from "../../reports/text/safe.ts";
-import { duration, MARKS, paint, type Style, type Tone } from "../../reports/text/style.ts";
+import { MARKS, paint, type Style, type Tone } from "../../reports/text/style.ts";
+import { duration } from "../../reports/wording.ts";
 import { type Activity, activitiesOf, type Board, type Display } from "./display.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";

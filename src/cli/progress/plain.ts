@@ -1,6 +1,6 @@
 import { clip, squeeze } from "../../core/text.ts";
 import { harmless } from "../../reports/text/safe.ts";
-import { duration } from "../../reports/text/style.ts";
+import { duration } from "../../reports/wording.ts";
 import { type Activity, activitiesOf, type Display } from "./display.ts";
 
 /** A gate says nothing for this long after it starts, and after each of its lines. */

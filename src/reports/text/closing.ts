@@ -1,87 +1,15 @@
-import { count } from "../../core/text.ts";
-import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
-import { duration, MARKS, paint, type Style, wrap } from "./style.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { headlineOf } from "../headline.ts";
+import { duration } from "../wording.ts";
+import { MARKS, paint, type Style, wrap } from "./style.ts";
 
-/** The verdict in words. `look` is the result whose symbol and colour it takes. */
-interface Headline {
-  look: RowResult;
-  label: string;
-  text: string;
-}
-
-/** The last lines of the report. They never read as clean when something went unchecked. */
+/** The last lines of the report. */
 export function closing(verdict: Verdict, style: Style): string[] {
-  const { look, label, text } = headline(verdict);
+  const { look, label, text } = headlineOf(verdict);
   const { symbol, tone } = MARKS[look];
-  const sentences = [text, ...caveats(verdict), ...onReceipt(verdict), `(${duration(verdict.ms)})`].join(" ");
+  const sentences = `${text} (${duration(verdict.ms)})`;
   const margin = `${symbol} ${label}  `.length;
   const lead = paint(style, "bold", paint(style, tone === "dim" ? "yellow" : tone, `${symbol} ${label}`));
   const [first, ...rest] = wrap(sentences, style.width - margin);
   return [`${lead}  ${first}`, ...rest.map((line) => " ".repeat(margin) + line)];
-}
-
-function headline(verdict: Verdict): Headline {
-  const { status, gates, change, findings } = verdict;
-  if (status === "fail") return { look: "FAIL", label: "Blocked", text: whatBlocks(verdict) };
-  if (status === "error") return { look: "ERROR", label: "No verdict", text: "This is not a pass." };
-  if (status === "halted")
-    return { look: "HALTED", label: "Halted", text: "A person must decide how to go on." };
-  if (status === "waiting") {
-    return {
-      look: "WAITING",
-      label: "Waiting",
-      text: 'Answer the tasks from "proofmark task next", then run again.',
-    };
-  }
-  if (change.files === 0) {
-    return { look: "SKIP", label: "No change", text: "The change is empty, so nothing was checked." };
-  }
-  if (gates.every((row) => row.result === "SKIP")) {
-    return { look: "SKIP", label: "Not checked", text: "No gate ran on this change, so nothing blocks it." };
-  }
-  const text =
-    findings.length > 0
-      ? `Nothing blocks; ${count(findings.length, "finding")} to consider.`
-      : "Nothing blocks.";
-  if (gates.some((row) => isPartial(row) || isUndecided(row))) {
-    return { look: "PARTIAL", label: "Passed with gaps", text };
-  }
-  return { look: "PASS", label: "Passed", text };
-}
-
-function whatBlocks({ findings, gates }: Verdict): string {
-  const blocking = findings.filter((finding) => finding.blocking).length;
-  const failed = namesOf(gates.filter((row) => row.result === "FAIL"));
-  return blocking > 0 ? `${count(blocking, "finding")} to fix, from ${failed}.` : `Failed: ${failed}.`;
-}
-
-function caveats({ gates, change }: Verdict): string[] {
-  if (change.files === 0) return [];
-  const undecided = namesOf(gates.filter(isUndecided));
-  const partial = namesOf(gates.filter(isPartial));
-  const isUnreviewed = gates.some((row) => row.gate === "review" && row.result === "SKIP");
-  return [
-    ...(undecided ? [`Could not decide: ${undecided}.`] : []),
-    ...(partial ? [`Only partly checked (PARTIAL): ${partial}.`] : []),
-    ...(isUnreviewed ? ["The change was not reviewed."] : []),
-  ];
-}
-
-function onReceipt({ receipt }: Verdict): string[] {
-  if (!receipt) return [];
-  if (!receipt.earned) return [`No receipt: ${receipt.reason}.`];
-  return [receipt.reason ? `The receipt is not enough: it ${receipt.reason}.` : "Receipt earned."];
-}
-
-// A row that fails or warns may have gaps and faults as well.
-function isPartial(row: GateRow): boolean {
-  return row.result === "PARTIAL" || Boolean(row.gaps?.length);
-}
-
-function isUndecided(row: GateRow): boolean {
-  return row.result === "ERROR" || Boolean(row.faults?.length);
-}
-
-function namesOf(rows: GateRow[]): string {
-  return rows.map((row) => row.gate).join(", ");
 }

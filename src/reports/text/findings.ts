@@ -1,6 +1,7 @@
-import type { Evidence, Excerpt, Finding } from "../../core/finding.ts";
+import type { Excerpt, Finding } from "../../core/finding.ts";
 import { isAtLeast } from "../../core/severity.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
+import { brokenLine, EVIDENCE_LABELS, place } from "../wording.ts";
 import { harmless, harmlessLines } from "./safe.ts";
 import { hanging, paint, type Style, spaced, type Tone } from "./style.ts";
 
@@ -19,13 +20,6 @@ const LONGEST_DETAIL_LINE = 400;
 const NARROWEST_CODE = 60;
 const INDENT = "     ";
 
-const EVIDENCE_LABELS: Record<Evidence["status"], string> = {
-  PROOF_BY_TRACE: "Traced",
-  REPRODUCED: "Reproduced",
-  REFUTED: "Refuted",
-  UNPROBED: "Not verified",
-};
-
 export function findingSections(findings: Finding[], style: Style): string[] {
   const blocking = findings.filter((finding) => finding.blocking);
   const minor = findings.filter((finding) => !finding.blocking);
@@ -36,8 +30,8 @@ export function findingSections(findings: Finding[], style: Style): string[] {
 }
 
 /** `file:line`, which terminals and editors turn into a link. */
-export function placeOf({ file, line }: { file: string; line: number }): string {
-  return harmless(line > 0 ? `${file}:${line}` : file);
+export function placeOf(where: { file: string; line: number }): string {
+  return harmless(place(where));
 }
 
 function section(title: string, findings: Finding[], room: Room, style: Style): string[] {
@@ -78,15 +72,15 @@ function toneOf(finding: Finding): Tone {
 
 function heading(finding: Finding, style: Style): string {
   const severity = paint(style, toneOf(finding), finding.severity);
-  const place = paint(style, "cyan", placeOf(finding));
+  const where = paint(style, "cyan", placeOf(finding));
   const labels = harmless([finding.gate, finding.rule, finding.id].join(" · "));
-  return `  ${severity} ${place}  ${paint(style, "dim", labels)}`;
+  return `  ${severity} ${where}  ${paint(style, "dim", labels)}`;
 }
 
 function excerptLines(finding: Finding, excerpt: Excerpt, style: Style): string[] {
   const gutter = String(excerpt.start + excerpt.lines.length - 1).length;
   const room = Math.max(style.width - INDENT.length - gutter - " > │ ".length, NARROWEST_CODE);
-  const broken = brokenLine(finding, excerpt);
+  const broken = brokenLine(finding);
   const lines = dedent([...excerpt.lines, ...broken].map((line) => harmlessLines(line).join("")));
   const rowOf = (label: string, code: string): string =>
     `${label.padStart(gutter)} │ ${clip(code, room)}`.trimEnd();
@@ -99,14 +93,6 @@ function excerptLines(finding: Finding, excerpt: Excerpt, style: Style): string[
     if (number === finding.line) return [`${INDENT}${paint(style, toneOf(finding), ">")} ${row}`, ...mutant];
     return `${INDENT}  ${paint(style, "dim", row)}`;
   });
-}
-
-/** A mutant's line as the tests saw it, if the edit lies within that line and leaves something of it. */
-function brokenLine({ line, column = 1, original, replacement = "" }: Finding, excerpt: Excerpt): string[] {
-  const code = excerpt.lines[line - excerpt.start] ?? "";
-  if (original === undefined || !code.startsWith(original, column - 1)) return [];
-  const broken = code.slice(0, column - 1) + squeeze(replacement) + code.slice(column - 1 + original.length);
-  return broken.trim() ? [broken] : [];
 }
 
 function dedent(lines: string[]): string[] {

@@ -1,5 +1,6 @@
 import type { GateRow } from "../../core/verdict.ts";
-import { duration, hanging, MARKS, paint, type Style, wrap } from "./style.ts";
+import { outcomeOf, skippedAlike, timeOf } from "../wording.ts";
+import { hanging, MARKS, paint, type Style, wrap } from "./style.ts";
 
 /** The widths of the table's columns. */
 interface Columns {
@@ -8,7 +9,9 @@ interface Columns {
   time: number;
 }
 
-/** A line for each gate. Gates that had nothing to do come last, dimmed. */
+const FEWEST_FOLDED = 3;
+
+/** A line for each gate. Gates that had nothing to do come last, dimmed, and share a line if many share a reason. */
 export function gateTable(rows: GateRow[], style: Style): string[] {
   const columns = {
     gate: Math.max(...rows.map((row) => row.gate.length)),
@@ -16,13 +19,20 @@ export function gateTable(rows: GateRow[], style: Style): string[] {
     time: Math.max(...rows.map((row) => timeOf(row).length)),
   };
   const ran = rows.filter((row) => row.result !== "SKIP");
-  const skipped = rows.filter((row) => row.result === "SKIP");
-  return [...ran, ...skipped].flatMap((row) => gateLines(row, columns, style));
+  const skipped = [...skippedAlike(rows)].flatMap(([reason, alike]) =>
+    alike.length < FEWEST_FOLDED
+      ? alike.flatMap((row) => gateLines(row, columns, style))
+      : folded(alike, reason, style),
+  );
+  return [
+    ...ran.flatMap((row) => gateLines(row, columns, style)),
+    ...skipped.map((line) => paint(style, "dim", line)),
+  ];
 }
 
-function timeOf(row: GateRow): string {
-  if (row.result === "SKIP") return "";
-  return row.cached ? "cached" : duration(row.ms);
+function folded(rows: GateRow[], reason: string, style: Style): string[] {
+  const names = rows.map((row) => row.gate).join(", ");
+  return hanging(style, `  ${MARKS.SKIP.symbol} `, `${names}  SKIP  ${reason}`);
 }
 
 function gateLines(row: GateRow, columns: Columns, style: Style): string[] {
@@ -31,19 +41,8 @@ function gateLines(row: GateRow, columns: Columns, style: Style): string[] {
   const result = row.result.padEnd(columns.result);
   const time = timeOf(row).padStart(columns.time);
   const lead = `  ${symbol} ${gate}  ${result}  ${time}  `;
-  if (row.result === "SKIP") {
-    return hanging(style, lead, describe(row)).map((line) => paint(style, "dim", line));
-  }
+  if (row.result === "SKIP") return hanging(style, lead, outcomeOf(row));
   const painted = `  ${paint(style, tone, symbol)} ${gate}  ${paint(style, tone, result)}  ${paint(style, "dim", time)}  `;
-  const [first, ...rest] = wrap(describe(row), style.width - lead.length);
+  const [first, ...rest] = wrap(outcomeOf(row), style.width - lead.length);
   return [painted + first, ...rest.map((line) => " ".repeat(lead.length) + line)];
-}
-
-function describe(row: GateRow): string {
-  const isGivenBelow = [row.gaps, row.faults].some(
-    (texts) => texts?.length && texts.join("; ") === row.reason,
-  );
-  const pointer = row.result === "ERROR" ? "could not decide" : "not everything was checked";
-  const parts = new Set([isGivenBelow ? `${pointer}, see below` : row.reason, row.summary]);
-  return [...parts].filter(Boolean).join(" · ");
 }

@@ -62,14 +62,6 @@ export function hanging(style: Style, lead: string, text: string): string[] {
   return wrap(text, style.width - lead.length).map((line, index) => (index === 0 ? lead : indent) + line);
 }
 
-/** "12ms", "1.4s", "2m 05s". */
-export function duration(ms: number): string {
-  if (Math.round(ms) < 1000) return `${Math.round(ms)}ms`;
-  const seconds = Math.round(ms / 1000);
-  if (seconds < 60) return `${(ms / 1000).toFixed(1)}s`;
-  return `${Math.floor(seconds / 60)}m ${String(seconds % 60).padStart(2, "0")}s`;
-}
-
 /** Joins the blocks that have lines, with an empty line between each two. */
 export function spaced(blocks: string[][]): string[] {
   return blocks

@@ -1,0 +1,107 @@
+// Every field of a verdict that a report or a merge reads. Others are let through.
+import * as z from "zod";
+import { GATE_NAMES, PROFILES } from "../core/gates.ts";
+import { TIERS } from "../core/review/lanes/advice.ts";
+import { SEVERITIES } from "../core/severity.ts";
+
+const text = z.string();
+const texts = z.array(text);
+const amount = z.number().nonnegative();
+const line = z.int().nonnegative();
+const severity = z.enum(SEVERITIES);
+const treeId = text.regex(/^[\da-f]{40,64}$/, "expected a git tree id");
+const tokens = z.object({ input: amount, output: amount });
+
+/** An object with the `required` fields, and perhaps the `optional` ones. */
+function fields(required: z.ZodRawShape, optional: z.ZodRawShape): z.ZodType {
+  return z.object({ ...required, ...z.object(optional).partial().shape });
+}
+
+const row = fields(
+  {
+    gate: z.enum(GATE_NAMES),
+    result: z.enum(["PASS", "WARN", "FAIL", "PARTIAL", "SKIP", "ERROR", "WAITING", "HALTED"]),
+    cached: z.boolean(),
+    ms: amount,
+  },
+  {
+    reason: text,
+    summary: text,
+    gaps: texts,
+    faults: texts,
+    leftOut: z.array(z.object({ file: text, reason: text })),
+    tools: z.array(fields({ name: text }, { version: text })),
+    mutants: z.object({ total: amount, killed: amount, survived: amount, uncovered: amount }),
+  },
+);
+
+const finding = fields(
+  {
+    ...{ id: text, gate: text, rule: text, file: text, line, severity, issue: text, suggestion: text },
+    ...{ confidence: amount, blocking: z.boolean() },
+  },
+  {
+    ...{ detail: text, waiver: text, original: text, replacement: text, column: line },
+    ...{ passes: texts, dimension: text, cappedFrom: severity, model: text, lens: text },
+    excerpt: z.object({ start: line, lines: texts }),
+    reachability: z.enum(["live", "latent"]),
+    evidence: z.object({ status: z.enum(["PROOF_BY_TRACE", "REPRODUCED", "REFUTED", "UNPROBED"]), text }),
+    claims: z.array(fields({ pass: text, line, severity, issue: text }, { model: text, lens: text })),
+    probe: fields({ files: z.record(text, text), command: texts }, { failure: text.nullable() }),
+  },
+);
+
+const waiver = fields(
+  { id: text, reason: text, why: text, added: z.boolean(), counts: z.boolean(), applied: z.boolean() },
+  { gate: text, rule: text, file: text, severity, issue: text, date: text },
+);
+
+const claims = z.array(z.object({ file: text, line: z.number(), issue: text, reason: text }));
+const advice = fields(
+  { id: text, lane: text, tier: z.enum(TIERS), issue: text },
+  { file: text, line, quote: text },
+);
+const lane = fields(
+  { status: z.enum(["ran", "waived", "absent", "failed"]) },
+  { reason: text, model: text, unanchored: amount, bundle: text },
+);
+
+const review = fields(
+  {
+    ...{ profile: z.enum(PROFILES), cleanCycles: amount, round: amount, calls: amount, tokens },
+    ...{ models: texts, advisory: z.array(advice), dropped: claims, warnings: texts },
+  },
+  {
+    passes: z.array(
+      z.object({ pass: text, cycle: amount, model: text, lenses: texts, claims: amount, tokens }),
+    ),
+    accepted: claims,
+    lanes: z.record(text, lane),
+  },
+);
+
+export const VERDICT = z
+  .object({
+    version: z.literal(1),
+    passed: z.boolean(),
+    status: z.enum(["pass", "fail", "error", "waiting", "halted"]),
+    profile: z.enum(PROFILES),
+    route: z.enum(["docs", "chore", "code", "hotfix"]),
+    change: z.object({
+      base: treeId,
+      tree: treeId,
+      baseLabel: text,
+      headLabel: text,
+      files: amount,
+      lines: amount,
+    }),
+    gates: z.array(row),
+    findings: z.array(finding),
+    waived: z.array(finding).optional(),
+    waivers: z.array(waiver).optional(),
+    review: review.optional(),
+    receipt: fields({ earned: z.boolean() }, { reason: text }).optional(),
+    notes: texts,
+    ms: amount,
+  })
+  .refine(({ passed, status }) => passed === (status === "pass"), '"passed" and "status" disagree');

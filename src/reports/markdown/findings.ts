@@ -1,0 +1,78 @@
+import type { Finding } from "../../core/finding.ts";
+import type { Severity } from "../../core/severity.ts";
+import { clip } from "../../core/text.ts";
+import { brokenLine, EVIDENCE_LABELS, place } from "../wording.ts";
+import { bullets, joined } from "./blocks.ts";
+import { code, fenced, prose } from "./escape.ts";
+
+const GRADES: { title: string; letter: string; severities: Severity[] }[] = [
+  { title: "Critical", letter: "C", severities: ["P0", "P1"] },
+  { title: "Warnings", letter: "W", severities: ["P2"] },
+  { title: "Suggestions", letter: "S", severities: ["P3"] },
+];
+
+const LONGEST_CODE_LINE = 400;
+
+export interface Grade {
+  title: string;
+  /** Each finding by its number: C1, C2. */
+  numbered: [string, Finding][];
+}
+
+export function graded(findings: readonly Finding[]): Grade[] {
+  return GRADES.map(({ title, letter, severities }) => ({
+    title,
+    numbered: findings
+      .filter(({ severity }) => severities.includes(severity))
+      .map((finding, index) => [`${letter}${index + 1}`, finding]),
+  }));
+}
+
+/** A heading, then one block for each finding. */
+export function gradeSection({ title, numbered }: Grade): string[] {
+  const entries = numbered.map(
+    ([number, finding]) => `### ${number}. ${code(place(finding))}\n\n${describeFinding(finding)}`,
+  );
+  return [`## ${title}`, ...(entries.length > 0 ? entries : ["None."])];
+}
+
+/** All that is known of a finding but its place. */
+export function describeFinding(finding: Finding): string {
+  const { issue, detail } = finding;
+  const blocks = [
+    prose(issue),
+    excerptOf(finding),
+    bullets(factsOf(finding)),
+    detail?.trim() ? fenced(detail.trimEnd()) : "",
+  ];
+  return joined(blocks).trimEnd();
+}
+
+function factsOf(finding: Finding): string[] {
+  const { severity, blocking, gate, rule, id, passes, reachability, cappedFrom, evidence, probe } = finding;
+  const facts = {
+    Severity: `${severity}, ${blocking ? "blocks" : "does not block"}`,
+    Rule: `${code(rule)} of the ${prose(gate)} gate, finding ${code(id)}`,
+    Passes: passes && prose(passes.join(", ")),
+    Reachability: reachability,
+    Cap: cappedFrom && `lowered from ${cappedFrom}`,
+    Evidence: evidence && prose(`${EVIDENCE_LABELS[evidence.status]}: ${evidence.text}`),
+    Probe: probe && code(probe.command.join(" ")),
+    Remedy: prose(finding.suggestion),
+  };
+  return Object.entries(facts).flatMap(([name, fact]) => (fact ? `**${name}:** ${fact}` : []));
+}
+
+function excerptOf(finding: Finding): string {
+  if (!finding.excerpt?.lines.length) return "";
+  const { start, lines } = finding.excerpt;
+  const gutter = String(start + lines.length - 1).length;
+  const row = (mark: string, label: string, text: string): string =>
+    `${mark} ${label.padStart(gutter)} │ ${clip(text.trimEnd(), LONGEST_CODE_LINE)}`;
+  const rows = lines.flatMap((text, index) => {
+    const label = String(start + index);
+    if (start + index !== finding.line) return row(" ", label, text);
+    return [row(">", label, text), ...brokenLine(finding).map((mutant) => row("~", "", mutant))];
+  });
+  return fenced(rows.join("\n"));
+}

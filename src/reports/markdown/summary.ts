@@ -1,0 +1,102 @@
+// The verdict on one screen, for a job summary or the body of a pull-request review.
+import type { Finding } from "../../core/finding.ts";
+import { clip, count } from "../../core/text.ts";
+import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
+import { headlineOf } from "../headline.ts";
+import { remarksOf } from "../remarks.ts";
+import {
+  blockingFirst,
+  comparison,
+  duration,
+  outcomeOf,
+  place,
+  reviewEffort,
+  skippedAlike,
+  timeOf,
+} from "../wording.ts";
+import { bullets, joinedWithin } from "./blocks.ts";
+import { code, prose, table } from "./escape.ts";
+
+export interface SummaryOptions {
+  /** The findings to list. All, unless some are shown elsewhere. */
+  findings?: readonly Finding[];
+  /** In bytes. What does not fit is cut, and the summary says so. */
+  room?: number;
+}
+
+export const ICONS: Record<RowResult, string> = {
+  PASS: "✅",
+  WARN: "⚠️",
+  FAIL: "❌",
+  PARTIAL: "🟡",
+  SKIP: "➖",
+  ERROR: "❓",
+  WAITING: "⏳",
+  HALTED: "🛑",
+};
+
+const MOST_ROWS = 30;
+const LONGEST_TEXT = 400;
+
+export function renderSummary(verdict: Verdict, options: SummaryOptions = {}): string {
+  const { findings = verdict.findings, room = Number.POSITIVE_INFINITY } = options;
+  return joinedWithin(summaryBlocks(verdict, findings), room);
+}
+
+/** What went unchecked comes before the other remarks, so that it is the last to be cut. */
+export function summaryBlocks(verdict: Verdict, findings: readonly Finding[]): string[] {
+  const { look, label, text } = headlineOf(verdict);
+  return [
+    `## ${ICONS[look]} Proofmark: ${label}`,
+    prose(text),
+    ...overview(verdict),
+    ...findingTable(findings),
+    ...remarksOf(verdict)
+      .toReversed()
+      .map(
+        ([title, items]) =>
+          `**${title}**\n\n${bullets([...items.slice(0, MOST_ROWS).map(short), ...rest(items)])}`,
+      ),
+  ];
+}
+
+/** What was compared, and what each gate said. */
+export function overview({ change, gates, profile, review, ms }: Verdict): string[] {
+  return [
+    prose(`${comparison(change)} · ${profile} profile · ${duration(ms)}`),
+    change.files > 0 ? gateTable(gates) : "",
+    review ? prose(`Review: ${reviewEffort(review)}`) : "",
+  ];
+}
+
+function gateTable(rows: GateRow[]): string {
+  const result = (name: RowResult): string => `${ICONS[name]} ${name}`;
+  const ran = rows
+    .filter((row) => row.result !== "SKIP")
+    .map((row) => [row.gate, result(row.result), timeOf(row), short(outcomeOf(row))]);
+  const skipped = [...skippedAlike(rows)].map(([reason, alike]) => {
+    return [alike.map((row) => row.gate).join(", "), result("SKIP"), "", short(reason)];
+  });
+  return table(["Gate", "Result", "Time", "Details"], [...ran, ...skipped]);
+}
+
+function findingTable(findings: readonly Finding[]): string[] {
+  if (findings.length === 0) return [];
+  const rows = blockingFirst(findings)
+    .slice(0, MOST_ROWS)
+    .map((finding) => [
+      finding.blocking ? `**${finding.severity}, blocks**` : finding.severity,
+      code(place(finding)),
+      code(finding.rule),
+      short(finding.issue),
+    ]);
+  return [table(["Severity", "Place", "Rule", "Finding"], rows), ...rest(findings)];
+}
+
+function rest({ length }: readonly unknown[]): string[] {
+  return length > MOST_ROWS ? [`… and ${count(length - MOST_ROWS, "more", "more")} in the full report.`] : [];
+}
+
+function short(text: string): string {
+  return prose(clip(text, LONGEST_TEXT));
+}

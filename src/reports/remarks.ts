@@ -1,0 +1,73 @@
+// What there is to say besides the findings, as plain text that each format escapes.
+import { groupBy } from "../core/lists.ts";
+import type { AdvisoryItem } from "../core/review/lanes/advice.ts";
+import type { ReviewSummary } from "../core/review/summary.ts";
+import { clip, listSome, squeeze } from "../core/text.ts";
+import type { GateRow, Verdict } from "../core/verdict.ts";
+import type { ListedWaiver } from "../core/waiver.ts";
+import { placeOf } from "./text/findings.ts";
+import { laneStatus } from "./wording.ts";
+
+const MOST_BRIEF_ITEMS = 5;
+const LONGEST_CLAIM = 100;
+const LONGEST_WHY = 200;
+
+/** Only the sections that have items. What went unchecked comes last. */
+export function remarksOf(verdict: Verdict): [title: string, items: string[]][] {
+  const { gates, review, notes, waived = [], waivers = [] } = verdict;
+  const short = (text: string): string => clip(squeeze(text), LONGEST_CLAIM);
+  const fixed = review?.accepted?.map((claim) => `${placeOf(claim)} ${short(claim.issue)}`);
+  const dropped = review?.dropped.map(
+    (claim) => `${placeOf(claim)} ${short(claim.issue)} (${short(claim.reason)})`,
+  );
+  const sections: [string, string[]][] = [
+    ["Advice", laneLines(review)],
+    ["Fixed", briefly(fixed)],
+    ["Claims that did not hold up", briefly(dropped)],
+    ["Waived", briefly(waived.map((finding) => `${placeOf(finding)} · ${finding.rule} · ${finding.id}`))],
+    // Every one, since whoever reads the report is asked to agree to them.
+    ["Waivers that this change adds", waivers.filter(({ added }) => added).map(waiverLine)],
+    ["Left out", briefly(gates.flatMap(leftOutFiles))],
+    ["Notes", [...notes, ...briefly(review?.warnings)]],
+    ["Not checked", gates.flatMap((row) => named(row, row.gaps))],
+    ["Could not decide", gates.flatMap((row) => named(row, row.faults))],
+  ];
+  return sections.filter(([, items]) => items.length > 0);
+}
+
+/** Each lane's status, then its advice. What the shadow lane found is never shown. */
+function laneLines(review: ReviewSummary | undefined): string[] {
+  return [
+    ...Object.entries(review?.lanes ?? {}).map(([lane, record]) => `${lane}: ${laneStatus(record)}`),
+    ...(review?.advisory ?? []).map(adviceLine),
+  ];
+}
+
+function adviceLine({ id, tier, lane, file, line = 0, issue }: AdvisoryItem): string {
+  const place = file === undefined ? "" : `${placeOf({ file, line })} `;
+  return `${tier} (${lane}): ${place}${issue}${id ? ` [${id}]` : ""}`;
+}
+
+function waiverLine({ id, file, rule, reason, why, constraint, counts }: ListedWaiver): string {
+  const subject = [file, rule, id].filter(Boolean).join(" · ");
+  const marks = [reason, ...(constraint ? ["a rule for reviewers"] : [])].join(", ");
+  const caveat = counts ? "" : " Not counted: under CI that takes --accept-waivers.";
+  return squeeze(`${subject} (${marks}): "${clip(why, LONGEST_WHY)}"${caveat}`);
+}
+
+/** One item for each reason. */
+function leftOutFiles({ gate, leftOut = [] }: GateRow): string[] {
+  return [...groupBy(leftOut, ({ reason }) => reason)].map(([reason, alike]) => {
+    const files = alike.map(({ file }) => placeOf({ file, line: 0 }));
+    return `${gate}: ${listSome(files)} (${reason})`;
+  });
+}
+
+function named(row: GateRow, texts: string[] = []): string[] {
+  return texts.map((text) => `${row.gate}: ${text}`);
+}
+
+function briefly(items: string[] = []): string[] {
+  const extra = items.length - MOST_BRIEF_ITEMS;
+  return extra > 1 ? [...items.slice(0, MOST_BRIEF_ITEMS), `and ${extra} more in --json`] : items;
+}

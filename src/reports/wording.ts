@@ -1,0 +1,91 @@
+// What every format says in the same words. Nothing here is escaped: that is each format's own job.
+import type { Evidence, Finding } from "../core/finding.ts";
+import { groupBy } from "../core/lists.ts";
+import type { LaneRecord } from "../core/review/lanes/advice.ts";
+import type { ReviewSummary } from "../core/review/summary.ts";
+import { count, squeeze } from "../core/text.ts";
+import type { ChangeSummary, GateRow } from "../core/verdict.ts";
+
+export const EVIDENCE_LABELS: Record<Evidence["status"], string> = {
+  PROOF_BY_TRACE: "Traced",
+  REPRODUCED: "Reproduced",
+  REFUTED: "Refuted",
+  UNPROBED: "Not verified",
+};
+
+/** "12ms", "1.4s", "2m 05s". */
+export function duration(ms: number): string {
+  if (Math.round(ms) < 1000) return `${Math.round(ms)}ms`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${(ms / 1000).toFixed(1)}s`;
+  return `${Math.floor(seconds / 60)}m ${String(seconds % 60).padStart(2, "0")}s`;
+}
+
+/** "HEAD → the index · 2 files, 41 lines". */
+export function comparison({ baseLabel, headLabel, files, lines }: ChangeSummary): string {
+  return `${baseLabel} → ${headLabel} · ${count(files, "file")}, ${count(lines, "line")}`;
+}
+
+/** `file:line`, or the file alone where the whole of it is meant. */
+export function place({ file, line = 0 }: { file: string; line?: number }): string {
+  return line > 0 ? `${file}:${line}` : file;
+}
+
+export function timeOf(row: GateRow): string {
+  if (row.result === "SKIP") return "";
+  return row.cached ? "cached" : duration(row.ms);
+}
+
+/** A gate's reason and summary, for a report that lists gaps and faults further down. */
+export function outcomeOf(row: GateRow): string {
+  const isGivenBelow = [row.gaps, row.faults].some(
+    (texts) => texts?.length && texts.join("; ") === row.reason,
+  );
+  const pointer = row.result === "ERROR" ? "could not decide" : "not everything was checked";
+  const parts = new Set([isGivenBelow ? `${pointer}, see below` : row.reason, row.summary]);
+  return [...parts].filter(Boolean).join(" · ");
+}
+
+/** The skipped gates, by what they have to say. */
+export function skippedAlike(rows: readonly GateRow[]): Map<string, GateRow[]> {
+  return groupBy(
+    rows.filter((row) => row.result === "SKIP"),
+    outcomeOf,
+  );
+}
+
+/** A mutant's line as the tests saw it, if the edit lies within that line and leaves something of it. */
+export function brokenLine({ line, column = 1, original, replacement = "", excerpt }: Finding): string[] {
+  const code = excerpt?.lines[line - excerpt.start] ?? "";
+  if (original === undefined || !code.startsWith(original, column - 1)) return [];
+  const broken = code.slice(0, column - 1) + squeeze(replacement) + code.slice(column - 1 + original.length);
+  return broken.trim() ? [broken] : [];
+}
+
+/** "strict · 2 clean cycles · local · 9 model calls". */
+export function reviewEffort(review: ReviewSummary): string {
+  const { profile, deep, round, cleanCycles, selfReviewed, models, calls, tokens } = review;
+  const isMetered = tokens.input + tokens.output > 0;
+  const parts = [
+    profile,
+    deep && "deep",
+    round > 1 && `round ${round}`,
+    profile === "strict" && count(cleanCycles, "clean cycle"),
+    selfReviewed && "self-reviewed",
+    models.join(", "),
+    count(calls, "model call"),
+    isMetered && `${count(tokens.input, "token")} in, ${count(tokens.output, "out", "out")}`,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** "ran (local).", or the status with its reason. */
+export function laneStatus({ status, model, reason, unanchored }: LaneRecord): string {
+  const lost = unanchored ? `Dropped ${count(unanchored, "remark")} whose quote is not in the file.` : "";
+  return [`${status}${model ? ` (${model})` : ""}.`, reason, lost].filter(Boolean).join(" ");
+}
+
+/** For a report with room for only some. Otherwise the order is kept. */
+export function blockingFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => Number(b.blocking) - Number(a.blocking));
+}
