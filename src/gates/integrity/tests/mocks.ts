@@ -13,6 +13,9 @@ interface Mocking {
   imports: string[];
 }
 
+/** Where an import takes its names from. A word of that path names nothing in the test. */
+const MODULE_PATH = /\bfrom\s+\S+/;
+
 const known = new WeakMap<Parsed, Mocking>();
 
 /** A new stand-in for the very function whose result the test asserts on. */
@@ -62,7 +65,8 @@ function isSubject(target: string, entry: Entry): boolean {
     const names = imports.filter((line) => line.includes(target)).flatMap(wordsIn);
     return stem(target) === stem(entry.file.path) && called().some((name) => names.includes(stem(name)));
   }
-  const isImported = (name: string): boolean => imports.some((line) => wordsIn(line).includes(name));
+  const isImported = (name: string): boolean =>
+    imports.some((line) => wordsIn(line.replace(MODULE_PATH, "")).includes(name));
   if (!target.includes(".")) return isImported(target) && called().includes(target);
   return called().some((name) => `.${target}`.endsWith(`.${name}`));
 }

@@ -61,6 +61,11 @@ test.each([
   expect(await edit(from, to)).toBe("");
 });
 
+test("a helper that is named like a folder or a file of an import stands in for nothing", async () => {
+  const helped = `import { feeOf } from '../shop/fee.ts';\nit('adds duty', () => {\n  const fee = () => feeOf(3);\n  expect(fee()).toBe(12);\n});\n`;
+  expect(await rulesFor(base, { "duty.test.ts": helped })).toBe("");
+});
+
 test("a suite that is skipped is one finding", async () => {
   expect(await edit("describe(", "describe.skip(")).toBe("test-skipped!");
 });
