@@ -16,6 +16,15 @@ export function isCleanUp(node: SgNode, statements: readonly string[]): boolean 
   return cleans || node.ancestors().some((ancestor) => WINDING_DOWN.test(String(ancestor.kind())));
 }
 
+/** `const found = await read().catch(() => undefined)` gives a value that stands for the failure, as `null` would. */
+export function givesFallback(node: SgNode): boolean {
+  if (!/=>\s*undefined\s*\)$/.test(node.text())) return false;
+  const statement = node
+    .ancestors()
+    .find((ancestor) => /_(statement|declaration)$/.test(String(ancestor.kind())));
+  return /^(const|let|var) [^=]+= \(?await /.test(statement?.text() ?? "");
+}
+
 /** Whether a comment in the node, on the line above or at the end of its last line says more than "ignore". */
 export function isExplained(node: SgNode, language: Language, lines: readonly string[]): boolean {
   const above = lines[lineOf(node) - 2];

@@ -6,7 +6,7 @@ import { codeOf } from "../../languages/blocks.ts";
 import type { LanguageId } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
 import type { Parsed } from "../../languages/parse.ts";
-import { isCleanUp, isExplained } from "./excuses.ts";
+import { givesFallback, isCleanUp, isExplained } from "./excuses.ts";
 import { type Handler, handlersIn } from "./handlers.ts";
 
 /** A way to drop an error without a handler: nodes of one kind whose text matches. */
@@ -107,6 +107,7 @@ export function swallowedIn(parsed: Parsed, file: string): Observation[] {
       root
         .findAll({ rule: { kind, regex } })
         .filter((node) => !isCleanUp(node, [codeOf(node)]) && !isExplained(node, language, lines))
+        .filter((node) => !givesFallback(node))
         .map((node) => {
           const code = codeOf(node);
           return { ...swallowed(file, node, code, `\`${clip(code, 80)}\` drops any error.`), severity };

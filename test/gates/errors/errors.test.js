@@ -12,6 +12,9 @@ const go = (body) => `package a\nfunc f() {\n\t${body}\n}\n`;
 const CASES = [
   ["empty.ts", SWALLOWED, "try { save(); } catch {}"],
   ["promise.js", SWALLOWED, "save().catch(() => {});"],
+  ["unread.js", SWALLOWED, "const all = await run(async () => { await save().catch(() => undefined); });"],
+  ["unawaited.js", SWALLOWED, "const saveLater = () => save().catch(() => undefined);"],
+  ["absent.ts", "", "const stats = await fs.stat(file).catch(() => undefined);"],
   ["pass.py", SWALLOWED, python("Exception", "pass")],
   ["Empty.java", SWALLOWED, "class A { void a() { try { save(); } catch (IOException e) { /* ignore */ } } }"],
   ["empty.kt", SWALLOWED, "fun a() {\n  try { save() } catch (e: Exception) {}\n}"],
