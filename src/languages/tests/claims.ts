@@ -140,7 +140,7 @@ export function isWeaker(now: Claim, old: Claim): boolean {
 /** Not a number where the strength is unknown, so that it compares as neither weaker nor stronger. */
 function strengthOf({ demand, negated, actual }: Claim): number {
   if (negated && (demand === "equal" || demand === "throws")) return 1;
-  // A call such as `a.equals(b)` or `all(…)` may demand anything.
+  // A call such as `a.equals(b)` or `all(...)` may demand anything.
   if (demand === "true" && calledIn(actual).some((name) => /eq|^(all|every)$|match|^is/i.test(name)))
     return Number.NaN;
   return STRENGTHS[demand] ?? Number.NaN;

@@ -112,7 +112,7 @@ function fromExpect(chain: Chain): Said | undefined {
 
 function fromAssert(chain: Chain): Said | undefined {
   const { name = "", given } = chain.at(-1) ?? {};
-  // ava skips one assertion by `t.is.skip(…)`, and tape by an option.
+  // ava skips one assertion by `t.is.skip(...)`, and tape by an option.
   const [, method] = chain;
   if (name === "skip" && method && chain.length === 3)
     return {
@@ -169,7 +169,7 @@ function unheard(node: SgNode, chain: Chain, scope: SgNode): string | undefined 
   return isDeferred && !waits ? "runs after the test has ended" : undefined;
 }
 
-/** `….catch(() => {})`, and `expect(() => …).toThrow()` around an assertion. */
+/** `check.catch(() => {})`, and `expect(() => ...).toThrow()` around an assertion. */
 export function discards(outer: SgNode, inner: SgNode): boolean {
   if (outer.kind() !== "call_expression" || outer.field("function")?.id() !== inner.id()) return false;
   const method = inner.field("property")?.text();

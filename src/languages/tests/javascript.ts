@@ -118,7 +118,7 @@ function optionMarks(options: SgNode): Mark[] {
   });
 }
 
-/** The collection of a `for…of` or a `forEach` whose body declares the test. */
+/** The collection of a `for...of` or a `forEach` whose body declares the test. */
 function loopAround(call: SgNode): SgNode[] {
   const owner = call.parent()?.parent()?.parent();
   if (owner?.kind() === "for_in_statement") return [owner.field("right") ?? []].flat();

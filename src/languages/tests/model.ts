@@ -8,7 +8,7 @@ export interface Mark {
   /** "undiscovered" is for what is shaped like a test, but is named or declared so that no runner finds it. */
   kind: "skip" | "focus" | "expected-failure" | "undiscovered";
   node: SgNode;
-  /** Code that must be true for the mark to apply; write `!(…)` for "unless". Absent when it always applies. */
+  /** Code that must be true for the mark to apply; write `!(...)` for "unless". Absent when it always applies. */
   condition?: string;
   /** Present when it applies to one named part of the test, and the rest still runs. */
   subtest?: { title: string; line: number; endLine: number };
