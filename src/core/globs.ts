@@ -7,9 +7,12 @@ import picomatch from "picomatch";
 export function matcher(globs: readonly string[]): (path: string) => boolean {
   const rules = globs.map((written) => {
     const isException = written.startsWith("!");
-    const glob = written.slice(isException ? 1 : 0).replace(/\/$/, "");
+    const glob = written
+      .slice(isException ? 1 : 0)
+      .replace(/\/+$/, "")
+      .replace(/^\.$/, "**");
     const fromRoot = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
-    return { isException, matches: picomatch([fromRoot || "**", `${fromRoot}/**`], { dot: true }) };
+    return { isException, matches: picomatch([fromRoot, `${fromRoot}/**`], { dot: true }) };
   });
   return (path) => rules.findLast((rule) => rule.matches(path))?.isException === false;
 }
