@@ -1,24 +1,44 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
-import { matcher } from "../../src/core/globs.ts";
-import { toFindings } from "../../src/core/identify.ts";
-import { isBlocking, ruleOn, sortFindings, statusOf } from "../../src/core/policy.ts";
+import { expect, test } from "vitest";
+import { faulted, GATE_NAMES, skipped } from "../../src/core/gates.ts";
+import { isOwed, owed } from "../../src/core/owed.ts";
+import { defaultMode, isBlocking, ruleOn, sortFindings, statusOf } from "../../src/core/policy.ts";
+import { EXIT_CODES } from "../../src/core/verdict.ts";
 
 const blocker = { severity: "P1", blocking: true };
 const warning = { severity: "P2", blocking: false };
 const nit = { severity: "P3", blocking: false };
 
 test.each([
-  ["PASS", {}, [nit]],
-  ["SKIP", { skipped: "nothing to do" }, []],
-  ["WARN", {}, [warning]],
-  ["PARTIAL", { gaps: ["no ruff"] }, [warning]],
-  ["PARTIAL", { gaps: ["no ruff"], skipped: "nothing to do" }, []],
-  ["ERROR", { faults: ["crashed"], gaps: ["no ruff"] }, [warning]],
-  ["FAIL", { faults: ["crashed"] }, [blocker]],
-])("a gate is %s with %j and %j", (expected, result, findings) => {
-  const row = ruleOn(result, findings);
-  expect([row.result, Boolean(row.reason)]).toEqual([expected, expected !== "PASS"]);
+  ["PASS", undefined, { gaps: [], faults: [] }, [nit]],
+  ["SKIP", "nothing to do", skipped("nothing to do"), []],
+  ["WARN", "1 warning", skipped("nothing to do"), [warning, nit]],
+  ["PARTIAL", "no ruff; no tsc", { gaps: ["no ruff", "no tsc"] }, [warning]],
+  ["PARTIAL", "no ruff", { gaps: ["no ruff"], skipped: "nothing to do" }, []],
+  ["WAITING", "for the agent", { waiting: "for the agent", gaps: ["no ruff"] }, []],
+  ["ERROR", "crashed", faulted("crashed"), []],
+  ["ERROR", "crashed; hung", { faults: ["crashed", "hung"], waiting: "for the agent" }, [warning]],
+  ["FAIL", "1 blocking finding", faulted("crashed"), [blocker, warning]],
+  ["HALTED", "for a person", { halted: "for a person" }, [blocker]],
+])("a gate is %s (%s) with %j and %j", (result, reason, seen, findings) => {
+  expect(ruleOn(seen, findings)).toEqual({ result, reason });
+});
+
+test.each([
+  ["quick", ["errors", "scope", "redgreen", "mutation"]],
+  ["standard", ["errors", "scope", "redgreen", "mutation"]],
+  ["strict", ["errors", "scope"]],
+])("under %s, %j warn and every other gate blocks", (profile, warning) => {
+  const inMode = (mode) => GATE_NAMES.filter((gate) => defaultMode(gate, profile) === mode);
+  expect(inMode("warn")).toEqual(warning);
+  expect(inMode("block")).toEqual(GATE_NAMES.filter((gate) => !warning.includes(gate)));
+});
+
+test("a gate that was put off is waiting, and can be told from one that waits for an agent", () => {
+  const row = ruleOn(owed(), []);
+  expect(row).toEqual({ result: "WAITING", reason: expect.stringMatching(/time limit/) });
+  const rows = [row, { ...row, reason: "for the agent" }, { ...row, result: "SKIP" }];
+  expect(rows.map(isOwed)).toEqual([true, false, false]);
 });
 
 test.each([
@@ -31,54 +51,33 @@ test.each([
   expect(isBlocking({ blocks }, mode, profile)).toBe(expected);
 });
 
-test("a run passes only if no gate failed and every gate decided", () => {
-  const results = fc.array(fc.constantFrom("PASS", "WARN", "FAIL", "PARTIAL", "SKIP", "ERROR"), {
-    maxLength: 4,
-  });
-  const property = fc.property(results, (list) => {
-    const status = statusOf(list.map((result) => ({ result })));
-    expect(status === "fail").toBe(list.includes("FAIL"));
-    expect(status === "pass").toBe(!list.includes("FAIL") && !list.includes("ERROR"));
-  });
-  fc.assert(property, { seed: 1 });
-});
-
-test("findings sort by severity, file and line", () => {
-  const sorted = [
-    ["P0", "z.js", 9],
-    ["P1", "B.js", 30],
-    ["P1", "a.js", 2],
-    ["P1", "a.js", 10],
-  ].map(([severity, file, line]) => ({ severity, file, line, id: "" }));
-  expect(sortFindings(sorted.toReversed())).toEqual(sorted);
-});
-
-describe("a finding's id", () => {
-  const idsAt = (lines, ...numbers) =>
-    toFindings(
-      numbers.map((line) => ({ rule: "r", file: "a.js", line })),
-      { gate: "lint", linesOf: () => lines, isBlocking: () => true },
-    ).map((finding) => finding.id);
-
-  test("survives moving and indenting, and not editing", () => {
-    expect(idsAt(["", "    bad();"], 2)).toEqual(idsAt(["bad();"], 1));
-    expect(idsAt(["worse();"], 1)).not.toEqual(idsAt(["bad();"], 1));
-  });
-
-  test("differs between two copies of the same line", () => {
-    expect(new Set(idsAt(["bad();", "bad();"], 1, 2)).size).toBe(2);
-  });
-});
-
 test.each([
-  [["generated/**"], "generated/a/.b.js", true],
-  [["generated/**"], "src/generated/a.js", false],
-  [["*.snap"], "test/a.snap", true],
-  [["vendor/"], "lib/vendor/a.js", true],
-  [["/vendor"], "lib/vendor/a.js", false],
-  [["./gen"], "gen/a.js", true],
-  [["gen", "!gen/keep.js"], "gen/keep.js", false],
-  [["!gen"], "src/a.js", false],
-])("the globs %j match %s: %s", (globs, file, expected) => {
-  expect(matcher(globs)(file)).toBe(expected);
+  ["pass", []],
+  ["pass", ["PASS", "WARN", "PARTIAL", "SKIP"]],
+  ["waiting", ["PASS", "WAITING"]],
+  ["error", ["WAITING", "ERROR", "PASS"]],
+  ["fail", ["ERROR", "FAIL", "WAITING"]],
+  ["halted", ["FAIL", "HALTED", "ERROR"]],
+])("a run's status is %s when its gates are %j, in any order", (status, results) => {
+  const rows = results.map((result) => ({ result }));
+  expect([statusOf(rows), statusOf(rows.toReversed())]).toEqual([status, status]);
+});
+
+test("the exit codes are those that scripts rely on", () => {
+  expect(EXIT_CODES).toEqual({ pass: 0, fail: 1, usage: 2, error: 3, waiting: 4, halted: 4 });
+});
+
+test("findings sort by severity, file, line and id, whichever came first", () => {
+  const sorted = [
+    ["P0", "z.js", 9, "9"],
+    ["P1", "B.js", 30, "8"],
+    ["P1", "a.js", 2, "7"],
+    ["P1", "a.js", 10, "1"],
+    ["P1", "a.js", 10, "2"],
+  ].map(([severity, file, line, id]) => ({ severity, file, line, id }));
+  const shuffled = fc.shuffledSubarray(sorted, { minLength: sorted.length });
+  const property = fc.property(shuffled, (findings) => {
+    expect(sortFindings(findings)).toEqual(sorted);
+  });
+  fc.assert(property, { seed: 1, numRuns: 20 });
 });

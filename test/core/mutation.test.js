@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { Campaign } from "../../src/core/mutation/campaign.ts";
+import { mutated } from "../../src/core/mutation/mutant.ts";
+
+const places = [
+  ["a.js", 1],
+  ["a.js", 1],
+  ["a.js", 1],
+  ["a.js", 2],
+  ["b.js", 1],
+];
+const mutants = places.map(([file, line], index) => ({ id: index + 1, file, line }));
+
+/** The ids of what is left to try, by line, and of what counts, once some fates are known. */
+function standing(fates, exhaustive = false) {
+  const campaign = new Campaign(mutants, exhaustive);
+  for (const [id, kind] of Object.entries(fates)) campaign.record(mutants[id - 1], { kind });
+  return {
+    open: campaign.open().map((line) => line.map(({ id }) => id)),
+    decided: Object.fromEntries(campaign.decided().map(({ mutant, fate }) => [mutant.id, fate.kind])),
+  };
+}
+
+test("a line goes on to its next mutant until one lives or none is left", () => {
+  const fates = { 1: "killed", 2: "invalid", 4: "killed" };
+  expect(standing(fates)).toEqual({ open: [[3], [5]], decided: fates });
+});
+
+test.each(["survived", "uncovered"])(
+  "once a mutant has %s, those after it on its line do not count",
+  (kind) => {
+    expect(standing({ 2: kind, 3: "killed" })).toEqual({ open: [[1], [4], [5]], decided: { 2: kind } });
+  },
+);
+
+test("an exhaustive campaign tries and counts them all", () => {
+  const fates = { 1: "survived", 3: "killed" };
+  expect(standing(fates, true)).toEqual({ open: [[2], [4], [5]], decided: fates });
+});
+
+test("a mutant replaces its own site and nothing else", () => {
+  expect(mutated("a < b < c", { start: 6, end: 7, replacement: ">=" })).toBe("a < b >= c");
+});

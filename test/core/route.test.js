@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { GATE_NAMES } from "../../src/core/gates.ts";
+import { reasonToBypass, routeOf } from "../../src/core/route.ts";
+
+test.each([
+  [["docs"], false, "docs"],
+  [["docs", "inert"], false, "chore"],
+  [["docs", "inert", "code"], false, "code"],
+  [["code"], true, "hotfix"],
+])("files that affect %j, as a hotfix: %s, take the route %s", (effects, isHotfix, route) => {
+  expect(routeOf(effects, isHotfix)).toBe(route);
+});
+
+const SCANS = GATE_NAMES.slice(0, GATE_NAMES.indexOf("lint"));
+const reasonFor = (gate, journey) =>
+  reasonToBypass(gate, SCANS.includes(gate), {
+    route: "code",
+    profile: "standard",
+    sourceLines: 1,
+    ...journey,
+  });
+
+test.each([
+  [{}, GATE_NAMES],
+  [{ profile: "strict" }, GATE_NAMES],
+  [{ profile: "quick", sourceLines: 21 }, [...SCANS, "lint", "tests", "e2e", "smoke", "review"]],
+  [{ profile: "quick", sourceLines: 20 }, [...SCANS, "lint", "tests", "review"]],
+  [{ route: "chore" }, [...SCANS, "lint"]],
+  [{ route: "docs" }, [...SCANS, "lint"]],
+  [{ route: "docs", isAdvised: true }, [...SCANS, "lint", "review"]],
+  [{ route: "hotfix" }, ["secrets", "tests", "review"]],
+])("the gates that run for %j", (journey, gates) => {
+  expect(GATE_NAMES.filter((gate) => reasonFor(gate, journey) === undefined)).toEqual(gates);
+});
+
+test.each([
+  ["lint", { route: "hotfix" }, /hotfix/],
+  ["tests", { route: "docs" }, /only documentation/],
+  ["tests", { route: "chore" }, /nothing that runs/],
+  ["mutation", { profile: "quick" }, /not part of the quick/],
+  ["e2e", { profile: "quick" }, /small/],
+])("the user is told why %s is passed by for %j", (gate, journey, reason) => {
+  expect(reasonFor(gate, journey)).toMatch(reason);
+});

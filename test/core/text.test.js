@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { messageOf, UsageError } from "../../src/core/errors.ts";
+import { groupBy, subtract } from "../../src/core/lists.ts";
+import { clip, count, linesOf, listSome, squeeze } from "../../src/core/text.ts";
+
+test("only the last newline of a text starts no line", () => {
+  expect(["", "a", "a\n", "a\n\n"].map(linesOf)).toEqual([[], ["a"], ["a"], ["a", ""]]);
+});
+
+test("code is the same however it is laid out, but words stay apart", () => {
+  expect(squeeze("  return\n\t a;\n")).toBe("return a;");
+});
+
+test("a text is cut only if it is too long, and then to the length asked for", () => {
+  expect([clip("abcd", 4), clip("abcde", 4)]).toEqual(["abcd", "abc…"]);
+});
+
+test("amounts read as English", () => {
+  const phrases = [count(0, "file"), count(1, "file"), count(1234567, "file"), count(2, "fix", "fixes")];
+  expect(phrases).toEqual(["0 files", "1 file", "1,234,567 files", "2 fixes"]);
+});
+
+test("a long list says how much is left out", () => {
+  expect([listSome([..."abc"]), listSome([..."abcde"])]).toEqual(["a, b, c", "a, b, c and 2 more"]);
+});
+
+test("groups keep the order of their items", () => {
+  expect([...groupBy(["b1", "a1", "b2"], ([letter]) => letter)]).toEqual([
+    ["b", ["b1", "b2"]],
+    ["a", ["a1"]],
+  ]);
+});
+
+test("one old finding cancels one new one, so a second copy of a fault is still new", () => {
+  expect(subtract(["a1", "a2", "b1"], ["a0", "c0"], ([letter]) => letter)).toEqual(["a2", "b1"]);
+});
+
+test("a usage error gives its cause and its remedy, and anything thrown has a message", () => {
+  const error = new UsageError("No base.", "Name one.");
+  expect(error).toMatchObject({ name: "UsageError", remedy: "Name one." });
+  expect([error, "plain"].map(messageOf)).toEqual(["No base.", "plain"]);
+});
