@@ -5,6 +5,7 @@ export { GATE_NAMES, type GateName, type Profile } from "./core/gates.ts";
 export type { ReviewSummary } from "./core/review/summary.ts";
 export type { Route } from "./core/route.ts";
 export type { Severity } from "./core/severity.ts";
+export type { Shard } from "./core/shard.ts";
 export type { Task } from "./core/task.ts";
 export { EXIT_CODES, type GateRow, type ProgressEvent, type Status, type Verdict } from "./core/verdict.ts";
 export type { ListedWaiver, Waiver } from "./core/waiver.ts";
@@ -36,6 +37,7 @@ export { unblock } from "./gates/review/state.ts";
 export { nextTasks, submitTask } from "./models/agent/tasks.ts";
 export { judge } from "./pipeline/judge.ts";
 export type { JudgeOptions } from "./pipeline/options.ts";
+export { mergeShards } from "./pipeline/shards/merge.ts";
 export {
   type Coverage,
   type Receipt,

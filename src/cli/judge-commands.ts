@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { messageOf } from "../core/errors.ts";
 import { GATE_NAMES, type GateName, PROFILES, type Profile } from "../core/gates.ts";
 import { OVERSEEN_TAGS } from "../core/review/lanes/oversight.ts";
+import { parseShard } from "../core/shard.ts";
 import { EXIT_CODES, type Verdict } from "../core/verdict.ts";
 import type { JudgeOptions } from "../pipeline/options.ts";
 import { canAsk } from "./asking.ts";
@@ -16,6 +17,7 @@ interface Flags extends ChangeFlags, OutputFlags {
   only?: string[];
   skip?: string[];
   from?: string;
+  shard?: string;
   profile?: Profile;
   hotfix?: boolean;
   deep?: boolean;
@@ -80,7 +82,7 @@ function addAlias(program: Command, alias: string, gate: GateName): void {
     .argument("[paths...]", "judge only the changes under these paths")
     .addHelpText("after", `\nExamples:\n  proofmark ${alias} --staged`)
     .action((paths: string[], flags: Flags) => judgeAndReport("run", paths, { ...flags, only: [gate] }));
-  const kept = gateOptions().filter((option) => ["profile", "no-cache"].includes(option.name()));
+  const kept = gateOptions().filter((option) => ["profile", "shard", "no-cache"].includes(option.name()));
   for (const option of [...changeOptions(), ...kept, ...outputOptions()]) command.addOption(option);
 }
 
@@ -93,6 +95,7 @@ export function gateOptions(): Option[] {
     new Option("--only <gates>", `run exactly these, of ${GATE_NAMES.join(", ")}`).argParser(list),
     new Option("--skip <gates>", "leave these out").argParser(list),
     new Option("--from <gate>", "resume here; earlier gates answer from the cache"),
+    new Option("--shard <i/n>", 'do part i of n, on one of several machines; "merge" joins the parts'),
     new Option("--profile <profile>", "how much to ask of the change").choices(PROFILES),
     new Option("--hotfix", "in an emergency: only secrets, tests and review"),
     new Option("--deep", "add the specialist review passes"),
@@ -118,6 +121,7 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
     only,
     skip,
     from,
+    shard: flags.shard === undefined ? undefined : parseShard(flags.shard),
     profile,
     hotfix,
     deep: flags.deep,
@@ -143,9 +147,9 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
   }
 }
 
-function invitesQuestions({ passed, findings }: Verdict, { json, format }: Flags): boolean {
+function invitesQuestions({ passed, findings, shard }: Verdict, { json, format }: Flags): boolean {
   // Git sets this for every hook, and some hook managers hand their commands the terminal.
   const isInHook = process.env.GIT_EXEC_PATH !== undefined;
   const isRead = !json && format === "text" && process.stdout.isTTY;
-  return passed && findings.length > 0 && isRead && !isInHook && canAsk();
+  return passed && !shard && findings.length > 0 && isRead && !isInHook && canAsk();
 }

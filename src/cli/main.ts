@@ -10,6 +10,7 @@ import { addHooksCommands } from "./hooks-commands.ts";
 import { addJudgeCommands } from "./judge-commands.ts";
 import { addLedgerCommands } from "./ledger-commands.ts";
 import { addMcpCommand } from "./mcp-command.ts";
+import { addMergeCommand } from "./merge-command.ts";
 import { refuseNestedRun } from "./nested.ts";
 import { addOverseerCommands } from "./overseer-commands.ts";
 import { addReceiptCommands } from "./receipt-commands.ts";
@@ -36,6 +37,7 @@ Exit codes: 0 passed, 1 blocked, 2 wrong call or configuration, 3 a gate could n
 4 waiting for an agent's review, or halted for a person.`,
   );
 addJudgeCommands(program);
+addMergeCommand(program);
 addReceiptCommands(program);
 addSetupCommands(program);
 addTaskCommands(program);

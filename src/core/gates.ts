@@ -62,6 +62,8 @@ export interface GateResult {
   leftOut?: LeftOut[];
   tools?: ToolUse[];
   mutants?: MutantCounts;
+  /** How many more did not compile. */
+  invalidMutants?: number;
   review?: ReviewSummary;
 }
 

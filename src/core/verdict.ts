@@ -4,6 +4,7 @@ import type { GateName, LeftOut, Profile, ToolUse } from "./gates.ts";
 import type { MutantCounts } from "./mutation/mutant.ts";
 import type { ReviewSummary } from "./review/summary.ts";
 import type { Route } from "./route.ts";
+import type { ShardRecord } from "./shard.ts";
 import type { ListedWaiver } from "./waiver.ts";
 
 export type Status = "pass" | "fail" | "error" | "waiting" | "halted";
@@ -61,6 +62,10 @@ export interface Verdict {
   review?: ReviewSummary;
   /** Present when `run` passed a change. */
   receipt?: ReceiptOutcome;
+  /** Present when this is one shard of a run, and so no verdict on the change. */
+  shard?: ShardRecord;
+  /** Present when shards were merged without these. */
+  missingShards?: number[];
   /** What the user should know about the run itself: ignored files, a moved submodule, a setting not applied. */
   notes: string[];
   ms: number;

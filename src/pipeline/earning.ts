@@ -3,6 +3,7 @@ import { looseningsOf } from "../config/loosening.ts";
 import { codeOf } from "../core/change.ts";
 import { messageOf } from "../core/errors.ts";
 import { GATE_NAMES } from "../core/gates.ts";
+import { nameOfShard } from "../core/shard.ts";
 import type { ReceiptOutcome, Verdict } from "../core/verdict.ts";
 import { VERSION } from "../platform/package.ts";
 import { objectionTo } from "../receipts/demands.ts";
@@ -47,6 +48,7 @@ export async function settleReceipt(
 
 function shortfallOf({ gates }: Verdict, rules: Config, options: JudgeOptions): string | undefined {
   const { paths, only, skip, settings = {} } = options;
+  if (options.shard) return `this is only shard ${nameOfShard(options.shard)}`;
   if (paths?.length || only || skip?.length) return "this run was narrowed";
   const owed = gates.filter((row) => row.reason === OWED).map((row) => row.gate);
   if (owed.length > 0) return `--from left out ${owed.join(", ")}`;

@@ -1,27 +1,25 @@
 import type { Finding } from "../core/finding.ts";
 import { type GateName, type GateResult, skipped } from "../core/gates.ts";
 import { toFindings } from "../core/identify.ts";
-import { isBlocking, ruleOn } from "../core/policy.ts";
+import { isBlocking } from "../core/policy.ts";
 import { linesOf } from "../core/text.ts";
-import type { GateRow } from "../core/verdict.ts";
 import { sift } from "../core/waiver.ts";
 import { withSecretsInBookkeeping } from "./bookkeeping.ts";
 import { maskFor } from "./masking.ts";
 import { withoutInherited } from "./merge-in-progress.ts";
+import { type Outcome, rowOf } from "./outcome.ts";
 import type { Step } from "./plan.ts";
 import { type Run, runGate } from "./run-gate.ts";
 import { withinTimeLimit } from "./time-limit.ts";
 
-export interface Outcome {
-  row: GateRow;
-  findings: Finding[];
-  waived: Finding[];
+export interface Executed extends Outcome {
+  step: Step;
   result: GateResult;
 }
 
 /** Runs a plan, each gate as soon as those that it waits for are done. */
-export async function execute(run: Run, steps: readonly Step[]): Promise<Outcome[]> {
-  const outcomes = new Map<GateName, Promise<Outcome>>();
+export async function execute(run: Run, steps: readonly Step[]): Promise<Executed[]> {
+  const outcomes = new Map<GateName, Promise<Executed>>();
   for (const step of steps) {
     const awaited = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []));
     const outcome = awaited.then((earlier) => executeStep(run, step, earlier));
@@ -32,21 +30,13 @@ export async function execute(run: Run, steps: readonly Step[]): Promise<Outcome
   return Promise.all(outcomes.values());
 }
 
-async function executeStep(run: Run, step: Step, earlier: readonly Outcome[]): Promise<Outcome> {
+async function executeStep(run: Run, step: Step, earlier: readonly Outcome[]): Promise<Executed> {
   const started = performance.now();
   const result = await withSecretsInBookkeeping(run, step, await resultOf(run, step, earlier));
   const { findings, waived } = sift(await findingsOf(run, step, result), run.waivers);
-  const { summary, gaps, faults, leftOut, tools } = result;
-  const row: GateRow = {
-    gate: step.gate,
-    ...ruleOn(result, findings),
-    ...withoutEmpty({ summary, gaps, faults, leftOut, tools }),
-    ...(result.mutants && { mutants: result.mutants }),
-    cached: result.cached ?? false,
-    ms: Math.round(performance.now() - started),
-  };
+  const row = rowOf(step.gate, result, findings, Math.round(performance.now() - started));
   run.emit({ kind: "finished", row });
-  return { row, findings, waived, result };
+  return { row, findings, waived, step, result };
 }
 
 async function resultOf(run: Run, step: Step, earlier: readonly Outcome[]): Promise<GateResult> {
@@ -69,10 +59,4 @@ async function findingsOf(run: Run, { gate, mode }: Step, result: GateResult): P
     linesOf: (file) => lines.get(file) ?? [],
     isBlocking: (observation) => isBlocking(observation, mode, run.config.profile),
   });
-}
-
-function withoutEmpty<Fields extends Record<string, { length: number } | undefined>>(
-  fields: Fields,
-): Partial<Fields> {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value?.length)) as Partial<Fields>;
 }

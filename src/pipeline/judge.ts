@@ -6,6 +6,7 @@ import { type Change, changedLineCount } from "../core/change.ts";
 import { sortFindings, statusOf } from "../core/policy.ts";
 import { isSetback } from "../core/review/rounds.ts";
 import { routeOf } from "../core/route.ts";
+import { checkShard } from "../core/shard.ts";
 import type { ChangeSummary, Verdict } from "../core/verdict.ts";
 import { listWaivers } from "../core/waiver.ts";
 import { effectsOf } from "../languages/effects.ts";
@@ -23,6 +24,7 @@ import { plan, selectGates } from "./plan.ts";
 import { readChange } from "./read-change.ts";
 import { recorded } from "./record.ts";
 import type { Run } from "./run-gate.ts";
+import { asShard, configFor } from "./shards/part.ts";
 import { loadWaivers } from "./waivers.ts";
 
 /**
@@ -32,6 +34,7 @@ import { loadWaivers } from "./waivers.ts";
 export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
   const started = performance.now();
   const gates = selectGates(options);
+  const shard = options.shard && checkShard(options.shard);
   const { run, rules, notes } = await prepare(options);
   const change = summarise(run.change);
   run.emit({ kind: "planned", change, gates });
@@ -39,7 +42,10 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
   const route = routeOf(run.change.files.flatMap(effectsOf), options.hotfix ?? false);
   const isAdvised = route !== "code" && (await wantsAdvice(run.change, run.config));
   const [outcomes, warnings] = await Promise.all([
-    execute(run, plan(gates, { ...run, route, isAdvised }, options)),
+    execute(
+      { ...run, config: configFor(run.config, shard) },
+      plan(gates, { ...run, route, isAdvised }, options),
+    ),
     notesOnEarlierCommits(run.repository, change.base),
   ]);
   const rows = outcomes.map((outcome) => outcome.row);
@@ -67,7 +73,9 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
     ms: Math.round(performance.now() - started),
   };
   const receipt = await settleReceipt(verdict, run, rules, options);
-  return recorded({ ...verdict, ...(receipt && { receipt }) }, run, options);
+  const settled = { ...verdict, ...(receipt && { receipt }) };
+  // The ledger would take the findings of the other shards for fixed, and this one's ids for final.
+  return shard ? asShard(settled, shard, run, outcomes, options) : recorded(settled, run, options);
 }
 
 export async function prepare(options: JudgeOptions): Promise<{ run: Run; rules: Config; notes: string[] }> {
@@ -118,8 +126,8 @@ export async function prepare(options: JudgeOptions): Promise<{ run: Run; rules:
   };
 }
 
-function isWholeRun({ job = "run", paths, only, skip, from, hotfix }: JudgeOptions): boolean {
-  return job === "run" && !paths?.length && !only && !skip?.length && !from && !hotfix;
+function isWholeRun({ job = "run", paths, only, skip, from, hotfix, shard }: JudgeOptions): boolean {
+  return job === "run" && !paths?.length && !only && !skip?.length && !from && !hotfix && !shard;
 }
 
 function isAudit({ change }: JudgeOptions): boolean {

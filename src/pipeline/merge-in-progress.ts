@@ -23,7 +23,8 @@ export async function withoutInherited(
       findings = findings.filter((finding) => !isWrittenByOtherSide(finding, run.change, side));
       continue;
     }
-    const second = await runGate(run, step, side, earlier);
+    // The other side has other lines, so a shard's share of it would not be the same share.
+    const second = await runGate(run, { ...step, share: undefined }, side, earlier);
     if (second.faults?.length || second.skipped !== undefined) continue;
     const alsoNew = new Set(second.findings.map(placeOf));
     findings = findings.filter((finding) => alsoNew.has(placeOf(finding)));

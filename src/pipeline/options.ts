@@ -1,6 +1,7 @@
 import type { Settings } from "../config/config.ts";
 import type { Selection } from "../core/change.ts";
 import type { Profile } from "../core/gates.ts";
+import type { Shard } from "../core/shard.ts";
 import type { ProgressEvent } from "../core/verdict.ts";
 
 export interface JudgeOptions {
@@ -17,6 +18,8 @@ export interface JudgeOptions {
   skip?: readonly string[];
   /** Resumes at this gate: the ones before it answer from the cache or not at all. */
   from?: string;
+  /** Does one part of the run. `mergeShards` joins the parts into a verdict on the change. */
+  shard?: Shard;
   profile?: Profile;
   /** Runs only `secrets`, `tests` and `review`. */
   hotfix?: boolean;

@@ -5,6 +5,7 @@ import { UsageError } from "../core/errors.ts";
 import { GATE_NAMES, type GateMode, type GateName } from "../core/gates.ts";
 import { defaultMode } from "../core/policy.ts";
 import { type Journey, type Route, reasonToBypass } from "../core/route.ts";
+import { nameOfShard, type Shard } from "../core/shard.ts";
 import { roleOf } from "../languages/roles.ts";
 import type { JudgeOptions } from "./options.ts";
 import { GATES } from "./registry.ts";
@@ -20,6 +21,9 @@ export interface Step {
   /** The gates that it waits for, and those among them that skip it by blocking. */
   after: GateName[];
   needs: GateName[];
+  /** In a shard: the gate does that shard's share of its work, or is left to the first shard. */
+  share?: Shard;
+  isElsewhere?: true;
 }
 
 /** What a plan is made for. */
@@ -58,7 +62,7 @@ export function plan(
   const sources = change.files.filter(({ path }) => roleOf(path) === "source");
   const journey = { route, isAdvised, profile: config.profile, sourceLines: changedLineCount(sources) };
   const resumeAt = GATE_NAMES.indexOf(options.from as GateName);
-  return gates.map((gate, index) => {
+  const steps = gates.map((gate, index): Step => {
     const configured = config.gates[gate];
     const earlier = gates.slice(0, index);
     const needs = earlier.filter((other) => dependsOn(gate, other));
@@ -75,6 +79,21 @@ export function plan(
       after: earlier.filter((other) => waitsFor(gate, other)),
       needs: isExact ? [] : needs,
     };
+  });
+  return options.shard ? divide(steps, options.shard) : steps;
+}
+
+/**
+ * Mutants are divided. The scans, which are cheap, and the tests, which mutants depend on, run in every shard. The
+ * rest stay together in the first, so that the reviewer is told what they found.
+ */
+function divide(steps: readonly Step[], shard: Shard): Step[] {
+  const divided = steps.find(({ gate, skip }) => gate === "mutation" && !skip);
+  const skip = `left to shard ${nameOfShard({ ...shard, index: 1 })}`;
+  return steps.map((step) => {
+    if (step === divided) return { ...step, share: shard };
+    const isEverywhere = GATES[step.gate].kind === "scan" || (divided && dependsOn(divided.gate, step.gate));
+    return shard.index === 1 || isEverywhere || step.skip ? step : { ...step, skip, isElsewhere: true };
   });
 }
 

@@ -1,8 +1,9 @@
 import type { Config } from "../config/config.ts";
 import { type Change, codeOf } from "../core/change.ts";
-import type { GateName, GateResult } from "../core/gates.ts";
+import type { GateResult } from "../core/gates.ts";
 import { stampOf, toolchainStamp } from "../platform/stamps.ts";
 import type { Store } from "../platform/store.ts";
+import type { Step } from "./plan.ts";
 
 /** A result, with the state of everything outside the trees that it was drawn from. */
 interface Entry {
@@ -17,10 +18,16 @@ export interface CachedResult {
 }
 
 /** One gate's place in the cache. It holds while the trees, the settings and the tools stay the same. */
-export function cachedResult(store: Store, gate: GateName, change: Change, config: Config): CachedResult {
+export function cachedResult(
+  store: Store,
+  { gate, share }: Step,
+  change: Change,
+  config: Config,
+): CachedResult {
   const { models: _models, review: _review, ...settings } = config;
   const key = {
     gate,
+    share: share && [share.index, share.count],
     trees: codeOf(change),
     files: change.files.map((file) => file.path),
     settings,

@@ -46,7 +46,7 @@ export async function runGate(
 ): Promise<GateResult> {
   const { kind, load } = GATES[step.gate];
   // The review remembers each reply by itself, and must count the calls of this run only.
-  const cached = kind === "model" ? undefined : cachedResult(run.cache, step.gate, change, run.config);
+  const cached = kind === "model" ? undefined : cachedResult(run.cache, step, change, run.config);
   const recalled = await cached?.recall();
   if (recalled) return recalled;
   if (step.rememberedOnly) return skipped(OWED);
@@ -67,7 +67,7 @@ export async function runGate(
 
 export function contextFor(
   run: Run,
-  step: Pick<Step, "gate" | "after">,
+  step: Pick<Step, "gate" | "after" | "share">,
   change: Change,
   inputs: Set<string>,
 ): Omit<GateContext, "earlier"> {
@@ -89,6 +89,7 @@ export function contextFor(
     suiteRuns,
     signal,
     after: step.after,
+    share: step.share,
     waivers: run.waivers.inForce,
     progress: (doing) => run.emit({ kind: "step", gate: step.gate, doing: maskSecrets(doing) }),
     async withWorkspace(tree, use) {

@@ -1,8 +1,9 @@
 // Every field of a verdict that a report or a merge reads. Others are let through.
 import * as z from "zod";
-import { GATE_NAMES, PROFILES } from "../core/gates.ts";
+import { GATE_MODES, GATE_NAMES, PROFILES } from "../core/gates.ts";
 import { TIERS } from "../core/review/lanes/advice.ts";
 import { SEVERITIES } from "../core/severity.ts";
+import { isShard } from "../core/shard.ts";
 
 const text = z.string();
 const texts = z.array(text);
@@ -17,6 +18,15 @@ function fields(required: z.ZodRawShape, optional: z.ZodRawShape): z.ZodType {
   return z.object({ ...required, ...z.object(optional).partial().shape });
 }
 
+const remarks = {
+  summary: text,
+  gaps: texts,
+  faults: texts,
+  leftOut: z.array(z.object({ file: text, reason: text })),
+  tools: z.array(fields({ name: text }, { version: text })),
+  mutants: z.object({ total: amount, killed: amount, survived: amount, uncovered: amount }),
+};
+
 const row = fields(
   {
     gate: z.enum(GATE_NAMES),
@@ -26,12 +36,7 @@ const row = fields(
   },
   {
     reason: text,
-    summary: text,
-    gaps: texts,
-    faults: texts,
-    leftOut: z.array(z.object({ file: text, reason: text })),
-    tools: z.array(fields({ name: text }, { version: text })),
-    mutants: z.object({ total: amount, killed: amount, survived: amount, uncovered: amount }),
+    ...remarks,
   },
 );
 
@@ -55,6 +60,37 @@ const waiver = fields(
   { id: text, reason: text, why: text, added: z.boolean(), counts: z.boolean(), applied: z.boolean() },
   { gate: text, rule: text, file: text, severity, issue: text, date: text },
 );
+
+const observation = fields(
+  {
+    rule: text,
+    file: text,
+    line,
+    severity,
+    issue: text,
+    suggestion: text,
+    blocks: z.enum(["always", "strict", "never"]),
+  },
+  { subject: text, original: text, replacement: text, column: line },
+);
+
+/** A verdict's `shard`, of version 1. */
+export const SHARD_RECORD = z
+  .object({
+    ...{ index: line, count: line, proofmark: text, job: text, terms: z.record(text, text) },
+    elsewhere: z.array(z.enum(GATE_NAMES)),
+    mutation: z
+      .object({
+        mode: z.enum(GATE_MODES),
+        result: fields(
+          { findings: z.array(observation) },
+          { ...remarks, skipped: text, waiting: text, invalidMutants: amount },
+        ),
+      })
+      .optional(),
+    waivers: z.array(waiver),
+  })
+  .refine(isShard, "its number is out of range");
 
 const claims = z.array(z.object({ file: text, line: z.number(), issue: text, reason: text }));
 const advice = fields(

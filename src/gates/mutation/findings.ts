@@ -2,7 +2,8 @@ import type { Observation } from "../../core/finding.ts";
 import type { GateResult } from "../../core/gates.ts";
 import type { Campaign } from "../../core/mutation/campaign.ts";
 import { type Fate, isAlive, type Mutant } from "../../core/mutation/mutant.ts";
-import { clip, count, squeeze } from "../../core/text.ts";
+import { tally } from "../../core/mutation/tally.ts";
+import { clip, squeeze } from "../../core/text.ts";
 
 const LONGEST_QUOTE = 60;
 
@@ -11,17 +12,11 @@ export function describe(campaign: Campaign, texts: ReadonlyMap<string, string>)
   const decided = campaign.decided();
   const amountOf = (kind: Fate["kind"]): number => decided.filter(({ fate }) => fate.kind === kind).length;
   const [killed, survived, uncovered] = [amountOf("killed"), amountOf("survived"), amountOf("uncovered")];
-  const [total, invalid] = [killed + survived + uncovered, amountOf("invalid")];
-  const parts = [
-    total > 0 && `${killed} of ${count(total, "mutant")} killed`,
-    invalid > 0 && `${invalid} did not compile`,
-  ];
   return {
     findings: decided
       .filter(({ fate }) => isAlive(fate))
       .map(({ mutant, fate }) => findingOf(mutant, fate, texts.get(mutant.file) ?? "")),
-    mutants: { total, killed, survived, uncovered },
-    summary: parts.filter(Boolean).join(", ") || undefined,
+    ...tally({ killed, survived, uncovered }, amountOf("invalid")),
   };
 }
 

@@ -1,8 +1,11 @@
 import { type GateResult, skipped } from "../../core/gates.ts";
+import { Campaign } from "../../core/mutation/campaign.ts";
 import type { Mutant } from "../../core/mutation/mutant.ts";
+import { emptyShare, NONE_COMPILED } from "../../core/mutation/tally.ts";
+import { shareOf } from "../../core/shard.ts";
 import { count, listSome } from "../../core/text.ts";
 import { findSuites } from "../../tools/suites/find.ts";
-import { nameOf } from "../../tools/suites/suite.ts";
+import { nameOf, type Suite } from "../../tools/suites/suite.ts";
 import type { Gate, GateContext } from "../gate.ts";
 import { Examiner } from "./examiner.ts";
 import { describe } from "./findings.ts";
@@ -23,7 +26,12 @@ export const mutation: Gate = async (change, context) => {
   const { mutants, texts, leftOut, gaps } = targetsOf(change, config.mutation);
   if (mutants.length === 0) return { ...skipped("No changed line has anything to break."), leftOut, gaps };
 
-  const ledger = new Ledger(mutants, await findSuites(context.head, config.test), config.mutation.exhaustive);
+  // A line stays in one shard, since its mutants are tried in turn until one lives.
+  const share = shareOf(new Campaign(mutants, true).lines, (line) => line.length, context.share).flat();
+  if (share.length === 0) return { ...emptyShare(), leftOut, gaps };
+
+  const suites = await findSuites(context.head, config.test);
+  const ledger = new Ledger(share, suites, config.mutation.exhaustive);
   const controlRuns = config.profile === "strict" ? STRICT_CONTROL_RUNS : 1;
   const examiners = ledger.suites.map((suite) => {
     const baseline = context.suiteRuns.get(nameOf(suite));
@@ -35,13 +43,11 @@ export const mutation: Gate = async (change, context) => {
   const result = describe(ledger.campaign, texts);
   const left = ledger.campaign.open().flat();
   const remarks = remarksOn(left, examiners, context);
-  if (left.length === 0 && result.mutants?.total === 0) {
-    remarks.gaps.push("No mutant compiled, so the tests of the changed lines were not put to the proof.");
-  }
+  if (left.length === 0 && result.mutants?.total === 0) remarks.gaps.push(NONE_COMPILED);
   return {
     ...result,
     leftOut,
-    gaps: [...gaps, ...remarks.gaps],
+    gaps: [...gaps, ...untestedAmong([...texts.keys()], suites), ...remarks.gaps],
     faults: remarks.faults,
     provisional: left.length > 0,
   };
@@ -92,11 +98,11 @@ function remarksOn(
     ];
     remarks[isStrict ? "faults" : "gaps"].push(sentences.filter(Boolean).join(" "));
   }
-
-  const untested = files.filter((file) => !examiners.some(({ job }) => job.texts.has(file)));
-  if (untested.length > 0) {
-    const remedy = "Add tests, or name the command that runs them in test.command.";
-    remarks.gaps.push(`No test suite covers ${listSome(untested)}. ${remedy}`);
-  }
   return remarks;
+}
+
+function untestedAmong(files: readonly string[], suites: readonly Suite[]): string[] {
+  const untested = files.filter((file) => !suites.some((suite) => reaches(suite, file)));
+  const remedy = "Add tests, or name the command that runs them in test.command.";
+  return untested.length > 0 ? [`No test suite covers ${listSome(untested)}. ${remedy}`] : [];
 }

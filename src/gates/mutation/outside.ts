@@ -3,6 +3,8 @@ import { addedLines, type Change } from "../../core/change.ts";
 import { messageOf } from "../../core/errors.ts";
 import { faulted, type GateResult, skipped } from "../../core/gates.ts";
 import { Campaign } from "../../core/mutation/campaign.ts";
+import { emptyShare } from "../../core/mutation/tally.ts";
+import { shareOf } from "../../core/shard.ts";
 import { count, listSome } from "../../core/text.ts";
 import { describeEnd, type RunResult } from "../../platform/process/run.ts";
 import type { Workspace } from "../../platform/workspace/workspace.ts";
@@ -31,8 +33,12 @@ export async function mutateWith(choice: Choice, change: Change, context: GateCo
     gaps.push(`${engine.name} cannot mutate ${listSome(foreign)}. The built-in engine can.`);
   if (targets.length === 0) return { ...skipped("No changed line has anything to break."), leftOut, gaps };
 
+  // A file stays in one shard: an engine mutates it whole, or passes over a mutant that crosses the end of a range.
+  const share = shareOf(targets, ({ lines }) => lines.size, context.share);
+  if (share.length === 0) return { ...emptyShare(), leftOut, gaps };
+
   const result = await context.withWorkspace(change.tree, (workspace) =>
-    attempt(engine, targets, workspace, context),
+    attempt(engine, share, workspace, context),
   );
   return { ...result, leftOut, gaps: [...gaps, ...(result.gaps ?? [])] };
 }

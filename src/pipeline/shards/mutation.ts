@@ -1,0 +1,89 @@
+import type { Finding } from "../../core/finding.ts";
+import type { GateResult, Profile } from "../../core/gates.ts";
+import { toFindings } from "../../core/identify.ts";
+import { NONE_COMPILED, tally } from "../../core/mutation/tally.ts";
+import { isBlocking } from "../../core/policy.ts";
+import { nameOfShard, type Shard, type ShardRecord } from "../../core/shard.ts";
+import { sift, type Waivers } from "../../core/waiver.ts";
+import { type Outcome, rowOf } from "../outcome.ts";
+import type { Part } from "./match.ts";
+
+type Share = NonNullable<ShardRecord["mutation"]> & { shard: Shard };
+
+/** Rules on all the shares as one result, as the pipeline would have. Undefined if no shard had one. */
+export function joinMutation(
+  parts: readonly Part[],
+  profile: Profile,
+  waivers: Waivers,
+): Outcome | undefined {
+  const shares = parts.flatMap(({ shard }) => (shard.mutation ? { ...shard.mutation, shard } : []));
+  const [first] = shares;
+  if (!first) return undefined;
+  const result = joined(shares, first.result);
+  const identified = toFindings(result.findings, {
+    gate: "mutation",
+    // There may be no repository here. A mutant's id is taken from its subject, and its excerpt from its shard.
+    linesOf: () => [],
+    isBlocking: (observation) => isBlocking(observation, first.mode, profile),
+  });
+  const { findings, waived } = sift(withExcerpts(identified, parts), waivers);
+  const rows = parts.flatMap(({ gates }) => gates.filter(({ gate }) => gate === "mutation"));
+  const row = rowOf("mutation", result, findings, Math.max(...rows.map(({ ms }) => ms)));
+  return { row, findings, waived };
+}
+
+function joined(shares: readonly Share[], first: GateResult): GateResult {
+  const results = shares.map(({ result }) => result);
+  const worked = results.filter(({ skipped }) => skipped === undefined);
+  const counted = results.flatMap(({ mutants }) => mutants ?? []);
+  const sumOf = (kind: "killed" | "survived" | "uncovered"): number =>
+    sum(counted.map((counts) => counts[kind]));
+  const counts = { killed: sumOf("killed"), survived: sumOf("survived"), uncovered: sumOf("uncovered") };
+  const noneCompiled = worked.every(({ gaps }) => gaps?.includes(NONE_COMPILED));
+  const gaps = distinct(results, "gaps").filter((gap) => noneCompiled || gap !== NONE_COMPILED);
+  const hasCounts = (worked.length > 0 ? worked : results).some(({ mutants }) => mutants);
+  return {
+    findings: results.flatMap(({ findings }) => findings),
+    ...(hasCounts && tally(counts, sum(results.map(({ invalidMutants = 0 }) => invalidMutants)))),
+    skipped: worked.length === 0 ? first.skipped : undefined,
+    waiting: results.find(({ waiting }) => waiting)?.waiting,
+    gaps: [...gaps, ...untried(shares)],
+    faults: distinct(results, "faults"),
+    leftOut: distinct(results, "leftOut"),
+    tools: distinct(results, "tools"),
+    cached: results.every(({ cached }) => cached),
+  };
+}
+
+/** A share that was passed over where others were not, as when the tests failed on one machine alone. */
+function untried(shares: readonly Share[]): string[] {
+  const passedOver = shares.filter(({ result }) => result.skipped !== undefined && !result.mutants);
+  if (passedOver.length === shares.length) return [];
+  return passedOver.map(
+    ({ shard, result }) => `The mutants of shard ${nameOfShard(shard)} were not tried: ${result.skipped}.`,
+  );
+}
+
+function withExcerpts(findings: readonly Finding[], parts: readonly Part[]): Finding[] {
+  const placeOf = ({ file, line }: Finding): string => `${line} ${file}`;
+  const shown = parts.flatMap(({ findings, waived = [] }) => [...findings, ...waived]);
+  const excerpts = new Map(
+    shown.filter(({ gate }) => gate === "mutation").map((finding) => [placeOf(finding), finding.excerpt]),
+  );
+  return findings.map((finding) => {
+    const excerpt = excerpts.get(placeOf(finding));
+    return excerpt ? { ...finding, excerpt } : finding;
+  });
+}
+
+function distinct<Field extends "gaps" | "faults" | "leftOut" | "tools">(
+  results: readonly GateResult[],
+  field: Field,
+): NonNullable<GateResult[Field]>[number][] {
+  const items = results.flatMap<NonNullable<GateResult[Field]>[number]>((result) => result[field] ?? []);
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+function sum(amounts: readonly number[]): number {
+  return amounts.reduce((total, amount) => total + amount, 0);
+}
