@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { withWaiver } from "../../src/config/waivers-file.ts";
-import { keyOf, waiverOf } from "../../src/core/review/waiving.ts";
 import { rawClaim } from "../core/review/support.js";
 import { project } from "../support/project.js";
 import { scriptedModel } from "../support/scripted-model.js";
@@ -24,19 +23,4 @@ test("a waived claim lets the cycles finish, teaches the reviewer, and reopens w
   model.script([]);
   repo.write({ [FILE]: null });
   expect((await review()).blocking).toMatchObject([{ id }]);
-});
-
-const claim = { ...rawClaim(), pass: "quick", rule: "off-by-one", severity: "P1" };
-const reworded = { ...claim, issue: "In other words." };
-
-test.each([
-  ["on another line", { ...claim, line: 40 }, [], "w"],
-  ["in other words", reworded, [], "w"],
-  ["in other words, and graver", { ...reworded, severity: "P0" }, [], undefined],
-  ["beside the waived one", reworded, [claim], undefined],
-  ["under another rule", { ...reworded, rule: "injection" }, [], undefined],
-  ["about other code", { ...claim, quote: "return 0;" }, [], undefined],
-])("which waiver covers a claim %s", (_, made, others, expected) => {
-  const waivers = [{ id: "w", severity: "P1", claims: [keyOf(claim)] }];
-  expect(waiverOf(made, [made, ...others], waivers)).toBe(expected);
 });

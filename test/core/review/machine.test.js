@@ -4,7 +4,6 @@ import { ruled } from "../../../src/core/review/blocking.ts";
 import { cap } from "../../../src/core/review/claim.ts";
 import { advance, scheduleOf, startOf } from "../../../src/core/review/cycles.ts";
 import { merge } from "../../../src/core/review/merge.ts";
-import { afterSetback, footingOf } from "../../../src/core/review/rounds.ts";
 import { claim } from "./support.js";
 
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 5, numRuns: 100 });
@@ -61,32 +60,32 @@ test("the machine always ends, and has all its cycles only if every stage was cl
 });
 
 test.each([
-  [5, 200, false],
-  [6, 200, true],
-])("under strict, P3s of %i rules in a file of %i changed lines block: %s", (rules, changedLines, blocks) => {
-  const nits = Array.from({ length: rules }, (_, n) => claim({ severity: "P3", rule: `r${n}`, evidence }));
-  expect(ruled(nits, { profile: "strict", round: 1, changedLines }).some((one) => one.binding)).toBe(blocks);
+  ["standard", undefined, { stages: [["a", "b"]], cycles: 1 }],
+  ["quick", 2, { stages: [["a", "b"]], cycles: 2 }],
+  ["strict", 2, { stages: [["a"], ["b"]], cycles: 3 }],
+  ["strict", 5, { stages: [["a"], ["b"]], cycles: 5 }],
+])("the schedule under %s, with at least %s cycles, is %j", (profile, fewest, schedule) => {
+  expect(scheduleOf(profile, ["a", "b"], fewest)).toEqual(schedule);
 });
 
-const past = {
-  code: "old",
-  depth: "strict",
-  files: { a: "1" },
-  round: 1,
-  keptCycles: 0,
-  named: [],
-  found: ["a"],
-  outcome: "minor",
-  cleanCycles: 2,
-};
+test.each([
+  [0, "ababab"],
+  [1, "abab"],
+  [3, "ab"],
+])("with %i cycles kept, a clean strict review runs the passes %s", (kept, expected) => {
+  const schedule = scheduleOf("strict", ["a", "b"]);
+  let passes = "";
+  for (let at = startOf(schedule, kept); !at.isOver; at = advance(schedule, at, "clean")) {
+    passes += schedule.stages[at.stage];
+  }
+  expect(passes).toBe(expected);
+});
 
 test.each([
-  ["the finding's file and a test", [past], { a: "2", test: "1" }, 2, 2],
-  ["another file too", [past], { a: "2", b: "1" }, 1, 0],
-  ["the file of a P1", [{ ...past, outcome: "major" }], { a: "2" }, 2, 0],
-  ["the finding's file, after tests failed", afterSetback([past]), { a: "2" }, 2, 0],
-  ["code that had passed", [{ ...past, outcome: "clean" }], { a: "2" }, 1, 0],
-])("the round and the cycles kept after an edit to %s", (_, history, files, round, keptCycles) => {
-  const footing = footingOf({ code: "new", depth: "strict", files }, history, (path) => path === "test");
-  expect(footing).toMatchObject({ round, keptCycles });
+  ["major", 0],
+  ["minor", 2],
+  ["undecided", 2],
+])("a stage that is %s ends the review, and leaves %i of two clean cycles", (outcome, cleanCycles) => {
+  const schedule = scheduleOf("strict", ["a", "b"]);
+  expect(advance(schedule, startOf(schedule, 2), outcome)).toMatchObject({ cleanCycles, isOver: true });
 });

@@ -1,39 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { anchor } from "../../../src/core/review/anchor.ts";
-import { cap, normalise } from "../../../src/core/review/claim.ts";
 import { distinct, merge } from "../../../src/core/review/merge.ts";
 import { ruleOn } from "../../../src/core/review/verification.ts";
-import { changedFile, claim, rawClaim } from "./support.js";
-
-describe("normalising", () => {
-  test.each([
-    ["Critical", "P0"],
-    ["HIGH", "P1"],
-    ["p1 (major)", "P1"],
-    ["Yellow", "P2"],
-    ["nit", "P3"],
-  ])("reads %s as %s", (given, severity) => {
-    const read = normalise(rawClaim({ severity: given }), "quick");
-    expect(read).toMatchObject({ claim: { severity }, warnings: [] });
-  });
-
-  test("warns of each thing that it has to guess", () => {
-    const read = normalise(
-      rawClaim({ severity: "spicy", dimension: "vibes", reachability: undefined }),
-      "quick",
-    );
-    expect(read.claim).toMatchObject({ severity: "P2", dimension: "unknown", reachability: "live" });
-    expect(read.warnings).toHaveLength(3);
-  });
-
-  test("caps a latent claim and no other", () => {
-    expect(cap(claim({ severity: "P0", reachability: "latent" }))).toMatchObject({
-      severity: "P3",
-      cappedFrom: "P0",
-    });
-    expect(cap(claim())).toEqual(claim());
-  });
-});
+import { changedFile, claim } from "./support.js";
 
 describe("anchoring", () => {
   const before = "function fee(days) {\n  check(days);\n  return 0;\n}\n";

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { keyOf, waiverOf } from "../../../src/core/review/waiving.ts";
+import { claim } from "./support.js";
+
+const waived = claim({ rule: "off-by-one", cycle: 1 });
+const reworded = { ...waived, issue: "In other words." };
+
+test("a claim's key never changes between versions, since committed waivers name it", () => {
+  expect(keyOf(waived)).toMatchInlineSnapshot(`"ad40da65-a74b48"`);
+});
+
+test.each([
+  ["on another line", { ...waived, line: 40 }, [], "w"],
+  ["in the same words, though graver", { ...waived, severity: "P0" }, [reworded], "w"],
+  ["in other words", reworded, [], "w"],
+  ["in other words, and graver", { ...reworded, severity: "P0" }, [], undefined],
+  ["beside the waived one", reworded, [waived], undefined],
+  ["beside one about other code", reworded, [{ ...waived, quote: "return 0;" }], "w"],
+  [
+    "that another pass or cycle words otherwise",
+    reworded,
+    [
+      { ...waived, pass: "b" },
+      { ...waived, cycle: 2 },
+    ],
+    "w",
+  ],
+  ["under another rule", { ...reworded, rule: "injection" }, [], undefined],
+  ["about other code", { ...waived, quote: "return 0;" }, [], undefined],
+])("which waiver covers a claim %s", (_, made, others, expected) => {
+  const waivers = [{ id: "unrelated" }, { id: "w", severity: "P1", claims: ["another-key", keyOf(waived)] }];
+  expect(waiverOf(made, [made, ...others], waivers)).toBe(expected);
+});
+
+test("a waiver written by hand, with only the finding's id, covers its place at any severity", () => {
+  const [id] = keyOf(waived).split("-");
+  const made = { ...reworded, severity: "P0" };
+  expect(waiverOf(made, [made], [{ id }])).toBe(id);
+});
