@@ -81,6 +81,7 @@ export interface Config {
   };
   mutation: {
     engine: "built-in" | "stryker" | "mutmut" | "cargo-mutants" | { command: Command };
+    testCommand?: Command;
     exhaustive: boolean;
     budget: number;
     include: string[];

@@ -81,6 +81,9 @@ const ROWS: readonly Row[] = [
         where(isNarrowed(was.include, is.include), ["mutation", "include"], "may now take fewer files"),
       ),
       ...doubtful(where(!isDeepStrictEqual(was.engine, is.engine), ["mutation", "engine"], "is replaced")),
+      ...doubtful(
+        where(!isDeepStrictEqual(was.testCommand, is.testCommand), ["mutation", "testCommand"], "is changed"),
+      ),
       ...where(is.budget < was.budget, ["mutation", "budget"], `goes from ${was.budget} to ${is.budget}`),
     ];
   },

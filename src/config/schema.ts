@@ -140,6 +140,7 @@ export const projectSchema = section({
       [z.enum(["built-in", "stryker", "mutmut", "cargo-mutants"]), section({ command })],
       "must be built-in, stryker, mutmut, cargo-mutants, or a mapping with a command",
     ),
+    testCommand: command.describe("The tests to try mutants against, where the whole suite is too slow."),
     exhaustive: z.boolean().describe("Whether to try a line's other mutants once one has survived."),
     budget: seconds.describe("Seconds for the whole gate."),
     include: globs.describe("The only source files to mutate."),

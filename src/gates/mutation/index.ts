@@ -30,7 +30,8 @@ export const mutation: Gate = async (change, context) => {
   const share = shareOf(new Campaign(mutants, true).lines, (line) => line.length, context.share).flat();
   if (share.length === 0) return { ...emptyShare(), leftOut, gaps };
 
-  const suites = await findSuites(context.head, config.test);
+  const { testCommand: command } = config.mutation;
+  const suites = await findSuites(context.head, { ...config.test, ...(command && { command }) });
   const ledger = new Ledger(share, suites, config.mutation.exhaustive);
   const controlRuns = config.profile === "strict" ? STRICT_CONTROL_RUNS : 1;
   const examiners = ledger.suites.map((suite) => {

@@ -44,6 +44,15 @@ describe("mutants", () => {
     expect(new Set(findings.map(({ rule }) => rule))).toEqual(new Set(["uncovered"]));
   });
 
+  test("mutation.testCommand takes the suite's place, once it is committed", async () => {
+    const test = { command: "sh tests/check.sh" };
+    const made = shop(WEAK, { files: { "tests/unit.sh": STRONG } }).commit("Add unit tests");
+    const config = JSON.stringify({ test, mutation: { testCommand: "sh tests/unit.sh" } });
+    expect((await judge(made.write({ "proofmark.yaml": config, "fee.sh": FEE }))).result).toBe("WARN");
+    made.write({ "fee.sh": null }).commit("Mutate against the unit tests");
+    expect((await judge(made.write({ "fee.sh": FEE }))).result).toBe("PASS");
+  });
+
   test("an excluded file is listed and left alone", async () => {
     const row = await judge(shop(WEAK, { settings: { mutation: { exclude: ["fee.sh"] } } }));
     expect(row).toMatchObject({ result: "SKIP", leftOut: [{ file: "fee.sh" }] });
