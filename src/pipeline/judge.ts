@@ -106,7 +106,7 @@ export async function prepare(options: JudgeOptions): Promise<{ run: Run; rules:
   const timeUp =
     options.timeLimit === undefined ? undefined : AbortSignal.timeout(Math.ceil(options.timeLimit * 1000));
   const emit = options.onProgress ?? ((): void => undefined);
-  const waivers = await loadWaivers(base, head, cache, options);
+  const waivers = await loadWaivers({ repository, base, head, cache }, options);
   return {
     run: {
       repository,

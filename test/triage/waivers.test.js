@@ -45,6 +45,19 @@ test("under CI an added waiver is shown, and counts once it is accepted or merge
   expect((await scan()).status).toBe("fail");
 });
 
+test("under CI --full counts the default branch's waivers, and lists all where it has no such branch", async () => {
+  const { repo, scan } = await waived();
+  const audit = () => scan({ change: { kind: "full" } });
+  vi.stubEnv("CI", "true");
+  repo.git("switch", "--create", "topic");
+  repo.commit();
+  expect(await audit()).toMatchObject({ status: "fail", waivers: [{ added: true, counts: false }] });
+  repo.git("branch", "--force", "main");
+  expect(await audit()).toMatchObject({ status: "pass", waivers: [{ added: false, applied: true }] });
+  repo.git("branch", "--move", "main", "other");
+  expect(await audit()).toMatchObject({ status: "pass", waivers: [{ added: true, applied: true }] });
+});
+
 test.each([
   ["nothing but a comment", "# kept\n"],
   ["an empty key", "version: 1\nwaivers:\n  # kept\n"],

@@ -2,12 +2,11 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { ChangedFile } from "../../core/change.ts";
-import { UsageError } from "../../core/errors.ts";
 import { digest } from "../../core/hash.ts";
 import type { Tracked } from "../../core/review/tracking.ts";
 import { decodeText } from "../../platform/encoding.ts";
 import { branchOf } from "../../platform/git/branch.ts";
-import { defaultBranch, findCommit, mergeBase } from "../../platform/git/history.ts";
+import { findCommit, forkPoint } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { emptyTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
@@ -37,7 +36,7 @@ export async function whereIs(work: Work, context: GateContext): Promise<"here" 
     for (const edit of work) if (fingerprint(await read(edit.path)) !== edit[side]) return false;
     return true;
   };
-  const trunk = await forkPoint(repository);
+  const trunk = await mergedTree(repository);
   if (trunk && (await has("after", (file) => trunk.read(file)))) return "gone";
   if (!(await has("before", (file) => head.read(file)))) return "here";
 
@@ -56,13 +55,7 @@ export async function isAudit({ repository, base }: GateContext): Promise<boolea
 }
 
 /** What the branch shares with the default one. On that branch itself, committing must not close a finding. */
-async function forkPoint(repository: Repository): Promise<Tree | undefined> {
-  try {
-    const [trunk, head] = await Promise.all([defaultBranch(repository), findCommit(repository, "HEAD")]);
-    if (!head || trunk.replace(/^refs\/heads\//, "") === branchOf(repository)) return undefined;
-    return new Tree(repository, (await mergeBase(repository, trunk, head)).tree);
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+async function mergedTree(repository: Repository): Promise<Tree | undefined> {
+  const fork = await forkPoint(repository);
+  return fork && fork.trunk !== branchOf(repository) ? new Tree(repository, fork.tree) : undefined;
 }

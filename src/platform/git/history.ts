@@ -91,6 +91,17 @@ export async function defaultBranch(repository: Repository): Promise<string> {
       );
 }
 
+/** The latest commit that HEAD shares with the default branch. Undefined where git cannot tell. */
+export async function forkPoint(repository: Repository): Promise<(Commit & { trunk: string }) | undefined> {
+  try {
+    const [trunk, head] = await Promise.all([defaultBranch(repository), findCommit(repository, "HEAD")]);
+    return head && { ...(await mergeBase(repository, trunk, head)), trunk };
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
 /** The messages of the latest commits that lead from `base` to `head`, oldest first. */
 export function commitMessages(repository: Repository, base: Commit, head: Commit): Promise<string> {
   const options = ["--reverse", "--no-merges", "--max-count=50", "--no-show-signature", "--encoding=UTF-8"];
