@@ -3,7 +3,7 @@ import type { Finding } from "./finding.ts";
 import { digest } from "./hash.ts";
 import type { Severity } from "./severity.ts";
 
-/** A person's decision that a finding does not count. Only `id` and `claims` choose what it covers. */
+/** A person's decision that a finding does not count. `id` and `claims` name the code that it covers. */
 export interface Waiver {
   id: string;
   reason: string;

@@ -85,8 +85,12 @@ function repeats(claim: Claim, finding: Finding): boolean {
   const lastLine = claim.line + linesOf(claim.quote.trim()).length - 1;
   if (finding.file !== claim.file || finding.line < claim.line || finding.line > lastLine) return false;
   if (finding.rule.toLowerCase().split("/").at(-1) === claim.rule) return true;
-  const said = wordsOf(claim.issue);
-  const known = wordsOf(`${finding.rule} ${finding.issue}`);
+  return echoes(claim.issue, `${finding.rule} ${finding.issue}`);
+}
+
+/** Whether half of the words of `issue`, or more, were said before. */
+export function echoes(issue: string, before: string): boolean {
+  const [said, known] = [wordsOf(issue), wordsOf(before)];
   const shared = [...said].filter((word) => known.has(word));
   return shared.length > 0 && shared.length * 2 >= said.size;
 }

@@ -1,38 +1,60 @@
-// A model words a claim differently each time, so a waiver knows it by the code and the rule as well.
+// A model words a claim differently each time, so a waiver knows it by the code, and by the rule or the gist.
 import { digest } from "../hash.ts";
 import { fingerprintOf } from "../identify.ts";
 import { isAtLeast } from "../severity.ts";
 import { squeeze } from "../text.ts";
 import type { Waiver } from "../waiver.ts";
+import { echoes } from "./anchor.ts";
 import type { Claim } from "./claim.ts";
 
 /** "PLACE-WORDS": the rule and the quoted code, then what was said of them. */
 export function keyOf(claim: Claim): string {
-  return `${placeOf(claim)}-${digest(squeeze(claim.issue)).slice(0, 6)}`;
+  return `${placeOf(claim)}-${wordingOf(claim)}`;
 }
 
 /**
- * The id of the waiver that covers `claim`. Other words are taken for the same claim unless they are graver,
- * or their reading says two things of that place, which are then two defects.
+ * The id of the waiver that covers `claim`, whose whole `line` of code stands in for a quote of part of it.
+ * Other words are taken for the same claim unless they are graver, or their reading has another claim that
+ * fits the waiver too: those are then two defects.
  */
 export function waiverOf(
   claim: Claim,
   all: readonly Claim[],
   waivers: readonly Waiver[],
+  line = claim.quote,
 ): string | undefined {
   if (waivers.length === 0) return undefined;
-  const [key, place] = [keyOf(claim), placeOf(claim)];
+  const key = keyOf(claim);
   const verbatim = waivers.find(({ claims }) => claims?.includes(key));
   if (verbatim) return verbatim.id;
 
-  const reading = all.filter(({ pass, cycle }) => pass === claim.pass && cycle === claim.cycle);
-  if (reading.filter((other) => placeOf(other) === place).length > 1) return undefined;
+  const rivals = all.filter(
+    (other) => other !== claim && other.pass === claim.pass && other.cycle === claim.cycle,
+  );
+  const isCovered = (other: Claim, waiver: Waiver): boolean =>
+    fits(other, waiver) || (other.line === claim.line && fits({ ...other, quote: line }, waiver));
   return waivers.find(
-    ({ id, claims = [id], severity = "P0" }) =>
-      claims.some((known) => known.startsWith(place)) && isAtLeast(severity, claim.severity),
+    (waiver) =>
+      isAtLeast(waiver.severity ?? "P0", claim.severity) &&
+      isCovered(claim, waiver) &&
+      !rivals.some((rival) => isCovered(rival, waiver)),
   )?.id;
+}
+
+/** The same code, under the same rule or in much the same words. Another defect on that line is neither. */
+function fits(claim: Claim, { id, claims = [id], rule, issue = "" }: Waiver): boolean {
+  const isWaived = (place: string): boolean => claims.some((known) => known.startsWith(place));
+  if (isWaived(placeOf(claim))) return true;
+  if (rule === undefined || !isWaived(placeOf({ ...claim, rule }))) return false;
+  return (
+    claims.some((known) => known.endsWith(`-${wordingOf(claim)}`)) || echoes(claim.issue, `${rule} ${issue}`)
+  );
 }
 
 function placeOf({ rule, file, quote }: Claim): string {
   return fingerprintOf({ gate: "review", rule, file, code: quote }, 0);
+}
+
+function wordingOf({ issue }: Claim): string {
+  return digest(squeeze(issue)).slice(0, 6);
 }

@@ -5,6 +5,7 @@ import { advance, type Schedule, startOf } from "../../core/review/cycles.ts";
 import { distinct } from "../../core/review/merge.ts";
 import { identityOf } from "../../core/review/tracking.ts";
 import { waiverOf } from "../../core/review/waiving.ts";
+import { linesOf } from "../../core/text.ts";
 import { verify } from "./check.ts";
 import { type Pass, runPass } from "./pass.ts";
 import { drop, inTurns, isComplete, type Session, type SourcedClaim } from "./session.ts";
@@ -67,10 +68,15 @@ export function withOpen(fresh: readonly Claim[], open: readonly Claim[]): Claim
 }
 
 /** Marks the claims that a waiver covers, and returns the others as they came. */
-export function withWaivers<T extends { claim: Claim }>(items: readonly T[], { context }: Session): T[] {
+export function withWaivers<T extends { claim: Claim }>(
+  items: readonly T[],
+  { change, context }: Session,
+): T[] {
   const all = items.map(({ claim }) => claim);
   return items.map((item) => {
-    const waiver = waiverOf(item.claim, all, context.waivers);
+    const { file, line } = item.claim;
+    const text = change.files.find(({ path }) => path === file)?.after?.text ?? "";
+    const waiver = waiverOf(item.claim, all, context.waivers, linesOf(text)[line - 1]);
     return waiver ? { ...item, claim: { ...item.claim, waiver } } : item;
   });
 }
