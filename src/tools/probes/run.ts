@@ -1,5 +1,6 @@
 import { digest } from "../../core/hash.ts";
 import { clip, squeeze } from "../../core/text.ts";
+import { enclosingFunction } from "../../languages/functions.ts";
 import { mutantsOf } from "../../languages/mutation/index.ts";
 import { parse } from "../../languages/parse.ts";
 import { attemptProbe, type ProbeContext } from "./attempt.ts";
@@ -7,6 +8,8 @@ import type { Probe } from "./probe.ts";
 
 /** Each costs a run. */
 const MOST_BREAKS = 4;
+const TRAP = "proofmark_trap()";
+const TIMES_AND_ADDRESSES = /\b\d[\d.]* ?m?s\b|\bduration_ms:? [\d.]+|\b\d\d:\d\d:\d\d\b|\b0x[\da-f]+/g;
 
 /** The lines that a claim quotes, in the head's version, from 1. */
 export interface QuotedCode {
@@ -31,7 +34,7 @@ export async function runProbe(
   const attempt = await attemptProbe(probe, context);
   switch (attempt.kind) {
     case "failed":
-      return { kind: "reproduced", text: attempt.output };
+      return reproduce(probe, attempt.output, quoted, context);
     case "passed":
       return refute(probe, quoted, context);
     case "inconclusive":
@@ -39,6 +42,36 @@ export async function runProbe(
     case "unavailable":
       return { kind: "unavailable", text: attempt.reason };
   }
+}
+
+/** A probe that fails might do so whatever the code does, so some break in that code must change its failure. */
+async function reproduce(
+  probe: Probe,
+  output: string,
+  quoted: QuotedCode,
+  context: ProbeContext,
+): Promise<ProbeResult> {
+  const reproduced = { kind: "reproduced", text: output } as const;
+  const source = await context.head.read(quoted.file);
+  // The claim is that the file should not have gone, which leaves nothing to break.
+  if (source === undefined) return reproduced;
+  for (const text of [withTrap(quoted, source), ...breaksOf(quoted, source).map(({ text }) => text)]) {
+    const attempt = await attemptProbe(probe, context, { [quoted.file]: text });
+    if (attempt.kind !== "failed" || steady(attempt.output) !== steady(output)) return reproduced;
+  }
+  return provesNothing("It fails in the same way whatever the quoted code does.");
+}
+
+/** The function around the quote, or else the whole file, gives way to a call of something that does not exist. */
+function withTrap({ file, line }: QuotedCode, text: string): string {
+  const parsed = parse({ path: file, blob: digest(text), kind: "text", text });
+  const body = parsed && enclosingFunction(parsed, line)?.body;
+  if (!body) return TRAP;
+  return parsed.root.commitEdits([body.replace(body.text().startsWith("{") ? `{ ${TRAP}; }` : TRAP)]);
+}
+
+function steady(output: string): string {
+  return output.replace(TIMES_AND_ADDRESSES, "");
 }
 
 /** A probe that passes might test nothing, so it must also notice a break in the quoted code. */

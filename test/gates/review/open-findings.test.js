@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { rawClaim } from "../../core/review/support.js";
+import { testConfined } from "../../support/probes.js";
 import { project } from "../../support/project.js";
 import { scriptedModel } from "../../support/scripted-model.js";
 
@@ -54,4 +55,30 @@ test("a finding holds up no commit that lacks its code, and outlives one that ha
   expect((await review()).status).toBe("fail");
   repo.git("rm", "src/fee.js");
   expect((await review()).status).toBe("pass");
+});
+
+testConfined("a probe decides the recheck, and the model only once the probe no longer loads", async () => {
+  const text =
+    'import assert from "node:assert";\nimport { lateFee } from "./src/fee.js";\nassert.equal(lateFee(30), 10);\n';
+  const probe = { files: { "probe.js": text }, command: ["node", "probe.js"] };
+  const model = scriptedModel([
+    { reply: { findings: [rawClaim()] } },
+    { kind: "verify", reply: { verdict: "confirmed", evidence: "Day thirty is free.", probe } },
+  ]);
+  const repo = project({
+    "proofmark.yaml": model.config({ profile: "quick" }),
+    "package.json": '{"type": "module"}',
+  });
+  const review = (code) => repo.write({ "src/fee.js": code }).judge({ only: ["review"] });
+  expect((await review(fee)).blocking).toMatchObject([{ evidence: { status: "REPRODUCED" }, probe }]);
+
+  model.script([fixed]);
+  expect((await review(fee.replace("return 0", "return 1"))).status).toBe("fail");
+  const { status, review: mended } = await review(fee.replace("days >", "days >="));
+  expect([status, mended.accepted[0].reason]).toEqual(["pass", expect.stringContaining("probe")]);
+  expect(model.tasks("recheck")).toEqual([]);
+
+  expect((await review(fee)).status).toBe("fail");
+  expect((await review(fee.replace("lateFee", "fee"))).status).toBe("pass");
+  expect(model.tasks("recheck")).toHaveLength(1);
 });

@@ -16,6 +16,16 @@ const script = (body, failure) => ({
 
 for (const [title, probe, kind] of [
   ["a failed assertion reproduces", script("assert.equal(fee(50), 5)"), "reproduced"],
+  ["a failure that no mutant changes reproduces", script("assert.ok(fee(50) === 7)"), "reproduced"],
+  ["a failure that never calls the code proves nothing", script("assert.equal(1, 2)"), "inconclusive"],
+  [
+    "nor does it under a runner that prints times",
+    {
+      ...script('import test from "node:test";\ntest("fee", () => assert.fail())'),
+      command: ["node", "--test", "probe.mjs"],
+    },
+    "inconclusive",
+  ],
   ["the named failure reproduces", script("fee(null)", "Cannot read properties of null"), "reproduced"],
   ["a crash with a vague name proves nothing", script("fee(null)", "Error"), "inconclusive"],
   [
