@@ -1,26 +1,70 @@
 import path from "node:path";
 import type { ChangedFile } from "../change.ts";
-import { BATCH_LIMITS, type Listing, listingsOf } from "./listing.ts";
+import { BATCH_LIMITS, halvesOf, type Listing, listingsOf } from "./listing.ts";
 
 /** What one task is asked to review. */
 export type Batch = Listing[];
 
-/** Shares the files out among tasks. Neighbours stay together, and a test follows the file that it is named for. */
-export function batchesOf(files: readonly ChangedFile[]): Batch[] {
+/** Files that share a name, such as a source file and its test. */
+type Family = ChangedFile[];
+
+/** The files that a file imports. */
+type Imports = (path: string) => readonly string[];
+
+/** Shares the files out among tasks. A test stays with the file that it is named for, and a file near its imports. */
+export function batchesOf(files: readonly ChangedFile[], importsOf: Imports = () => []): Batch[] {
   const batches: Batch[] = [];
-  for (const family of familiesOf(files)) {
-    const listings = family.flatMap(listingsOf);
-    for (const unit of fits(listings) ? [listings] : listings.map((listing) => [listing])) {
-      const last = batches.at(-1);
-      if (last && fits([...last, ...unit])) last.push(...unit);
-      else batches.push(unit);
-    }
+  for (const unit of clustersOf(familiesOf(files), importsOf).flatMap(unitsOf)) {
+    const last = batches.at(-1);
+    if (last && fits([...last, ...unit])) last.push(...unit);
+    else batches.push(unit);
   }
   return batches;
 }
 
-function familiesOf(files: readonly ChangedFile[]): ChangedFile[][] {
-  const families = new Map<string, ChangedFile[]>();
+/** What to ask in place of a batch that is too long for the model. Nothing, if it cannot be made shorter. */
+export function partsOf(batch: Batch): Batch[] {
+  if (batch.length < 2) return batch.flatMap(halvesOf).map((half) => [half]);
+  const middle = Math.ceil(batch.length / 2);
+  return [batch.slice(0, middle), batch.slice(middle)];
+}
+
+/** The largest pieces that each fit in a batch: the whole cluster, or else its families, or else their listings. */
+function unitsOf(cluster: readonly Family[]): Batch[] {
+  const families = cluster.map((family) => family.flatMap(listingsOf));
+  if (fits(families.flat())) return [families.flat()];
+  return families.flatMap((listings) => (fits(listings) ? [listings] : listings.map((listing) => [listing])));
+}
+
+/** Families that are joined by imports, depth first, so that a cluster too large for a batch is cut along its branches. */
+function clustersOf(families: readonly Family[], importsOf: Imports): Family[][] {
+  const owners = new Map(families.flatMap((family) => family.map(({ path }) => [path, family] as const)));
+  const links = new Map(families.map((family) => [family, new Set<Family>()]));
+  for (const [file, family] of owners) {
+    for (const imported of importsOf(file)) {
+      const other = owners.get(imported);
+      if (!other) continue;
+      links.get(family)?.add(other);
+      links.get(other)?.add(family);
+    }
+  }
+  const unplaced = new Set(families);
+  return families
+    .map((first) => {
+      const cluster: Family[] = [];
+      const ahead = [first];
+      for (let next = ahead.pop(); next; next = ahead.pop()) {
+        if (!unplaced.delete(next)) continue;
+        cluster.push(next);
+        ahead.push(...[...(links.get(next) ?? [])].reverse());
+      }
+      return cluster;
+    })
+    .filter((cluster) => cluster.length > 0);
+}
+
+function familiesOf(files: readonly ChangedFile[]): Family[] {
+  const families = new Map<string, Family>();
   for (const file of files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
     const stem = stemOf(file.path);
     families.set(stem, [...(families.get(stem) ?? []), file]);

@@ -7,6 +7,9 @@ export const BATCH_LIMITS = { files: 10, changedLines: 500, characters: 80_000 }
 
 const SMALL_FILE_LINES = 300;
 const LONGEST_CONTEXT_LINE = 1000;
+const SHORTEST_TO_HALVE = 2000;
+/** Each half gains a row that marks the cut, and must still be shorter than the whole. */
+const FEWEST_ROWS_TO_HALVE = 4;
 
 /** A changed file, or a part of a huge one, as a reviewer reads it. */
 export interface Listing {
@@ -34,6 +37,21 @@ export function listingsOf(file: ChangedFile): Listing[] {
     const rows = part.length > 0 ? render(lines, shown, part, added) : ["(no line changed)"];
     return { path: file.path, changedLines: part.length, text: [heading, ...rows].join("\n") };
   });
+}
+
+/** Two overlapping halves, less one that holds no edit. None if the listing is too short for that to help. */
+export function halvesOf({ path, text }: Listing): Listing[] {
+  const [heading = "", ...rows] = text.split("\n");
+  if (text.length < SHORTEST_TO_HALVE || rows.length < FEWEST_ROWS_TO_HALVE) return [];
+  const middle = Math.ceil(rows.length / 2);
+  const overlap = Math.floor(rows.length / 10);
+  const editsIn = (part: string[]): number => part.filter((row) => /^[+-]/.test(row)).length;
+  return [
+    { own: rows.slice(0, middle), shown: [...rows.slice(0, middle + overlap), "  (later lines not shown)"] },
+    { own: rows.slice(middle), shown: ["  (earlier lines not shown)", ...rows.slice(middle - overlap)] },
+  ]
+    .filter(({ own }) => editsIn(own) > 0)
+    .map(({ shown }) => ({ path, changedLines: editsIn(shown), text: [heading, ...shown].join("\n") }));
 }
 
 /** The code around one line of a file, with no edits marked. */

@@ -6,6 +6,7 @@ import { scheduleOf } from "../../core/review/cycles.ts";
 import { afterReview } from "../../core/review/halt.ts";
 import { footingOf, isSetback, type PastReview, type Subject, withReview } from "../../core/review/rounds.ts";
 import { identityOf, type Tracked } from "../../core/review/tracking.ts";
+import { importGraphOf } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { distrustsEarlierReviews } from "../../models/agent/ci.ts";
 import { isAudit, workBehind } from "./branch-work.ts";
@@ -50,7 +51,13 @@ export async function conduct(files: ChangedFile[], subject: Subject, session: S
     options.cycles,
   );
   const bar = { profile, deep, round: footing.round, changedLines: changedLineCount(files) };
-  const course = { schedule, batches: batchesOf(files), bar, keptCycles: footing.keptCycles };
+  const graph = await importGraphOf(context.head, context);
+  const course = {
+    schedule,
+    batches: batchesOf(files, (path) => graph.importsOf(path)),
+    bar,
+    keptCycles: footing.keptCycles,
+  };
   const run = await runCycles({ ...course, inherited: inherited.map(carried) }, session);
 
   // What awaits its recheck is shown, but has no evidence on this code, and so does not block.

@@ -1,7 +1,7 @@
 import { codeOf } from "../../core/change.ts";
 import { digest } from "../../core/hash.ts";
 import { anchor, pathsMeant } from "../../core/review/anchor.ts";
-import { type Batch, inOrderOf } from "../../core/review/batches.ts";
+import { type Batch, inOrderOf, partsOf } from "../../core/review/batches.ts";
 import { type Claim, cap, normalise, oneOf } from "../../core/review/claim.ts";
 import { isShadowed } from "../../core/review/lanes/shadow.ts";
 import { REVIEW_REPLY, type Review } from "../../core/review/replies.ts";
@@ -70,16 +70,21 @@ async function read(batch: Batch, pass: Pass, session: Session): Promise<Reply[]
   const material = await materialFor(batch, session, pass.cycle);
   const task = taskFor(pass, batch, material, session);
   const tooLong = ["review-too-long", context.config.models[model ?? reviewer], task.id];
-  if (!(await context.cache.get(tooLong))) {
+  const parts = partsOf(batch);
+  if (parts.length === 0 || !(await context.cache.get(tooLong))) {
     context.progress(`${pass.name} pass, cycle ${pass.cycle}: ${listSome(pathsOf(batch), 2)}`);
     const answer = await desk.ask(task, REVIEW_REPLY.read, { model });
-    const splits = answer.kind === "failed" && answer.why === "context-length" && batch.length > 1;
+    const splits = answer.kind === "failed" && answer.why === "context-length" && parts.length > 0;
     if (!splits) return [{ batch, taskId: task.id, material, answer }];
     await context.cache.set(tooLong, true);
   }
-  const middle = Math.ceil(batch.length / 2);
-  const first = await read(batch.slice(0, middle), pass, session);
-  return [...first, ...(await read(batch.slice(middle), pass, session))];
+  if (batch.length === 1)
+    session.warnings.add(
+      `${pathsOf(batch)} is too long for the model, and was read in parts, with less context.`,
+    );
+  const replies: Reply[] = [];
+  for (const part of parts) replies.push(...(await read(part, pass, session)));
+  return replies;
 }
 
 function taskFor({ name, cycle, lenses }: Pass, batch: Batch, material: string, session: Session): Task {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import http from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { numbered } from "../../core/review/support.js";
 import { project } from "../../support/project.js";
 import { scriptedModel } from "../../support/scripted-model.js";
 
@@ -25,10 +26,13 @@ test("an independent review is not asked of the user's own agent", async () => {
   });
 });
 
-test("a batch that is too long for the model is halved, once and for all", async () => {
+/** A repository whose model rejects, as too long, any request that holds all of `words`. */
+async function repoWithLimit(...words) {
+  const read = [];
   const server = http.createServer(async (request, response) => {
     const body = await text(request);
-    const isTooLong = body.includes("alpha = 1") && body.includes("beta = 2");
+    const isTooLong = words.every((word) => body.includes(word));
+    if (!isTooLong) read.push(body);
     const error = { code: "context_length_exceeded", message: "The maximum context length is 8 tokens." };
     const choices = [{ message: { content: '{"findings": []}' }, finish_reason: "stop" }];
     const usage = { prompt_tokens: 10, completion_tokens: 2 };
@@ -42,7 +46,41 @@ test("a batch that is too long for the model is halved, once and for all", async
     profile: "quick",
     models: { default: { provider: "openai-compatible", baseUrl, model: "m" } },
   });
+  return { repo, read };
+}
+
+test("a batch that is too long for the model is halved, once and for all", async () => {
+  const { repo } = await repoWithLimit("alpha = 1", "beta = 2");
   const passes = [{ pass: "quick", tokens: { input: 20, output: 4 } }];
   expect(await reviewOf(repo)).toMatchObject({ status: "pass", review: { calls: 3, passes } });
   expect(await reviewOf(repo)).toMatchObject({ status: "pass", review: { calls: 0 } });
+});
+
+const long = numbered(200, (n) => `export const value${n} = ${n};`);
+
+test("a single file that is too long is read in parts that miss no line", async () => {
+  const { repo, read } = await repoWithLimit("value10 =", "value80 =");
+  const { status, review } = await reviewOf(repo.write({ "long.js": long }));
+  expect([status, review.warnings]).toEqual(["pass", [expect.stringMatching(/^long\.js .* in parts/)]]);
+  expect(long.split("\n").filter((line) => !read.some((body) => body.includes(line)))).toEqual([]);
+});
+
+test("a part that is too long however short it gets is an error that names its file", async () => {
+  const { repo } = await repoWithLimit("value10 =");
+  const { result, faults } = (await reviewOf(repo.write({ "long.js": long }))).row("review");
+  expect([result, faults.at(-1)]).toEqual(["ERROR", "Not reviewed: long.js."]);
+});
+
+test("files that import each other share a batch, however far apart their names are", async () => {
+  const model = scriptedModel();
+  const others = Array.from({ length: 10 }, (_, n) => [`m${n}.js`, `export const m = ${n};\n`]);
+  const repo = repoWith({ profile: "quick", models: { default: model.settings } });
+  await reviewOf(repo.write({ ...Object.fromEntries(others), "z.js": 'export { alpha } from "./a.js";\n' }));
+  const batches = model
+    .tasks()
+    .map(({ prompt }) => ["a.js", "z.js"].map((file) => prompt.includes(`File "${file}"`)));
+  expect(batches.sort()).toEqual([
+    [false, false],
+    [true, true],
+  ]);
 });
