@@ -10,6 +10,7 @@ import { Repository } from "../platform/git/repository.ts";
 import { attemptFix, editsBetween } from "./attempt.ts";
 import { fixPrompt } from "./prompt.ts";
 import { type FixResult, resultOf, type Stop } from "./result.ts";
+import { asSoleLoop } from "./sole.ts";
 import { builderOf, subjectOf } from "./subject.ts";
 
 export interface FixOptions extends Omit<JudgeOptions, "inFixLoop"> {
@@ -19,8 +20,13 @@ export interface FixOptions extends Omit<JudgeOptions, "inFixLoop"> {
 
 /** Has the builder repair the working tree until the change passes or the loop must stop. It never commits. */
 export async function fix(options: FixOptions = {}): Promise<FixResult> {
-  const started = performance.now();
   const repository = await Repository.open(path.resolve(options.cwd ?? "."));
+  return asSoleLoop(repository, () => repair(repository, options));
+}
+
+/** `fix`, for a caller that is the worktree's only loop already. */
+export async function repair(repository: Repository, options: FixOptions): Promise<FixResult> {
+  const started = performance.now();
   const subject = await subjectOf(repository, options.change);
   const { base, baseLabel } = subject;
   const intent = options.intent ?? subject.intent;

@@ -203,3 +203,12 @@ test("a builder that edits the rules or another feature's backlog is blocked", a
   expect(reasons).toMatch(/changed proofmark.yaml.*\n.*changed specs.other.backlog.json/);
   expect(repo.git("status", "--porcelain")).toBe("");
 });
+
+test("a feature that is paused is built only by force", async () => {
+  const { repo, run, calls } = feature([item("a")], { a: "echo '{}' > a.json" });
+  const file = "specs/post/.pipeline-state.json";
+  repo.write({ [file]: repo.read(file).replace("active", "paused") }).commit();
+  await expect(run()).rejects.toThrow("post is paused");
+  expect(calls()).toEqual([]);
+  expect(await run({ force: true })).toMatchObject({ status: "pass", warnings: ["post is paused."] });
+});

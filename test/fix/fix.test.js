@@ -139,3 +139,13 @@ test("the builder is not given a finding that a person has waived", async () => 
   expect((await run()).status).toBe("pass");
   expect(tasks()[0].prompt).toContain("Findings (1 of 1)");
 });
+
+test("a second loop in one worktree is refused, until the first has ended", async () => {
+  const go = path.join(tempDir(), "go");
+  const { run, tasks } = blocked(`until [ -e ${go} ]; do sleep 0.05; done; ${MEND}`);
+  const first = run();
+  await vi.waitUntil(() => tasks().length > 0, { timeout: 50_000 });
+  await expect(run()).rejects.toThrow("Another loop");
+  fs.writeFileSync(go, "");
+  expect([(await first).status, (await run()).status]).toEqual(["pass", "pass"]);
+});

@@ -24,7 +24,7 @@ export function addLoopVerb(parent: Command): void {
   )
     .option("--epic <name>", "the epic that the feature is in")
     .option("--yes", "start without asking")
-    .option("--force", "start although the backlog stage is not complete")
+    .option("--force", "start although the backlog stage is not complete, or the feature is paused")
     .action(loopAndReport);
 }
 

@@ -7,7 +7,7 @@ import { count, listSome } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { editsBetween } from "../../fix/attempt.ts";
 import { runBuilder } from "../../fix/builder.ts";
-import { fix } from "../../fix/fix.ts";
+import { repair } from "../../fix/fix.ts";
 import { readRules, restoreRules } from "../../fix/rules.ts";
 import { branchOf } from "../../platform/git/branch.ts";
 import { codeTree, workingCode } from "../../platform/git/code-tree.ts";
@@ -86,7 +86,7 @@ async function prove(session: Session, item: Item, work: Work): Promise<Outcome>
   const empty = { kind: "blocked", reason: "The builder changed nothing" } as const;
   if (await isUntouched(session, work)) return empty;
   session.say(`${item.id} ${item.title}: judging.`);
-  const result = await fix({
+  const result = await repair(session.repository, {
     ...session.judging,
     change: { kind: "since", base: work.base, baseLabel: `HEAD (${work.commit.slice(0, 7)})` },
     intent: intentOf(item),

@@ -1,10 +1,8 @@
 // What a loop needs to go on after it is killed. It lives in the git directory, out of the builder's way.
 import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
-import { UsageError } from "../../core/errors.ts";
 import type { reviewFile } from "../../gates/review/state.ts";
 import type { Repository } from "../../platform/git/repository.ts";
-import { isRunning } from "../../platform/lock.ts";
 import { StateFile } from "../../platform/state-file.ts";
 
 /** The item in hand. It holds only while HEAD is `commit`, so making the item's commit also ends it. */
@@ -31,28 +29,13 @@ export interface Journal {
   save(work: Work | undefined): Promise<void>;
 }
 
-/** Lends the journal to the worktree's only loop. `withLock` would not do: it presumes a holder dead within minutes. */
-export async function withJournal<T>(
-  repository: Repository,
-  use: (journal: Journal) => Promise<T>,
-): Promise<T> {
-  const file = new StateFile<{ version: 1; pid?: number; work?: Work }>(
+export function openJournal(repository: Repository): Journal {
+  const file = new StateFile<{ version: 1; work?: Work }>(
     path.join(repository.gitDir, "proofmark", "loop.json"),
     { version: 1 },
   );
-  const { work: left } = await file.update((state) => {
-    if (state.pid === undefined || !isRunning(state.pid)) return { ...state, pid: process.pid };
-    throw new UsageError(
-      `Another loop is at work here, as process ${state.pid}.`,
-      `Wait for it to end. If that process is no loop, take "pid" out of ${file.path}.`,
-    );
-  });
   const save = async (work: Work | undefined): Promise<void> => {
     await file.update((state) => ({ ...state, work }));
   };
-  try {
-    return await use({ left, save });
-  } finally {
-    await file.update((state) => ({ ...state, pid: undefined }));
-  }
+  return { left: file.read().work, save };
 }

@@ -1,6 +1,7 @@
 import { UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import type { ProgressEvent, Status, Verdict } from "../../core/verdict.ts";
+import { asSoleLoop } from "../../fix/sole.ts";
 import { builderOf } from "../../fix/subject.ts";
 import { haltFile } from "../../gates/review/state.ts";
 import { branchOf } from "../../platform/git/branch.ts";
@@ -10,13 +11,13 @@ import { itemCommits, itemKey } from "../item-commits.ts";
 import { shown } from "../json-file.ts";
 import { argumentsFor, type Feature, type FeatureRef, openFeature } from "../locate.ts";
 import { headOf, iterate, refuseUncommitted } from "./iterate.ts";
-import { type Journal, type Work, withJournal } from "./journal.ts";
+import { type Journal, openJournal, type Work } from "./journal.ts";
 import { restoreRecords } from "./records.ts";
 import type { Session } from "./session.ts";
-import { closeStage, openStage } from "./stage.ts";
+import { closeStage, openStage, refuseIdle } from "./stage.ts";
 
 export interface LoopOptions extends FeatureRef {
-  /** Starts although the backlog stage is not complete. */
+  /** Starts although the backlog stage is not complete, or the feature is paused. */
   force?: boolean;
   /** Asked once, before a builder starts. Without it, the call is the consent. */
   consent?: (question: string) => Promise<boolean>;
@@ -43,8 +44,9 @@ export interface LoopResult extends Ending {
 export async function runLoop(options: LoopOptions): Promise<LoopResult> {
   const feature = await openFeature(options);
   const warnings: string[] = [];
-  const ending = await withJournal(feature.project.repository, (journal) =>
-    start(feature, journal, warnings, options),
+  const { repository } = feature.project;
+  const ending = await asSoleLoop(repository, () =>
+    start(feature, openJournal(repository), warnings, options),
   );
   const commits = await itemCommits(feature);
   const items = soundBacklog(feature).items.map(({ id, title, status, blockedReason }) => ({
@@ -69,6 +71,7 @@ async function start(
     left.branch === branchOf(repository) &&
     left.key === itemKey(feature, left.id);
   if (isCurrent) warnings.push(...restoreRecords(feature, left));
+  warnings.push(...refuseIdle(feature, options.force));
   const backlog = soundBacklog(feature);
   const open = backlog.items.filter(isOpen);
   const resumed = isCurrent && open.some(({ id }) => id === left.id) ? left : undefined;
