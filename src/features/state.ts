@@ -11,7 +11,7 @@ import {
 import { readJson, shown, updateJson } from "./json-file.ts";
 import { type Feature, featureAt } from "./locate.ts";
 import type { Project } from "./project.ts";
-import { fields, listOf, oneOf, optional, recordOf, text, whole } from "./shape.ts";
+import { fields, is, listOf, oneOf, optional, recordOf, text, whole } from "./shape.ts";
 import { STAGES } from "./stages.ts";
 
 const stageEntry = fields({
@@ -29,7 +29,12 @@ const stages = fields(
     ]),
   ),
 );
+/** feature-forge gives its state files no version, so one that has none is of the first. */
+const schemaVersion = optional(
+  is("1, the only version that this Proofmark reads", (value) => `${value}` === "1"),
+);
 const FEATURE_STATE = fields({
+  schemaVersion,
   stages,
   pipelineStatus: optional(oneOf(["active", "paused", "abandoned"])),
   currentStage: optional(text),
@@ -39,7 +44,7 @@ const FEATURE_STATE = fields({
   deferredDecisions: optional(listOf(fields({ question: text }))),
   epicChangeRequests: optional(listOf(fields({}))),
 });
-const EPIC_STATE = fields({ stages });
+const EPIC_STATE = fields({ schemaVersion, stages });
 
 export function stateFileOf({ dir }: Feature): string {
   return path.join(dir, STATE_FILE);

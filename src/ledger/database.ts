@@ -18,8 +18,10 @@ export class DamagedLedger extends UsageError {}
 export const DAMAGE =
   /file is not a database|disk image is malformed|malformed database schema|unsupported file format/;
 
-// The SQLite inside libsql predates a fix for corruption under WAL, and a shorter wait starves some of eight writers.
-const SETTINGS = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL";
+// A shorter wait starves some of eight writers.
+const PATIENCE = "PRAGMA busy_timeout = 30000";
+// The SQLite inside libsql predates a fix for corruption under WAL.
+const DURABILITY = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL";
 
 export class Database {
   readonly #connection: Sqlite.Database;
@@ -90,8 +92,11 @@ function migrate(connection: Sqlite.Database, db: Database, file: string): void 
     if (version <= MIGRATIONS.length) return version;
     throw new UsageError(`${file} is of version ${version}, from a newer Proofmark.`, "Upgrade Proofmark.");
   };
-  connection.exec(SETTINGS);
-  if (versionNow() === MIGRATIONS.length) return;
+  connection.exec(PATIENCE);
+  // Asked first, as setting the journal mode may write to the file.
+  const version = versionNow();
+  connection.exec(DURABILITY);
+  if (version === MIGRATIONS.length) return;
   db.transaction(() => {
     // Asked again, as another process may have migrated while this one waited.
     for (const migration of MIGRATIONS.slice(versionNow())) connection.exec(migration);

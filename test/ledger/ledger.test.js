@@ -65,7 +65,7 @@ test("a ledger of version 1 opens with its decisions, and takes new runs", async
 });
 
 test("a newer ledger is refused by name and left as it is", async () => {
-  const place = ledgerFrom("CREATE TABLE later (x); PRAGMA user_version = 99");
+  const place = ledgerFrom("CREATE TABLE later (x); PRAGMA user_version = 99; PRAGMA journal_mode = WAL");
   const bytes = () => fs.readFileSync(path.join(place.stateDir, "ledger.db"), "hex");
   const before = bytes();
   await expect(list(place)).rejects.toThrow(/ledger\.db is of version 99, from a newer Proofmark/);
