@@ -4,7 +4,7 @@ import { fingerprintOf } from "../identify.ts";
 import { isAtLeast } from "../severity.ts";
 import { squeeze } from "../text.ts";
 import type { Waiver } from "../waiver.ts";
-import { echoes } from "./anchor.ts";
+import { echoes, linesQuoted } from "./anchor.ts";
 import type { Claim } from "./claim.ts";
 
 /** "PLACE-WORDS": the rule and the quoted code, then what was said of them. */
@@ -32,7 +32,8 @@ export function waiverOf(
     (other) => other !== claim && other.pass === claim.pass && other.cycle === claim.cycle,
   );
   const isCovered = (other: Claim, waiver: Waiver): boolean =>
-    fits(other, waiver) || (other.line === claim.line && fits({ ...other, quote: line }, waiver));
+    fits(other, waiver) ||
+    (linesQuoted(line, other.quote).length > 0 && fits({ ...other, quote: line }, waiver));
   return waivers.find(
     (waiver) =>
       isAtLeast(waiver.severity ?? "P0", claim.severity) &&

@@ -37,3 +37,22 @@ test("a waiver written by hand, with only the finding's id, covers its place at 
   const made = { ...reworded, severity: "P0" };
   expect(waiverOf(made, [made], [{ id }])).toBe(id);
 });
+
+const renamed = { ...waived, rule: "boundary" };
+const partial = { ...reworded, quote: "days > 30" };
+
+test.each([
+  ["under another rule's name", renamed, [], "w"],
+  ["renamed and reworded", { ...renamed, issue: "Nothing is charged on the thirtieth." }, [], "w"],
+  ["renamed, in the words of a claim that was merged in", { ...renamed, issue: reworded.issue }, [], "w"],
+  ["renamed, and graver", { ...renamed, severity: "P0" }, [], undefined],
+  ["renamed, in another file", { ...renamed, file: "src/tax.js" }, [], undefined],
+  ["of another defect", { ...renamed, issue: "A missing value is charged nothing." }, [], undefined],
+  ["beside another defect", renamed, [{ ...waived, rule: "nan", issue: "Text is accepted." }], "w"],
+  ["that quotes part of the line", partial, [], "w"],
+  ["beside one that quotes the rest", partial, [{ ...partial, quote: "return 10" }], undefined],
+])("a waiver that records its rule and issue, and a claim %s", (_, made, others, expected) => {
+  const claims = [keyOf(waived), keyOf({ ...reworded, rule: "limit" })];
+  const waiver = { id: "w", severity: "P1", rule: waived.rule, issue: waived.issue, claims };
+  expect(waiverOf(made, [made, ...others], [waiver], waived.quote)).toBe(expected);
+});
