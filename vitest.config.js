@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
+import { PAGE_ASSETS } from "./scripts/lib/page-assets.mjs";
 
 export default defineConfig({
+  define: PAGE_ASSETS,
   test: {
     include: ["test/**/*.test.js"],
     exclude: ["test/fixtures/**"],

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { PAGE_ASSETS } from "./page-assets.mjs";
 
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 
@@ -23,6 +24,7 @@ export const BUNDLE = {
   banner: {
     js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',
   },
+  define: PAGE_ASSETS,
   logLevel: "warning",
 };
 

@@ -18,6 +18,7 @@ export type Render = (verdict: Verdict, setting: Setting) => string | Promise<st
 export const FORMATS = {
   text: (verdict, { style }) => renderText(verdict, style),
   json: (verdict) => `${JSON.stringify(verdict, null, 2)}\n`,
+  html: async (verdict, { diff }) => (await import("./html.ts")).renderHtml(verdict, await diff()),
 } satisfies Record<string, Render>;
 
 export type Format = keyof typeof FORMATS;

@@ -1,0 +1,49 @@
+import type { DiffFile } from "../../core/diff.ts";
+import { count } from "../../core/text.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { fileOf } from "./file.ts";
+import { filtersFor } from "./filters.ts";
+import { type Listing, listingsOf, MOST_LINES } from "./listing.ts";
+import { html } from "./markup.ts";
+import { figure, type Section } from "./parts.ts";
+
+/** In a longer diff, files without findings start folded. */
+const SHORT_DIFF_LINES = 400;
+
+/** The diff, with every finding on its line. */
+export function changeSection(verdict: Verdict, diff: readonly DiffFile[] | undefined): Section {
+  const { findings, change } = verdict;
+  const listings = listingsOf(findings, diff ?? []);
+  const isShort = listings.flatMap(({ passages }) => passages.flat()).length <= SHORT_DIFF_LINES;
+  const blocking = findings.filter((finding) => finding.blocking).length;
+  const tally = `${count(findings.length, "finding")}, ${figure(blocking)} blocking`;
+  const notices = diff ? [...onScope(change.files, diff), ...onLength(listings)] : [NO_DIFF];
+  return {
+    id: "findings",
+    title: "Findings",
+    aside: findings.length > 0 ? tally : "none",
+    body: [
+      notices.map((notice) => html`<p class="notice">${notice}</p>`),
+      findings.length > 0 && filtersFor(findings),
+      listings.map((listing) =>
+        fileOf(listing, { isOpen: isShort || listing.findings.length > 0, hasDiff: diff !== undefined }),
+      ),
+    ],
+  };
+}
+
+const NO_DIFF =
+  "The diff is unavailable: git could not give the two trees where this page was made. " +
+  "Findings are shown on the lines that were recorded with them.";
+
+function onScope(judged: number, diff: readonly DiffFile[]): string[] {
+  if (diff.length <= judged) return [];
+  return [`The trees differ in ${count(diff.length, "file")}, of which this run judged ${figure(judged)}.`];
+}
+
+function onLength(listings: readonly Listing[]): string[] {
+  const omitted = listings.reduce((sum, listing) => sum + listing.omitted, 0);
+  if (omitted === 0) return [];
+  const limits = `${figure(MOST_LINES.file)} lines of a file and ${figure(MOST_LINES.page)} in all`;
+  return [`Not shown: ${count(omitted, "line")} of the diff. The page holds ${limits}, and every finding.`];
+}

@@ -1,0 +1,41 @@
+import type { AdvisoryItem, Lanes, Tier } from "../../core/review/lanes/advice.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { laneStatus } from "../wording.ts";
+import { html, type Markup } from "./markup.ts";
+import {
+  badge,
+  entries,
+  type Fact,
+  facts,
+  output,
+  placeOf,
+  prose,
+  type Section,
+  type Tone,
+} from "./parts.ts";
+
+const LANES: readonly (keyof Lanes)[] = ["prose", "overseer", "shadow"];
+const TONES: Record<Tier, Tone> = { "MUST-ADDRESS": "warn", "SHOULD-CONSIDER": "info", NOTE: "quiet" };
+
+/** Each lane's status, then its advice. What the shadow lane found is never shown. */
+export function lanesSection({ review }: Verdict): Section {
+  const statuses = LANES.map((lane): Fact => {
+    const record = review?.lanes?.[lane];
+    return [lane, record ? prose(laneStatus(record)) : "absent. The lanes run only after a review."];
+  });
+  return {
+    id: "advice",
+    title: "Advice",
+    aside: "from lanes that never block, and are not verified",
+    body: [facts(statuses), entries("Remarks", (review?.advisory ?? []).map(remarkOf))],
+  };
+}
+
+function remarkOf({ id, lane, tier, issue, file, line, quote }: AdvisoryItem): Markup {
+  return html`
+    <p class="labels">
+      ${badge(TONES[tier], tier)} <span>${lane} · ${id}</span> ${file !== undefined && placeOf({ file, line })}
+    </p>
+    <p>${prose(issue)}</p>
+    ${quote && output(quote)}`;
+}

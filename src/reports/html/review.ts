@@ -1,0 +1,57 @@
+import { groupBy } from "../../core/lists.ts";
+import type { DroppedClaim, PassRecord } from "../../core/review/summary.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { outcomeOf, reviewEffort } from "../wording.ts";
+import { type Content, html, type Markup } from "./markup.ts";
+import { entries, figure, placeOf, prose, type Section } from "./parts.ts";
+
+export function reviewSection(verdict: Verdict): Section {
+  const section = { id: "review", title: "Review" };
+  const { review } = verdict;
+  if (!review) return { ...section, body: html`<p class="absent">${prose(whyUnreviewed(verdict))}</p>` };
+  const { passes = [], dropped, accepted = [], warnings } = review;
+  return {
+    ...section,
+    aside: reviewEffort(review),
+    body: [
+      passes.length > 0 ? passTable(passes) : html`<p class="absent">No pass was finished on this code.</p>`,
+      entries("Claims that did not hold up", dropped.map(claimOf)),
+      entries("Fixed since an earlier round", accepted.map(claimOf)),
+      entries("Guessed in the replies", warnings.map(prose)),
+    ],
+  };
+}
+
+function whyUnreviewed({ gates }: Verdict): string {
+  const row = gates.find(({ gate }) => gate === "review");
+  return `No review ran: ${row ? outcomeOf(row) : "it was not part of this run"}`.replace(/\.?$/, ".");
+}
+
+function passTable(passes: readonly PassRecord[]): Markup {
+  const cycles = [...groupBy(passes, ({ cycle }) => cycle)].map(([cycle, own]) => {
+    const heading = html`<th scope="rowgroup" rowspan="${own.length}">${cycle}</th>`;
+    return html`<tbody>${own.map((pass, index) => html`<tr>${index === 0 && heading}${cellsOf(pass)}</tr>`)}</tbody>`;
+  });
+  return html`
+    <table class="passes" aria-label="Cycles and passes">
+      <thead><tr>
+        <th>Cycle</th><th>Pass</th><th>Model</th><th class="lenses">Lenses</th>
+        <th class="number">Claims</th><th class="number">Tokens</th>
+      </tr></thead>
+      ${cycles}
+    </table>`;
+}
+
+function cellsOf({ pass, model, lenses, claims, tokens }: PassRecord): Markup {
+  const spent = tokens.input + tokens.output;
+  return html`
+    <td>${pass}</td><td>${model}</td><td class="lenses">${lenses.join(", ")}</td>
+    <td class="number">${claims}</td><td class="number">${spent > 0 ? figure(spent) : "–"}</td>`;
+}
+
+function claimOf(claim: DroppedClaim): Content {
+  return html`
+    <p class="labels">${placeOf(claim)}</p>
+    <p>${prose(claim.issue)}</p>
+    <p class="reason">${prose(claim.reason)}</p>`;
+}
