@@ -38,15 +38,16 @@ function enclosingBlocks(lines: readonly string[], line: number): LineRange[] {
   return blocks;
 }
 
-/** Stops one line past the longest definition that is shown whole: any longer is just as much too long. */
+/** Stops once it is past the longest definition that is shown whole: any longer is just as much too long. */
 function blockFrom(lines: readonly string[], start: number): LineRange {
   const depth = indentOf(lines[start - 1] ?? "");
   let count = 1;
-  for (const [offset, text] of lines.slice(start, start + LONGEST_DEFINITION).entries()) {
+  for (let number = start + 1; number <= lines.length && count <= LONGEST_DEFINITION; number++) {
+    const text = lines[number - 1] ?? "";
     if (text.trim() === "") continue;
     const indent = indentOf(text);
     if (indent < depth || (indent === depth && !CONTINUATION.test(text))) break;
-    count = offset + 2;
+    count = number - start + 1;
   }
   return { start, count };
 }
