@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Campaign } from "../../src/core/mutation/campaign.ts";
 import { mutated } from "../../src/core/mutation/mutant.ts";
+import { emptyShare, tally } from "../../src/core/mutation/tally.ts";
 
 const places = [
   ["a.js", 1],
@@ -40,4 +41,24 @@ test("an exhaustive campaign tries and counts them all", () => {
 
 test("a mutant replaces its own site and nothing else", () => {
   expect(mutated("a < b < c", { start: 6, end: 7, replacement: ">=" })).toBe("a < b >= c");
+});
+
+test.each([
+  [{ killed: 4, survived: 2, uncovered: 1 }, 0, 7, "4 of 7 mutants killed"],
+  [{ killed: 1, survived: 0, uncovered: 0 }, 2, 1, "1 of 1 mutant killed, 2 did not compile"],
+  [{ killed: 0, survived: 0, uncovered: 0 }, 2, 0, "2 did not compile"],
+])("%j, and %i that did not compile, are %i in all", (counts, invalid, total, summary) => {
+  expect(tally(counts, invalid)).toEqual({
+    mutants: { ...counts, total },
+    invalidMutants: invalid || undefined,
+    summary,
+  });
+});
+
+test("a shard that was dealt nothing is skipped, with counts of zero", () => {
+  expect(emptyShare()).toEqual({
+    findings: [],
+    skipped: expect.stringMatching(/other shards/),
+    mutants: { total: 0, killed: 0, survived: 0, uncovered: 0 },
+  });
 });

@@ -1,4 +1,4 @@
 import { defineConfig } from "vitest/config";
 
-// These tests call pure functions, so they need neither a build nor a sandbox.
-export default defineConfig({ test: { include: ["test/core/**/*.test.js"] } });
+// These tests call pure functions, so they need no build, sandbox or isolation.
+export default defineConfig({ test: { include: ["test/core/**/*.test.js"], isolate: false } });

@@ -10,6 +10,12 @@ test("a remark keeps its id when its line moves, and a repeat is dropped", () =>
   expect(adviceOf([{ ...remark, line: 9 }])[0].id).toBe(first.id);
 });
 
+test("the weightiest remarks come first, each with an id of twelve characters", () => {
+  const advice = adviceOf(["SHOULD-CONSIDER", "NOTE", "MUST-ADDRESS"].map((tier) => ({ tier, issue: tier })));
+  expect(advice.map(({ tier }) => tier)).toEqual(["MUST-ADDRESS", "SHOULD-CONSIDER", "NOTE"]);
+  expect(advice[0].id).toMatch(/^[\da-f]{12}$/);
+});
+
 test("only a trailer tags a change", () => {
   expect(tagsIn("This is irreversible.\n\nproofmark-tag: Launch-Gating, other\r\n")).toEqual([
     "launch_gating",
@@ -19,6 +25,7 @@ test("only a trailer tags a change", () => {
 test.each([
   [{ provider: "openai-compatible", model: "anthropic/claude-x" }, "Anthropic"],
   [{ provider: "openai", model: "next" }, "OpenAI"],
+  [{ provider: "azure-openai", model: "deployment" }, undefined],
   [{ provider: "codex" }, "OpenAI"],
   [{ provider: "openai-compatible", model: "home-grown" }, undefined],
 ])("the vendor of %j is %s", (settings, vendor) => {
@@ -30,13 +37,21 @@ test("a private term is found in any case, and across a wrapped comment", () => 
   expect(privateTermsIn(bundle, ["Project Heron", "C++", "egret"])).toEqual(["Project Heron", "C++"]);
 });
 
+test("a private term is found beside a bar, on a line with no margin", () => {
+  expect(privateTermsIn("a | Project\nHeron | b", ["Project Heron", "Heron b"])).toEqual(["Project Heron"]);
+});
+
 test("a claim is in shadow by its lens or its dimension", () => {
   const claims = [
     { lens: "change-scope", dimension: "tests" },
     { dimension: "change_scope" },
     { dimension: "tests" },
   ];
-  expect(claims.map((claim) => isShadowed(claim, [{ name: "change-scope" }]))).toEqual([true, true, false]);
+  expect(claims.map((claim) => isShadowed(claim, [{ name: "other" }, { name: "change-scope" }]))).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });
 
 test.each([
@@ -48,11 +63,20 @@ test.each([
   expect(mayBePromoted({ real, mistaken })).toBe(expected);
 });
 
-test("agreement counts only what both sides decided", () => {
-  const pairs = ["pass pass", "block pass", "undecided pass", "pass undecided"].map((pair) =>
-    pair.split(" "),
-  );
-  expect(agreementOf(pairs.map(([verdict, real]) => ({ model: "m", verdict, real })))).toEqual([
-    { model: "m", compared: 2, rate: 0.5, onlyShadowBlocked: 1, onlyRealBlocked: 0, undecided: 2 },
+test("each model's agreement counts only what both sides decided", () => {
+  const verdicts = [
+    "m pass pass",
+    "m block pass",
+    "m block pass",
+    "m pass block",
+    "m undecided pass",
+    "m pass undecided",
+    "a undecided block",
+  ]
+    .map((row) => row.split(" "))
+    .map(([model, verdict, real]) => ({ model, verdict, real }));
+  expect(agreementOf(verdicts)).toEqual([
+    { model: "a", compared: 0, onlyShadowBlocked: 0, onlyRealBlocked: 0, undecided: 1 },
+    { model: "m", compared: 4, rate: 0.25, onlyShadowBlocked: 2, onlyRealBlocked: 1, undecided: 2 },
   ]);
 });

@@ -1,7 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { batchesOf } from "../../../src/core/review/batches.ts";
-import { listingsOf } from "../../../src/core/review/listing.ts";
+import {
+  listingAround,
+  listingsOf,
+  withoutContext,
+  withoutGutter,
+} from "../../../src/core/review/listing.ts";
 import { changedFile, numbered } from "./support.js";
 
 test("a small file is shown whole, with its edits in place", () => {
@@ -55,8 +60,63 @@ test.each(["added", "deleted"])("a huge %s file is split with no line lost or cu
   expect(body.split("\n").filter((line) => line && !shown.has(line))).toEqual([]);
 });
 
-test("a batch holds ten files at most, and a test stays with its source", () => {
-  const paths = [...Array.from({ length: 9 }, (_, n) => `src/a${n}.py`), "src/z.py", "tests/test_z.py"];
-  const batches = batchesOf(paths.map((path) => changedFile(path, undefined, "x = 1\n")));
-  expect(batches.map((batch) => batch.map(({ path }) => path))).toEqual([paths.slice(0, 9), paths.slice(9)]);
+test("a part says which it is, and still marks the new lines of the next as new", () => {
+  const [first, second] = listingsOf(
+    changedFile(
+      "a.js",
+      undefined,
+      numbered(501, (n) => `v${n};`),
+    ),
+  );
+  expect(first.text).toMatch(/^File "a.js" \(added\), part 1 of 2\n/);
+  expect(second.text).toMatch(/^File "a.js" \(added\), part 2 of 2\n/);
+  expect(second.text.split("\n").slice(-2)).toEqual(["+ 500 | v499;", "+ 501 | v500;"]);
+});
+
+test("parts are filled to the limit of characters, and one line that is longer gets a part of its own", () => {
+  const lines = [100_000, 40_000, 40_000, 1, 1].map((length) => `${"x".repeat(length)}\n`);
+  const parts = listingsOf(changedFile("a.js", undefined, lines.join("")));
+  expect(parts.map(({ changedLines }) => changedLines)).toEqual([1, 2, 2]);
+});
+
+test.each([
+  [10, 1],
+  [11, 2],
+])(
+  "sixty edits that lie %i lines apart take %i parts, for the context that each place brings",
+  (gap, parts) => {
+    const source = (mark) => numbered(60 * gap, (n) => `v${n}${n % gap === 0 ? mark : ""}`);
+    expect(listingsOf(changedFile("a.js", source(""), source("!")))).toHaveLength(parts);
+  },
+);
+
+test("a file that only moved says where from", () => {
+  const moved = { ...changedFile("old.js", "a\n", "a\n"), path: "new.js", status: "renamed" };
+  expect(listingsOf(moved)[0].text).toBe('File "new.js" (renamed from "old.js")\n(no line changed)');
+});
+
+test("a deleted file is shown as removed lines and nothing else", () => {
+  expect(listingsOf(changedFile("a.js", "a\n", undefined))[0].text).toBe('File "a.js" (deleted)\n-   | a');
+});
+
+test("a file of up to 300 lines is shown whole, and of a longer one twelve lines each way", () => {
+  const rowsOf = (length) =>
+    listingAround(
+      "a.js",
+      numbered(length, (n) => `v${n + 1};`),
+      100,
+    ).split("\n");
+  expect(rowsOf(300)).toHaveLength(301);
+  expect(rowsOf(301).toSpliced(3, 23)).toEqual([
+    'File "a.js"',
+    "  (lines 1 to 87 not shown)",
+    "   88 | v88;",
+    "  112 | v112;",
+    "  (lines 113 to 301 not shown)",
+  ]);
+});
+
+test("a listing's context and its margin can be taken away, and the code stays as it is", () => {
+  const [{ text }] = listingsOf(changedFile("a.js", "a\nb - 1\n", "a\nb | 1\n"));
+  expect(withoutGutter(withoutContext(text))).toBe(" b - 1\n b | 1");
 });
