@@ -1,3 +1,4 @@
+import { nameOfShard } from "../core/shard.ts";
 import { count } from "../core/text.ts";
 import type { GateRow, RowResult, Verdict } from "../core/verdict.ts";
 
@@ -37,6 +38,7 @@ function headline(verdict: Verdict): Headline {
     findings.length > 0
       ? `Nothing blocks; ${count(findings.length, "finding")} to consider.`
       : "Nothing blocks.";
+  if (verdict.shard) return { look: "PARTIAL", label: `Shard ${nameOfShard(verdict.shard)} passed`, text };
   if (gates.some((row) => isPartial(row) || isUndecided(row))) {
     return { look: "PARTIAL", label: "Passed with gaps", text };
   }
@@ -49,7 +51,7 @@ function whatBlocks({ findings, gates }: Verdict): string {
   return blocking > 0 ? `${count(blocking, "finding")} to fix, from ${failed}.` : `Failed: ${failed}.`;
 }
 
-function caveats({ gates, change }: Verdict): string[] {
+function caveats({ gates, change, shard }: Verdict): string[] {
   if (change.files === 0) return [];
   const undecided = namesOf(gates.filter(isUndecided));
   const partial = namesOf(gates.filter(isPartial));
@@ -57,7 +59,7 @@ function caveats({ gates, change }: Verdict): string[] {
   return [
     ...(undecided ? [`Could not decide: ${undecided}.`] : []),
     ...(partial ? [`Only partly checked (PARTIAL): ${partial}.`] : []),
-    ...(isUnreviewed ? ["The change was not reviewed."] : []),
+    ...(isUnreviewed && !shard?.elsewhere.includes("review") ? ["The change was not reviewed."] : []),
   ];
 }
 

@@ -95,7 +95,7 @@ function remarksOn(
       ...late
         .flatMap(({ doubts }) => [...doubts].slice(0, 1))
         .map((doubt) => `It was slow because ${doubt}.`),
-      "Raise mutation.budget, or make the change smaller.",
+      "Raise mutation.budget, divide the run with --shard, or make the change smaller.",
     ];
     remarks[isStrict ? "faults" : "gaps"].push(sentences.filter(Boolean).join(" "));
   }

@@ -77,11 +77,17 @@ function checkAlike(one: Named<Part>, other: Named<Part>): void {
     const [ours, theirs] = [of(one.verdict), of(other.verdict)];
     if (ours !== theirs) throw new UsageError(`${both} ${difference} (${ours}, and ${theirs}).`, remedy);
   }
-  const [ours, theirs] = [one.verdict.shard.terms, other.verdict.shard.terms];
+  const [ours, theirs] = [termsIn(one.verdict), termsIn(other.verdict)];
   const term = Object.keys({ ...ours, ...theirs }).find((name) => ours[name] !== theirs[name]);
   if (term === undefined) return;
   throw new UsageError(
     `${both} differ in ${term}.`,
     "Run every shard with the same options, apart from --shard, and the same configuration.",
   );
+}
+
+/** Equal terms make equal plans, so the last of these differs only where a file has lost a part. */
+function termsIn({ shard, gates }: Part): Record<string, string> {
+  const held = [gates.map(({ gate }) => gate), Boolean(shard.mutation)];
+  return { ...shard.terms, "the gates that they hold": held.join() };
 }

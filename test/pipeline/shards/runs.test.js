@@ -1,0 +1,124 @@
+import { describe, expect, test } from "vitest";
+import { mergeShards, renderText } from "../../../src/index.ts";
+import { Project, project, tempDir } from "../../support/project.js";
+import { scriptedModel } from "../../support/scripted-model.js";
+
+const comparable = ({ status, findings, waived, waivers, gates, notes }) => ({
+  ...{ status, findings, waived, waivers, notes },
+  gates: gates.map(({ ms, cached, ...row }) => row),
+});
+
+/** The whole run comes first, so that a cache which ignored the shard would answer with it. */
+async function divided(repo, count, options) {
+  const whole = await repo.judge(options);
+  const shards = [];
+  for (let index = 1; index <= count; index++)
+    shards.push(await repo.judge({ ...options, shard: { index, count } }));
+  expect(comparable(mergeShards(JSON.parse(JSON.stringify(shards))))).toEqual(comparable(whole));
+  return { whole, shards, totals: shards.map((shard) => shard.row("mutation")?.mutants?.total) };
+}
+
+const FEES = 'a() { [ "$1" -ge 50 ]; }\nb() { [ "$1" -ge 50 ]; }\n';
+const SHELL = {
+  "proofmark.yaml": JSON.stringify({ test: { command: "sh tests/check.sh" } }),
+  "tests/check.sh": ". ./fees.sh\na 90 && ! a 10 && b 90 && ! b 10\n",
+};
+
+describe("shards add up to the whole", () => {
+  test("on the fast path, where one file is divided and its twins are parted", async () => {
+    const repo = project({
+      "package.json": JSON.stringify({ type: "module", scripts: { test: "node --test" } }),
+    });
+    repo.write({
+      "fees.js": "export const a = (n) => n >= 50;\nexport const b = (n) => n >= 50;\n",
+      "test/fees.test.js": `import assert from "node:assert";\nimport { test } from "node:test";\nimport { a, b } from "../fees.js";
+test("fees", () => assert.deepEqual([a(90), a(10), b(90), b(10)], [true, false, true, false]));\n`,
+    });
+    const { whole, shards } = await divided(repo, 2, { skip: ["redgreen"] });
+    expect(whole.of("mutation").map(({ line }) => line)).toEqual([1, 2]);
+    expect(shards.map((shard) => shard.of("mutation").map(({ line }) => line))).toEqual([[1], [2]]);
+    expect(shards[1].row("lint")).toMatchObject({ result: "SKIP", reason: "left to shard 1/2" });
+  });
+
+  test("on the general path, with more shards than lines and a waiver for the second twin", async () => {
+    const repo = project(SHELL).write({ "fees.sh": FEES });
+    const options = { only: ["mutation"], profile: "strict", acceptWaivers: true };
+    const [, { id }] = (await repo.judge(options)).findings;
+    expect(repo.cli(["findings", "reject", id, "--reason", "INTENTIONAL", "--why", "Meant."]).code).toBe(0);
+    const { whole, totals } = await divided(repo, 3, options);
+    expect([whole.status, whole.waived.map(({ line }) => line)]).toEqual(["fail", [2]]);
+    expect(totals.map(Boolean)).toEqual([true, true, false]);
+  });
+
+  test("with an outside engine, which is given each file in one shard", async () => {
+    const location = { start: { line: 1, column: 9 }, end: { line: 1, column: 10 } };
+    const file = {
+      source: "let n = 1;\n",
+      mutants: [{ status: "Survived", mutatorName: "Any", replacement: "0", location }],
+    };
+    const repo = project({
+      "proofmark.yaml": JSON.stringify({ mutation: { engine: { command: "cp report.json {report}" } } }),
+      "report.json": JSON.stringify({ files: { "a.js": file, "b.js": file } }),
+    }).write({ "a.js": file.source, "b.js": file.source });
+    expect((await divided(repo, 3, { only: ["mutation"] })).totals).toEqual([1, 1, 0]);
+  });
+
+  test("during a git merge, where the other parent's lines would be dealt differently", async () => {
+    const repo = project({ ...SHELL, "fees.sh": "" });
+    repo.git("switch", "-qc", "theirs");
+    repo.write({ "fees.sh": `${FEES.split("\n")[1]}\n` }).commit();
+    repo.git("switch", "-q", "main");
+    repo.git("merge", "--no-commit", "--no-ff", "theirs");
+    const { whole } = await divided(repo.write({ "fees.sh": FEES }), 2, { only: ["mutation"] });
+    expect(whole.findings.map(({ line }) => line)).toEqual([1]);
+  });
+});
+
+test("the first shard alone asks the reviewer, and no shard earns a receipt", async () => {
+  const model = scriptedModel();
+  const repo = project({ "proofmark.yaml": model.config({ profile: "quick" }) }).write({
+    "a.js": "let a;\n",
+  });
+  const second = await repo.judge({ shard: { index: 2, count: 2 } });
+  expect(model.tasks()).toEqual([]);
+  const first = await repo.judge({ shard: { index: 1, count: 2 } });
+  const closing = renderText(second, { colour: false, width: 200 }).trim().split("\n").at(-1);
+  expect(closing).toContain("Shard 2/2 passed");
+  expect(closing).not.toContain("not reviewed");
+  expect(mergeShards([second, first])).toMatchObject({ review: { calls: 1 }, receipt: { earned: false } });
+
+  const only = await repo.judge({ shard: { index: 1, count: 1 } });
+  expect(only).toMatchObject({ passed: true, receipt: { earned: false } });
+  expect(only.notes[0]).toContain("This is shard 1/1");
+  expect(repo.cli(["verify"]).code).toBe(1);
+});
+
+describe("the command line", () => {
+  test("merges files outside a repository, and says what is wrong with them", () => {
+    const repo = project().write({ "a.js": "let a;\n" });
+    const desk = new Project(tempDir());
+    for (const index of [1, 2]) {
+      repo.cli(["scan", "--shard", `${index}/2`, "--format", "json", "--output", desk.path(`${index}.json`)]);
+    }
+    const second = desk.read("2.json");
+    desk.write({ "cut.json": second.slice(0, 200), "odd.json": second.replace('"index": 2', '"index": 7') });
+    const merge = (...args) => desk.cli(["merge", ...args]);
+
+    expect(merge("2.json", "1.json", "--format", "json", "--output", "all.json").code).toBe(0);
+    expect(JSON.parse(desk.read("all.json"))).toMatchObject({ passed: true, notes: [] });
+    const lost = merge("1.json", "never-written.json");
+    expect([lost.code, lost.stdout]).toEqual([3, expect.stringContaining("Shard 2/2 is missing")]);
+    for (const [files, cause] of [
+      [["1.json", "cut.json"], /cut\.json is not whole JSON.*\n.*--shard I\/N/],
+      [["1.json", "odd.json"], /odd\.json is damaged/],
+      [["1.json", "2.json", "3.json"], /There is no file 3\.json/],
+    ]) {
+      expect(merge(...files)).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) });
+    }
+  });
+
+  test("refuses a shard that is out of range", () => {
+    const { code, stderr } = project().cli(["--shard", "3/2"]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("from 1 to N")]);
+  });
+});
