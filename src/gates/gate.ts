@@ -16,6 +16,8 @@ export interface GateContext {
   repository: Repository;
   base: Tree;
   head: Tree;
+  /** Every file is judged as if new, by the head's own rules: `--full`. */
+  isAudit?: boolean;
   /** Lends a copy of a tree, outside the repository, for running the project's tools in. */
   withWorkspace<T>(tree: TreeId, use: (workspace: Workspace) => Promise<T>): Promise<T>;
   /** For partial results worth keeping between runs. It finds nothing under `--no-cache`. */

@@ -116,6 +116,7 @@ export async function prepare(options: JudgeOptions): Promise<{ run: Run; rules:
       head,
       cache,
       waivers,
+      isAudit: isAudit(options),
       suiteRuns: new Map(),
       signal,
       timeUp,

@@ -30,6 +30,7 @@ export interface Run {
   head: Tree;
   cache: Store;
   waivers: Waivers;
+  isAudit: boolean;
   suiteRuns: GateContext["suiteRuns"];
   signal: AbortSignal;
   /** Aborts when the run's time limit is reached, if it has one. */
@@ -86,6 +87,7 @@ export function contextFor(
     base: change.base === run.base.id ? run.base : new Tree(repository, change.base),
     head,
     cache,
+    isAudit: run.isAudit,
     suiteRuns,
     signal,
     after: step.after,

@@ -190,6 +190,11 @@ describe("Proofmark's own rules", () => {
     expect(await blocksOf(base, { "proofmark.yaml": "profile: strict", "a.js": "a();" })).toEqual([]);
   });
 
+  test("an audit does not hold a project's own rules against it", async () => {
+    const made = project({ "proofmark.yaml": "ignore: [dist]\ngates: { lint: warn }", "a.js": "a();" });
+    expect((await made.judge({ only: ["integrity"], change: { kind: "full" } })).findings).toEqual([]);
+  });
+
   test("removing a lens beside code blocks", async () => {
     const lens = ".proofmark/lenses/money.md";
     expect(await blocksOf({ [lens]: "Round once." }, { [lens]: null, "a.js": "a();" })).toEqual(["always"]);

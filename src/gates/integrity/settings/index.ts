@@ -9,13 +9,13 @@ import { ownRulesLoosened } from "./own.ts";
 /** Settings that ask for less than they did: Proofmark's own, and those of runners, linters and CI. */
 export async function checkSettings(
   change: Change,
-  trees: Pick<GateContext, "base" | "head">,
+  context: Pick<GateContext, "base" | "head" | "isAudit">,
 ): Promise<GateResult> {
-  const own = await ownRulesLoosened(change, trees);
+  const own = context.isAudit ? [] : await ownRulesLoosened(change, context);
   const files = change.files.filter((file) => holdsSettings(file) && !goesWithItsCode(file, change));
   if (files.length === 0) return { findings: own };
   const { compareSettings } = await import("./compare.ts");
-  const { findings, gaps } = await compareSettings(files, change, trees.base);
+  const { findings, gaps } = await compareSettings(files, change, context.base);
   return { findings: [...own, ...findings], gaps };
 }
 
