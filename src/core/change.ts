@@ -53,6 +53,8 @@ export interface Change {
   files: ChangedFile[];
   /** What the author says the change is for: `--intent`, or the messages of its commits. May be empty. */
   intent: string;
+  /** The intent is the commits' messages, and so grows with every commit. */
+  isIntentLogged?: boolean;
   /** The two trees without Proofmark's bookkeeping, which `files` leaves out too. */
   code?: { base: TreeId; tree: TreeId };
 }

@@ -101,7 +101,8 @@ export async function prepare(options: JudgeOptions): Promise<{ run: Run; rules:
 
   const intent = options.intent ?? comparison.intent;
   const scope = { cwd, paths: options.paths ?? [], ignore: config.ignore };
-  const { notes, ...read } = await readChange(repository, { ...comparison, intent }, scope);
+  const isIntentLogged = options.intent === undefined;
+  const { notes, ...read } = await readChange(repository, { ...comparison, intent, isIntentLogged }, scope);
   const signal = options.signal ?? new AbortController().signal;
   const timeUp =
     options.timeLimit === undefined ? undefined : AbortSignal.timeout(Math.ceil(options.timeLimit * 1000));

@@ -68,7 +68,7 @@ async function read(batch: Batch, pass: Pass, session: Session): Promise<Reply[]
   const { passes, model: reviewer = "default" } = context.config.review;
   const model = Object.hasOwn(passes, pass.name) ? passes[pass.name] : undefined;
   const material = await materialFor(batch, session, pass.cycle);
-  const task = taskFor(pass, batch, material, session);
+  const task = await taskFor(pass, batch, material, session);
   const tooLong = ["review-too-long", context.config.models[model ?? reviewer], task.id];
   const parts = partsOf(batch);
   if (parts.length === 0 || !(await context.cache.get(tooLong))) {
@@ -87,22 +87,42 @@ async function read(batch: Batch, pass: Pass, session: Session): Promise<Reply[]
   return replies;
 }
 
-function taskFor({ name, cycle, lenses }: Pass, batch: Batch, material: string, session: Session): Task {
+async function taskFor(
+  { name, cycle, lenses }: Pass,
+  batch: Batch,
+  material: string,
+  session: Session,
+): Promise<Task> {
   const { change, context, code } = session;
   const triggered = lenses.filter((lens) => isTriggered(lens, batch));
   const known = context.earlier.filter((finding) => pathsOf(batch).includes(finding.file));
   // The id leaves out what other gates found and which documents changed: neither may roll the dice again.
   // Under strict it takes in the other batches, because an edit anywhere calls for fresh samples.
   const scope = context.config.profile === "strict" ? code : "";
-  const question = [inOrderOf(cycle, batch), triggered, change.intent, codeOf(change).base, scope];
+  const idUnder = (intent: string): string =>
+    digest(name, cycle, [inOrderOf(cycle, batch), triggered, intent, codeOf(change).base, scope]).slice(
+      0,
+      24,
+    );
   return {
-    id: digest(name, cycle, question).slice(0, 24),
+    id: idUnder(await firstIntent(idUnder(""), session)),
     kind: "review",
     pass: name,
     cycle,
     prompt: reviewPrompt(material, triggered, known),
     schema: REVIEW_REPLY.schema,
   };
+}
+
+/** The messages that a batch was first read with. Those of later commits, which left it alone, do not reopen it. */
+async function firstIntent(question: string, { change, context }: Session): Promise<string> {
+  const { intent, isIntentLogged } = change;
+  if (!isIntentLogged || intent === "") return intent;
+  const key = ["review-intent", question];
+  const first = await context.cache.get<string>(key);
+  if (first && `${intent}\n\n`.startsWith(`${first}\n\n`)) return first;
+  await context.cache.set(key, intent);
+  return intent;
 }
 
 async function admit({ findings }: Review, pass: Pass, session: Session): Promise<Claim[]> {

@@ -84,3 +84,18 @@ test("files that import each other share a batch, however far apart their names 
     [true, true],
   ]);
 });
+
+test("a new commit does not reopen code that it left alone, but another intent does", async () => {
+  const repo = repoWith({ profile: "quick", models: { default: scriptedModel().settings } });
+  const callsFor = async (intent) =>
+    (await repo.judge({ only: ["review"], change: { kind: "committed" }, intent })).review.calls;
+  repo.git("switch", "--create", "topic");
+  repo.commit("Add letters");
+  expect(await callsFor()).toBe(1);
+  repo.write({ "README.md": "Letters.\n" }).commit("Describe them");
+  expect(await callsFor()).toBe(0);
+  expect(await callsFor("Add letters\n\nAll must be vowels.")).toBe(1);
+  repo.git("reset", "--soft", "main");
+  repo.commit("Add digits");
+  expect(await callsFor()).toBe(1);
+});
