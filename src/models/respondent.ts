@@ -1,6 +1,7 @@
 import type { Reading } from "../core/review/json.ts";
 import { maskAll, maskSecrets } from "../core/secrets/mask.ts";
 import type { Task } from "../core/task.ts";
+import { clip, squeeze } from "../core/text.ts";
 import type { Answer, DeskContext } from "./desk.ts";
 import type { Meter } from "./meter.ts";
 import { type FailureKind, type Model, ModelError, type Tokens } from "./model.ts";
@@ -14,6 +15,7 @@ type Failure = Extract<Answer<never>, { kind: "failed" }>;
 type Context = Pick<DeskContext, "cache" | "signal"> & { meter: Meter };
 
 const ATTEMPTS = 3;
+const LONGEST_OPENING = 160;
 
 /** The model was reached, and another sample may be better. */
 const WORTH_RETRYING: readonly Failure["why"][] = ["empty", "cut-off", "refused"];
@@ -67,9 +69,11 @@ export class ModelRespondent implements Respondent {
         return { kind: "answered", value: reading.value, model, tokens };
       }
       if (attempt === ATTEMPTS) {
+        // A retired model or a spent quota may be announced in place of a reply.
+        const opening = JSON.stringify(clip(squeeze(reply), LONGEST_OPENING));
         return failure(
           "unusable",
-          `${model} gave no usable reply in ${ATTEMPTS} attempts: the last ${reading.problem}. Run again, or use another model.`,
+          `${model} gave no usable reply in ${ATTEMPTS} attempts: the last ${reading.problem}, and began ${opening}. Run again, or use another model.`,
         );
       }
       reminder = `\n\nAn earlier reply to this task ${reading.problem}. Reply with the JSON object alone.`;

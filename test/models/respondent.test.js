@@ -44,7 +44,7 @@ test("gives up after three attempts and remembers none of them", async () => {
   expect(await ask()).toEqual({
     kind: "failed",
     why: "unusable",
-    cause: expect.stringMatching(/3 attempts/),
+    cause: expect.stringMatching(/3 attempts.*began "No."/),
   });
   expect((await ask()).kind).toBe("answered");
 });

@@ -9,6 +9,8 @@ import { scopeOf } from "../scope.ts";
 import { AWAITS_AGENT, absent, failed, type LaneContext } from "./lane.ts";
 import { readAside } from "./reading.ts";
 
+const UNREVIEWED = "There is no finished review of code to shadow.";
+
 /** Records the shadow lenses' claims, and has each model of the shadow panel review the code in one pass. */
 export async function runShadow(
   real: GateResult,
@@ -16,12 +18,14 @@ export async function runShadow(
   lane: LaneContext,
 ): Promise<Lanes["shadow"]> {
   const isReviewed = real.review && !real.waiting && !real.halted;
-  if (!isReviewed) return { ...absent("There is no finished review of code to shadow."), claims, panel: [] };
+  if (!isReviewed) return { ...absent(UNREVIEWED), claims, panel: [] };
 
   const panel: PanelVerdict[] = [];
   for (const name of new Set(lane.context.config.review.shadow)) {
     panel.push({ ...(await opinionOf(name, lane)), real: realOpinion(real, lane) });
   }
+  if (panel.length === 0 && real.review?.passes?.length === 0)
+    return { ...absent(UNREVIEWED), claims, panel };
   if (panel.length === 0 || panel.some(({ verdict }) => verdict !== "undecided"))
     return { status: "ran", claims, panel };
   const causes = panel.map(({ model, cause }) => `${model}: ${cause}`).join(" ");
