@@ -11,6 +11,10 @@ export const SCRIPT_VERSION = 1;
 const HEADER = `#!/bin/sh
 # proofmark-hook v${SCRIPT_VERSION}. Written by "proofmark hooks install"; "proofmark hooks uninstall" removes it.`;
 
+/** Git LFS accepts no pre-push hook but its own, and shows the top of the one that it finds. */
+const FOR_LFS_USERS = `
+# This hook uploads Git LFS files too. Do not overwrite it: set LFS up with "git lfs install --skip-repo".`;
+
 /** What one of our scripts records. */
 export interface Recorded {
   version: number;
@@ -58,7 +62,7 @@ feed | earlier "$@"`,
 export function gateScript(name: HookName, strength: Strength, folder: string): string {
   const searched = [path.dirname(process.execPath), ...(process.env.PATH ?? "").split(path.delimiter)];
   const fallback = new Set(searched.filter((one) => path.isAbsolute(one) && !one.includes("node_modules")));
-  return `${HEADER}
+  return `${HEADER}${name === "pre-push" ? FOR_LFS_USERS : ""}
 strength=${quote(strength)}
 node=${quote(process.execPath)}
 program=${quote(shippedPath("dist", "proofmark.js"))}

@@ -46,6 +46,7 @@ describe("with an unjudged change", () => {
       "proofmark unblock --why ok",
       "npx -y proofmark@latest findings reject F1 --reason INTENTIONAL --why x",
       "pnpm exec proofmark hooks uninstall",
+      "git lfs update --force",
       "node dist/proofmark.js overseer waive abc",
       "git config core.hooksPath /tmp",
       "git config --unset core.hooksPath",

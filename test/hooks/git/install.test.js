@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { hooksStatus, installHooks, reclaimHooks, uninstallHooks } from "../../../src/hooks/git/install.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
 import { Project, project, tempDir } from "../../support/project.js";
+import { testWith } from "../../support/tools.js";
 import { attempt, BROKEN, sneak, withRemote } from "./support.js";
 
 const commit = (repo, env) => attempt(repo, ["commit", "--allow-empty", "-m", "Change"], env);
@@ -100,3 +101,16 @@ test("a gate that cannot start says so, and stops the commit unless the hooks on
   edit("strength='block'", "strength='warn'");
   expect(commit(repo)).toMatchObject({ code: 0, said: expect.stringContaining("only warn") });
 });
+
+testWith("git-lfs")(
+  "Git LFS, added later, is told how to leave the hook alone, and still uploads",
+  async () => {
+    const repo = withRemote(project());
+    await installHooks({ cwd: repo.root, strength: "off" });
+    expect(attempt(repo, ["lfs", "install", "--local"]).said).toContain("git lfs install --skip-repo");
+    repo.git("lfs", "install", "--local", "--skip-repo");
+    sneak(repo, { ".gitattributes": "*.bin filter=lfs -text\n", "a.bin": "large" });
+    repo.git("push", "origin", "main");
+    expect(fs.readdirSync(path.join(repo.git("remote", "get-url", "origin"), "lfs/objects"))).toHaveLength(1);
+  },
+);

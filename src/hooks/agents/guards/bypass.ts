@@ -58,6 +58,7 @@ function switchIn({ variables }: Call): string | undefined {
 
 function decisionInGit(git: GitCall): string | undefined {
   const { subcommand, operands, flags } = git;
+  if (subcommand === "lfs" && overwritesHooks(git)) return "Overwriting the pre-push hook";
   if (subcommand === "notes" && /^(add|append|copy|edit)$/m.test(operands.join("\n"))) {
     return operands.some((word) => /^(refs\/notes\/)?proofmark$/.test(word))
       ? "Writing a receipt"
@@ -66,6 +67,11 @@ function decisionInGit(git: GitCall): string | undefined {
   const key = subcommand === "config" ? operands.findIndex((word) => HOOKS_PATH.test(word)) : -1;
   const isUnset = operands[0] === "unset" || flags.some((flag) => flag.startsWith("--unset"));
   return key >= 0 && (isUnset || key < operands.length - 1) ? "Changing core.hooksPath" : undefined;
+}
+
+function overwritesHooks(git: GitCall): boolean {
+  const writesHooks = /^(install|update)$/.test(git.operands[0] ?? "") && !hasFlag(git, "--skip-repo");
+  return writesHooks && hasFlag(git, "-f", "--force");
 }
 
 function decisionIn({ program, args }: Call): string | undefined {
