@@ -37,6 +37,7 @@ export { unblock } from "./gates/review/state.ts";
 export { nextTasks, submitTask } from "./models/agent/tasks.ts";
 export { judge } from "./pipeline/judge.ts";
 export type { JudgeOptions } from "./pipeline/options.ts";
+export { type ReportOptions, renderReport } from "./pipeline/render.ts";
 export { mergeShards } from "./pipeline/shards/merge.ts";
 export {
   type Coverage,
@@ -45,6 +46,7 @@ export {
   type VerifyOptions,
   verify,
 } from "./receipts/index.ts";
+export type { Format } from "./reports/formats.ts";
 export { renderText } from "./reports/text.ts";
 export { type Standing, status } from "./status/status.ts";
 export {

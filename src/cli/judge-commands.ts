@@ -147,7 +147,7 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
   }
 }
 
-function invitesQuestions({ passed, findings, shard }: Verdict, { json, format }: Flags): boolean {
+function invitesQuestions({ passed, findings, shard }: Verdict, { json, format = "text" }: Flags): boolean {
   // Git sets this for every hook, and some hook managers hand their commands the terminal.
   const isInHook = process.env.GIT_EXEC_PATH !== undefined;
   const isRead = !json && format === "text" && process.stdout.isTTY;

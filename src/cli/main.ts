@@ -14,6 +14,7 @@ import { addMergeCommand } from "./merge-command.ts";
 import { refuseNestedRun } from "./nested.ts";
 import { addOverseerCommands } from "./overseer-commands.ts";
 import { addReceiptCommands } from "./receipt-commands.ts";
+import { addReportCommand } from "./report-command.ts";
 import { addSetupCommands } from "./setup-commands.ts";
 import { addTaskCommands } from "./task-commands.ts";
 import { addUnblockCommand } from "./unblock-command.ts";
@@ -38,6 +39,7 @@ Exit codes: 0 passed, 1 blocked, 2 wrong call or configuration, 3 a gate could n
   );
 addJudgeCommands(program);
 addMergeCommand(program);
+addReportCommand(program);
 addReceiptCommands(program);
 addSetupCommands(program);
 addTaskCommands(program);

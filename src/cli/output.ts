@@ -4,28 +4,50 @@ import { Option } from "commander";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { renderReport } from "../pipeline/render.ts";
-import { FORMATS, type Format } from "../reports/formats.ts";
+import { FORMATS, type Format, formatOf } from "../reports/formats.ts";
 import { styleFor } from "./terminal.ts";
 
 export interface OutputFlags {
   json?: boolean;
-  format: Format;
+  format?: Format;
   output?: string;
 }
 
 export function outputOptions(): Option[] {
   return [
     new Option("--json", "print one JSON document and nothing else"),
-    new Option("--format <format>", "the report's format").choices(Object.keys(FORMATS)).default("text"),
-    new Option("--output <file>", "write the report to a file, and the usual output to the terminal"),
+    new Option(
+      "--format <format>",
+      "the report's format: text, unless the file's extension names another",
+    ).choices(Object.keys(FORMATS)),
+    new Option("--output <file>", "write the report to a file"),
   ].map((option) => option.helpGroup("Output:"));
 }
 
-export async function writeVerdict(verdict: Verdict, { json, format, output }: OutputFlags): Promise<void> {
-  const printed = json ? "json" : output === undefined ? format : "text";
-  if (output !== undefined)
-    await save(output, await renderReport(verdict, json && format === "text" ? "json" : format));
-  process.stdout.write(await renderReport(verdict, printed, styleFor(process.stdout)));
+/** The one way that a command prints a verdict. `brief` stands in for the text report on stdout, unless it is empty. */
+export async function writeVerdict(verdict: Verdict, flags: OutputFlags, brief = ""): Promise<void> {
+  const { json, format, output } = flags;
+  const printed = json ? "json" : output === undefined ? (format ?? "text") : "text";
+  if (output !== undefined) {
+    const named = format ?? formatOf(output) ?? "text";
+    await save(output, await renderReport(verdict, json && named === "text" ? "json" : named));
+  }
+  const isBrief = brief !== "" && printed === "text";
+  process.stdout.write(isBrief ? brief : await renderReport(verdict, printed, styleFor(process.stdout)));
+  if (format === "github") await appendJobSummary(verdict);
+}
+
+/** The verdict is already given, so a failure here is only mentioned. */
+async function appendJobSummary(verdict: Verdict): Promise<void> {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  if (!file) return;
+  const { renderJobSummary } = await import("../reports/github.ts");
+  const { size } = await fs.stat(file).catch(() => ({ size: 0 }));
+  const summary = renderJobSummary(verdict, size);
+  const warn = (cause: unknown): void =>
+    void process.stderr.write(`proofmark: The job summary was not written: ${messageOf(cause)}.\n`);
+  if (summary) await fs.appendFile(file, summary).catch(warn);
+  else warn("this step has filled it");
 }
 
 async function save(file: string, report: string): Promise<void> {

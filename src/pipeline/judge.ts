@@ -19,6 +19,7 @@ import { forgetAttempts } from "./attempts.ts";
 import { settleReceipt } from "./earning.ts";
 import { execute } from "./execute.ts";
 import { wantsAdvice, withOversight } from "./lanes.ts";
+import { keepLastRun } from "./last-run.ts";
 import type { JudgeOptions } from "./options.ts";
 import { plan, selectGates } from "./plan.ts";
 import { readChange } from "./read-change.ts";
@@ -75,7 +76,11 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
   const receipt = await settleReceipt(verdict, run, rules, options);
   const settled = { ...verdict, ...(receipt && { receipt }) };
   // The ledger would take the findings of the other shards for fixed, and this one's ids for final.
-  return shard ? asShard(settled, shard, run, outcomes, options) : recorded(settled, run, options);
+  const given = await (shard
+    ? asShard(settled, shard, run, outcomes, options)
+    : recorded(settled, run, options));
+  await keepLastRun(run.repository, given);
+  return given;
 }
 
 export async function prepare(options: JudgeOptions): Promise<{ run: Run; rules: Config; notes: string[] }> {

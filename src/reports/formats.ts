@@ -19,6 +19,25 @@ export const FORMATS = {
   text: (verdict, { style }) => renderText(verdict, style),
   json: (verdict) => `${JSON.stringify(verdict, null, 2)}\n`,
   html: async (verdict, { diff }) => (await import("./html.ts")).renderHtml(verdict, await diff()),
+  sarif: async (verdict, { version }) => (await import("./sarif.ts")).renderSarif(verdict, version),
+  markdown: async (verdict) => (await import("./markdown.ts")).renderMarkdown(verdict),
+  github: async (verdict, { style }) => (await import("./github.ts")).renderGithub(verdict, style),
 } satisfies Record<string, Render>;
 
 export type Format = keyof typeof FORMATS;
+
+const BY_EXTENSION: Record<string, Format> = {
+  json: "json",
+  sarif: "sarif",
+  md: "markdown",
+  markdown: "markdown",
+  html: "html",
+  htm: "html",
+  txt: "text",
+};
+
+/** The format that a file's name asks for, if any. */
+export function formatOf(file: string): Format | undefined {
+  const name = file.toLowerCase().replace(/\.sarif\.json$/, ".sarif");
+  return Object.entries(BY_EXTENSION).find(([extension]) => name.endsWith(`.${extension}`))?.[1];
+}

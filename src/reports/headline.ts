@@ -63,7 +63,7 @@ function caveats({ gates, change, shard }: Verdict): string[] {
   ];
 }
 
-function onReceipt({ receipt }: Verdict): string[] {
+export function onReceipt({ receipt }: Verdict): string[] {
   if (!receipt) return [];
   if (!receipt.earned) return [`No receipt: ${receipt.reason}.`];
   return [receipt.reason ? `The receipt is not enough: it ${receipt.reason}.` : "Receipt earned."];

@@ -6,21 +6,32 @@ import { clip, listSome, squeeze } from "../core/text.ts";
 import type { GateRow, Verdict } from "../core/verdict.ts";
 import type { ListedWaiver } from "../core/waiver.ts";
 import { placeOf } from "./text/findings.ts";
-import { laneStatus } from "./wording.ts";
+import { atMost, laneStatus } from "./wording.ts";
 
 const MOST_BRIEF_ITEMS = 5;
 const LONGEST_CLAIM = 100;
 const LONGEST_WHY = 200;
 
+type Section = [title: string, items: string[]];
+
 /** Only the sections that have items. What went unchecked comes last. */
-export function remarksOf(verdict: Verdict): [title: string, items: string[]][] {
+export function remarksOf(verdict: Verdict): Section[] {
+  const unchecked: Section[] = [
+    ["Not checked", verdict.gates.flatMap((row) => named(row, row.gaps))],
+    ["Could not decide", verdict.gates.flatMap((row) => named(row, row.faults))],
+  ];
+  return [...asidesOf(verdict), ...unchecked.filter(([, items]) => items.length > 0)];
+}
+
+/** The remarks besides gaps and faults. */
+export function asidesOf(verdict: Verdict): Section[] {
   const { gates, review, notes, waived = [], waivers = [] } = verdict;
   const short = (text: string): string => clip(squeeze(text), LONGEST_CLAIM);
   const fixed = review?.accepted?.map((claim) => `${placeOf(claim)} ${short(claim.issue)}`);
   const dropped = review?.dropped.map(
     (claim) => `${placeOf(claim)} ${short(claim.issue)} (${short(claim.reason)})`,
   );
-  const sections: [string, string[]][] = [
+  const sections: Section[] = [
     ["Advice", laneLines(review)],
     ["Fixed", briefly(fixed)],
     ["Claims that did not hold up", briefly(dropped)],
@@ -29,8 +40,6 @@ export function remarksOf(verdict: Verdict): [title: string, items: string[]][] 
     ["Waivers that this change adds", waivers.filter(({ added }) => added).map(waiverLine)],
     ["Left out", briefly(gates.flatMap(leftOutFiles))],
     ["Notes", [...notes, ...briefly(review?.warnings)]],
-    ["Not checked", gates.flatMap((row) => named(row, row.gaps))],
-    ["Could not decide", gates.flatMap((row) => named(row, row.faults))],
   ];
   return sections.filter(([, items]) => items.length > 0);
 }
@@ -68,6 +77,5 @@ function named(row: GateRow, texts: string[] = []): string[] {
 }
 
 function briefly(items: string[] = []): string[] {
-  const extra = items.length - MOST_BRIEF_ITEMS;
-  return extra > 1 ? [...items.slice(0, MOST_BRIEF_ITEMS), `and ${extra} more in --json`] : items;
+  return atMost(items, MOST_BRIEF_ITEMS);
 }

@@ -3,6 +3,7 @@ import type { Evidence, Finding } from "../core/finding.ts";
 import { groupBy } from "../core/lists.ts";
 import type { LaneRecord } from "../core/review/lanes/advice.ts";
 import type { ReviewSummary } from "../core/review/summary.ts";
+import { isAtLeast } from "../core/severity.ts";
 import { count, squeeze } from "../core/text.ts";
 import type { ChangeSummary, GateRow } from "../core/verdict.ts";
 
@@ -88,4 +89,34 @@ export function laneStatus({ status, model, reason, unanchored }: LaneRecord): s
 /** For a report with room for only some. Otherwise the order is kept. */
 export function blockingFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(b.blocking) - Number(a.blocking));
+}
+
+/** Hosts fail a check on an error, so only what blocks is one. */
+export function levelOf({ blocking, severity }: Finding): "error" | "warning" | "note" {
+  if (blocking) return "error";
+  return isAtLeast(severity, "P2") ? "warning" : "note";
+}
+
+/** A finding as plain paragraphs, for a host that shows the place and the code by itself. */
+export function messageFor({ issue, suggestion, evidence, detail }: Finding): string {
+  const proof = evidence && `${EVIDENCE_LABELS[evidence.status]}: ${evidence.text}`;
+  return [issue, suggestion, proof, detail?.trimEnd()].filter(Boolean).join("\n\n");
+}
+
+/** What a gate could not check, though it gave a result. */
+export function gapsOf({ gate, result, reason, gaps = [] }: GateRow): string[] {
+  const texts = gaps.length === 0 && result === "PARTIAL" ? [reason ?? result] : gaps;
+  return texts.map((text) => `${gate}: ${text}`);
+}
+
+/** Why a gate has no answer, or no whole one. */
+export function faultsOf({ gate, result, reason, faults = [] }: GateRow): string[] {
+  const isOpen = result === "WAITING" || result === "HALTED" || (result === "ERROR" && faults.length === 0);
+  return [...(isOpen ? [reason ?? result] : []), ...faults].map((text) => `${gate}: ${text}`);
+}
+
+/** The first items, and one more that counts the rest. */
+export function atMost(items: readonly string[], most: number): string[] {
+  const extra = items.length - most;
+  return extra > 1 ? [...items.slice(0, most), `and ${extra} more in --json`] : [...items];
 }

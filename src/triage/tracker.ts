@@ -1,8 +1,7 @@
 import type { Severity } from "../core/severity.ts";
-import { squeeze } from "../core/text.ts";
 import type { Entry } from "../ledger/entry.ts";
-import { placeOf } from "../reports/text/findings.ts";
-import { harmless } from "../reports/text/safe.ts";
+import { prose, table } from "../reports/markdown/escape.ts";
+import { place } from "../reports/wording.ts";
 import { marksOf, standingOf } from "./standing.ts";
 
 const COLUMNS = ["#", "Finding", "Type", "Severity", "Status", "Stage", "Report"];
@@ -14,25 +13,28 @@ const GRADES: Record<Severity, [type: string, severity: string]> = {
   P3: ["Review Suggestion", "Low"],
 };
 
-/** The findings as a Markdown table. */
-export function renderTracker(findings: readonly Entry[]): string {
-  const rows = [
-    COLUMNS,
-    COLUMNS.map(() => "---"),
-    ...findings.map((finding) => cellsOf(finding).map(asText)),
-  ];
-  return `# Findings\n\n${rows.map((cells) => `| ${cells.join(" | ")} |\n`).join("")}`;
+/** The findings as a Markdown table. `reports` gives, by id, the path from the root of a saved report. */
+export function renderTracker(
+  findings: readonly Entry[],
+  reports: ReadonlyMap<string, string> = new Map(),
+): string {
+  const rows = findings.map((finding) => [
+    ...cellsOf(finding).map(prose),
+    reportCell(finding, reports.get(finding.id)),
+  ]);
+  return `# Findings\n\n${table(COLUMNS, rows)}\n`;
 }
 
 function cellsOf(finding: Entry): string[] {
-  const { number, id, issue, severity, gate, at } = finding;
+  const { number, issue, severity, gate } = finding;
   const marks = marksOf(finding).map((mark) => `(${mark})`);
-  const place = finding.file ? [`${placeOf(finding)}:`] : [];
-  const summary = [...place, issue, ...marks].join(" ");
-  return [`F${number}`, summary, ...GRADES[severity], standingOf(finding), gate, `${at.slice(0, 10)}, ${id}`];
+  const where = finding.file ? [`${place(finding)}:`] : [];
+  const summary = [...where, issue, ...marks].join(" ");
+  return [`F${number}`, summary, ...GRADES[severity], standingOf(finding), gate];
 }
 
-/** Nothing in a cell may end it, or become markup, an image or HTML. An underscore inside a word cannot. */
-function asText(cell: string): string {
-  return harmless(squeeze(cell)).replace(/[\\`*~[\]<>|&$]|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
+/** A link that starts at the root holds wherever in the repository the table is kept. */
+function reportCell({ at, id }: Entry, report: string | undefined): string {
+  const label = prose(`${at.slice(0, 10)}, ${id}`);
+  return report === undefined ? label : `[${label}](/${encodeURI(report)})`;
 }

@@ -1,22 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { renderText } from "../../src/reports/text.ts";
-
-const row = (gate, result, fields = {}) => ({ gate, result, cached: false, ms: 12, ...fields });
-
-const finding = (fields = {}) => ({
-  id: "3f9a1c20",
-  gate: "lint",
-  rule: "eslint/no-undef",
-  file: "src/cart.js",
-  line: 10,
-  severity: "P1",
-  confidence: 1,
-  issue: "'totl' is not defined.",
-  suggestion: "Define it, or correct the name.",
-  blocking: true,
-  ...fields,
-});
+import { awkwardText, finding, row, SEEDED, saturated } from "./samples.js";
 
 const change = { base: "a", tree: "b", baseLabel: "HEAD", headLabel: "working tree", files: 2, lines: 1041 };
 
@@ -213,4 +199,22 @@ test.each([20, 100])("text from code, tools and models stays text at width %i", 
   expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e\u2066\u2028]|##(vso)?\[/u);
   expect(text).not.toMatch(/^\s*::/m);
   expect(text).toContain("a\\x1b[2J\\x9b1m\\x07\\x0d\\u202e\\u2066");
+});
+
+test("gates that were skipped for one reason share a line", () => {
+  const skipped = ["tests", "redgreen", "mutation"].map((gate) =>
+    row(gate, "SKIP", { reason: "stubs blocked" }),
+  );
+  const gates = [row("stubs", "FAIL"), ...skipped, row("e2e", "SKIP", { reason: "one component" })];
+  expect(render({ status: "fail", gates }).match(/^ {2}- .*/gm)).toEqual([
+    "  - tests, redgreen, mutation  SKIP  stubs blocked",
+    "  - e2e       SKIP        one component",
+  ]);
+});
+
+test("no text reaches a terminal or a CI runner as a command", () => {
+  const property = fc.property(awkwardText, (text) => {
+    expect(render(saturated(text))).not.toMatch(/^\s*::|##\[|[^\P{Cc}\n]|\p{Bidi_Control}/mu);
+  });
+  fc.assert(property, SEEDED);
 });

@@ -1,8 +1,14 @@
 // A document is a list of blocks: headings, paragraphs, lists and tables, each of them whole.
+import { table } from "./escape.ts";
 
 /** A list whose items are Markdown already. Empty for no items. */
 export function bullets(items: readonly string[]): string {
   return items.map((item) => `- ${item}`).join("\n");
+}
+
+/** Empty for no rows. */
+export function tableIfAny(head: readonly string[], rows: readonly string[][]): string {
+  return rows.length > 0 ? table(head, rows) : "";
 }
 
 /** `blocks` under a heading, or nothing if there are none. */

@@ -6,7 +6,7 @@ import { harmless, harmlessLines, withoutCommand } from "../text/safe.ts";
 const PIECE = /(\(?)`([^`]+)`([.,;:!?)]{0,3})(?!\S)|\S+/g;
 const AMID_PUNCTUATION = /^([("']{0,3})(.*?)([.,;!?)"']{0,3})$/;
 /** GitHub makes links, mentions and emoji of these after parsing, when a backslash no longer protects them. */
-const SAFE_ONLY_AS_CODE = /[@`]|:\/\/|www\.|#\d|\bGH-\d|:[\w+-]+:/i;
+const SAFE_ONLY_AS_CODE = /[@`]|:\/\/|www\.|#\d|\bGH-\d|(?<![a-z\d]):[\w+-]+:/i;
 /** An underscore inside a word means nothing. */
 const MARKUP = /[\\*~[\]<>&$]|^#|(?<![a-z\d])_|_(?![a-z\d])/gi;
 

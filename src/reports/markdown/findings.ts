@@ -63,6 +63,11 @@ function factsOf(finding: Finding): string[] {
   return Object.entries(facts).flatMap(([name, fact]) => (fact ? `**${name}:** ${fact}` : []));
 }
 
+/** The findings that a report describes, read back from their "Rule" lines. */
+export function findingIdsIn(report: string): string[] {
+  return [...report.matchAll(/^[-*] \*\*Rule:\*\* .* finding `(\w+)`\r?$/gm)].flatMap(([, id]) => id ?? []);
+}
+
 function excerptOf(finding: Finding): string {
   if (!finding.excerpt?.lines.length) return "";
   const { start, lines } = finding.excerpt;

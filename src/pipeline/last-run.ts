@@ -1,0 +1,36 @@
+// Each worktree keeps its last verdict, for "proofmark report". The file is the verdict's JSON, with its version.
+import fs from "node:fs/promises";
+import path from "node:path";
+import type { Verdict } from "../core/verdict.ts";
+import { writeAtomically } from "../platform/atomic.ts";
+import { Repository } from "../platform/git/repository.ts";
+
+export function lastRunFile({ gitDir }: Repository): string {
+  return path.join(gitDir, "proofmark", "last-run.json");
+}
+
+/** Never throws: a read-only repository or a full disk must not change a verdict. */
+export async function keepLastRun(repository: Repository, verdict: Verdict): Promise<void> {
+  const file = lastRunFile(repository);
+  if (await addsNothing(verdict, file)) return;
+  await writeAtomically(file, JSON.stringify(verdict)).catch(async () => {
+    // Or an earlier run would be reported as this one.
+    await fs.rm(file, { force: true }).catch(() => undefined);
+  });
+}
+
+/** For a verdict that was made of others. Outside a repository there is nowhere to keep it. */
+export async function keepLastRunIn(cwd: string, verdict: Verdict): Promise<void> {
+  const repository = await Repository.open(cwd).catch(() => undefined);
+  if (repository) await keepLastRun(repository, verdict);
+}
+
+/** Once a change is committed, runs find nothing to judge. The run that judged that very tree says more. */
+async function addsNothing({ change }: Verdict, file: string): Promise<boolean> {
+  if (change.files > 0) return false;
+  try {
+    return JSON.parse(await fs.readFile(file, "utf8")).change.tree === change.tree;
+  } catch {
+    return false;
+  }
+}
