@@ -19,9 +19,10 @@ const SIGNS: Record<DiffLine["sign"], (text: Content) => Markup> = {
 export function fileOf(listing: Listing, { isOpen, hasDiff }: { isOpen: boolean; hasDiff: boolean }): Markup {
   const { path, diff, findings, unplaced, passages, omitted } = listing;
   const [gravest] = findings;
+  const isEmpty = diff?.hunks.length === 0 && findings.length === 0;
   const standing = diff ? statusOf(diff) : hasDiff && "not in the diff";
   return html`
-    <details class="file" ${isOpen && html`open`}>
+    <details class="file" ${isOpen && !isEmpty && html`open`}>
       <summary>
         <h3>${revealed(path)}${path === "" && "The whole change"}</h3>
         <span class="faint">${standing}</span>
@@ -31,7 +32,7 @@ export function fileOf(listing: Listing, { isOpen, hasDiff }: { isOpen: boolean;
       ${unplaced.map((finding) => findingOf(finding))}
       ${passages.map((rows) => html`<div class="passage">${slicesOf(rows)}</div>`)}
       ${omitted > 0 && html`<p class="omitted">${count(omitted, "line")} not shown.</p>`}
-      ${diff?.hunks.length === 0 && html`<p class="omitted">No lines to show.</p>`}
+      ${isEmpty && html`<p class="omitted">No lines to show.</p>`}
     </details>`;
 }
 
@@ -41,6 +42,7 @@ function statusOf({ status, kind, previousPath }: DiffFile): string {
 }
 
 function sizeOf({ hunks }: DiffFile): Content {
+  if (hunks.length === 0) return undefined;
   const lines = hunks.flatMap((hunk) => hunk.lines);
   const total = (wanted: string): string => figure(lines.filter(({ sign }) => sign === wanted).length);
   return html`<span class="size"><span class="good">+${total("+")}</span> <span class="bad">−${total("-")}</span></span>`;

@@ -14,7 +14,7 @@ export function filtersFor(findings: readonly Finding[]): Markup {
       ${boxes(findings, "gate", "Gate")}
       <div class="steps">
         <button type="button" id="clear">Clear</button>
-        <output id="matches"></output>
+        <output id="tally"></output>
         <button type="button" id="previous" aria-label="Previous finding" aria-keyshortcuts="k">↑</button>
         <button type="button" id="next" aria-label="Next finding" aria-keyshortcuts="j">↓</button>
       </div>

@@ -29,7 +29,7 @@ export function findingOf(finding: Finding, line?: string): Markup {
       ${detail && detailOf(detail)}
       ${facts([
         [evidence ? EVIDENCE_LABELS[evidence.status] : "", evidence && prose(evidence.text)],
-        ["To do", suggestion && prose(suggestion)],
+        [finding.original === undefined ? "To do" : "Missing test", suggestion && prose(suggestion)],
       ])}
       ${probeOf(finding)}${originOf(finding)}
     </article>`;
@@ -55,10 +55,7 @@ function probeOf({ probe }: Finding): Content {
 }
 
 function originOf(finding: Finding): Content {
-  const { passes = [], claims = [], confidence, cappedFrom } = finding;
-  const merged = claims.map(
-    ({ pass, severity, issue }) => html`<li>${severity} from ${pass}: ${prose(issue)}</li>`,
-  );
+  const { passes = [], confidence, cappedFrom } = finding;
   const origin = facts([
     ["Model", finding.model],
     ["Lens", finding.lens],
@@ -67,7 +64,6 @@ function originOf(finding: Finding): Content {
     ["Confidence", confidence < 1 && `${Math.round(confidence * 100)}%`],
     ["Lowered", cappedFrom && `from ${cappedFrom}`],
     ["Deferred", finding.deferred && "It would have blocked in round 1."],
-    ["Claims", merged.length > 1 && html`<ul class="bullets">${merged}</ul>`],
   ]);
   return passes.length > 0 ? folded(`Raised by ${passes.join(", ")}`, origin) : origin;
 }

@@ -15,7 +15,7 @@ export function reviewSection(verdict: Verdict): Section {
     aside: reviewEffort(review),
     body: [
       passes.length > 0 ? passTable(passes) : html`<p class="absent">No pass was finished on this code.</p>`,
-      entries("Claims that did not hold up", dropped.map(claimOf)),
+      entries("Claims that did not hold up", distinct(dropped).map(claimOf)),
       entries("Fixed since an earlier round", accepted.map(claimOf)),
       entries("Guessed in the replies", warnings.map(prose)),
     ],
@@ -47,6 +47,11 @@ function cellsOf({ pass, model, lenses, claims, tokens }: PassRecord): Markup {
   return html`
     <td>${pass}</td><td>${model}</td><td class="lenses">${lenses.join(", ")}</td>
     <td class="number">${claims}</td><td class="number">${spent > 0 ? figure(spent) : "–"}</td>`;
+}
+
+/** Each pass that made a claim has it dropped anew. */
+function distinct(claims: readonly DroppedClaim[]): DroppedClaim[] {
+  return [...new Map(claims.map((claim) => [JSON.stringify(claim), claim])).values()];
 }
 
 function claimOf(claim: DroppedClaim): Content {

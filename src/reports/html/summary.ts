@@ -24,7 +24,7 @@ export function summary(verdict: Verdict): Markup {
       ${facts([
         ["Base", side(change.baseLabel, change.base)],
         ["Head", side(change.headLabel, change.tree)],
-        ["Change", `${count(change.files, "file")}, ${count(change.lines, "line")} · ${route}`],
+        ["Change", `${count(change.files, "file")}, ${count(change.lines, "line")} · ${route} route`],
         ["Run", `${profile} profile · ${duration(ms)}`],
         ["Receipt", receiptOf(verdict)],
       ])}

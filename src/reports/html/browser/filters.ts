@@ -41,7 +41,10 @@ export function startFilters(): Filters {
     apply();
   }
 
-  form.addEventListener("input", apply);
+  form.addEventListener("input", () => {
+    apply();
+    rewind(form);
+  });
   byId("clear", HTMLButtonElement).addEventListener("click", () => {
     clear();
     search.focus();
@@ -55,6 +58,12 @@ export function startFilters(): Filters {
     toggleBlocking: () => boxes.find(({ name }) => name === "blocking")?.click(),
     clear,
   };
+}
+
+/** The form sticks to the top of the screen. A reader who is far below its place is taken to the first match. */
+function rewind(form: HTMLFormElement): void {
+  const above = form.previousElementSibling?.getBoundingClientRect().bottom ?? 0;
+  if (above < 0) scrollBy(0, above);
 }
 
 function choicesOf(boxes: readonly HTMLInputElement[]): Choices {
@@ -84,7 +93,7 @@ function recount(box: HTMLInputElement, found: readonly HTMLElement[], choices: 
 }
 
 function report(shown: number, total: number, isFiltered: boolean): void {
-  byId("matches", HTMLOutputElement).value = `${figure(shown)} of ${figure(total)}`;
+  byId("tally", HTMLOutputElement).value = `${figure(shown)} of ${figure(total)}`;
   byId("clear", HTMLButtonElement).disabled = !isFiltered;
   byId("no-match", HTMLElement).hidden = shown > 0;
 }
