@@ -24,7 +24,7 @@ export interface ShardRecord extends Shard {
   waivers: ListedWaiver[];
 }
 
-export const MOST_SHARDS = 10_000;
+const MOST_SHARDS = 10_000;
 
 export function isShard({ index, count }: Shard): boolean {
   return [index, count].every(Number.isInteger) && index >= 1 && index <= count && count <= MOST_SHARDS;
