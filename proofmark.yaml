@@ -9,6 +9,7 @@ mutation:
   include: [src/core]
   testCommand: npx vitest run --config test/core/vitest.config.js
   exhaustive: true
+  budget: 1200
 
 test:
   timeout: 900
