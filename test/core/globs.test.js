@@ -15,6 +15,7 @@ test.each([
   [["src/a.js"], "src/a.js", true],
   [["./"], "src/a.js", true],
   [[], "a.js", false],
+  [[".env"], "config/a.env", false],
   [["!gen"], "src/a.js", false],
 ])("the globs %j match %s: %s", (globs, file, expected) => {
   expect(matcher(globs)(file)).toBe(expected);

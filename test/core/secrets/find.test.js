@@ -57,3 +57,70 @@ test.each([
 ])("%s is innocent", (text) => {
   expect(findSecrets(text)).toEqual([]);
 });
+
+const jwtOf = (claims) =>
+  `eyJ${noise(20)}.${Buffer.from(JSON.stringify(claims)).toString("base64url")}.${noise(43)}`;
+const keyOf = (body) => `${pem.split("\n")[0]}\n${body}\n`;
+const assigned = (value) => `password = "${value}"`;
+
+test("secrets come in order, each once, with its place and how sure that is", () => {
+  const jwt = jwtOf({ sub: "ada" });
+  const text = [assigned(password), jwt, `token = "${token}"`, url("hunter22", "db.shop.io"), pem].join("\n");
+  const secrets = findSecrets(text);
+  expect(secrets.map(({ rule, isCertain }) => [rule, isCertain])).toEqual([
+    ["password", false],
+    ["jwt", false],
+    ["token", true],
+    ["url-password", false],
+    ["private-key", true],
+  ]);
+  for (const { value, start } of secrets) expect(start).toBe(text.indexOf(value));
+});
+
+test.each([
+  ["a token after a long line of base 64", `${noise(100)} ${token} ${noise(100)}`],
+  ["a token after a path", `${noise(50)}.${noise(48)}/${token}`],
+  ["a token whose letters make no words", `hf_${"xkcdqzwv".repeat(4)}gh`],
+  ["a token that runs through the alphabet", "hf_abcdefghijklmnopqrstuvwxyzabcdefgh"],
+  ["a token of words that no name could be", "hf_7CorrectHorseBatteryStapleIsLongEnough"],
+  ["the shortest private key", keyOf("ABCDEFGHabcdefgh".repeat(3))],
+  ["a generated password for a host with no domain", url(password, "db")],
+  ["a generated password for a host named like the local one", url(password, "my-localhost")],
+  ["a weak password for a host that starts like an example", url("hunter22", "shop.testing.io")],
+  ["a password that starts like a stock one", url("passion22", "db.shop.io")],
+  ["a password two words after a harmless name", `page, ${assigned(password)}`],
+  ["a bare password with a dot in it", "PASSWORD=k7Qz.x9Wm-2vRt8Lp"],
+  ["a password that opens like a web token", assigned(`eyJ${password}`)],
+  ["a password of nine different characters", assigned("k7qz9wm2vk7qz")],
+  ...["$5", "bcrypt", ".key", "phc_"].map((part) => [
+    `a password with ${part} inside`,
+    assigned(`${password}${part}7`),
+  ]),
+  ["a password that ends in a dollar and a digit", assigned(`${password}$5`)],
+  ["a password that opens like a type's name", assigned(`RSAPubKey${password}`)],
+  ["a password of letters that no word has", assigned("Xkcd7Zwvb9Mnpt2")],
+  ["a password of letters that nobody could say", assigned("Axkcdzw7Qamnp9Bqet")],
+])("%s is found", (_, text) => {
+  expect(findSecrets(text)).toHaveLength(1);
+});
+
+test.each([
+  ["a token's prefix inside a word", `a b${token}`],
+  ["a token's prefix inside base 64", `data:${noise(150)}/${token}`],
+  ["a long name with a token's prefix", "hf_loadPretrainedModelFromLocalDirectory"],
+  ["a key's header over a stump", keyOf(noise(47))],
+  ["a key's header over filler", keyOf("ABCD".repeat(20))],
+  ["a password that is the user's name", url("app", "db.shop.io")],
+  ["a weak password for an example's host", url("hunter22", "db.example.com")],
+  ["any password for this machine", url(password, "127.0.0.1")],
+  ["the web token of a tutorial", `token = "${jwtOf({ name: "John Doe" })}"`],
+  ["the credentials of RFC 7617", "Authorization: Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ=="],
+  ["a token that only turns a page", `const params = { limit: 10, nextPageToken: "${password}" }`],
+  ["a property with an odd name", "password = cfg.k7Qzx9Wm2vRt"],
+  ["a value of one kind of character", assigned("xkcdqzwvbnmpt")],
+  ["a value of few different characters", assigned("k7qz9wm2k7qz9")],
+  ["a label in another script", assigned(`\u5bc6\u7801${password}`)],
+  ["a value that is three fifths words", assigned("WinterSummer7k2Q9x4Z")],
+])("%s is no secret", (_, text) => {
+  expect(findSecrets(text)).toEqual([]);
+});

@@ -32,3 +32,27 @@ test("a model sees neither version of a secret, in any file or in the intent", (
   });
   expect(maskChange(changeWith(password, other))).toEqual(changeWith("[masked]", "[masked]"));
 });
+
+const knowing = (...passwords) => maskKnowing(passwords.map((value) => `postgres://app:${value}@db.shop.io`));
+
+test("a known password is masked from eight characters, unless it is a plain word", () => {
+  expect(knowing("hunter22", "hunter2", "sunshine")("hunter22 sunshine hunter2")).toBe(
+    "[masked] sunshine hunter2",
+  );
+});
+
+test("the opening of a known secret gives it away from twenty characters", () => {
+  const mask = maskKnowing([token]);
+  expect([mask(token.slice(0, 19)), mask(token.slice(0, 20))]).toEqual([token.slice(0, 19), "[masked]"]);
+});
+
+test("known secrets that touch get a mask each, and those that overlap share one", () => {
+  const mask = knowing("hunter22", "hunter22-and-more");
+  expect([mask("hunter22hunter22."), mask("hunter22-and-more.")]).toEqual(["[masked][masked].", "[masked]."]);
+});
+
+test("the margin of a listing is not taken for part of a key", () => {
+  expect(maskSecrets(pem.replace(/.+/g, "+ 12 | $&")).split("\n").slice(1, -2)).toEqual(
+    keyLines.map(() => "+ 12 | [masked]"),
+  );
+});

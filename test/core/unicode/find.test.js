@@ -16,6 +16,8 @@ test.each([
   ["a late byte-order mark", "a\n\ufeffb", ["invisible"]],
   ["a message behind a flag", `\u{1f3f4}${tags("approvethis\x7f")}`, ["tag"]],
   ["a Cyrillic letter in a Latin name", "is\u0410dmin", ["look-alike"]],
+  ["a Latin ending on a Russian word", "\u0434\u043e\u043cId", []],
+  ["an isolate with no right-to-left text", "\u2066admin\u2069", ["direction"]],
   ["a dash", "a \u2014 b", ["typographic"]],
   ["a leading byte-order mark", "\ufeffa", []],
   ["joined emoji", "\u{1f469}\u{1f3fd}\u200d\u{1f4bb} \u2764\ufe0f\u200d\u{1f525} 1\ufe0f\u20e3", []],
