@@ -5,6 +5,8 @@ import { type GitOptions, type GitOutput, spawnGit } from "./command.ts";
 
 export type GitCallOptions = Partial<Omit<GitOptions, "cwd">>;
 
+export const OLDEST_GIT = "2.34";
+
 /** Settings that would make our reads run the user's hooks, fail on line ends, write beside their index or diff a huge file. */
 const PINNED_SETTINGS = [
   "core.hooksPath=/dev/null",
@@ -45,15 +47,19 @@ export class Repository {
   /** Finds the repository as git would from `cwd`, honouring `GIT_DIR` and `GIT_INDEX_FILE`. */
   static async open(cwd: string): Promise<Repository> {
     const query = ["--show-toplevel", "--git-dir", "--git-common-dir", "--git-path", "index"];
-    const found = await spawnGit(["rev-parse", "--path-format=absolute", ...query], {
-      cwd,
-      env: process.env,
-    });
-    if (found.code !== 0) throw unopenable(cwd, found.stderr);
+    const ask = (env: Environment): Promise<GitOutput> =>
+      spawnGit(["rev-parse", "--path-format=absolute", ...query], { cwd, env: { ...process.env, ...env } });
+    // Git's trace starts with its version, which spares every run a process.
+    const found = await ask({ GIT_TRACE2: "1", GIT_TRACE2_BRIEF: "1" });
+    if (found.code !== 0) throw unopenable(cwd, (await ask({})).stderr);
+    const version = /^version (\d+(\.\d+)+)/m.exec(found.stderr)?.[1];
     const [root, gitDir, commonDir, indexFile] = found.stdout.toString().split("\n");
-    // Before 2.31, rev-parse echoes the option that it does not know.
-    if (!root || !gitDir || !commonDir || !indexFile || root.startsWith("--")) {
-      throw new UsageError("This git is too old.", "Install git 2.34 or later.");
+    // A git too old to trace echoes the option that it does not know.
+    if (!root || !gitDir || !commonDir || !indexFile || root.startsWith("--") || isTooOld(version)) {
+      throw new UsageError(
+        `${version ? `Git ${version}` : "This git"} is too old.`,
+        `Install git ${OLDEST_GIT} or later.`,
+      );
     }
     return new Repository(root, gitDir, commonDir, indexFile);
   }
@@ -79,6 +85,12 @@ export class Repository {
   async gitText(args: readonly string[], options?: GitCallOptions): Promise<string> {
     return (await this.git(args, options)).toString().trim();
   }
+}
+
+function isTooOld(version = OLDEST_GIT): boolean {
+  const [major = 0, minor = 0] = version.split(".").map(Number);
+  const [oldestMajor = 0, oldestMinor = 0] = OLDEST_GIT.split(".").map(Number);
+  return (major - oldestMajor || minor - oldestMinor) < 0;
 }
 
 function unopenable(cwd: string, complaint: string): UsageError {

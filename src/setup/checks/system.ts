@@ -1,9 +1,10 @@
+import { OLDEST_GIT } from "../../platform/git/repository.ts";
 import { describeEnd, run } from "../../platform/process/run.ts";
 import { missingSandbox } from "../../platform/sandbox/index.ts";
 import { trySandbox } from "../../platform/sandbox/trial.ts";
 import { type Check, type Diagnosis, installing, passed, type Remedy } from "../check.ts";
 
-const OLDEST = { git: "2.34", Node: "20.20" };
+const OLDEST = { git: OLDEST_GIT, Node: "20.20" };
 
 export const git: Check = async ({ cwd }) => {
   const result = await run(["git", "--version"], { cwd, timeoutMs: 30_000 });
