@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
-import { BUNDLE } from "./lib/bundle.mjs";
+import { COMMAND_LINE, MODULES } from "./lib/bundle.mjs";
 import { GRAMMAR_PACKAGES } from "./lib/grammars.mjs";
 
 /** The innermost package's folder in a path, scoped or not. */
@@ -10,8 +10,11 @@ const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
 const RULE = `\n\n${"-".repeat(80)}\n\n`;
 
-const { metafile } = await build({ ...BUNDLE, write: false, metafile: true });
-const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+const builds = await Promise.all(
+  [COMMAND_LINE, MODULES].map((bundle) => build({ ...bundle, write: false, metafile: true })),
+);
+const outputs = builds.flatMap(({ metafile }) => Object.values(metafile.outputs));
+const inputs = outputs.flatMap((output) => Object.keys(output.inputs));
 const folders = new Set(inputs.flatMap((file) => file.match(PACKAGE_FOLDER) ?? []));
 for (const name of GRAMMAR_PACKAGES) folders.add(`node_modules/${name}`);
 const notices = new Set([...folders].map(noticeOf).sort());

@@ -3,16 +3,12 @@ import { PAGE_ASSETS } from "./page-assets.mjs";
 
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 
-/** How esbuild makes dist/. Each lazy import becomes a chunk, so a run loads only what it uses. */
-export const BUNDLE = {
-  entryPoints: { proofmark: "src/cli/bin.ts", index: "src/index.ts" },
+const SHARED = {
   outdir: "dist",
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
-  // Compiling the bundle is much of a small scan. Names stay, so that a stack trace can be read.
+  // Names stay, so that a stack trace can be read.
   minifySyntax: true,
   minifyWhitespace: true,
   lineLimit: 500,
@@ -20,12 +16,47 @@ export const BUNDLE = {
   mainFields: ["module", "main"],
   // Only native packages are dependencies. Everything else is bundled.
   external: Object.keys(dependencies),
+  define: PAGE_ASSETS,
+  logLevel: "warning",
+};
+
+/** The command that users run. It only checks Node's version, and chooses between the next two. */
+export const BIN = {
+  ...SHARED,
+  entryPoints: { proofmark: "src/cli/bin.ts" },
+  format: "esm",
+  target: "node12.20",
+  plugins: [
+    {
+      name: "hook-call-is-built-apart",
+      setup: (build) =>
+        build.onResolve({ filter: /hook-call\.ts$/ }, () => ({ path: "./hook-call.js", external: true })),
+    },
+  ],
+};
+
+/** The command line, as one script whose compiled code can be kept. A lazy import still runs only when asked for. */
+export const COMMAND_LINE = {
+  ...SHARED,
+  entryPoints: ["src/cli/launch.ts", "src/cli/main.ts"],
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  // A script made from cached code cannot call import(). For templates, see keepToAscii in build.mjs.
+  supported: { "dynamic-import": false, "template-literal": false },
+  define: { ...PAGE_ASSETS, "import.meta.url": "__url_" },
+  banner: { js: '"use strict"; const __url_ = require("node:url").pathToFileURL(__filename).href;' },
+};
+
+/** The library and the agents' hook. Each lazy import becomes a chunk, so a call loads only what it uses. */
+export const MODULES = {
+  ...SHARED,
+  entryPoints: { index: "src/index.ts", "hook-call": "src/cli/hook-call.ts" },
+  format: "esm",
+  splitting: true,
   // Bundled CommonJS packages call require() for Node's own modules.
   banner: {
     js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',
   },
-  define: PAGE_ASSETS,
-  logLevel: "warning",
 };
 
 /** Programs that run inside a project's own test processes. Each is one file, which any module system can load. */

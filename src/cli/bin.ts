@@ -1,16 +1,21 @@
 #!/usr/bin/env node
-import module from "node:module";
-import { hostNamed } from "../hooks/agents/hosts/index.ts";
-import { serveHook } from "../hooks/agents/serve.ts";
+// Built on its own, in syntax that Node 12 reads, so that an old Node gets as far as the message.
+import { createRequire } from "node:module";
 
-// An agent waits for its hook before every tool call, so that path loads as little as it can.
-const [command, name, ...rest] = process.argv.slice(2);
-const host = command === "hook" && rest.length === 0 ? hostNamed(name) : undefined;
+const OLDEST_MAJOR = 20;
+const [command, ...rest] = process.argv.slice(2);
 
-if (host) {
-  await serveHook(host);
+function launch(): void {
+  createRequire(import.meta.url)("./launch.cjs");
+}
+
+if (Number.parseInt(process.versions.node, 10) < OLDEST_MAJOR) {
+  console.error(`proofmark: Node ${process.versions.node} is too old.\nInstall Node 20.20 or later.`);
+  // To an agent's host, 2 would mean that every tool call is refused.
+  process.exitCode = command === "hook" ? 1 : 2;
+} else if (command === "hook" && rest.length === 1) {
+  // An agent waits for its hook before every tool call, so that path loads as little as it can.
+  import("./hook-call.ts").then(({ serveIfHost }) => serveIfHost(rest[0])).then(launch);
 } else {
-  // From Node 22 on, the chunks that load later need not be compiled again.
-  (module as { enableCompileCache?(): unknown }).enableCompileCache?.();
-  await import("./main.ts");
+  launch();
 }

@@ -13,16 +13,19 @@ interface Call {
   json: boolean;
   /** The command whose help explains a wrong call. */
   command?: string;
+  /** The call that was probably meant, if the first word looks mistyped. */
+  meant?: string;
 }
 
 /** Tells the user why there is no verdict, and returns the exit code. */
-export function reportFailure(error: unknown, { json, command = "proofmark" }: Call): number {
+export function reportFailure(error: unknown, { json, command = "proofmark", meant }: Call): number {
   // Commander ends --help and --version by throwing.
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   // A group was named without one of its commands, and Commander has listed them.
   if (error instanceof CommanderError && error.code === "commander.help" && !json) return EXIT_CODES.usage;
 
-  const { cause, remedy, exitCode } = failureOf(error, command);
+  const { cause, remedy: usual, exitCode } = failureOf(error, command);
+  const remedy = meant && exitCode === EXIT_CODES.usage ? `Did you mean "${meant}"? ${usual}` : usual;
   const message = `proofmark: ${cause}\n${remedy}`.replace(/[^\P{Cc}\n]/gu, "?");
   process.stderr.write(`${message}\n`);
   if (process.env.PROOFMARK_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);

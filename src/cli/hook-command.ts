@@ -1,6 +1,6 @@
 import { Argument, type Command } from "commander";
-import { HOST_NAMES, hostNamed } from "../hooks/agents/hosts/index.ts";
-import { serveHook } from "../hooks/agents/serve.ts";
+import { HOST_NAMES } from "../hooks/agents/hosts/index.ts";
+import { serveIfHost } from "./hook-call.ts";
 
 /** For --help and wrong calls. bin.ts answers a host's own call without loading commander. */
 export function addHookCommand(program: Command): void {
@@ -10,8 +10,5 @@ export function addHookCommand(program: Command): void {
     .addArgument(new Argument("<host>", "whose protocol to speak").choices(HOST_NAMES))
     .option("--json", "changes nothing: the answer is always the host's JSON")
     .addHelpText("after", "\nExamples:\n  proofmark hook claude < event.json")
-    .action(async (name: string) => {
-      const host = hostNamed(name);
-      if (host) await serveHook(host);
-    });
+    .action((name: string) => serveIfHost(name));
 }

@@ -1,10 +1,12 @@
 import { Command } from "commander";
 import { VERSION } from "../platform/package.ts";
+import { addCompletionsCommand } from "./completions/index.ts";
 import { addEvalCommand } from "./eval-command.ts";
 import { reportFailure } from "./failure.ts";
 import { addFeatureCommands } from "./feature/index.ts";
 import { addFindingsCommands } from "./findings-command.ts";
 import { addFixCommand } from "./fix-command.ts";
+import { callMeantBy, groupCommands } from "./help.ts";
 import { addHookCommand } from "./hook-command.ts";
 import { addHooksCommands } from "./hooks-commands.ts";
 import { addJudgeCommands } from "./judge-commands.ts";
@@ -19,7 +21,7 @@ import { addSetupCommands } from "./setup-commands.ts";
 import { addTaskCommands } from "./task-commands.ts";
 import { addUnblockCommand } from "./unblock-command.ts";
 
-const program = new Command("proofmark")
+export const program = new Command("proofmark")
   .description("Says whether a change is fit to commit, and why.")
   .version(VERSION)
   .exitOverride()
@@ -30,12 +32,13 @@ const program = new Command("proofmark")
     "after",
     `
 Examples:
-  proofmark                     judge the uncommitted work or, with none, the branch
-  proofmark --staged            judge what is about to be committed
-  proofmark run --help          every option
+  proofmark                 judge the uncommitted work or, with none, the branch
+  proofmark --staged        judge what is about to be committed
+  proofmark init            check every commit and push from now on
+  proofmark COMMAND --help  a command's options and examples
 
-Exit codes: 0 passed, 1 blocked, 2 wrong call or configuration, 3 a gate could not decide,
-4 waiting for an agent's review, or halted for a person.`,
+Exit codes: 0 passed, 1 blocked, 2 wrong call or configuration, 3 a gate could
+not decide, 4 waiting for an agent's review, or halted for a person.`,
   );
 addJudgeCommands(program);
 addMergeCommand(program);
@@ -53,28 +56,41 @@ addHookCommand(program);
 addHooksCommands(program);
 addEvalCommand(program);
 addMcpCommand(program);
+addCompletionsCommand(program);
+groupCommands(program);
 
-// A reader such as `head` may close the pipe early. The exit code must still be the verdict's.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") process.exitCode = reportFailure(error, { json: false });
-  });
+/** Does what the process's arguments ask, and sets its exit code. */
+export async function main(): Promise<void> {
+  // A reader such as `head` may close the pipe early. The exit code must still be the verdict's.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") process.exitCode = reportFailure(error, { json: false });
+    });
+  }
+
+  const called = [program.name()];
+  noteCallsOf(program, called);
+  // A process that runs out of work before its answer must not exit 0.
+  const abandon = (): void => {
+    process.exitCode = reportFailure(new Error("it was left waiting on nothing."), { json: false });
+  };
+  process.once("beforeExit", abandon);
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    process.exitCode = reportFailure(error, {
+      json: process.argv.includes("--json"),
+      command: called.join(" "),
+      meant: callMeantBy(process.argv[2], program),
+    });
+  } finally {
+    process.off("beforeExit", abandon);
+  }
 }
 
-const called = [program.name()];
-function noteCallsOf(group: Command): void {
+function noteCallsOf(group: Command, called: string[]): void {
   group.hook("preSubcommand", (_, command) => {
     called.push(command.name());
-    noteCallsOf(command);
-  });
-}
-noteCallsOf(program);
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  process.exitCode = reportFailure(error, {
-    json: process.argv.includes("--json"),
-    command: called.join(" "),
+    noteCallsOf(command, called);
   });
 }

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { fileURLToPath } from "node:url";
+import { shippedPath } from "./package.ts";
 
 /** Installing, upgrading or removing a program or a package changes this. */
 export function stampOf(file: string): string {
@@ -17,6 +17,6 @@ export function toolchainStamp(): unknown {
     process.version,
     process.env.PATH,
     process.env.VIRTUAL_ENV,
-    stampOf(fileURLToPath(import.meta.url)),
+    stampOf(shippedPath("dist/proofmark.js")),
   ];
 }
