@@ -21,7 +21,10 @@ type Texts = typeof import("./findings-text.ts");
 const load = (): Promise<Triage> => import("../triage/findings.ts");
 
 export function addFindingsCommands(program: Command): void {
-  const findings = program.command("findings").description("list what runs have found, and decide on it");
+  const findings = program
+    .command("findings")
+    .description("list what runs have found, and decide on it")
+    .addHelpText("after", "\nExamples:\n  proofmark findings list\n  proofmark findings show F12");
   const add = (usage: string, summary: string, example: string): Command =>
     findings
       .command(usage)

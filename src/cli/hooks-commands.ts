@@ -10,7 +10,10 @@ interface Flags {
 const installer = (): Promise<typeof import("../hooks/git/install.ts")> => import("../hooks/git/install.ts");
 
 export function addHooksCommands(program: Command): void {
-  const hooks = program.command("hooks").description("check every commit and push, with git hooks");
+  const hooks = program
+    .command("hooks")
+    .description("check every commit and push, with git hooks")
+    .addHelpText("after", "\nExamples:\n  proofmark hooks install\n  proofmark hooks status");
   const add = (name: string, summary: string, example = ""): Command =>
     hooks
       .command(name)
@@ -42,9 +45,12 @@ export function addHooksCommands(program: Command): void {
     .description("what the hooks call; for a hook manager's own configuration")
     .addArgument(new Argument("<hook>").choices(HOOKS))
     .argument("[arguments...]", "as git gave them")
+    .option("--json", "also print whether the hook passed, as JSON")
     .addHelpText("after", '\nExamples:\n  proofmark hooks run commit-msg "$1"')
-    .action(async (name: HookName, args: string[]) => {
-      process.exitCode = await (await import("./run-git-hook.ts")).runGitHook(name, args);
+    .action(async (name: HookName, args: string[], { json }: Flags) => {
+      const code = await (await import("./run-git-hook.ts")).runGitHook(name, args);
+      if (json) process.stdout.write(`${JSON.stringify({ version: 1, hook: name, passed: code === 0 })}\n`);
+      process.exitCode = code;
     });
 }
 

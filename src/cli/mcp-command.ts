@@ -7,7 +7,10 @@ export function addMcpCommand(program: Command): void {
     .option("--json", "accepted for uniformity: the protocol is JSON already")
     .addHelpText(
       "after",
-      "\nExample:\n  proofmark init --agent claude    registers the server with that host",
+      `
+Examples:
+  proofmark mcp                    what the agent's host runs
+  proofmark init --agent claude    registers the server with that host`,
     )
     .action(async () => (await import("../mcp/server.ts")).serve());
 }

@@ -16,7 +16,8 @@ const load = (): Promise<typeof import("../pipeline/overseer.ts")> => import("..
 export function addOverseerCommands(program: Command): void {
   const overseer = program
     .command("overseer")
-    .description("read, allow, answer or waive an outside model's look at a change");
+    .description("read, allow, answer or waive an outside model's look at a change")
+    .addHelpText("after", "\nExamples:\n  proofmark overseer bundle --staged");
   const add = (usage: string, summary: string, example: string): Command =>
     overseer
       .command(usage)

@@ -20,7 +20,10 @@ export function addReceiptCommands(program: Command): void {
     async (flags: ReceiptFlags) => (await actions()).showStatus(flags),
   );
 
-  const receipts = program.command("receipts").description("read receipts, and pass them on as git notes");
+  const receipts = program
+    .command("receipts")
+    .description("read receipts, and pass them on as git notes")
+    .addHelpText("after", "\nExamples:\n  proofmark receipts show HEAD");
   add(receipts, "show [rev]", "print the receipts that cover the staged change, or a commit", [
     "receipts show HEAD --json",
   ])

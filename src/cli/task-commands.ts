@@ -10,7 +10,10 @@ interface Flags {
 }
 
 export function addTaskCommands(program: Command): void {
-  const task = program.command("task").description("let your own coding agent be the reviewer");
+  const task = program
+    .command("task")
+    .description("let your own coding agent be the reviewer")
+    .addHelpText("after", "\nExamples:\n  proofmark task next");
   task
     .command("next")
     .description("print every task that can be done now")

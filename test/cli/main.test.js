@@ -115,3 +115,10 @@ describe("stopping a run", () => {
     expect(state()).toEqual(before);
   });
 });
+
+test("hooks run --json says whether the hook passed", () => {
+  const repo = project().write({ "a.js": BROKEN });
+  repo.git("add", "a.js");
+  const { code, stdout } = repo.cli(["hooks", "run", "pre-commit", "--json"]);
+  expect([code, JSON.parse(stdout)]).toEqual([1, { version: 1, hook: "pre-commit", passed: false }]);
+});
