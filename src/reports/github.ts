@@ -9,7 +9,7 @@ import { summaryBlocks } from "./markdown/summary.ts";
 import { harmless, harmlessLines } from "./text/safe.ts";
 import type { Style } from "./text/style.ts";
 import { renderText } from "./text.ts";
-import { faultsOf, gapsOf, levelOf, messageFor } from "./wording.ts";
+import { faultsIn, gapsOf, levelOf, messageFor } from "./wording.ts";
 
 interface Annotation {
   level: "error" | "warning" | "notice";
@@ -38,10 +38,11 @@ export function renderJobSummary(verdict: Verdict, used: number): string {
   return summary && lead + summary;
 }
 
-function annotationsOf({ gates, findings }: Verdict): Annotation[] {
+function annotationsOf(verdict: Verdict): Annotation[] {
+  const { gates, findings } = verdict;
   // One annotation each, so that what went unchecked is never crowded out, and crowds out little.
   const unchecked: Annotation[] = [
-    { level: "error", title: "Proofmark could not decide", message: gates.flatMap(faultsOf).join("\n") },
+    { level: "error", title: "Proofmark could not decide", message: faultsIn(verdict).join("\n") },
     {
       level: "warning",
       title: "Proofmark could not check everything",

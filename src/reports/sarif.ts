@@ -7,7 +7,7 @@ import { asidesOf } from "./remarks.ts";
 import { resultFor, suppressedResultFor } from "./sarif/results.ts";
 import { ruleFor, ruleIdOf } from "./sarif/rules.ts";
 import { message, wellFormed } from "./sarif/text.ts";
-import { atMost, blockingFirst, faultsOf, gapsOf, skippedAlike } from "./wording.ts";
+import { atMost, blockingFirst, faultsIn, gapsOf, skippedAlike } from "./wording.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
@@ -18,7 +18,7 @@ const MOST_NOTIFICATIONS = 100;
 
 /** SARIF 2.1.0. `version` is Proofmark's own. */
 export function renderSarif(verdict: Verdict, version: string): string {
-  const { status, profile, route, change, gates, waived = [], waivers = [] } = verdict;
+  const { status, profile, route, change, waived = [], waivers = [] } = verdict;
   const all = [...blockingFirst(verdict.findings), ...waived];
   const kept = thatFit(all);
   const open = kept.slice(0, verdict.findings.length);
@@ -33,7 +33,7 @@ export function renderSarif(verdict: Verdict, version: string): string {
     },
     invocations: [
       {
-        executionSuccessful: ["pass", "fail"].includes(status) && gates.flatMap(faultsOf).length === 0,
+        executionSuccessful: faultsIn(verdict).length === 0,
         exitCode: EXIT_CODES[status],
         exitCodeDescription: wellFormed(`${label}. ${text}`),
         toolExecutionNotifications: notificationsOf(verdict, all.length - kept.length),
@@ -65,7 +65,7 @@ function notificationsOf(verdict: Verdict, cut: number): object[] {
   );
   const remarks = asidesOf(verdict).flatMap(([title, items]) => items.map((item) => `${title}: ${item}`));
   const byLevel = {
-    error: gates.flatMap(faultsOf),
+    error: faultsIn(verdict),
     warning: [...(cut > 0 ? [leftOut] : []), ...gates.flatMap(gapsOf)],
     note: [...skipped, ...remarks],
   };

@@ -5,7 +5,7 @@ import type { LaneRecord } from "../core/review/lanes/advice.ts";
 import type { ReviewSummary } from "../core/review/summary.ts";
 import { isAtLeast } from "../core/severity.ts";
 import { count, squeeze } from "../core/text.ts";
-import type { ChangeSummary, GateRow } from "../core/verdict.ts";
+import type { ChangeSummary, GateRow, Verdict } from "../core/verdict.ts";
 
 export const EVIDENCE_LABELS: Record<Evidence["status"], string> = {
   PROOF_BY_TRACE: "Traced",
@@ -107,6 +107,13 @@ export function messageFor({ issue, suggestion, evidence, detail }: Finding): st
 export function gapsOf({ gate, result, reason, gaps = [] }: GateRow): string[] {
   const texts = gaps.length === 0 && result === "PARTIAL" ? [reason ?? result] : gaps;
   return texts.map((text) => `${gate}: ${text}`);
+}
+
+/** Why a run has no whole answer. When no gate is the cause, as when the fix loop stops, its notes say. */
+export function faultsIn({ status, gates, notes }: Verdict): string[] {
+  const faults = gates.flatMap(faultsOf);
+  if (faults.length > 0 || status === "pass" || status === "fail") return faults;
+  return [[`The run's status is "${status}".`, ...notes].join("\n")];
 }
 
 /** Why a gate has no answer, or no whole one. */

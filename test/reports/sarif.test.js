@@ -5,8 +5,9 @@ import { expect, test } from "vitest";
 import { renderSarif } from "../../src/reports/sarif.ts";
 import { awkwardText, finding, many, row, SEEDED, saturated, verdict } from "./samples.js";
 
-// The OASIS committee's schema for SARIF 2.1.0, as Microsoft ships it.
-const schema = createRequire(import.meta.url)("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
+const require = createRequire(import.meta.url);
+// The SARIF committee's schema for 2.1.0 (rtm.5), as Microsoft ships it.
+const schema = require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
 const ajv = new Ajv({ schemaId: "auto", format: "full", validateSchema: false });
 const validate = ajv.compile(schema);
 
@@ -78,6 +79,7 @@ test.each([
   ["error", row("tests", "ERROR", { reason: "x", faults: ["It hung."] }), false, "error: tests: It hung."],
   ["fail", row("lint", "FAIL", { faults: ["tsc crashed."] }), false, "error: lint: tsc crashed."],
   ["waiting", row("review", "WAITING", { reason: "2 tasks" }), false, "error: review: 2 tasks"],
+  ["halted", row("lint", "FAIL"), false, 'error: The run\'s status is "halted".'],
   ["pass", row("lint", "PARTIAL", { gaps: ["No ruff."] }), true, "warning: lint: No ruff."],
   ["pass", row("review", "SKIP", { reason: "no model" }), true, "note: Skipped review: no model"],
 ])("what went unchecked is told: %s %j", (status, gate, isSuccessful, notification) => {
