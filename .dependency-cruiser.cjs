@@ -28,6 +28,7 @@ const layers = {
     "fix",
   ],
   reports: ["core"],
+  github: ["core", "platform", "models", "reports"],
   hooks: ["core", "platform", "config", "gates", "receipts", "pipeline", "reports"],
   triage: ["core", "platform", "config", "ledger", "reports"],
 };

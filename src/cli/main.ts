@@ -15,6 +15,7 @@ import { addMcpCommand } from "./mcp-command.ts";
 import { addMergeCommand } from "./merge-command.ts";
 import { refuseNestedRun } from "./nested.ts";
 import { addOverseerCommands } from "./overseer-commands.ts";
+import { addPublishCommand } from "./publish-command.ts";
 import { addReceiptCommands } from "./receipt-commands.ts";
 import { addReportCommand } from "./report-command.ts";
 import { addSetupCommands } from "./setup-commands.ts";
@@ -43,6 +44,7 @@ not decide, 4 waiting for an agent's review, or halted for a person.`,
 addJudgeCommands(program);
 addMergeCommand(program);
 addReportCommand(program);
+addPublishCommand(program);
 addReceiptCommands(program);
 addSetupCommands(program);
 addTaskCommands(program);

@@ -1,0 +1,34 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { PublishFlags } from "./publish-review.ts";
+
+const HELP = `
+The token comes from GITHUB_TOKEN or GH_TOKEN. The exit code is 0 whatever the verdict, and also
+when the token is read-only or the pull request has moved on.
+
+Examples:
+  proofmark publish verdict.json      in a workflow, on a pull_request event
+  proofmark publish --api-url https://api.github.com --repository OWNER/NAME --pull 12`;
+
+export function addPublishCommand(program: Command): void {
+  program
+    .command("publish")
+    .description("post a verdict to a GitHub pull request, as one review that later runs update")
+    .argument("[verdict]", "a verdict's JSON file; otherwise the last run")
+    .option("--api-url <url>", "the root of the REST API; otherwise GITHUB_API_URL")
+    .option("--repository <owner/name>", "otherwise GITHUB_REPOSITORY")
+    .option("--pull <number>", "otherwise that of the event in GITHUB_EVENT_PATH")
+    .option("--commit <id>", "the head that was judged, if the verdict is on its merge with the base")
+    .option("--name <name>", "tells this review from those of other jobs", "proofmark")
+    .option("--author <login>", 'for an app\'s token, whom it posts as: "NAME[bot]"')
+    .option("--max-wait <seconds>", "the most to wait for rate limits and failures, in all", seconds, 180)
+    .option("--json", "print one JSON document and nothing else")
+    .addHelpText("after", HELP)
+    .action(async (file: string | undefined, flags: PublishFlags) => {
+      await (await import("./publish-review.ts")).publishReview(file, flags);
+    });
+}
+
+function seconds(given: string): number {
+  if (!/^\d{1,5}$/.test(given)) throw new InvalidArgumentError("Give a whole number of seconds.");
+  return Number(given);
+}

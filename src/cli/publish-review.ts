@@ -1,0 +1,41 @@
+import { UsageError } from "../core/errors.ts";
+import type { Verdict } from "../core/verdict.ts";
+import { type DestinationFlags, destinationOf } from "../github/destination.ts";
+import { describe } from "../github/outcome.ts";
+import { publish } from "../github/publish.ts";
+import { readLastRun } from "../pipeline/recall.ts";
+import { readVerdictFile } from "../pipeline/verdict-file.ts";
+import { Repository } from "../platform/git/repository.ts";
+import { harmless } from "../reports/text/safe.ts";
+
+export interface PublishFlags extends DestinationFlags {
+  name: string;
+  author?: string;
+  maxWait: number;
+  json?: boolean;
+}
+
+export async function publishReview(file: string | undefined, flags: PublishFlags): Promise<void> {
+  const { name, author, maxWait, json } = flags;
+  const destination = destinationOf(flags, process.env);
+  const onWait = (sentence: string): void => void process.stderr.write(`proofmark: ${harmless(sentence)}\n`);
+  const outcome = await publish(await wholeVerdict(file), destination, { name, author, maxWait, onWait });
+
+  const { text, isWarning } = describe(outcome);
+  const lead = isWarning && process.env.GITHUB_ACTIONS === "true" ? "::warning title=Proofmark::" : "";
+  const printed = json ? JSON.stringify({ version: 1, ...outcome }, null, 2) : lead + harmless(text);
+  process.stdout.write(`${printed}\n`);
+}
+
+async function wholeVerdict(file: string | undefined): Promise<Verdict> {
+  const reading = file === undefined ? readLastRun(await Repository.open(".")) : readVerdictFile(file);
+  const verdict = await reading.catch((error: unknown) => {
+    // The complaint may quote the file, and a runner obeys commands in the log.
+    throw error instanceof UsageError ? new UsageError(harmless(error.message), error.remedy) : error;
+  });
+  if (!verdict.shard) return verdict;
+  throw new UsageError(
+    "That is one shard's verdict, which does not speak for the change.",
+    'Join the shards with "proofmark merge", and publish the result.',
+  );
+}

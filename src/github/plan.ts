@@ -1,0 +1,75 @@
+// Decides what to post, from a verdict and what the pull request already shows. No I/O.
+import type { Finding } from "../core/finding.ts";
+import type { Verdict } from "../core/verdict.ts";
+import { blockingFirst } from "../reports/wording.ts";
+import { type Mark, markIn, markOf, type State } from "./markers.ts";
+import { relocated, shownLines } from "./placing.ts";
+import type { Post } from "./pull-request.ts";
+
+/** More would bury the conversation, and GitHub allows 80 writes a minute. The body lists the rest. */
+const MOST_OPEN_COMMENTS = 40;
+
+export interface Scene {
+  name: string;
+  /** Our own line comments. */
+  comments: readonly Post[];
+  patches: ReadonlyMap<string, string>;
+  /** Whether the judged tree is the head's, rather than its merge with the base. */
+  isHeadJudged: boolean;
+}
+
+export type Edit =
+  { kind: "reopen"; post: Post; finding: Finding } | { kind: "close"; post: Post; mark: Mark };
+
+export interface Placed {
+  finding: Finding;
+  line: number;
+}
+
+export interface Plan {
+  /** The findings that have an open comment already. */
+  standing: Finding[];
+  additions: Placed[];
+  edits: Edit[];
+}
+
+export function planFor(verdict: Verdict, scene: Scene): Plan {
+  const unposted = new Map(verdict.findings.map((finding) => [markOf(finding).id, finding]));
+  const present = new Set(unposted.keys());
+  const standing: Finding[] = [];
+  const edits: Edit[] = [];
+  for (const post of scene.comments) {
+    const mark = markIn(post.body, scene.name);
+    if (!mark) continue;
+    const finding = unposted.get(mark.id);
+    unposted.delete(mark.id);
+    if (finding && mark.state === "open") standing.push(finding);
+    else if (finding) edits.push({ kind: "reopen", post, finding });
+    else if (mark.state === "open" && !present.has(mark.id)) {
+      const state = fateOf(mark, verdict);
+      if (state !== "open") edits.push({ kind: "close", post, mark: { ...mark, state } });
+    }
+  }
+  const room = Math.max(0, MOST_OPEN_COMMENTS - (present.size - unposted.size));
+  return { standing, edits, additions: placed(blockingFirst([...unposted.values()]), scene).slice(0, room) };
+}
+
+/** A finding that the verdict lacks is gone only if its gate looked, or had nothing left to look at. */
+function fateOf({ id, gate }: Mark, { waived = [], gates, passed, change }: Verdict): State {
+  if (waived.some((finding) => markOf(finding).id === id)) return "waived";
+  if (change.files === 0) return "resolved";
+  const row = gates.find((each) => each.gate === gate);
+  if (!row || row.gaps?.length || row.faults?.length) return "open";
+  const hasLooked = ["PASS", "WARN", "FAIL"].includes(row.result) || (row.result === "SKIP" && passed);
+  return hasLooked ? "resolved" : "open";
+}
+
+function placed(findings: readonly Finding[], { patches, isHeadJudged }: Scene): Placed[] {
+  const files = new Set(findings.map(({ file }) => file));
+  const shownIn = new Map([...files].map((file) => [file, shownLines(patches.get(file) ?? "")]));
+  return findings.flatMap((finding) => {
+    const shown = shownIn.get(finding.file) ?? new Map<number, string>();
+    const line = isHeadJudged ? finding.line : relocated(finding, shown);
+    return line !== undefined && shown.has(line) ? [{ finding, line }] : [];
+  });
+}
