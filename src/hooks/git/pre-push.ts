@@ -1,4 +1,3 @@
-import { text } from "node:stream/consumers";
 import { WAIVERS_FILE } from "../../core/bookkeeping.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import { findCommit } from "../../platform/git/history.ts";
@@ -6,12 +5,14 @@ import { emptyTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
 import { covers } from "../../receipts/index.ts";
 import { configFor, type Door, type Hook } from "./door.ts";
-import { outgoing, parseUpdates, type Update } from "./outgoing.ts";
+import { outgoing, type Update } from "./outgoing.ts";
+import { pushInput } from "./push-input.ts";
 import { firstLeak } from "./pushed-secrets.ts";
 
-export const prePush: Hook = async (door, [remoteName = "origin"]) => {
-  for (const update of parseUpdates(await text(process.stdin))) {
-    const code = await check(door, remoteName, update);
+export const prePush: Hook = async (door, args) => {
+  const { remote, updates } = await pushInput(args);
+  for (const update of updates) {
+    const code = await check(door, remote, update);
     if (code !== EXIT_CODES.pass) return code;
   }
   return EXIT_CODES.pass;
