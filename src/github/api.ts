@@ -22,7 +22,7 @@ export class Refusal extends Error {
 }
 
 /** A failure that time may mend. After one, a write may or may not have taken effect. */
-export class Setback extends Error {
+class Setback extends Error {
   /** How long GitHub asked us to stay away, if it did. */
   readonly seconds: number | undefined;
 

@@ -22,6 +22,7 @@ export const FORMATS = {
   sarif: async (verdict, { version }) => (await import("./sarif.ts")).renderSarif(verdict, version),
   markdown: async (verdict) => (await import("./markdown.ts")).renderMarkdown(verdict),
   github: async (verdict, { style }) => (await import("./github.ts")).renderGithub(verdict, style),
+  gitlab: async (verdict) => (await import("./gitlab.ts")).renderCodeQuality(verdict),
 } satisfies Record<string, Render>;
 
 export type Format = keyof typeof FORMATS;
