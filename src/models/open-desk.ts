@@ -75,6 +75,11 @@ class OpenDesk implements Desk {
     if (settings.provider === "agent") return openAgent(this.#change, repository);
     const { scripts = [], warning, ...place } = await this.#places.find(settings, isolated);
     if (warning) this.warnings.add(warning);
+    if ("billing" in settings && settings.billing === "api") {
+      this.warnings.add(
+        `${settings.provider} is billed by the token, and not to your login, as "billing: api" is set.`,
+      );
+    }
     const onRetry = (why: string): void => this.#context.progress(why);
     const canAfford = (tokens: number): boolean => this.#meter.canAfford(tokens);
     const model = await openModel(settings, { ...place, isolated, onRetry, canAfford });
