@@ -19,6 +19,9 @@ type Section = "findings" | "runs" | "other";
 /** Dimensions of ours that code-forge does not have. */
 const OWN_DIMENSIONS = ["architecture", "migration"];
 
+/** code-forge numbers its passes from 1, and has no others. */
+const PASSES = ["structure", "design", "adversarial"];
+
 /** Takes in the whole file or nothing. A decision made here stands until the file's own decision changes. */
 export function importForge(
   db: Database,
@@ -108,7 +111,7 @@ function toForge(entry: Entry): ForgeFinding {
     file: entry.file,
     line: entry.line || -1,
     dimension: OWN_DIMENSIONS.includes(dimension) ? "unknown" : dimension,
-    pass: 1,
+    pass: Math.max(1, PASSES.indexOf(entry.passes?.[0] ?? "") + 1),
     cycle: entry.round || 1,
     severity: entry.severity,
     description: entry.issue,

@@ -3,6 +3,7 @@ import { withDatabase } from "../../src/ledger/database.ts";
 import { exportForge, importForge } from "../../src/ledger/forge.ts";
 import { parseForgeFile } from "../../src/ledger/forge-file.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
+import { saveFinding } from "../../src/ledger/record.ts";
 import { project, tempDir } from "../support/project.js";
 
 const finding = {
@@ -66,4 +67,12 @@ test.each([
   [JSON.stringify({ ...file, findings: [finding, finding] }), /two findings with the id/],
 ])("a wrong file is refused with the cause (%#)", (text, cause) => {
   expect(() => parseForgeFile(Buffer.from(text), "findings.json")).toThrow(cause);
+});
+
+test("a review's finding is exported with the number of its pass", async () => {
+  const own = { id: "3f9a1c20", gate: "review", rule: "r", file: "a.js", passes: ["adversarial"] };
+  await withDatabase({ stateDir: tempDir() }, (db) => {
+    saveFinding(db, { kind: "finding", finding: own }, { at: "2026-01-01T00:00:00Z" });
+    expect(exportForge(db).findings).toMatchObject([{ file: "a.js", pass: 3 }]);
+  });
 });
