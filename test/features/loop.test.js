@@ -3,7 +3,16 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { faultsIn, nextItem } from "../../src/features/backlog.ts";
-import { nextTasks, runLoop, submitTask, verify } from "../../src/index.ts";
+import {
+  addMember,
+  createEpic,
+  featureNext,
+  nextTasks,
+  runLoop,
+  setEpicStatus,
+  submitTask,
+  verify,
+} from "../../src/index.ts";
 import { project, tempDir } from "../support/project.js";
 import { scriptedModel } from "../support/scripted-model.js";
 
@@ -211,4 +220,13 @@ test("a feature that is paused is built only by force", async () => {
   await expect(run()).rejects.toThrow("post is paused");
   expect(calls()).toEqual([]);
   expect(await run({ force: true })).toMatchObject({ status: "pass", warnings: ["post is paused."] });
+});
+
+test("a paused epic holds up its members' loops, and their next step says so", async () => {
+  const cwd = project().root;
+  await createEpic({ cwd, epic: "billing", description: "Charge." });
+  await addMember({ cwd, epic: "billing", feature: "ledger" }, { charter: "Store charges." });
+  await setEpicStatus({ cwd, epic: "billing", status: "paused" });
+  await expect(runLoop({ cwd, feature: "ledger" })).rejects.toThrow("billing is paused");
+  expect((await featureNext({ cwd, feature: "ledger" })).warnings).toEqual(["billing is paused."]);
 });

@@ -1,35 +1,19 @@
-import fs from "node:fs";
 import { UsageError } from "../../core/errors.ts";
-import { manifestFileOf, readManifest } from "../epic/manifest.ts";
-import { shown } from "../json-file.ts";
+import { idleOwners } from "../idle.ts";
 import type { Feature, FeatureRef } from "../locate.ts";
 import { completeStage, enterStage } from "../record/progress.ts";
 import { STAGES } from "../stages.ts";
-import { readState, stateFileOf } from "../state.ts";
+import { readState } from "../state.ts";
 import { commit } from "./commit.ts";
 import { headOf } from "./iterate.ts";
 import type { Session } from "./session.ts";
 
 /** Nobody wants a builder at work on what the team has put aside. Under `force`, gives the warning instead. */
 export function refuseIdle(feature: Feature, force: boolean | undefined): string[] {
-  const { name, epic, project } = feature;
-  const owners = [
-    {
-      name,
-      status: readState(feature).pipelineStatus,
-      remedy: `Set "pipelineStatus" to "active" in ${shown(project, stateFileOf(feature))}`,
-    },
-    {
-      name: `The epic ${epic}`,
-      status: epic && fs.existsSync(manifestFileOf(project, epic)) && readManifest(project, epic).status,
-      remedy: `Run "proofmark feature epic set-status ${epic} active"`,
-    },
-  ];
-  const idle = owners.find(({ status }) => status === "paused" || status === "abandoned");
-  if (!idle) return [];
-  const fact = `${idle.name} is ${idle.status}.`;
-  if (force) return [fact];
-  throw new UsageError(fact, `${idle.remedy}, or give --force.`);
+  const owners = idleOwners(feature);
+  const [idle] = owners;
+  if (idle && !force) throw new UsageError(idle.fact, `${idle.remedy}, or give --force.`);
+  return owners.map(({ fact }) => fact);
 }
 
 /** Consent to the loop is consent to enter its stage again, for items that were added after it was complete. */

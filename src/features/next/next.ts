@@ -1,4 +1,5 @@
 import { type EpicProgress, memberState } from "../epic/progress.ts";
+import { idleness, idleOwners } from "../idle.ts";
 import { type Feature, type FeatureRef, featureAt, findFeature, isEpic } from "../locate.ts";
 import { openProject, type Project } from "../project.ts";
 import { FEATURE_STAGES, STAGES, type StageName } from "../stages.ts";
@@ -49,7 +50,8 @@ async function nextOfFeature(feature: Feature): Promise<Next> {
   const stage = STAGES[step.stage];
   const place = placeInEpic(feature);
   const edited = edits.flat().map((name) => `${name} was edited after it was verified.`);
-  const warnings = [...edited, ...idleness(feature.name, state.pipelineStatus), ...place.warnings];
+  const idle = idleOwners(feature).map(({ fact }) => fact);
+  const warnings = [...edited, ...idle, ...place.warnings];
   const sources = step.action === "write" || step.action === "fix" ? upstreamOf(feature, state, stage) : [];
   const context = paragraphs(
     section("Tell the user first", bullets(warnings)),
@@ -71,7 +73,7 @@ async function nextOfEpic(project: Project, epic: string): Promise<Next> {
     next.brief,
     section("Built, with steps left", bullets(leftOver(project, progress))),
   );
-  return { ...next, brief, warnings: [...idleness(epic, progress.status), ...next.warnings] };
+  return { ...next, brief, warnings: [...new Set([...idleness(epic, progress.status), ...next.warnings])] };
 }
 
 /** A member stops holding the others up once it is built, which is before its last verification and its docs. */
@@ -93,10 +95,6 @@ async function nextOfMember(project: Project, progress: EpicProgress): Promise<N
   const command = verb("new", member);
   const brief = paragraphs(`# Start ${name}`, shell(command, verb("next", member)));
   return { feature: name, stage: "prd", action: "write", command, brief, warnings: [] };
-}
-
-function idleness(name: string, status: string): string[] {
-  return status === "paused" || status === "abandoned" ? [`${name} is ${status}.`] : [];
 }
 
 function finished(feature: string, onward?: string): Next {
