@@ -12,7 +12,7 @@ const layers = {
   receipts: ["core", "platform", "config"],
   pipeline: ["receipts", "core", "platform", "config", "languages", "gates", "ledger", "reports"],
   eval: ["core", "platform", "config", "models", "gates", "pipeline"],
-  status: ["core", "platform", "models", "gates", "receipts"],
+  status: ["core", "platform", "models", "gates", "receipts", "pipeline", "hooks"],
   fix: ["core", "platform", "config", "languages", "models", "gates", "pipeline"],
   setup: ["core", "platform", "config", "models", "tools", "gates", "ledger", "hooks", "reports"],
   features: [

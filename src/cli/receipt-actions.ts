@@ -1,8 +1,13 @@
-import { count } from "../core/text.ts";
+import { clip, count, squeeze } from "../core/text.ts";
 import { EXIT_CODES } from "../core/verdict.ts";
 import { Repository } from "../platform/git/repository.ts";
 import { inShort, receiptLines, table, verificationLines } from "../receipts/describe.ts";
 import { type Verification, verify } from "../receipts/index.ts";
+import { place } from "../reports/wording.ts";
+import type { Obstacles } from "../status/obstacles.ts";
+
+const MOST_LISTED = 5;
+const LONGEST_ISSUE = 120;
 
 export interface ReceiptFlags {
   json?: boolean;
@@ -42,7 +47,7 @@ export async function fetchReceipts(flags: ReceiptFlags): Promise<void> {
 
 export async function showStatus(flags: ReceiptFlags): Promise<void> {
   const standing = await (await import("../status/status.ts")).status();
-  const { branch, commits, staged, workingTree, halted, tasks, next } = standing;
+  const { branch, commits, staged, workingTree, halted, tasks, obstacles, hooks, next } = standing;
   const lines = table({
     Branch: branch ?? "none (detached HEAD)",
     Commits: commits && `${commits.commits} since ${commits.trunk}, ${inShort(commits)}`,
@@ -50,9 +55,29 @@ export async function showStatus(flags: ReceiptFlags): Promise<void> {
     "Working tree": workingTree && inShort(workingTree),
     Halted: halted,
     Waiting: tasks > 0 ? count(tasks, "task") : null,
-    Next: next,
+    Hooks: hooks,
   });
-  print(standing, lines, flags);
+  print(
+    standing,
+    [...lines, ...(obstacles ? obstacleLines(obstacles) : []), ...table({ Next: next })],
+    flags,
+  );
+}
+
+function obstacleLines({ findings, errors }: Obstacles): string[] {
+  const rows = findings
+    .slice(0, MOST_LISTED)
+    .map(
+      (finding) =>
+        `  ${finding.severity} ${place(finding)} · ${finding.rule} · ${clip(squeeze(finding.issue), LONGEST_ISSUE)}`,
+    );
+  const unlisted = findings.length - rows.length;
+  return [
+    ...table({ Blocking: findings.length > 0 ? count(findings.length, "finding") : null }),
+    ...rows,
+    ...(unlisted > 0 ? [`  and ${unlisted} more`] : []),
+    ...errors.flatMap(({ gate, reason }) => table({ Undecided: `${gate}: ${reason}` })),
+  ];
 }
 
 function conclude(found: Verification, lines: string[], flags: ReceiptFlags): void {

@@ -11,7 +11,7 @@ export function addReadingTools(server: McpServer): void {
     "status",
     {
       description:
-        "Says where the branch stands: what receipts cover, any halt or waiting tasks, and the next step.",
+        "Says where the branch stands: what receipts cover, what blocks, any halt or waiting tasks, and the next step.",
       inputSchema: z.strictObject({ cwd }),
       annotations,
     },

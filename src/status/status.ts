@@ -1,5 +1,7 @@
 import path from "node:path";
+import type { TreeId } from "../core/change.ts";
 import { haltFile } from "../gates/review/state.ts";
+import { hooksStatus, troubleWith } from "../hooks/git/install.ts";
 import { waitingTasks } from "../models/agent/tasks.ts";
 import { branchOf } from "../platform/git/branch.ts";
 import { findCommit } from "../platform/git/history.ts";
@@ -7,6 +9,7 @@ import { Repository } from "../platform/git/repository.ts";
 import { emptyTree, snapshotIndex, snapshotWorkingTree } from "../platform/git/snapshot.ts";
 import { type BranchCoverage, branchCoverage } from "../receipts/branch.ts";
 import { type Coverage, covers } from "../receipts/covers.ts";
+import { type Obstacles, obstaclesOn } from "./obstacles.ts";
 
 /** Where the work on a branch stands. A part with nothing in it is null. */
 export interface Standing {
@@ -19,18 +22,25 @@ export interface Standing {
   halted: string | null;
   /** How many review tasks wait for the user's agent. */
   tasks: number;
+  /** What stopped the last run, while the code is as it judged it. */
+  obstacles: Obstacles | null;
+  /** Why git no longer runs hooks that were installed, and the remedy. */
+  hooks: string | null;
   next: string;
 }
 
-/** Says what is covered and what to do next. Runs no gate. */
+type Facts = Omit<Standing, "next">;
+
+/** Says what is covered, what blocks and what to do next. Runs no gate. */
 export async function status({ cwd = "." }: { cwd?: string } = {}): Promise<Standing> {
   const repository = await Repository.open(path.resolve(cwd));
-  const [head, index, working, commits, tasks] = await Promise.all([
+  const [head, index, working, commits, tasks, hooks] = await Promise.all([
     findCommit(repository, "HEAD"),
     snapshotIndex(repository),
     snapshotWorkingTree(repository),
     branchCoverage(repository),
     waitingTasks(repository),
+    hooksStatus({ cwd }).then(troubleWith),
   ]);
   const base = head?.tree ?? (await emptyTree(repository));
   const facts = {
@@ -40,13 +50,22 @@ export async function status({ cwd = "." }: { cwd?: string } = {}): Promise<Stan
     workingTree: working === index ? null : await covers(repository, { base, tree: working }),
     halted: haltFile(repository).read().halted ?? null,
     tasks,
+    obstacles: await obstaclesOn(repository, index === base ? [working] : [working, index]),
+    hooks: hooks ? `${hooks} Run "proofmark hooks install".` : null,
   };
-  return { ...facts, next: nextStep(facts) };
+  return { ...facts, next: nextStep(facts, working) };
 }
 
-function nextStep({ commits, staged, workingTree, halted, tasks }: Omit<Standing, "next">): string {
+function nextStep(facts: Facts, working: TreeId): string {
+  const { commits, staged, workingTree, halted, tasks, obstacles } = facts;
   if (halted) return 'A person decides how to go on, then runs "proofmark unblock --why TEXT".';
   if (tasks > 0) return 'Answer the tasks from "proofmark task next", then run "proofmark" again.';
+  if (obstacles?.tree === working || (obstacles && !workingTree?.covered)) {
+    const rerun = rerunFor(facts, obstacles.tree === working);
+    return obstacles.findings.length > 0
+      ? `Fix what blocks ("proofmark report" shows it in full), then ${rerun}.`
+      : `Deal with the cause, then ${rerun}.`;
+  }
   if (staged?.covered) return "Commit what is staged.";
   if (workingTree?.covered) return 'Stage everything with "git add --all", and commit.';
   if (staged && workingTree)
@@ -54,4 +73,9 @@ function nextStep({ commits, staged, workingTree, halted, tasks }: Omit<Standing
   if (staged || workingTree) return 'Run "proofmark".';
   if (commits) return commits.covered ? "Push, or merge." : 'Run "proofmark --committed".';
   return "There is nothing to judge.";
+}
+
+function rerunFor({ commits, staged, workingTree }: Facts, judgedAll: boolean): string {
+  if (!judgedAll) return 'stage the result and run "proofmark --staged"';
+  return commits && !staged && !workingTree ? 'commit and run "proofmark --committed"' : 'run "proofmark"';
 }

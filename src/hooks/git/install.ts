@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { groupBy } from "../../core/lists.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { which } from "../../platform/process/which.ts";
 import { addOverlay, hooksPaths, overlayOf, ownFolderOf, removeOverlay } from "./overlay.ts";
@@ -54,6 +55,17 @@ export async function uninstallHooks({ cwd = "." }: { cwd?: string } = {}): Prom
 
 export async function hooksStatus({ cwd = "." }: { cwd?: string } = {}): Promise<HooksStatus> {
   return statusIn(await Repository.open(cwd));
+}
+
+/** Why git does not run hooks that were installed, in sentences. Undefined if it does, or if none ever was. */
+export function troubleWith({ hooks }: HooksStatus): string | undefined {
+  if (hooks.every(({ state }) => state === "missing")) return undefined;
+  const faulty = hooks.filter(({ state }) => state !== "active");
+  const sentences = [...groupBy(faulty, ({ problem }) => problem ?? "it is missing")].map(
+    ([problem, alike]) =>
+      `Git does not run Proofmark's ${alike.map(({ name }) => name).join(", ")}: ${problem}.`,
+  );
+  return sentences.join(" ") || undefined;
 }
 
 /** Puts back the hooks that lefthook set aside when it rewrote its own, and names them. */

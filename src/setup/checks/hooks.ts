@@ -6,7 +6,7 @@ import { HOSTS } from "../../hooks/agents/hosts/index.ts";
 import { installAgent } from "../../hooks/agents/install/install.ts";
 import { withHooks } from "../../hooks/agents/install/settings.ts";
 import { bytesAt } from "../../hooks/agents/worktree.ts";
-import { hooksStatus, installHooks } from "../../hooks/git/install.ts";
+import { hooksStatus, installHooks, troubleWith } from "../../hooks/git/install.ts";
 import { ourScriptAt, slotOf } from "../../hooks/git/slots.ts";
 import { decodeText } from "../../platform/encoding.ts";
 import { describeEnd, run } from "../../platform/process/run.ts";
@@ -15,7 +15,8 @@ import { type Check, type Diagnosis, editing, hasProgram, passed } from "../chec
 
 export const gitHooks: Check = async (site) => {
   const { root } = await site.repository();
-  const { installed, strength, folder, hooks } = await hooksStatus({ cwd: root });
+  const found = await hooksStatus({ cwd: root });
+  const { installed, strength, folder } = found;
   const toInstall = (status: Diagnosis["status"], evidence: string): Diagnosis => ({
     status,
     evidence,
@@ -26,16 +27,10 @@ export const gitHooks: Check = async (site) => {
     },
     repair: () => installHooks({ cwd: root }),
   });
-  if (hooks.every(({ state }) => state === "missing")) {
+  const trouble = troubleWith(found);
+  if (trouble) return toInstall("fail", trouble);
+  if (!installed)
     return toInstall("warn", "The git hooks are not installed, so commits and pushes go unchecked.");
-  }
-  if (!installed) {
-    const faulty = hooks.filter(({ state }) => state !== "active");
-    return toInstall(
-      "fail",
-      faulty.map(({ name, problem }) => `${name}: ${problem ?? "missing"}.`).join(" "),
-    );
-  }
   const failure = await failureToStart(folder, root);
   if (failure) return toInstall("fail", failure);
   if (strength !== "off") return passed(`Active in ${folder}, and set to ${strength}.`);

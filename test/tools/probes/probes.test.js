@@ -62,6 +62,9 @@ testWith(SANDBOX, "pytest")("a pytest probe reproduces and refutes", async () =>
   };
   expect(await expecting(5)).toMatchObject({ kind: "reproduced" });
   expect(await expecting(0)).toMatchObject({ kind: "refuted" });
+  const files = { "test_probe.py": "from fee import fee\ndef test_fee():\n    assert fee is None\n" };
+  const blind = await runProbe({ files, command: ["pytest", "-q"] }, { file: "fee.py", line: 2 }, context);
+  expect(blind.text).toContain("whatever the quoted code does");
 });
 
 testConfined("a probe can use a runner that is linked into node_modules", async () => {
