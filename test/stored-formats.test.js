@@ -90,11 +90,7 @@ test.each([
   ],
   [FEATURE, versioned, ({ cwd }) => addNote({ cwd, feature: "ledger", note: "Later." })],
   [EPIC, versioned, ({ cwd }) => verifyStage({ cwd, feature: "billing", stage: "epic" })],
-  [
-    "specs/billing/epic-manifest.json",
-    later,
-    ({ cwd }) => setEpicStatus({ cwd, epic: "billing", status: "paused" }),
-  ],
+  ["specs/billing/epic-manifest.json", later, ({ cwd }) => setEpicStatus({ cwd, epic: "billing" }, "paused")],
 ])("%s from a newer release is refused by name, and left as it is", async (file, renew, use) => {
   const { repo, cwd } = stored();
   const text = renew(repo.read(file));

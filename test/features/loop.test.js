@@ -226,7 +226,7 @@ test("a paused epic holds up its members' loops, and their next step says so", a
   const cwd = project().root;
   await createEpic({ cwd, epic: "billing", description: "Charge." });
   await addMember({ cwd, epic: "billing", feature: "ledger" }, { charter: "Store charges." });
-  await setEpicStatus({ cwd, epic: "billing", status: "paused" });
+  await setEpicStatus({ cwd, epic: "billing" }, "paused");
   await expect(runLoop({ cwd, feature: "ledger" })).rejects.toThrow("billing is paused");
   expect((await featureNext({ cwd, feature: "ledger" })).warnings).toEqual(["billing is paused."]);
 });
