@@ -6,11 +6,16 @@ import { launchChromium } from "../scripts/lib/chromium.mjs";
 import { PROOFMARK, timed } from "./lib/measure.mjs";
 import { repositoryWith } from "./lib/repository.mjs";
 
-const ROUNDS = 11;
+const ROUNDS = 7;
 const FUNCTIONS_PER_FILE = 20;
 
-/** What a reader does, in order, as keys to press. */
-const ACTIONS = { "Blocking only": "b", "Clear the filter": "Escape", "Go to the last finding": "k" };
+/** What a reader does, in order. */
+const ACTIONS = {
+  "Blocking only": (keyboard) => keyboard.press("b"),
+  "Clear the filter": (keyboard) => keyboard.press("Escape"),
+  "Go to the last finding": (keyboard) => keyboard.press("k"),
+  Search: (keyboard) => keyboard.press("/").then(() => keyboard.insertText("total 17")),
+};
 
 const pages = [reportOn(1), reportOn(100)];
 const browser = await launchChromium();
@@ -21,9 +26,7 @@ for (let round = 0; round < ROUNDS; round++) {
 console.log(`Chromium ${browser.version()}, median of ${ROUNDS}\n`);
 await browser.close();
 
-console.log(
-  "| Until the next frame | 20 findings, ms | 2,000 findings, ms | Ratio |\n| --- | --- | --- | --- |",
-);
+console.log("| Main thread | 20 findings, ms | 2,000 findings, ms | Ratio |\n| --- | --- | --- | --- |");
 for (const name of Object.keys(samples[0][0])) {
   const [small, large] = samples.map((all) => all.map((one) => one[name]).sort((a, b) => a - b)[ROUNDS >> 1]);
   console.log(`| ${name} | ${Math.round(small)} | ${Math.round(large)} | ${(large / small).toFixed(1)} |`);
@@ -59,26 +62,35 @@ function reportOn(files) {
   return file;
 }
 
+/** The CPU time of the page's main thread, which other work on the machine disturbs far less than it does a clock. */
 async function visit(file) {
   const page = await browser.newPage();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  let spent = 0;
+  async function lap() {
+    await page.evaluate(twoFrames);
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const before = spent;
+    spent = 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+    return spent - before;
+  }
+
   await page.goto(pathToFileURL(file).href);
-  const times = { Load: await page.evaluate(untilPainted, {}) };
-  await page.locator("#findings").evaluate((section) => section.scrollIntoView());
-  await page.evaluate(untilPainted, {});
-  for (const [name, key] of Object.entries(ACTIONS)) times[name] = await page.evaluate(untilPainted, { key });
-  times.Search = await page.evaluate(untilPainted, { search: "total 7" });
+  const times = { Load: await lap() };
+  await page.evaluate(() => document.getElementById("findings").scrollIntoView());
+  await lap();
+  for (const [name, act] of Object.entries(ACTIONS)) {
+    await act(page.keyboard);
+    times[name] = await lap();
+  }
   await page.close();
   return times;
 }
 
-/** Runs in the page. With nothing to do, it counts from the start of the navigation. */
-async function untilPainted({ key, search }) {
-  const started = key || search ? performance.now() : 0;
-  if (key) document.dispatchEvent(new KeyboardEvent("keydown", { key }));
-  if (search) {
-    const box = Object.assign(document.getElementById("search"), { value: search });
-    box.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  return performance.now() - started;
+/** Runs in the page. What the first frame brings near the screen is laid out in the second. */
+function twoFrames() {
+  return new Promise((resolve) =>
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(resolve))),
+  );
 }

@@ -74,7 +74,7 @@ test("filters widen within a group, narrow across groups, and keep their counts 
     ...["Blocking only 0", "P1 0", "P2 1", "P3 1"],
     ...["mutation 1", "review 0", "stubs 1"],
   ]);
-  expect(await page.getByRole("status").textContent()).toBe("2 of 4");
+  expect(await page.getByRole("status").textContent()).toBe("2 of 4 shown");
   expect(await page.locator(".file:visible h3").allTextContents()).toEqual(["src/cart.js"]);
   await chip(page, "review").click();
   expect(await page.getByText("No finding matches").isVisible()).toBe(true);
@@ -93,7 +93,7 @@ test("the keyboard reaches everything", async () => {
   expect(await shown(page)).toEqual(["claim"]);
   expect(await press(page, "Escape", "/", ..."other.js", "Enter")).toBe("far");
   expect(await page.getByRole("searchbox").inputValue()).toBe("other.js");
-  await press(page, "?");
+  await press(page, "/", "Escape", "?");
   expect(await page.getByRole("dialog").textContent()).toContain("Next finding");
 });
 
@@ -136,7 +136,7 @@ test("the policy stops any script but the page's own", async () => {
   );
   expect([await page.title(), await page.getByRole("status").textContent()]).toEqual([
     "Blocked · main → the index · Proofmark",
-    "4 of 4",
+    "4 of 4 shown",
   ]);
   await page.close();
 });

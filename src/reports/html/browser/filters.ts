@@ -37,6 +37,7 @@ export function startFilters(): Filters {
 
   function clear(): void {
     search.value = "";
+    search.blur();
     for (const box of boxes) box.checked = false;
     apply();
   }
@@ -93,7 +94,7 @@ function recount(box: HTMLInputElement, found: readonly HTMLElement[], choices: 
 }
 
 function report(shown: number, total: number, isFiltered: boolean): void {
-  byId("tally", HTMLOutputElement).value = `${figure(shown)} of ${figure(total)}`;
+  byId("tally", HTMLOutputElement).value = `${figure(shown)} of ${figure(total)} shown`;
   byId("clear", HTMLButtonElement).disabled = !isFiltered;
   byId("no-match", HTMLElement).hidden = shown > 0;
 }
