@@ -104,6 +104,8 @@ class Campaign:
     def _attempt(self, trial: Trial) -> Generator[Trial, Outcome, str]:
         """Returns "passed", "killed" or "unknown". It is a kill only if the same tests pass without the mutant."""
         outcome = yield trial
+        if outcome.end == "failure" and self._job.get("repeatsKills"):
+            outcome = yield trial
         if outcome.end in ("passed", "unknown"):
             return outcome.end
         started = outcome.values("started")

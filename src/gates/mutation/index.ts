@@ -13,7 +13,8 @@ import { Obstacle, OutOfTime } from "./job.ts";
 import { Ledger, reaches } from "./ledger.ts";
 import { targetsOf } from "./targets.ts";
 
-const STRICT_CONTROL_RUNS = 3;
+const USUAL = { controlRuns: 1, repeatsKills: false };
+const STRICT = { controlRuns: 3, repeatsKills: true };
 
 type Remarks = Required<Pick<GateResult, "gaps" | "faults">>;
 
@@ -33,11 +34,11 @@ export const mutation: Gate = async (change, context) => {
   const { testCommand: command } = config.mutation;
   const suites = await findSuites(context.head, { ...config.test, ...(command && { command }) });
   const ledger = new Ledger(share, suites, config.mutation.exhaustive);
-  const controlRuns = config.profile === "strict" ? STRICT_CONTROL_RUNS : 1;
+  const rigour = config.profile === "strict" ? STRICT : USUAL;
   const examiners = ledger.suites.map((suite) => {
     const baseline = context.suiteRuns.get(nameOf(suite));
     const reached = new Map([...texts].filter(([file]) => reaches(suite, file)));
-    return new Examiner({ change, context, suite, texts: reached, baseline, controlRuns, deadline });
+    return new Examiner({ change, context, suite, texts: reached, baseline, deadline, ...rigour });
   });
   await holdRounds(ledger, examiners);
 

@@ -4,6 +4,7 @@ import { runnerCallIn } from "../../tools/suites/calls.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
 import type { Suite } from "../../tools/suites/suite.ts";
 import type { FastPath, FastResult } from "./fast/fast-path.ts";
+import { writingToPackages } from "./fast/package-state.ts";
 import { FAST_PATHS } from "./fast/registry.ts";
 import type { Job } from "./job.ts";
 
@@ -17,6 +18,9 @@ export async function tryFastPath(job: Job, round: Campaign): Promise<Omit<FastR
     const { fates, ...rest } = await context.withWorkspace(change.tree, (workspace) =>
       fastPath.run({ ...job, workspace, lines, exhaustive: round.exhaustive }),
     );
+    const survivors = lines.flat().filter(({ id }) => fates.get(id)?.kind === "survived");
+    if (fastPath.keepsPackages)
+      for (const { id } of writingToPackages(survivors, job.texts)) fates.delete(id);
     for (const mutant of lines.flat()) {
       const fate = fates.get(mutant.id);
       if (fate) round.record(mutant, fate);

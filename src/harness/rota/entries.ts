@@ -8,6 +8,7 @@ export interface Brief {
   lines: number[][];
   exhaustive: boolean;
   controlRuns: number;
+  repeatsKills: boolean;
   /** Test files that are likely to kill, the likeliest first. */
   favourites: string[];
   /** The files that hold the mutants. */

@@ -12,7 +12,7 @@ export interface FileProgress extends TestFile {
   reached: Set<number>;
   /** The mutants that it passed with. */
   spared: Set<number>;
-  /** The mutants that have met a stray failure here. A second one counts. */
+  /** The mutants that have met a failure here that may be chance. A second one counts. */
   strayed: Set<number>;
   steps: number;
   ms: number;
@@ -132,8 +132,9 @@ export class Progress {
   }
 
   #convict(file: FileProgress, { mutant, outcome, reached }: Result): void {
+    const mayBeChance = outcome === "stray" || (outcome === "failed" && this.brief.repeatsKills);
     if (!reached.includes(mutant)) this.abandoned.add(mutant);
-    else if (outcome === "stray" && !file.strayed.has(mutant)) file.strayed.add(mutant);
+    else if (mayBeChance && !file.strayed.has(mutant)) file.strayed.add(mutant);
     else this.kills.set(mutant, { by: file.path, how: outcome === "runaway" ? "hang" : "failure" });
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withoutCheckers } from "../../../src/gates/mutation/general/checkers.ts";
+import { withoutCheckers } from "../../../src/gates/mutation/checkers.ts";
 import { Killers } from "../../../src/gates/mutation/general/killers.ts";
 import { failsToCompile, isGreen } from "../../../src/gates/mutation/general/outcome.ts";
 import { decodeText, encodeLike } from "../../../src/platform/encoding.ts";

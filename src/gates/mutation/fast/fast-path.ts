@@ -22,6 +22,8 @@ export interface FastJob {
   baseline?: SuiteRun;
   /** How many unmutated runs of the covering tests must agree: 3 under `strict`, else 1. */
   controlRuns: number;
+  /** A failure is a kill only if it happens twice, since a test may fail by chance. */
+  repeatsKills: boolean;
   /** When to stop and return what is decided, by `performance.now()`. */
   deadline: number;
 }
@@ -43,5 +45,7 @@ export interface FastResult {
 export interface FastPath {
   /** The test runner's name. */
   runner: string;
+  /** Installed JavaScript packages stay loaded from one run to the next, with their state. */
+  keepsPackages?: boolean;
   run(job: FastJob): Promise<FastResult>;
 }

@@ -17,7 +17,16 @@ export class Memory {
     const { test, workspace } = job.context.config;
     const tools = [toolchainStamp(), inputs.map(stampOf)];
     this.#job = job;
-    this.#key = ["mutation fates", VERSION, job.change.tree, nameOf(job.suite), test, workspace, tools];
+    this.#key = [
+      "mutation fates",
+      VERSION,
+      job.change.tree,
+      nameOf(job.suite),
+      test,
+      workspace,
+      tools,
+      job.repeatsKills,
+    ];
   }
 
   async recallInto(round: Campaign): Promise<void> {

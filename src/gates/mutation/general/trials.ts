@@ -32,7 +32,8 @@ export class Trials {
     if ((await this.#isLoaded.get(file)) === false) return { kind: "uncovered" };
     const wasAlone = this.#control.isDelicate;
     for (const files of [...this.killers.selectionsFor(mutant, coveredBy), undefined]) {
-      const run = await this.#try(mutant, lane, files);
+      let run = await this.#try(mutant, lane, files);
+      if (run && this.#mayBeChance(mutant, run)) run = await this.#try(mutant, lane, files);
       if (!run || isGreen(run)) continue;
       if (wasAlone || !showsContention(run)) return this.#deathOf(mutant, run);
       this.#control.isDelicate = true;
@@ -40,6 +41,11 @@ export class Trials {
     }
     if (!this.#isLoaded.has(file)) this.#isLoaded.set(file, loadsCopy(file, this.#job, this.#control, lane));
     return { kind: (await this.#isLoaded.get(file)) ? "survived" : "uncovered" };
+  }
+
+  #mayBeChance({ file }: Mutant, run: TimedRun): boolean {
+    const isFailure = run.end === "exited" && !isGreen(run) && !showsContention(run);
+    return this.#job.repeatsKills && isFailure && !failsToCompile(run, file);
   }
 
   /** Undefined for a selection that is no use. A run that timed out was given ample time by the present load. */

@@ -3,7 +3,7 @@ import { runnerCallIn, scriptCallIn } from "../../../../tools/suites/calls.ts";
 import { commandsOf, stagesOf } from "../../../../tools/suites/plan.ts";
 import { commandsIn } from "../../../../tools/suites/shell.ts";
 import type { Suite } from "../../../../tools/suites/suite.ts";
-import { isChecker } from "../checkers.ts";
+import { isChecker } from "../../checkers.ts";
 
 /** Commands that make nothing that the tests could use. */
 const ONLY_REPORTS = /^(npx )?(echo|true|(c8|nyc) (report|check-coverage)|(tap|faucet)[\w-]*)( |$)/;

@@ -1,7 +1,11 @@
 import type { FastPath } from "../fast-path.ts";
 import { runInWarmWorkers } from "./run.ts";
 
-const pathFor = (runner: string): FastPath => ({ runner, run: (job) => runInWarmWorkers(job, runner) });
+const pathFor = (runner: string): FastPath => ({
+  runner,
+  keepsPackages: true,
+  run: (job) => runInWarmWorkers(job, runner),
+});
 
 export const mochaPath = pathFor("mocha");
 export const nodeTestPath = pathFor("node:test");

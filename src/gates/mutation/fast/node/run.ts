@@ -85,7 +85,9 @@ async function decideAll(
     const attempts = attemptsOn(mutant, units, [...earlier, ...kills], (file) => favourites.has(file));
     let isSure = isCharted(mutant);
     for (const attempt of attempts) {
-      const verdict = await tryMutant(mutant.id, attempt, lane);
+      let verdict = await tryMutant(mutant.id, attempt, lane);
+      const mayBeChance = job.repeatsKills && verdict.kind === "killed" && verdict.how === "failure";
+      if (mayBeChance) verdict = await tryMutant(mutant.id, attempt, lane);
       if (verdict.kind === "killed") {
         if (verdict.test) kills.push({ file: mutant.file, line: mutant.line, test: verdict.test });
         return {

@@ -54,7 +54,7 @@ function withPlugIn(script: string): string | undefined {
 }
 
 /** The job in Python's terms: absolute paths, and offsets in code points. */
-function describe({ workspace: { root }, lines, texts, exhaustive, controlRuns }: FastJob): {
+function describe({ workspace: { root }, lines, texts, exhaustive, repeatsKills, controlRuns }: FastJob): {
   texts: Record<string, string>;
   [setting: string]: unknown;
 } {
@@ -68,7 +68,7 @@ function describe({ workspace: { root }, lines, texts, exhaustive, controlRuns }
   };
   const described = lines.map((line) => line.map(describeMutant));
   const workers = os.availableParallelism();
-  return { root, lines: described, texts: sources, exhaustive, controlRuns, workers };
+  return { root, lines: described, texts: sources, exhaustive, controlRuns, repeatsKills, workers };
 }
 
 /** The plug-in edits the files, and may be stopped at any moment. */

@@ -6,6 +6,7 @@ import { runRota } from "./run.ts";
 
 export const vitestPath: FastPath = {
   runner: "vitest",
+  keepsPackages: true,
   run: (job) =>
     runRota(job, async (folder) => {
       const harness = JSON.stringify(shippedPath("dist/harness/vitest.cjs"));

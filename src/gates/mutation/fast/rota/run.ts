@@ -70,6 +70,7 @@ async function briefOf(job: FastJob, switched: readonly Mutant[], ledger: string
     lines: job.lines.map((line) => line.map(({ id }) => id).filter((id) => ids.has(id))),
     exhaustive: job.exhaustive,
     controlRuns: job.controlRuns,
+    repeatsKills: job.repeatsKills,
     favourites: (await favouritesOf(job)).map(absolute),
     sources: [...job.texts.keys()].map(absolute),
   };

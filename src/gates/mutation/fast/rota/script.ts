@@ -1,15 +1,13 @@
 import fs from "node:fs/promises";
 import { quote } from "../../../../tools/runners/words.ts";
-import { commandsOf, planRun } from "../../../../tools/suites/plan.ts";
+import { planRun } from "../../../../tools/suites/plan.ts";
 import { commandsIn } from "../../../../tools/suites/shell.ts";
 import type { Suite } from "../../../../tools/suites/suite.ts";
-import { isChecker } from "../checkers.ts";
+import { withoutCheckers } from "../../checkers.ts";
 
 /** The suite's script, with a flag added to its one call of a runner. The files that it needs go in `folder`. */
 export async function scriptWith(flag: string, suite: Suite, folder: string): Promise<string | undefined> {
-  const scripts = Object.entries(suite.scripts).map(([name, text]) => [name, withoutCheckers(text, suite)]);
-  const script = withoutCheckers(suite.script, suite);
-  const plan = planRun({ ...suite, script, scripts: Object.fromEntries(scripts) }, folder, {});
+  const plan = planRun(withoutCheckers(suite), folder, {});
   const [step, ...others] = plan.steps;
   if (!step || others.length > 0) return undefined;
   // The report's path marks the call, in whichever of the plan's scripts it stands.
@@ -21,11 +19,4 @@ export async function scriptWith(flag: string, suite: Suite, folder: string): Pr
   };
   for (const [file, content] of plan.files) await fs.writeFile(file, withFlag(content));
   return withFlag(plan.script);
-}
-
-function withoutCheckers(script: string, suite: Suite): string {
-  return commandsIn(script).reduceRight((text, { pos, end }) => {
-    const commands = commandsOf({ ...suite, script: script.slice(pos, end) });
-    return commands.every(isChecker) ? `${text.slice(0, pos)}true${text.slice(end)}` : text;
-  }, script);
 }

@@ -1,12 +1,14 @@
 import path from "node:path";
-import type { Word } from "../../../tools/runners/words.ts";
-import { commandsOf } from "../../../tools/suites/plan.ts";
-import { commandsIn } from "../../../tools/suites/shell.ts";
-import type { Suite } from "../../../tools/suites/suite.ts";
+import type { Word } from "../../tools/runners/words.ts";
+import { commandsOf } from "../../tools/suites/plan.ts";
+import { commandsIn } from "../../tools/suites/shell.ts";
+import type { Suite } from "../../tools/suites/suite.ts";
 
 const LAUNCHER = /^(npx|pnpx|bunx|npm(@.*)?|pnpm|yarn|exec|uv|poetry|run|python[\d.]*|-.*)$/;
-const CHECKER =
-  /^(eslint|biome|oxlint|prettier|standard|semistandard|xo|jshint|tslint|eclint|evalmd|audit|aud|ruff|flake8|pylint|black|isort|rubocop|phpcs|shellcheck|golangci-lint)$/;
+const LINTERS = new Set(
+  `eslint biome oxlint prettier standard semistandard snazzy xo jshint tslint eclint evalmd audit aud knip publint attw
+  tsd tstyche ruff flake8 pylint black isort rubocop phpcs shellcheck golangci-lint`.split(/\s+/),
+);
 
 /** The suite without the linters and formatters that its scripts call. Their objection to a mutant is no test of it. */
 export function withoutCheckers(suite: Suite): Suite {
@@ -24,7 +26,9 @@ export function withoutCheckers(suite: Suite): Suite {
   return { ...suite, script: strip(suite.script), scripts: Object.fromEntries(scripts) };
 }
 
-function isChecker(command: readonly Word[]): boolean {
+/** Whether a command only reads the code. */
+export function isChecker(command: readonly Word[]): boolean {
   const names = command.map(({ value }) => path.posix.basename(value));
-  return CHECKER.test(names.find((name) => !LAUNCHER.test(name)) ?? "");
+  const program = names.find((name) => !LAUNCHER.test(name)) ?? "";
+  return LINTERS.has(program) || (/^(vue-)?tsc$/.test(program) && names.includes("--noEmit"));
 }
