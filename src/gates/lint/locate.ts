@@ -2,6 +2,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { isWithin } from "../../tools/linters/folders.ts";
 import type { Diagnostic, Job } from "../../tools/linters/linter.ts";
+import { passedOver } from "../../tools/linters/unready.ts";
 
 /** Tools that read compiled classes know a source only by its package and name. */
 const FROM_SOURCE_ROOT = /^\w.*\.(java|kt)$/;
@@ -33,6 +34,14 @@ export function locate(said: Diagnostic, site: Site): Located {
     column: undefined,
     message: place ? `${place}: ${message}` : message,
   };
+}
+
+/** The files of a job that are not among those that the tool says it took. */
+export function untaken(printed: readonly string[], site: Site): Located[] {
+  const taken = new Set(printed.map((file) => treePathOf(file, site)));
+  return passedOver(site.job.files, "its configuration ignores the file")
+    .map((said) => locate(said, site))
+    .filter(({ file }) => !taken.has(file));
 }
 
 export function withoutRoots(text: string, roots: readonly string[]): string {

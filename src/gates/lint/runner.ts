@@ -4,11 +4,12 @@ import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../core/errors.ts";
 import type { ToolUse } from "../../core/gates.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { describeEnd, type RunResult } from "../../platform/process/run.ts";
+import { type Command, describeEnd, type RunResult } from "../../platform/process/run.ts";
 import type { Workspace } from "../../platform/workspace/workspace.ts";
 import type { Invocation, Job, Linter } from "../../tools/linters/linter.ts";
 import type { GateContext } from "../gate.ts";
-import { type Located, locate, withoutRoots } from "./locate.ts";
+import { ignoredIn } from "./ignored.ts";
+import { type Located, locate, type Site, untaken, withoutRoots } from "./locate.ts";
 
 export type Outcome =
   | { kind: "ran"; job: Job; diagnostics: Located[] }
@@ -38,7 +39,7 @@ export class Runner {
 
   async run(linter: Linter, jobs: readonly Job[], tree: Tree): Promise<Outcome[]> {
     const outcomes: Outcome[] = [];
-    for (const job of jobs) outcomes.push(await this.#runJob(linter, job, tree));
+    for (const job of jobs) outcomes.push(await this.#runUnignored(linter, job, tree));
     return outcomes;
   }
 
@@ -53,6 +54,17 @@ export class Runner {
     const outcomes = await this.run(linter, jobs, tree);
     if (outcomes.every(isSettled)) await cache.set(key, outcomes);
     return outcomes;
+  }
+
+  async #runUnignored(linter: Linter, job: Job, tree: Tree): Promise<Outcome> {
+    const ignored = await ignoredIn(job, linter, tree);
+    if (ignored.length === 0) return this.#runJob(linter, job, tree);
+    const files = job.files.filter((file) => !ignored.includes(file));
+    const outcome: Outcome =
+      files.length > 0
+        ? await this.#runJob(linter, { ...job, files }, tree)
+        : { kind: "ran", job, diagnostics: [] };
+    return withIgnored(outcome, untaken(files, await this.#siteOf(job, tree)));
   }
 
   async #runJob(linter: Linter, job: Job, tree: Tree): Promise<Outcome> {
@@ -76,17 +88,30 @@ export class Runner {
       cache: workspace.cache,
       report: path.join(scratch, "report"),
     };
-    const result = await workspace.run(linter.command(invocation), {
-      cwd: job.folder,
-      env: { NO_COLOR: "1", FORCE_COLOR: undefined, ...linter.env?.(invocation) },
-      timeoutMs: config.lint.timeout * 1000,
-    });
+    const execute = (command: Command): Promise<RunResult> =>
+      workspace.run(command, {
+        cwd: job.folder,
+        env: { NO_COLOR: "1", FORCE_COLOR: undefined, ...linter.env?.(invocation) },
+        timeoutMs: config.lint.timeout * 1000,
+      });
+    const result = await execute(linter.command(invocation));
     if (result.code !== 0 && linter.missingWhen?.test(result.stderr + result.stdout)) {
       return { kind: "missing", job };
     }
     await this.#noteVersion(linter, invocation);
     const report = await fs.readFile(invocation.report, "utf8").catch(() => "");
-    return this.#interpret(linter, job, tree, { ...result, report });
+    const outcome = await this.#interpret(linter, job, tree, { ...result, report });
+    const { taken } = linter;
+    if (outcome.kind !== "ran" || !taken || tree.id !== head.id) return outcome;
+    const listing = taken.command ? await execute(taken.command(invocation)) : result;
+    const { code, stdout, stderr } = listing;
+    if (code === null || !linter.ranWith.includes(code)) return outcome;
+    const printed = taken.read({ code, stdout: plain(stdout), stderr: plain(stderr), report });
+    return withIgnored(outcome, printed ? untaken(printed, await this.#siteOf(job, tree)) : []);
+  }
+
+  async #siteOf(job: Job, tree: Tree): Promise<Site> {
+    return { roots: [this.workspace.root, this.#context.repository.root], paths: await tree.paths(), job };
   }
 
   async #interpret(
@@ -95,19 +120,18 @@ export class Runner {
     tree: Tree,
     result: RunResult & { report: string },
   ): Promise<Outcome> {
-    const roots = [this.workspace.root, this.#context.repository.root];
+    const site = await this.#siteOf(job, tree);
     const failed = (how: string): Outcome => {
       return {
         kind: result.end === "timed-out" ? "timed-out" : "failed",
         job,
-        how: withoutRoots(how, roots),
+        how: withoutRoots(how, site.roots),
       };
     };
     const { code, report } = result;
     const [stdout, stderr] = [plain(result.stdout), plain(result.stderr)];
     const ending = describeEnd({ ...result, stdout, stderr: withoutStack(stderr) });
     if (code === null || !linter.ranWith.includes(code)) return failed(ending);
-    const site = { roots, paths: await tree.paths(), job };
     try {
       const diagnostics = linter
         .read({ code, stdout, stderr, report }, job)
@@ -128,6 +152,10 @@ export class Runner {
     const version = said?.code === 0 ? /\d+(\.\d+)+/.exec(`${said.stdout}\n${said.stderr}`)?.[0] : undefined;
     this.#tools.set(key, { name, version });
   }
+}
+
+function withIgnored(outcome: Outcome, ignored: readonly Located[]): Outcome {
+  return outcome.kind === "ran" ? { ...outcome, diagnostics: [...ignored, ...outcome.diagnostics] } : outcome;
 }
 
 function isSettled(outcome: Outcome): boolean {

@@ -113,6 +113,15 @@ export interface Linter {
   ranWith: readonly number[];
   /** Pure. Throws on output that it does not understand. */
   read(output: Output, job: Job): Diagnostic[];
+  /** For a tool that passes over ignored files in silence: how to learn which it took. The rest are left out. */
+  taken?: {
+    /** Lists them, where the report does not. */
+    command?(invocation: Invocation): Command;
+    /** Their paths as printed, or undefined if the output does not tell. */
+    read(output: Output): string[] | undefined;
+  };
+  /** For a tool that will not say, or that checks any file that is named: what it is set to ignore, as in .gitignore. */
+  ignores?: { file: string; inConfig?(text: string): string[] };
   /**
    * Whether a rule is a standard that a project chooses, as opposed to a fact about its set-up (globals, paths,
    * language version). With this, a change that edits the tool's settings is also held to the base's standards.

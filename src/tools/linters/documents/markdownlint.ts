@@ -2,7 +2,7 @@ import path from "node:path";
 import { readLines } from "../formats/lines.ts";
 import type { Linter } from "../linter.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { jsonKey } from "../sections.ts";
+import { jsonKey, listUnder } from "../sections.ts";
 
 const NAME = /markdownlint(?:-cli2?)?/;
 const LINE =
@@ -21,6 +21,7 @@ export const markdownlint: Linter = {
     ...scriptsRunning(NAME),
   ],
   settings: [{ file: ".markdownlintignore" }],
+  ignores: { file: ".markdownlintignore", inConfig: (text) => listUnder("ignores", text).map(fromRoot) },
   scope: "files",
   program: "markdownlint",
   programs: ({ config }) =>
@@ -41,6 +42,10 @@ export const markdownlint: Linter = {
     })),
   isStandard: () => true,
 };
+
+function fromRoot(glob: string): string {
+  return glob.replace(/^(!?)(\.?\/)?/, "$1/");
+}
 
 function asLiteral(file: string): string {
   return `:${file.slice("./".length)}`;

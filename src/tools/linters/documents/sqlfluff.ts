@@ -57,6 +57,7 @@ export const sqlfluff: Linter = {
     ]),
     ...files,
   ],
+  taken: { read: ({ report }) => jsonArray<Result>(report).map(({ filepath }) => filepath) },
   ranWith: [0, 1],
   read: ({ report, stdout, stderr }) => [
     ...jsonArray<Result>(report).flatMap(diagnosticsOf),

@@ -43,6 +43,7 @@ export const stylelint: Linter = {
     "--allow-empty-input",
     ...files,
   ],
+  taken: { read: ({ report }) => jsonArray<Result>(report).map(({ source }) => source) },
   ranWith: [0, 2],
   read: ({ report }) => jsonArray<Result>(report).flatMap(diagnosticsOf),
   // What counts as unknown depends on the syntaxes and frameworks that the configuration names.

@@ -16,6 +16,13 @@ export const taplo: Linter = {
   versionArgs: ["--version"],
   command: ({ program, files }) => [program, "lint", "--colors=never", "--", ...files.map(asGlob)],
   env: () => ({ RUST_LOG: undefined }),
+  taken: {
+    read: ({ stderr }) =>
+      /found files .* files=\[(.*)\] cwd=/
+        .exec(stderr)?.[1]
+        ?.split(", ")
+        .map((file) => file.slice(1, -1)),
+  },
   ranWith: [0, 1],
   read: ({ stderr }) => [...problemsIn(stderr), ...unloadedSchemasIn(stderr)],
 };

@@ -1,5 +1,5 @@
 import { readLines } from "../formats/lines.ts";
-import type { Linter } from "../linter.ts";
+import type { Invocation, Linter } from "../linter.ts";
 import { unexpected } from "../reading.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
 import { isYamlTemplate } from "./templates.ts";
@@ -20,12 +20,11 @@ export const yamllint: Linter = {
   program: "yamllint",
   install: "pip install yamllint",
   versionArgs: ["--version"],
-  command: ({ program, configText, files }) => [
-    program,
-    "--format=parsable",
-    ...optionsAmong(argumentsIn(configText, NAME), ["-c", "--config-file", "-d", "--config-data"]),
-    ...files,
-  ],
+  command: (invocation) => commandWith("--format=parsable", invocation),
+  taken: {
+    command: (invocation) => commandWith("--list-files", invocation),
+    read: ({ stdout }) => stdout.split("\n"),
+  },
   ranWith: [0, 1],
   read: ({ stdout, stderr }) => {
     // A crash on one file exits as findings do, and leaves the later files unread.
@@ -38,3 +37,8 @@ export const yamllint: Linter = {
   },
   isStandard: (rule) => rule !== "syntax",
 };
+
+function commandWith(flag: string, { program, configText, files }: Invocation): string[] {
+  const options = optionsAmong(argumentsIn(configText, NAME), ["-c", "--config-file", "-d", "--config-data"]);
+  return [program, flag, ...options, ...files];
+}

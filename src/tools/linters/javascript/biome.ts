@@ -4,6 +4,9 @@ import type { Diagnostic, Linter } from "../linter.ts";
 const ANNOTATION =
   /^::(error|warning) title=(.*?),file=(.*?),line=(\d+),endLine=\d+,col=(\d+),endColumn=\d+::(.*)/gm;
 
+const PROCESSED = /Files processed:\s*\n((?: *- .+\n)*)/;
+const FOR_ANY_FILE = ["--no-errors-on-unmatched", "--files-ignore-unknown=true"];
+
 const SET_UP_RULE = /noUndeclared|noUnresolved/;
 
 export const biome: Linter = {
@@ -19,10 +22,25 @@ export const biome: Linter = {
     "lint",
     "--reporter=github",
     "--max-diagnostics=none",
-    "--no-errors-on-unmatched",
-    "--files-ignore-unknown=true",
+    ...FOR_ANY_FILE,
     ...files,
   ],
+  taken: {
+    // Only the reporter for people lists the files. One quick rule spares a second full check.
+    command: ({ program, files }) => [
+      program,
+      "lint",
+      "--verbose",
+      "--colors=off",
+      "--only=suspicious/noDebugger",
+      ...FOR_ANY_FILE,
+      ...files,
+    ],
+    read: ({ stdout, stderr }) =>
+      PROCESSED.exec(stdout + stderr)?.[1]
+        ?.split("\n")
+        .map((line) => line.replace(/^ *- /, "")),
+  },
   ranWith: [0, 1],
   read: ({ stdout }) => [...stdout.matchAll(ANNOTATION)].map(diagnosticOf),
   isStandard: (rule) => !SET_UP_RULE.test(rule),

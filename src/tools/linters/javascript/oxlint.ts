@@ -1,6 +1,6 @@
 import type { Diagnostic, Linter } from "../linter.ts";
 import { jsonObject, unexpected } from "../reading.ts";
-import { mention } from "../sections.ts";
+import { listUnder, mention } from "../sections.ts";
 import { passedOver } from "../unready.ts";
 
 interface Report {
@@ -27,6 +27,7 @@ export const oxlint: Linter = {
     { file: "package.json", section: mention(/"oxlint"(?=\s*:)/) },
   ],
   settings: [{ file: ".eslintignore" }],
+  ignores: { file: ".eslintignore", inConfig: (text) => listUnder("ignorePatterns", text) },
   scope: "files",
   program: "oxlint",
   install: "npm install --save-dev oxlint",

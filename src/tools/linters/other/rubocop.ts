@@ -37,6 +37,9 @@ export const rubocop: Linter = {
     RUBOCOP_OPTS: undefined,
     ...(isLocked(invocation) && { RUBYOPT: "-rbundler/setup" }),
   }),
+  taken: {
+    read: ({ stdout }) => jsonObject<{ files: { path: string }[] }>(stdout).files.map((file) => file.path),
+  },
   ranWith: [0, 1],
   read: ({ stdout }) =>
     jsonObject<{ files: { path: string; offenses: Offense[] }[] }>(stdout).files.flatMap((file) =>

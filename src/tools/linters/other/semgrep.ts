@@ -26,6 +26,7 @@ export const semgrep: Linter = {
     section: holdsRules,
   })),
   settings: [{ file: ".semgrepignore" }],
+  ignores: { file: ".semgrepignore" },
   scope: "files",
   program: "semgrep",
   install: "pip install semgrep",

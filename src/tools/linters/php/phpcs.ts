@@ -32,6 +32,7 @@ export const phpcs: Linter = {
     "--report=json",
     ...filesInScope(invocation),
   ],
+  taken: { read: ({ stdout }) => Object.keys(jsonObject<{ files: object }>(stdout).files) },
   ranWith: [0, 1, 2, 3],
   read: ({ stdout }) =>
     Object.entries(jsonObject<{ files: Record<string, { messages: Message[] }> }>(stdout).files).flatMap(

@@ -36,8 +36,13 @@ export const pylint: Linter = {
     "--output-format=json",
     "--persistent=n",
     "--exit-zero",
+    "--verbose",
     ...files,
   ],
+  taken: {
+    read: ({ stdout }) =>
+      stdout.includes("Get ASTs.") ? (stdout.match(/(?<=^AST for ).+/gm) ?? []) : undefined,
+  },
   ranWith: [0],
   read: ({ stdout }, { files }) =>
     stdout.startsWith("No files to lint")

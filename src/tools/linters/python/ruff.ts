@@ -46,6 +46,17 @@ export const ruff: Linter = {
     ...files,
   ],
   env: () => ({ RUFF_OUTPUT_FILE: undefined }),
+  taken: {
+    command: ({ program, files }) => [
+      program,
+      "check",
+      "--force-exclude",
+      "--no-cache",
+      "--show-files",
+      ...files,
+    ],
+    read: ({ stdout }) => stdout.split("\n"),
+  },
   ranWith: [0, 1],
   read: ({ stdout }) => jsonArray<Violation>(stdout).map(diagnosticOf),
   isStandard: (rule) => !SET_UP_RULE.test(rule),

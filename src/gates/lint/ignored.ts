@@ -1,0 +1,19 @@
+import { posix as path } from "node:path";
+import { matcher } from "../../core/globs.ts";
+import type { Tree } from "../../platform/git/tree.ts";
+import type { Job, Linter } from "../../tools/linters/linter.ts";
+
+/** The files of a job that the tool's settings ignore, going by the patterns in them. */
+export async function ignoredIn(job: Job, { ignores }: Linter, tree: Tree): Promise<string[]> {
+  if (!ignores) return [];
+  const [list, config] = await Promise.all([
+    tree.read(path.join(job.folder, ignores.file)),
+    job.config && tree.read(job.config),
+  ]);
+  const listed = (list ?? "").split("\n").map((line) => line.trim());
+  const isIgnored = matcher([
+    ...listed.filter((line) => /^[^#]/.test(line)),
+    ...(ignores.inConfig?.(config ?? "") ?? []),
+  ]);
+  return job.files.filter((file) => isIgnored(path.normalize(file)));
+}
