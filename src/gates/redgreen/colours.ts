@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/lists.ts";
 import { hasFailed, type TestResult } from "../../tools/runners/runner.ts";
-import { NAME_SEPARATOR } from "../../tools/runners/words.ts";
+import { escapePattern, NAME_SEPARATOR } from "../../tools/runners/words.ts";
 import type { SuiteRun } from "../../tools/suites/run.ts";
 import type { WrittenTest } from "./sides.ts";
 
@@ -27,6 +27,7 @@ const MISSING_NAME = new RegExp(
     "cannot find symbol|[Uu]nresolved reference|Call to undefined|undefined reference",
   ].join("|"),
 );
+const PLACEHOLDER = /[$#]\{[^}]*\}|\$[\w.]+|%[sdifjop#$]/;
 /** An attribute that `None` lacks is a wrong value. */
 const WRONG_VALUE = /'NoneType' object has no attribute/;
 
@@ -63,7 +64,11 @@ export function compare(
   };
 
   const failing = new Set(head.tests.filter(hasFailed).map(keyOf));
-  const byTest = groupBy(head.tests, (result) => written.find((test) => isResultOf(result, test)));
+  const byTest = groupBy(
+    head.tests,
+    (result) =>
+      written.find((test) => isResultOf(result, test)) ?? written.find((test) => fillsIn(result, test)),
+  );
   return [...byTest].flatMap(([test, results]): Showing[] => {
     if (test && results.some(hasFailed)) return [];
     const passed = results.filter((result) => isPassed(result) && !failing.has(keyOf(result)));
@@ -89,6 +94,13 @@ function isResultOf(result: TestResult, test: WrittenTest): boolean {
   const parts = result.name.split(NAME_SEPARATOR);
   if (parts.some((part) => part === test.name || part.replace(/[[(].*/s, "") === test.name)) return true;
   if (result.name.endsWith(test.name) && test.name.includes(NAME_SEPARATOR)) return true;
-  // A name with placeholders is known only by its line.
+  // A name with placeholders is best known by its line.
   return result.line !== undefined && test.line <= result.line && result.line <= test.endLine;
+}
+
+/** Whether a result that has no line, as from Vitest or Mocha, bears the test's name with its placeholders filled in. */
+function fillsIn({ file, line, name }: TestResult, test: WrittenTest): boolean {
+  const fixed = test.fullName.split(PLACEHOLDER);
+  if (line !== undefined || (file ?? test.file) !== test.file || fixed.length === 1) return false;
+  return new RegExp(`^${fixed.map(escapePattern).join(".*")}$`, "s").test(name);
 }

@@ -91,3 +91,30 @@ testWith("go")("a Go test that cannot compile without a new function says so", a
   );
   expect(summary).toBe("1 test red only because a new name does not exist yet");
 });
+
+for (const [runner, script] of [
+  ["vitest", "vitest --globals"],
+  ["jest", "jest"],
+  ["mocha", "mocha"],
+]) {
+  testWith(...(runner === "vitest" ? [] : [runner]))(
+    `${runner} tells red from green, in tests that a loop names`,
+    async () => {
+      const spec = (value) => `const { add } = require("../src/add.js");
+describe("add", () => {
+  for (const a of [${value}]) {
+    it(\`takes \${a}\`, () => require("node:assert").strictEqual(add(a, 2), 3));
+  }
+});
+`;
+      const repo = project({ "package.json": manifest(script), "src/add.js": ADD });
+      if (runner === "vitest") repo.install("vitest");
+      const judged = async (value) =>
+        (await repo.write({ ...COERCES, "test/add.test.js": spec(value) }).judge({ only: ["redgreen"] })).row(
+          "redgreen",
+        );
+      expect(await judged('"1"')).toMatchObject({ result: "PASS", summary: "1 test red without the change" });
+      expect((await judged("1")).result).toBe("WARN");
+    },
+  );
+}
