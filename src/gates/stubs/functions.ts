@@ -7,6 +7,7 @@ import { type FunctionDefinition, functionsOf } from "../../languages/functions.
 import { findKinds } from "../../languages/nodes.ts";
 import type { Parsed } from "../../languages/parse.ts";
 import { type Body, bodyOf, messageOf } from "./body.ts";
+import { handlersIn } from "./handlers.ts";
 import { doubtful, observe } from "./rules.ts";
 import { isForOverriding, isOverride, mayBeEmpty, needsNoBody, type Setting, settingOf } from "./setting.ts";
 import {
@@ -63,7 +64,10 @@ export function suspectsIn(parsed: Parsed, file: string, definitions = functions
 
 export function stubsIn(parsed: Parsed, file: string): Stub[] {
   const isForOneBuild = FOR_ONE_BUILD.test(parsed.text);
-  const suspects = suspectsIn(parsed, file);
+  const handlers = suspectsIn(parsed, file, handlersIn(parsed)).filter(
+    ({ body }) => body.shape === "unimplemented",
+  );
+  const suspects = [...suspectsIn(parsed, file), ...handlers];
   const interfaces = informalInterfaces(suspects, parsed);
   return suspects.flatMap((suspect) => {
     const finding =
