@@ -8,6 +8,7 @@ import { type Parsed, parse } from "../../languages/parse.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { tokensOf } from "../../languages/tests/tokens.ts";
 import type { GrepMatch, Tree } from "../../platform/git/tree.ts";
+import { type Callable, mayCallMethodsOf, plainMethodAt } from "./methods.ts";
 
 const DEFINES =
   /^(?:export |pub(?:\(\w+\))? )?(?:async |const |unsafe )*(?:function\*? |const |def |func |fn |(?:module\.)?exports\.)(\w+)/;
@@ -43,10 +44,12 @@ export class Reach {
   async misses(file: string, parsed: Parsed, definition: FunctionDefinition): Promise<boolean> {
     if (!this.#graph.has(file) || /^\s*>>> /m.test(parsed.text)) return false;
     if (!this.#loaded.has(file)) return !this.#isOpen;
-    if (plainFunctionAt(parsed, definition.line) !== definition.name) return false;
+    const subject = calledByNameAt(parsed, definition.line);
+    if (subject?.name !== definition.name) return false;
 
     const names = new Set([definition.name]);
     const homes = new Set([file]);
+    const owners = [subject.owner];
     for (const name of names) {
       for (const mention of await this.#tree.grep([name])) {
         const caller = await this.#callerAt(mention, name);
@@ -54,16 +57,16 @@ export class Reach {
         if (caller === "nobody") continue;
         names.add(caller.name);
         homes.add(mention.file);
+        owners.push(caller.owner);
       }
     }
     const users = [...this.#graph.dependentsOf(homes)].filter((user) => this.#loaded.has(user));
-    return ![...(await this.#tree.readAll(users)).values()].some(mayCallUnnamed);
+    const classes = [...new Set(owners.flatMap((owner) => owner ?? []))];
+    const texts = [...(await this.#tree.readAll(users)).values()];
+    return !texts.some((text) => mayCallUnnamed(text) || mayCallMethodsOf(classes, text));
   }
 
-  async #callerAt(
-    { file, line, text }: GrepMatch,
-    name: string,
-  ): Promise<{ name: string } | "anyone" | "nobody"> {
+  async #callerAt({ file, line, text }: GrepMatch, name: string): Promise<Callable | "anyone" | "nobody"> {
     const role = roleOf(file);
     if (role === "docs") return "nobody";
     if (role !== "source" || !this.#graph.has(file)) return "anyone";
@@ -73,9 +76,13 @@ export class Reach {
     if (!parsed) return "anyone";
     const isListed = ONLY_LISTS_NAMES.test(statementAt(parsed, line)?.text() ?? "");
     if (isListed && !text.includes(`${name} as `)) return "nobody";
-    const caller = plainFunctionAt(parsed, line);
-    return caller ? { name: caller } : "anyone";
+    return calledByNameAt(parsed, line) ?? "anyone";
   }
+}
+
+function calledByNameAt(parsed: Parsed, line: number): Callable | undefined {
+  const name = plainFunctionAt(parsed, line);
+  return name ? { name } : plainMethodAt(parsed, line);
 }
 
 function statementAt({ root }: Parsed, line: number): SgNode | undefined {

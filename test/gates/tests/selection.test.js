@@ -71,3 +71,25 @@ test("a crash says how many tests it kept from running", async () => {
   const row = await check(project(calculator()).write({ "src/add.js": 'throw new Error("boom");\n' }));
   expect(row.findings[0].issue).toContain("It kept at least 1 test from running.");
 });
+
+test("a method is untested only if nothing but its name could call it", async () => {
+  const source = [
+    "class Sum {",
+    "  plus(a, b) { return this.whole(a) + b; }",
+    "  whole(a) { return a; }",
+    "  spare(a) { return a; }",
+    "  toJSON() { return 1; }",
+    "}",
+    "class Pipe extends Map {",
+    "  hooked() { return 1; }",
+    "}",
+    "exports.add = (a, b) => new Sum().plus(a, b);",
+    "exports.Sum = Sum;",
+    "exports.Pipe = Pipe;",
+  ].join("\n");
+  const repo = project(calculator());
+  const lines = async (text) =>
+    (await check(repo.write({ "src/add.js": text }))).findings.map(({ line }) => line);
+  expect(await lines(source)).toEqual([4]);
+  expect(await lines(source.replace(".plus(", '["pl" + "us"]('))).toEqual([]);
+});
