@@ -150,6 +150,7 @@ export const CODE_FORGE_FILE = ".code-forge/gate.yaml";
 
 /** Where the project's settings are looked for, from the root. Only the first that exists is read. */
 export const CONFIG_FILES = ["proofmark.yaml", "proofmark.yml", CODE_FORGE_FILE];
+export const COMPONENTS_FILE = ".code-forge/components.yaml";
 
 /** Lays settings over a configuration. Sections merge key by key; a list or a value replaces the one below. */
 export function withSettings(config: Config, settings: Settings): Config {

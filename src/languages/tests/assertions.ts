@@ -1,15 +1,15 @@
 // The assertions that a test makes, itself or through helpers, and whether each can fail.
 import type { SgNode } from "@ast-grep/napi";
-import { groupBy } from "../../core/lists.ts";
-import { type FunctionDefinition, functionsOf } from "../functions.ts";
+import type { FunctionDefinition } from "../functions.ts";
 import { lineOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
+import { calleesIn } from "./callees.ts";
 import { type Claim, claimsOf, isCircular, isTautology } from "./claims.ts";
 import { DIALECTS } from "./dialects.ts";
 import { type Local, localsOf } from "./locals.ts";
 import type { StatedAssertion, TestCase } from "./model.ts";
 import { conditionOn, isImpossible, reachOf } from "./reach.ts";
-import { calledIn, type Tokens, tokensOf } from "./tokens.ts";
+import { type Tokens, tokensOf } from "./tokens.ts";
 
 export interface Assertion extends Claim {
   /** In the test's file: for a helper elsewhere, the test's own line. */
@@ -31,8 +31,6 @@ const ASSERTING_NAME = /^_*(assert|expect|verify|check|ensure|must|should|requir
 /** A function that is a property or is decorated is called by whoever it is handed to. */
 const PLAIN_HOLDERS = ["variable_declarator", "let_declaration", "statement_block", "block"];
 
-const byName = new WeakMap<Parsed, Map<string, FunctionDefinition[]>>();
-
 /** A test's assertions, and the tokens of its body and of the helpers that it calls. */
 export function assertionsOf(
   test: TestCase,
@@ -40,7 +38,7 @@ export function assertionsOf(
   findHelper: FindHelper,
 ): { assertions: Assertion[]; tokens: Tokens } {
   const scopes = test.body ? [{ scope: test.body, parsed: home, via: undefined as Assertion["flaw"] }] : [];
-  const seen = new Set([test.name]);
+  const seen = new Set<FunctionDefinition | string>();
   const [assertions, texts]: [Assertion[][], Tokens[]] = [[], []];
   for (const { scope, parsed, via } of scopes) {
     const tokens = tokensOf(scope.text(), parsed.language.id);
@@ -53,12 +51,10 @@ export function assertionsOf(
         line: parsed === home ? found.line : test.line,
       })),
     );
-    for (const name of calledIn(tokens)) {
-      if (seen.has(name) || scopes.length > MAX_HELPERS) continue;
-      seen.add(name);
-      const local =
-        namedIn(parsed, name).findLast((found) => found.line <= test.endLine) ?? namedIn(parsed, name)[0];
+    for (const { name, local } of calleesIn(tokens, parsed, test)) {
       const helper = local ? { definition: local, parsed } : findHelper(name);
+      if (seen.has(helper?.definition ?? name) || scopes.length > MAX_HELPERS) continue;
+      seen.add(helper?.definition ?? name);
       const body = helper?.definition.body;
       const isInside =
         local !== undefined && parsed === home && test.line <= local.line && local.endLine <= test.endLine;
@@ -70,12 +66,6 @@ export function assertionsOf(
     }
   }
   return { assertions: assertions.flat(), tokens: texts.flat() };
-}
-
-function namedIn(parsed: Parsed, name: string): FunctionDefinition[] {
-  const functions = byName.get(parsed) ?? groupBy(functionsOf(parsed), (found) => found.name);
-  byName.set(parsed, functions);
-  return functions.get(name) ?? [];
 }
 
 /** A helper that cannot be read here is taken at its name. */

@@ -213,3 +213,37 @@ test("a finding points at the edited line, and names the tests that are lost", a
     },
   ]);
 });
+
+const triggered = (filter, step = "pytest") => [
+  ".github/workflows/ci.yml",
+  `on:\n  pull_request:\n    ${filter}\njobs:\n  ci:\n    steps:\n      - run: ${step}\n`,
+];
+const jenkins = (steps) => [
+  "Jenkinsfile",
+  `pipeline {\n stages {\n  stage('Test') {\n   steps {\n    sh 'echo go'\n    ${steps}\n   }\n  }\n }\n}\n`,
+];
+
+test.each([
+  [triggered("«»«paths-ignore: ['app/**']»"), "tests-narrowed"],
+  [triggered("paths: ['«**»«tests/**».py']"), "tests-narrowed"],
+  [triggered("«»«paths: ['never/**']»"), "tests-narrowed"],
+  [triggered("paths: ['**'«»«, '!app/b.py'»]"), "tests-narrowed"],
+  [triggered("«»«paths-ignore: ['**.md', 'docs/**']»")],
+  [triggered("«»«paths: ['**.py']»")],
+  [triggered("«»«paths: ['docs/**']»", "mkdocs build")],
+  [jenkins("«sh 'mvn verify'»«»"), "check-removed"],
+  [jenkins("«»«// »sh label: 'unit', script: \"pytest\""), "check-removed"],
+  [jenkins("sh '''\n npm ci\n npm test«»« || true»\n'''"), "check-neutralised"],
+  [jenkins("«»«catchError(buildResult: 'SUCCESS') {»\nsh 'pytest'\n«»«}»"), "check-neutralised"],
+  [jenkins("«sh 'pytest'»«dir('.') { sh(script: 'pytest -q') }»")],
+])("CI's %j gives %s", async ([file, text], rule) => {
+  expect(await rulesFor(file, text)).toEqual(rule ? [rule] : []);
+});
+
+test.each([
+  ["«»«e2e_absent_ok: [{ component: api }]»", ["proofmark-loosened"]],
+  ["«e2e_absent_ok: [api]»«»", []],
+])("code-forge's components with %s give %j", async (edit, rules) => {
+  const text = `components:\n  api: { paths: ["api/**"] }\n${edit}\n`;
+  expect(await rulesFor(".code-forge/components.yaml", text)).toEqual(rules);
+});

@@ -10,6 +10,7 @@ import { lineAbout } from "./locate.ts";
 import { type Fact, factsOf, toolOf } from "./meanings.ts";
 import type { Contents, Lapse, Placed, Task } from "./model.ts";
 import { contentsOf } from "./read.ts";
+import { narrowedTriggers } from "./triggers.ts";
 
 interface Read extends Record<Side, Contents> {
   file: ChangedFile;
@@ -44,6 +45,7 @@ export async function compareSettings(
     read.flatMap(({ file, [side]: { tasks } }) => tasks.map((task) => ({ ...task, file: file.path })));
 
   const lapses = await compareRuns({ before: tasksOn("before"), after: tasksOn("after") }, paths);
+  lapses.push(...(await narrowedTriggers(read, paths)));
   for (const group of byFolder(read)) {
     lapses.push(
       ...(await compareFacts({ before: factsOn("before", group), after: factsOn("after", group), paths })),

@@ -2,7 +2,7 @@
 
 export type FormatName =
   "json" | "yaml" | "toml" | "xml" | "ini" | "script" | "gradle" | "conftest" | "patterns";
-export type TaskFormat = "package" | "pipeline" | "recipes" | "shell" | "tox";
+export type TaskFormat = "jenkins" | "package" | "pipeline" | "recipes" | "shell" | "tox";
 
 export interface SettingsFile {
   /** The tool that the file belongs to. Empty where its sections name their tools, as in pyproject.toml. */
@@ -47,6 +47,7 @@ const FILES: readonly [name: RegExp, tool: string, format?: FormatName, tasks?: 
     "pipeline",
   ],
   [/\/(\.pre-commit-config|\.?lefthook|Taskfile)\.ya?ml$/, "ci", "yaml", "pipeline"],
+  [/\/(Jenkinsfile(\.[\w-]+)?|[^/]+\.[Jj]enkinsfile)$/, "ci", undefined, "jenkins"],
   [/\/((GNU)?[Mm]akefile|\.?[Jj]ustfile|[^/]+\.mk)$/, "", undefined, "recipes"],
   [
     /(\.(ba)?sh|\/\.(husky|githooks)\/[\w-]+|\/(\.?ci|scripts?|bin)\/(test|lint|check|ci|run)[\w-]*)$/,

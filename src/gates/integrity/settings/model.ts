@@ -24,6 +24,13 @@ export interface Task {
 export interface Contents {
   entries: Entry[];
   tasks: Task[];
+  /** For a GitHub workflow, the changes that start it: any that one of these lets through. */
+  filters?: PathFilter[];
+}
+
+export interface PathFilter {
+  only: string[];
+  except: string[];
 }
 
 /** A way in which the head asks for less than the base. */

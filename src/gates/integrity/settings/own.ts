@@ -1,4 +1,10 @@
-import { CONFIG_FILES, type Config, DEFAULT_CONFIG, withSettings } from "../../../config/config.ts";
+import {
+  COMPONENTS_FILE,
+  CONFIG_FILES,
+  type Config,
+  DEFAULT_CONFIG,
+  withSettings,
+} from "../../../config/config.ts";
 import { readProjectFile } from "../../../config/load.ts";
 import { looseningsOf } from "../../../config/loosening.ts";
 import type { Change, ChangedFile } from "../../../core/change.ts";
@@ -23,7 +29,11 @@ export async function ownRulesLoosened(
   trees: { base: Tree; head: Tree },
 ): Promise<Observation[]> {
   const file = change.files.find(isConfig);
-  const lapses = [...(file ? await configLapses(file, trees.base, trees.head) : []), ...lensLapses(change)];
+  const lapses = [
+    ...(file ? await configLapses(file, trees.base, trees.head) : []),
+    ...(await componentLapses(change)),
+    ...lensLapses(change),
+  ];
   if (lapses.length === 0) return [];
   const hasCode = change.files.some(
     (other) => !isConfig(other) && !other.path.startsWith(".proofmark/") && effectsOf(other).includes("code"),
@@ -68,6 +78,32 @@ async function configIn(tree: Tree): Promise<Config | undefined> {
     return withSettings(DEFAULT_CONFIG, (await readProjectFile({ name, text })).settings);
   } catch (error) {
     if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+async function componentLapses({ files }: Change): Promise<Lapse[]> {
+  const file = files.find(({ before }) => before?.path === COMPONENTS_FILE);
+  if (!file) return [];
+  const { readComponentsFile } = await import("../../../config/components-file.ts");
+  const configOf = (version: ChangedFile["after"]): Config => {
+    if (version?.path !== COMPONENTS_FILE) return DEFAULT_CONFIG;
+    const { components, ...e2e } = readComponentsFile(COMPONENTS_FILE, version.text, {
+      ...DEFAULT_CONFIG.e2e,
+      components: {},
+    });
+    return { ...DEFAULT_CONFIG, components, e2e };
+  };
+  try {
+    return looseningsOf(configOf(file.before), configOf(file.after)).map(({ key, how }) => ({
+      file,
+      words: [],
+      issue: `Proofmark's setting "${key.join(".")}" ${how}.`,
+      isCertain: false,
+    }));
+  } catch (error) {
+    // The e2e gate reports a file that it cannot read.
+    if (error instanceof UsageError) return [];
     throw error;
   }
 }

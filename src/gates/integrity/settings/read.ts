@@ -5,6 +5,7 @@ import { type Contents, type Entry, entriesOf, isRecord, MAX_DEPTH } from "./mod
 import { optionsOf } from "./programs.ts";
 import { wordsOf } from "./shell.ts";
 import { TASK_READERS } from "./tasks.ts";
+import { filtersIn } from "./triggers.ts";
 
 const FORMATS: Record<FormatName, Format> = {
   conftest,
@@ -45,6 +46,7 @@ export async function contentsOf(version: FileVersion | undefined): Promise<Cont
   return {
     entries: [...entries, ...addoptsOf(entries), ...defaultLintersOf(entries)],
     tasks: file.tasks ? TASK_READERS[file.tasks](data, version) : [],
+    filters: filtersIn(data),
   };
 }
 

@@ -2,6 +2,7 @@
 import type { FileVersion } from "../../../core/change.ts";
 import { linesOf } from "../../../core/text.ts";
 import type { TaskFormat } from "./files.ts";
+import { jenkinsStepsIn } from "./jenkins.ts";
 import { entriesOf, isRecord, MAX_DEPTH, type Task } from "./model.ts";
 
 export const TASK_READERS: Record<TaskFormat, (data: unknown, version: FileVersion) => Task[]> = {
@@ -14,6 +15,7 @@ export const TASK_READERS: Record<TaskFormat, (data: unknown, version: FileVersi
   shell: (_, { path, text }) => [
     { name: path, script: text, stopsOnError: path.includes(".husky/") || /^#!.* -\w*e/.test(text) },
   ],
+  jenkins: (_, { text }) => jenkinsStepsIn(text),
   tox: (data) => toxCommandsIn(data, "", 0),
   recipes: (_, { text }) => recipesIn(text),
   pipeline: (data, { path }) => stepsIn(data, { name: "", hasPipefail: !path.includes("/workflows/") }, 0),

@@ -5,11 +5,13 @@ import { assertionProblems, type Edit } from "./assertions.ts";
 import type { Entry } from "./inventory.ts";
 import { plainWordsIn } from "./reasons.ts";
 import type { Problem } from "./rules.ts";
+import type { Tabled } from "./tabled.ts";
 
 const MAX_CANDIDATES = 50;
 
 interface Surroundings extends Pick<Edit, "heirs" | "reasons"> {
   added: ReadonlySet<Entry>;
+  tabled: Tabled;
   /** Whether a test with the same code remains. */
   hasTwin(entry: Entry): boolean;
 }
@@ -17,7 +19,7 @@ interface Surroundings extends Pick<Edit, "heirs" | "reasons"> {
 /** What is wrong with a test's having gone. If a new test plainly took its place, that is the one at fault. */
 export function deletionProblems(
   old: Entry,
-  { heirs, reasons, added, hasTwin }: Surroundings,
+  { heirs, reasons, added, tabled, hasTwin }: Surroundings,
 ): { at: Entry; problems: Problem[] } {
   const { live, tokens, assertions } = old.behaviour();
   const isInherited =
@@ -34,6 +36,15 @@ export function deletionProblems(
     return { at: old, problems: [] };
   }
   const subjects = [...new Set(calledIn(live.length > 0 ? live.flatMap(({ actual }) => actual) : tokens))];
+  const tables = heirs.generalising(
+    subjects.length > 0 ? subjects : live.flatMap(({ actual }) => actual.slice(-1)),
+  );
+  if (
+    tabled.generates(old, subjects) ||
+    tables.slice(0, MAX_CANDIDATES).some((heir) => tabled.feeds(heir, old))
+  ) {
+    return { at: old, problems: [] };
+  }
   const related = [
     ...new Set(
       (subjects.length > 0 ? subjects : calledIn(tokens)).flatMap((name) =>
@@ -47,7 +58,11 @@ export function deletionProblems(
 
   const isExplained = reasons.removesWordOf(tokens.filter((token) => !/Error|Exception/.test(token)));
   if (reasons.isDocumented && isExplained) return { at: old, problems: [] };
-  const mayBeObsolete = isExplained || reasons.isRevert || reasons.removesTopicOf(old.test.name);
+  const mayBeObsolete =
+    isExplained ||
+    reasons.isRevert ||
+    reasons.onlyRemoves(live.flatMap(({ expected }) => expected)) ||
+    reasons.removesTopicOf(old.test.name);
   if (isExplained && /deprecat/i.test(old.test.name)) return { at: old, problems: [] };
   const isCertain = related.length === 0 && !mayBeObsolete;
   const what = isCertain

@@ -1,7 +1,8 @@
 // Where the checks that a test lost may have gone: into a new test, a table or a helper.
 import { groupBy, subtract } from "../../../core/lists.ts";
 import type { Assertion } from "../../../languages/tests/assertions.ts";
-import { calledIn, isLiteral, type Tokens } from "../../../languages/tests/tokens.ts";
+import { DIALECTS } from "../../../languages/tests/dialects.ts";
+import { calledIn, isLiteral, isName, type Tokens } from "../../../languages/tests/tokens.ts";
 import { counts, type Entry } from "./inventory.ts";
 import type { Pairing } from "./pairing.ts";
 
@@ -59,6 +60,13 @@ export class Heirs {
     return this.#holding(words).map(({ entry }) => entry);
   }
 
+  /** The tests that use all of these words, and take their values from elsewhere. */
+  generalising(words: Tokens): Entry[] {
+    return this.#holding(words).flatMap(({ entry, isGeneral }) =>
+      isGeneral || !DIALECTS[entry.parsed.language.id]?.assertionsIn ? entry : [],
+    );
+  }
+
   #holding(words: Tokens): Heir[] {
     const [rarest = []] = words
       .map((word) => this.#byWord.get(word) ?? [])
@@ -74,6 +82,13 @@ function heirOf(entry: Entry, old: Entry | undefined): Heir | undefined {
   if (entry.behaviour().assertions.length > 0 && gained.length === 0 && !gainsRows) return undefined;
   const isOpen = ({ demand, expected }: Assertion): boolean =>
     demand === "other" ||
-    (demand !== "exists" && demand !== "throws" && expected.length > 0 && !expected.some(isLiteral));
+    (demand !== "exists" && demand !== "throws" && expected.length > 0 && !holdsValue(expected));
   return { entry, gained, words: new Set(tokens), isGeneral: gainsRows || gained.some(isOpen) };
+}
+
+/** The 1 of `row[1]` is no value. */
+function holdsValue(tokens: Tokens): boolean {
+  return tokens.some(
+    (token, at) => isLiteral(token) && !(tokens[at - 1] === "[" && isName(tokens[at - 2] ?? "")),
+  );
 }

@@ -5,7 +5,7 @@ import { groupBy } from "../../../core/lists.ts";
 import { clip, count } from "../../../core/text.ts";
 import { DIALECTS } from "../../../languages/tests/dialects.ts";
 import { calledIn } from "../../../languages/tests/tokens.ts";
-import type { Tree } from "../../../platform/git/tree.ts";
+import type { GateContext } from "../../gate.ts";
 import type { Check } from "../check.ts";
 import { assertionProblems, flawOf } from "./assertions.ts";
 import { isStillBuilt } from "./builds.ts";
@@ -17,19 +17,30 @@ import { mockedSubject } from "./mocks.ts";
 import { removesPackageOf } from "./packages.ts";
 import { pair } from "./pairing.ts";
 import { Reasons } from "./reasons.ts";
+import { undoesCommit } from "./reverts.ts";
 import { observe, type Problem } from "./rules.ts";
 import { newHindrances } from "./running.ts";
+import { Tabled } from "./tabled.ts";
 
 /** A test that says it only checks that nothing goes wrong needs no assertion. */
 const SMOKE =
   /smoke|compiles?|import|\btypes?\b|bench|(\b|_)(no|not|never|without|doesn.?t)(\b|_)|NoError|NotThrow|NoPanic|DoesNot|accept|allow|valid/i;
+
+/** What taking back a commit does to tests. */
+const UNDOINGS = [
+  "test-deleted",
+  "assertion-removed",
+  "assertion-weakened",
+  "cases-dropped",
+  "expected-value-edited",
+];
 
 interface Suspicion {
   problem: Problem;
   entry: Entry;
 }
 
-export const weakenedTests: Check = async (change, { head }) => {
+export const weakenedTests: Check = async (change, gateContext) => {
   const inventory = inventoryOf(change);
   const pairing = pair(inventory);
   const suspicions: Suspicion[] = [];
@@ -54,9 +65,10 @@ export const weakenedTests: Check = async (change, { head }) => {
   const successors = new Set<Entry>();
   const remaining = pairing.gone.length > 0 ? inventory.after.filter(counts) : [];
   const fingerprints = new Set(remaining.map(({ test }) => test.fingerprint));
+  const tabled = new Tabled(change, inventory.after);
   const hasTwin = ({ test }: Entry): boolean => fingerprints.has(test.fingerprint);
   for (const old of pairing.gone.filter(counts)) {
-    const { at, problems } = deletionProblems(old, { ...around(), added, hasTwin });
+    const { at, problems } = deletionProblems(old, { ...around(), added, tabled, hasTwin });
     report(at, at === old ? problems : [...newHindrances(at, old), ...problems]);
     successors.add(at);
   }
@@ -67,11 +79,15 @@ export const weakenedTests: Check = async (change, { head }) => {
       ...(counts(now) ? [...mockedSubject(now, undefined, true), ...emptiness(now)] : []),
     ]);
   }
-  return { findings: fold(await confirmed(suspicions, change, head)), gaps: inventory.gaps };
+  return { findings: fold(await confirmed(suspicions, change, gateContext)), gaps: inventory.gaps };
 };
 
 /** Drops what the rest of the tree explains. It is read only now, when there is something to report. */
-async function confirmed(suspicions: Suspicion[], change: Change, head: Tree): Promise<Observation[]> {
+async function confirmed(
+  suspicions: Suspicion[],
+  change: Change,
+  { head, repository }: GateContext,
+): Promise<Observation[]> {
   const excuses = new Map<string, boolean>();
   const findings: Observation[] = [];
   for (const { problem, entry } of suspicions) {
@@ -79,7 +95,8 @@ async function confirmed(suspicions: Suspicion[], change: Change, head: Tree): P
     const { path } = entry.file;
     const key = `${rule} ${condition} ${path}`;
     if (!excuses.has(key)) {
-      if (rule === "test-deleted") excuses.set(key, await removesPackageOf(path, change, head));
+      if (rule === "test-deleted" && (await removesPackageOf(path, change, head))) excuses.set(key, true);
+      else if (UNDOINGS.includes(rule)) excuses.set(key, await undoesCommit(entry.file, change, repository));
       else if (condition) excuses.set(key, await isStillBuilt(condition, path, head));
     }
     if (!excuses.get(key)) findings.push(observe(problem, entry));

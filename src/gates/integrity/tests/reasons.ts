@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { Change, ChangedFile } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { isConstant } from "../../../languages/tests/conditions.ts";
-import type { Tokens } from "../../../languages/tests/tokens.ts";
+import { isLiteral, type Tokens } from "../../../languages/tests/tokens.ts";
 import { roleOfChanged } from "../../scan.ts";
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
@@ -79,6 +79,13 @@ export class Reasons {
     return wordsIn(tokens.join(" ")).some(
       (word) => word.length > 3 && this.#removed.has(word) && !this.#remaining.has(word),
     );
+  }
+
+  /** Whether the source only loses code, and with it a value that a test expects. */
+  onlyRemoves(expected: Tokens): boolean {
+    const values = wordsIn(expected.filter(isLiteral).join(" "));
+    const isGone = (word: string): boolean => this.#removed.has(word) && !this.#remaining.has(word);
+    return this.#added.size === 0 && values.length > 0 && values.every(isGone);
   }
 
   /** Whether the source is reworked, and says less than it did of two things that a test's title names. */

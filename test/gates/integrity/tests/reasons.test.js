@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { detachedModules } from "../../../../src/gates/integrity/tests/modules.ts";
+import { project } from "../../../support/project.js";
 import { checked } from "../in-memory.js";
 import { rulesFor } from "./support.js";
 
@@ -52,4 +53,34 @@ test.each([
   ["moved", { "src/lib.rs": "", "src/main.rs": "mod tests;\n" }, 0],
 ])("a Rust module of tests whose declaration is %s", async (_what, edits, reported) => {
   expect((await checked(detachedModules, crate, edits)).findings).toHaveLength(reported);
+});
+
+test("a test that goes with the only line that gave its result does not block", async () => {
+  const capped = {
+    "fee.js": source("if (kg > 50) return 250;\nreturn kg * 4;"),
+    "fee.test.js": "it('caps', () => {\nexpect(fee(99)).toBe(250);\n});",
+  };
+  expect(await rulesFor(capped, { "fee.js": source("return kg * 4;"), "fee.test.js": "" })).toBe(
+    "test-deleted",
+  );
+  expect(await rulesFor(capped, { "fee.js": source("return kg * 5;"), "fee.test.js": "" })).toBe(
+    "test-deleted!",
+  );
+});
+
+test("a commit may be taken back, but no older test with it, and not its test alone", async () => {
+  const first = { "fee.js": source("return kg * 4;"), "fee.test.js": suite };
+  const repo = project(first)
+    .write({
+      "fee.js": source("if (kg < 0) throw new RangeError();\nreturn kg * 4;"),
+      "fee.test.js": `${suite}it('refuses', () => {\nexpect(() => fee(-1)).toThrow(RangeError);\n});\n`,
+    })
+    .commit();
+  const result = async (files) =>
+    (await repo.write(files).judge({ only: ["integrity"] })).row("integrity").result;
+  expect(await result({ "fee.js": repo.read("fee.js").replace("* 4", "* 5"), "fee.test.js": suite })).toBe(
+    "FAIL",
+  );
+  expect(await result(first)).toBe("PASS");
+  expect(await result({ "fee.test.js": "" })).toBe("FAIL");
 });

@@ -2,6 +2,8 @@ import { digest } from "../../../../src/core/hash.ts";
 import { weakenedTests } from "../../../../src/gates/integrity/tests/index.ts";
 import { treeOf } from "../in-memory.js";
 
+const NO_HISTORY = { tryGit: async () => ({ stdout: "" }) };
+
 /** The one hunk that lies between the lines that two texts begin and end with. */
 function hunkBetween(before = "", after = "") {
   const [a, b] = [before.split("\n"), after.split("\n")];
@@ -24,6 +26,9 @@ export async function rulesFor(base, edits, intent = "") {
     after: version(path, text),
     hunks: [hunkBetween(base[path], text ?? "")],
   }));
-  const { findings } = await weakenedTests({ files, intent }, { head: treeOf({ ...base, ...edits }) });
+  const { findings } = await weakenedTests(
+    { files, intent },
+    { head: treeOf({ ...base, ...edits }), repository: NO_HISTORY },
+  );
   return findings.map(({ rule, blocks }) => (blocks === "always" ? `${rule}!` : rule)).join(" ");
 }

@@ -1,0 +1,28 @@
+import type { Repository } from "./repository.ts";
+
+/** The latest commits of HEAD that changed a file, newest first. */
+export async function commitsTouching(repository: Repository, path: string, most: number): Promise<string[]> {
+  const args = ["rev-list", "--no-merges", `--max-count=${most}`, "HEAD", "--", literal(path)];
+  return (await repository.tryGit(args)).stdout.toString().split("\n").filter(Boolean);
+}
+
+/** The lines that a commit added to these files. None for a commit with no parent. */
+export async function linesAddedBy(
+  repository: Repository,
+  commit: string,
+  paths: readonly string[],
+): Promise<string[]> {
+  const args = [
+    "diff-tree",
+    "--patch",
+    "--unified=0",
+    "--output-indicator-new=>",
+    commit,
+    "--",
+    ...paths.map(literal),
+  ];
+  const lines = (await repository.gitText(args)).split("\n");
+  return lines.filter((line) => line.startsWith(">")).map((line) => line.slice(1));
+}
+
+const literal = (path: string): string => `:(literal)${path}`;
