@@ -40,7 +40,7 @@ export async function narrowedTriggers(
   const isStillChecked = startsFor(remaining);
   const lapses: Lapse[] = [];
   for (const { file, before, after } of workflows) {
-    if (!before.filters || !after.filters?.length || !checks(before.tasks)) continue;
+    if (!before.filters || !after.filters?.length || !checks(before.tasks) || !checks(after.tasks)) continue;
     const dropped = (await paths()).filter(startsFor(before.filters)).filter((path) => !isStillChecked(path));
     const kept = (await paths()).filter(startsFor(after.filters)).filter(isCode);
     // A workflow for one language has no need to start for the others.
