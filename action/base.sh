@@ -88,10 +88,14 @@ judge_push() {
   if [[ $GITHUB_REF != "refs/heads/${DEFAULT_BRANCH:?}" ]]; then
     # Against its own last push, a branch could loosen its rules in one push and use that in the next.
     judge_against_remote "refs/heads/$DEFAULT_BRANCH"
-  elif [[ ! ${PUSH_BEFORE?} =~ ^0*$ ]] && before=$(commit_of "$PUSH_BEFORE" || fetched "$PUSH_BEFORE"); then
+  elif [[ ${PUSH_BEFORE?} =~ ^0*$ ]]; then
+    judge_everything "This branch is new"
+  elif before=$(commit_of "$PUSH_BEFORE" || fetched "$PUSH_BEFORE"); then
     judge_against "$before"
+  elif git ls-remote origin HEAD >/dev/null; then
+    judge_everything "The commit that this branch was at is gone"
   else
-    judge_everything "This branch is new, or the commit that it was at is gone"
+    refuse "Cannot reach the repository. Check that the token may read contents."
   fi
 }
 

@@ -112,6 +112,14 @@ test.each([
   expect(code).toBe(2);
 });
 
+test("a remote that cannot be read is not taken for a lost commit", async () => {
+  const clone = checkOut(origin, "main");
+  clone.git("remote", "set-url", "origin", tempDir());
+  const { code, log } = await findBase(clone, push("main", id("fork")));
+  expect(log).toContain("Cannot reach the repository");
+  expect(code).toBe(2);
+});
+
 test("refuses a job with no checkout", async () => {
   expect((await findBase(new Project(tempDir()), pull("topic"))).log).toContain("Run actions/checkout first");
 });
