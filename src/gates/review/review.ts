@@ -84,7 +84,7 @@ function resultOf({ claims, accepted, review }: Conducted, session: Session): Ga
       })),
       advisory: [],
       dropped: session.dropped,
-      warnings: [...session.warnings, ...desk.warnings],
+      warnings: [...desk.warnings, ...session.warnings],
     },
   };
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { hooksStatus, installHooks, reclaimHooks, uninstallHooks } from "../../../src/hooks/git/install.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
+import { which } from "../../../src/platform/process/which.ts";
 import { Project, project, tempDir } from "../../support/project.js";
 import { testWith } from "../../support/tools.js";
 import { attempt, BROKEN, sneak, withRemote } from "./support.js";
@@ -114,3 +115,14 @@ testWith("git-lfs")(
     expect(fs.readdirSync(path.join(repo.git("remote", "get-url", "origin"), "lfs/objects"))).toHaveLength(1);
   },
 );
+
+test("a commit from an editor, whose PATH lacks Node, is still checked", async () => {
+  const repo = project();
+  await installHooks({ cwd: repo.root });
+  repo.write(BROKEN).git("add", "--all");
+  const editor = new Project(tempDir()).link("git", which("git"));
+  expect(commit(repo, { PATH: editor.root })).toMatchObject({
+    code: 1,
+    said: expect.stringContaining("sum.js"),
+  });
+});
