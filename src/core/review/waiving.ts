@@ -23,7 +23,6 @@ export function waiverOf(
   waivers: readonly Waiver[],
   line = claim.quote,
 ): string | undefined {
-  if (waivers.length === 0) return undefined;
   const key = keyOf(claim);
   const verbatim = waivers.find(({ claims }) => claims?.includes(key));
   if (verbatim) return verbatim.id;

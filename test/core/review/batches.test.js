@@ -43,8 +43,8 @@ test("each cycle reads the files in an order of its own", () => {
 });
 
 test("files that import each other share a batch, whichever of them comes first", () => {
-  const cluster = ["src/b.py", "src/m.py", "src/z.py"];
-  const imports = { "src/b.py": ["src/unchanged.py", "src/m.py"], "src/z.py": ["src/m.py"] };
+  const cluster = ["src/b.py", "src/z.py", "src/m.py"];
+  const imports = { "src/z.py": ["src/unchanged.py", "src/b.py", "src/m.py"] };
   expect(
     pathsIn(
       [...nine, ...cluster].map((path) => added(path)),
@@ -90,6 +90,7 @@ test("a single file is cut into halves that overlap, and each says what is missi
 });
 
 test.each([
+  ["a new first line", 1, changedFile("a", wide(11), `new\n${wide(11)}`)],
   ["four long lines", 2, added("a", wide(4))],
   ["three long lines", 0, added("a", wide(3).replace("x", "x".repeat(500)))],
   ["2,000 characters", 2, added("a", `a\nb\nc\n${"d".repeat(1953)}`)],

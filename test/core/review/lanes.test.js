@@ -37,8 +37,8 @@ test("a private term is found in any case, and across a wrapped comment", () => 
   expect(privateTermsIn(bundle, ["Project Heron", "C++", "egret"])).toEqual(["Project Heron", "C++"]);
 });
 
-test("a private term is found beside a bar, on a line with no margin", () => {
-  expect(privateTermsIn("a | Project\nHeron | b", ["Project Heron", "Heron b"])).toEqual(["Project Heron"]);
+test("a bar within a line is no margin, and joins no words into a private term", () => {
+  expect(privateTermsIn("he | ron", ["heron"])).toEqual([]);
 });
 
 test("a claim is in shadow by its lens or its dimension", () => {

@@ -74,9 +74,9 @@ test("a part says which it is, and still marks the new lines of the next as new"
 });
 
 test("parts are filled to the limit of characters, and one line that is longer gets a part of its own", () => {
-  const lines = [100_000, 40_000, 40_000, 1, 1].map((length) => `${"x".repeat(length)}\n`);
+  const lines = [40_000, 40_000, 100_000, 40_000, 40_000, 1, 1].map((length) => `${"x".repeat(length)}\n`);
   const parts = listingsOf(changedFile("a.js", undefined, lines.join("")));
-  expect(parts.map(({ changedLines }) => changedLines)).toEqual([1, 2, 2]);
+  expect(parts.map(({ changedLines }) => changedLines)).toEqual([2, 1, 2, 2]);
 });
 
 test.each([
@@ -89,6 +89,11 @@ test.each([
     expect(listingsOf(changedFile("a.js", source(""), source("!")))).toHaveLength(parts);
   },
 );
+
+test("the context of an edit far down a file counts against its part", () => {
+  const before = numbered(20, String);
+  expect(listingsOf(changedFile("a.js", before, `${before}${"x".repeat(79_000)}\ny\n`))).toHaveLength(2);
+});
 
 test("a file that only moved says where from", () => {
   const moved = { ...changedFile("old.js", "a\n", "a\n"), path: "new.js", status: "renamed" };

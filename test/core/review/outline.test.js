@@ -20,6 +20,7 @@ const padding = repeated(100, "  field;");
 test.each([
   ["at the top of a file", repeated(50, "a;"), 2, "1-14"],
   ["just past the end, where code was removed", repeated(50, "a;"), 51, "39-50"],
+  ["in a method that ends the file", method(60), 5, "1-60"],
   ["in an empty file", [], 1, ""],
   ["in a method", ["class A {", ...padding, ...method(60), "}", ...padding], 130, "1 102-161"],
   ["in a method of 150 lines", ["class A {", ...method(150), ...padding, "}"], 100, "1-151"],
