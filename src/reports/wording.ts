@@ -22,7 +22,7 @@ export function duration(ms: number): string {
   return `${Math.floor(seconds / 60)}m ${String(seconds % 60).padStart(2, "0")}s`;
 }
 
-/** "HEAD → the index · 2 files, 41 lines". */
+/** The two sides of a change, and its size. */
 export function comparison({ baseLabel, headLabel, files, lines }: ChangeSummary): string {
   return `${baseLabel} → ${headLabel} · ${count(files, "file")}, ${count(lines, "line")}`;
 }

@@ -30,7 +30,7 @@ export function jenkinsStepsIn(text: string): Task[] {
   return tasks;
 }
 
-/** `sh "…"`, or `sh label: "x", script: "…"`. */
+/** `sh "..."`, or `sh label: "x", script: "..."`. */
 function isScript(statement: readonly string[]): boolean {
   const last = statement.at(-1) ?? "";
   return SHELL_STEP.test(last) || (last === "script" && statement.some((word) => SHELL_STEP.test(word)));
