@@ -37,8 +37,8 @@ export { unblock } from "./gates/review/state.ts";
 export { nextTasks, submitTask } from "./models/agent/tasks.ts";
 export { judge } from "./pipeline/judge.ts";
 export type { JudgeOptions } from "./pipeline/options.ts";
-export { type ReportOptions, renderReport } from "./pipeline/render.ts";
 export { mergeShards } from "./pipeline/shards/merge.ts";
+export { type ReportOptions, renderReport } from "./pipeline/verdicts/render.ts";
 export {
   type Coverage,
   type Receipt,

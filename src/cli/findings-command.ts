@@ -75,7 +75,7 @@ async function list({ json, ...filter }: ListFlags): Promise<void> {
 
 async function tracker({ json, ...filter }: ListFlags): Promise<void> {
   const { renderTracker } = await import("../triage/tracker.ts");
-  const { savedReports } = await import("../pipeline/saved-reports.ts");
+  const { savedReports } = await import("../pipeline/verdicts/saved-reports.ts");
   const markdown = renderTracker(await (await load()).listFindings(filter), await savedReports("."));
   await print({ json }, { markdown }, () => markdown);
 }

@@ -51,7 +51,7 @@ async function fixAndReport(flags: Flags): Promise<void> {
   const result = await untilInterrupted((signal) => fix({ ...options, signal })).finally(() =>
     progress?.stop(),
   );
-  await (await import("../pipeline/last-run.ts")).keepLastRunIn(".", result);
+  await (await import("../pipeline/verdicts/last-run.ts")).keepLastRunIn(".", result);
   await writeVerdict(result, flags);
   process.exitCode = EXIT_CODES[result.status];
 }

@@ -14,7 +14,7 @@ export function addMergeCommand(program: Command): void {
     .action(async (files: string[], flags: OutputFlags) => {
       const { mergeFiles } = await import("../pipeline/shards/files.ts");
       const verdict = await mergeFiles(files);
-      await (await import("../pipeline/last-run.ts")).keepLastRunIn(".", verdict);
+      await (await import("../pipeline/verdicts/last-run.ts")).keepLastRunIn(".", verdict);
       await writeVerdict(verdict, flags);
       process.exitCode = EXIT_CODES[verdict.status];
     });

@@ -3,7 +3,7 @@ import path from "node:path";
 import { Option } from "commander";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Verdict } from "../core/verdict.ts";
-import { renderReport } from "../pipeline/render.ts";
+import { renderReport } from "../pipeline/verdicts/render.ts";
 import { FORMATS, type Format, formatOf } from "../reports/formats.ts";
 import { styleFor } from "./terminal.ts";
 

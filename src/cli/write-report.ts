@@ -1,10 +1,10 @@
 import path from "node:path";
 import type { Verdict } from "../core/verdict.ts";
-import { noteOnDrift, readLastRun } from "../pipeline/recall.ts";
-import { saveReport } from "../pipeline/saved-reports.ts";
-import { readVerdictFile } from "../pipeline/verdict-file.ts";
+import { readVerdictFile } from "../pipeline/verdicts/file.ts";
+import { noteOnDrift, readLastRun } from "../pipeline/verdicts/recall.ts";
+import { saveReport } from "../pipeline/verdicts/saved-reports.ts";
 import { Repository } from "../platform/git/repository.ts";
-import { harmless } from "../reports/text/safe.ts";
+import { harmless } from "../reports/harmless.ts";
 import { type OutputFlags, writeVerdict } from "./output.ts";
 
 export interface ReportFlags extends OutputFlags {

@@ -1,6 +1,6 @@
 import type { BuilderSettings } from "../config/config.ts";
 import { maskSecrets } from "../core/secrets/mask.ts";
-import { clientEnvironment } from "../models/agents/cli.ts";
+import { clientEnvironment } from "../models/clients/cli.ts";
 import { keysInEnvironment, redact } from "../models/redact.ts";
 import { writeAtomically } from "../platform/atomic.ts";
 import { environmentWithoutRepository } from "../platform/process/environment.ts";

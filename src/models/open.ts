@@ -20,7 +20,7 @@ export async function openModel(settings: CalledModelSettings, options: OpenOpti
     return openCommand(settings, options);
   }
   if (isCli(settings)) {
-    const { openCli } = await import("./agents/cli.ts");
+    const { openCli } = await import("./clients/cli.ts");
     return openCli(settings, options);
   }
   const { provider } = await PROVIDERS[settings.provider]();

@@ -4,7 +4,7 @@ import path from "node:path";
 import type { CalledModelSettings, CommandModelSettings } from "../config/config.ts";
 import type { Change, TreeId } from "../core/change.ts";
 import { maskKnowing, textsOf } from "../core/secrets/mask.ts";
-import { clearSteering } from "./agents/steering.ts";
+import { clearSteering } from "./clients/steering.ts";
 import { homeOf, needsProject } from "./command-tree.ts";
 import type { DeskContext } from "./desk.ts";
 import type { OpenOptions } from "./model.ts";

@@ -19,13 +19,13 @@ import { forgetAttempts } from "./attempts.ts";
 import { settleReceipt } from "./earning.ts";
 import { execute } from "./execute.ts";
 import { wantsAdvice, withOversight } from "./lanes.ts";
-import { keepLastRun } from "./last-run.ts";
 import type { JudgeOptions } from "./options.ts";
 import { plan, selectGates } from "./plan.ts";
 import { readChange } from "./read-change.ts";
 import { recorded } from "./record.ts";
 import type { Run } from "./run-gate.ts";
 import { asShard, configFor } from "./shards/part.ts";
+import { keepLastRun } from "./verdicts/last-run.ts";
 import { loadWaivers } from "./waivers.ts";
 
 /**

@@ -2,7 +2,7 @@
 import type { Finding } from "../core/finding.ts";
 import { squeeze } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
-import { harmless } from "./text/safe.ts";
+import { harmless } from "./harmless.ts";
 
 export function renderCodeQuality({ findings }: Verdict): string {
   const issues = findings.map((finding) => ({

@@ -1,9 +1,9 @@
 import type { ChangeSummary, Verdict } from "../core/verdict.ts";
+import { withoutCommand } from "./harmless.ts";
 import { closing } from "./text/closing.ts";
 import { findingSections } from "./text/findings.ts";
 import { gateTable } from "./text/gates.ts";
 import { modelUse, remarkSections } from "./text/remarks.ts";
-import { withoutCommand } from "./text/safe.ts";
 import { hanging, paint, type Style, spaced } from "./text/style.ts";
 import { comparison } from "./wording.ts";
 

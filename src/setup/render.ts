@@ -1,5 +1,5 @@
 import { count } from "../core/text.ts";
-import { harmlessLines } from "../reports/text/safe.ts";
+import { harmlessLines } from "../reports/harmless.ts";
 import { hanging, MARKS, paint, type Style, spaced } from "../reports/text/style.ts";
 import type { CheckResult } from "./doctor.ts";
 import type { InitResult } from "./init.ts";

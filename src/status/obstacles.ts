@@ -3,7 +3,7 @@ import type { TreeId } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Finding } from "../core/finding.ts";
 import type { GateRow } from "../core/verdict.ts";
-import { lastRunFile } from "../pipeline/last-run.ts";
+import { lastRunFile } from "../pipeline/verdicts/last-run.ts";
 import type { Repository } from "../platform/git/repository.ts";
 
 /** What kept the last run from passing. */
@@ -21,7 +21,7 @@ export async function obstaclesOn(
 ): Promise<Obstacles | null> {
   const file = lastRunFile(repository);
   if (!fs.existsSync(file)) return null;
-  const { readVerdictFile } = await import("../pipeline/verdict-file.ts");
+  const { readVerdictFile } = await import("../pipeline/verdicts/file.ts");
   // The next run replaces a file that cannot be read, and that run is what status then asks for.
   const verdict = await readVerdictFile(file).catch((error) =>
     error instanceof UsageError ? undefined : Promise.reject(error),

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { clearSteering } from "../../src/models/agents/steering.ts";
+import { clearSteering } from "../../src/models/clients/steering.ts";
 import { openModel } from "../../src/models/open.ts";
 import { tempDir } from "../support/project.js";
 import { CLEAN, failure, KEY, task } from "./fixtures.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { numbered } from "../../src/core/diff.ts";
-import { readDiff } from "../../src/pipeline/diff.ts";
+import { readDiff } from "../../src/pipeline/verdicts/diff.ts";
 import { project, tempDir } from "../support/project.js";
 
 const lines = (total, edits = {}) =>

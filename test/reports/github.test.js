@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { renderGithub, renderJobSummary } from "../../src/reports/github.ts";
-import { harmless, harmlessLines } from "../../src/reports/text/safe.ts";
+import { harmless, harmlessLines } from "../../src/reports/harmless.ts";
 import { awkwardText, finding, many, row, SEEDED, saturated, verdict } from "./samples.js";
 
 const render = (given) => renderGithub(given, { colour: false, width: 100 });

@@ -4,10 +4,10 @@ import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
 import { describe, expect, test } from "vitest";
 import { squeeze } from "../../src/core/text.ts";
+import { harmless } from "../../src/reports/harmless.ts";
 import { code, fenced, prose, table } from "../../src/reports/markdown/escape.ts";
 import { renderSummary } from "../../src/reports/markdown/summary.ts";
 import { renderMarkdown } from "../../src/reports/markdown.ts";
-import { harmless } from "../../src/reports/text/safe.ts";
 import { awkwardText, finding, many, review, row, SEEDED, saturated, verdict } from "./samples.js";
 
 const parse = (text) => fromMarkdown(text, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });

@@ -1,6 +1,6 @@
 import { clip, squeeze } from "../../core/text.ts";
 import type { GateRow } from "../../core/verdict.ts";
-import { harmless } from "../../reports/text/safe.ts";
+import { harmless } from "../../reports/harmless.ts";
 import { MARKS, paint, type Style, type Tone } from "../../reports/text/style.ts";
 import { duration } from "../../reports/wording.ts";
 import { type Activity, activitiesOf, type Board, type Display } from "./display.ts";

@@ -1,5 +1,5 @@
 import { clip, squeeze } from "../../core/text.ts";
-import { harmless } from "../../reports/text/safe.ts";
+import { harmless } from "../../reports/harmless.ts";
 import { duration } from "../../reports/wording.ts";
 import { type Activity, activitiesOf, type Display } from "./display.ts";
 

@@ -6,9 +6,9 @@ import { distinct } from "../../core/review/merge.ts";
 import { identityOf } from "../../core/review/tracking.ts";
 import { waiverOf } from "../../core/review/waiving.ts";
 import { linesOf } from "../../core/text.ts";
-import { verify } from "./check.ts";
 import { type Pass, runPass } from "./pass.ts";
 import { drop, inTurns, isComplete, type Session, type SourcedClaim } from "./session.ts";
+import { verify } from "./verify.ts";
 
 interface Course {
   schedule: Schedule<Omit<Pass, "cycle">>;

@@ -9,11 +9,11 @@ import { RECHECK_REPLY, type Recheck } from "../../core/review/replies.ts";
 import { identityOf, standingOf, type Tracked } from "../../core/review/tracking.ts";
 import type { Task } from "../../core/task.ts";
 import { whereIs, workBehind } from "./branch-work.ts";
-import { statementOf } from "./check.ts";
 import { materialFor, surroundingsOf } from "./material.ts";
 import { recheckPrompt } from "./prompts.ts";
 import { scopeOf } from "./scope.ts";
 import { noteUnanswered, type Session } from "./session.ts";
+import { statementOf } from "./verify.ts";
 import { neighboursOf, vicinityOf } from "./vicinity.ts";
 
 export interface FollowUp {

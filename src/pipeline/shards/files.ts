@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { UsageError } from "../../core/errors.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { readVerdictFile } from "../verdict-file.ts";
-import { SHARD_RECORD } from "../verdict-schema.ts";
+import { readVerdictFile } from "../verdicts/file.ts";
+import { SHARD_RECORD } from "../verdicts/schema.ts";
 import { mergeShards } from "./merge.ts";
 
 const REWRITE =

@@ -1,6 +1,6 @@
 // Makes any text inert in GitHub-flavoured Markdown: no markup, HTML, link, image or mention comes of it.
 import { squeeze } from "../../core/text.ts";
-import { harmless, harmlessLines, withoutCommand } from "../text/safe.ts";
+import { harmless, harmlessLines, withoutCommand } from "../harmless.ts";
 
 /** What a tool or a model put between backticks, or else one word. */
 const PIECE = /(\(?)`([^`]+)`([.,;:!?)]{0,3})(?!\S)|\S+/g;

@@ -2,7 +2,7 @@ import type { Finding } from "../../core/finding.ts";
 import type { GateName } from "../../core/gates.ts";
 import type { Severity } from "../../core/severity.ts";
 import { clip } from "../../core/text.ts";
-import { harmless } from "../text/safe.ts";
+import { harmless } from "../harmless.ts";
 import { levelOf } from "../wording.ts";
 import { message, wellFormed } from "./text.ts";
 

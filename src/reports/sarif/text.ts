@@ -1,5 +1,5 @@
 import { clip } from "../../core/text.ts";
-import { harmlessLines } from "../text/safe.ts";
+import { harmlessLines } from "../harmless.ts";
 
 /** GitHub's limit for a rule's description. It names none for a message. */
 const LONGEST_DESCRIPTION = 1024;

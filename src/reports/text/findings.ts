@@ -1,8 +1,8 @@
 import type { Excerpt, Finding } from "../../core/finding.ts";
 import { isAtLeast } from "../../core/severity.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
+import { harmless, harmlessLines } from "../harmless.ts";
 import { brokenLine, EVIDENCE_LABELS, place } from "../wording.ts";
-import { harmless, harmlessLines } from "./safe.ts";
 import { hanging, paint, type Style, spaced, type Tone } from "./style.ts";
 
 /** How many findings are shown in full, and how many more get a brief entry. The rest are counted. */

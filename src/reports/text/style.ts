@@ -1,5 +1,5 @@
 import type { RowResult } from "../../core/verdict.ts";
-import { harmlessLines } from "./safe.ts";
+import { harmlessLines } from "../harmless.ts";
 
 export interface Style {
   colour: boolean;

@@ -1,9 +1,9 @@
 // Each worktree keeps its last verdict, for "proofmark report". The file is the verdict's JSON, with its version.
 import fs from "node:fs/promises";
 import path from "node:path";
-import type { Verdict } from "../core/verdict.ts";
-import { writeAtomically } from "../platform/atomic.ts";
-import { Repository } from "../platform/git/repository.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { writeAtomically } from "../../platform/atomic.ts";
+import { Repository } from "../../platform/git/repository.ts";
 
 export function lastRunFile({ gitDir }: Repository): string {
   return path.join(gitDir, "proofmark", "last-run.json");

@@ -1,13 +1,13 @@
-import { loadConfig } from "../config/load.ts";
-import { type DiffFile, diffOf } from "../core/diff.ts";
-import { UsageError } from "../core/errors.ts";
-import { maskChange } from "../core/secrets/mask.ts";
-import type { ChangeSummary, Verdict } from "../core/verdict.ts";
-import { Repository } from "../platform/git/repository.ts";
-import { emptyTree } from "../platform/git/snapshot.ts";
-import { Tree } from "../platform/git/tree.ts";
-import { openCache } from "../platform/store.ts";
-import { readChange } from "./read-change.ts";
+import { loadConfig } from "../../config/load.ts";
+import { type DiffFile, diffOf } from "../../core/diff.ts";
+import { UsageError } from "../../core/errors.ts";
+import { maskChange } from "../../core/secrets/mask.ts";
+import type { ChangeSummary, Verdict } from "../../core/verdict.ts";
+import { Repository } from "../../platform/git/repository.ts";
+import { emptyTree } from "../../platform/git/snapshot.ts";
+import { Tree } from "../../platform/git/tree.ts";
+import { openCache } from "../../platform/store.ts";
+import { readChange } from "../read-change.ts";
 
 const OBJECT_ID = /^[0-9a-f]{40,64}$/;
 

@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
-import { messageOf, UsageError } from "../core/errors.ts";
-import type { Verdict } from "../core/verdict.ts";
-import { decodeText } from "../platform/encoding.ts";
-import { VERDICT } from "./verdict-schema.ts";
+import { messageOf, UsageError } from "../../core/errors.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { decodeText } from "../../platform/encoding.ts";
+import { VERDICT } from "./schema.ts";
 
 const REMEDY = 'Write one with "proofmark run --format json --output FILE".';
 

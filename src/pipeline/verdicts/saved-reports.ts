@@ -1,12 +1,12 @@
 // The Markdown reports in docs/reviews. Their names match BOOKKEEPING, so no receipt depends on them.
 import fs from "node:fs/promises";
 import path from "node:path";
-import { messageOf, UsageError } from "../core/errors.ts";
-import type { Verdict } from "../core/verdict.ts";
-import { Repository } from "../platform/git/repository.ts";
-import { emptyTree } from "../platform/git/snapshot.ts";
-import { findingIdsIn } from "../reports/markdown/findings.ts";
-import { renderMarkdown } from "../reports/markdown.ts";
+import { messageOf, UsageError } from "../../core/errors.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { Repository } from "../../platform/git/repository.ts";
+import { emptyTree } from "../../platform/git/snapshot.ts";
+import { findingIdsIn } from "../../reports/markdown/findings.ts";
+import { renderMarkdown } from "../../reports/markdown.ts";
 
 const FOLDER = "docs/reviews";
 const NAME = /^\d{4}-\d\d-\d\d_\d{4}(-\d+)?_(diff|full)\.md$/;

@@ -1,13 +1,13 @@
 import fs from "node:fs";
-import { UsageError } from "../core/errors.ts";
-import { listSome } from "../core/text.ts";
-import type { Verdict } from "../core/verdict.ts";
-import { codeTree, workingCode } from "../platform/git/code-tree.ts";
-import { changedEntries } from "../platform/git/entries.ts";
-import type { Repository } from "../platform/git/repository.ts";
-import { formatOf } from "../reports/formats.ts";
+import { UsageError } from "../../core/errors.ts";
+import { listSome } from "../../core/text.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { codeTree, workingCode } from "../../platform/git/code-tree.ts";
+import { changedEntries } from "../../platform/git/entries.ts";
+import type { Repository } from "../../platform/git/repository.ts";
+import { formatOf } from "../../reports/formats.ts";
+import { readVerdictFile } from "./file.ts";
 import { lastRunFile } from "./last-run.ts";
-import { readVerdictFile } from "./verdict-file.ts";
 
 const RUN_AGAIN = 'Run "proofmark" for a fresh verdict.';
 

@@ -1,9 +1,9 @@
 // Every field of a verdict that a report or a merge reads. Others are let through.
 import * as z from "zod";
-import { GATE_MODES, GATE_NAMES, PROFILES } from "../core/gates.ts";
-import { TIERS } from "../core/review/lanes/advice.ts";
-import { SEVERITIES } from "../core/severity.ts";
-import { isShard } from "../core/shard.ts";
+import { GATE_MODES, GATE_NAMES, PROFILES } from "../../core/gates.ts";
+import { TIERS } from "../../core/review/lanes/advice.ts";
+import { SEVERITIES } from "../../core/severity.ts";
+import { isShard } from "../../core/shard.ts";
 
 const text = z.string();
 const texts = z.array(text);
