@@ -7,7 +7,7 @@ import type { Job, Linter } from "../../tools/linters/linter.ts";
 export async function ignoredIn(job: Job, { ignores }: Linter, tree: Tree): Promise<string[]> {
   if (!ignores) return [];
   const [list, config] = await Promise.all([
-    tree.read(path.join(job.folder, ignores.file)),
+    ignores.file && tree.read(path.join(job.folder, ignores.file)),
     job.config && tree.read(job.config),
   ]);
   const listed = (list ?? "").split("\n").map((line) => line.trim());

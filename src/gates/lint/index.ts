@@ -37,13 +37,17 @@ export const lint: Gate = async (change, context) => {
     for (const item of work) reports.push(await carryOut(item, runner, context));
     const gaps = reports.flatMap((report) => report.gaps);
     const faults = [...new Set(reports.flatMap((report) => report.faults))];
+    const leftOut = [...foreign, ...reports.flatMap((report) => report.leftOut)];
+    if (runner.tools.length + gaps.length + faults.length === 0 && leftOut.length > 0) {
+      return { ...skipped("every changed file is left out of the linters' checks"), leftOut };
+    }
     return {
       findings: reports.flatMap((report) => report.findings),
       summary: [...new Set(runner.tools.map(({ name }) => name))].join(", ") || undefined,
       gaps,
       faults,
       provisional: gaps.length + faults.length > 0,
-      leftOut: [...foreign, ...reports.flatMap((report) => report.leftOut)],
+      leftOut,
       tools: runner.tools,
     };
   });

@@ -121,7 +121,7 @@ export interface Linter {
     read(output: Output): string[] | undefined;
   };
   /** For a tool that will not say, or that checks any file that is named: what it is set to ignore, as in .gitignore. */
-  ignores?: { file: string; inConfig?(text: string): string[] };
+  ignores?: { file?: string; inConfig?(text: string): string[] };
   /**
    * Whether a rule is a standard that a project chooses, as opposed to a fact about its set-up (globals, paths,
    * language version). With this, a change that edits the tool's settings is also held to the base's standards.

@@ -26,14 +26,19 @@ export function mention(pattern: RegExp): (text: string) => string | undefined {
   return (text) => text.match(pattern)?.[0];
 }
 
-const STRING_OR_COMMENT = /"([^"\n]*)"|'([^'\n]*)'|\/\/.*|\/\*[\s\S]*?\*\/|(\])/g;
+const STRING_OR_COMMENT = /"([^"\n]*)"|'([^'\n]*)'|(?:\/\/|#).*|\/\*[\s\S]*?\*\/|(\])/g;
 
-/** The strings that are listed under a key, in JSON, JavaScript or YAML. */
+/** The strings that are listed under a key, in JSON, JavaScript, TOML or YAML. */
 export function listUnder(key: string, text: string): string[] {
-  const [, rest = ""] = new RegExp(`^[^#/\\n]*\\b${key}["']?\\s*:([\\s\\S]*)`, "m").exec(text) ?? [];
+  const [, rest = ""] = new RegExp(`^[^#/\\n]*\\b${key}["']?\\s*[:=]([\\s\\S]*)`, "m").exec(text) ?? [];
   const block = /^(\s*(- |#).*)+/.exec(rest)?.[0];
   if (block) return [...block.matchAll(/^\s*- +["']?([^"'\s]+)/gm)].flatMap(([, item]) => item ?? []);
   const tokens = /^\s*\[/.test(rest) ? [...rest.matchAll(STRING_OR_COMMENT)] : [];
   const end = tokens.findIndex(([, , , bracket]) => bracket);
   return tokens.slice(0, end).flatMap(([, double, single]) => double ?? single ?? []);
+}
+
+/** A plain glob as .gitignore would have it, where one with no slash matches at any depth. */
+export function fromRoot(glob: string): string {
+  return glob.replace(/^(!?)(\.?\/)?/, "$1/");
 }

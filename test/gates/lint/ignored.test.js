@@ -22,7 +22,7 @@ test("a file that biome excludes is named as left out", () => {
   return expectLeftOut(repo.install("@biomejs/biome"), "js", "debugger;\n");
 });
 
-test("a tool that checks whatever is named is not given the files that it ignores", () => {
+test("a tool that checks whatever is named is not given the files that it ignores", async () => {
   const oxlint = `#!/usr/bin/env node
 const files = process.argv.slice(3);
 console.log(JSON.stringify({ diagnostics: files.map((filename) => ({ filename, message: "No", severity: "error" })) }));`;
@@ -31,10 +31,12 @@ console.log(JSON.stringify({ diagnostics: files.map((filename) => ({ filename, m
     ".eslintignore": "# built\r\ngen/\r\n",
     "node_modules/.bin/oxlint": oxlint,
   });
-  return expectLeftOut(repo, "js", "debugger;\n");
+  await expectLeftOut(repo, "js", "debugger;\n");
+  expect((await linted(repo)).lint.result).toBe("SKIP");
 });
 
 test.each([
+  'ignores = [\n  "gen", # "old"\n  "[ab]/**",\n]',
   '{ "ignores": ["gen", "[ab]/**"], "globs": ["x"] }',
   "export default {\n  ignores: [\n    'gen',\n    // 'old',\n    '[ab]/**',\n  ],\n};",
   "# ignores: [x]\nignores:\n  - gen\n  # - old\n  - '[ab]/**'\nglobs:\n  - x\n",

@@ -2,7 +2,7 @@ import path from "node:path";
 import { readLines } from "../formats/lines.ts";
 import type { Linter } from "../linter.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { jsonKey, listUnder } from "../sections.ts";
+import { fromRoot, jsonKey, listUnder } from "../sections.ts";
 
 const NAME = /markdownlint(?:-cli2?)?/;
 const LINE =
@@ -42,10 +42,6 @@ export const markdownlint: Linter = {
     })),
   isStandard: () => true,
 };
-
-function fromRoot(glob: string): string {
-  return glob.replace(/^(!?)(\.?\/)?/, "$1/");
-}
 
 function asLiteral(file: string): string {
   return `:${file.slice("./".length)}`;

@@ -1,5 +1,6 @@
 import type { Diagnostic, Linter } from "../linter.ts";
 import { scriptsRunning } from "../scripts.ts";
+import { fromRoot, listUnder } from "../sections.ts";
 
 const PROBLEM = /^error: (.+)\n *┌─ (.+):(\d+):(\d+)$/gm;
 const UNLOADED_SCHEMA = /invalid file error=(failed to (?:load|resolve|fetch).*?) path="(.+)"/g;
@@ -16,13 +17,8 @@ export const taplo: Linter = {
   versionArgs: ["--version"],
   command: ({ program, files }) => [program, "lint", "--colors=never", "--", ...files.map(asGlob)],
   env: () => ({ RUST_LOG: undefined }),
-  taken: {
-    read: ({ stderr }) =>
-      /found files .* files=\[(.*)\] cwd=/
-        .exec(stderr)?.[1]
-        ?.split(", ")
-        .map((file) => file.slice(1, -1)),
-  },
+  // Its log names the files too, but loses that line about half the time.
+  ignores: { inConfig: (text) => listUnder("exclude", text.split(/^\[/m, 1)[0] ?? "").map(fromRoot) },
   ranWith: [0, 1],
   read: ({ stderr }) => [...problemsIn(stderr), ...unloadedSchemasIn(stderr)],
 };
