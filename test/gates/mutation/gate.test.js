@@ -87,7 +87,7 @@ describe("mutants", () => {
     const made = shop(`grep -qF '[ "$1" -ge 50 ]' fee.sh || echo >> ${log}\n${STRONG}`);
     const first = await judge(made);
     fs.rmSync(log);
-    expect((await judge(made, { profile: "strict" })).mutants).toEqual(first.mutants);
+    expect((await judge(made, { profile: "quick" })).mutants).toEqual(first.mutants);
     expect(fs.existsSync(log)).toBe(false);
   });
 
