@@ -1,7 +1,7 @@
 // Says where to look beyond the diff. Places only: pasted context distracts a reviewer, who can read what it needs.
 
-import picomatch from "picomatch";
 import type { ChangedFile } from "../../core/change.ts";
+import { matcher } from "../../core/globs.ts";
 import { digest } from "../../core/hash.ts";
 import { linesOf } from "../../core/text.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
@@ -36,7 +36,7 @@ export async function relatedPlaces(files: readonly ChangedFile[], context: Gate
 
 /** Of the files outside the change, only code that the user has not ignored is ever sent. */
 export function mayBeShown(path: string, { config }: GateContext): boolean {
-  return ["source", "test"].includes(roleOf(path)) && !picomatch(config.ignore, { dot: true })(path);
+  return ["source", "test"].includes(roleOf(path)) && !matcher(config.ignore)(path);
 }
 
 async function callers(

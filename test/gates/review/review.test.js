@@ -55,6 +55,20 @@ test("only claims that would block are verified, each with the callers of its co
 });
 
 test.each([
+  [["private/", "*.secret.js"], null],
+  [["private/", "*.secret.js", "!open.secret.js"], ["lateFee(333)"]],
+])("the verifier is shown nothing that %j ignores", async (ignore, shown) => {
+  const base = {
+    "src/private/a.js": "lateFee(111);\n",
+    "src/b.secret.js": "lateFee(222);\n",
+    "src/open.secret.js": "lateFee(333);\n",
+  };
+  const { model, review } = setUp([finds({})], { base, config: { ignore } });
+  await review();
+  expect(model.tasks("verify")[0].prompt.match(/lateFee\(\d+\)/g)).toEqual(shown);
+});
+
+test.each([
   ["the base", "base", "pass"],
   ["the change itself", "change", "fail"],
 ])("a claim called intentional on the word of %s", async (_, side, status) => {
