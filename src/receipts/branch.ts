@@ -1,9 +1,10 @@
 import type { TreeId } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
 import { count } from "../core/text.ts";
-import { defaultBranch, findCommit } from "../platform/git/history.ts";
+import { defaultBranch, forkPoint } from "../platform/git/history.ts";
 import type { Repository } from "../platform/git/repository.ts";
-import type { Coverage } from "./covers.ts";
+import { commitTrees } from "./commit-trees.ts";
+import type { Coverage, Question } from "./covers.ts";
 
 /** The commits that the current branch has and the default one, `trunk`, lacks. */
 export type BranchCoverage = Coverage & { trunk: string; commits: number };
@@ -13,28 +14,27 @@ export async function branchCoverage(
   repository: Repository,
   upTo?: TreeId,
 ): Promise<BranchCoverage | undefined> {
-  try {
-    const trunk = await defaultBranch(repository);
-    const listing = [
-      "rev-list",
-      "--first-parent",
-      "--no-commit-header",
-      "--format=%T",
-      `${trunk}..HEAD`,
-      "--",
-    ];
-    const trees = (await repository.tryGit(listing)).stdout.toString().split("\n").filter(Boolean);
-    const tree = upTo ?? trees[0];
-    if (!tree || !trees.includes(tree)) return undefined;
+  const trunk = await defaultBranch(repository).catch((error) =>
+    error instanceof UsageError ? undefined : Promise.reject(error),
+  );
+  const trees = trunk === undefined ? [] : await commitTrees(repository, `${trunk}..HEAD`);
+  const tree = upTo ?? trees[0];
+  if (!tree || !trees.includes(tree)) return undefined;
 
-    const shared = (await repository.tryGit(["merge-base", trunk, "HEAD"])).stdout.toString().trim();
-    const [fork, { covers }] = await Promise.all([findCommit(repository, shared), import("./covers.ts")]);
-    if (!fork) return undefined;
-    const coverage = await covers(repository, { base: fork.tree, tree, history: fork.id });
-    return { ...coverage, trunk, commits: trees.length - trees.indexOf(tree) };
+  const fork = await forkPoint(repository);
+  if (!fork) return undefined;
+  const coverage = await coverageOf(repository, { base: fork.tree, tree, history: fork.id });
+  return { ...coverage, trunk: fork.trunk, commits: trees.length - trees.indexOf(tree) };
+}
+
+/** A receipt or a configuration that cannot be read covers nothing, but must not stop a run on a later edit. */
+async function coverageOf(repository: Repository, question: Question): Promise<Coverage> {
+  const { covers } = await import("./covers.ts");
+  try {
+    return await covers(repository, question);
   } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
+    if (!(error instanceof UsageError)) throw error;
+    return { covered: false, reason: `${error.message} ${error.remedy}` };
   }
 }
 
@@ -42,7 +42,8 @@ export async function branchCoverage(
 export async function notesOnEarlierCommits(repository: Repository, base: TreeId): Promise<string[]> {
   const earlier = await branchCoverage(repository, base);
   if (!earlier || earlier.covered) return [];
+  const commits = `${count(earlier.commits, "earlier commit")} since ${earlier.trunk}`;
   return [
-    `This branch has ${count(earlier.commits, "earlier commit")} since ${earlier.trunk}, not judged here and not covered by receipts. To judge the branch, use "--committed".`,
+    `This branch has ${commits}, not judged here and not covered by receipts. To judge the branch, use "--committed".`,
   ];
 }

@@ -6,6 +6,7 @@ import type { Repository } from "../platform/git/repository.ts";
 import { Tree } from "../platform/git/tree.ts";
 import { openCache } from "../platform/store.ts";
 import { findChain } from "./chain.ts";
+import { commitTrees } from "./commit-trees.ts";
 import { type Demands, objectionTo } from "./demands.ts";
 import type { Receipt, Span } from "./receipt.ts";
 import { Shelf } from "./shelf.ts";
@@ -72,8 +73,7 @@ async function treesBefore(
   { base, history = "HEAD" }: Question,
   passed: readonly TreeId[],
 ): Promise<Set<TreeId>> {
-  const listing = ["rev-list", "--first-parent", "--no-commit-header", "--format=%T", `-${HISTORY_DEPTH}`];
-  const trees = (await repository.tryGit([...listing, history, "--"])).stdout.toString().split("\n");
+  const trees = await commitTrees(repository, `-${HISTORY_DEPTH}`, history);
   const earlier = trees.includes(base) ? trees.slice(trees.indexOf(base)) : [];
   // Going back to an old tree is a new change, which that tree's old receipt says nothing of.
   return new Set(passed.some((tree) => earlier.includes(tree)) ? [] : earlier);

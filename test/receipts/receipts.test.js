@@ -80,6 +80,17 @@ describe("history", () => {
     expect((await ask(repo.commit("Both"), { revision: "HEAD" })).chain).toHaveLength(2);
   });
 
+  test("commits whose receipts cannot be read are not covered, and status says why", async () => {
+    const repo = await gated(onTopic(), "One");
+    const folder = `${repo.root}/.git/proofmark/receipts/earned`;
+    const [file] = fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".json"));
+    fs.writeFileSync(`${folder}/${file}`, '{"predicateType": "urn:proofmark:receipt:v2"}');
+    expect((await status({ cwd: repo.root })).commits).toMatchObject({
+      covered: false,
+      reason: expect.stringContaining("Upgrade Proofmark."),
+    });
+  });
+
   test("an ungated commit is warned of until the range passes, which covers its last commit only", async () => {
     const repo = onTopic().write(edit("One")).commit();
     expect((await repo.write(edit("Two")).judge()).notes.join()).toMatch(/1 earlier commit since main/);
