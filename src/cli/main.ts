@@ -1,26 +1,26 @@
 import { Command } from "commander";
 import { VERSION } from "../platform/package.ts";
-import { addCompletionsCommand } from "./completions/index.ts";
-import { addEvalCommand } from "./eval-command.ts";
+import { addCompletionsCommand } from "./commands/completions/index.ts";
+import { addEvalCommand } from "./commands/eval.ts";
+import { addFindingsCommands } from "./commands/findings/index.ts";
+import { addFixCommand } from "./commands/fix.ts";
+import { addHookCommand } from "./commands/hook.ts";
+import { addHooksCommands } from "./commands/hooks/index.ts";
+import { addJudgeCommands } from "./commands/judge.ts";
+import { addLedgerCommands } from "./commands/ledger/index.ts";
+import { addMcpCommand } from "./commands/mcp.ts";
+import { addMergeCommand } from "./commands/merge.ts";
+import { addOverseerCommands } from "./commands/overseer.ts";
+import { addPublishCommand } from "./commands/publish/index.ts";
+import { addReceiptCommands } from "./commands/receipts/index.ts";
+import { addReportCommand } from "./commands/report/index.ts";
+import { addSetupCommands } from "./commands/setup.ts";
+import { addTaskCommands } from "./commands/task.ts";
+import { addUnblockCommand } from "./commands/unblock.ts";
 import { reportFailure } from "./failure.ts";
 import { addFeatureCommands } from "./feature/index.ts";
-import { addFindingsCommands } from "./findings-command.ts";
-import { addFixCommand } from "./fix-command.ts";
 import { callMeantBy, groupCommands } from "./help.ts";
-import { addHookCommand } from "./hook-command.ts";
-import { addHooksCommands } from "./hooks-commands.ts";
-import { addJudgeCommands } from "./judge-commands.ts";
-import { addLedgerCommands } from "./ledger-commands.ts";
-import { addMcpCommand } from "./mcp-command.ts";
-import { addMergeCommand } from "./merge-command.ts";
 import { refuseNestedRun } from "./nested.ts";
-import { addOverseerCommands } from "./overseer-commands.ts";
-import { addPublishCommand } from "./publish-command.ts";
-import { addReceiptCommands } from "./receipt-commands.ts";
-import { addReportCommand } from "./report-command.ts";
-import { addSetupCommands } from "./setup-commands.ts";
-import { addTaskCommands } from "./task-commands.ts";
-import { addUnblockCommand } from "./unblock-command.ts";
 
 export const program = new Command("proofmark")
   .description("Says whether a change is fit to commit, and why.")

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { startProgress } from "../../src/cli/progress.ts";
+import { startProgress } from "../../src/cli/progress/index.ts";
 import { styleFor } from "../../src/cli/terminal.ts";
 
 beforeEach(() => {

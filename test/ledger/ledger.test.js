@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import Sqlite from "libsql";
 import { expect, test } from "vitest";
-import { renderStats } from "../../src/cli/stats-text.ts";
+import { renderStats } from "../../src/cli/commands/ledger/stats-text.ts";
 import { confidenceOf } from "../../src/ledger/confidence.ts";
 import { withDatabase } from "../../src/ledger/database.ts";
 import { withLedger } from "../../src/ledger/ledger.ts";

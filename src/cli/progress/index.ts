@@ -1,8 +1,8 @@
-import type { ProgressEvent } from "../core/verdict.ts";
-import type { Board } from "./progress/display.ts";
-import { liveDisplay } from "./progress/live.ts";
-import { plainDisplay } from "./progress/plain.ts";
-import { isLive } from "./terminal.ts";
+import type { ProgressEvent } from "../../core/verdict.ts";
+import { isLive } from "../terminal.ts";
+import type { Board } from "./display.ts";
+import { liveDisplay } from "./live.ts";
+import { plainDisplay } from "./plain.ts";
 
 export interface Progress {
   onEvent(event: ProgressEvent): void;

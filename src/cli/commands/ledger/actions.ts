@@ -1,11 +1,11 @@
 import fs from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { messageOf, UsageError } from "../core/errors.ts";
-import { count } from "../core/text.ts";
-import { withDatabase } from "../ledger/database.ts";
-import { exportForge, importForge } from "../ledger/forge.ts";
-import { statsOf } from "../ledger/stats.ts";
-import { Repository } from "../platform/git/repository.ts";
+import { messageOf, UsageError } from "../../../core/errors.ts";
+import { count } from "../../../core/text.ts";
+import { withDatabase } from "../../../ledger/database.ts";
+import { exportForge, importForge } from "../../../ledger/forge.ts";
+import { statsOf } from "../../../ledger/stats.ts";
+import { Repository } from "../../../platform/git/repository.ts";
 import { renderStats } from "./stats-text.ts";
 
 interface Flags {
@@ -19,7 +19,7 @@ export async function showStats({ json }: Flags): Promise<void> {
 
 export async function importFindings(name: string, { json }: Flags): Promise<void> {
   const repository = await Repository.open(".");
-  const { parseForgeFile } = await import("../ledger/forge-file.ts");
+  const { parseForgeFile } = await import("../../../ledger/forge-file.ts");
   const file = parseForgeFile(await read(name), name === "-" ? "The input" : name);
   const imported = await withDatabase(repository, (db) => importForge(db, file));
   const { added, updated, unchanged } = imported;

@@ -1,10 +1,10 @@
 // The questions about minor findings, for `findings classify` and for the end of a run.
 import path from "node:path";
-import { count } from "../core/text.ts";
-import type { Verdict } from "../core/verdict.ts";
-import { type Entry, REJECTION_REASONS } from "../ledger/entry.ts";
-import { Repository } from "../platform/git/repository.ts";
-import { StateFile } from "../platform/state-file.ts";
+import { count } from "../../../core/text.ts";
+import type { Verdict } from "../../../core/verdict.ts";
+import { type Entry, REJECTION_REASONS } from "../../../ledger/entry.ts";
+import { Repository } from "../../../platform/git/repository.ts";
+import { StateFile } from "../../../platform/state-file.ts";
 import {
   acceptFinding,
   type Decided,
@@ -12,11 +12,11 @@ import {
   listFindings,
   makeTask,
   rejectFinding,
-} from "../triage/findings.ts";
-import { isUnclassified } from "../triage/standing.ts";
-import { ask, confirm } from "./asking.ts";
-import { decisionText, entryText } from "./findings-text.ts";
-import { styleFor } from "./terminal.ts";
+} from "../../../triage/findings.ts";
+import { isUnclassified } from "../../../triage/standing.ts";
+import { ask, confirm } from "../../asking.ts";
+import { styleFor } from "../../terminal.ts";
+import { decisionText, entryText } from "./text.ts";
 
 const QUESTION = "[a]ccept, [r]eject, make a [t]ask, [d]efer, [s]kip or [q]uit?";
 const REMEMBERED = 2000;

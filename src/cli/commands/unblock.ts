@@ -8,7 +8,7 @@ export function addUnblockCommand(program: Command): void {
     .option("--json", "print one JSON document and nothing else")
     .addHelpText("after", '\nExamples:\n  proofmark unblock --why "Agreed that the limit is in cents"')
     .action(async ({ why, json }: { why: string; json?: boolean }) => {
-      const { unblock } = await import("../gates/review/state.ts");
+      const { unblock } = await import("../../gates/review/state.ts");
       const { lifted } = await unblock({ why });
       const message = lifted ? "The halt is lifted. Run proofmark again." : "This branch is not halted.";
       process.stdout.write(`${json ? JSON.stringify({ version: 1, lifted }) : message}\n`);

@@ -1,8 +1,8 @@
 import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
-import { UsageError } from "../core/errors.ts";
-import type { BundleChoice } from "../pipeline/overseer.ts";
-import { type ChangeFlags, changeOptions, selectionOf } from "./change-options.ts";
+import { UsageError } from "../../core/errors.ts";
+import type { BundleChoice } from "../../pipeline/overseer.ts";
+import { type ChangeFlags, changeOptions, selectionOf } from "../change-options.ts";
 
 interface Flags extends ChangeFlags {
   intent?: string;
@@ -11,7 +11,7 @@ interface Flags extends ChangeFlags {
 
 type Digest = string | undefined;
 
-const load = (): Promise<typeof import("../pipeline/overseer.ts")> => import("../pipeline/overseer.ts");
+const load = (): Promise<typeof import("../../pipeline/overseer.ts")> => import("../../pipeline/overseer.ts");
 
 export function addOverseerCommands(program: Command): void {
   const overseer = program
@@ -70,7 +70,7 @@ async function choiceOf(digest: Digest, flags: Flags): Promise<BundleChoice> {
 
 async function readReply(): Promise<string> {
   if (process.stdin.isTTY) process.stderr.write("Paste the reply, then press Ctrl-D.\n");
-  const { decodeText } = await import("../platform/encoding.ts");
+  const { decodeText } = await import("../../platform/encoding.ts");
   const reply = decodeText(await buffer(process.stdin));
   if (reply === undefined) throw new UsageError("The reply is not text.", "Give it as the model wrote it.");
   return reply;

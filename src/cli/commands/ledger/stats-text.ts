@@ -1,8 +1,8 @@
-import type { Agreement } from "../core/review/lanes/shadow.ts";
-import { count } from "../core/text.ts";
-import type { Stats, Tally } from "../ledger/stats.ts";
-import { harmless } from "../reports/harmless.ts";
-import { spaced } from "../reports/text/style.ts";
+import type { Agreement } from "../../../core/review/lanes/shadow.ts";
+import { count } from "../../../core/text.ts";
+import type { Stats, Tally } from "../../../ledger/stats.ts";
+import { harmless } from "../../../reports/harmless.ts";
+import { spaced } from "../../../reports/text/style.ts";
 
 type Columns<Row> = Record<string, (row: Row) => string | number>;
 

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { count } from "../core/text.ts";
-import { EXIT_CODES } from "../core/verdict.ts";
-import type { FixOptions } from "../fix/fix.ts";
-import { type ChangeFlags, changeOptions, selectionOf } from "./change-options.ts";
-import { untilInterrupted } from "./interrupt.ts";
-import { gateOptions } from "./judge-commands.ts";
-import { type OutputFlags, outputOptions, writeVerdict } from "./output.ts";
-import { type Progress, startProgress } from "./progress.ts";
+import { count } from "../../core/text.ts";
+import { EXIT_CODES } from "../../core/verdict.ts";
+import type { FixOptions } from "../../fix/fix.ts";
+import { type ChangeFlags, changeOptions, selectionOf } from "../change-options.ts";
+import { untilInterrupted } from "../interrupt.ts";
+import { type OutputFlags, outputOptions, writeVerdict } from "../output.ts";
+import { type Progress, startProgress } from "../progress/index.ts";
+import { gateOptions } from "./judge.ts";
 
 const SHARED_WITH_RUN = ["committed", "base", "only", "skip", "profile", "deep", "model", "intent"] as const;
 
@@ -30,7 +30,7 @@ export function addFixCommand(program: Command): void {
 }
 
 async function fixAndReport(flags: Flags): Promise<void> {
-  const { fix } = await import("../fix/fix.ts");
+  const { fix } = await import("../../fix/fix.ts");
   const { only, skip, profile, deep, model, intent } = flags;
   let progress: Progress | undefined;
   const options: FixOptions = {
@@ -51,7 +51,7 @@ async function fixAndReport(flags: Flags): Promise<void> {
   const result = await untilInterrupted((signal) => fix({ ...options, signal })).finally(() =>
     progress?.stop(),
   );
-  await (await import("../pipeline/verdicts/last-run.ts")).keepLastRunIn(".", result);
+  await (await import("../../pipeline/verdicts/last-run.ts")).keepLastRunIn(".", result);
   await writeVerdict(result, flags);
   process.exitCode = EXIT_CODES[result.status];
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { ReceiptFlags } from "./receipt-actions.ts";
+import type { ReceiptFlags } from "./actions.ts";
 
-const actions = (): Promise<typeof import("./receipt-actions.ts")> => import("./receipt-actions.ts");
+const actions = (): Promise<typeof import("./actions.ts")> => import("./actions.ts");
 
 /** Adds `verify`, `status` and `receipts`. */
 export function addReceiptCommands(program: Command): void {

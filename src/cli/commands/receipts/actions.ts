@@ -1,10 +1,10 @@
-import { clip, count, squeeze } from "../core/text.ts";
-import { EXIT_CODES } from "../core/verdict.ts";
-import { Repository } from "../platform/git/repository.ts";
-import { inShort, receiptLines, table, verificationLines } from "../receipts/describe.ts";
-import { type Verification, verify } from "../receipts/index.ts";
-import { place } from "../reports/wording.ts";
-import type { Obstacles } from "../status/obstacles.ts";
+import { clip, count, squeeze } from "../../../core/text.ts";
+import { EXIT_CODES } from "../../../core/verdict.ts";
+import { Repository } from "../../../platform/git/repository.ts";
+import { inShort, receiptLines, table, verificationLines } from "../../../receipts/describe.ts";
+import { type Verification, verify } from "../../../receipts/index.ts";
+import { place } from "../../../reports/wording.ts";
+import type { Obstacles } from "../../../status/obstacles.ts";
 
 const MOST_LISTED = 5;
 const LONGEST_ISSUE = 120;
@@ -30,7 +30,7 @@ export async function share(rev: string | undefined, flags: ReceiptFlags): Promi
   const found = await verify({ revision: rev ?? "HEAD", since: flags.base });
   if (!found.covered || !found.commit || found.chain.length === 0)
     return conclude(found, verificationLines(found), flags);
-  const { shareNotes } = await import("../receipts/notes.ts");
+  const { shareNotes } = await import("../../../receipts/notes.ts");
   await shareNotes(await Repository.open("."), flags.remote, found.commit, found.chain);
   conclude(
     found,
@@ -40,13 +40,13 @@ export async function share(rev: string | undefined, flags: ReceiptFlags): Promi
 }
 
 export async function fetchReceipts(flags: ReceiptFlags): Promise<void> {
-  const { fetchNotes } = await import("../receipts/notes.ts");
+  const { fetchNotes } = await import("../../../receipts/notes.ts");
   const fetched = await fetchNotes(await Repository.open("."), flags.remote);
   print({ fetched }, [`Fetched ${count(fetched, "receipt")} from ${flags.remote}.`], flags);
 }
 
 export async function showStatus(flags: ReceiptFlags): Promise<void> {
-  const standing = await (await import("../status/status.ts")).status();
+  const standing = await (await import("../../../status/status.ts")).status();
   const { branch, commits, staged, workingTree, halted, tasks, obstacles, hooks, next } = standing;
   const lines = table({
     Branch: branch ?? "none (detached HEAD)",

@@ -1,11 +1,11 @@
 import path from "node:path";
-import type { Verdict } from "../core/verdict.ts";
-import { readVerdictFile } from "../pipeline/verdicts/file.ts";
-import { noteOnDrift, readLastRun } from "../pipeline/verdicts/recall.ts";
-import { saveReport } from "../pipeline/verdicts/saved-reports.ts";
-import { Repository } from "../platform/git/repository.ts";
-import { harmless } from "../reports/harmless.ts";
-import { type OutputFlags, writeVerdict } from "./output.ts";
+import type { Verdict } from "../../../core/verdict.ts";
+import { readVerdictFile } from "../../../pipeline/verdicts/file.ts";
+import { noteOnDrift, readLastRun } from "../../../pipeline/verdicts/recall.ts";
+import { saveReport } from "../../../pipeline/verdicts/saved-reports.ts";
+import { Repository } from "../../../platform/git/repository.ts";
+import { harmless } from "../../../reports/harmless.ts";
+import { type OutputFlags, writeVerdict } from "../../output.ts";
 
 export interface ReportFlags extends OutputFlags {
   save?: boolean;

@@ -1,13 +1,14 @@
 import { Argument, type Command, Option } from "commander";
-import type { HooksStatus } from "../hooks/git/install.ts";
-import { HOOKS, type HookName, STRENGTHS, type Strength } from "../hooks/git/script.ts";
+import type { HooksStatus } from "../../../hooks/git/install.ts";
+import { HOOKS, type HookName, STRENGTHS, type Strength } from "../../../hooks/git/script.ts";
 
 interface Flags {
   json?: boolean;
   strength?: Strength;
 }
 
-const installer = (): Promise<typeof import("../hooks/git/install.ts")> => import("../hooks/git/install.ts");
+const installer = (): Promise<typeof import("../../../hooks/git/install.ts")> =>
+  import("../../../hooks/git/install.ts");
 
 export function addHooksCommands(program: Command): void {
   const hooks = program
@@ -48,7 +49,7 @@ export function addHooksCommands(program: Command): void {
     .option("--json", "also print whether the hook passed, as JSON")
     .addHelpText("after", '\nExamples:\n  proofmark hooks run commit-msg "$1"')
     .action(async (name: HookName, args: string[], { json }: Flags) => {
-      const code = await (await import("./run-git-hook.ts")).runGitHook(name, args);
+      const code = await (await import("./run.ts")).runGitHook(name, args);
       if (json) process.stdout.write(`${JSON.stringify({ version: 1, hook: name, passed: code === 0 })}\n`);
       process.exitCode = code;
     });

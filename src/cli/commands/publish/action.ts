@@ -1,12 +1,12 @@
-import { UsageError } from "../core/errors.ts";
-import type { Verdict } from "../core/verdict.ts";
-import { type DestinationFlags, destinationOf } from "../github/destination.ts";
-import { describe } from "../github/outcome.ts";
-import { publish } from "../github/publish.ts";
-import { readVerdictFile } from "../pipeline/verdicts/file.ts";
-import { readLastRun } from "../pipeline/verdicts/recall.ts";
-import { Repository } from "../platform/git/repository.ts";
-import { harmless } from "../reports/harmless.ts";
+import { UsageError } from "../../../core/errors.ts";
+import type { Verdict } from "../../../core/verdict.ts";
+import { type DestinationFlags, destinationOf } from "../../../github/destination.ts";
+import { describe } from "../../../github/outcome.ts";
+import { publish } from "../../../github/publish.ts";
+import { readVerdictFile } from "../../../pipeline/verdicts/file.ts";
+import { readLastRun } from "../../../pipeline/verdicts/recall.ts";
+import { Repository } from "../../../platform/git/repository.ts";
+import { harmless } from "../../../reports/harmless.ts";
 
 export interface PublishFlags extends DestinationFlags {
   name: string;

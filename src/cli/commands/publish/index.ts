@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { PublishFlags } from "./publish-review.ts";
+import type { PublishFlags } from "./action.ts";
 
 const HELP = `
 The token comes from GITHUB_TOKEN or GH_TOKEN. The exit code is 0 whatever the verdict, and also
@@ -24,7 +24,7 @@ export function addPublishCommand(program: Command): void {
     .option("--json", "print one JSON document and nothing else")
     .addHelpText("after", HELP)
     .action(async (file: string | undefined, flags: PublishFlags) => {
-      await (await import("./publish-review.ts")).publishReview(file, flags);
+      await (await import("./action.ts")).publishReview(file, flags);
     });
 }
 

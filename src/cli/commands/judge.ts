@@ -1,15 +1,15 @@
 import { type Command, Option } from "commander";
-import { messageOf } from "../core/errors.ts";
-import { GATE_NAMES, type GateName, PROFILES, type Profile } from "../core/gates.ts";
-import { OVERSEEN_TAGS } from "../core/review/lanes/oversight.ts";
-import { parseShard } from "../core/shard.ts";
-import { EXIT_CODES, type Verdict } from "../core/verdict.ts";
-import type { JudgeOptions } from "../pipeline/options.ts";
-import { canAsk } from "./asking.ts";
-import { type ChangeFlags, changeOptions, selectionOf } from "./change-options.ts";
-import { untilInterrupted } from "./interrupt.ts";
-import { type OutputFlags, outputOptions, writeVerdict } from "./output.ts";
-import { startProgress } from "./progress.ts";
+import { messageOf } from "../../core/errors.ts";
+import { GATE_NAMES, type GateName, PROFILES, type Profile } from "../../core/gates.ts";
+import { OVERSEEN_TAGS } from "../../core/review/lanes/oversight.ts";
+import { parseShard } from "../../core/shard.ts";
+import { EXIT_CODES, type Verdict } from "../../core/verdict.ts";
+import type { JudgeOptions } from "../../pipeline/options.ts";
+import { canAsk } from "../asking.ts";
+import { type ChangeFlags, changeOptions, selectionOf } from "../change-options.ts";
+import { untilInterrupted } from "../interrupt.ts";
+import { type OutputFlags, outputOptions, writeVerdict } from "../output.ts";
+import { startProgress } from "../progress/index.ts";
 
 type Job = NonNullable<JudgeOptions["job"]>;
 
@@ -112,7 +112,7 @@ export function gateOptions(): Option[] {
 }
 
 async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<void> {
-  const { judge } = await import("../pipeline/judge.ts");
+  const { judge } = await import("../../pipeline/judge.ts");
   const { only, skip, from, profile, hotfix, model, intent, cache } = flags;
   const options = {
     job,
@@ -141,7 +141,7 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
   process.exitCode = EXIT_CODES[verdict.status];
   if (invitesQuestions(verdict, flags)) {
     // The verdict is given, and nothing that goes wrong in the questions may change its exit code.
-    await (await import("./classify.ts")).offerToClassify(verdict).catch((error) => {
+    await (await import("./findings/classify.ts")).offerToClassify(verdict).catch((error) => {
       process.stderr.write(`${messageOf(error)}\n`);
     });
   }

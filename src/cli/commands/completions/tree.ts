@@ -1,8 +1,8 @@
 import type { Argument, Command, Option } from "commander";
-import { GATE_NAMES } from "../../core/gates.ts";
-import { OVERSEEN_TAGS } from "../../core/review/lanes/oversight.ts";
-import { HOST_NAMES } from "../../hooks/agents/hosts/index.ts";
-import { REJECTION_REASONS } from "../../ledger/entry.ts";
+import { GATE_NAMES } from "../../../core/gates.ts";
+import { OVERSEEN_TAGS } from "../../../core/review/lanes/oversight.ts";
+import { HOST_NAMES } from "../../../hooks/agents/hosts/index.ts";
+import { REJECTION_REASONS } from "../../../ledger/entry.ts";
 
 /** What a shell can offer for an argument. A list is words with commas between them. */
 export type Values =

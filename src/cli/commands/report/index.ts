@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { outputOptions } from "./output.ts";
-import type { ReportFlags } from "./write-report.ts";
+import { outputOptions } from "../../output.ts";
+import type { ReportFlags } from "./action.ts";
 
 export function addReportCommand(program: Command): void {
   const command = program
@@ -18,7 +18,7 @@ Examples:
 Exits 0 when it wrote the report, whatever the verdict.`,
     )
     .action(async (file: string | undefined, flags: ReportFlags) =>
-      (await import("./write-report.ts")).writeReport(file, flags),
+      (await import("./action.ts")).writeReport(file, flags),
     );
   for (const option of outputOptions()) command.addOption(option);
   command.addOption(new Option("--save", "keep the Markdown report in docs/reviews").helpGroup("Output:"));

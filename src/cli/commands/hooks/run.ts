@@ -1,16 +1,16 @@
-import type { Door, Hook } from "../hooks/git/door.ts";
-import { reclaimHooks } from "../hooks/git/install.ts";
-import type { HookName } from "../hooks/git/script.ts";
-import { Repository } from "../platform/git/repository.ts";
-import { renderText } from "../reports/text.ts";
-import { untilInterrupted } from "./interrupt.ts";
-import { startProgress } from "./progress.ts";
-import { styleFor } from "./terminal.ts";
+import type { Door, Hook } from "../../../hooks/git/door.ts";
+import { reclaimHooks } from "../../../hooks/git/install.ts";
+import type { HookName } from "../../../hooks/git/script.ts";
+import { Repository } from "../../../platform/git/repository.ts";
+import { renderText } from "../../../reports/text.ts";
+import { untilInterrupted } from "../../interrupt.ts";
+import { startProgress } from "../../progress/index.ts";
+import { styleFor } from "../../terminal.ts";
 
 const LOADERS: Record<HookName, () => Promise<Hook>> = {
-  "pre-commit": async () => (await import("../hooks/git/pre-commit.ts")).preCommit,
-  "commit-msg": async () => (await import("../hooks/git/commit-msg.ts")).commitMsg,
-  "pre-push": async () => (await import("../hooks/git/pre-push.ts")).prePush,
+  "pre-commit": async () => (await import("../../../hooks/git/pre-commit.ts")).preCommit,
+  "commit-msg": async () => (await import("../../../hooks/git/commit-msg.ts")).commitMsg,
+  "pre-push": async () => (await import("../../../hooks/git/pre-push.ts")).prePush,
 };
 
 /** Everything goes to stderr, since the stdout of "git push --porcelain" is read by programs. */
@@ -27,7 +27,7 @@ export async function runGitHook(name: HookName, args: readonly string[]): Promi
       repository,
       say,
       async judge(options) {
-        const { judge } = await import("../pipeline/judge.ts");
+        const { judge } = await import("../../../pipeline/judge.ts");
         const progress = startProgress(stderr);
         return judge({ ...options, signal, onProgress: progress.onEvent }).finally(progress.stop);
       },

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 const JSON_OPTION = ["--json", "print one JSON document and nothing else"] as const;
 const FORGE_FILE = ".forge/findings.json";
 
-const actions = (): Promise<typeof import("./ledger-actions.ts")> => import("./ledger-actions.ts");
+const actions = (): Promise<typeof import("./actions.ts")> => import("./actions.ts");
 
 /** Adds `stats`, and `import` and `export` under `findings`. */
 export function addLedgerCommands(program: Command): void {

@@ -1,10 +1,10 @@
-import { clip, squeeze } from "../core/text.ts";
-import type { Entry } from "../ledger/entry.ts";
-import { harmless, withoutCommand } from "../reports/harmless.ts";
-import { inFull, placeOf } from "../reports/text/findings.ts";
-import { hanging, paint, type Style } from "../reports/text/style.ts";
-import type { Decided } from "../triage/findings.ts";
-import { marksOf, standingOf } from "../triage/standing.ts";
+import { clip, squeeze } from "../../../core/text.ts";
+import type { Entry } from "../../../ledger/entry.ts";
+import { harmless, withoutCommand } from "../../../reports/harmless.ts";
+import { inFull, placeOf } from "../../../reports/text/findings.ts";
+import { hanging, paint, type Style } from "../../../reports/text/style.ts";
+import type { Decided } from "../../../triage/findings.ts";
+import { marksOf, standingOf } from "../../../triage/standing.ts";
 
 const INDENT = "     ";
 

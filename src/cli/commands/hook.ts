@@ -1,6 +1,6 @@
 import { Argument, type Command } from "commander";
-import { HOST_NAMES } from "../hooks/agents/hosts/index.ts";
-import { serveIfHost } from "./hook-call.ts";
+import { HOST_NAMES } from "../../hooks/agents/hosts/index.ts";
+import { serveIfHost } from "../hook-call.ts";
 
 /** For --help and wrong calls. bin.ts answers a host's own call without loading commander. */
 export function addHookCommand(program: Command): void {

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { PROFILES } from "../core/gates.ts";
-import { EXIT_CODES } from "../core/verdict.ts";
-import type { EvalOptions } from "../eval/evaluate.ts";
-import { untilInterrupted } from "./interrupt.ts";
+import { PROFILES } from "../../core/gates.ts";
+import { EXIT_CODES } from "../../core/verdict.ts";
+import type { EvalOptions } from "../../eval/evaluate.ts";
+import { untilInterrupted } from "../interrupt.ts";
 
 type Flags = Omit<EvalOptions, "set" | "signal" | "progress"> & { json?: boolean };
 
@@ -31,8 +31,8 @@ export function addEvalCommand(program: Command): void {
 }
 
 async function evaluateAndReport(set: string | undefined, flags: Flags): Promise<void> {
-  const { evaluate } = await import("../eval/evaluate.ts");
-  const { renderEvaluation } = await import("../eval/report.ts");
+  const { evaluate } = await import("../../eval/evaluate.ts");
+  const { renderEvaluation } = await import("../../eval/report.ts");
   const progress = (doing: string): void => void process.stderr.write(`${doing}\n`);
   const evaluation = await untilInterrupted((signal) => evaluate({ ...flags, set, signal, progress }));
   process.stdout.write(

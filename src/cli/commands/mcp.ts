@@ -12,5 +12,5 @@ Examples:
   proofmark mcp                    what the agent's host runs
   proofmark init --agent claude    registers the server with that host`,
     )
-    .action(async () => (await import("../mcp/server.ts")).serve());
+    .action(async () => (await import("../../mcp/server.ts")).serve());
 }

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { count } from "../core/text.ts";
-import { type Kind, OUTCOMES, type Outcome, REJECTION_REASONS } from "../ledger/entry.ts";
-import type { Decided, Rejection } from "../triage/findings.ts";
-import { canAsk } from "./asking.ts";
-import { styleFor } from "./terminal.ts";
+import { count } from "../../../core/text.ts";
+import { type Kind, OUTCOMES, type Outcome, REJECTION_REASONS } from "../../../ledger/entry.ts";
+import type { Decided, Rejection } from "../../../triage/findings.ts";
+import { canAsk } from "../../asking.ts";
+import { styleFor } from "../../terminal.ts";
 
 interface Flags {
   json?: boolean;
@@ -15,10 +15,10 @@ interface ListFlags extends Flags {
   gate?: string;
 }
 
-type Triage = typeof import("../triage/findings.ts");
-type Texts = typeof import("./findings-text.ts");
+type Triage = typeof import("../../../triage/findings.ts");
+type Texts = typeof import("./text.ts");
 
-const load = (): Promise<Triage> => import("../triage/findings.ts");
+const load = (): Promise<Triage> => import("../../../triage/findings.ts");
 
 export function addFindingsCommands(program: Command): void {
   const findings = program
@@ -74,8 +74,8 @@ async function list({ json, ...filter }: ListFlags): Promise<void> {
 }
 
 async function tracker({ json, ...filter }: ListFlags): Promise<void> {
-  const { renderTracker } = await import("../triage/tracker.ts");
-  const { savedReports } = await import("../pipeline/verdicts/saved-reports.ts");
+  const { renderTracker } = await import("../../../triage/tracker.ts");
+  const { savedReports } = await import("../../../pipeline/verdicts/saved-reports.ts");
   const markdown = renderTracker(await (await load()).listFindings(filter), await savedReports("."));
   await print({ json }, { markdown }, () => markdown);
 }
@@ -111,5 +111,5 @@ async function classify(flags: Flags): Promise<void> {
 
 async function print({ json }: Flags, document: object, text: (texts: Texts) => string): Promise<void> {
   if (json) process.stdout.write(`${JSON.stringify({ version: 1, ...document })}\n`);
-  else process.stdout.write(text(await import("./findings-text.ts")));
+  else process.stdout.write(text(await import("./text.ts")));
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import type { CheckResult } from "../setup/doctor.ts";
-import { canAsk, confirm } from "./asking.ts";
-import { styleFor } from "./terminal.ts";
+import type { CheckResult } from "../../setup/doctor.ts";
+import { canAsk, confirm } from "../asking.ts";
+import { styleFor } from "../terminal.ts";
 
 const JSON_HELP = "print one JSON document and nothing else";
 
@@ -30,8 +30,8 @@ export function addSetupCommands(program: Command): void {
 
 async function runInit({ agent, json }: { agent?: string[]; json?: boolean }): Promise<void> {
   const [{ init }, { renderInit }] = await Promise.all([
-    import("../setup/init.ts"),
-    import("../setup/render.ts"),
+    import("../../setup/init.ts"),
+    import("../../setup/render.ts"),
   ]);
   const result = await init({ agents: agent });
   process.stdout.write(
@@ -49,8 +49,8 @@ async function runDoctor({
   json?: boolean;
 }): Promise<void> {
   const [{ doctor }, { renderChecks }] = await Promise.all([
-    import("../setup/doctor.ts"),
-    import("../setup/render.ts"),
+    import("../../setup/doctor.ts"),
+    import("../../setup/render.ts"),
   ]);
   const mayRepair = async (checks: readonly CheckResult[]): Promise<boolean> => {
     if (fix || json || !canAsk()) return fix === true;
