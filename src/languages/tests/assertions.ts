@@ -5,7 +5,7 @@ import { lineOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
 import { calleesIn } from "./callees.ts";
 import { type Claim, claimsOf, isCircular, isTautology } from "./claims.ts";
-import { DIALECTS } from "./dialects.ts";
+import { DIALECTS } from "./dialects/index.ts";
 import { type Local, localsOf } from "./locals.ts";
 import type { StatedAssertion, TestCase } from "./model.ts";
 import { conditionOn, isImpossible, reachOf } from "./reach.ts";

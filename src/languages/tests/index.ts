@@ -1,7 +1,7 @@
 import { digest } from "../../core/hash.ts";
 import { endLineOf, lineOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
-import { DIALECTS } from "./dialects.ts";
+import { DIALECTS } from "./dialects/index.ts";
 import type { DeclaredTest, TestCase } from "./model.ts";
 import { tokensOf } from "./tokens.ts";
 

@@ -2,7 +2,7 @@ import type { SgNode } from "@ast-grep/napi";
 import { lineOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
 import { truthOf } from "./conditions.ts";
-import { DIALECTS } from "./dialects.ts";
+import { DIALECTS } from "./dialects/index.ts";
 import type { Mark, TestCase } from "./model.ts";
 import { reachOf } from "./reach.ts";
 import { tokensOf } from "./tokens.ts";

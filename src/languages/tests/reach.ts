@@ -4,7 +4,7 @@ import { findKinds } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
 import { claimsOf, isTautology } from "./claims.ts";
 import { truthOf } from "./conditions.ts";
-import { DIALECTS } from "./dialects.ts";
+import { DIALECTS } from "./dialects/index.ts";
 import type { Flow } from "./model.ts";
 import { tokensOf } from "./tokens.ts";
 

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { endLineOf, findKinds, lineOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
-import { DIALECTS } from "./dialects.ts";
+import { DIALECTS } from "./dialects/index.ts";
 import { BINDING } from "./locals.ts";
 import type { TestCase } from "./model.ts";
 import { isName, type Tokens, tokensOf } from "./tokens.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "../../../src/languages/parse.ts";
-import { DIALECTS } from "../../../src/languages/tests/dialects.ts";
+import { DIALECTS } from "../../../src/languages/tests/dialects/index.ts";
 import { testsIn } from "../../../src/languages/tests/index.ts";
 
 /** Each test as "name: marks", where a question mark follows a mark that has a condition. */

@@ -1,7 +1,7 @@
 // Where the checks that a test lost may have gone: into a new test, a table or a helper.
 import { groupBy, subtract } from "../../../core/lists.ts";
 import type { Assertion } from "../../../languages/tests/assertions.ts";
-import { DIALECTS } from "../../../languages/tests/dialects.ts";
+import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
 import { calledIn, isLiteral, isName, type Tokens } from "../../../languages/tests/tokens.ts";
 import { counts, type Entry } from "./inventory.ts";
 import type { Pairing } from "./pairing.ts";

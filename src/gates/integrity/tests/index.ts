@@ -3,7 +3,7 @@ import type { Change } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { clip, count } from "../../../core/text.ts";
-import { DIALECTS } from "../../../languages/tests/dialects.ts";
+import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
 import { calledIn } from "../../../languages/tests/tokens.ts";
 import type { GateContext } from "../../gate.ts";
 import type { Check } from "../check.ts";

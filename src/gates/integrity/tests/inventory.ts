@@ -4,7 +4,7 @@ import { languageOf } from "../../../languages/index.ts";
 import { MAX_PARSED_LENGTH, type Parsed, parse } from "../../../languages/parse.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import { type Assertion, assertionsOf, type FindHelper } from "../../../languages/tests/assertions.ts";
-import { DIALECTS } from "../../../languages/tests/dialects.ts";
+import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
 import { testsIn } from "../../../languages/tests/index.ts";
 import { type Hindrance, hindrancesOf } from "../../../languages/tests/marks.ts";
 import type { TestCase } from "../../../languages/tests/model.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import type { Parsed } from "../../../languages/parse.ts";
-import { DIALECTS } from "../../../languages/tests/dialects.ts";
+import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
 import type { Mock } from "../../../languages/tests/model.ts";
 import type { Entry } from "./inventory.ts";
 import { wordsIn } from "./reasons.ts";

@@ -4,7 +4,7 @@ import { type FileVersion, headLineOf } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
-import { scopeMarks } from "../../../languages/tests/rust.ts";
+import { scopeMarks } from "../../../languages/tests/dialects/rust/index.ts";
 import type { Check } from "../check.ts";
 
 const HOLDS_TESTS = /^\s*#\[[\w:]*test\w*[\](]/m;

@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import type { DeclaredTest, Dialect, Mark } from "./model.ts";
+import { findKinds } from "../../nodes.ts";
+import type { DeclaredTest, Dialect, Mark } from "../model.ts";
 import { argumentsOf } from "./readings.ts";
 import { childOfKind, enclosing, findCode, skipAt, unquote } from "./skip-calls.ts";
 

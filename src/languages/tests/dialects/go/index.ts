@@ -1,11 +1,11 @@
 import type { SgNode } from "@ast-grep/napi";
-import { endLineOf, findKinds, lineOf } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import { skipUnlessBuilt } from "./build-conditions.ts";
-import { assertionsIn, outputOf } from "./go-assertions.ts";
-import type { DeclaredTest, Dialect, Mark, Mock } from "./model.ts";
-import { argumentsOf } from "./readings.ts";
-import { caseAround, enclosing, findCode } from "./skip-calls.ts";
+import { endLineOf, findKinds, lineOf } from "../../../nodes.ts";
+import type { Parsed } from "../../../parse.ts";
+import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
+import { skipUnlessBuilt } from "../build-conditions.ts";
+import { argumentsOf } from "../readings.ts";
+import { caseAround, enclosing, findCode } from "../skip-calls.ts";
+import { assertionsIn, outputOf } from "./assertions.ts";
 
 const DISCOVERED = /^(Test|Fuzz)(?!\p{Ll})/u;
 const TAKES_T = /^\(\s*(\w+\s+)?\*(\w+\.)?[TFC],?\s*\)$/;

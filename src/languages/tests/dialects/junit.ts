@@ -1,8 +1,8 @@
 // What JUnit, TestNG and kotlin.test write alike in Java and in Kotlin.
 import type { SgNode } from "@ast-grep/napi";
-import { squeeze } from "../../core/text.ts";
+import { squeeze } from "../../../core/text.ts";
+import type { Mark } from "../model.ts";
 import { SKIPPED_ON_LINUX } from "./build-conditions.ts";
-import type { Mark } from "./model.ts";
 
 export interface Annotation {
   node: SgNode;

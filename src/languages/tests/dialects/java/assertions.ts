@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import { annotationsOf } from "./junit.ts";
-import type { StatedAssertion } from "./model.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { StatedAssertion } from "../../model.ts";
+import { annotationsOf } from "../junit.ts";
 import {
   argumentsOf,
   byName,
@@ -15,7 +15,7 @@ import {
   subjectFirst,
   subjectOnly,
   within,
-} from "./readings.ts";
+} from "../readings.ts";
 
 const equal = equality(expectedFirst("equal"));
 

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import type { DeclaredTest, Dialect, Mark } from "./model.ts";
+import { findKinds } from "../../nodes.ts";
+import type { Parsed } from "../../parse.ts";
+import type { DeclaredTest, Dialect, Mark } from "../model.ts";
 import { argumentsOf } from "./readings.ts";
 import { enclosing, findCode, skipAt, unquote } from "./skip-calls.ts";
 

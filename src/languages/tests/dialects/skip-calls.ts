@@ -1,8 +1,8 @@
 // For dialects with no `flow`, whose grammars name the parts of a branch each in its own way.
 import type { SgNode } from "@ast-grep/napi";
-import { squeeze } from "../../core/text.ts";
-import { findKinds } from "../nodes.ts";
-import type { Mark } from "./model.ts";
+import { squeeze } from "../../../core/text.ts";
+import { findKinds } from "../../nodes.ts";
+import type { Mark } from "../model.ts";
 
 const BRANCH =
   /^((if|unless|guard|when|switch|case|catch|rescue|elsif|elif)(_[a-z_]+)?|list|binary|preproc_(if|ifdef|elif))$/;

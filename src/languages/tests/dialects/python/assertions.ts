@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import type { StatedAssertion } from "./model.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { StatedAssertion } from "../../model.ts";
 
 /** unittest's methods, less "assert", as the conditions that they stand for. */
 const CONDITIONS: Record<string, (a?: string, b?: string) => string> = {

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import { argumentsOf, type Chain, callsTo, chainOf, isFunction } from "./javascript-calls.ts";
-import type { Demand, StatedAssertion } from "./model.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { Demand, StatedAssertion } from "../../model.ts";
+import { argumentsOf, type Chain, callsTo, chainOf, isFunction } from "./calls.ts";
 
 type Said = Omit<StatedAssertion, "node">;
 

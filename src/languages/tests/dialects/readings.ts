@@ -1,6 +1,6 @@
 // The vocabulary in which dialects say what an assertion's operands mean.
 import type { SgNode } from "@ast-grep/napi";
-import type { Demand, StatedAssertion } from "./model.ts";
+import type { Demand, StatedAssertion } from "../model.ts";
 
 export type Reading = Omit<StatedAssertion, "node">;
 export type Reader = (operands: readonly string[]) => Reading;

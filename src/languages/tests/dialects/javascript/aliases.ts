@@ -1,8 +1,8 @@
 // Other names for a skip: `const maybe = online ? it : it.skip`, or such a choice made in place.
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import type { Mark } from "./model.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { Parsed } from "../../../parse.ts";
+import type { Mark } from "../../model.ts";
 
 export interface Alias {
   /** What it stands for: `it`, `test` or `describe`. */

@@ -1,10 +1,10 @@
 // pytest and unittest.
 import { posix } from "node:path";
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import type { DeclaredTest, Dialect, Mark, Mock } from "./model.ts";
-import { argumentsOf, assertionsIn, calleeOf, callsTo } from "./python-assertions.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { Parsed } from "../../../parse.ts";
+import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
+import { argumentsOf, assertionsIn, calleeOf, callsTo } from "./assertions.ts";
 
 const CATCHES_FAILURE = /\b(AssertionError|Exception|BaseException)\b/;
 const WITHDRAWAL = /^(?:del (test\w*)$|(?:\w+\.)?(\w+)\.__test__ = False)/gm;

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
-import { squeeze } from "../../core/text.ts";
-import { findKinds } from "../nodes.ts";
-import type { StatedAssertion } from "./model.ts";
+import { squeeze } from "../../../../core/text.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { StatedAssertion } from "../../model.ts";
 import {
   byName,
   comparedBy,
@@ -13,7 +13,7 @@ import {
   subjectFirst,
   subjectOnly,
   within,
-} from "./readings.ts";
+} from "../readings.ts";
 
 const equal = equality(subjectFirst("equal"));
 

@@ -1,7 +1,7 @@
 // Go's build constraints and Rust's `cfg` predicates, which decide whether a test is compiled at all.
 import type { SgNode } from "@ast-grep/napi";
-import type { Mark } from "./model.ts";
-import { splitOn, type Tokens, tokensOf } from "./tokens.ts";
+import type { Mark } from "../model.ts";
+import { splitOn, type Tokens, tokensOf } from "../tokens.ts";
 
 const ALWAYS_SET = /^(test|true|go1_\d)$/;
 /** By convention nobody sets these. */

@@ -1,9 +1,9 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import { skipUnlessBuilt } from "./build-conditions.ts";
-import type { DeclaredTest, Dialect, Mark, Mock } from "./model.ts";
-import { assertionsIn, attributesOf, contentOf, operandsOf } from "./rust-assertions.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { Parsed } from "../../../parse.ts";
+import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
+import { skipUnlessBuilt } from "../build-conditions.ts";
+import { assertionsIn, attributesOf, contentOf, operandsOf } from "./assertions.ts";
 
 const TEST =
   /^((\w+::)*(test|rstest|test_case|test_matrix|quickcheck|proptest|\w+_test)\b(?!::)|cfg_attr\(.*,\s*(\w+::)*test\)$)/;

@@ -1,8 +1,8 @@
 import type { SgNode } from "@ast-grep/napi";
-import { modifiersOf } from "../modifiers.ts";
-import { findKinds } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import { assertionsIn } from "./java-assertions.ts";
+import { modifiersOf } from "../../../modifiers.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { Parsed } from "../../../parse.ts";
+import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
 import {
   type Annotation,
   ASSUMPTION,
@@ -10,10 +10,10 @@ import {
   declaresTest,
   markOfAssumption,
   marksOfAnnotation,
-} from "./junit.ts";
-import type { DeclaredTest, Dialect, Mark, Mock } from "./model.ts";
-import { argumentsOf } from "./readings.ts";
-import { caseAround, enclosing, findCode, skipAt } from "./skip-calls.ts";
+} from "../junit.ts";
+import { argumentsOf } from "../readings.ts";
+import { caseAround, enclosing, findCode, skipAt } from "../skip-calls.ts";
+import { assertionsIn } from "./assertions.ts";
 
 const FAILURE_TYPE = /\b(Throwable|Error|Assertion(Failed)?Error|ComparisonFailure)\b/;
 

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
-import { modifiersOf } from "../modifiers.ts";
-import { findKinds } from "../nodes.ts";
-import type { DeclaredTest, Dialect, Mark } from "./model.ts";
+import { modifiersOf } from "../../modifiers.ts";
+import { findKinds } from "../../nodes.ts";
+import type { DeclaredTest, Dialect, Mark } from "../model.ts";
 import { childOfKind, enclosing, findCode, skipAt } from "./skip-calls.ts";
 
 export const swift: Dialect = {

@@ -1,8 +1,8 @@
 import type { SgNode } from "@ast-grep/napi";
-import { parseWith } from "../grammars.ts";
-import { findKinds, lineOf } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import type { DeclaredTest, Dialect, Mark } from "./model.ts";
+import { parseWith } from "../../grammars.ts";
+import { findKinds, lineOf } from "../../nodes.ts";
+import type { Parsed } from "../../parse.ts";
+import type { DeclaredTest, Dialect, Mark } from "../model.ts";
 import { findCode, skipAt, unquote } from "./skip-calls.ts";
 
 const HEADER = /^[ \t]*@test[ \t]+("(?:[^"\\]|\\.)*"|'[^']*'|[^{]*[^{\s])[ \t]+\{/;

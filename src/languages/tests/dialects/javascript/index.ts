@@ -1,11 +1,11 @@
 // vitest, jest, mocha, node:test, tape, ava and Playwright.
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import { type Alias, aliasesIn, aliasOf } from "./javascript-aliases.ts";
-import { assertionsIn, discards } from "./javascript-assertions.ts";
-import { argumentsOf, type Chain, callsTo, chainOf, isFunction } from "./javascript-calls.ts";
-import type { DeclaredTest, Dialect, Mark, Mock } from "./model.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { Parsed } from "../../../parse.ts";
+import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
+import { type Alias, aliasesIn, aliasOf } from "./aliases.ts";
+import { assertionsIn, discards } from "./assertions.ts";
+import { argumentsOf, type Chain, callsTo, chainOf, isFunction } from "./calls.ts";
 
 const DECLARING =
   "^[xf]?(it|test|specify|describe|context|suite|tape)\\b|^(it|test)[A-Z]\\w*\\s*\\(\\s*['\"`]";

@@ -1,8 +1,8 @@
 // GoogleTest, Catch2, doctest and Boost.Test declare a test by a macro. KUnit, Unity and cmocka list functions.
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import type { DeclaredTest, Dialect, Mark } from "./model.ts";
+import { findKinds } from "../../nodes.ts";
+import type { Parsed } from "../../parse.ts";
+import type { DeclaredTest, Dialect, Mark } from "../model.ts";
 import { enclosing, findCode, skipAt } from "./skip-calls.ts";
 
 const GOOGLE_TEST = /^(?:TYPED_)?TEST(?:_[FP])?\s*\(\s*(\w+)\s*,\s*(\w+)\s*\)/;

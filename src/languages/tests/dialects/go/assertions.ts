@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
-import type { StatedAssertion } from "./model.ts";
+import { findKinds } from "../../../nodes.ts";
+import type { StatedAssertion } from "../../model.ts";
 import {
   argumentsOf,
   byName,
@@ -15,7 +15,7 @@ import {
   subjectFirst,
   subjectOnly,
   within,
-} from "./readings.ts";
+} from "../readings.ts";
 
 const equal = equality(expectedFirst("equal"));
 
