@@ -5,6 +5,7 @@ import fs from "node:fs";
 import { messageOf } from "../../core/errors.ts";
 import { type Environment, scrubbedEnvironment } from "./environment.ts";
 import { Family } from "./family.ts";
+import { lastWordsOf } from "./last-words.ts";
 import { OUTPUT_LIMIT_MB, Output } from "./output.ts";
 import { systemTable } from "./table.ts";
 import { MARK, startWatcher } from "./watcher.ts";
@@ -108,6 +109,6 @@ export function describeEnd({ end, code, stdout, stderr, ms }: RunResult): strin
     "too-much-output": `was stopped after printing more than ${OUTPUT_LIMIT_MB} MB`,
     "not-started": "could not be started",
   }[end];
-  const lastWords = (stderr.trim() || stdout.trim()).split("\n").slice(-3).join(" ").slice(-400);
+  const lastWords = lastWordsOf(stderr.trim() || stdout.trim());
   return lastWords ? `${how}: ${lastWords}` : how;
 }

@@ -37,6 +37,16 @@ test.each([
   expect(await attempt(command, options)).toMatchObject(expected);
 });
 
+test.each([
+  ["a thrown error", node('throw Object.assign(new TypeError("boom"), { code: 7 })'), "TypeError: boom"],
+  ["a thrown string", node('throw "boom"'), "boom"],
+  ["a rejection", node('Promise.reject(new Error("boom"))'), "Error: boom"],
+  ["an error that it caught", node('console.error(new Error("boom")); process.exit(1)'), "Error: boom"],
+  ["its last lines", "printf '1\\n2\\n3\\n\\n4\\n'; exit 1", "2 3 4"],
+])("a failed program is described by %s", async (_, command, words) => {
+  expect(describeEnd(await attempt(command))).toBe(`exited with code 1: ${words}`);
+});
+
 test("a large report arrives whole", async () => {
   const { stdout } = await attempt(node(`console.log(JSON.stringify(Array(1e6).fill("дом")))`));
   expect(new Set(JSON.parse(stdout))).toEqual(new Set(["дом"]));
