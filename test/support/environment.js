@@ -15,6 +15,8 @@ Object.assign(process.env, {
   TEST_SANDBOX: sandbox,
   XDG_CONFIG_HOME: path.join(sandbox, "config"),
   XDG_CACHE_HOME: path.join(sandbox, "cache"),
+  // Go's cache would follow XDG_CACHE_HOME, and each test file would compile the standard library anew.
+  GOCACHE: process.env.GOCACHE ?? path.join(os.homedir(), ".cache/go-build"),
   GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "Test",
