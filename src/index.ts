@@ -28,9 +28,9 @@ export { addArtifacts, completeStage, enterStage, skipStage } from "./features/r
 export { addNote, recordBranch, recordChangeRequest, recordDecision } from "./features/record/remarks.ts";
 export { recordVerification } from "./features/record/verification.ts";
 export { featureStatus } from "./features/status/status.ts";
+export { verifyState } from "./features/status/verify-state.ts";
 export type { StageVerification } from "./features/verify/result.ts";
 export { verifyStage } from "./features/verify/verify.ts";
-export { verifyState } from "./features/verify-state.ts";
 export { type FixOptions, fix } from "./fix/fix.ts";
 export type { FixResult } from "./fix/result.ts";
 export { unblock } from "./gates/review/state.ts";

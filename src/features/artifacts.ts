@@ -2,10 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { backlogFileOf } from "./backlog.ts";
+import { isInside, shown } from "./files.ts";
 import type { FeatureState } from "./formats.ts";
-import { shown } from "./json-file.ts";
 import type { Feature } from "./locate.ts";
-import { isInside } from "./project.ts";
 import type { Stage } from "./stages.ts";
 
 export const NUMBERED_SPEC = /^\d\d-[^/]+\.md$/;

@@ -1,10 +1,9 @@
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { cyclesIn } from "./cycles.ts";
+import { isInside, readJson, shown } from "./files.ts";
 import type { Backlog } from "./formats.ts";
-import { readJson, shown } from "./json-file.ts";
 import type { Feature } from "./locate.ts";
-import { isInside } from "./project.ts";
 import { fields, flag, is, listOf, oneOf, optional, text } from "./shape.ts";
 
 export type Item = Backlog["items"][number];

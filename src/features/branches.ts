@@ -1,11 +1,11 @@
 import { UsageError } from "../core/errors.ts";
+import { quote } from "../core/shell.ts";
 import { branchOf } from "../platform/git/branch.ts";
 import { splitNul } from "../platform/git/command.ts";
 import { changedPaths, gitAsUser } from "../platform/git/commit-only.ts";
 import { defaultBranch } from "../platform/git/history.ts";
-import { quote } from "../tools/runners/words.ts";
+import { shown } from "./files.ts";
 import { MANIFEST_FILE, STATE_FILE } from "./formats.ts";
-import { shown } from "./json-file.ts";
 import {
   argumentsFor,
   checkName,

@@ -1,6 +1,6 @@
 // Work that the team has put aside.
 import { readManifest } from "./epic/manifest.ts";
-import { shown } from "./json-file.ts";
+import { shown } from "./files.ts";
 import { type Feature, isEpic } from "./locate.ts";
 import { readState, stateFileOf } from "./state.ts";
 

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
+import { isInside, shown } from "./files.ts";
 import { MANIFEST_FILE, STATE_FILE } from "./formats.ts";
-import { shown } from "./json-file.ts";
-import { isInside, openProject, type Project } from "./project.ts";
+import { openProject, type Project } from "./project.ts";
 
 /** How a caller names a feature. */
 export interface FeatureRef {

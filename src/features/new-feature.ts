@@ -1,10 +1,10 @@
-import fs from "node:fs";
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { writeAtomically } from "../platform/atomic.ts";
+import { isTaken } from "../platform/disk.ts";
 import { switchBranch, topicBranch } from "./branches.ts";
 import { readManifest, reviseManifest } from "./epic/manifest.ts";
-import { shown } from "./json-file.ts";
+import { shown } from "./files.ts";
 import { argumentsFor, checkName, type Feature, featureAt, featuresNamed, isEpic } from "./locate.ts";
 import { openProject } from "./project.ts";
 import { createState } from "./state.ts";
@@ -60,7 +60,7 @@ export async function newFeature(options: NewFeatureOptions): Promise<NewFeature
   }
   await createState(feature, branch);
   const guide = path.join(project.specsDir, "AGENTS.md");
-  if (!fs.lstatSync(guide, { throwIfNoEntry: false })) await writeAtomically(guide, AGENTS_FILE);
+  if (!isTaken(guide)) await writeAtomically(guide, AGENTS_FILE);
   return {
     feature: name,
     epic: epic ?? null,

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
 import type { Repository } from "../platform/git/repository.ts";
-import { readJson, readText } from "./json-file.ts";
+import { readJson, readText } from "./files.ts";
 import { fields, flag, is, isMapping, optional, recordOf, type Shape, text } from "./shape.ts";
 
 const DEFAULTS = {

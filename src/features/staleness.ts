@@ -1,8 +1,8 @@
 import { digest } from "../core/hash.ts";
 import { Tree } from "../platform/git/tree.ts";
 import { artifactFile, artifactsOf } from "./artifacts.ts";
+import { readText, shown } from "./files.ts";
 import type { FeatureState, VerifyEntry } from "./formats.ts";
-import { readText, shown } from "./json-file.ts";
 import type { Feature } from "./locate.ts";
 import { FEATURE_STAGES, type Stage, type StageName, verifyIdOf } from "./stages.ts";
 import { stateFileOf } from "./state.ts";

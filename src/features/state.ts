@@ -1,5 +1,6 @@
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
+import { readJson, shown, updateJson } from "./files.ts";
 import {
   EPIC_STATE_FILE,
   type EpicState,
@@ -8,7 +9,6 @@ import {
   STAGE_STATUSES,
   STATE_FILE,
 } from "./formats.ts";
-import { readJson, shown, updateJson } from "./json-file.ts";
 import { type Feature, featureAt } from "./locate.ts";
 import type { Project } from "./project.ts";
 import { fields, is, listOf, oneOf, optional, recordOf, text, whole } from "./shape.ts";
@@ -55,13 +55,10 @@ export function readState(feature: Feature): FeatureState {
 }
 
 /** One locked, atomic write. `edit` changes the state in place; if it throws, nothing is written. */
-export function updateState(
-  feature: Feature,
-  edit: (state: FeatureState) => void | Promise<void>,
-): Promise<FeatureState> {
-  return updateJson<FeatureState>(feature.project, stateFileOf(feature), FEATURE_STATE, async (current) => {
+export function updateState(feature: Feature, edit: (state: FeatureState) => void): Promise<FeatureState> {
+  return updateJson<FeatureState>(feature.project, stateFileOf(feature), FEATURE_STATE, (current) => {
     const state = current ?? missing(feature);
-    await edit(state);
+    edit(state);
     return { ...state, updatedAt: now() };
   });
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import { linesOf } from "../core/text.ts";
 import { NUMBERED_SPEC } from "./artifacts.ts";
 import type { Item } from "./backlog.ts";
-import { readText } from "./json-file.ts";
+import { readText } from "./files.ts";
 import type { Feature } from "./locate.ts";
 import { citationsIn, keyOf, requirementsIn } from "./requirements.ts";
 

@@ -4,6 +4,7 @@ import path from "node:path";
 import { CONFIG_FILES } from "../config/config.ts";
 import { personalFile } from "../config/load.ts";
 import { WAIVERS_FILE } from "../core/bookkeeping.ts";
+import { bytesAt } from "../platform/disk.ts";
 
 interface RuleFile {
   file: string;
@@ -35,9 +36,9 @@ export function restoreRules(rules: readonly RuleFile[], aside: string): string[
 }
 
 function read(file: string): RuleFile {
-  if (!fs.existsSync(file) || !fs.statSync(file).isFile()) return { file };
-  const link = fs.lstatSync(file).isSymbolicLink() ? fs.readlinkSync(file) : undefined;
-  return { file, bytes: fs.readFileSync(file), link };
+  const bytes = bytesAt(file);
+  const link = bytes && fs.lstatSync(file).isSymbolicLink() ? fs.readlinkSync(file) : undefined;
+  return { file, bytes, link };
 }
 
 function write(file: string, bytes: Buffer): void {

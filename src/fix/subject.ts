@@ -1,5 +1,5 @@
 import { type BuilderSettings, withSettings } from "../config/config.ts";
-import { loadConfig } from "../config/load.ts";
+import { configFor } from "../config/of-change.ts";
 import type { Selection, TreeId } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
 import { type Attempts, attemptsFile } from "../pipeline/attempts.ts";
@@ -7,7 +7,6 @@ import type { JudgeOptions } from "../pipeline/options.ts";
 import { compare } from "../platform/git/comparison.ts";
 import { findCommit } from "../platform/git/history.ts";
 import type { Repository } from "../platform/git/repository.ts";
-import { Tree } from "../platform/git/tree.ts";
 
 export type Subject = NonNullable<Attempts["subject"]>;
 
@@ -40,8 +39,7 @@ export async function builderOf(
   base: TreeId,
   { settings = {} }: JudgeOptions,
 ): Promise<BuilderSettings> {
-  const tree = new Tree(repository, base);
-  const { builder } = withSettings((await loadConfig(tree, tree)).config, settings);
+  const { builder } = withSettings(await configFor(repository, { base }), settings);
   if (builder) return builder;
   throw new UsageError(
     "No builder is configured to edit the code.",

@@ -4,8 +4,8 @@ import { CONFIG_FILES } from "../config/config.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { HOST_NAMES } from "../hooks/agents/hosts/index.ts";
 import { installAgent } from "../hooks/agents/install/install.ts";
-import { bytesAt } from "../hooks/agents/worktree.ts";
 import { installHooks } from "../hooks/git/install.ts";
+import { bytesAt, isTaken } from "../platform/disk.ts";
 import { decodeText } from "../platform/encoding.ts";
 import { Repository } from "../platform/git/repository.ts";
 import { doctor } from "./doctor.ts";
@@ -62,8 +62,7 @@ export async function init({
 }
 
 function writeMissingFiles(root: string, agents: readonly string[]): string[] {
-  const isThere = (file: string): boolean =>
-    fs.lstatSync(path.join(root, file), { throwIfNoEntry: false }) !== undefined;
+  const isThere = (file: string): boolean => isTaken(path.join(root, file));
   const files = new Map<string, string>();
   // A new proofmark.yaml would displace code-forge's file, and with it the project's settings.
   if (!CONFIG_FILES.some(isThere)) files.set("proofmark.yaml", starterConfig(root));

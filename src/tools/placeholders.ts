@@ -1,5 +1,5 @@
+import { quote } from "../core/shell.ts";
 import type { Command } from "../platform/process/run.ts";
-import { quote } from "./runners/words.ts";
 
 /** Fills `{files}` and `{report}` in a user's command. No file name is ever read by the shell. */
 export function withPlaceholders(

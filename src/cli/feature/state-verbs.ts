@@ -99,7 +99,7 @@ export function addStateVerbs(feature: Command): void {
     .requiredOption("--for-stage <stage>", "the stage")
     .option("--epic <name>", "its epic, where the name is ambiguous")
     .action(async (flags) => {
-      const { verifyState } = await import("../../features/verify-state.ts");
+      const { verifyState } = await import("../../features/status/verify-state.ts");
       const result = await verifyState({ ...flags, stage: flags.forStage });
       print(result, flags, [result.message, result.nextCommand].filter(Boolean).join("\nNext: "));
     });

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { UsageError } from "../../core/errors.ts";
+import { shown, updateJson } from "../files.ts";
 import { type EpicManifest, now } from "../formats.ts";
-import { shown, updateJson } from "../json-file.ts";
 import { checkName, featureAt } from "../locate.ts";
 import { openProject } from "../project.ts";
 import { createState, stateFileOf } from "../state.ts";

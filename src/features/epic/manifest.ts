@@ -1,7 +1,7 @@
 import path from "node:path";
 import { UsageError } from "../../core/errors.ts";
+import { readJson, shown, updateJson } from "../files.ts";
 import { type EpicManifest, MANIFEST_FILE, now } from "../formats.ts";
-import { readJson, shown, updateJson } from "../json-file.ts";
 import { featureAt } from "../locate.ts";
 import type { Project } from "../project.ts";
 import { faultOf, MANIFEST } from "./validate.ts";

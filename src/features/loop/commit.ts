@@ -1,11 +1,10 @@
-import { loadConfig } from "../../config/load.ts";
+import { configFor } from "../../config/of-change.ts";
 import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import { squeeze } from "../../core/text.ts";
 import { judge } from "../../pipeline/judge.ts";
 import { compare } from "../../platform/git/comparison.ts";
-import { Tree } from "../../platform/git/tree.ts";
 import { environmentWithoutRepository } from "../../platform/process/environment.ts";
 import { describeEnd, run } from "../../platform/process/run.ts";
 import { covers, verify } from "../../receipts/index.ts";
@@ -54,8 +53,7 @@ async function creditFor(
   base: TreeId,
   isBuilt: boolean,
 ): Promise<string | undefined> {
-  const tree = new Tree(repository, base);
-  const { attribution } = (await loadConfig(tree, tree)).config.commit;
+  const { attribution } = (await configFor(repository, { base })).commit;
   return attribution === "require" ? `Assisted-by: ${isBuilt ? builder.provider : "none"}` : undefined;
 }
 

@@ -13,7 +13,7 @@ import { withDesk } from "../../models/open-desk.ts";
 import { prepare } from "../../pipeline/judge.ts";
 import { contextFor } from "../../pipeline/run-gate.ts";
 import type { Item } from "../backlog.ts";
-import { isInside } from "../project.ts";
+import { isInside } from "../files.ts";
 import { criteriaOf } from "./prompt.ts";
 import { recordPaths } from "./records.ts";
 import type { Pause, Session } from "./session.ts";

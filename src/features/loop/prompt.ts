@@ -1,6 +1,6 @@
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import type { Item } from "../backlog.ts";
-import { shown } from "../json-file.ts";
+import { shown } from "../files.ts";
 import type { Feature } from "../locate.ts";
 
 const RULES = `Implement one item of a feature's backlog, by editing the files in this repository.

@@ -1,13 +1,14 @@
 import path from "node:path";
+import { bullets, paragraphs, section } from "../../core/markdown.ts";
 import { docsDirOf } from "../artifacts.ts";
 import { backlogFileOf } from "../backlog.ts";
+import { shown } from "../files.ts";
 import type { FeatureState } from "../formats.ts";
-import { shown } from "../json-file.ts";
 import { argumentsFor, type Feature } from "../locate.ts";
 import { type Stage, type StageName, verifyIdOf } from "../stages.ts";
-import { stateVerb, verb } from "./commands.ts";
-import { bullets, paragraphs, section, shell, template } from "./markdown.ts";
+import { shell, template } from "./fences.ts";
 import type { Action } from "./step.ts";
+import { stateVerb, verb } from "./step-command.ts";
 
 interface Situation {
   feature: Feature;

@@ -1,13 +1,13 @@
 import fs from "node:fs";
+import { bullets, section } from "../../core/markdown.ts";
 import { artifactFile, artifactsOf } from "../artifacts.ts";
 import { readManifest } from "../epic/manifest.ts";
 import { memberState, unmet } from "../epic/progress.ts";
 import type { Member } from "../epic/validate.ts";
+import { shown } from "../files.ts";
 import type { FeatureState } from "../formats.ts";
-import { shown } from "../json-file.ts";
 import { argumentsFor, type Feature, isEpic } from "../locate.ts";
 import { FEATURE_STAGES, STAGES, type Stage } from "../stages.ts";
-import { bullets, section } from "./markdown.ts";
 
 /** The artifacts of the stages before `stage` that are on disk, by their paths from the repository's root. */
 export function upstreamOf(feature: Feature, state: FeatureState, stage: Stage): string[] {

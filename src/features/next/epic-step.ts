@@ -1,13 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
+import { paragraphs, section } from "../../core/markdown.ts";
 import { readManifest } from "../epic/manifest.ts";
 import { type EpicProgress, progressOf } from "../epic/progress.ts";
-import { shown } from "../json-file.ts";
+import { shown } from "../files.ts";
 import { featureAt } from "../locate.ts";
 import type { Project } from "../project.ts";
 import { readEpicState } from "../state.ts";
 import { APPROVAL, TEMPLATE_NOTE } from "./brief.ts";
-import { paragraphs, section, shell, template } from "./markdown.ts";
+import { shell, template } from "./fences.ts";
 import { verifyStanding } from "./step.ts";
 
 interface EpicStep {

@@ -1,3 +1,4 @@
+import { bullets, paragraphs, section } from "../../core/markdown.ts";
 import { type EpicProgress, memberState } from "../epic/progress.ts";
 import { idleness, idleOwners } from "../idle.ts";
 import { type Feature, type FeatureRef, featureAt, findFeature, isEpic } from "../locate.ts";
@@ -6,11 +7,11 @@ import { FEATURE_STAGES, STAGES, type StageName } from "../stages.ts";
 import { editedSinceVerified } from "../staleness.ts";
 import { readState } from "../state.ts";
 import { BRIEFS } from "./brief.ts";
-import { commandFor, verb } from "./commands.ts";
 import { openPoints, placeInEpic, upstreamOf } from "./context.ts";
 import { epicStep } from "./epic-step.ts";
-import { bullets, paragraphs, section, shell } from "./markdown.ts";
+import { shell } from "./fences.ts";
 import { nextStep, type Step } from "./step.ts";
+import { commandFor, verb } from "./step-command.ts";
 
 export interface Next {
   /** Whose step it is. Asked of an epic, this may be one of its members. */

@@ -4,6 +4,7 @@ import { UsageError } from "../../core/errors.ts";
 import { type ChangedPath, changedPaths, commitOnly } from "../../platform/git/commit-only.ts";
 import { withLock } from "../../platform/lock.ts";
 import { artifactFile, artifactsOf, NUMBERED_SPEC } from "../artifacts.ts";
+import { shown } from "../files.ts";
 import {
   EPIC_STATE_FILE,
   type FeatureState,
@@ -12,7 +13,6 @@ import {
   type StageEntry,
   type VerifyEntry,
 } from "../formats.ts";
-import { shown } from "../json-file.ts";
 import { type Feature, openFeature } from "../locate.ts";
 import { type Stage, type StageId, type VerifyId, verifyIdOf } from "../stages.ts";
 import { readState, stateFileOf, updateEpicState, updateState } from "../state.ts";

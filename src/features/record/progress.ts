@@ -10,8 +10,8 @@ import {
 } from "../artifacts.ts";
 import { readBacklog } from "../backlog.ts";
 import { topicBranch } from "../branches.ts";
+import { shown } from "../files.ts";
 import { type FeatureState, now, type StageEntry } from "../formats.ts";
-import { shown } from "../json-file.ts";
 import { argumentsFor, type Feature, openFeature } from "../locate.ts";
 import { FEATURE_STAGES, STAGES, type Stage, type StageName } from "../stages.ts";
 import { markStale } from "../staleness.ts";

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { faultOf, MANIFEST } from "../epic/validate.ts";
+import { readJson } from "../files.ts";
 import type { EpicManifest } from "../formats.ts";
-import { readJson } from "../json-file.ts";
 import type { Project } from "../project.ts";
 import type { Document } from "./documents.ts";
 import { found, type StageFinding } from "./finding.ts";

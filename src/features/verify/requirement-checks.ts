@@ -1,7 +1,7 @@
 import path from "node:path";
 import { linesOf } from "../../core/text.ts";
 import type { Item } from "../backlog.ts";
-import { readText } from "../json-file.ts";
+import { readText } from "../files.ts";
 import { type Feature, listFeatures } from "../locate.ts";
 import { citationsIn, keyOf, type Requirement, requirementsIn, withoutComments } from "../requirements.ts";
 import { specNamesOf, traceFeature } from "../trace.ts";

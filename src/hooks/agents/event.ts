@@ -1,5 +1,6 @@
 // Reads a host's event. Any field may be missing or of another type, and a schema library takes too long to load.
 import path from "node:path";
+import { singleQuoted } from "../../core/shell.ts";
 import type { Action, Edit, Host, Moment, ToolKind } from "./host.ts";
 
 type Fields = Record<string, unknown>;
@@ -40,7 +41,7 @@ function toolAction(moment: Moment, tool: ToolKind, input: Fields, cwd: string):
 
 function commandOf({ command }: Fields): string {
   if (!Array.isArray(command)) return textOf(command);
-  return command.map((word) => `'${textOf(word).replaceAll("'", "'\\''")}'`).join(" ");
+  return command.map((word) => singleQuoted(textOf(word))).join(" ");
 }
 
 function editsOf(input: Fields, cwd: string): Edit[] {

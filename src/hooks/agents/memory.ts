@@ -1,9 +1,8 @@
-import path from "node:path";
 import { digest } from "../../core/hash.ts";
-import { VERSION } from "../../platform/package.ts";
-import { openStore } from "../../platform/store.ts";
+import { bytesAt, realPath } from "../../platform/disk.ts";
+import { openCache } from "../../platform/store.ts";
 import type { Scene } from "./host.ts";
-import { bytesAt, realPath, type Worktree } from "./worktree.ts";
+import type { Worktree } from "./worktree.ts";
 
 /** What one conversation of an agent has seen. Losing it costs a second read or a second reminder. */
 interface Memory {
@@ -14,7 +13,7 @@ interface Memory {
 }
 
 export function memoryOf({ stateDir, root }: Worktree, { host, session }: Scene): Memory {
-  const store = openStore(path.join(stateDir, "cache"), VERSION);
+  const store = openCache({ stateDir });
   const keyOf = (subject: string): string[] => ["agent", host.name, session, root, subject];
   const contentOf = (file: string): string => digest(bytesAt(file)?.toString("latin1") ?? "");
   return {

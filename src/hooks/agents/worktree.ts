@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { realPath, textAt } from "../../platform/disk.ts";
 
 export interface Worktree {
   root: string;
@@ -30,20 +31,4 @@ export function hasHalt(place: string): boolean {
   return fs
     .readdirSync(folder)
     .some((name) => textAt(path.join(folder, name, "halt.json")).includes('"halted"'));
-}
-
-/** Follows links as far as the path exists. */
-export function realPath(place: string): string {
-  if (fs.existsSync(place)) return fs.realpathSync(place);
-  const parent = path.dirname(place);
-  return parent === place ? place : path.join(realPath(parent), path.basename(place));
-}
-
-/** Undefined unless it is a regular file: reading a pipe or a device might never end. */
-export function bytesAt(file: string): Buffer | undefined {
-  return fs.existsSync(file) && fs.statSync(file).isFile() ? fs.readFileSync(file) : undefined;
-}
-
-export function textAt(file: string): string {
-  return bytesAt(file)?.toString() ?? "";
 }

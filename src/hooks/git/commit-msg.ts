@@ -1,12 +1,13 @@
 import fs from "node:fs/promises";
 import path from "node:path";
+import { configFor } from "../../config/of-change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { covers, type Receipt } from "../../receipts/index.ts";
-import { configFor, type Hook } from "./door.ts";
+import type { Hook } from "./door.ts";
 import { keptOf, objectionsTo, withoutVerdicts } from "./message.ts";
 
 export const commitMsg: Hook = async ({ repository, say }, [name]) => {

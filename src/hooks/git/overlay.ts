@@ -2,8 +2,9 @@
 // So it is left alone, and git is pointed at a folder of ours whose hooks call the ones there.
 import fs from "node:fs";
 import path from "node:path";
+import { singleQuoted } from "../../core/shell.ts";
 import type { Repository } from "../../platform/git/repository.ts";
-import { forwardingScript, gateScript, HOOKS, quote, type Strength } from "./script.ts";
+import { forwardingScript, gateScript, HOOKS, type Strength } from "./script.ts";
 import { writeScript } from "./slots.ts";
 
 const USUAL_HOOKS =
@@ -32,7 +33,7 @@ export async function hooksPaths(repository: Repository): Promise<string[]> {
 export async function addOverlay(repository: Repository, theirs: string, strength: Strength): Promise<void> {
   const overlay = overlayOf(repository);
   // Looked up on every call, so that a later change to the setting holds.
-  const folder = `"$({ echo "$(git rev-parse --git-common-dir)/hooks"; git config ${HOOKS_PATHS.join(" ")}; } | grep -vxF ${quote(overlay)} | tail -n 1)"`;
+  const folder = `"$({ echo "$(git rev-parse --git-common-dir)/hooks"; git config ${HOOKS_PATHS.join(" ")}; } | grep -vxF ${singleQuoted(overlay)} | tail -n 1)"`;
   const rare = RARE_HOOKS.filter((name) => fs.existsSync(path.resolve(repository.root, theirs, name)));
   await Promise.all([
     ...HOOKS.map((name) => writeScript(path.join(overlay, name), gateScript(name, strength, folder))),

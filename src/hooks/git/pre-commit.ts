@@ -1,8 +1,9 @@
+import { configFor } from "../../config/of-change.ts";
 import { isOwed } from "../../core/owed.ts";
 import { EXIT_CODES, type Verdict } from "../../core/verdict.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { covers } from "../../receipts/index.ts";
-import { configFor, type Door, type Hook } from "./door.ts";
+import type { Door, Hook } from "./door.ts";
 
 const change = { kind: "staged" } as const;
 

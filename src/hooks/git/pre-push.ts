@@ -1,10 +1,11 @@
+import { configFor } from "../../config/of-change.ts";
 import { WAIVERS_FILE } from "../../core/bookkeeping.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import { emptyTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
 import { covers } from "../../receipts/index.ts";
-import { configFor, type Door, type Hook } from "./door.ts";
+import type { Door, Hook } from "./door.ts";
 import { outgoing, type Update } from "./outgoing.ts";
 import { pushInput } from "./push-input.ts";
 import { firstLeak } from "./pushed-secrets.ts";

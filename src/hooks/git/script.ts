@@ -1,4 +1,5 @@
 import path from "node:path";
+import { singleQuoted } from "../../core/shell.ts";
 import { shippedPath } from "../../platform/package.ts";
 
 export const HOOKS = ["pre-commit", "commit-msg", "pre-push"] as const;
@@ -32,14 +33,10 @@ export function readScript(text: string): Recorded | undefined {
   return { version: Number(version), strength, node: setting("node"), program: setting("program") };
 }
 
-export function quote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 /** `folder` is a shell word for the folder of the hooks that would run without Proofmark. */
 export function forwardingScript(name: string, folder: string): string {
   return `${HEADER}
-theirs=${folder}/${quote(name)}
+theirs=${folder}/${singleQuoted(name)}
 [ ! -x "$theirs" ] || exec "$theirs" "$@"
 `;
 }
@@ -63,10 +60,10 @@ export function gateScript(name: HookName, strength: Strength, folder: string): 
   const searched = [path.dirname(process.execPath), ...(process.env.PATH ?? "").split(path.delimiter)];
   const fallback = new Set(searched.filter((one) => path.isAbsolute(one) && !one.includes("node_modules")));
   return `${HEADER}${name === "pre-push" ? FOR_LFS_USERS : ""}
-strength=${quote(strength)}
-node=${quote(process.execPath)}
-program=${quote(shippedPath("dist", "proofmark.js"))}
-fallback=${quote([...fallback].join(":"))}
+strength=${singleQuoted(strength)}
+node=${singleQuoted(process.execPath)}
+program=${singleQuoted(shippedPath("dist", "proofmark.js"))}
+fallback=${singleQuoted([...fallback].join(":"))}
 theirs=${folder}/${name}
 
 earlier() { [ ! -x "$theirs" ] || "$theirs" "$@"; }

@@ -1,6 +1,6 @@
 import fs from "node:fs";
+import { quote } from "../../core/shell.ts";
 import { haltFile } from "../../gates/review/state.ts";
-import { quote } from "../../tools/runners/words.ts";
 import { type Check, passed } from "../check.ts";
 
 export const repository: Check = async (site) => passed((await site.repository()).root);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { quote } from "../../core/shell.ts";
 
 /** A test that a model wrote: new files, and the command that runs them from the repository's root. */
 export const probeSchema = z.object({
@@ -20,8 +21,5 @@ export const PROBE_RULES = [
 /** A probe as a person would copy it: its files, then its command. */
 export function showProbe({ files, command }: Probe): string {
   const listings = Object.entries(files).map(([file, text]) => `--- ${file}\n${text.trimEnd()}`);
-  const words = command.map((word) =>
-    /^[\w./=:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`,
-  );
-  return [...listings, `$ ${words.join(" ")}`].join("\n");
+  return [...listings, `$ ${command.map(quote).join(" ")}`].join("\n");
 }

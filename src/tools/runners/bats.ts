@@ -1,8 +1,9 @@
 import path from "node:path";
+import { quote } from "../../core/shell.ts";
 import { linesOf } from "../../core/text.ts";
 import { NOT_OUR_PROJECT } from "./projects.ts";
 import type { Report, Runner, TestResult } from "./runner.ts";
-import { quote, withoutFlags, withoutTargets, words } from "./words.ts";
+import { withoutFlags, withoutTargets, words } from "./words.ts";
 
 const LIBRARY = /(^|\/)(bats-\w+|test_helper|libs?)\//;
 const POINT = /^(?<not>not )?ok \d+ (?<name>.*?)(?: in \d+ms)?(?<skip> # skip.*)?(?: # timeout.*)?$/;

@@ -1,9 +1,10 @@
 import os from "node:os";
 import path from "node:path";
+import { quote } from "../../core/shell.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
 import { buildCacheOf, filesNamed, outermost } from "./projects.ts";
 import type { Installation, Runner, TestResult } from "./runner.ts";
-import { escapePattern, quote, withoutFlags, words } from "./words.ts";
+import { escapePattern, withoutFlags, words } from "./words.ts";
 
 const ENABLES_TESTS = /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
 

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { quote } from "../../core/shell.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { isWithin } from "../linters/folders.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
@@ -7,7 +8,7 @@ import { NOT_OUR_PROJECT } from "./projects.ts";
 import type { Detected, Installation, Runner, TestResult } from "./runner.ts";
 import { Sources } from "./sources.ts";
 import { isPlainUnittest } from "./unittest.ts";
-import { NAME_SEPARATOR, quote, withoutFlags, withoutTargets, words } from "./words.ts";
+import { NAME_SEPARATOR, withoutFlags, withoutTargets, words } from "./words.ts";
 
 const PROJECT_FILES = ["pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"];
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;

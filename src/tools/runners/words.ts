@@ -1,3 +1,5 @@
+import { quote } from "../../core/shell.ts";
+
 /** A word of a shell command: `text` as it is written, so that globs and variables still expand, and its plain `value`. */
 export interface Word {
   text: string;
@@ -6,10 +8,6 @@ export interface Word {
 
 /** Between a group's name and a test's. */
 export const NAME_SEPARATOR = " > ";
-
-export function quote(value: string): string {
-  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;
-}
 
 /** Words that the shell passes on exactly as given. */
 export function words(...values: readonly string[]): Word[] {

@@ -1,13 +1,13 @@
 import path from "node:path";
 import type { Config } from "../../config/config.ts";
 import { matcher } from "../../core/globs.ts";
+import { quote } from "../../core/shell.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { Command } from "../../platform/process/run.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { detectMake } from "../runners/make.ts";
 import { NOT_OUR_PROJECT } from "../runners/projects.ts";
 import type { Runner } from "../runners/runner.ts";
-import { quote } from "../runners/words.ts";
 import { type Package, packageSuites, readPackages } from "./packages.ts";
 import { isWithin, type Suite } from "./suite.ts";
 

@@ -1,6 +1,7 @@
 import path from "node:path";
+import { quote } from "../../core/shell.ts";
 import type { Request, Runner, Selection } from "../runners/runner.ts";
-import { quote, type Word } from "../runners/words.ts";
+import type { Word } from "../runners/words.ts";
 import { type RunnerCall, runnerCallIn, type ScriptCall, scriptCallIn } from "./calls.ts";
 import { commandsIn, type ShellCommand } from "./shell.ts";
 import type { Suite } from "./suite.ts";

@@ -9,7 +9,9 @@ const write = (repo, file_path, content = "x\n") => denial(repo.root, "Write", {
 
 test("hooks, waivers and Proofmark's state are guarded, and their namesakes are not", async () => {
   const repo = project({ "lefthook.yml": "run: proofmark", ".pre-commit-config.yaml": "repos: []" });
+  repo.link("notes.yaml", ".proofmark/waivers.yaml");
   for (const file of [
+    "notes.yaml",
     ".git/hooks/pre-push",
     "src/../.proofmark/waivers.yaml",
     ".git/proofmark/a",

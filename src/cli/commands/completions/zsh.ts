@@ -1,3 +1,4 @@
+import { singleQuoted } from "../../core/shell.ts";
 import { type Flag, LIST_REFS, type Place, type Values } from "./tree.ts";
 
 /** Works both when sourced and as a file named _proofmark on $fpath. */
@@ -32,13 +33,13 @@ function branchOf({ path, commands, flags, operands }: Place): string {
     ...operands.map(({ values, variadic }) => `${variadic ? "*" : ""}: :${action(values)}`),
   ];
   const subcommands = [
-    `      subcommands=(${commands.map(({ name, summary }) => quote(`${name}:${summary}`)).join(" ")})`,
+    `      subcommands=(${commands.map(({ name, summary }) => singleQuoted(`${name}:${summary}`)).join(" ")})`,
     "      ((CURRENT == 2)) && [[ $PREFIX != -* ]] && _describe command subcommands && return",
   ];
   return [
     `    "${path}")`,
     ...(commands.length > 0 ? subcommands : []),
-    `      _arguments -S ${specs.map((spec) => `\\\n        ${quote(spec)}`).join(" ")} ;;`,
+    `      _arguments -S ${specs.map((spec) => `\\\n        ${singleQuoted(spec)}`).join(" ")} ;;`,
   ].join("\n");
 }
 
@@ -51,8 +52,4 @@ function action(values: Values): string {
   if (!("words" in values)) return { files: "_files", refs: "_proofmark_refs", text: " " }[values.kind];
   const words = values.words.join(" ");
   return values.kind === "list" ? `_sequence compadd - ${words}` : `(${words})`;
-}
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -1,8 +1,9 @@
 import path from "node:path";
 import { CONFIG_FILES } from "../../../config/config.ts";
+import { bytesAt } from "../../../platform/disk.ts";
 import { decodeText } from "../../../platform/encoding.ts";
 import type { Edit, Scene } from "../host.ts";
-import { bytesAt, type Worktree, worktreeOf } from "../worktree.ts";
+import { type Worktree, worktreeOf } from "../worktree.ts";
 import { objectionToWriting } from "./files.ts";
 
 export async function objectionToEdits(edits: Edit[], scene: Scene): Promise<string | undefined> {

@@ -1,8 +1,9 @@
 // Which files an agent may not change, by a tool or by the shell.
 import os from "node:os";
 import path from "node:path";
+import { realPath, textAt } from "../../../platform/disk.ts";
 import { haltAt } from "../halt.ts";
-import { realPath, textAt, worktreeOf } from "../worktree.ts";
+import { worktreeOf } from "../worktree.ts";
 
 const ASK = "If it has to change, tell the user what and why.";
 const WAIVE = "Fix the finding, or tell the user why you think it is wrong: only a person waives one.";

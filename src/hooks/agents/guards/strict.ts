@@ -1,13 +1,12 @@
 import path from "node:path";
-import { loadConfig } from "../../../config/load.ts";
+import { configFor } from "../../../config/of-change.ts";
 import { count, linesOf } from "../../../core/text.ts";
+import { bytesAt, realPath } from "../../../platform/disk.ts";
 import { decodeText } from "../../../platform/encoding.ts";
 import { Repository } from "../../../platform/git/repository.ts";
-import { Tree } from "../../../platform/git/tree.ts";
-import { openCache } from "../../../platform/store.ts";
 import type { Edit, Scene } from "../host.ts";
 import { memoryOf } from "../memory.ts";
-import { bytesAt, realPath, type Worktree } from "../worktree.ts";
+import type { Worktree } from "../worktree.ts";
 
 /** A file of this many lines or more may not be overwritten with less than half of them. */
 const LONG_FILE_LINES = 20;
@@ -38,8 +37,7 @@ async function isInForce(name: string, { root }: Worktree): Promise<boolean> {
     repository.tryGit(["check-ignore", "--quiet", "--", name]),
   ]);
   if (head.code !== 0 || ignored.code === 0) return false;
-  const tree = new Tree(repository, head.stdout.toString().trim());
-  return (await loadConfig(tree, tree, openCache(repository))).config.profile === "strict";
+  return (await configFor(repository, { base: head.stdout.toString().trim() })).profile === "strict";
 }
 
 function inMainWorktree({ isLinked }: Worktree): string | undefined {

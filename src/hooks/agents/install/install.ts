@@ -2,11 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { messageOf, UsageError } from "../../../core/errors.ts";
 import { writeAtomically } from "../../../platform/atomic.ts";
+import { bytesAt, realPath } from "../../../platform/disk.ts";
 import { decodeText, encodeLike } from "../../../platform/encoding.ts";
 import { shippedPath } from "../../../platform/package.ts";
 import type { Host } from "../host.ts";
 import { HOST_NAMES, hostNamed } from "../hosts/index.ts";
-import { bytesAt, realPath } from "../worktree.ts";
 import { launcherFor } from "./launcher.ts";
 import { withHooks, withJsonServer, withTomlServer } from "./settings.ts";
 
@@ -52,7 +52,9 @@ export async function installAgent(name: string, root: string): Promise<AgentIns
 type Draft = AgentInstallation["changes"][number] & { target: string; content: Buffer };
 
 function draftOf(root: string, file: string, steps: Step[]): Draft {
-  const target = realPath(path.join(root, file));
+  const named = path.join(root, file);
+  // A link to nothing is replaced: it may have come with a clone, and could lead anywhere.
+  const target = fs.existsSync(named) ? realPath(named) : named;
   try {
     const original = bytesAt(target);
     if (!original && fs.existsSync(target)) throw new Error("it is not a file");

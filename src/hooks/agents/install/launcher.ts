@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { quote } from "../../../core/shell.ts";
 import { shippedPath } from "../../../platform/package.ts";
 import { which } from "../../../platform/process/which.ts";
 import type { Host } from "../host.ts";
@@ -27,12 +28,8 @@ export function launcherFor(host: Host, root: string): Launcher {
   }
   const script = shippedPath("dist", "proofmark.js");
   return {
-    hook: `${quoted(process.execPath)} ${quoted(script)} ${call}`,
+    hook: `${quote(process.execPath)} ${quote(script)} ${call}`,
     server: { command: process.execPath, args: [script, "mcp"] },
     note: `Proofmark is neither in this project nor on the PATH, so the settings name ${script}. Before you commit them, install it and put "proofmark" in that path's place.`,
   };
-}
-
-function quoted(word: string): string {
-  return /^[\w@./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

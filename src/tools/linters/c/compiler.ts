@@ -1,5 +1,5 @@
+import { quote } from "../../../core/shell.ts";
 import type { Command } from "../../../platform/process/run.ts";
-import { quote } from "../../runners/words.ts";
 import type { Diagnostic, Job, Output } from "../linter.ts";
 import type { Flags } from "./flags.ts";
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { quote } from "../../runners/words.ts";
+import { quote } from "../../../core/shell.ts";
 import { readLines } from "../formats/lines.ts";
 import type { Diagnostic, Invocation, Linter, Output } from "../linter.ts";
 import { readCompiler } from "./compiler.ts";

@@ -1,4 +1,5 @@
-import { quote, type Word, withoutFlags } from "../../../../tools/runners/words.ts";
+import { quote } from "../../../../core/shell.ts";
+import { type Word, withoutFlags } from "../../../../tools/runners/words.ts";
 import { runnerCallIn, scriptCallIn } from "../../../../tools/suites/calls.ts";
 import { commandsOf, stagesOf } from "../../../../tools/suites/plan.ts";
 import { commandsIn } from "../../../../tools/suites/shell.ts";

@@ -1,10 +1,11 @@
 import fs from "node:fs/promises";
 import path from "node:path";
+import { quote } from "../../../../core/shell.ts";
 import { MAILBOX_VARIABLE, ROLL_CALL_VARIABLE, ROOT_VARIABLE } from "../../../../harness/warm/protocol.ts";
 import { shippedPath } from "../../../../platform/package.ts";
 import type { Environment } from "../../../../platform/process/environment.ts";
 import type { RunResult } from "../../../../platform/process/run.ts";
-import { quote, type Word } from "../../../../tools/runners/words.ts";
+import type { Word } from "../../../../tools/runners/words.ts";
 import type { FastJob } from "../fast-path.ts";
 import { instrument } from "../javascript/instrument.ts";
 import { IS_ON } from "../javascript/prelude.ts";

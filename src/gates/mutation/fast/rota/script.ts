@@ -1,5 +1,5 @@
 import fs from "node:fs/promises";
-import { quote } from "../../../../tools/runners/words.ts";
+import { quote } from "../../../../core/shell.ts";
 import { planRun } from "../../../../tools/suites/plan.ts";
 import { commandsIn } from "../../../../tools/suites/shell.ts";
 import type { Suite } from "../../../../tools/suites/suite.ts";

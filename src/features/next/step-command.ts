@@ -1,4 +1,4 @@
-import { quote } from "../../tools/runners/words.ts";
+import { quote } from "../../core/shell.ts";
 import type { FeatureState } from "../formats.ts";
 import { argumentsFor, type Feature } from "../locate.ts";
 import { STAGES, type StageName } from "../stages.ts";

@@ -3,6 +3,7 @@ import path from "node:path";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { writeAtomically } from "../platform/atomic.ts";
+import { realPath } from "../platform/disk.ts";
 import { decodeText } from "../platform/encoding.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import { withLock } from "../platform/lock.ts";
@@ -15,6 +16,11 @@ interface Place {
 /** A path as messages and git have it: from the repository's root. */
 export function shown({ repository }: Place, file: string): string {
   return path.relative(repository.root, file);
+}
+
+/** Whether `file` is in `folder` once links are followed. Neither need exist. */
+export function isInside(folder: string, file: string): boolean {
+  return path.relative(realPath(folder), realPath(file)).split(path.sep)[0] !== "..";
 }
 
 /** Undefined if there is no such file. */
@@ -59,10 +65,10 @@ export function updateJson<T>(
   place: Place,
   file: string,
   shape: Shape,
-  change: (current: T | undefined) => T | Promise<T>,
+  change: (current: T | undefined) => T,
 ): Promise<T> {
   return withLock(path.join(place.repository.gitDir, "proofmark", "locks", digest(file)), async () => {
-    const next = await change(readJson<T>(place, file, shape));
+    const next = change(readJson<T>(place, file, shape));
     await writeAtomically(file, `${JSON.stringify(next, null, 2)}\n`, { flush: true });
     return next;
   });

@@ -1,9 +1,9 @@
-import { UsageError } from "../core/errors.ts";
-import { type FeatureState, VERIFY_STATUSES, type VerifyStatus } from "./formats.ts";
-import { type Feature, type FeatureRef, openFeature } from "./locate.ts";
-import { type Stage, stageNamed, verifyIdOf } from "./stages.ts";
-import { editedSinceVerified } from "./staleness.ts";
-import { readState } from "./state.ts";
+import { UsageError } from "../../core/errors.ts";
+import { type FeatureState, VERIFY_STATUSES, type VerifyStatus } from "../formats.ts";
+import { type Feature, type FeatureRef, openFeature } from "../locate.ts";
+import { type Stage, stageNamed, verifyIdOf } from "../stages.ts";
+import { editedSinceVerified } from "../staleness.ts";
+import { readState } from "../state.ts";
 
 type Case = VerifyStatus | "never";
 
