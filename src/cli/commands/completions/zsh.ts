@@ -1,4 +1,4 @@
-import { singleQuoted } from "../../core/shell.ts";
+import { singleQuoted } from "../../../core/shell.ts";
 import { type Flag, LIST_REFS, type Place, type Values } from "./tree.ts";
 
 /** Works both when sourced and as a file named _proofmark on $fpath. */
