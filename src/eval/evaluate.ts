@@ -10,6 +10,7 @@ import {
   withSettings,
 } from "../config/config.ts";
 import { personalSettings } from "../config/load.ts";
+import { reviewerOf } from "../config/models.ts";
 import { withReviewer } from "../config/reviewer.ts";
 import { projectSchema } from "../config/schema.ts";
 import { UsageError } from "../core/errors.ts";
@@ -105,7 +106,7 @@ async function ownConfig(): Promise<Config> {
 
 function withModel(own: Config, chosen: string | undefined): Config {
   const config = withReviewer(own, chosen);
-  if (Object.hasOwn(config.models, config.review.model ?? "default")) return config;
+  if (reviewerOf(config)) return config;
   throw new UsageError(
     "There is no reviewer to score.",
     "Add one under `models` in this folder's proofmark.yaml, or pass --model provider/model.",

@@ -1,16 +1,13 @@
-import path from "node:path";
 import type { Config } from "../config/config.ts";
-import { digest } from "../core/hash.ts";
 import { findAnswer, type Reading, unusable } from "../core/review/json.ts";
 import type { Task } from "../core/task.ts";
-import type { GateContext } from "../gates/gate.ts";
-import type { Answer } from "../models/desk.ts";
+import type { Answer, DeskContext } from "../models/desk.ts";
 import { withDesk } from "../models/open-desk.ts";
+import { taskIdOf } from "../models/task-id.ts";
 import { compare } from "../platform/git/comparison.ts";
 import { Repository } from "../platform/git/repository.ts";
 import { Tree } from "../platform/git/tree.ts";
-import { VERSION } from "../platform/package.ts";
-import { openStore } from "../platform/store.ts";
+import { openCache } from "../platform/store.ts";
 import { withWorkspace } from "../platform/workspace/pool.ts";
 import { checkOut } from "./checkout.ts";
 import type { Pairing } from "./score.ts";
@@ -42,23 +39,14 @@ export async function referee(
   const repository = await Repository.open(folder);
   const comparison = await compare(repository, { kind: "staged" });
   const tree = new Tree(repository, comparison.tree);
-  const context: GateContext = {
-    suiteRuns: new Map(),
-    after: [],
-    earlier: [],
-    waivers: [],
+  const limits = { include: [], memoryMb: config.workspace.memory, secretNames: [], signal };
+  const context: DeskContext = {
     config,
     repository,
     base: tree,
     head: tree,
-    cache: openStore(path.join(repository.stateDir, "cache"), VERSION),
-    withWorkspace: (id, use) =>
-      withWorkspace(
-        repository,
-        id,
-        { include: [], memoryMb: config.workspace.memory, secretNames: [], signal },
-        use,
-      ),
+    cache: openCache(repository),
+    withWorkspace: (id, use) => withWorkspace(repository, id, limits, use),
     progress: () => undefined,
     signal,
   };
@@ -74,7 +62,7 @@ export async function referee(
 function taskFor({ label, finding }: Pairing): Task {
   const remarks = { file: label.file, first: label.note, second: finding.issue };
   const prompt = `${QUESTION}\n\n${JSON.stringify(remarks, null, 2)}`;
-  return { id: digest(prompt).slice(0, 24), kind: "judge", pass: "judge", cycle: 1, prompt, schema: SCHEMA };
+  return { id: taskIdOf(prompt), kind: "judge", pass: "judge", cycle: 1, prompt, schema: SCHEMA };
 }
 
 function readRuling(reply: string): Reading<boolean> {

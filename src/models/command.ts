@@ -1,9 +1,9 @@
 import path from "node:path";
 import type { CommandModelSettings } from "../config/config.ts";
 import { environmentWithoutRepository } from "../platform/process/environment.ts";
-import { type Command, describeEnd, type RunResult, run } from "../platform/process/run.ts";
+import { type Command, type RunResult, run } from "../platform/process/run.ts";
 import { type FailureKind, type Model, ModelError, type OpenOptions } from "./model.ts";
-import { keysInEnvironment, redact } from "./redact.ts";
+import { describeEndWithoutKeys } from "./redact.ts";
 import { timeoutMs } from "./timeout.ts";
 
 /** What a shell exits with when it cannot find the program. */
@@ -44,13 +44,7 @@ function nameOf(command: Command): string {
 }
 
 function failureOf(label: string, result: RunResult): ModelError {
-  const keys = keysInEnvironment();
-  // Redacted first: describeEnd shortens the output, and could leave half a key.
-  const end = describeEnd({
-    ...result,
-    stdout: redact(result.stdout, keys),
-    stderr: redact(result.stderr, keys),
-  });
+  const end = describeEndWithoutKeys(result);
   const failure = (kind: FailureKind, remedy: string): ModelError =>
     new ModelError(kind, `${label} ${end.replace(/\.$/, "")}. ${remedy}`);
   if (result.end === "timed-out") return failure("timeout", "Raise this model's `timeout`.");

@@ -1,5 +1,5 @@
 import type { Config } from "../config/config.ts";
-import type { Change, TreeId } from "../core/change.ts";
+import type { TreeId } from "../core/change.ts";
 import type { Reading } from "../core/review/json.ts";
 import type { Task } from "../core/task.ts";
 import type { Repository } from "../platform/git/repository.ts";
@@ -50,10 +50,3 @@ export interface DeskContext {
   progress(doing: string): void;
   signal: AbortSignal;
 }
-
-/** Lends a desk for one change. Models are opened when first asked, and closed afterwards. */
-export type WithDesk = <T>(
-  change: Change,
-  context: DeskContext,
-  use: (desk: Desk) => Promise<T>,
-) => Promise<T>;

@@ -1,23 +1,29 @@
 import type { ModelSettings } from "../config/config.ts";
+import { modelNamed, reviewerName } from "../config/models.ts";
 import type { Change } from "../core/change.ts";
 import type { Reading } from "../core/review/json.ts";
 import type { Task } from "../core/task.ts";
 import { openAgent } from "./agent/respondent.ts";
-import type { Answer, AskOptions, Desk, DeskContext, WithDesk } from "./desk.ts";
+import type { Answer, AskOptions, Desk, DeskContext } from "./desk.ts";
 import { Meter } from "./meter.ts";
 import { ModelError } from "./model.ts";
 import { openModel } from "./open.ts";
 import { Places } from "./places.ts";
 import { failure, ModelRespondent, type Respondent } from "./respondent.ts";
 
-export const withDesk: WithDesk = async (change, context, use) => {
+/** Lends a desk for one change. Models are opened when first asked, and closed afterwards. */
+export async function withDesk<T>(
+  change: Change,
+  context: DeskContext,
+  use: (desk: Desk) => Promise<T>,
+): Promise<T> {
   const desk = new OpenDesk(change, context);
   try {
     return await use(desk);
   } finally {
     await desk.close();
   }
-};
+}
 
 class OpenDesk implements Desk {
   readonly models = new Set<string>();
@@ -45,9 +51,9 @@ class OpenDesk implements Desk {
     read: (reply: string) => Reading<T>,
     options: AskOptions = {},
   ): Promise<Answer<T>> {
-    const { models, review } = this.#context.config;
-    const name = options.model ?? review.model ?? "default";
-    const settings = Object.hasOwn(models, name) ? models[name] : undefined;
+    const { config } = this.#context;
+    const name = options.model ?? reviewerName(config);
+    const settings = modelNamed(config, name);
     if (!settings) return failure("not-found", `There is no model "${name}" under \`models\`. Add it there.`);
 
     const { isolated = false } = options;

@@ -59,6 +59,7 @@ export class Places {
     return folder;
   }
 
+  /** A workspace is lent for the length of a callback, so that callback is kept waiting until `close`. */
   #borrow(tree: TreeId): Promise<string> {
     return new Promise((lend, refuse) => {
       const loan: Promise<void> = this.#context.withWorkspace(

@@ -4,7 +4,7 @@ import type { Task } from "../core/task.ts";
 import { clip, squeeze } from "../core/text.ts";
 import type { Answer, DeskContext } from "./desk.ts";
 import type { Meter } from "./meter.ts";
-import { type FailureKind, type Model, ModelError, type Tokens } from "./model.ts";
+import { type Model, ModelError, type Tokens } from "./model.ts";
 
 /** Whoever answers under one name in `models`. */
 export interface Respondent {
@@ -21,6 +21,7 @@ const LONGEST_OPENING = 160;
 const WORTH_RETRYING: readonly Failure["why"][] = ["empty", "cut-off", "refused"];
 /** These may be peculiar to one task. Any other failure would meet every task alike. */
 const PECULIAR: readonly Failure["why"][] = [
+  ...WORTH_RETRYING,
   "context-length",
   "bad-request",
   "bad-response",
@@ -28,7 +29,7 @@ const PECULIAR: readonly Failure["why"][] = [
   "budget",
 ];
 
-export function failure(why: FailureKind | "unusable" | "budget", cause: string): Failure {
+export function failure(why: Failure["why"], cause: string): Failure {
   return { kind: "failed", why, cause };
 }
 
@@ -37,6 +38,7 @@ export class ModelRespondent implements Respondent {
   readonly #model: Model;
   readonly #identity: unknown;
   readonly #context: Context;
+  /** Once set, it answers every later task, so that a dead key or server is met only once. */
   #outage: Failure | undefined;
 
   /** `identity` is whatever makes this model's replies differ from another's. */
@@ -59,7 +61,7 @@ export class ModelRespondent implements Respondent {
       if (this.#outage) return this.#outage;
       const reply = await this.#send({ ...task, prompt: task.prompt + reminder }, tokens);
       if (typeof reply !== "string") {
-        if (!WORTH_RETRYING.includes(reply.why) && !PECULIAR.includes(reply.why)) this.#outage = reply;
+        if (!PECULIAR.includes(reply.why)) this.#outage = reply;
         if (WORTH_RETRYING.includes(reply.why) && attempt < ATTEMPTS) continue;
         return reply;
       }
@@ -68,14 +70,7 @@ export class ModelRespondent implements Respondent {
         await this.#context.cache.set(key, reply);
         return { kind: "answered", value: reading.value, model, tokens };
       }
-      if (attempt === ATTEMPTS) {
-        // A retired model or a spent quota may be announced in place of a reply.
-        const opening = JSON.stringify(clip(squeeze(reply), LONGEST_OPENING));
-        return failure(
-          "unusable",
-          `${model} gave no usable reply in ${ATTEMPTS} attempts: the last ${reading.problem}, and began ${opening}. Run again, or use another model.`,
-        );
-      }
+      if (attempt === ATTEMPTS) return noUsableReply(model, reply, reading.problem);
       reminder = `\n\nAn earlier reply to this task ${reading.problem}. Reply with the JSON object alone.`;
     }
   }
@@ -102,4 +97,11 @@ export class ModelRespondent implements Respondent {
       return failure(error.kind, error.message);
     }
   }
+}
+
+/** The last reply is quoted, as a retired model or a spent quota may be announced in place of one. */
+function noUsableReply(model: string, reply: string, problem: string): Failure {
+  const opening = JSON.stringify(clip(squeeze(reply), LONGEST_OPENING));
+  const cause = `${model} gave no usable reply in ${ATTEMPTS} attempts: the last ${problem}, and began ${opening}.`;
+  return failure("unusable", `${cause} Run again, or use another model.`);
 }

@@ -114,7 +114,8 @@ function tidy(given: string): string {
 }
 
 function refusal(given: string): string {
-  return `Refused: ${JSON.stringify(clip(given, LONGEST_LINE))} is not among the files that you may read. Paths start at the repository's root.`;
+  const named = JSON.stringify(clip(given, LONGEST_LINE));
+  return `Refused: ${named} is not among the files that you may read. Paths start at the repository's root.`;
 }
 
 function page(lines: readonly string[]): string {

@@ -1,4 +1,5 @@
 import { type Config, withSettings } from "../config/config.ts";
+import { reviewerOf } from "../config/models.ts";
 import type { Change } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
 import { OVERSEEN_TAGS, tagNamed, tagsIn } from "../core/review/lanes/oversight.ts";
@@ -18,8 +19,9 @@ export function withOversight(config: Config, options: JudgeOptions, messages: s
 }
 
 /** Whether an advisory lane has work. With no reviewer none has, or advice could turn a pass into an error. */
-export async function wantsAdvice({ files }: Change, { models, review }: Config): Promise<boolean> {
-  if (!Object.hasOwn(models, review.model ?? "default")) return false;
+export async function wantsAdvice({ files }: Change, config: Config): Promise<boolean> {
+  if (!reviewerOf(config)) return false;
+  const { review } = config;
   if (review.oversight?.requested || review.oversight?.tags.length) return true;
   const { proseAmong } = await import("../languages/prose.ts");
   return proseAmong(files, review.prose).length > 0;

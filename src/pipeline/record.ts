@@ -1,4 +1,5 @@
-import { labelOf, type ModelSettings } from "../config/config.ts";
+import { labelOf } from "../config/config.ts";
+import { reviewerOf } from "../config/models.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Verdict } from "../core/verdict.ts";
 import type { RunContext } from "../ledger/record.ts";
@@ -32,7 +33,7 @@ function contextOf({ repository, change, config }: Run, options: JudgeOptions): 
   const prices = Object.values(config.models).flatMap((model) =>
     "price" in model && model.price ? [[labelOf(model), model.price] as const] : [],
   );
-  const reviewer: ModelSettings | undefined = config.models[config.review.model ?? "default"];
+  const reviewer = reviewerOf(config);
   return {
     root: repository.root,
     branch: branchOf(repository) ?? repository.gitDir,

@@ -4,11 +4,18 @@ import { outcomeOf, ruled } from "../../core/review/blocking.ts";
 import type { Claim } from "../../core/review/claim.ts";
 import { scheduleOf } from "../../core/review/cycles.ts";
 import { afterReview } from "../../core/review/halt.ts";
-import { footingOf, isSetback, type PastReview, type Subject, withReview } from "../../core/review/rounds.ts";
+import {
+  type Footing,
+  footingOf,
+  isSetback,
+  type PastReview,
+  type Subject,
+  withReview,
+} from "../../core/review/rounds.ts";
 import { identityOf, type Tracked } from "../../core/review/tracking.ts";
 import { importGraphOf } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
-import { distrustsEarlierReviews } from "../../models/agent/ci.ts";
+import { distrustsEarlierReviews } from "../../models/agent/tasks.ts";
 import { isAudit, workBehind } from "./branch-work.ts";
 import { runCycles, withOpen, withWaivers } from "./cycles.ts";
 import { type Panel, panelFor } from "./panel.ts";
@@ -27,58 +34,38 @@ export interface Conducted {
 export async function conduct(files: ChangedFile[], subject: Subject, session: Session): Promise<Conducted> {
   const { context } = session;
   const { profile, review: options } = context.config;
-  const isApart = await isAudit(context);
-  const { history, tracked } = isApart ? { history: [], tracked: [] } : reviewFile(context.repository).read();
-  const footing = footingOf(subject, history, (path) => roleOf(path) === "test");
-  if (context.earlier.some(({ gate, blocking }) => blocking && isSetback(gate))) footing.keptCycles = 0;
-  const isDistrusted = distrustsEarlierReviews(context.repository);
-  if (isDistrusted) footing.keptCycles = 0;
-
-  // A waived claim stays in the state untouched, and so is open again if its waiver goes.
-  const unwaived = withWaivers(tracked, session).filter(({ claim }) => !claim.waiver);
-  const followed = await inTurns(unwaived, (item) =>
-    followUp(isDistrusted ? { ...item, fixed: undefined } : item, session),
-  );
+  const deep = options.deep ?? false;
+  const standsAlone = await isAudit(context);
+  const past = standsAlone ? { history: [], tracked: [] } : reviewFile(context.repository).read();
+  const { footing, followed } = await takeUp(past, subject, session);
   const having = (standing: FollowUp["standing"]): Tracked[] =>
     followed.filter((item) => item.standing === standing).map((item) => item.tracked);
-  const carried = ({ claim }: Tracked): Claim => ({ ...claim, carried: true });
-  const inherited = having("open").filter(({ raisedOn }) => raisedOn !== subject.code);
 
-  const deep = options.deep ?? false;
-  const schedule = scheduleOf(
-    profile,
-    passesOf(await panelFor(files, { profile, deep }, context)),
-    options.cycles,
-  );
-  const bar = { profile, deep, round: footing.round, changedLines: changedLineCount(files) };
+  const panel = await panelFor(files, { profile, deep }, context);
   const graph = await importGraphOf(context.head, context);
   const course = {
-    schedule,
+    schedule: scheduleOf(profile, passesOf(panel), options.cycles),
     batches: batchesOf(files, (path) => graph.importsOf(path)),
-    bar,
+    bar: { profile, deep, round: footing.round, changedLines: changedLineCount(files) },
     keptCycles: footing.keptCycles,
+    inherited: having("open")
+      .filter(({ raisedOn }) => raisedOn !== subject.code)
+      .map(carried),
   };
-  const run = await runCycles({ ...course, inherited: inherited.map(carried) }, session);
+  const run = await runCycles(course, session);
 
   // What awaits its recheck is shown, but has no evidence on this code, and so does not block.
   const undecided = having("undecided").map((item) => ({ ...carried(item), evidence: undefined }));
-  const claims = ruled(withOpen(undecided, withOpen(run.claims, having("open").map(carried))), bar);
+  const claims = ruled(withOpen(undecided, withOpen(run.claims, having("open").map(carried))), course.bar);
   const outcome = outcomeOf(claims, isComplete(session));
-  const most = {
-    clean: schedule.cycles,
-    minor: schedule.cycles - 1,
-    undecided: schedule.cycles - 1,
-    major: 0,
-  };
-  const found = [...new Set(claims.filter(({ waiver }) => !waiver).map(({ file }) => file))];
   const review = {
     ...subject,
     ...footing,
     outcome,
-    found,
-    cleanCycles: Math.min(run.cleanCycles, most[outcome]),
+    found: [...new Set(claims.filter(({ waiver }) => !waiver).map(({ file }) => file))],
+    cleanCycles: Math.min(run.cleanCycles, mostCleanCycles(outcome, course.schedule.cycles)),
   };
-  if (!isApart) await record(review, followed, await raisedAmong(claims, files, session), session);
+  if (!standsAlone) await record(review, followed, await raisedAmong(claims, files, session), session);
 
   const standing = new Set(claims.map(identityOf));
   return {
@@ -86,6 +73,34 @@ export async function conduct(files: ChangedFile[], subject: Subject, session: S
     review,
     accepted: having("accepted").filter(({ claim }) => !standing.has(identityOf(claim))),
   };
+}
+
+/** Where the branch's earlier reviews leave this one: its round, its clean cycles, and the fate of their claims. */
+async function takeUp(
+  { history, tracked }: { history: PastReview[]; tracked: Tracked[] },
+  subject: Subject,
+  session: Session,
+): Promise<{ footing: Footing; followed: FollowUp[] }> {
+  const { earlier, repository } = session.context;
+  const footing = footingOf(subject, history, (path) => roleOf(path) === "test");
+  const isDistrusted = distrustsEarlierReviews(repository);
+  const hasSetback = earlier.some(({ gate, blocking }) => blocking && isSetback(gate));
+
+  // A waived claim stays in the state untouched, and so is open again if its waiver goes.
+  const unwaived = withWaivers(tracked, session).filter(({ claim }) => !claim.waiver);
+  const followed = await inTurns(unwaived, (item) =>
+    followUp(isDistrusted ? { ...item, fixed: undefined } : item, session),
+  );
+  return { footing: isDistrusted || hasSetback ? { ...footing, keptCycles: 0 } : footing, followed };
+}
+
+function carried({ claim }: Tracked): Claim {
+  return { ...claim, carried: true };
+}
+
+/** Only a clean review may count all its cycles, so that any other leaves the next at least one to run. */
+function mostCleanCycles(outcome: PastReview["outcome"], cycles: number): number {
+  return { clean: cycles, minor: cycles - 1, undecided: cycles - 1, major: 0 }[outcome];
 }
 
 /** Shadow lenses ride with their own pass, and so cost no call. */

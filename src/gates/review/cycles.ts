@@ -24,7 +24,7 @@ export async function runCycles(
   { schedule, batches, bar, keptCycles, inherited }: Course,
   session: Session,
 ): Promise<{ claims: Claim[]; cleanCycles: number }> {
-  const asked = new Set<SourcedClaim>();
+  const verified = new Set<SourcedClaim>();
   let found: SourcedClaim[] = [];
   let position = startOf(schedule, keptCycles);
   while (!position.isOver) {
@@ -36,19 +36,7 @@ export async function runCycles(
     found = withWaivers(distinct([...found, ...readings.flatMap(({ claims }) => claims)]), session);
     // A downgrade can make the P3s dense, and then they are due in their turn.
     for (let due = dueAmong(found); due.length > 0; due = dueAmong(found)) {
-      const rulings = await inTurns(due, (sourced) => verify(sourced, session));
-      found = found.flatMap((sourced) => {
-        const ruling = rulings[due.indexOf(sourced)];
-        if (!ruling) return [sourced];
-        if (ruling.kind === "dropped") {
-          drop(session, sourced.claim, ruling.reason);
-          return [];
-        }
-        const checked = { ...sourced, claim: ruling.claim };
-        asked.add(checked);
-        return [checked];
-      });
-      found = withWaivers(found, session);
+      found = withWaivers(await afterVerifying(due, found), session);
     }
     const claims = ruled(withOpen(claimsOf(found), inherited), bar);
     position = advance(schedule, position, outcomeOf(claims, isComplete(session)));
@@ -57,7 +45,22 @@ export async function runCycles(
 
   function dueAmong(all: readonly SourcedClaim[]): SourcedClaim[] {
     const due = new Set(wouldBlock([...claimsOf(all), ...inherited], bar));
-    return all.filter((sourced) => due.has(sourced.claim) && !asked.has(sourced));
+    return all.filter((sourced) => due.has(sourced.claim) && !verified.has(sourced));
+  }
+
+  async function afterVerifying(due: SourcedClaim[], all: readonly SourcedClaim[]): Promise<SourcedClaim[]> {
+    const rulings = await inTurns(due, (sourced) => verify(sourced, session));
+    return all.flatMap((sourced) => {
+      const ruling = rulings[due.indexOf(sourced)];
+      if (!ruling) return [sourced];
+      if (ruling.kind === "dropped") {
+        drop(session, sourced.claim, ruling.reason);
+        return [];
+      }
+      const kept = { ...sourced, claim: ruling.claim };
+      verified.add(kept);
+      return [kept];
+    });
   }
 }
 

@@ -43,7 +43,7 @@ export interface Lens extends z.infer<typeof settings> {
   judging: string;
 }
 
-/** The built-in lenses and the project's own, which replace those of the same name. A change cannot write its own: pass the base. */
+/** The built-in lenses and the base's own, which replace those of the same name. A change cannot write its lenses. */
 export async function lensesOf(base: Tree): Promise<Lens[]> {
   const own = await projectLenses(base);
   return [...(await builtInLenses()).filter(({ name }) => !own.some((lens) => lens.name === name)), ...own];

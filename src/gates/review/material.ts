@@ -1,16 +1,15 @@
 // Gathers what a model reads about the change. prompts.ts says what to do with it.
 
 import { posix } from "node:path";
-import { digest } from "../../core/hash.ts";
 import { type Batch, inOrderOf } from "../../core/review/batches.ts";
 import type { Claim } from "../../core/review/claim.ts";
 import { headingOf, listingAround } from "../../core/review/listing.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import { clip, count, linesOf, squeeze } from "../../core/text.ts";
 import { enclosingFunction } from "../../languages/functions.ts";
-import { parse } from "../../languages/parse.ts";
+import { parseText } from "../../languages/parse-text.ts";
 import { isTriggered, lensesOf, STANDARD_PASSES } from "./lenses.ts";
-import { fenced, fencedRows, judgingOf, PREAMBLE } from "./prompts.ts";
+import { fenced, fencedChange, fencedIntent, fencedRows, judgingOf, PREAMBLE } from "./prompts.ts";
 import { mayBeShown, relatedPlaces } from "./related.ts";
 import type { Session } from "./session.ts";
 
@@ -24,15 +23,10 @@ export async function materialFor(batch: Batch, session: Session, cycle = 1): Pr
   return [
     PREAMBLE,
     await sharedJudging(batch, session),
-    intent ? fenced("The stated intent", abridged("the intent", intent, session)) : "No intent was stated.",
+    fencedIntent(abridged("the intent", intent, session)),
     ...(await standardsFor(batch, session)),
     ...standingRules(session),
-    fenced(
-      "The change",
-      inOrderOf(cycle, batch)
-        .map((listing) => listing.text)
-        .join("\n\n"),
-    ),
+    fencedChange(inOrderOf(cycle, batch)),
     ...otherFiles(batch, session),
     ...(await relatedPlaces(files, session.context)),
   ].join("\n\n");
@@ -47,7 +41,7 @@ export async function surroundingsOf(
   const stored = await session.context.head.read(file);
   if (stored === undefined || !mayBeShown(file, session.context)) return [];
   const text = session.change.files.find(({ path }) => path === file)?.after?.text ?? maskSecrets(stored);
-  const parsed = parse({ path: file, blob: digest(text), kind: "text", text });
+  const parsed = parseText(file, text);
   const name = parsed && enclosingFunction(parsed, line)?.name;
   const isInView =
     material.includes(`\n${headingOf(file)} (`) &&

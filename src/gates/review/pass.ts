@@ -1,5 +1,5 @@
+import { modelNamed, reviewerName } from "../../config/models.ts";
 import { codeOf } from "../../core/change.ts";
-import { digest } from "../../core/hash.ts";
 import { anchor, pathsMeant } from "../../core/review/anchor.ts";
 import { type Batch, inOrderOf, partsOf } from "../../core/review/batches.ts";
 import { type Claim, cap, normalise, oneOf } from "../../core/review/claim.ts";
@@ -9,6 +9,7 @@ import type { PassRecord } from "../../core/review/summary.ts";
 import type { Task } from "../../core/task.ts";
 import { listSome } from "../../core/text.ts";
 import type { Answer } from "../../models/desk.ts";
+import { taskIdOf } from "../../models/task-id.ts";
 import { isTriggered, type Lens } from "./lenses.ts";
 import { materialFor } from "./material.ts";
 import { reviewPrompt } from "./prompts.ts";
@@ -65,11 +66,11 @@ export async function runPass(
 /** A batch that is too long for the model is halved. That is remembered, so that no later run pays to learn it. */
 async function read(batch: Batch, pass: Pass, session: Session): Promise<Reply[]> {
   const { context, desk } = session;
-  const { passes, model: reviewer = "default" } = context.config.review;
-  const model = Object.hasOwn(passes, pass.name) ? passes[pass.name] : undefined;
+  const { config } = context;
+  const model = config.review.passes[pass.name] ?? reviewerName(config);
   const material = await materialFor(batch, session, pass.cycle);
   const task = await taskFor(pass, batch, material, session);
-  const tooLong = ["review-too-long", context.config.models[model ?? reviewer], task.id];
+  const tooLong = ["review-too-long", modelNamed(config, model), task.id];
   const parts = partsOf(batch);
   if (parts.length === 0 || !(await context.cache.get(tooLong))) {
     context.progress(`${pass.name} pass, cycle ${pass.cycle}: ${listSome(pathsOf(batch), 2)}`);
@@ -78,10 +79,11 @@ async function read(batch: Batch, pass: Pass, session: Session): Promise<Reply[]
     if (!splits) return [{ batch, taskId: task.id, material, answer }];
     await context.cache.set(tooLong, true);
   }
-  if (batch.length === 1)
+  if (batch.length === 1) {
     session.warnings.add(
       `${pathsOf(batch)} is too long for the model, and was read in parts, with less context.`,
     );
+  }
   const replies: Reply[] = [];
   for (const part of parts) replies.push(...(await read(part, pass, session)));
   return replies;
@@ -100,10 +102,7 @@ async function taskFor(
   // Under strict it takes in the other batches, because an edit anywhere calls for fresh samples.
   const scope = context.config.profile === "strict" ? code : "";
   const idUnder = (intent: string): string =>
-    digest(name, cycle, [inOrderOf(cycle, batch), triggered, intent, codeOf(change).base, scope]).slice(
-      0,
-      24,
-    );
+    taskIdOf(name, cycle, [inOrderOf(cycle, batch), triggered, intent, codeOf(change).base, scope]);
   return {
     id: idUnder(await firstIntent(idUnder(""), session)),
     kind: "review",

@@ -1,13 +1,13 @@
 // Decides what has become of the claims that blocked earlier versions of the branch's work.
 import { codeOf } from "../../core/change.ts";
 import { matcher } from "../../core/globs.ts";
-import { digest } from "../../core/hash.ts";
 import { linesQuoted } from "../../core/review/anchor.ts";
 import { batchesOf } from "../../core/review/batches.ts";
 import type { Claim } from "../../core/review/claim.ts";
 import { RECHECK_REPLY, type Recheck } from "../../core/review/replies.ts";
 import { identityOf, standingOf, type Tracked } from "../../core/review/tracking.ts";
 import type { Task } from "../../core/task.ts";
+import { taskIdOf } from "../../models/task-id.ts";
 import { whereIs, workBehind } from "./branch-work.ts";
 import { materialFor, surroundingsOf } from "./material.ts";
 import { recheckPrompt } from "./prompts.ts";
@@ -82,7 +82,7 @@ async function byModel(claim: Claim, session: Session): Promise<Recheck | undefi
   const material = await materialFor(batch ?? [], session);
   const finding = statementOf(claim);
   const task: Task = {
-    id: digest("recheck", codeOf(change).base, code, claim.pass, finding).slice(0, 24),
+    id: taskIdOf("recheck", codeOf(change).base, code, claim.pass, finding),
     kind: "recheck",
     pass: claim.pass,
     cycle: claim.cycle ?? 1,

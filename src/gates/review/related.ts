@@ -2,11 +2,10 @@
 
 import type { ChangedFile } from "../../core/change.ts";
 import { matcher } from "../../core/globs.ts";
-import { digest } from "../../core/hash.ts";
 import { linesOf } from "../../core/text.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
 import { importGraphOf } from "../../languages/imports/index.ts";
-import { parse } from "../../languages/parse.ts";
+import { parseText } from "../../languages/parse-text.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { GateContext } from "../gate.ts";
 import { fencedRows } from "./prompts.ts";
@@ -58,7 +57,7 @@ async function callees(
   among: readonly string[],
   { head }: GateContext,
 ): Promise<string[]> {
-  const called = new Set(files.flatMap(addedLines).flatMap((line) => line.match(/\b\w+(?=\()/g) ?? []));
+  const called = new Set(files.flatMap(addedText).flatMap((line) => line.match(/\b\w+(?=\()/g) ?? []));
   return [...(await head.readAll(among))].flatMap(([path, text]) =>
     functionsIn(path, text)
       .filter(({ name }) => called.has(name))
@@ -77,12 +76,12 @@ function changedFunctions({ path, before, after, hunks }: ChangedFile): string[]
   return [...touched(after?.text, "added"), ...touched(before?.text, "removed")];
 }
 
-function addedLines({ after, hunks }: ChangedFile): string[] {
+function addedText({ after, hunks }: ChangedFile): string[] {
   const lines = linesOf(after?.text ?? "");
   return hunks.flatMap(({ added }) => lines.slice(added.start - 1, added.start - 1 + added.count));
 }
 
 function functionsIn(path: string, text: string): FunctionDefinition[] {
-  const parsed = parse({ path, blob: digest(text), kind: "text", text });
+  const parsed = parseText(path, text);
   return parsed ? functionsOf(parsed) : [];
 }

@@ -1,3 +1,4 @@
+import { modelNamed, reviewerName } from "../../config/models.ts";
 import type { Change } from "../../core/change.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { digest } from "../../core/hash.ts";
@@ -15,7 +16,8 @@ import type { Session } from "./session.ts";
 import { haltFile, reviewFile } from "./state.ts";
 
 const NOT_INDEPENDENT =
-  "`review.required: independent` refuses a review by the agent that is at work on the change. Name another reviewer under `models`.";
+  "`review.required: independent` refuses a review by the agent that is at work on the change. " +
+  "Name another reviewer under `models`.";
 
 export function reviewWith(change: Change, context: GateContext): Promise<GateResult> {
   return withDesk(change, context, async (desk) => {
@@ -28,7 +30,7 @@ export function reviewWith(change: Change, context: GateContext): Promise<GateRe
       passes: [],
       dropped: [],
       shadowed: [],
-      faults: new Set(isSelfReview(context) ? [NOT_INDEPENDENT] : []),
+      faults: new Set(lacksIndependence(context) ? [NOT_INDEPENDENT] : []),
       warnings: new Set(),
       waiting: new Set(),
     };
@@ -97,9 +99,10 @@ function subjectOf({ files }: Change, { config }: GateContext): Subject {
   return { code: digest(versions), depth, files: Object.fromEntries(versions) };
 }
 
-function isSelfReview({ config: { models, review } }: GateContext): boolean {
-  const names = [review.model ?? "default", ...Object.values(review.passes)];
-  return review.required === "independent" && names.some((name) => `${models[name]?.provider}` === "agent");
+function lacksIndependence({ config }: GateContext): boolean {
+  const { required, passes } = config.review;
+  const names = [reviewerName(config), ...Object.values(passes)];
+  return required === "independent" && names.some((name) => modelNamed(config, name)?.provider === "agent");
 }
 
 function haltOf({ repository }: GateContext): string | undefined {

@@ -45,14 +45,11 @@ export function isComplete({ faults, waiting }: Session): boolean {
 }
 
 /** Does a few tasks side by side, and returns their results in order. No task outlives the call. */
-export async function inTurns<T, R>(
-  items: readonly T[],
-  work: (item: T, index: number) => Promise<R>,
-): Promise<R[]> {
+export async function inTurns<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
   const results: R[] = [];
   const queue = items.entries();
   const worker = async (): Promise<void> => {
-    for (const [index, item] of queue) results[index] = await work(item, index);
+    for (const [index, item] of queue) results[index] = await work(item);
   };
   for (const ending of await Promise.allSettled(Array.from({ length: TASKS_AT_ONCE }, worker))) {
     if (ending.status === "rejected") throw ending.reason;

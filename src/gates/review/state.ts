@@ -37,10 +37,11 @@ export async function unblock({
   cwd?: string;
   why: string;
 }): Promise<{ lifted: boolean }> {
-  if (!why?.trim())
-    throw new UsageError("Lifting a halt needs a reason.", "Say what was decided, with --why.");
+  // A caller in plain JavaScript may leave it out.
+  const reason = why?.trim();
+  if (!reason) throw new UsageError("Lifting a halt needs a reason.", "Say what was decided, with --why.");
   const file = haltFile(await Repository.open(cwd));
   if (!file.read().halted) return { lifted: false };
-  await file.update((halt) => lift(halt, why.trim(), new Date().toISOString()));
+  await file.update((halt) => lift(halt, reason, new Date().toISOString()));
   return { lifted: true };
 }

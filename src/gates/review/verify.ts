@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { codeOf } from "../../core/change.ts";
-import { digest } from "../../core/hash.ts";
 import { pathsMeant, type Ruling } from "../../core/review/anchor.ts";
 import type { Claim } from "../../core/review/claim.ts";
 import { VERIFY_REPLY } from "../../core/review/replies.ts";
@@ -8,6 +7,7 @@ import { ruleOn } from "../../core/review/verification.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import type { Task } from "../../core/task.ts";
 import { linesOf } from "../../core/text.ts";
+import { taskIdOf } from "../../models/task-id.ts";
 import { type Probe, probeSchema } from "../../tools/probes/probe.ts";
 import type { ProbeResult } from "../../tools/probes/run.ts";
 import { surroundingsOf } from "./material.ts";
@@ -47,7 +47,7 @@ export function statementOf(claim: Claim): Record<string, unknown> {
 async function taskFor({ claim, taskId, material }: SourcedClaim, session: Session): Promise<Task> {
   const finding = statementOf(claim);
   const prompt = verifyPrompt(material, await surroundingsOf(claim, material, session), finding);
-  const id = digest(taskId, session.code, finding).slice(0, 24);
+  const id = taskIdOf(taskId, session.code, finding);
   return { id, kind: "verify", pass: claim.pass, cycle: claim.cycle ?? 1, prompt, schema: SCHEMA, finding };
 }
 

@@ -3,7 +3,7 @@ import type { Vicinity } from "../../core/review/tracking.ts";
 import { linesOf } from "../../core/text.ts";
 import { importGraphOf } from "../../languages/imports/index.ts";
 import { findKinds } from "../../languages/nodes.ts";
-import { parse } from "../../languages/parse.ts";
+import { parseText } from "../../languages/parse-text.ts";
 import type { GateContext } from "../gate.ts";
 
 export async function neighboursOf(file: string, context: GateContext): Promise<string[]> {
@@ -11,16 +11,17 @@ export async function neighboursOf(file: string, context: GateContext): Promise<
   return [...new Set([...graph.importsOf(file), ...graph.importersOf(file)])].sort();
 }
 
+/** Fingerprints of the code that a fix to `file` could lie in: its own, and that of the files next to it by import. */
 export async function vicinityOf(file: string, context: GateContext): Promise<Vicinity> {
   const neighbours = await neighboursOf(file, context);
   const texts = await context.head.readAll([file, ...neighbours]);
-  const fingerprint = (path: string): string => digest(codeOf(path, texts.get(path) ?? ""));
+  const fingerprint = (path: string): string => digest(withoutComments(path, texts.get(path) ?? ""));
   return { own: fingerprint(file), around: digest(neighbours.map(fingerprint)) };
 }
 
-/** The lines without comments. Indentation stays, because in some languages it is code. */
-function codeOf(path: string, text: string): string[] {
-  const parsed = parse({ path, blob: digest(text), kind: "text", text });
+/** Indentation stays, because in some languages it is code. */
+function withoutComments(path: string, text: string): string[] {
+  const parsed = parseText(path, text);
   const comments = parsed ? findKinds(parsed.root, parsed.language.kinds.comments) : [];
   const code = parsed?.root.commitEdits(comments.map((comment) => comment.replace(""))) ?? text;
   return linesOf(code)

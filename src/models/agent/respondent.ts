@@ -1,14 +1,14 @@
 import { type Change, codeOf } from "../../core/change.ts";
+import { isInCi } from "../../platform/environment.ts";
 import { workingCode } from "../../platform/git/code-tree.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { ModelError } from "../model.ts";
 import type { Respondent } from "../respondent.ts";
-import { isCi } from "./ci.ts";
 import { queueOf } from "./tasks.ts";
 
 /** The coding agent that is already at work. It is never called: it fetches its tasks between runs. */
 export async function openAgent(change: Change, repository: Repository): Promise<Respondent> {
-  if (isCi()) {
+  if (isInCi()) {
     throw new ModelError(
       "unavailable",
       "`provider: agent` needs a coding agent at work, and CI has none. Choose another model with --model.",

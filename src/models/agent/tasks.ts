@@ -1,6 +1,7 @@
 import path from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import type { Task } from "../../core/task.ts";
+import { isInCi } from "../../platform/environment.ts";
 import { branchFile } from "../../platform/git/branch.ts";
 import { codeTree, workingCode } from "../../platform/git/code-tree.ts";
 import { Repository } from "../../platform/git/repository.ts";
@@ -9,6 +10,11 @@ import { noSuchTask, TaskQueue } from "./queue.ts";
 
 export function queueOf(repository: Repository): TaskQueue {
   return new TaskQueue(branchFile(repository, "agent"));
+}
+
+/** Under CI, nothing that counts in a change's favour is taken from a branch that its own agent has reviewed. */
+export function distrustsEarlierReviews(repository: Repository): boolean {
+  return isInCi() && queueOf(repository).subject !== undefined;
 }
 
 /** Every task that the user's agent can do now, or the one with `id`. */

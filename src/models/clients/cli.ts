@@ -4,9 +4,9 @@ import type { CliModelSettings } from "../../config/config.ts";
 import type { Task } from "../../core/task.ts";
 import { clip, squeeze } from "../../core/text.ts";
 import { type Environment, scrubbedEnvironment } from "../../platform/process/environment.ts";
-import { describeEnd, type RunResult, run } from "../../platform/process/run.ts";
+import { type RunResult, run } from "../../platform/process/run.ts";
 import { type FailureKind, type Model, ModelError, type OpenOptions, type Reply } from "../model.ts";
-import { keysInEnvironment, redact } from "../redact.ts";
+import { describeEndWithoutKeys, keysInEnvironment, redact } from "../redact.ts";
 import { promptWithSchema } from "../schema-prompt.ts";
 import { timeoutMs } from "../timeout.ts";
 import { claude } from "./claude.ts";
@@ -100,7 +100,6 @@ function outcomeIn(stdout: string, client: Client): Outcome | undefined {
 }
 
 function causeOf(result: RunResult, outcome: Outcome | undefined): string {
-  const hide = (text: string): string => redact(text, keysInEnvironment());
-  if (outcome?.error) return `failed (${clip(squeeze(hide(outcome.error)), LONGEST_QUOTE)})`;
-  return describeEnd({ ...result, stdout: hide(result.stdout), stderr: hide(result.stderr) });
+  if (!outcome?.error) return describeEndWithoutKeys(result);
+  return `failed (${clip(squeeze(redact(outcome.error, keysInEnvironment())), LONGEST_QUOTE)})`;
 }

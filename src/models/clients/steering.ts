@@ -2,9 +2,11 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import { matcher } from "../../core/globs.ts";
 
-/** Settings, skills and instructions that some client loads unasked, at any depth. `.env` can redirect one. */
-const STEERING =
-  /^(.*?\/)??(\.(claude|codex|gemini|agents|mcp\.json|geminiignore|ignore|rgignore|env)|(CLAUDE|AGENTS|GEMINI)(\.\w+)?\.md)(?=\/|$)/i;
+/** Settings and skills that some client loads unasked. `.env` can redirect one. */
+const SETTINGS = /\.(claude|codex|gemini|agents|mcp\.json|geminiignore|ignore|rgignore|env)/;
+const INSTRUCTIONS = /(CLAUDE|AGENTS|GEMINI)(\.\w+)?\.md/;
+/** A path as far as its first part that is one of those. */
+const STEERING = new RegExp(`^(.*?/)??(${SETTINGS.source}|${INSTRUCTIONS.source})(?=/|$)`, "i");
 
 /** Removes from a copy whatever could steer a client that runs there, and the files that `ignore` covers. */
 export async function clearSteering(

@@ -1,7 +1,8 @@
 import type { Config } from "../../../config/config.ts";
+import { modelNamed, reviewerOf } from "../../../config/models.ts";
 import { anchor } from "../../../core/review/anchor.ts";
 import { normalise } from "../../../core/review/claim.ts";
-import { adviceOf, type Lanes } from "../../../core/review/lanes/advice.ts";
+import { adviceOf, type LaneRecord, type Lanes } from "../../../core/review/lanes/advice.ts";
 import { privateTermsIn, vendorOf } from "../../../core/review/lanes/oversight.ts";
 import { OVERSEE_REPLY } from "../../../core/review/lanes/reply.ts";
 import type { Task } from "../../../core/task.ts";
@@ -21,50 +22,23 @@ export async function oversee(lane: LaneContext): Promise<Outcome> {
 
   const { reply, waiver } = stateOf(repository, bundle.digest).read();
   const { requested, tags = [], inFixLoop } = config.review.oversight ?? {};
-  const of = (outcome: Outcome): Outcome => ({
+  const onBundle = (outcome: Outcome): Outcome => ({
     ...outcome,
     record: { ...outcome.record, bundle: bundle.digest },
   });
-  if (reply) return of(heard(reply, lane));
-  if (waiver) return of({ record: { status: "waived", reason: waiver.why } });
+  if (reply) return onBundle(heard(reply, lane));
+  if (waiver) return onBundle({ record: { status: "waived", reason: waiver.why } });
   if (!requested && tags.length === 0) return { record: absent("It was not asked for.") };
   if (inFixLoop) return { record: absent("It never runs inside a fix loop.") };
-  return of({ ...(await consult(bundle, lane)), warnings: vendorWarnings(config) });
+  return onBundle({ ...(await consult(bundle, lane)), warnings: vendorWarnings(config) });
 }
 
 async function consult(bundle: Bundle, lane: LaneContext): Promise<Outcome> {
   const { config, repository, progress } = lane.context;
-  const { consentedAt } = await keep(repository, bundle);
-  const { overseer: model, privateTerms } = config.review;
-  const command = (verb: string): string => `"proofmark overseer ${verb} ${bundle.digest}"`;
+  const obstacle = obstacleTo(bundle, await keep(repository, bundle), config);
+  if (obstacle) return { record: obstacle };
 
-  // Verdicts get published, so the terms themselves are not named here.
-  const held = privateTermsIn(bundle.text, privateTerms).length;
-  if (held > 0) {
-    return {
-      record: failed(
-        `Nothing was sent: the bundle holds ${count(held, "private term")}. See ${command("bundle")}.`,
-      ),
-    };
-  }
-  if (model === undefined) {
-    return {
-      record: absent(`Name a model in \`review.overseer\`, or paste ${command("bundle")} into one by hand.`),
-    };
-  }
-  if (!Object.hasOwn(config.models, model)) {
-    return {
-      record: failed(`\`review.overseer\` names "${model}", which is not under \`models\`. Add it there.`),
-    };
-  }
-  if (!consentedAt) {
-    return {
-      record: absent(
-        `It needs your consent to send to "${model}". Read ${command("bundle")}, then run ${command("consent")}.`,
-      ),
-    };
-  }
-
+  const model = config.review.overseer;
   progress("asking the overseer");
   const { schema, read } = OVERSEE_REPLY;
   const task: Task = {
@@ -81,6 +55,25 @@ async function consult(bundle: Bundle, lane: LaneContext): Promise<Outcome> {
   const reply = { ...answer.value, model: answer.model };
   await stateOf(repository, bundle.digest).update((state) => ({ ...state, reply }));
   return heard(reply, lane);
+}
+
+function obstacleTo(bundle: Bundle, { consentedAt }: BundleState, config: Config): LaneRecord | undefined {
+  const { overseer: model, privateTerms } = config.review;
+  const [show, consent] = ["bundle", "consent"].map(
+    (verb) => `"proofmark overseer ${verb} ${bundle.digest}"`,
+  );
+
+  // Verdicts get published, so the terms themselves are not named here.
+  const held = privateTermsIn(bundle.text, privateTerms).length;
+  if (held > 0)
+    return failed(`Nothing was sent: the bundle holds ${count(held, "private term")}. See ${show}.`);
+  if (model === undefined)
+    return absent(`Name a model in \`review.overseer\`, or paste ${show} into one by hand.`);
+  if (!modelNamed(config, model)) {
+    return failed(`\`review.overseer\` names "${model}", which is not under \`models\`. Add it there.`);
+  }
+  if (consentedAt) return undefined;
+  return absent(`It needs your consent to send to "${model}". Read ${show}, then run ${consent}.`);
 }
 
 function heard(
@@ -101,8 +94,8 @@ function heard(
   };
 }
 
-function vendorWarnings({ models, review }: Config): string[] {
-  const [reviewer, overseer] = [models[review.model ?? "default"], models[review.overseer ?? ""]];
+function vendorWarnings(config: Config): string[] {
+  const [reviewer, overseer] = [reviewerOf(config), modelNamed(config, config.review.overseer ?? "")];
   if (!reviewer || !overseer) return [];
   const vendor = vendorOf(overseer);
   const isSame = vendor
@@ -110,7 +103,6 @@ function vendorWarnings({ models, review }: Config): string[] {
     : JSON.stringify(reviewer) === JSON.stringify(overseer);
   if (!isSame) return [];
   const kinship = vendor ? `both from ${vendor}` : "the same model";
-  return [
-    `The overseer and the reviewer are ${kinship}, and may share blind spots. Name another vendor's model in \`review.overseer\`.`,
-  ];
+  const remedy = "Name another vendor's model in `review.overseer`.";
+  return [`The overseer and the reviewer are ${kinship}, and may share blind spots. ${remedy}`];
 }

@@ -1,17 +1,17 @@
 import type { ChangedFile } from "../../../core/change.ts";
-import { digest } from "../../../core/hash.ts";
 import { anchor } from "../../../core/review/anchor.ts";
 import { type Batch, batchesOf } from "../../../core/review/batches.ts";
 import { type Claim, cap, normalise } from "../../../core/review/claim.ts";
 import { REVIEW_REPLY, type Review } from "../../../core/review/replies.ts";
 import type { Task } from "../../../core/task.ts";
 import type { Answer } from "../../../models/desk.ts";
+import { taskIdOf } from "../../../models/task-id.ts";
 import type { LaneContext } from "./lane.ts";
 
 interface Assignment {
   pass: string;
   files: readonly ChangedFile[];
-  promptFor(batch: Batch): string | Promise<string>;
+  promptFor(batch: Batch): string;
   /** A name under `models`. By default, the reviewer. */
   model?: string;
 }
@@ -23,8 +23,8 @@ export async function readAside(
 ): Promise<Answer<{ claims: Claim[]; unanchored: number }>> {
   const answers: Answer<Review>[] = [];
   for (const batch of batchesOf(files)) {
-    const prompt = await promptFor(batch);
-    const id = digest(pass, prompt).slice(0, 24);
+    const prompt = promptFor(batch);
+    const id = taskIdOf(pass, prompt);
     const task: Task = { id, kind: "review", pass, cycle: 1, prompt, schema: REVIEW_REPLY.schema };
     const answer = await desk.ask(task, REVIEW_REPLY.read, { model });
     if (answer.kind === "failed") return answer;

@@ -1,10 +1,11 @@
+import { modelNamed } from "../../../config/models.ts";
 import type { GateResult } from "../../../core/gates.ts";
 import type { Batch } from "../../../core/review/batches.ts";
 import { blocksAt, type Claim } from "../../../core/review/claim.ts";
 import type { Lanes } from "../../../core/review/lanes/advice.ts";
 import type { Opinion, PanelVerdict } from "../../../core/review/lanes/shadow.ts";
 import { panelFor } from "../panel.ts";
-import { fenced, PREAMBLE, reviewPrompt } from "../prompts.ts";
+import { fenced, fencedChange, PREAMBLE, reviewPrompt } from "../prompts.ts";
 import { scopeOf } from "../scope.ts";
 import { AWAITS_AGENT, absent, failed, type LaneContext } from "./lane.ts";
 import { readAside } from "./reading.ts";
@@ -24,10 +25,10 @@ export async function runShadow(
   for (const name of new Set(lane.context.config.review.shadow)) {
     panel.push({ ...(await opinionOf(name, lane)), real: realOpinion(real, lane) });
   }
-  if (panel.length === 0 && real.review?.passes?.length === 0)
-    return { ...absent(UNREVIEWED), claims, panel };
-  if (panel.length === 0 || panel.some(({ verdict }) => verdict !== "undecided"))
-    return { status: "ran", claims, panel };
+  const isIdle = panel.length === 0 && real.review?.passes?.length === 0;
+  if (isIdle) return { ...absent(UNREVIEWED), claims, panel };
+  const hasRun = panel.length === 0 || panel.some(({ verdict }) => verdict !== "undecided");
+  if (hasRun) return { status: "ran", claims, panel };
   const causes = panel.map(({ model, cause }) => `${model}: ${cause}`).join(" ");
   return {
     ...failed(`The shadow panel produced nothing. ${causes} Mend it, or empty \`review.shadow\`.`),
@@ -44,19 +45,15 @@ async function opinionOf(name: string, lane: LaneContext): Promise<Omit<PanelVer
     claims: [],
     cause,
   });
-  if (!Object.hasOwn(context.config.models, name)) return undecided("It is not under `models`.");
+  if (!modelNamed(context.config, name)) return undecided("It is not under `models`.");
 
   context.progress(`asking ${name}, in shadow`);
   const { files } = scopeOf(change.files, context.config.review.prose);
   const { passes } = await panelFor(files, { profile: "quick", deep: false }, context);
+  const lenses = passes.flatMap((pass) => pass.lenses);
   const promptFor = (batch: Batch): string => {
-    const diff = batch.map((listing) => listing.text).join("\n\n");
-    const material = [PREAMBLE, fenced("The stated intent", change.intent), fenced("The change", diff)];
-    return reviewPrompt(
-      material.join("\n\n"),
-      passes.flatMap(({ lenses }) => lenses),
-      [],
-    );
+    const material = [PREAMBLE, fenced("The stated intent", change.intent), fencedChange(batch)];
+    return reviewPrompt(material.join("\n\n"), lenses, []);
   };
   const answer = await readAside({ pass: `shadow:${name}`, files, promptFor, model: name }, lane);
   if (answer.kind !== "answered") return undecided(answer.kind === "failed" ? answer.cause : AWAITS_AGENT);
