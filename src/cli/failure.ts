@@ -2,6 +2,7 @@ import { CommanderError } from "commander";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { EXIT_CODES } from "../core/verdict.ts";
 import { Interrupted } from "./interrupt.ts";
+import { printJson, say } from "./print.ts";
 
 interface Failure {
   cause: string;
@@ -26,13 +27,9 @@ export function reportFailure(error: unknown, { json, command = "proofmark", mea
 
   const { cause, remedy: usual, exitCode } = failureOf(error, command);
   const remedy = meant && exitCode === EXIT_CODES.usage ? `Did you mean "${meant}"? ${usual}` : usual;
-  const message = `proofmark: ${cause}\n${remedy}`.replace(/[^\P{Cc}\n]/gu, "?");
-  process.stderr.write(`${message}\n`);
+  say(`${cause}\n${remedy}`);
   if (process.env.PROOFMARK_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
-  if (json)
-    process.stdout.write(
-      `${JSON.stringify({ version: 1, passed: false, error: { cause, remedy } }, null, 2)}\n`,
-    );
+  if (json) printJson({ passed: false, error: { cause, remedy } });
   return exitCode;
 }
 

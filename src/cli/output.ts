@@ -5,6 +5,8 @@ import { messageOf, UsageError } from "../core/errors.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { renderReport } from "../pipeline/verdicts/render.ts";
 import { FORMATS, type Format, formatOf } from "../reports/formats.ts";
+import { jsonOption } from "./command.ts";
+import { say } from "./print.ts";
 import { styleFor } from "./terminal.ts";
 
 export interface OutputFlags {
@@ -15,7 +17,7 @@ export interface OutputFlags {
 
 export function outputOptions(): Option[] {
   return [
-    new Option("--json", "print one JSON document and nothing else"),
+    jsonOption(),
     new Option(
       "--format <format>",
       "the report's format: text, unless the file's extension names another",
@@ -44,8 +46,7 @@ async function appendJobSummary(verdict: Verdict): Promise<void> {
   const { renderJobSummary } = await import("../reports/github.ts");
   const { size } = await fs.stat(file).catch(() => ({ size: 0 }));
   const summary = renderJobSummary(verdict, size);
-  const warn = (cause: unknown): void =>
-    void process.stderr.write(`proofmark: The job summary was not written: ${messageOf(cause)}.\n`);
+  const warn = (cause: unknown): void => say(`The job summary was not written: ${messageOf(cause)}.`);
   if (summary) await fs.appendFile(file, summary).catch(warn);
   else warn("this step has filled it");
 }

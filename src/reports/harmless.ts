@@ -12,6 +12,11 @@ export function harmlessLines(text: string): string[] {
   return text.split(/\r?\n/).map((line) => harmless(line.replaceAll("\t", "  ").trimEnd()));
 }
 
+/** For text that is to be read or copied whole: lines and tabs stay, and nothing else can drive a terminal. */
+export function withoutControls(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, spellOut);
+}
+
 /** GitHub's runner obeys a line that starts with `::`, however far it is indented. */
 export function withoutCommand(line: string): string {
   return line.replace(/^(\s*)::/, "$1\\::");

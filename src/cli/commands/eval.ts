@@ -2,31 +2,26 @@ import { type Command, Option } from "commander";
 import { PROFILES } from "../../core/gates.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import type { EvalOptions } from "../../eval/evaluate.ts";
+import { addCommand, repeatable } from "../command.ts";
 import { untilInterrupted } from "../interrupt.ts";
+import { type JsonFlag, printRendered } from "../print.ts";
 
-type Flags = Omit<EvalOptions, "set" | "signal" | "progress"> & { json?: boolean };
-
-const EXAMPLES = `
-Examples:
-  proofmark eval --profile quick
-  proofmark eval --model second --judge default --json
-  proofmark eval pull-requests.json --repos ~/src`;
+type Flags = Omit<EvalOptions, "set" | "signal" | "progress"> & JsonFlag;
 
 export function addEvalCommand(program: Command): void {
-  const repeated = (name: string, earlier: string[] = []): string[] => [...earlier, ...name.split(",")];
-  program
-    .command("eval")
-    .description("score the reviewer on labelled changes")
+  addCommand(program, "eval", "score the reviewer on labelled changes", [
+    "eval --profile quick",
+    "eval --model second --judge default --json",
+    "eval pull-requests.json --repos ~/src",
+  ])
     .argument("[set]", "a folder of pairs or a file of pull requests; by default, the shipped set")
-    .option("--case <names>", "only these cases", repeated)
+    .option("--case <names>", "only these cases", repeatable)
     .addOption(new Option("--profile <profile>", "how deep a review to score").choices(PROFILES))
     .option("--model <name>", 'the reviewer: a name under "models", or provider/model')
     .option("--judge <name>", "the model that decides whether a finding and a label agree")
     .option("--repos <folder>", "where the pull requests' repositories are")
     .option("--clone", "fetch from GitHub the repositories that are not there")
     .option("--dir <folder>", "where the run is kept; a new folder starts afresh")
-    .option("--json", "print one JSON document and nothing else")
-    .addHelpText("after", EXAMPLES)
     .action(evaluateAndReport);
 }
 
@@ -35,8 +30,6 @@ async function evaluateAndReport(set: string | undefined, flags: Flags): Promise
   const { renderEvaluation } = await import("../../eval/report.ts");
   const progress = (doing: string): void => void process.stderr.write(`${doing}\n`);
   const evaluation = await untilInterrupted((signal) => evaluate({ ...flags, set, signal, progress }));
-  process.stdout.write(
-    flags.json ? `${JSON.stringify(evaluation, null, 2)}\n` : renderEvaluation(evaluation),
-  );
+  printRendered(evaluation, () => renderEvaluation(evaluation), flags);
   process.exitCode = EXIT_CODES[evaluation.status === "scored" ? "pass" : evaluation.status];
 }

@@ -3,6 +3,7 @@ import { count } from "../../core/text.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import type { FixOptions } from "../../fix/fix.ts";
 import { type ChangeFlags, changeOptions, selectionOf } from "../change-options.ts";
+import { addGroup, withOptions } from "../command.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { type OutputFlags, outputOptions, writeVerdict } from "../output.ts";
 import { type Progress, startProgress } from "../progress/index.ts";
@@ -15,18 +16,12 @@ type Flags = ChangeFlags &
   Pick<FixOptions, "only" | "skip" | "profile" | "deep" | "model" | "intent">;
 
 export function addFixCommand(program: Command): void {
-  const command = program
-    .command("fix")
-    .description("have your coding agent repair what blocks, until the change passes or the loop halts")
-    .addHelpText(
-      "after",
-      "\nExamples:\n  proofmark fix\n  proofmark fix --base origin/main --only lint,tests",
-    )
-    .action(fixAndReport);
+  const summary = "have your coding agent repair what blocks, until the change passes or the loop halts";
+  const command = addGroup(program, "fix", summary, ["fix", "fix --base origin/main --only lint,tests"]);
   const shared = [...changeOptions(), ...gateOptions()].filter((option) =>
     SHARED_WITH_RUN.some((name) => name === option.name()),
   );
-  for (const option of [...shared, ...outputOptions()]) command.addOption(option);
+  withOptions(command, [...shared, ...outputOptions()]).action(fixAndReport);
 }
 
 async function fixAndReport(flags: Flags): Promise<void> {

@@ -7,6 +7,7 @@ import { EXIT_CODES, type Verdict } from "../../core/verdict.ts";
 import type { JudgeOptions } from "../../pipeline/options.ts";
 import { canAsk } from "../asking.ts";
 import { type ChangeFlags, changeOptions, selectionOf } from "../change-options.ts";
+import { withOptions } from "../command.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { type OutputFlags, outputOptions, writeVerdict } from "../output.ts";
 import { startProgress } from "../progress/index.ts";
@@ -69,8 +70,7 @@ export function addJudgeCommands(program: Command): void {
       .argument("[paths...]", "judge only the changes under these paths")
       .addHelpText("after", `\nExamples:\n${examples.map((example) => `  ${example}`).join("\n")}`)
       .action((paths: string[], flags: Flags) => judgeAndReport(job, paths, flags));
-    for (const option of [...changeOptions(), ...gateOptions(), ...outputOptions()])
-      command.addOption(option);
+    withOptions(command, [...changeOptions(), ...gateOptions(), ...outputOptions()]);
   }
   for (const [alias, gate] of Object.entries(ALIASES)) addAlias(program, alias, gate);
 }
@@ -83,7 +83,7 @@ function addAlias(program: Command, alias: string, gate: GateName): void {
     .addHelpText("after", `\nExamples:\n  proofmark ${alias} --staged`)
     .action((paths: string[], flags: Flags) => judgeAndReport("run", paths, { ...flags, only: [gate] }));
   const kept = gateOptions().filter((option) => ["profile", "shard", "no-cache"].includes(option.name()));
-  for (const option of [...changeOptions(), ...kept, ...outputOptions()]) command.addOption(option);
+  withOptions(command, [...changeOptions(), ...kept, ...outputOptions()]);
 }
 
 export function gateOptions(): Option[] {

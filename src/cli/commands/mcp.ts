@@ -1,16 +1,11 @@
 import type { Command } from "commander";
+import { addGroup } from "../command.ts";
 
 export function addMcpCommand(program: Command): void {
-  program
-    .command("mcp")
-    .description("serve Proofmark to a coding agent over stdio")
-    .option("--json", "accepted for uniformity: the protocol is JSON already")
-    .addHelpText(
-      "after",
-      `
-Examples:
-  proofmark mcp                    what the agent's host runs
-  proofmark init --agent claude    registers the server with that host`,
-    )
+  addGroup(program, "mcp", "serve Proofmark to a coding agent over stdio", [
+    "mcp                    what the agent's host runs",
+    "init --agent claude    registers the server with that host",
+  ])
+    .option("--json", "changes nothing: the protocol is JSON already")
     .action(async () => (await import("../../mcp/server.ts")).serve());
 }

@@ -2,11 +2,13 @@ import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
 import { UsageError } from "../../core/errors.ts";
 import type { BundleChoice } from "../../pipeline/overseer.ts";
+import { withoutControls } from "../../reports/harmless.ts";
 import { type ChangeFlags, changeOptions, selectionOf } from "../change-options.ts";
+import { addCommand, addGroup, withOptions } from "../command.ts";
+import { type JsonFlag, print, printJson } from "../print.ts";
 
-interface Flags extends ChangeFlags {
+interface Flags extends ChangeFlags, JsonFlag {
   intent?: string;
-  json?: boolean;
 }
 
 type Digest = string | undefined;
@@ -14,20 +16,19 @@ type Digest = string | undefined;
 const load = (): Promise<typeof import("../../pipeline/overseer.ts")> => import("../../pipeline/overseer.ts");
 
 export function addOverseerCommands(program: Command): void {
-  const overseer = program
-    .command("overseer")
-    .description("read, allow, answer or waive an outside model's look at a change")
-    .addHelpText("after", "\nExamples:\n  proofmark overseer bundle --staged");
+  const overseer = addGroup(
+    program,
+    "overseer",
+    "read, allow, answer or waive an outside model's look at a change",
+    ["overseer bundle --staged"],
+  );
   const add = (usage: string, summary: string, example: string): Command =>
-    overseer
-      .command(usage)
-      .description(summary)
-      .option("--json", "print one JSON document and nothing else")
-      .addHelpText("after", `\nExamples:\n  proofmark overseer ${example}`);
+    addCommand(overseer, usage, summary, [`overseer ${example}`]);
   const addForChange = (name: string, summary: string, example: string): Command =>
-    changeOptions()
-      .reduce((command, option) => command.addOption(option), add(`${name} [digest]`, summary, example))
-      .option("--intent <text>", "what the change is meant to do");
+    withOptions(add(`${name} [digest]`, summary, example), changeOptions()).option(
+      "--intent <text>",
+      "what the change is meant to do",
+    );
 
   addForChange("bundle", "print all that the overseer would be given", "bundle --staged").action(printBundle);
 
@@ -56,11 +57,9 @@ export function addOverseerCommands(program: Command): void {
 
 async function printBundle(digest: Digest, flags: Flags): Promise<void> {
   const bundle = await (await load()).readBundle(await choiceOf(digest, flags));
-  if (flags.json) return void process.stdout.write(`${JSON.stringify({ version: 1, ...bundle })}\n`);
+  if (flags.json) return printJson(bundle);
   // A terminal would obey the control characters in a diff, and could hide part of what is being agreed to.
-  const visible = (text: string): string =>
-    text.replace(/(?![\n\t])\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16)}`);
-  process.stdout.write(`${process.stdout.isTTY ? visible(bundle.text) : bundle.text}\n`);
+  process.stdout.write(`${process.stdout.isTTY ? withoutControls(bundle.text) : bundle.text}\n`);
   process.stderr.write(`\nTo allow sending this: proofmark overseer consent ${bundle.digest}\n`);
 }
 
@@ -76,9 +75,9 @@ async function readReply(): Promise<string> {
   return reply;
 }
 
-function confirm(recorded: string, digest: string, { json }: Flags): void {
+function confirm(recorded: string, digest: string, flags: Flags): void {
   const line = `Recorded the ${recorded} for bundle ${digest}. Run the review again to use it.`;
-  process.stdout.write(`${json ? JSON.stringify({ version: 1, recorded, digest }) : line}\n`);
+  print({ recorded, digest }, line, flags);
 }
 
 function filled(value: string): string {

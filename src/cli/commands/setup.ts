@@ -1,53 +1,43 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { CheckResult } from "../../setup/doctor.ts";
 import { canAsk, confirm } from "../asking.ts";
+import { addCommand, repeatable } from "../command.ts";
+import { type JsonFlag, printRendered } from "../print.ts";
 import { styleFor } from "../terminal.ts";
 
-const JSON_HELP = "print one JSON document and nothing else";
+interface DoctorFlags extends JsonFlag {
+  check?: string[];
+  fix?: boolean;
+}
 
 export function addSetupCommands(program: Command): void {
-  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(",")];
-  program
-    .command("init")
-    .description("guard this repository: a settings file, git hooks and, if asked, your agent's hooks")
-    .addOption(
-      new Option("--agent <host>", "also set up claude, codex, gemini or cursor; may be repeated").argParser(
-        collect,
-      ),
-    )
-    .option("--json", JSON_HELP)
-    .addHelpText("after", "\nExamples:\n  proofmark init\n  proofmark init --agent claude")
+  addCommand(
+    program,
+    "init",
+    "guard this repository: a settings file, git hooks and, if asked, your agent's hooks",
+    ["init", "init --agent claude"],
+  )
+    .option("--agent <host>", "also set up claude, codex, gemini or cursor; may be repeated", repeatable)
     .action(runInit);
-  program
-    .command("doctor")
-    .description("check the set-up, and say how to mend it")
-    .addOption(new Option("--check <id>", "only this check; may be repeated").argParser(collect))
+  addCommand(program, "doctor", "check the set-up, and say how to mend it", [
+    "doctor",
+    "doctor --check hooks --fix",
+  ])
+    .option("--check <id>", "only this check; may be repeated", repeatable)
     .option("--fix", "carry out the remedies that write only to this repository")
-    .option("--json", JSON_HELP)
-    .addHelpText("after", "\nExamples:\n  proofmark doctor\n  proofmark doctor --check hooks --fix")
     .action(runDoctor);
 }
 
-async function runInit({ agent, json }: { agent?: string[]; json?: boolean }): Promise<void> {
+async function runInit({ agent, json }: JsonFlag & { agent?: string[] }): Promise<void> {
   const [{ init }, { renderInit }] = await Promise.all([
     import("../../setup/init.ts"),
     import("../../setup/render.ts"),
   ]);
   const result = await init({ agents: agent });
-  process.stdout.write(
-    json ? `${JSON.stringify({ version: 1, ...result })}\n` : renderInit(result, styleFor(process.stdout)),
-  );
+  printRendered(result, () => renderInit(result, styleFor(process.stdout)), { json });
 }
 
-async function runDoctor({
-  check,
-  fix,
-  json,
-}: {
-  check?: string[];
-  fix?: boolean;
-  json?: boolean;
-}): Promise<void> {
+async function runDoctor({ check, fix, json }: DoctorFlags): Promise<void> {
   const [{ doctor }, { renderChecks }] = await Promise.all([
     import("../../setup/doctor.ts"),
     import("../../setup/render.ts"),
@@ -58,8 +48,6 @@ async function runDoctor({
     return confirm(`Repair the set-up with: ${commands.join("; ")}?`);
   };
   const checks = await doctor({ only: check, mayRepair });
-  process.stdout.write(
-    json ? `${JSON.stringify({ version: 1, checks })}\n` : renderChecks(checks, styleFor(process.stdout)),
-  );
+  printRendered({ checks }, () => renderChecks(checks, styleFor(process.stdout)), { json });
   process.exitCode = checks.some(({ status, healed }) => status === "fail" || healed === false) ? 1 : 0;
 }

@@ -3,36 +3,29 @@ import type { Command } from "commander";
 import { UsageError } from "../../core/errors.ts";
 import type { Task } from "../../core/task.ts";
 import { count } from "../../core/text.ts";
+import { addCommand, addGroup } from "../command.ts";
+import { type JsonFlag, print } from "../print.ts";
 
-interface Flags {
-  json?: boolean;
+interface Flags extends JsonFlag {
   id?: string;
 }
 
 export function addTaskCommands(program: Command): void {
-  const task = program
-    .command("task")
-    .description("let your own coding agent be the reviewer")
-    .addHelpText("after", "\nExamples:\n  proofmark task next");
-  task
-    .command("next")
-    .description("print every task that can be done now")
+  const task = addGroup(program, "task", "let your own coding agent be the reviewer", ["task next"]);
+  addCommand(task, "next", "print every task that can be done now", ["task next --json"])
     .option("--id <id>", "only this task")
-    .option("--json", "print JSON")
-    .addHelpText("after", "\nExample:\n  proofmark task next --json")
     .action(next);
-  task
-    .command("submit <id>")
-    .description("read the reply to a task from stdin")
-    .option("--json", "print JSON")
-    .addHelpText("after", "\nExample:\n  proofmark task submit ID < /tmp/reply.json")
-    .action(submit);
+  addCommand(task, "submit <id>", "read the reply to a task from stdin", [
+    "task submit ID < /tmp/reply.json",
+  ]).action(submit);
 }
 
 async function next({ id, json }: Flags): Promise<void> {
   const { nextTasks } = await import("../../models/agent/tasks.ts");
   const { tasks } = await nextTasks({ id });
-  print(json ? { tasks } : tasks.map(describe).join("\n\n") || "No task is waiting. Run Proofmark to go on.");
+  print({ tasks }, tasks.map(describe).join("\n\n") || "No task is waiting. Run Proofmark to go on.", {
+    json,
+  });
 }
 
 async function submit(id: string, { json }: Flags): Promise<void> {
@@ -40,20 +33,14 @@ async function submit(id: string, { json }: Flags): Promise<void> {
   const { submitTask } = await import("../../models/agent/tasks.ts");
   const { remaining } = await submitTask(id, await text(process.stdin));
   const onward = remaining > 0 ? `${count(remaining, "task")} to go.` : "Run Proofmark again to go on.";
-  print(json ? { remaining } : `Accepted. ${onward}`);
+  print({ remaining }, `Accepted. ${onward}`, { json });
 }
 
 function describe({ id, kind, pass, cycle, prompt, schema }: Task): string {
   return [
     `=== Task ${id}: ${kind}, ${pass}, cycle ${cycle} ===`,
-    // The prompt quotes the change, which must not be able to drive the terminal.
-    prompt.replace(/[^\P{Cc}\n\t]/gu, "?"),
+    prompt,
     `The reply's schema: ${JSON.stringify(schema)}`,
     `Give the reply on stdin to: proofmark task submit ${id}`,
   ].join("\n\n");
-}
-
-function print(output: string | object): void {
-  const shown = typeof output === "string" ? output : JSON.stringify({ version: 1, ...output }, null, 2);
-  process.stdout.write(`${shown}\n`);
 }

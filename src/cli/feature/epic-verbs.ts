@@ -2,7 +2,8 @@ import { Argument, type Command, Option } from "commander";
 import type * as Edits from "../../features/epic/edit.ts";
 import type { Member } from "../../features/epic/validate.ts";
 import { CONTRACT_KINDS, EPIC_STATUSES, type EpicManifest } from "../../features/formats.ts";
-import { addVerb, type JsonFlag, print } from "./verb.ts";
+import type { JsonFlag } from "../print.ts";
+import { addVerb, print } from "./verb.ts";
 
 type Flags<T = object> = JsonFlag & T;
 

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { StageExitOptions } from "../../features/next/stage-exit.ts";
-import { addVerb, type JsonFlag, print } from "./verb.ts";
+import type { JsonFlag } from "../print.ts";
+import { addVerb, print } from "./verb.ts";
 
 type Flags = JsonFlag & { epic?: string };
 

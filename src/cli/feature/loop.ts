@@ -2,11 +2,13 @@ import type { Command } from "commander";
 import { squeeze } from "../../core/text.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import type { LoopResult } from "../../features/loop/loop.ts";
+import { withoutControls } from "../../reports/harmless.ts";
 import { confirm } from "../asking.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { refuseNestedRun } from "../nested.ts";
 import { writeVerdict } from "../output.ts";
-import { addVerb, harmless, type JsonFlag, print } from "./verb.ts";
+import type { JsonFlag } from "../print.ts";
+import { addVerb, print } from "./verb.ts";
 
 interface Flags extends JsonFlag {
   epic?: string;
@@ -33,7 +35,7 @@ async function loopAndReport(feature: string, flags: Flags): Promise<void> {
   const { runLoop } = await import("../../features/loop/loop.ts");
   const { epic, force, yes, json } = flags;
   const consent = yes ? undefined : confirm;
-  const onStep = (line: string): unknown => process.stderr.write(`${harmless(line)}\n`);
+  const onStep = (line: string): unknown => process.stderr.write(`${withoutControls(line)}\n`);
   const result = await untilInterrupted((signal) =>
     runLoop({ feature, epic, force, consent, onStep, signal }),
   );

@@ -4,7 +4,8 @@ import { EXIT_CODES } from "../../core/verdict.ts";
 import { VERIFY_STATUSES } from "../../features/formats.ts";
 import type { Recorded } from "../../features/record/recorded.ts";
 import { confirm } from "../asking.ts";
-import { addVerb, type JsonFlag, print } from "./verb.ts";
+import type { JsonFlag } from "../print.ts";
+import { addVerb, print } from "./verb.ts";
 
 const progress = () => import("../../features/record/progress.ts");
 const remarks = () => import("../../features/record/remarks.ts");

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import { untilInterrupted } from "../interrupt.ts";
-import { addVerb, type JsonFlag, print } from "./verb.ts";
+import type { JsonFlag } from "../print.ts";
+import { addVerb, print } from "./verb.ts";
 
 interface Flags extends JsonFlag {
   epic?: string;

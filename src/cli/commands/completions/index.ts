@@ -1,4 +1,6 @@
 import { Argument, type Command } from "commander";
+import { jsonOption } from "../../command.ts";
+import { type JsonFlag, printRendered } from "../../print.ts";
 
 const SHELLS = {
   bash: async () => (await import("./bash.ts")).bash,
@@ -11,7 +13,7 @@ export function addCompletionsCommand(program: Command): void {
     .command("completions")
     .description("print a script that makes Tab complete in your shell")
     .addArgument(new Argument("<shell>", "the shell to write for").choices(Object.keys(SHELLS)))
-    .option("--json", "print one JSON document and nothing else")
+    .addOption(jsonOption())
     .addHelpText(
       "after",
       `
@@ -20,10 +22,10 @@ Examples:
   eval "$(proofmark completions zsh)"     in ~/.zshrc, after compinit
   proofmark completions fish | source     in ~/.config/fish/config.fish`,
     )
-    .action(async (shell: keyof typeof SHELLS, { json }: { json?: boolean }) => {
+    .action(async (shell: keyof typeof SHELLS, flags: JsonFlag) => {
       const [{ placesOf }, write] = await Promise.all([import("./tree.ts"), SHELLS[shell]()]);
       const run = program.commands.find((command) => command.name() === "run");
       const script = write(placesOf(program, run));
-      process.stdout.write(json ? `${JSON.stringify({ version: 1, shell, script })}\n` : script);
+      printRendered({ shell, script }, () => script, flags);
     });
 }

@@ -3,13 +3,12 @@ import { count } from "../../../core/text.ts";
 import { type Kind, OUTCOMES, type Outcome, REJECTION_REASONS } from "../../../ledger/entry.ts";
 import type { Decided, Rejection } from "../../../triage/findings.ts";
 import { canAsk } from "../../asking.ts";
+import { addCommand, addGroup } from "../../command.ts";
+import { type JsonFlag, printJson } from "../../print.ts";
 import { styleFor } from "../../terminal.ts";
+import { addExchangeCommands } from "../ledger/index.ts";
 
-interface Flags {
-  json?: boolean;
-}
-
-interface ListFlags extends Flags {
+interface ListFlags extends JsonFlag {
   outcome?: Outcome;
   kind?: Kind;
   gate?: string;
@@ -21,16 +20,12 @@ type Texts = typeof import("./text.ts");
 const load = (): Promise<Triage> => import("../../../triage/findings.ts");
 
 export function addFindingsCommands(program: Command): void {
-  const findings = program
-    .command("findings")
-    .description("list what runs have found, and decide on it")
-    .addHelpText("after", "\nExamples:\n  proofmark findings list\n  proofmark findings show F12");
+  const findings = addGroup(program, "findings", "list what runs have found, and decide on it", [
+    "findings list",
+    "findings show F12",
+  ]);
   const add = (usage: string, summary: string, example: string): Command =>
-    findings
-      .command(usage)
-      .description(summary)
-      .option("--json", "print one JSON document and nothing else")
-      .addHelpText("after", `\nExamples:\n  proofmark findings ${example}`);
+    addCommand(findings, usage, summary, [`findings ${example}`]);
   const addList = (name: string, summary: string, example: string): Command =>
     add(name, summary, example)
       .addOption(new Option("--outcome <outcome>", "only those with this outcome").choices(OUTCOMES))
@@ -66,6 +61,7 @@ export function addFindingsCommands(program: Command): void {
     deciding((triage, choice) => triage.promoteFinding(choice)),
   );
   add("classify", "decide on each open minor finding in turn", "classify").action(classify);
+  addExchangeCommands(findings);
 }
 
 async function list({ json, ...filter }: ListFlags): Promise<void> {
@@ -80,21 +76,21 @@ async function tracker({ json, ...filter }: ListFlags): Promise<void> {
   await print({ json }, { markdown }, () => markdown);
 }
 
-async function show(id: string, flags: Flags): Promise<void> {
+async function show(id: string, flags: JsonFlag): Promise<void> {
   const finding = await (await load()).showFinding({ id });
   await print(flags, { finding }, (texts) => texts.entryText(finding, styleFor(process.stdout)));
 }
 
 function deciding<Given>(
   decide: (triage: Triage, choice: Given & { id: string }) => Promise<Decided>,
-): (id: string, flags: Given & Flags) => Promise<void> {
+): (id: string, flags: Given & JsonFlag) => Promise<void> {
   return async (id, flags) => {
     const decided = await decide(await load(), { ...flags, id });
     await print(flags, decided, (texts) => texts.decisionText(decided, styleFor(process.stdout)));
   };
 }
 
-async function classify(flags: Flags): Promise<void> {
+async function classify(flags: JsonFlag): Promise<void> {
   const questions = await import("./classify.ts");
   const asked = canAsk();
   if (asked) await questions.classify(await questions.unclassified());
@@ -109,7 +105,7 @@ async function classify(flags: Flags): Promise<void> {
   );
 }
 
-async function print({ json }: Flags, document: object, text: (texts: Texts) => string): Promise<void> {
-  if (json) process.stdout.write(`${JSON.stringify({ version: 1, ...document })}\n`);
+async function print({ json }: JsonFlag, document: object, text: (texts: Texts) => string): Promise<void> {
+  if (json) printJson(document);
   else process.stdout.write(text(await import("./text.ts")));
 }

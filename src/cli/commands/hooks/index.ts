@@ -1,9 +1,10 @@
 import { Argument, type Command, Option } from "commander";
 import type { HooksStatus } from "../../../hooks/git/install.ts";
 import { HOOKS, type HookName, STRENGTHS, type Strength } from "../../../hooks/git/script.ts";
+import { addCommand, addGroup } from "../../command.ts";
+import { type JsonFlag, print, printJson } from "../../print.ts";
 
-interface Flags {
-  json?: boolean;
+interface Flags extends JsonFlag {
   strength?: Strength;
 }
 
@@ -11,16 +12,12 @@ const installer = (): Promise<typeof import("../../../hooks/git/install.ts")> =>
   import("../../../hooks/git/install.ts");
 
 export function addHooksCommands(program: Command): void {
-  const hooks = program
-    .command("hooks")
-    .description("check every commit and push, with git hooks")
-    .addHelpText("after", "\nExamples:\n  proofmark hooks install\n  proofmark hooks status");
+  const hooks = addGroup(program, "hooks", "check every commit and push, with git hooks", [
+    "hooks install",
+    "hooks status",
+  ]);
   const add = (name: string, summary: string, example = ""): Command =>
-    hooks
-      .command(name)
-      .description(summary)
-      .option("--json", "print one JSON document and nothing else")
-      .addHelpText("after", `\nExamples:\n  proofmark hooks ${name}${example}`);
+    addCommand(hooks, name, summary, [`hooks ${name}${example}`]);
 
   add("install", "add pre-commit, commit-msg and pre-push; existing hooks keep running", " --strength warn")
     .addOption(
@@ -28,35 +25,29 @@ export function addHooksCommands(program: Command): void {
     )
     .action(async ({ json, strength }: Flags) => {
       const status = await (await installer()).installHooks({ strength });
-      print(status, json, describe(status));
+      print(status, describe(status), { json });
       process.exitCode = status.installed ? 0 : 1;
     });
   add("uninstall", "remove them, and put back what was there").action(async ({ json }: Flags) => {
-    print(await (await installer()).uninstallHooks(), json, "Proofmark's hooks are removed.");
+    print(await (await installer()).uninstallHooks(), "Proofmark's hooks are removed.", { json });
   });
   add("status", "say whether git runs them in this worktree; exits 1 if not").action(
     async ({ json }: Flags) => {
       const status = await (await installer()).hooksStatus();
-      print(status, json, describe(status) + (status.installed ? "" : '\nRun "proofmark hooks install".'));
+      print(status, describe(status) + (status.installed ? "" : '\nRun "proofmark hooks install".'), {
+        json,
+      });
       process.exitCode = status.installed ? 0 : 1;
     },
   );
-  hooks
-    .command("run")
-    .description("what the hooks call; for a hook manager's own configuration")
+  add("run", "what the hooks call; for a hook manager's own configuration", ' commit-msg "$1"')
     .addArgument(new Argument("<hook>").choices(HOOKS))
     .argument("[arguments...]", "as git gave them")
-    .option("--json", "also print whether the hook passed, as JSON")
-    .addHelpText("after", '\nExamples:\n  proofmark hooks run commit-msg "$1"')
     .action(async (name: HookName, args: string[], { json }: Flags) => {
       const code = await (await import("./run.ts")).runGitHook(name, args);
-      if (json) process.stdout.write(`${JSON.stringify({ version: 1, hook: name, passed: code === 0 })}\n`);
+      if (json) printJson({ hook: name, passed: code === 0 });
       process.exitCode = code;
     });
-}
-
-function print(status: HooksStatus, json: boolean | undefined, text: string): void {
-  process.stdout.write(`${json ? JSON.stringify(status, null, 2) : text}\n`);
 }
 
 function describe({ hooks, folder }: HooksStatus): string {

@@ -4,6 +4,7 @@ import type { HookName } from "../../../hooks/git/script.ts";
 import { Repository } from "../../../platform/git/repository.ts";
 import { renderText } from "../../../reports/text.ts";
 import { untilInterrupted } from "../../interrupt.ts";
+import { say } from "../../print.ts";
 import { startProgress } from "../../progress/index.ts";
 import { styleFor } from "../../terminal.ts";
 
@@ -17,8 +18,6 @@ const LOADERS: Record<HookName, () => Promise<Hook>> = {
 export async function runGitHook(name: HookName, args: readonly string[]): Promise<number> {
   const { stderr } = process;
   const [repository, hook] = await Promise.all([Repository.open("."), LOADERS[name]()]);
-  const say = (sentence: string): void =>
-    void stderr.write(`proofmark: ${sentence.replace(/[^\P{Cc}\n]/gu, "?")}\n`);
   for (const reclaimed of await reclaimHooks(repository)) {
     say(`Another tool had replaced the ${reclaimed} hook. From now on both run.`);
   }

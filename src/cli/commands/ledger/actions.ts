@@ -6,29 +6,26 @@ import { withDatabase } from "../../../ledger/database.ts";
 import { exportForge, importForge } from "../../../ledger/forge.ts";
 import { statsOf } from "../../../ledger/stats.ts";
 import { Repository } from "../../../platform/git/repository.ts";
+import { type JsonFlag, print, printJson } from "../../print.ts";
 import { renderStats } from "./stats-text.ts";
 
-interface Flags {
-  json?: boolean;
-}
-
-export async function showStats({ json }: Flags): Promise<void> {
+export async function showStats(flags: JsonFlag): Promise<void> {
   const stats = await withDatabase(await Repository.open("."), statsOf);
-  print(json ? stats : renderStats(stats));
+  print(stats, renderStats(stats), flags);
 }
 
-export async function importFindings(name: string, { json }: Flags): Promise<void> {
+export async function importFindings(name: string, flags: JsonFlag): Promise<void> {
   const repository = await Repository.open(".");
   const { parseForgeFile } = await import("../../../ledger/forge-file.ts");
   const file = parseForgeFile(await read(name), name === "-" ? "The input" : name);
   const imported = await withDatabase(repository, (db) => importForge(db, file));
   const { added, updated, unchanged } = imported;
   const summary = `${count(added, "finding")} added, ${updated} updated, ${unchanged} already known.`;
-  print(json ? { version: 1, ...imported } : summary);
+  print(imported, summary, flags);
 }
 
 export async function exportFindings(): Promise<void> {
-  print(await withDatabase(await Repository.open("."), exportForge));
+  printJson(await withDatabase(await Repository.open("."), exportForge));
 }
 
 async function read(name: string): Promise<Buffer> {
@@ -37,8 +34,4 @@ async function read(name: string): Promise<Buffer> {
   } catch (error) {
     throw new UsageError(`Cannot read ${name}: ${messageOf(error)}.`, "Name code-forge's findings.json.");
   }
-}
-
-function print(output: string | object): void {
-  process.stdout.write(`${typeof output === "string" ? output : JSON.stringify(output, null, 2)}\n`);
 }

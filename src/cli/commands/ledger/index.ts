@@ -1,33 +1,24 @@
 import type { Command } from "commander";
+import { addCommand } from "../../command.ts";
 
-const JSON_OPTION = ["--json", "print one JSON document and nothing else"] as const;
 const FORGE_FILE = ".forge/findings.json";
 
 const actions = (): Promise<typeof import("./actions.ts")> => import("./actions.ts");
 
-/** Adds `stats`, and `import` and `export` under `findings`. */
-export function addLedgerCommands(program: Command): void {
-  program
-    .command("stats")
-    .description("show false alarms and cost by lens, model and rule")
-    .option(...JSON_OPTION)
-    .addHelpText("after", "\nExamples:\n  proofmark stats\n  proofmark stats --json")
-    .action(async (flags) => (await actions()).showStats(flags));
+export function addStatsCommand(program: Command): void {
+  addCommand(program, "stats", "show false alarms and cost by lens, model and rule", [
+    "stats",
+    "stats --json",
+  ]).action(async (flags) => (await actions()).showStats(flags));
+}
 
-  const findings =
-    program.commands.find((command) => command.name() === "findings") ??
-    program.command("findings").description("work with the recorded findings");
-  findings
-    .command("import")
-    .description("take in code-forge's findings; importing again adds nothing")
+export function addExchangeCommands(findings: Command): void {
+  addCommand(findings, "import", "take in code-forge's findings; importing again adds nothing", [
+    `findings import ${FORGE_FILE}`,
+  ])
     .argument("[file]", 'its findings file, or "-" for stdin', FORGE_FILE)
-    .option(...JSON_OPTION)
-    .addHelpText("after", `\nExamples:\n  proofmark findings import ${FORGE_FILE}`)
     .action(async (file, flags) => (await actions()).importFindings(file, flags));
-  findings
-    .command("export")
-    .description("print every finding in code-forge's format")
-    .option(...JSON_OPTION)
-    .addHelpText("after", "\nExamples:\n  proofmark findings export > findings.json")
-    .action(async () => (await actions()).exportFindings());
+  addCommand(findings, "export", "print every finding in code-forge's format", [
+    "findings export > findings.json",
+  ]).action(async () => (await actions()).exportFindings());
 }

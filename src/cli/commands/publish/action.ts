@@ -7,24 +7,23 @@ import { readVerdictFile } from "../../../pipeline/verdicts/file.ts";
 import { readLastRun } from "../../../pipeline/verdicts/recall.ts";
 import { Repository } from "../../../platform/git/repository.ts";
 import { harmless } from "../../../reports/harmless.ts";
+import { type JsonFlag, print, say } from "../../print.ts";
 
-export interface PublishFlags extends DestinationFlags {
+export interface PublishFlags extends DestinationFlags, JsonFlag {
   name: string;
   author?: string;
   maxWait: number;
-  json?: boolean;
 }
 
 export async function publishReview(file: string | undefined, flags: PublishFlags): Promise<void> {
-  const { name, author, maxWait, json } = flags;
+  const { name, author, maxWait } = flags;
   const destination = destinationOf(flags, process.env);
-  const onWait = (sentence: string): void => void process.stderr.write(`proofmark: ${harmless(sentence)}\n`);
+  const onWait = (sentence: string): void => say(harmless(sentence));
   const outcome = await publish(await wholeVerdict(file), destination, { name, author, maxWait, onWait });
 
   const { text, isWarning } = describe(outcome);
   const lead = isWarning && process.env.GITHUB_ACTIONS === "true" ? "::warning title=Proofmark::" : "";
-  const printed = json ? JSON.stringify({ version: 1, ...outcome }, null, 2) : lead + harmless(text);
-  process.stdout.write(`${printed}\n`);
+  print(outcome, lead + harmless(text), flags);
 }
 
 async function wholeVerdict(file: string | undefined): Promise<Verdict> {

@@ -1,18 +1,21 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { addCommand } from "../../command.ts";
 import type { PublishFlags } from "./action.ts";
 
 const HELP = `
 The token comes from GITHUB_TOKEN or GH_TOKEN. The exit code is 0 whatever the verdict, and also
-when the token is read-only or the pull request has moved on.
-
-Examples:
-  proofmark publish verdict.json      in a workflow, on a pull_request event
-  proofmark publish --api-url https://api.github.com --repository OWNER/NAME --pull 12`;
+when the token is read-only or the pull request has moved on.`;
 
 export function addPublishCommand(program: Command): void {
-  program
-    .command("publish")
-    .description("post a verdict to a GitHub pull request, as one review that later runs update")
+  addCommand(
+    program,
+    "publish",
+    "post a verdict to a GitHub pull request, as one review that later runs update",
+    [
+      "publish verdict.json      in a workflow, on a pull_request event",
+      "publish --api-url https://api.github.com --repository OWNER/NAME --pull 12",
+    ],
+  )
     .argument("[verdict]", "a verdict's JSON file; otherwise the last run")
     .option("--api-url <url>", "the root of the REST API; otherwise GITHUB_API_URL")
     .option("--repository <owner/name>", "otherwise GITHUB_REPOSITORY")
@@ -21,7 +24,6 @@ export function addPublishCommand(program: Command): void {
     .option("--name <name>", "tells this review from those of other jobs", "proofmark")
     .option("--author <login>", 'for an app\'s token, whom it posts as: "NAME[bot]"')
     .option("--max-wait <seconds>", "the most to wait for rate limits and failures, in all", seconds, 180)
-    .option("--json", "print one JSON document and nothing else")
     .addHelpText("after", HELP)
     .action(async (file: string | undefined, flags: PublishFlags) => {
       await (await import("./action.ts")).publishReview(file, flags);

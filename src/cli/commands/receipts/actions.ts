@@ -3,14 +3,15 @@ import { EXIT_CODES } from "../../../core/verdict.ts";
 import { Repository } from "../../../platform/git/repository.ts";
 import { inShort, receiptLines, table, verificationLines } from "../../../receipts/describe.ts";
 import { type Verification, verify } from "../../../receipts/index.ts";
+import { harmless } from "../../../reports/harmless.ts";
 import { place } from "../../../reports/wording.ts";
 import type { Obstacles } from "../../../status/obstacles.ts";
+import { type JsonFlag, print } from "../../print.ts";
 
 const MOST_LISTED = 5;
 const LONGEST_ISSUE = 120;
 
-export interface ReceiptFlags {
-  json?: boolean;
+export interface ReceiptFlags extends JsonFlag {
   base?: string;
   remote: string;
 }
@@ -42,7 +43,7 @@ export async function share(rev: string | undefined, flags: ReceiptFlags): Promi
 export async function fetchReceipts(flags: ReceiptFlags): Promise<void> {
   const { fetchNotes } = await import("../../../receipts/notes.ts");
   const fetched = await fetchNotes(await Repository.open("."), flags.remote);
-  print({ fetched }, [`Fetched ${count(fetched, "receipt")} from ${flags.remote}.`], flags);
+  printLines({ fetched }, [`Fetched ${count(fetched, "receipt")} from ${flags.remote}.`], flags);
 }
 
 export async function showStatus(flags: ReceiptFlags): Promise<void> {
@@ -57,7 +58,7 @@ export async function showStatus(flags: ReceiptFlags): Promise<void> {
     Waiting: tasks > 0 ? count(tasks, "task") : null,
     Hooks: hooks,
   });
-  print(
+  printLines(
     standing,
     [...lines, ...(obstacles ? obstacleLines(obstacles) : []), ...table({ Next: next })],
     flags,
@@ -81,12 +82,11 @@ function obstacleLines({ findings, errors }: Obstacles): string[] {
 }
 
 function conclude(found: Verification, lines: string[], flags: ReceiptFlags): void {
-  print(found, lines, flags);
+  printLines(found, lines, flags);
   process.exitCode = found.covered ? EXIT_CODES.pass : EXIT_CODES.fail;
 }
 
-function print(document: object, lines: string[], { json }: ReceiptFlags): void {
-  // A fetched receipt is someone else's text, and must not be able to drive the terminal.
-  const text = lines.map((line) => line.replace(/\p{Cc}/gu, " ")).join("\n");
-  process.stdout.write(`${json ? JSON.stringify({ version: 1, ...document }, null, 2) : text}\n`);
+/** A fetched receipt is someone else's text, and must not be able to forge a line. */
+function printLines(document: object, lines: string[], flags: ReceiptFlags): void {
+  print(document, lines.map(harmless).join("\n"), flags);
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { addCommand, addGroup } from "../../command.ts";
 import type { ReceiptFlags } from "./actions.ts";
 
 const actions = (): Promise<typeof import("./actions.ts")> => import("./actions.ts");
@@ -8,7 +9,7 @@ export function addReceiptCommands(program: Command): void {
   const base = ["--base <ref>", "everything since the merge base with this, and not one commit"] as const;
   const remote = ["--remote <name>", "the remote that holds the notes", "origin"] as const;
 
-  add(program, "verify [rev]", "say whether receipts cover the staged change, or a commit", [
+  addCommand(program, "verify [rev]", "say whether receipts cover the staged change, or a commit", [
     "verify",
     "verify HEAD --base origin/main",
   ])
@@ -16,36 +17,29 @@ export function addReceiptCommands(program: Command): void {
     .action(async (rev: string | undefined, flags: ReceiptFlags) =>
       (await actions()).verifyChange(rev, flags),
     );
-  add(program, "status", "say what is covered on this branch, and what to do next", ["status --json"]).action(
-    async (flags: ReceiptFlags) => (await actions()).showStatus(flags),
-  );
+  addCommand(program, "status", "say what is covered on this branch, and what to do next", [
+    "status --json",
+  ]).action(async (flags: ReceiptFlags) => (await actions()).showStatus(flags));
 
-  const receipts = program
-    .command("receipts")
-    .description("read receipts, and pass them on as git notes")
-    .addHelpText("after", "\nExamples:\n  proofmark receipts show HEAD");
-  add(receipts, "show [rev]", "print the receipts that cover the staged change, or a commit", [
+  const receipts = addGroup(program, "receipts", "read receipts, and pass them on as git notes", [
+    "receipts show HEAD",
+  ]);
+  addCommand(receipts, "show [rev]", "print the receipts that cover the staged change, or a commit", [
     "receipts show HEAD --json",
   ])
     .option(...base)
     .action(async (rev: string | undefined, flags: ReceiptFlags) =>
       (await actions()).showReceipts(rev, flags),
     );
-  add(receipts, "share [rev]", "note a commit's receipts on it, and push the notes", [
+  addCommand(receipts, "share [rev]", "note a commit's receipts on it, and push the notes", [
     "receipts share --base origin/main",
   ])
     .option(...base)
     .option(...remote)
     .action(async (rev: string | undefined, flags: ReceiptFlags) => (await actions()).share(rev, flags));
-  add(receipts, "fetch", "take in the receipts that others shared", ["receipts fetch --remote upstream"])
+  addCommand(receipts, "fetch", "take in the receipts that others shared", [
+    "receipts fetch --remote upstream",
+  ])
     .option(...remote)
     .action(async (flags: ReceiptFlags) => (await actions()).fetchReceipts(flags));
-}
-
-function add(parent: Command, usage: string, summary: string, examples: string[]): Command {
-  return parent
-    .command(usage)
-    .description(summary)
-    .option("--json", "print one JSON document and nothing else")
-    .addHelpText("after", `\nExamples:\n${examples.map((example) => `  proofmark ${example}`).join("\n")}`);
 }
