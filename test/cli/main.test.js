@@ -49,7 +49,7 @@ describe("a wrong call exits 2 with the cause and no stack", () => {
   test.each([
     [["--stagd"], /unknown option '--stagd'[\s\S]*--staged/],
     [["findings", "reject", "F1"], /See "proofmark findings reject --help"/],
-    [["findings"], /display help for command\n$/],
+    [["findings"], /^Usage: proofmark findings /],
     [["--staged", "--full"], /cannot be used with/],
     [["--profile", "fast"], /quick, standard, strict/],
     [["--diff", "missing.patch"], /Cannot read the patch/],
