@@ -9,6 +9,15 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** The first items, as many as have sizes that add up to at most `room`. */
+export function takeWithin<T>(items: readonly T[], room: number, sizeOf: (item: T) => number): T[] {
+  let used = 0;
+  return items.filter((item) => {
+    used += sizeOf(item);
+    return used <= room;
+  });
+}
+
 /** The items that are left when each of `taken` has cancelled one with the same key. */
 export function subtract<T>(items: readonly T[], taken: readonly T[], keyOf: (item: T) => string): T[] {
   const waiting = groupBy(taken, keyOf);

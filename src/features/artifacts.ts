@@ -19,12 +19,16 @@ export function artifactsOf(feature: Feature, state: FeatureState, stage: Stage)
   return [...new Set([...foundFor(feature, stage), ...stage.artifacts, ...recorded])];
 }
 
+/** The feature's `NN-name.md` files, in order. */
+export function specNamesOf({ dir }: Feature): string[] {
+  return fs
+    .readdirSync(dir)
+    .filter((name) => NUMBERED_SPEC.test(name))
+    .sort();
+}
+
 function foundFor(feature: Feature, { name }: Stage): string[] {
-  if (name === "specs")
-    return fs
-      .readdirSync(feature.dir)
-      .filter((file) => NUMBERED_SPEC.test(file))
-      .sort();
+  if (name === "specs") return specNamesOf(feature);
   const docs = docsDirOf(feature);
   if (name !== "docs" || !fs.statSync(docs, { throwIfNoEntry: false })?.isDirectory()) return [];
   return fs
@@ -41,8 +45,8 @@ export function artifactFile(feature: Feature, name: string): string {
   const fromRoot = path.resolve(project.root, name);
   const home = [dir, docsDirOf(feature)].find((folder) => fromRoot.startsWith(folder + path.sep));
   const file = home ? fromRoot : path.resolve(dir, name);
-  if (file !== dir && !/\p{Cc}/u.test(name) && isInside(home ?? dir, file) && isInside(project.root, file))
-    return file;
+  const isContained = file !== dir && isInside(home ?? dir, file) && isInside(project.root, file);
+  if (isContained && !/\p{Cc}/u.test(name)) return file;
   throw new UsageError(
     `${JSON.stringify(name)} is not a file inside ${shown(project, dir)}.`,
     "Keep a feature's files in its folder, and not as links to somewhere else.",

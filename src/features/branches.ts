@@ -1,20 +1,12 @@
 import { UsageError } from "../core/errors.ts";
 import { quote } from "../core/shell.ts";
 import { branchOf } from "../platform/git/branch.ts";
-import { splitNul } from "../platform/git/command.ts";
 import { changedPaths, gitAsUser } from "../platform/git/commit-only.ts";
 import { defaultBranch } from "../platform/git/history.ts";
-import { shown } from "./files.ts";
+import { stateCommand } from "./commands.ts";
 import { MANIFEST_FILE, STATE_FILE } from "./formats.ts";
-import {
-  argumentsFor,
-  checkName,
-  type Feature,
-  type FeatureRef,
-  featuresNamed,
-  findFeature,
-  isEpic,
-} from "./locate.ts";
+import { checkName, type FeatureRef, featuresNamed, findFeature, isEpic } from "./locate.ts";
+import { branchesWith, type Candidate, switchArguments } from "./other-branches.ts";
 import { openProject, type Project } from "./project.ts";
 import { readState } from "./state.ts";
 
@@ -23,13 +15,6 @@ export interface BranchAdvice {
   message: string;
   /** What puts it right, for the user to run. */
   command: string | null;
-}
-
-interface Candidate {
-  branch: string;
-  remote: string | null;
-  path: string;
-  command: string;
 }
 
 export interface Discovery {
@@ -61,7 +46,7 @@ export async function discoverFeature(
   options: FeatureRef & { consent?: (question: string) => Promise<boolean> },
 ): Promise<Discovery> {
   const project = await openProject(options.cwd);
-  const isHere = resolve(project, options, false) !== undefined;
+  const isHere = isOnBranch(project, options);
   const parent = options.epic === undefined ? "**" : checkName(options.epic);
   const candidates = await branchesWith(project, `${parent}/${options.feature}/${STATE_FILE}`);
   const [best] = candidates;
@@ -77,8 +62,8 @@ export async function discoverFeature(
 /** Compares the recorded branch with the current one. It writes nothing. */
 export async function reconcileBranch(options: FeatureRef): Promise<BranchAdvice> {
   const project = await openProject(options.cwd);
-  const feature = resolve(project, options);
-  if (!feature) return unresolved(options);
+  if (!isOnBranch(project, options)) return unresolved(options);
+  const feature = findFeature(project, options.feature, options.epic);
   const { branch: recorded } = readState(feature);
   const current = branchOf(project.repository);
   const none = { action: "none", message: "There is nothing to reconcile.", command: null } as const;
@@ -87,7 +72,7 @@ export async function reconcileBranch(options: FeatureRef): Promise<BranchAdvice
     return {
       action: "adopt-current",
       message: `${feature.name} is on ${current}, but records ${recorded ?? "no branch"}. Entering a stage adopts this one.`,
-      command: `proofmark feature state-branch --feature ${argumentsFor(feature)} --branch ${quote(current)}`,
+      command: `${stateCommand("branch", feature)} --branch ${quote(current)}`,
     };
   }
   if (!recorded) return none;
@@ -101,8 +86,8 @@ export async function reconcileBranch(options: FeatureRef): Promise<BranchAdvice
 /** Whether a member of an epic has the epic's manifest on this branch. It writes nothing. */
 export async function checkEpicBase(options: FeatureRef): Promise<BranchAdvice> {
   const project = await openProject(options.cwd);
-  const feature = resolve(project, options);
-  if (!feature) return unresolved(options);
+  if (!isOnBranch(project, options)) return unresolved(options);
+  const feature = findFeature(project, options.feature, options.epic);
   const epic = readState(feature).epic ?? feature.epic;
   if (!epic || isEpic(project, epic)) {
     return {
@@ -112,16 +97,16 @@ export async function checkEpicBase(options: FeatureRef): Promise<BranchAdvice> 
     };
   }
   const [home] = await branchesWith(project, `${checkName(epic)}/${MANIFEST_FILE}`);
+  const where = home ? ` It is on ${home.branch}.` : "";
   return {
     action: "warn-detached-base",
-    message: `${feature.name} belongs to ${epic}, whose manifest is not on this branch.${home ? ` It is on ${home.branch}.` : ""}`,
+    message: `${feature.name} belongs to ${epic}, whose manifest is not on this branch.${where}`,
     command: home?.command ?? null,
   };
 }
 
-function resolve(project: Project, { feature, epic }: FeatureRef, mustBeOne = true): Feature | undefined {
-  const found = featuresNamed(project, feature).filter((one) => epic === undefined || one.epic === epic);
-  return found.length > 0 && mustBeOne ? findFeature(project, feature, epic) : found[0];
+function isOnBranch(project: Project, { feature, epic }: FeatureRef): boolean {
+  return featuresNamed(project, feature).some((one) => epic === undefined || one.epic === epic);
 }
 
 function unresolved({ feature }: FeatureRef): BranchAdvice {
@@ -130,59 +115,4 @@ function unresolved({ feature }: FeatureRef): BranchAdvice {
     message: `${feature} is not on this branch.`,
     command: `proofmark feature discover-feature ${feature}`,
   };
-}
-
-/** The other branches with a file that matches `glob` in the specs folder. A local one stands for its remote ones. */
-async function branchesWith(project: Project, glob: string): Promise<Candidate[]> {
-  const { repository } = project;
-  const listed = await repository.gitText([
-    "for-each-ref",
-    "--sort=-committerdate",
-    "--format=%(refname)",
-    "refs/heads",
-    "refs/remotes",
-  ]);
-  const refs = listed
-    .split("\n")
-    .filter((ref) => ref && !ref.endsWith("/HEAD") && ref !== `refs/heads/${branchOf(repository)}`);
-  if (refs.length === 0) return [];
-  const pathspec = `:(glob)${shown(project, `${project.specsDir}/${glob}`)}`;
-  const { code, stdout, stderr } = await repository.tryGit([
-    "grep",
-    "--no-color",
-    "-lz",
-    "-e",
-    "",
-    ...refs,
-    "--",
-    pathspec,
-  ]);
-  if (code > 1)
-    throw new UsageError(`Git could not search the branches: ${stderr}`, "Deal with that and run again.");
-  const found = splitNul(stdout).map((hit) => {
-    const [, remote = null, branch = "", path = ""] =
-      /^refs\/(?:heads|remotes\/([^/]+))\/([^:]+):(.+)/s.exec(hit) ?? [];
-    return {
-      branch,
-      remote,
-      path,
-      command: `git switch ${switchArguments({ branch, remote }).map(quote).join(" ")}`,
-    };
-  });
-  return found.flatMap((one) => {
-    if (!one.remote || !listed.split("\n").includes(`refs/heads/${one.branch}`)) return [one];
-    const isCovered = found.some(({ branch, remote }) => !remote && branch === one.branch);
-    return isCovered
-      ? []
-      : [
-          {
-            ...one,
-            command: `git switch ${quote(one.branch)} && git merge ${quote(`${one.remote}/${one.branch}`)}`,
-          },
-        ];
-  });
-}
-
-function switchArguments({ branch, remote }: Pick<Candidate, "branch" | "remote">): string[] {
-  return remote ? ["--track", `${remote}/${branch}`] : [branch];
 }

@@ -1,7 +1,6 @@
-// Work that the team has put aside.
-import { readManifest } from "./epic/manifest.ts";
+import { epicOf } from "./epic/manifest.ts";
 import { shown } from "./files.ts";
-import { type Feature, isEpic } from "./locate.ts";
+import type { Feature } from "./locate.ts";
 import { readState, stateFileOf } from "./state.ts";
 
 /** A sentence if the status is paused or abandoned, and otherwise none. */
@@ -16,7 +15,8 @@ export function idleOwners(feature: Feature): { fact: string; remedy: string }[]
     fact,
     remedy: `Set "pipelineStatus" to "active" in ${shown(project, stateFileOf(feature))}`,
   }));
-  if (epic === undefined || !isEpic(project, epic)) return own;
+  const status = epicOf(feature)?.status;
+  if (epic === undefined || status === undefined) return own;
   const remedy = `Run "proofmark feature epic set-status ${epic} active"`;
-  return [...own, ...idleness(epic, readManifest(project, epic).status).map((fact) => ({ fact, remedy }))];
+  return [...own, ...idleness(epic, status).map((fact) => ({ fact, remedy }))];
 }

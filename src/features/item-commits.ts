@@ -1,3 +1,4 @@
+import { linesOf } from "../core/text.ts";
 import type { Feature } from "./locate.ts";
 
 const TRAILER = "Backlog-Item";
@@ -14,24 +15,16 @@ export function trailerFor(feature: Feature, id: string): string {
 
 /** The newest commit on this branch for each item that has one, by the item's id. One call to git. */
 export async function itemCommits(feature: Feature): Promise<Map<string, string>> {
+  const { repository } = feature.project;
   const prefix = itemKey(feature, "");
-  const { stdout } = await feature.project.repository.tryGit([
-    ...[
-      "rev-list",
-      "--reverse",
-      "--no-commit-header",
-      "--fixed-strings",
-      `--grep=${trailerFor(feature, "")}`,
-    ],
-    ...[`--format=%H %(trailers:key=${TRAILER},valueonly,separator=%x20)`, "HEAD", "--"],
-  ]);
-  const lines = stdout.toString().split("\n");
-  return new Map(
-    lines.flatMap((line) => {
-      const [commit = "", ...keys] = line.split(" ");
-      return keys
-        .filter((key) => key.startsWith(prefix))
-        .map((key) => [key.slice(prefix.length), commit] as const);
-    }),
-  );
+  const marked = ["--fixed-strings", `--grep=${trailerFor(feature, "")}`];
+  const format = ["--no-commit-header", `--format=%H %(trailers:key=${TRAILER},valueonly,separator=%x20)`];
+  // It fails on a branch with no commit, where no item has one either.
+  const { stdout } = await repository.tryGit(["rev-list", "--reverse", ...marked, ...format, "HEAD", "--"]);
+  const commits = new Map<string, string>();
+  for (const line of linesOf(stdout.toString())) {
+    const [commit = "", ...keys] = line.split(" ");
+    for (const key of keys) if (key.startsWith(prefix)) commits.set(key.slice(prefix.length), commit);
+  }
+  return commits;
 }

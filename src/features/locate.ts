@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
+import { featureCommand } from "./commands.ts";
 import { isInside, shown } from "./files.ts";
 import { MANIFEST_FILE, STATE_FILE } from "./formats.ts";
 import { openProject, type Project } from "./project.ts";
@@ -50,6 +51,11 @@ export async function openFeature({ feature, epic, cwd }: FeatureRef): Promise<F
   return findFeature(await openProject(cwd), feature, epic);
 }
 
+/** The inverse of `openFeature`. */
+export function refTo({ project, name, epic }: Feature): FeatureRef {
+  return { feature: name, epic, cwd: project.root };
+}
+
 /** The one feature of that name, flat or in an epic. */
 export function findFeature(project: Project, name: string, epic?: string): Feature {
   const found =
@@ -94,11 +100,6 @@ export function isEpic(project: Project, name: string): boolean {
   return NAME.test(name) && fs.existsSync(path.join(project.specsDir, name, MANIFEST_FILE));
 }
 
-/** The feature as a command names it: `invoices --epic billing`. */
-export function argumentsFor({ name, epic }: Feature): string {
-  return epic === undefined ? name : `${name} --epic ${epic}`;
-}
-
 function exists({ dir }: Feature): boolean {
   return hasState(dir);
 }
@@ -124,8 +125,9 @@ function notFound(project: Project, name: string, epic?: string): UsageError {
     );
   }
   const wanted = featureAt(project, name, epic);
+  const elsewhere = `look on other branches with "proofmark feature discover-feature ${name}"`;
   return new UsageError(
     `There is no feature "${name}" in ${shown(project, path.dirname(wanted.dir)) || "."}.`,
-    `Start it with "proofmark feature new ${argumentsFor(wanted)}", or look on other branches with "proofmark feature discover-feature ${name}".`,
+    `Start it with "${featureCommand("new", wanted)}", or ${elsewhere}.`,
   );
 }

@@ -3,9 +3,10 @@ import { UsageError } from "../core/errors.ts";
 import { writeAtomically } from "../platform/atomic.ts";
 import { isTaken } from "../platform/disk.ts";
 import { switchBranch, topicBranch } from "./branches.ts";
+import { featureCommand } from "./commands.ts";
 import { readManifest, reviseManifest } from "./epic/manifest.ts";
 import { shown } from "./files.ts";
-import { argumentsFor, checkName, type Feature, featureAt, featuresNamed, isEpic } from "./locate.ts";
+import { checkName, type Feature, featureAt, featuresNamed, isEpic } from "./locate.ts";
 import { openProject } from "./project.ts";
 import { createState } from "./state.ts";
 
@@ -66,7 +67,7 @@ export async function newFeature(options: NewFeatureOptions): Promise<NewFeature
     epic: epic ?? null,
     path: shown(project, feature.dir),
     branch: branch ?? null,
-    nextCommand: `proofmark feature next ${argumentsFor(feature)}`,
+    nextCommand: featureCommand("next", feature),
     warnings,
   };
 }
@@ -90,7 +91,7 @@ function checkUnused(feature: Feature): string[] {
   if (taken) {
     throw new UsageError(
       `${shown(project, taken.dir)} exists already.`,
-      `Go on with "proofmark feature next ${argumentsFor(taken)}", or choose another name.`,
+      `Go on with "${featureCommand("next", taken)}", or choose another name.`,
     );
   }
   return namesakes.map(

@@ -13,9 +13,11 @@ export interface Requirement {
 
 /** REQ-AUTH-01, REQ-7, FR-1.2, NFR3, R4a. */
 const ID = String.raw`(?:(?:REQ|N?FR)(?:[-_][A-Z][A-Z\d]*)*[-_]|(?:REQ|N?FR|R)-?)\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])`;
+/** What may stand before an id on its line: bullets, emphasis, a check box, a number, a table's bar. */
 const MARKUP = String.raw`(?:[\s#>|*_~\x60[(+•-]|\[[ xX]\]|\d+[.)]\s|\d+(?:\.\d+)+\s|\d+\s*\|)*`;
 const DEFINITION = new RegExp(`^(${MARKUP})(${ID})(.*)`);
 const CITATION = new RegExp(String.raw`(?<![A-Za-z\d])(?<![A-Z]-)${ID}`, "g");
+/** REQ-A-01..03, R1-R4, FR-1 through FR-3. */
 const RANGE = new RegExp(
   String.raw`(${ID})(?:(?:\.{2,3}|…|-)(?:${ID}|\d+\b)| (?:to|through|\.\.) ${ID})`,
   "g",
@@ -36,7 +38,8 @@ export function requirementsIn(prd: string): Requirement[] {
     if (continuesParagraph && !rest.startsWith(":")) continue;
 
     const isDropped = lead.includes("~~") || headings.some((heading) => NOT_TO_BUILD.test(heading));
-    // A later section, or a table of priorities, may go through the ids again.
+    // An id repeats only in the same section and the same kind of list: a later section, or a table of
+    // priorities, may go through the ids again.
     const place = `${depth === 2 ? "" : headings[1]}\n${lead.replace(/\d/g, "")}`;
     const first = found.get(keyOf(id));
     if (first?.place === place) first.requirement.repeats.push(index + 1);
@@ -67,6 +70,7 @@ export function withoutComments(markdown: string): string {
   return markdown.replace(/(?<!`)<!--[\s\S]*?-->/g, blanked);
 }
 
+/** The ids of a range after its first. None unless both ends are of one series, and under 100 apart. */
 function spanned([range, first = ""]: RegExpExecArray): string[] {
   const [, stem = "", from = ""] = /^(.*?)(\d+)$/.exec(first) ?? [];
   const [, endStem = "", to = ""] = /([A-Z].*?)?(\d+)$/.exec(range.slice(first.length)) ?? [];

@@ -62,6 +62,7 @@ async function ownSettings(repository: Repository): Promise<object | undefined> 
   );
   if (!name) return undefined;
   const source = readText({ repository }, path.join(repository.root, name));
+  // Most projects have no such key, and are spared the parser.
   if (!source?.includes("features")) return undefined;
   const { parseYaml } = await import("../config/plain-yaml.ts");
   const content = parseYaml(source);

@@ -57,7 +57,12 @@ export function stageNamed(spelling: string): Stage {
   throw new UsageError(`There is no stage "${spelling}".`, `Use one of ${STAGE_NAMES.join(", ")}.`);
 }
 
-export function verifyIdOf({ name, token }: Stage): VerifyId {
-  if (token) return `forge-verify-${token}`;
+export function tokenOf({ name, token }: Stage): VerifyToken {
+  if (token) return token;
   throw new UsageError(`The ${name} stage is never verified.`, "Name prd, tech, specs, backlog or loop.");
+}
+
+/** The key of the stage's verification in the state file. */
+export function verifyIdOf(stage: Stage): VerifyId {
+  return `forge-verify-${tokenOf(stage)}`;
 }

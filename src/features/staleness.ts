@@ -1,4 +1,5 @@
 import { digest } from "../core/hash.ts";
+import { findCommit } from "../platform/git/history.ts";
 import { Tree } from "../platform/git/tree.ts";
 import { artifactFile, artifactsOf } from "./artifacts.ts";
 import { readText, shown } from "./files.ts";
@@ -83,36 +84,28 @@ async function commitOf(
   { commitHash, verifiedAt }: VerifyEntry,
 ): Promise<string | undefined> {
   const { repository } = feature.project;
-  if (/^[0-9a-f]{40,64}$/.test(commitHash ?? "")) {
-    if ((await repository.tryGit(["cat-file", "-e", `${commitHash}^{commit}`])).code === 0)
-      return `${commitHash}`;
+  if (commitHash && /^[0-9a-f]{40,64}$/.test(commitHash) && (await findCommit(repository, commitHash))) {
+    return commitHash;
   }
   const mark = commitHash ?? verifiedAt;
   if (!mark) return undefined;
   const file = shown(feature.project, stateFileOf(feature));
-  const { stdout } = await repository.tryGit([
-    "log",
-    "-1",
-    "--no-show-signature",
-    "--format=%H",
-    `-S${mark}`,
-    "--",
-    file,
-  ]);
+  const latest = ["log", "-1", "--no-show-signature", "--format=%H"];
+  const { stdout } = await repository.tryGit([...latest, `-S${mark}`, "--", file]);
   return stdout.toString().trim() || undefined;
 }
 
 function digestsBy(names: readonly string[], read: (name: string) => string | undefined): Digests {
-  return Object.fromEntries(
-    names.flatMap((name) => {
-      const text = read(name);
-      return text === undefined
-        ? []
-        : [[name, digest(name === "backlog.json" ? planIn(text) : text).slice(0, 16)]];
-    }),
-  );
+  const digests: Digests = {};
+  for (const name of names) {
+    const text = read(name);
+    if (text !== undefined)
+      digests[name] = digest(name === "backlog.json" ? planIn(text) : text).slice(0, 16);
+  }
+  return digests;
 }
 
+/** A backlog without the loop's progress. One that is not JSON counts as its text. */
 function planIn(backlog: string): unknown {
   try {
     return JSON.parse(backlog, (key, value) => (PROGRESS.includes(key) ? undefined : value));

@@ -1,7 +1,6 @@
-import fs from "node:fs";
 import path from "node:path";
 import { linesOf } from "../core/text.ts";
-import { NUMBERED_SPEC } from "./artifacts.ts";
+import { specNamesOf } from "./artifacts.ts";
 import type { Item } from "./backlog.ts";
 import { readText } from "./files.ts";
 import type { Feature } from "./locate.ts";
@@ -44,14 +43,6 @@ export function traceFeature(feature: Feature, items: readonly Item[]): Traced[]
     specs: specs.filter(({ keys }) => keys.has(keyOf(id))).map(({ name }) => name),
     items: carriers.filter(({ keys }) => keys.has(keyOf(id))).map((carrier) => carrier.id),
   }));
-}
-
-/** The feature's `NN-name.md` files, in order. */
-export function specNamesOf({ dir }: Feature): string[] {
-  return fs
-    .readdirSync(dir)
-    .filter((name) => NUMBERED_SPEC.test(name))
-    .sort();
 }
 
 function textsOf({ title, description, acceptanceCriteria, specReferences, notes }: Item): string[] {

@@ -4,13 +4,12 @@ import type { TreeId } from "../core/change.ts";
 import type { Edit } from "../core/risk.ts";
 import { roleOf } from "../languages/roles.ts";
 import type { FixAttempt } from "../pipeline/attempts.ts";
-import { branchFile, branchOf } from "../platform/git/branch.ts";
+import { branchOf } from "../platform/git/branch.ts";
 import { changedEntries } from "../platform/git/entries.ts";
 import { findCommit } from "../platform/git/history.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import { snapshotWorkingTree } from "../platform/git/snapshot.ts";
-import { runBuilder } from "./builder.ts";
-import { readRules, restoreRules } from "./rules.ts";
+import { newLog, superviseBuilder } from "./supervise.ts";
 
 export interface Assignment {
   builder: BuilderSettings;
@@ -31,23 +30,17 @@ export interface Attempted {
 /** Lets the builder work once, and sees for itself what was done. */
 export async function attemptFix(repository: Repository, assignment: Assignment): Promise<Attempted> {
   const { builder, prompt, base, scope, signal } = assignment;
-  const { root } = repository;
-  const folder = branchFile(repository, `fixes/${new Date().toISOString().replaceAll(":", "-")}`);
-  const log = path.join(folder, "builder.log");
+  const log = newLog(repository, "fixes");
   const [before, position] = await Promise.all([snapshotWorkingTree(repository), positionOf(repository)]);
-  const rules = readRules(root);
-  let touched: string[] = [];
-  const breakdown = await runBuilder(builder, { kind: "fix", prompt }, { cwd: root, log, signal }).finally(
-    () => {
-      touched = restoreRules(rules, folder).map((file) => path.relative(root, file));
-    },
-  );
+  const task = { kind: "fix", prompt } as const;
+  const { breakdown, restored } = await superviseBuilder(repository, builder, task, { log, signal });
 
   const after = await snapshotWorkingTree(repository);
   const edits = await editsBetween(repository, before, after);
   const unrelated = edits.map((edit) => edit.path).filter((file) => !scope.has(file) && !isForTests(file));
   const offences = [
-    touched.length > 0 && `changed ${touched.join(", ")} (put back; the edit is kept in ${folder})`,
+    restored.length > 0 &&
+      `changed ${restored.join(", ")} (put back; the edit is kept in ${path.dirname(log)})`,
     position !== (await positionOf(repository)) && "moved HEAD",
     after === base && `discarded the whole change ("git restore --source=${before} :/" brings it back)`,
   ];

@@ -1,4 +1,5 @@
 import type { Finding } from "../core/finding.ts";
+import { paragraphs, section } from "../core/markdown.ts";
 import type { Attempt } from "../core/risk.ts";
 import { maskSecrets } from "../core/secrets/mask.ts";
 import { listSome } from "../core/text.ts";
@@ -25,14 +26,14 @@ const RULES = `Proofmark blocked a change in this repository. Edit the files her
 
 export function fixPrompt({ findings, intent, scope, attempts }: Brief): string {
   const shown = findings.slice(0, MOST_FINDINGS).map(forBuilder);
-  const sections = [
+  const prompt = paragraphs(
     RULES,
-    intent && `## What the change is meant to do\n\n${maskSecrets(intent)}`,
-    `## The change's files\n\n${listSome(scope, MOST_FILES)}`,
-    attempts.length > 0 && `## Earlier attempts\n\n${attempts.map(describeAttempt).join("\n")}`,
-    `## Findings (${shown.length} of ${findings.length})\n\n${JSON.stringify(shown, null, 2)}`,
-  ];
-  return `${sections.filter(Boolean).join("\n\n")}\n`;
+    section("What the change is meant to do", maskSecrets(intent)),
+    section("The change's files", listSome(scope, MOST_FILES)),
+    section("Earlier attempts", attempts.map(describeAttempt).join("\n")),
+    section(`Findings (${shown.length} of ${findings.length})`, JSON.stringify(shown, null, 2)),
+  );
+  return `${prompt}\n`;
 }
 
 export function describeAttempt({ edits, failed }: Attempt, index: number): string {

@@ -1,27 +1,29 @@
 // The files that say what blocks. They are read from disk, since git may ignore them and one is outside the repository.
 import fs from "node:fs";
 import path from "node:path";
-import { CONFIG_FILES } from "../config/config.ts";
+import { COMPONENTS_FILE, CONFIG_FILES } from "../config/config.ts";
 import { personalFile } from "../config/load.ts";
 import { WAIVERS_FILE } from "../core/bookkeeping.ts";
 import { bytesAt } from "../platform/disk.ts";
 
-interface RuleFile {
+interface SavedFile {
   file: string;
+  /** Absent if there was no such file. */
   bytes?: Buffer;
+  /** Its target, if it was a link. */
   link?: string;
 }
 
-const IN_REPOSITORY = [...CONFIG_FILES, WAIVERS_FILE, ".code-forge/components.yaml"];
+/** Those in the repository, by path from its root. */
+export const RULE_FILES: readonly string[] = [...CONFIG_FILES, WAIVERS_FILE, COMPONENTS_FILE];
 
-export function readRules(root: string): RuleFile[] {
-  return [...IN_REPOSITORY.map((name) => path.join(root, name)), personalFile()].map(read);
+export function readRules(root: string): SavedFile[] {
+  return [...RULE_FILES.map((name) => path.join(root, name)), personalFile()].map(read);
 }
 
 /** Puts back those that have changed, and returns their paths. A person may have made the edit, so it is kept in `aside`. */
-export function restoreRules(rules: readonly RuleFile[], aside: string): string[] {
-  return rules.flatMap((saved) => {
-    const { file, bytes, link } = saved;
+export function restoreFiles(files: readonly SavedFile[], aside: string): string[] {
+  return files.flatMap(({ file, bytes, link }) => {
     const now = read(file);
     if (now.link === link && now.bytes?.toString("hex") === bytes?.toString("hex")) return [];
     if (now.bytes) write(path.join(aside, path.basename(file)), now.bytes);
@@ -35,7 +37,7 @@ export function restoreRules(rules: readonly RuleFile[], aside: string): string[
   });
 }
 
-function read(file: string): RuleFile {
+function read(file: string): SavedFile {
   const bytes = bytesAt(file);
   const link = bytes && fs.lstatSync(file).isSymbolicLink() ? fs.readlinkSync(file) : undefined;
   return { file, bytes, link };

@@ -37,12 +37,13 @@ export async function subjectOf(
 export async function builderOf(
   repository: Repository,
   base: TreeId,
-  { settings = {} }: JudgeOptions,
+  { settings = {} }: JudgeOptions = {},
 ): Promise<BuilderSettings> {
   const { builder } = withSettings(await configFor(repository, { base }), settings);
   if (builder) return builder;
   throw new UsageError(
     "No builder is configured to edit the code.",
-    'Put "builder: { provider: claude }" (or codex, gemini, command) in ~/.config/proofmark/config.yaml, or commit it in the base\'s proofmark.yaml.',
+    'Put "builder: { provider: claude }" (or codex, gemini, command) in ~/.config/proofmark/config.yaml, ' +
+      "or commit it in the base's proofmark.yaml.",
   );
 }

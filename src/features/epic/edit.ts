@@ -33,8 +33,15 @@ export async function createEpic({
     }
     const time = now();
     return {
-      ...{ schemaVersion: 1, revision: 1, epic, description, status: "active", narrativeDoc: "EPIC.md" },
-      ...{ createdAt: time, updatedAt: time, features: [] },
+      schemaVersion: 1,
+      revision: 1,
+      epic,
+      description,
+      status: "active",
+      narrativeDoc: "EPIC.md",
+      createdAt: time,
+      updatedAt: time,
+      features: [],
     };
   });
 }

@@ -2,7 +2,7 @@ import path from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { readJson, shown, updateJson } from "../files.ts";
 import { type EpicManifest, MANIFEST_FILE, now } from "../formats.ts";
-import { featureAt } from "../locate.ts";
+import { type Feature, featureAt, isEpic } from "../locate.ts";
 import type { Project } from "../project.ts";
 import { faultOf, MANIFEST } from "./validate.ts";
 
@@ -16,6 +16,11 @@ export function readManifest(project: Project, epic: string): EpicManifest {
   const fault = faultOf(manifest);
   if (!fault) return manifest;
   throw new UsageError(`${shown(project, file)}: ${fault}.`, 'Correct it with "proofmark feature epic".');
+}
+
+/** The manifest of a feature's epic. Undefined if it is in none, or if this branch lacks the manifest. */
+export function epicOf({ project, epic }: Feature): EpicManifest | undefined {
+  return epic !== undefined && isEpic(project, epic) ? readManifest(project, epic) : undefined;
 }
 
 /** Writes a new revision, unless it would be faulty. The old one may be, so that an edit can mend it. */

@@ -1,14 +1,12 @@
 import path from "node:path";
-import { CONFIG_FILES } from "../../config/config.ts";
-import { WAIVERS_FILE } from "../../core/bookkeeping.ts";
 import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { count, listSome } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { editsBetween } from "../../fix/attempt.ts";
-import { runBuilder } from "../../fix/builder.ts";
 import { repair } from "../../fix/fix.ts";
-import { readRules, restoreRules } from "../../fix/rules.ts";
+import { RULE_FILES } from "../../fix/rules.ts";
+import { newLog, superviseBuilder } from "../../fix/supervise.ts";
 import { branchOf } from "../../platform/git/branch.ts";
 import { codeTree, workingCode } from "../../platform/git/code-tree.ts";
 import { findCommit } from "../../platform/git/history.ts";
@@ -19,7 +17,7 @@ import type { Feature } from "../locate.ts";
 import { unmetCriteria } from "./criteria.ts";
 import type { Work } from "./journal.ts";
 import { buildPrompt, intentOf } from "./prompt.ts";
-import { newLogFolder, recordPaths, restoreRecords } from "./records.ts";
+import { recordPaths, restoreRecords } from "./records.ts";
 import type { Pause, Session } from "./session.ts";
 
 export type Outcome =
@@ -52,14 +50,12 @@ export async function isUntouched({ feature, repository }: Session, { start }: W
 
 async function build(session: Session, item: Item, work: Work): Promise<Outcome | undefined> {
   const { feature, repository, builder, judging } = session;
-  const folder = newLogFolder(repository);
-  const log = path.join(folder, "builder.log");
-  const rules = readRules(repository.root);
+  const log = newLog(repository, "builds");
   const task = { kind: "build", prompt: buildPrompt(feature, item, work.setback) } as const;
-  let restored: string[] = [];
   session.say(`${item.id} ${item.title}: building. The builder's output goes to ${log}`);
-  const breakdown = await runBuilder(builder, task, { ...judging, log }).finally(() => {
-    restored = restoreRules(rules, folder).map((file) => path.relative(repository.root, file));
+  const { breakdown, restored } = await superviseBuilder(repository, builder, task, {
+    log,
+    signal: judging.signal,
   });
   await tidyUp(session, work);
 
@@ -75,7 +71,7 @@ async function build(session: Session, item: Item, work: Work): Promise<Outcome 
 
 /** The rules, and the records of other features, which no gate would read. */
 function isOffLimits(feature: Feature, file: string): boolean {
-  if ([...CONFIG_FILES, WAIVERS_FILE].some((name) => name === file)) return true;
+  if (RULE_FILES.includes(file)) return true;
   const { root, specsDir } = feature.project;
   const own = recordPaths(feature);
   const isRecord = own.some((record) => path.basename(record) === path.basename(file));

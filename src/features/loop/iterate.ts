@@ -1,20 +1,15 @@
-import { UsageError } from "../../core/errors.ts";
-import { listSome } from "../../core/text.ts";
-import { editsBetween } from "../../fix/attempt.ts";
 import { reviewFile } from "../../gates/review/state.ts";
 import { forgetAttempts } from "../../pipeline/attempts.ts";
 import { branchOf } from "../../platform/git/branch.ts";
-import { type Commit, findCommit } from "../../platform/git/history.ts";
-import type { Repository } from "../../platform/git/repository.ts";
-import { snapshotIndex, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
+import { snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import type { Item } from "../backlog.ts";
 import { now } from "../formats.ts";
 import { itemKey, trailerFor } from "../item-commits.ts";
-import type { Feature } from "../locate.ts";
 import { attemptItem, isUntouched } from "./attempt.ts";
 import { commit } from "./commit.ts";
 import type { Work } from "./journal.ts";
-import { readRecords, recordPaths, restoreRecords, updateItem } from "./records.ts";
+import { headOf, refuseUncommitted } from "./preconditions.ts";
+import { readRecords, restoreRecords, updateItem } from "./records.ts";
 import type { Pause, Session } from "./session.ts";
 import { setAside } from "./set-aside.ts";
 
@@ -83,25 +78,4 @@ async function complete(session: Session, { id, title }: Item, work: Work, tree:
     throw error;
   }
   await journal.save(undefined);
-}
-
-/** The records may differ from HEAD: they go into the next commit. */
-export async function refuseUncommitted(feature: Feature): Promise<void> {
-  const { repository } = feature.project;
-  const { tree: base } = await headOf(repository);
-  const trees = await Promise.all([snapshotWorkingTree(repository), snapshotIndex(repository)]);
-  const edits = await Promise.all(trees.map((tree) => editsBetween(repository, base, tree)));
-  const records = recordPaths(feature);
-  const files = [...new Set(edits.flat().map(({ path }) => path))].filter((file) => !records.includes(file));
-  if (files.length === 0) return;
-  throw new UsageError(
-    `There is uncommitted work in ${listSome(files)}.`,
-    "Commit it or stash it, so that it is not taken for the builder's.",
-  );
-}
-
-export async function headOf(repository: Repository): Promise<Commit> {
-  const head = await findCommit(repository, "HEAD");
-  if (head) return head;
-  throw new UsageError("This branch has no commit to build on.", "Commit the feature's specs first.");
 }

@@ -1,12 +1,13 @@
 // What a loop needs to go on after it is killed. It lives in the git directory, out of the builder's way.
 import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
-import type { reviewFile } from "../../gates/review/state.ts";
+import type { ReviewState } from "../../gates/review/state.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { StateFile } from "../../platform/state-file.ts";
 
 /** The item in hand. It holds only while HEAD is `commit`, so making the item's commit also ends it. */
 export interface Work {
+  /** As `itemKey` gives it. */
   key: string;
   id: string;
   branch?: string;
@@ -20,7 +21,7 @@ export interface Work {
   /** The backlog and the state file as they must stay, in base64. Absent while a person may edit them. */
   records?: Record<string, string>;
   /** What the reviewer knew of the branch before this item. */
-  review: ReturnType<ReturnType<typeof reviewFile>["read"]>;
+  review: ReviewState;
 }
 
 export interface Journal {

@@ -1,20 +1,19 @@
 import { UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
-import type { ProgressEvent, Status, Verdict } from "../../core/verdict.ts";
+import type { ProgressEvent } from "../../core/verdict.ts";
 import { asSoleLoop } from "../../fix/sole.ts";
 import { builderOf } from "../../fix/subject.ts";
 import { haltFile } from "../../gates/review/state.ts";
 import { branchOf } from "../../platform/git/branch.ts";
-import { backlogFileOf, faultsIn, type Item, isOpen, nextItem, readBacklog } from "../backlog.ts";
-import { shown } from "../files.ts";
-import type { Backlog } from "../formats.ts";
+import { type Item, isOpen, nextItem } from "../backlog.ts";
 import { itemCommits, itemKey } from "../item-commits.ts";
-import { argumentsFor, type Feature, type FeatureRef, openFeature } from "../locate.ts";
-import { headOf, iterate, refuseUncommitted } from "./iterate.ts";
+import { type Feature, type FeatureRef, openFeature } from "../locate.ts";
+import { drive, type Ending } from "./drive.ts";
 import { type Journal, openJournal, type Work } from "./journal.ts";
+import { headOf, refuseIdle, refuseUncommitted, soundBacklog } from "./preconditions.ts";
 import { restoreRecords } from "./records.ts";
 import type { Session } from "./session.ts";
-import { closeStage, openStage, refuseIdle } from "./stage.ts";
+import { openStage } from "./stage.ts";
 
 export interface LoopOptions extends FeatureRef {
   /** Starts although the backlog stage is not complete, or the feature is paused. */
@@ -24,14 +23,6 @@ export interface LoopOptions extends FeatureRef {
   onStep?: (line: string) => void;
   onProgress?: (event: ProgressEvent) => void;
   signal?: AbortSignal;
-}
-
-interface Ending {
-  /** "pass" when every item is done, and "fail" when the loop ran its course and some are not. */
-  status: Status;
-  message: string;
-  /** Of the run of the gates that paused the loop. */
-  verdict?: Verdict;
 }
 
 export interface LoopResult extends Ending {
@@ -44,43 +35,30 @@ export interface LoopResult extends Ending {
 export async function runLoop(options: LoopOptions): Promise<LoopResult> {
   const feature = await openFeature(options);
   const warnings: string[] = [];
-  const { repository } = feature.project;
-  const ending = await asSoleLoop(repository, () =>
-    start(feature, openJournal(repository), warnings, options),
-  );
+  const ending = await asSoleLoop(feature.project.repository, () => start(feature, warnings, options));
   const commits = await itemCommits(feature);
   const items = soundBacklog(feature).items.map(({ id, title, status, blockedReason }) => ({
-    ...{ id, title, status },
+    id,
+    title,
+    status,
     ...(status === "blocked" && { blockedReason }),
     ...(status === "done" && { commit: commits.get(id) }),
   }));
   return { feature: feature.name, ...ending, items, warnings };
 }
 
-async function start(
-  feature: Feature,
-  journal: Journal,
-  warnings: string[],
-  options: LoopOptions,
-): Promise<Ending> {
+async function start(feature: Feature, warnings: string[], options: LoopOptions): Promise<Ending> {
   const { repository, root, settings } = feature.project;
+  const { force, signal, onProgress, onStep: say = (): void => undefined } = options;
+  const journal = openJournal(repository);
   const head = await headOf(repository);
-  const { left } = journal;
-  const isCurrent =
-    left?.commit === head.id &&
-    left.branch === branchOf(repository) &&
-    left.key === itemKey(feature, left.id);
-  if (isCurrent) warnings.push(...restoreRecords(feature, left));
-  warnings.push(...refuseIdle(feature, options.force));
+  const inHand = workInHand(feature, journal, head.id);
+  if (inHand) warnings.push(...restoreRecords(feature, inHand));
+  warnings.push(...refuseIdle(feature, force));
   const backlog = soundBacklog(feature);
   const open = backlog.items.filter(isOpen);
-  const resumed = isCurrent && open.some(({ id }) => id === left.id) ? left : undefined;
-  if (left && left.step.kind === "build" && left.commit !== head.id && left.branch === branchOf(repository)) {
-    warnings.push(
-      `Commits were made after item ${left.id} was begun. If a builder made them, no gate has judged them: run "proofmark --base ${left.commit.slice(0, 12)}".`,
-    );
-    await journal.save(undefined);
-  }
+  const resumed = open.some(({ id }) => id === inHand?.id) ? inHand : undefined;
+  warnings.push(...(await dropOvertakenBuild(feature, journal, head.id)));
   if (!resumed) {
     await refuseUncommitted(feature);
     const { halted } = haltFile(repository).read();
@@ -88,82 +66,32 @@ async function start(
     if (halted) return { status: "halted", message: `This branch is halted: ${halted}. ${remedy}` };
   }
 
-  const builder = await builderOf(repository, head.tree, {});
-  const limit = Math.ceil(open.length * settings.loopIterationMultiplier);
+  const builder = await builderOf(repository, head.tree);
   const place = branchOf(repository) ?? "a detached HEAD";
   const question = `Have ${builder.provider} build ${count(open.length, "item")} of ${feature.name}, and commit on ${place}?`;
   if (options.consent && !(await options.consent(question))) {
     throw new UsageError("The loop edits files and commits, so it needs consent.", "Give it with --yes.");
   }
 
-  const { signal, onProgress, onStep: say = (): void => undefined } = options;
-  const session = {
-    feature,
-    repository,
-    builder,
-    journal,
-    warnings,
-    say,
-    judging: { cwd: root, signal, onProgress },
-  };
-  if (!resumed && nextItem(backlog)) await openStage(session, options.force);
-  return drive(session, resumed, limit, options.force);
+  const judging = { cwd: root, signal, onProgress };
+  const session: Session = { feature, repository, builder, journal, judging, force, warnings, say };
+  if (!resumed && nextItem(backlog)) await openStage(session);
+  return drive(session, resumed, Math.ceil(open.length * settings.loopIterationMultiplier));
 }
 
-async function drive(
-  session: Session,
-  resumed: Work | undefined,
-  limit: number,
-  force?: boolean,
-): Promise<Ending> {
-  const { feature } = session;
-  const again = `run "proofmark feature loop ${argumentsFor(feature)}" again`;
-  const passedOver = new Map<string, string>();
-  let work = resumed;
-  const pick = (): Item | undefined => {
-    const backlog = soundBacklog(feature);
-    const items = backlog.items.filter(({ id }) => !passedOver.has(id));
-    return items.find(({ id }) => id === work?.id) ?? nextItem({ ...backlog, items });
-  };
-
-  for (let turns = 0, item = pick(); item && turns < limit; turns++, item = pick()) {
-    const turn = await iterate(session, item, work);
-    work = turn.kind === "again" ? turn.work : undefined;
-    if (turn.kind === "passed-over") passedOver.set(item.id, turn.reason);
-    if (turn.kind === "paused") {
-      const { status, reason, verdict } = turn;
-      const remedy = status === "waiting" ? 'Answer "proofmark task next"' : "Deal with that";
-      const message = `Item ${item.id} is in the working tree, and ${reason.replace(/\.$/, "")}. ${remedy}, then ${again}.`;
-      return { status, message, verdict };
-    }
-  }
-
-  const { items } = soundBacklog(feature);
-  const done = items.filter(({ status }) => status === "done").length;
-  // A commit now would end the work that is still in hand.
-  if (!work) await closeStage(session, done === items.length, force);
-  const tally = `${done} of ${count(items.length, "item")} done.`;
-  const [breakdown] = passedOver.values();
-  if (done === items.length)
-    return { status: "pass", message: `${tally} Next: proofmark feature next ${argumentsFor(feature)}` };
-  if (breakdown)
-    return { status: "error", message: `${tally} ${breakdown}. Check the "builder" setting, then ${again}.` };
-  const why = pick()
-    ? `The loop reached its limit of ${count(limit, "iteration")}. To go on, ${again}.`
-    : `The rest are blocked, need a person, or depend on one that is. To retry an item, set it to "pending" and ${again}.`;
-  return { status: "fail", message: `${tally} ${why}` };
+/** What the last loop left unfinished, if that is of this feature, this branch and this commit. */
+function workInHand(feature: Feature, { left }: Journal, head: string): Work | undefined {
+  const isHere = left?.commit === head && left.branch === branchOf(feature.project.repository);
+  return isHere && left.key === itemKey(feature, left.id) ? left : undefined;
 }
 
-function soundBacklog(feature: Feature): Backlog {
-  const file = shown(feature.project, backlogFileOf(feature));
-  const backlog = readBacklog(feature);
-  if (!backlog?.items.length) {
-    throw new UsageError(
-      `${file} ${backlog ? "has no items" : "is missing"}.`,
-      `See "proofmark feature next ${argumentsFor(feature)}".`,
-    );
-  }
-  const faults = faultsIn(backlog);
-  if (faults.length > 0) throw new UsageError(`${file}: ${faults.join("; ")}.`, "Correct it and run again.");
-  return backlog;
+/** A builder that outlived a killed loop may have committed. Forgets its item, and returns the warning. */
+async function dropOvertakenBuild({ project }: Feature, journal: Journal, head: string): Promise<string[]> {
+  const { left } = journal;
+  if (left?.step.kind !== "build" || left.commit === head || left.branch !== branchOf(project.repository))
+    return [];
+  await journal.save(undefined);
+  const doubt = "If a builder made them, no gate has judged them";
+  const remedy = `run "proofmark --base ${left.commit.slice(0, 12)}"`;
+  return [`Commits were made after item ${left.id} was begun. ${doubt}: ${remedy}.`];
 }

@@ -1,3 +1,4 @@
+import { bullets, paragraphs, section } from "../../core/markdown.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import type { Item } from "../backlog.ts";
 import { shown } from "../files.ts";
@@ -16,16 +17,20 @@ const RULES = `Implement one item of a feature's backlog, by editing the files i
 export function buildPrompt(feature: Feature, item: Item, setback: string | undefined): string {
   const { testCommand, typeCheckCommand, smokeCommand } = feature.project.settings;
   const commands = [typeCheckCommand, testCommand, smokeCommand].filter((command) => command !== null);
-  const sections = [
+  const specs = item.specReferences ?? [];
+  const prompt = paragraphs(
     RULES,
-    `## Item ${item.id} (${item.type})\n\n${intentOf(item)}`,
-    item.notes && `## Notes\n\n${item.notes}`,
-    `## Specs\n\nThe feature's documents are in ${shown(feature.project, feature.dir)}/.`,
-    item.specReferences?.length && `Start with:\n${bullets(item.specReferences)}`,
-    commands.length > 0 && `## The project's checks\n\n${bullets(commands)}`,
-    setback && `## Why the last attempt was not enough\n\n${setback}`,
-  ];
-  return maskSecrets(`${sections.filter(Boolean).join("\n\n")}\n`);
+    section(`Item ${item.id} (${item.type})`, intentOf(item)),
+    section("Notes", item.notes),
+    section(
+      "Specs",
+      `The feature's documents are in ${shown(feature.project, feature.dir)}/.`,
+      specs.length > 0 && `Start with:\n${bullets(specs)}`,
+    ),
+    section("The project's checks", bullets(commands)),
+    section("Why the last attempt was not enough", setback),
+  );
+  return maskSecrets(`${prompt}\n`);
 }
 
 export function intentOf(item: Item): string {
@@ -36,8 +41,4 @@ export function intentOf(item: Item): string {
 /** An item without criteria is held to its title. */
 export function criteriaOf({ acceptanceCriteria, title }: Item): string[] {
   return acceptanceCriteria.length > 0 ? acceptanceCriteria : [title];
-}
-
-function bullets(lines: readonly string[]): string {
-  return lines.map((line) => `- ${line}`).join("\n");
 }

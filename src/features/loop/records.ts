@@ -1,9 +1,8 @@
 // The backlog and the state file are the loop's to write. Whatever a builder does to them is undone.
 import fs from "node:fs";
 import path from "node:path";
-import { restoreRules } from "../../fix/rules.ts";
-import { branchFile } from "../../platform/git/branch.ts";
-import type { Repository } from "../../platform/git/repository.ts";
+import { restoreFiles } from "../../fix/rules.ts";
+import { newLog } from "../../fix/supervise.ts";
 import { BACKLOG, backlogFileOf, type Item } from "../backlog.ts";
 import { shown, updateJson } from "../files.ts";
 import type { Backlog } from "../formats.ts";
@@ -22,19 +21,15 @@ export function readRecords(feature: Feature): Record<string, string> {
 
 /** Returns a warning for each file that had to be put back. */
 export function restoreRecords({ project }: Feature, { records = {} }: Work): string[] {
-  const aside = newLogFolder(project.repository);
+  const aside = path.dirname(newLog(project.repository, "builds"));
   const saved = Object.entries(records).map(([file, content]) => ({
     file: path.join(project.root, file),
     bytes: Buffer.from(content, "base64"),
   }));
-  return restoreRules(saved, aside).map(
+  return restoreFiles(saved, aside).map(
     (file) =>
       `${shown(project, file)} changed while an item was in hand, and was put back. The edit is in ${aside}.`,
   );
-}
-
-export function newLogFolder(repository: Repository): string {
-  return branchFile(repository, `builds/${new Date().toISOString().replaceAll(":", "-")}`);
 }
 
 export async function updateItem(feature: Feature, id: string, change: Partial<Item>): Promise<void> {

@@ -12,6 +12,8 @@ export interface Session {
   journal: Journal;
   /** For every run of the gates. */
   judging: { cwd: string; signal?: AbortSignal; onProgress?: (event: ProgressEvent) => void };
+  /** Whether to go past the loop stage's prerequisites. */
+  force: boolean | undefined;
   warnings: string[];
   say(line: string): void;
 }

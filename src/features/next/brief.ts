@@ -2,13 +2,13 @@ import path from "node:path";
 import { bullets, paragraphs, section } from "../../core/markdown.ts";
 import { docsDirOf } from "../artifacts.ts";
 import { backlogFileOf } from "../backlog.ts";
+import { featureCommand, stateCommand } from "../commands.ts";
 import { shown } from "../files.ts";
 import type { FeatureState } from "../formats.ts";
-import { argumentsFor, type Feature } from "../locate.ts";
+import type { Feature } from "../locate.ts";
 import { type Stage, type StageName, verifyIdOf } from "../stages.ts";
 import { shell, template } from "./fences.ts";
 import type { Action } from "./step.ts";
-import { stateVerb, verb } from "./step-command.ts";
 
 interface Situation {
   feature: Feature;
@@ -37,27 +37,31 @@ export const BRIEFS: Record<Action, (situation: Situation) => string> = {
   build: ({ feature, state, stage, command, context }) =>
     paragraphs(
       `# Build the backlog of ${feature.name}`,
-      "The loop gives each item to the builder, and commits it only if the gates pass. With nobody at the terminal it needs `--yes`: ask the user before you add it.",
+      "The loop gives each item to the builder, and commits it only if the gates pass. " +
+        "With nobody at the terminal it needs `--yes`: ask the user before you add it.",
       state.stages[stage.id]?.status === "in-progress"
         ? "It has run before. If it stopped in the middle of an item, leave that item's files uncommitted."
         : "It needs a `builder` in proofmark.yaml or in your own settings. Commit or stash your own work first.",
       shell(command),
-      `It resumes where it stopped. \`${verb("status", feature)}\` says which items are blocked, and why. To have one tried again, deal with the reason and set its status to \`pending\` in the backlog.`,
+      `It resumes where it stopped. \`${featureCommand("status", feature)}\` says which items are blocked, and why. ` +
+        "To have one tried again, deal with the reason and set its status to `pending` in the backlog.",
       context,
     ),
   verify: ({ feature, stage, command, context }) =>
     paragraphs(
       `# Verify ${TITLES[stage.name]} of ${feature.name}`,
-      "Nothing should be built on this version until it has been checked. If review tasks come back, have a fresh reader answer each, and run the command again.",
+      "Nothing should be built on this version until it has been checked. " +
+        "If review tasks come back, have a fresh reader answer each, and run the command again.",
       shell(command),
-      `Only the user may decide to go without: \`${stateVerb("state-verify", feature, stage.name)} --status skipped\`.`,
+      `Only the user may decide to go without: \`${stateCommand("verify", feature, stage.name)} --status skipped\`.`,
       context,
     ),
   fix,
   "revise-epic": ({ feature, command, context }) =>
     paragraphs(
       `# Revise the epic before ${feature.name} goes on`,
-      "An open request blocks this feature. Put it to the user. If they agree, make the change with `proofmark feature epic` and in EPIC.md; if not, give `--status dismissed` instead.",
+      "An open request blocks this feature. Put it to the user. If they agree, make the change " +
+        "with `proofmark feature epic` and in EPIC.md; if not, give `--status dismissed` instead.",
       shell(command),
       context,
     ),
@@ -66,21 +70,23 @@ export const BRIEFS: Record<Action, (situation: Situation) => string> = {
 function write({ feature, state, stage, context }: Situation): string {
   const status = state.stages[stage.id]?.status;
   const files = Object.entries(filesOf(feature, stage));
+  const names = files.map(([, file]) => `\`${shown(feature.project, file)}\``);
   return paragraphs(
     `# ${status === "stale" ? "Update" : "Write"} ${TITLES[stage.name]} of ${feature.name}`,
     status === "stale" &&
-      "This stage was built on a version that has since changed. Bring its files up to date, and keep what still holds, ids and finished items above all.",
+      "This stage was built on a version that has since changed. " +
+        "Bring its files up to date, and keep what still holds, ids and finished items above all.",
     context,
     section(
       "Steps",
       status !== "in-progress" &&
-        paragraphs("Enter the stage:", shell(stateVerb("state-enter", feature, stage.name))),
-      `Write ${files.map(([, file]) => `\`${shown(feature.project, file)}\``).join(" and ")}. Ask the user what you cannot find out. Record a question that can wait, rather than guessing:`,
-      shell(`proofmark feature state-decision --feature ${argumentsFor(feature)} --question "..."`),
+        paragraphs("Enter the stage:", shell(stateCommand("enter", feature, stage.name))),
+      `Write ${names.join(" and ")}. Ask the user what you cannot find out. ` +
+        "Record a question that can wait, rather than guessing:",
+      shell(`${stateCommand("decision", feature)} --question "..."`),
       APPROVAL,
-      shell(stateVerb("state-complete", feature, stage.name), verb("next", feature)),
-      stage.name === "docs" &&
-        `If the user wants no docs: \`${stateVerb("state-skip", feature, stage.name)}\`.`,
+      shell(stateCommand("complete", feature, stage.name), featureCommand("next", feature)),
+      stage.name === "docs" && `If the user wants no docs: \`${stateCommand("skip", feature, stage.name)}\`.`,
     ),
     ...files.map(([name, file]) =>
       section(`Template for ${path.basename(file)}`, TEMPLATE_NOTE, template(name)),
@@ -100,8 +106,8 @@ function filesOf(feature: Feature, { name, artifacts }: Stage): Record<string, s
 function fix({ feature, state, stage, command, context }: Situation): string {
   const report = state.stages[verifyIdOf(stage)]?.findingsFile ?? ".verification";
   const again = [
-    `${stateVerb("state-enter", feature, stage.name)} --force`,
-    stateVerb("state-complete", feature, stage.name),
+    `${stateCommand("enter", feature, stage.name)} --force`,
+    stateCommand("complete", feature, stage.name),
   ];
   const isCode = stage.name === "loop";
   return paragraphs(
@@ -115,7 +121,7 @@ function fix({ feature, state, stage, command, context }: Situation): string {
         "If you believe that a finding is wrong, give the user your evidence.",
         isCode ? "Commit the changes through the gates, as any other." : APPROVAL,
       ]),
-      shell(...(isCode ? [] : again), command, verb("next", feature)),
+      shell(...(isCode ? [] : again), command, featureCommand("next", feature)),
     ),
   );
 }

@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import { bullets, section } from "../../core/markdown.ts";
 import { artifactFile, artifactsOf } from "../artifacts.ts";
-import { readManifest } from "../epic/manifest.ts";
+import { stateCommand } from "../commands.ts";
+import { epicOf } from "../epic/manifest.ts";
 import { memberState, unmet } from "../epic/progress.ts";
 import type { Member } from "../epic/validate.ts";
 import { shown } from "../files.ts";
 import type { FeatureState } from "../formats.ts";
-import { argumentsFor, type Feature, isEpic } from "../locate.ts";
+import type { Feature } from "../locate.ts";
 import { FEATURE_STAGES, STAGES, type Stage } from "../stages.ts";
 
 /** The artifacts of the stages before `stage` that are on disk, by their paths from the repository's root. */
@@ -31,11 +32,11 @@ export function openPoints(
   const requests = (epicChangeRequests ?? [])
     .filter(isOpen)
     .map(({ kind, target, rationale }) => `Asked of the epic: ${kind} ${target} (${rationale})`);
+  const settle = `${stateCommand("decision", feature)} --question "its exact words" --status addressed`;
   return section(
     "Notes and open decisions",
     bullets([...(notes ? [notes] : []), ...decisions, ...requests]),
-    decisions.length > 0 &&
-      `Once one is decided: \`proofmark feature state-decision --feature ${argumentsFor(feature)} --question "its exact words" --status addressed\`.`,
+    decisions.length > 0 && `Once one is decided: \`${settle}\`.`,
   );
 }
 
@@ -44,9 +45,10 @@ function isOpen({ status }: { status: string }): boolean {
 }
 
 /** A member's charter and its direct dependencies' contracts. What lies behind those is theirs to hide. */
-export function placeInEpic({ project, name, epic }: Feature): { text: string; warnings: string[] } {
+export function placeInEpic(feature: Feature): { text: string; warnings: string[] } {
+  const { project, name, epic } = feature;
   if (epic === undefined) return { text: "", warnings: [] };
-  const members = isEpic(project, epic) ? readManifest(project, epic).features : [];
+  const members = epicOf(feature)?.features ?? [];
   const member = members.find((one) => one.name === name);
   if (!member) {
     return {
@@ -66,7 +68,8 @@ export function placeInEpic({ project, name, epic }: Feature): { text: string; w
         (other) => `It depends on ${other.name}, which exposes:\n${contractsOf(other) || "- nothing yet"}`,
       ),
     uses.length > 0 && `It uses:\n${bullets(uses)}`,
-    "Stay inside the charter, and rely on no other part of the epic. If the epic is cut wrongly, record that with `proofmark feature state-ecr`.",
+    "Stay inside the charter, and rely on no other part of the epic. " +
+      "If the epic is cut wrongly, record that with `proofmark feature state-ecr`.",
   );
   return { text, warnings: waiting.map((other) => `${name} depends on ${other}, which is not complete.`) };
 }

@@ -34,23 +34,17 @@ export function epicStep(project: Project, epic: string): { step?: EpicStep; pro
   const standing = verifyStanding(entry, manifest.revision);
   if (standing === "settled") return { progress };
   const report = shown(project, path.join(dir, entry?.findingsFile ?? ".verification"));
-  const [action, lead] =
-    standing === "findings"
-      ? (["fix", `Mend each \`error\` and \`gap\` in \`${report}\`. ${APPROVAL}`] as const)
-      : (["verify", "This revision has not been checked."] as const);
-  return {
-    progress,
-    step: {
-      action,
-      command: verify,
-      brief: paragraphs(`# The epic ${epic}`, lead, shell(verify), closing(epic)),
-    },
-  };
-}
-
-function closing(epic: string): string {
   const skip = `proofmark feature state-verify --feature ${epic} --stage epic --status skipped`;
-  return `Only the user may decide to go without: \`${skip}\`.`;
+  const hasFindings = standing === "findings";
+  const brief = paragraphs(
+    `# The epic ${epic}`,
+    hasFindings
+      ? `Mend each \`error\` and \`gap\` in \`${report}\`. ${APPROVAL}`
+      : "This revision has not been checked.",
+    shell(verify),
+    `Only the user may decide to go without: \`${skip}\`.`,
+  );
+  return { progress, step: { action: hasFindings ? "fix" : "verify", command: verify, brief } };
 }
 
 function writingBrief(epic: string, description: string, file: string, verify: string): string {

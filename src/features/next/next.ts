@@ -1,4 +1,5 @@
 import { bullets, paragraphs, section } from "../../core/markdown.ts";
+import { featureCommand } from "../commands.ts";
 import { type EpicProgress, memberState } from "../epic/progress.ts";
 import { idleness, idleOwners } from "../idle.ts";
 import { type Feature, type FeatureRef, featureAt, findFeature, isEpic } from "../locate.ts";
@@ -11,7 +12,7 @@ import { openPoints, placeInEpic, upstreamOf } from "./context.ts";
 import { epicStep } from "./epic-step.ts";
 import { shell } from "./fences.ts";
 import { nextStep, type Step } from "./step.ts";
-import { commandFor, verb } from "./step-command.ts";
+import { commandFor } from "./step-command.ts";
 
 export interface Next {
   /** Whose step it is. Asked of an epic, this may be one of its members. */
@@ -83,7 +84,7 @@ function leftOver(project: Project, { epic, features }: EpicProgress): string[] 
     .filter(({ status }) => status === "complete")
     .map(({ name }) => featureAt(project, name, epic))
     .filter((member) => nextStep(readState(member)).action !== "done")
-    .map((member) => `\`${verb("next", member)}\``);
+    .map((member) => `\`${featureCommand("next", member)}\``);
 }
 
 async function nextOfMember(project: Project, progress: EpicProgress): Promise<Next> {
@@ -93,8 +94,8 @@ async function nextOfMember(project: Project, progress: EpicProgress): Promise<N
 
   const member = featureAt(project, name, epic);
   if (memberState(project, epic, name)) return nextOfFeature(member);
-  const command = verb("new", member);
-  const brief = paragraphs(`# Start ${name}`, shell(command, verb("next", member)));
+  const command = featureCommand("new", member);
+  const brief = paragraphs(`# Start ${name}`, shell(command, featureCommand("next", member)));
   return { feature: name, stage: "prd", action: "write", command, brief, warnings: [] };
 }
 

@@ -1,6 +1,7 @@
+import { featureCommand } from "../commands.ts";
 import { readManifest } from "../epic/manifest.ts";
 import type { VerifyEntry } from "../formats.ts";
-import { argumentsFor, type Feature, type FeatureRef, featureAt, findFeature, isEpic } from "../locate.ts";
+import { type Feature, type FeatureRef, featureAt, findFeature, isEpic, refTo } from "../locate.ts";
 import { openProject, type Project } from "../project.ts";
 import { recordVerification } from "../record/verification.ts";
 import { STAGES, type Stage, type StageName, stageNamed, verifyIdOf } from "../stages.ts";
@@ -45,8 +46,12 @@ export async function stageExit({
 
   const next = await nextIn(project, name, subject.epic);
   const directives = {
-    ...{ feature: name, stage: stage.name, runVerify },
-    ...{ nextStage: next.stage, nextAction: next.action, nextCommand: next.command },
+    feature: name,
+    stage: stage.name,
+    runVerify,
+    nextStage: next.stage,
+    nextAction: next.action,
+    nextCommand: next.command,
   };
   if (options.owner === "nested") return { directives, nextSteps: null, sentinel: null };
   return { directives, nextSteps: [...adviceOn(subject, next), SENTINEL].join("\n"), sentinel: SENTINEL };
@@ -57,7 +62,7 @@ function adviceOn(subject: Feature, { action, stage, command, brief }: Next): st
   if (action === "verify" || action === "build") return [`Next: ${action} (${stage}).`, `  ${command}`];
   return [
     `Next: ${action} (${stage}). The brief holds all that it needs, so a fresh conversation will do:`,
-    `  proofmark feature next ${argumentsFor(subject)}`,
+    `  ${featureCommand("next", subject)}`,
   ];
 }
 
@@ -74,14 +79,7 @@ async function schedule(subject: Feature, stage: Stage): Promise<boolean> {
   const standing = verifyStanding(entry, version);
   if (standing === "settled" || standing === "findings") return false;
   if (entry?.status !== "auto-verify-pending" || entry.scheduledStageVersion !== version) {
-    const { project, name: feature, epic } = subject;
-    await recordVerification({
-      cwd: project.root,
-      feature,
-      epic,
-      stage: stage.name,
-      status: "auto-verify-pending",
-    });
+    await recordVerification({ ...refTo(subject), stage: stage.name, status: "auto-verify-pending" });
   }
   return true;
 }

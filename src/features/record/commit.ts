@@ -4,6 +4,7 @@ import { UsageError } from "../../core/errors.ts";
 import { type ChangedPath, changedPaths, commitOnly } from "../../platform/git/commit-only.ts";
 import { withLock } from "../../platform/lock.ts";
 import { artifactFile, artifactsOf, NUMBERED_SPEC } from "../artifacts.ts";
+import { stateCommand } from "../commands.ts";
 import { shown } from "../files.ts";
 import {
   EPIC_STATE_FILE,
@@ -16,7 +17,7 @@ import {
 import { type Feature, openFeature } from "../locate.ts";
 import { type Stage, type StageId, type VerifyId, verifyIdOf } from "../stages.ts";
 import { readState, stateFileOf, updateEpicState, updateState } from "../state.ts";
-import { commandFor, type Recorded, type StageRef, stageOf } from "./recorded.ts";
+import { type Recorded, type StageRef, stageOf } from "./recorded.ts";
 
 type Outcome = Pick<Recorded, "commitHash" | "uncommitted">;
 
@@ -38,7 +39,7 @@ export function commitStage(feature: Feature, stage: Stage, key: StageId | Verif
       return { paths: await dueIn(feature, state, stage), subject: subjectOf(state, stage, key) };
     },
     note: (commitHash) => updateState(feature, (state) => noteHash(state.stages[key], commitHash)),
-    remedy: `run "${commandFor("state-commit", feature, stage)}"`,
+    remedy: `run "${stateCommand("commit", feature, stage.name)}"`,
   });
 }
 

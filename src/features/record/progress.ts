@@ -1,23 +1,15 @@
 import { UsageError } from "../../core/errors.ts";
-import { count } from "../../core/text.ts";
-import {
-  artifactFile,
-  artifactName,
-  artifactsOf,
-  docsDirOf,
-  isWritten,
-  NUMBERED_SPEC,
-} from "../artifacts.ts";
-import { readBacklog } from "../backlog.ts";
+import { artifactFile, artifactName, docsDirOf, isWritten, NUMBERED_SPEC } from "../artifacts.ts";
 import { topicBranch } from "../branches.ts";
-import { shown } from "../files.ts";
+import { stateCommand } from "../commands.ts";
 import { type FeatureState, now, type StageEntry } from "../formats.ts";
-import { argumentsFor, type Feature, openFeature } from "../locate.ts";
+import { type Feature, openFeature } from "../locate.ts";
 import { FEATURE_STAGES, STAGES, type Stage, type StageName } from "../stages.ts";
 import { markStale } from "../staleness.ts";
 import { readState, updateState } from "../state.ts";
 import { commitStage } from "./commit.ts";
-import { commandFor, type Recorded, type StageRef, stageOf, unlessForced } from "./recorded.ts";
+import { checkBacklogDone, checkNeeds, writtenArtifacts } from "./prerequisites.ts";
+import { type Recorded, type StageRef, stageOf, unlessForced } from "./recorded.ts";
 
 /** Starts a stage. One that is complete is entered again only with `force`, or if `consent` gives it. */
 export async function enterStage(
@@ -79,7 +71,7 @@ export async function completeStage(options: StageRef & { commit?: boolean }): P
     if (entry?.status === "complete") {
       throw new UsageError(
         `The ${stage.name} stage is complete already.`,
-        `To revise it, first run "${commandFor("state-enter", feature, stage)}".`,
+        `To revise it, first run "${stateCommand("enter", feature, stage.name)}".`,
       );
     }
     if (entry?.status !== "in-progress") warnings.push(...checkNeeds(feature, state, stage, options.force));
@@ -136,28 +128,6 @@ function isFoundAnew(feature: Feature, name: string): boolean {
   return NUMBERED_SPEC.test(name) || file.startsWith(docsDirOf(feature)) || !isWritten(file);
 }
 
-function checkNeeds(
-  feature: Feature,
-  { stages }: FeatureState,
-  stage: Stage,
-  force: boolean | undefined,
-): string[] {
-  const unmet = stage.needs.flatMap((name) => {
-    const status = stages[STAGES[name].id]?.status ?? "pending";
-    return status === "complete" ? [] : [`${name} is ${status}`];
-  });
-  if (unmet.length === 0) return [];
-  const objection = `The ${stage.name} stage builds on stages that are not complete: ${unmet.join(", ")}.`;
-  return [unlessForced(force, objection, `Follow "proofmark feature next ${argumentsFor(feature)}"`)];
-}
-
-function checkBacklogDone(feature: Feature, force: boolean | undefined): string[] {
-  const left = readBacklog(feature)?.items.filter(({ status }) => status !== "done").length;
-  if (left === 0) return [];
-  const objection = left ? `The backlog has ${count(left, "item")} not done.` : "There is no backlog.";
-  return [unlessForced(force, objection, `Run "proofmark feature loop ${argumentsFor(feature)}"`)];
-}
-
 /** The docs need nothing, but describe whatever came before them. */
 function basisOf({ stages }: FeatureState, stage: Stage): Record<string, number> {
   const basis = FEATURE_STAGES.filter((other) =>
@@ -165,24 +135,5 @@ function basisOf({ stages }: FeatureState, stage: Stage): Record<string, number>
   );
   return Object.fromEntries(
     basis.map(({ id }) => [id, versionOf(stages[id])]).filter(([, version]) => version !== 0),
-  );
-}
-
-function writtenArtifacts(feature: Feature, state: FeatureState, stage: Stage): string[] {
-  const { project, dir } = feature;
-  const names = artifactsOf(feature, state, stage);
-  const missing = names
-    .map((name) => artifactFile(feature, name))
-    .filter((file) => !isWritten(file))
-    .map((file) => shown(project, file));
-  if (stage.name === "specs" && !names.some((name) => NUMBERED_SPEC.test(name))) {
-    missing.push(`a numbered spec such as ${shown(project, dir)}/01-overview.md`);
-  }
-  if (stage.name === "docs" && names.length === 0)
-    missing.push(`a page in ${shown(project, docsDirOf(feature))}`);
-  if (missing.length === 0) return names;
-  throw new UsageError(
-    `The ${stage.name} stage lacks ${missing.join(", ")}.`,
-    "Write what is missing or empty, then complete it.",
   );
 }

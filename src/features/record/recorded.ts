@@ -1,6 +1,6 @@
 import { UsageError } from "../../core/errors.ts";
 import type { FeatureState } from "../formats.ts";
-import { argumentsFor, type Feature, type FeatureRef } from "../locate.ts";
+import type { FeatureRef } from "../locate.ts";
 import { STAGES, type Stage, type StageName, stageNamed } from "../stages.ts";
 
 export interface StageRef extends FeatureRef {
@@ -41,8 +41,4 @@ export function stageOf(state: FeatureState, spelling: string | undefined): Stag
 export function unlessForced(force: boolean | undefined, objection: string, remedy: string): string {
   if (force) return `${objection} Going on, as --force was given.`;
   throw new UsageError(objection, `${remedy}, or add --force.`);
-}
-
-export function commandFor(verb: string, feature: Feature, stage: Stage): string {
-  return `proofmark feature ${verb} --feature ${argumentsFor(feature)} --stage ${stage.name}`;
 }

@@ -35,12 +35,7 @@ export async function recordDecision(options: DecisionOptions): Promise<Recorded
   const { question, rationale, targetStage, status = "open" } = options;
   await updateState(await openFeature(options), (state) => {
     state.deferredDecisions ??= [];
-    if (status !== "open")
-      return settle(
-        state.deferredDecisions.filter((raised) => raised.question === question),
-        status,
-        "question",
-      );
+    if (status !== "open") return settle(state.deferredDecisions, "question", question, status);
     state.deferredDecisions.push({
       question: filled("question", question),
       ...raisedIn(state, options),
@@ -58,12 +53,7 @@ export async function recordChangeRequest(options: ChangeRequestOptions): Promis
     if (!feature.epic && !state.epic)
       throw new UsageError(`${feature.name} is in no epic.`, "Use state-decision instead.");
     state.epicChangeRequests ??= [];
-    if (status !== "open")
-      return settle(
-        state.epicChangeRequests.filter((raised) => raised.target === target),
-        status,
-        "target",
-      );
+    if (status !== "open") return settle(state.epicChangeRequests, "target", target, status);
     state.epicChangeRequests.push({
       kind: filled("kind", kind),
       target: filled("target", target),
@@ -99,8 +89,13 @@ function raisedIn(
   };
 }
 
-function settle(matches: { status: string }[], status: string, key: string): void {
-  const open = matches.filter((raised) => raised.status === "open");
+function settle<Key extends string>(
+  all: Record<Key | "status", string>[],
+  key: Key,
+  value: string,
+  status: string,
+): void {
+  const open = all.filter((raised) => raised[key] === value && raised.status === "open");
   if (open.length === 0)
     throw new UsageError(`Nothing open has that ${key}.`, "Give it exactly as it was recorded.");
   for (const raised of open) raised.status = status;

@@ -1,4 +1,5 @@
 import { UsageError } from "../../core/errors.ts";
+import { verifyCommand } from "../commands.ts";
 import { type FeatureState, VERIFY_STATUSES, type VerifyStatus } from "../formats.ts";
 import { type Feature, type FeatureRef, openFeature } from "../locate.ts";
 import { type Stage, stageNamed, verifyIdOf } from "../stages.ts";
@@ -54,20 +55,20 @@ export async function verifyState(options: FeatureRef & { stage: string }): Prom
 }
 
 function answer(
-  { name, epic }: Feature,
+  feature: Feature,
   stage: Stage,
   found: Case,
   edited: string[],
   warnings: string[],
 ): VerifyState {
-  const command = `proofmark feature verify ${name} ${stage.name}${epic ? ` --epic ${epic}` : ""}`;
+  const command = verifyCommand(feature, stage.name);
   const since =
     edited.length > 0 ? `, but was edited since: ${edited.join(", ")}. Run "${command}" again` : "";
   return {
     case: found,
     verified: found === "passed",
     stale: found === "findings-applied",
-    message: `The ${stage.name} stage of ${name} ${SAYINGS[found]}${since}.`,
+    message: `The ${stage.name} stage of ${feature.name} ${SAYINGS[found]}${since}.`,
     nextCommand: found === "passed" ? null : command,
     edited,
     warnings,

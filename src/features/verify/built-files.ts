@@ -1,4 +1,5 @@
 import { matcher } from "../../core/globs.ts";
+import { takeWithin } from "../../core/lists.ts";
 import type { DeskContext } from "../../models/desk.ts";
 import { splitNul } from "../../platform/git/command.ts";
 import { itemCommits } from "../item-commits.ts";
@@ -15,16 +16,8 @@ export async function builtFiles(
   const listing = ["diff-tree", "--stdin", "--root", "--no-commit-id", "--name-only", "-r", "-z"];
   const isIgnored = matcher(config.ignore);
   const touched = [...new Set(splitNul(await repository.git(listing, { input })))];
-  const all: [string, string][] = [];
-  for (const file of touched.filter((name) => !isIgnored(name))) {
-    const text = await head.read(file);
-    if (text !== undefined) all.push([file, text]);
-  }
+  const all = [...(await head.readAll(touched.filter((name) => !isIgnored(name))))];
   all.sort(([, a], [, b]) => a.length - b.length);
-  let room = MOST_CHARACTERS;
-  const texts = all.filter(([, text]) => {
-    room -= text.length;
-    return room >= 0;
-  });
+  const texts = takeWithin(all, MOST_CHARACTERS, ([, text]) => text.length);
   return { texts, leftOut: all.slice(texts.length).map(([file]) => file) };
 }

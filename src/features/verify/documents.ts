@@ -1,17 +1,17 @@
 import path from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { squeeze } from "../../core/text.ts";
-import { shippedPath } from "../../platform/package.ts";
+import { specNamesOf } from "../artifacts.ts";
 import { backlogFileOf } from "../backlog.ts";
 import { isInside, readText, shown } from "../files.ts";
 import { MANIFEST_FILE } from "../formats.ts";
 import type { Feature } from "../locate.ts";
 import { withoutComments } from "../requirements.ts";
 import type { VerifyToken } from "../stages.ts";
-import { specNamesOf } from "../trace.ts";
+import { readTemplate } from "../templates.ts";
 import { found, type StageFinding } from "./finding.ts";
 
-/** What a document is for, which is also the name of its template. */
+/** What a document is for, which is also the name of its template. A manifest has none. */
 type Role = "epic" | "manifest" | "prd" | "tech" | "specs" | "traceability" | "backlog";
 
 export interface Document {
@@ -45,6 +45,8 @@ const FILES: Record<Role, (feature: Feature) => string[]> = {
   backlog: (feature) => [backlogFileOf(feature)],
 };
 
+/** In a script without spaces, such as Chinese, each character counts as one. */
+const WORD = /\p{Lo}|[\p{L}\d]+/gu;
 const FEWEST_WORDS = 3;
 /** A blank of one word, such as <name>, is too like a usage line or a tag. */
 const BLANK = /<[^<>\s]+ [^<>\n]+>/g;
@@ -63,13 +65,13 @@ export function readDocuments(feature: Feature, token: VerifyToken): Document[] 
 }
 
 /** A document must be there, say something of its own, and have none of its template's blanks left. */
-export function checkWritten({ project }: Feature, { role, file, text }: Document): StageFinding[] {
+export function checkWritten({ role, file, text }: Document): StageFinding[] {
   if (text === undefined) return [found("gap", { file }, "This file is missing.", "Write it.")];
-  const template = withoutComments(readText(project, shippedPath("templates", `${role}.md`)) ?? "");
+  const template = role === "manifest" ? "" : withoutComments(readTemplate(role));
   const lines = withoutComments(text).split(/\r|\n/).map(squeeze);
   const given = new Set(template.split("\n").map(squeeze));
   const own = lines.filter((line) => !given.has(line) && !/^# /.test(line)).join(" ");
-  if ((own.match(/[\p{Lo}]|[\p{L}\d]+/gu) ?? []).length < FEWEST_WORDS) {
+  if ((own.match(WORD) ?? []).length < FEWEST_WORDS) {
     return [found("gap", { file }, "This file is empty, or still only the template.", "Write it.")];
   }
   const blanks = [...new Set(template.match(BLANK))];

@@ -1,10 +1,11 @@
 import path from "node:path";
 import { linesOf } from "../../core/text.ts";
+import { specNamesOf } from "../artifacts.ts";
 import type { Item } from "../backlog.ts";
 import { readText } from "../files.ts";
 import { type Feature, listFeatures } from "../locate.ts";
 import { citationsIn, keyOf, type Requirement, requirementsIn, withoutComments } from "../requirements.ts";
-import { specNamesOf, traceFeature } from "../trace.ts";
+import { traceFeature } from "../trace.ts";
 import type { Document } from "./documents.ts";
 import { found, type StageFinding } from "./finding.ts";
 

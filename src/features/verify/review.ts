@@ -1,15 +1,16 @@
 import { codeOf } from "../../core/change.ts";
 import { digest } from "../../core/hash.ts";
+import { paragraphs } from "../../core/markdown.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import type { Task } from "../../core/task.ts";
 import { count, listSome } from "../../core/text.ts";
 import { fenced } from "../../gates/review/prompts.ts";
 import type { DeskContext } from "../../models/desk.ts";
 import { withDesk } from "../../models/open-desk.ts";
-import { readManifest } from "../epic/manifest.ts";
-import { type Feature, isEpic } from "../locate.ts";
+import { epicOf } from "../epic/manifest.ts";
+import type { Feature } from "../locate.ts";
 import type { VerifyToken } from "../stages.ts";
-import { BRIEFS, PREAMBLE, REPLY_FORM } from "./briefs.ts";
+import { readTemplate } from "../templates.ts";
 import { builtFiles } from "./built-files.ts";
 import { anchorClaim, CLAIMS_SCHEMA, readClaims } from "./claims.ts";
 import type { Document } from "./documents.ts";
@@ -17,6 +18,8 @@ import type { StageVerification } from "./result.ts";
 import { deskSetting, type ReviewOptions } from "./setting.ts";
 
 type StageReview = StageVerification["review"] & Pick<StageVerification, "findings" | "warnings">;
+
+const CHARTER = "The feature's charter and contracts in its epic, which it must keep to";
 
 export function unreviewed(status: StageReview["status"], summary: string): StageReview {
   return { status, summary, findings: [], discarded: [], warnings: [] };
@@ -37,16 +40,7 @@ export async function reviewStage(
     token === "impl" ? await builtFiles(feature, context) : { texts: [], leftOut: [] };
   const written = documents.map(({ file, text = "" }): [string, string] => [file, text]);
   const shown = new Map([...written, ...texts].map(([file, text]) => [file, maskSecrets(text)]));
-  const prompt = [
-    PREAMBLE,
-    ...charterOf(feature),
-    ...Array.from(shown, ([file, text]) => fenced(`File ${JSON.stringify(file)}`, text)),
-    ...(leftOut.length > 0
-      ? [fenced("Also changed, and too long to show: read these", leftOut.join("\n"))]
-      : []),
-    `# Your task\n\n${BRIEFS[token]}`,
-    REPLY_FORM,
-  ].join("\n\n");
+  const prompt = promptFor(feature, token, shown, leftOut);
   const id = digest(prompt, codeOf(change).tree).slice(0, 24);
   const task: Task = { id, kind: "judge", pass: `feature-${token}`, cycle: 1, prompt, schema: CLAIMS_SCHEMA };
 
@@ -89,9 +83,20 @@ function obstacleIn({ config: { models, profile, review } }: DeskContext): Stage
   return unreviewed("failed", `${demand} needs a review, and no model is configured. ${remedy}`);
 }
 
-function charterOf({ project, name, epic }: Feature): string[] {
-  if (epic === undefined || !isEpic(project, epic)) return [];
-  const member = readManifest(project, epic).features.find((one) => one.name === name);
-  const title = "The feature's charter and contracts in its epic, which it must keep to";
-  return member ? [fenced(title, JSON.stringify(member, null, 2))] : [];
+function promptFor(
+  feature: Feature,
+  token: VerifyToken,
+  shown: ReadonlyMap<string, string>,
+  leftOut: readonly string[],
+): string {
+  const member = epicOf(feature)?.features.find(({ name }) => name === feature.name);
+  return paragraphs(
+    readTemplate("review/preamble"),
+    member && fenced(CHARTER, JSON.stringify(member, null, 2)),
+    ...Array.from(shown, ([file, text]) => fenced(`File ${JSON.stringify(file)}`, text)),
+    leftOut.length > 0 && fenced("Also changed, and too long to show: read these", leftOut.join("\n")),
+    "# Your task",
+    readTemplate(`review/${token}`),
+    readTemplate("review/reply"),
+  );
 }

@@ -6,10 +6,10 @@ import { writeAtomically } from "../../platform/atomic.ts";
 import { readBacklog } from "../backlog.ts";
 import { isInside, shown } from "../files.ts";
 import { now } from "../formats.ts";
-import { type Feature, type FeatureRef, featureAt, isEpic, openFeature } from "../locate.ts";
+import { type Feature, type FeatureRef, featureAt, isEpic, openFeature, refTo } from "../locate.ts";
 import { openProject } from "../project.ts";
 import { recordVerification } from "../record/verification.ts";
-import { stageNamed, type VerifyToken, verifyIdOf } from "../stages.ts";
+import { stageNamed, tokenOf, type VerifyToken } from "../stages.ts";
 import { readEpicState, readState } from "../state.ts";
 import { checkBacklog, checkDelivery } from "./backlog-checks.ts";
 import { checkWritten, type Document, readDocuments } from "./documents.ts";
@@ -26,7 +26,7 @@ export type VerifyStageOptions = FeatureRef & ReviewOptions & { stage: string };
 
 /** Checks a stage, has it reviewed, and records a pass or a failure. Any other outcome writes nothing. */
 export async function verifyStage(options: VerifyStageOptions): Promise<StageVerification> {
-  const token = verifyIdOf(stageNamed(options.stage)).replace("forge-verify-", "") as VerifyToken;
+  const token = tokenOf(stageNamed(options.stage));
   const feature = token === "epic" ? await openEpic(options) : await openFeature(options);
   const obstacle = obstacleToRecording(feature, token);
   const documents = readDocuments(feature, token);
@@ -56,12 +56,10 @@ export async function verifyStage(options: VerifyStageOptions): Promise<StageVer
   if (status !== "pass" && status !== "fail") return result;
   const report = await writeReport(feature, result);
   const reported = { ...result, report: shown(feature.project, report) };
-  if (obstacle) return { ...reported, warnings: [...warnings, obstacle] };
+  if (obstacle) return { ...reported, warnings: [...result.warnings, obstacle] };
 
   const outcome = await recordVerification({
-    cwd: feature.project.root,
-    feature: feature.name,
-    epic: feature.epic,
+    ...refTo(feature),
     stage: token,
     status: status === "pass" ? "passed" : "findings-reported",
     findingsFile: path.relative(feature.dir, report),
@@ -69,7 +67,7 @@ export async function verifyStage(options: VerifyStageOptions): Promise<StageVer
     mechanicalOnly: review.status === "not-run",
   });
   const uncommitted = outcome.uncommitted ? [outcome.uncommitted] : [];
-  return { ...reported, recorded: true, warnings: [...warnings, ...outcome.warnings, ...uncommitted] };
+  return { ...reported, recorded: true, warnings: [...result.warnings, ...outcome.warnings, ...uncommitted] };
 }
 
 async function openEpic({ feature, epic = feature, cwd }: FeatureRef): Promise<Feature> {
@@ -95,7 +93,7 @@ async function checkMechanically(
   token: VerifyToken,
   documents: readonly Document[],
 ): Promise<StageFinding[]> {
-  const written = documents.flatMap((document) => checkWritten(feature, document));
+  const written = documents.flatMap(checkWritten);
   if (token === "epic") return [...written, ...checkEpic(feature.project, documents)];
   const list = documents.find(({ role }) => role === "backlog");
   const backlog = list && readBacklog(feature);

@@ -7,7 +7,7 @@ import { branchFile } from "../../platform/git/branch.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { StateFile } from "../../platform/state-file.ts";
 
-interface ReviewState {
+export interface ReviewState {
   version: 1;
   history: PastReview[];
   tracked: Tracked[];
