@@ -44,7 +44,7 @@ test("each cycle reads the files in an order of its own", () => {
 
 test("files that import each other share a batch, whichever of them comes first", () => {
   const cluster = ["src/b.py", "src/z.py", "src/m.py"];
-  const imports = { "src/z.py": ["src/unchanged.py", "src/b.py", "src/m.py"] };
+  const imports = { "src/b.py": ["src/unchanged.py"], "src/z.py": ["src/b.py", "src/m.py"] };
   expect(
     pathsIn(
       [...nine, ...cluster].map((path) => added(path)),
@@ -58,6 +58,10 @@ test("imports that join more files than fit are followed branch by branch, and a
   const first = ["app.py", ...nine.slice(0, 8)];
   const files = [...first, "b.py", "test_b.py"].map((path) => added(path));
   expect(pathsIn(files, imports)).toEqual([first, ["b.py", "test_b.py"]]);
+});
+
+test("no batch is empty, even after an imported file that overfills its own", () => {
+  expect(pathsIn([added("a"), added("b", "x".repeat(100_000))], { a: ["b"] })).toEqual([["a"], ["b"]]);
 });
 
 test("a batch that is too long for the model is asked in two parts", () => {

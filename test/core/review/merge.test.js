@@ -50,7 +50,8 @@ test.each([
   ["the graver of two that block", { severity: "P0", evidence }, { evidence }],
   ["the graver of two that do not", { severity: "P2" }, { severity: "P3", evidence }],
   ["the checked one of two equals", { severity: "P3", evidence }, { severity: "P3" }],
-  ["the earlier line of two equals", { line: 1, evidence }, { line: 3, evidence }],
+  ["the earlier line of two unchecked equals", { line: 1 }, { line: 3 }],
+  ["the earlier line of two checked equals", { line: 1, evidence }, { line: 3, evidence }],
 ])("a finding is led by %s", (_, lead, other) => {
   for (const [first, second] of [
     [1, 2],
