@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { messageOf, UsageError } from "../../src/core/errors.ts";
 import { groupBy, subtract } from "../../src/core/lists.ts";
+import { bullets, section } from "../../src/core/markdown.ts";
+import { quote } from "../../src/core/shell.ts";
 import { clip, count, linesOf, listSome, squeeze } from "../../src/core/text.ts";
 
 test("only the last newline of a text starts no line", () => {
@@ -39,4 +41,21 @@ test("a usage error gives its cause and its remedy, and anything thrown has a me
   const error = new UsageError("No base.", "Name one.");
   expect(error).toMatchObject({ name: "UsageError", remedy: "Name one." });
   expect([error, "plain"].map(messageOf)).toEqual(["No base.", "plain"]);
+});
+
+test("a section leaves out its empty blocks, and is itself left out when all are", () => {
+  expect(section("Rules", "One.", false, "", bullets(["a\nb", "c"]))).toBe(
+    "## Rules\n\nOne.\n\n- a\n  b\n- c",
+  );
+  expect(section("Rules", undefined, bullets([]))).toBe("");
+});
+
+test.each([
+  ["--out=src/a.js", "--out=src/a.js"],
+  ["a b", "'a b'"],
+  ["$HOME", "'$HOME'"],
+  ["it's", String.raw`'it'\''s'`],
+  ["", "''"],
+])("%j is one word of a shell as %s", (text, word) => {
+  expect(quote(text)).toBe(word);
 });
