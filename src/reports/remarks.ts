@@ -6,7 +6,7 @@ import { clip, listSome, squeeze } from "../core/text.ts";
 import type { GateRow, Verdict } from "../core/verdict.ts";
 import type { ListedWaiver } from "../core/waiver.ts";
 import { placeOf } from "./text/findings.ts";
-import { atMost, laneStatus } from "./wording.ts";
+import { atMost, droppedIn, laneStatus } from "./wording.ts";
 
 const MOST_BRIEF_ITEMS = 5;
 const LONGEST_CLAIM = 100;
@@ -28,7 +28,7 @@ export function asidesOf(verdict: Verdict): Section[] {
   const { gates, review, notes, waived = [], waivers = [] } = verdict;
   const short = (text: string): string => clip(squeeze(text), LONGEST_CLAIM);
   const fixed = review?.accepted?.map((claim) => `${placeOf(claim)} ${short(claim.issue)}`);
-  const dropped = review?.dropped.map(
+  const dropped = droppedIn(review).map(
     (claim) => `${placeOf(claim)} ${short(claim.issue)} (${short(claim.reason)})`,
   );
   const sections: Section[] = [

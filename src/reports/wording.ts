@@ -2,7 +2,7 @@
 import type { Evidence, Finding } from "../core/finding.ts";
 import { groupBy } from "../core/lists.ts";
 import type { LaneRecord } from "../core/review/lanes/advice.ts";
-import type { ReviewSummary } from "../core/review/summary.ts";
+import type { DroppedClaim, ReviewSummary } from "../core/review/summary.ts";
 import { isAtLeast } from "../core/severity.ts";
 import { count, squeeze } from "../core/text.ts";
 import type { ChangeSummary, GateRow, Verdict } from "../core/verdict.ts";
@@ -13,6 +13,16 @@ export const EVIDENCE_LABELS: Record<Evidence["status"], string> = {
   REFUTED: "Refuted",
   UNPROBED: "Not verified",
 };
+
+/** "Traced: the caller passes null". */
+export function evidenceLine({ status, text }: Evidence): string {
+  return `${EVIDENCE_LABELS[status]}: ${text}`;
+}
+
+/** "2,000". */
+export function figure(amount: number): string {
+  return amount.toLocaleString("en");
+}
 
 /** "12ms", "1.4s", "2m 05s". */
 export function duration(ms: number): string {
@@ -75,9 +85,14 @@ export function reviewEffort(review: ReviewSummary): string {
     selfReviewed && "self-reviewed",
     models.join(", "),
     count(calls, "model call"),
-    isMetered && `${count(tokens.input, "token")} in, ${count(tokens.output, "out", "out")}`,
+    isMetered && `${count(tokens.input, "token")} in, ${figure(tokens.output)} out`,
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+/** A claim is dropped anew for each pass that makes it, but is worth telling only once. */
+export function droppedIn(review: ReviewSummary | undefined): DroppedClaim[] {
+  return [...new Map(review?.dropped.map((claim) => [JSON.stringify(claim), claim])).values()];
 }
 
 /** "ran (local).", or the status with its reason. */
@@ -91,16 +106,19 @@ export function blockingFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(b.blocking) - Number(a.blocking));
 }
 
+export type Level = "error" | "warning" | "note";
+
 /** Hosts fail a check on an error, so only what blocks is one. */
-export function levelOf({ blocking, severity }: Finding): "error" | "warning" | "note" {
+export function levelOf({ blocking, severity }: Finding): Level {
   if (blocking) return "error";
   return isAtLeast(severity, "P2") ? "warning" : "note";
 }
 
 /** A finding as plain paragraphs, for a host that shows the place and the code by itself. */
 export function messageFor({ issue, suggestion, evidence, detail }: Finding): string {
-  const proof = evidence && `${EVIDENCE_LABELS[evidence.status]}: ${evidence.text}`;
-  return [issue, suggestion, proof, detail?.trimEnd()].filter(Boolean).join("\n\n");
+  return [issue, suggestion, evidence && evidenceLine(evidence), detail?.trimEnd()]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 /** What a gate could not check, though it gave a result. */

@@ -40,6 +40,12 @@ const blocked = {
   notes: ["vendor/lib is a submodule."],
 };
 
+test("a claim that was dropped for each of three passes is told once", () => {
+  const [claim] = blocked.review.dropped;
+  const text = render({ review: { ...review, dropped: [claim, claim, claim] } });
+  expect(text.match(/Leaks\./g)).toHaveLength(1);
+});
+
 test("a report says what was compared, what each gate found and what to do", () => {
   expect(render(blocked)).toBe(`Proofmark · HEAD → working tree · 2 files, 1,041 lines
 

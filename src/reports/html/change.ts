@@ -1,14 +1,19 @@
 import type { DiffFile } from "../../core/diff.ts";
 import { count } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
+import { figure } from "../wording.ts";
 import { fileOf } from "./file.ts";
 import { filtersFor } from "./filters.ts";
 import { type Listing, listingsOf, MOST_LINES } from "./listing.ts";
 import { html } from "./markup.ts";
-import { figure, type Section } from "./parts.ts";
+import type { Section } from "./parts.ts";
 
 /** In a longer diff, files without findings start folded. */
 const SHORT_DIFF_LINES = 400;
+
+const NO_DIFF =
+  "The diff is unavailable: git could not give the two trees where this page was made. " +
+  "Findings are shown on the lines that were recorded with them.";
 
 /** The diff, with every finding on its line. */
 export function changeSection(verdict: Verdict, diff: readonly DiffFile[] | undefined): Section {
@@ -31,10 +36,6 @@ export function changeSection(verdict: Verdict, diff: readonly DiffFile[] | unde
     ],
   };
 }
-
-const NO_DIFF =
-  "The diff is unavailable: git could not give the two trees where this page was made. " +
-  "Findings are shown on the lines that were recorded with them.";
 
 function onScope(judged: number, diff: readonly DiffFile[]): string[] {
   if (diff.length <= judged) return [];

@@ -1,10 +1,11 @@
 import type { DiffFile, DiffLine } from "../../core/diff.ts";
 import { count } from "../../core/text.ts";
+import { figure } from "../wording.ts";
 import { findingOf } from "./finding.ts";
 import type { Listing, Row } from "./listing.ts";
 import { type Content, html, type Markup, revealed } from "./markup.ts";
 import { withMutantsMarked } from "./mutant.ts";
-import { badge, figure, toneOf } from "./parts.ts";
+import { badge, toneOf } from "./parts.ts";
 
 /** The browser lays out a slice only when it nears the screen. styles/listing.css estimates its height. */
 const SLICE_LINES = 40;

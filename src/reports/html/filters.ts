@@ -1,7 +1,7 @@
 import type { Finding } from "../../core/finding.ts";
 import { groupBy } from "../../core/lists.ts";
+import { figure } from "../wording.ts";
 import { type Content, html, type Markup } from "./markup.ts";
-import { figure } from "./parts.ts";
 
 /** The form that browser/filters.ts obeys. A box's name is the `data-` attribute of a card that it tests. */
 export function filtersFor(findings: readonly Finding[]): Markup {
@@ -29,5 +29,6 @@ function boxes(findings: readonly Finding[], name: "severity" | "gate", label: s
 }
 
 function box(name: string, value: string, label: string, total: number): Markup {
-  return html`<label><input type="checkbox" class="unshown" name="${name}" value="${value}">${label} <span>${figure(total)}</span></label>`;
+  const input = html`<input type="checkbox" class="unshown" name="${name}" value="${value}">`;
+  return html`<label>${input}${label} <span>${figure(total)}</span></label>`;
 }

@@ -1,8 +1,7 @@
 // The small pieces that several sections are made of.
 import type { Finding } from "../../core/finding.ts";
-import { isAtLeast } from "../../core/severity.ts";
 import type { RowResult } from "../../core/verdict.ts";
-import { place } from "../wording.ts";
+import { type Level, levelOf, place } from "../wording.ts";
 import { type Content, html, type Markup, revealed } from "./markup.ts";
 
 export interface Section {
@@ -34,9 +33,10 @@ export function iconOf(result: RowResult): Markup {
   return html`<svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d="${LOOKS[result].shape}"/></svg>`;
 }
 
-export function toneOf({ blocking, severity }: Finding): Tone {
-  if (blocking) return "bad";
-  return isAtLeast(severity, "P2") ? "warn" : "quiet";
+const TONES: Record<Level, Tone> = { error: "bad", warning: "warn", note: "quiet" };
+
+export function toneOf(finding: Finding): Tone {
+  return TONES[levelOf(finding)];
 }
 
 export function sectionOf({ id, title, aside, body }: Section): Markup {
@@ -89,8 +89,4 @@ export function folded(summary: Content, body: Content): Markup {
 export function entries(title: string, items: readonly Content[]): Content {
   const rows = items.map((item) => html`<li>${item}</li>`);
   return rows.length > 0 && html`<h3>${title}</h3><ul class="entries">${rows}</ul>`;
-}
-
-export function figure(amount: number): string {
-  return amount.toLocaleString("en");
 }

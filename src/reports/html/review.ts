@@ -1,23 +1,23 @@
 import { groupBy } from "../../core/lists.ts";
 import type { DroppedClaim, PassRecord } from "../../core/review/summary.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { outcomeOf, reviewEffort } from "../wording.ts";
+import { droppedIn, figure, outcomeOf, reviewEffort } from "../wording.ts";
 import { type Content, html, type Markup } from "./markup.ts";
-import { entries, figure, placeOf, prose, type Section } from "./parts.ts";
+import { entries, placeOf, prose, type Section } from "./parts.ts";
 
 export function reviewSection(verdict: Verdict): Section {
   const section = { id: "review", title: "Review" };
   const { review } = verdict;
   if (!review) return { ...section, body: html`<p class="absent">${prose(whyUnreviewed(verdict))}</p>` };
-  const { passes = [], dropped, accepted = [], warnings } = review;
+  const { passes = [], accepted = [], warnings } = review;
   return {
     ...section,
     aside: reviewEffort(review),
     body: [
       passes.length > 0 ? passTable(passes) : html`<p class="absent">No pass was finished on this code.</p>`,
-      entries("Claims that did not hold up", distinct(dropped).map(claimOf)),
+      entries("Claims that did not hold up", droppedIn(review).map(claimOf)),
       entries("Fixed since an earlier round", accepted.map(claimOf)),
-      entries("Guessed in the replies", warnings.map(prose)),
+      entries("Notes on the review", warnings.map(prose)),
     ],
   };
 }
@@ -47,11 +47,6 @@ function cellsOf({ pass, model, lenses, claims, tokens }: PassRecord): Markup {
   return html`
     <td>${pass}</td><td>${model}</td><td class="lenses">${lenses.join(", ")}</td>
     <td class="number">${claims}</td><td class="number">${spent > 0 ? figure(spent) : "–"}</td>`;
-}
-
-/** Each pass that made a claim has it dropped anew. */
-function distinct(claims: readonly DroppedClaim[]): DroppedClaim[] {
-  return [...new Map(claims.map((claim) => [JSON.stringify(claim), claim])).values()];
 }
 
 function claimOf(claim: DroppedClaim): Content {

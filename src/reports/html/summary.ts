@@ -2,10 +2,10 @@ import type { Finding } from "../../core/finding.ts";
 import { clip, count, squeeze } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { headlineOf } from "../headline.ts";
-import { duration } from "../wording.ts";
+import { duration, figure } from "../wording.ts";
 import { anchorOf } from "./finding.ts";
 import { type Content, html, type Markup } from "./markup.ts";
-import { badge, code, facts, figure, iconOf, LOOKS, placeOf, prose } from "./parts.ts";
+import { badge, code, facts, iconOf, LOOKS, placeOf, prose } from "./parts.ts";
 
 const MOST_LEADS = 5;
 const LONGEST_LEAD = 200;

@@ -1,7 +1,7 @@
 import type { Finding } from "../../core/finding.ts";
 import type { Severity } from "../../core/severity.ts";
 import { clip } from "../../core/text.ts";
-import { brokenLine, EVIDENCE_LABELS, place } from "../wording.ts";
+import { brokenLine, evidenceLine, place } from "../wording.ts";
 import { bullets, joined } from "./blocks.ts";
 import { code, fenced, prose } from "./escape.ts";
 
@@ -56,7 +56,7 @@ function factsOf(finding: Finding): string[] {
     Passes: passes && prose(passes.join(", ")),
     Reachability: reachability,
     Cap: cappedFrom && `lowered from ${cappedFrom}`,
-    Evidence: evidence && prose(`${EVIDENCE_LABELS[evidence.status]}: ${evidence.text}`),
+    Evidence: evidence && prose(evidenceLine(evidence)),
     Probe: probe && code(probe.command.join(" ")),
     Remedy: prose(finding.suggestion),
   };

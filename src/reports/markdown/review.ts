@@ -4,22 +4,22 @@ import type { AdvisoryItem, Lanes } from "../../core/review/lanes/advice.ts";
 import type { DroppedClaim, PassRecord } from "../../core/review/summary.ts";
 import { count, squeeze } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { laneStatus, place } from "../wording.ts";
+import { droppedIn, laneStatus, place } from "../wording.ts";
 import { bullets, section, tableIfAny } from "./blocks.ts";
 import { code, prose } from "./escape.ts";
 import type { Grade } from "./findings.ts";
 
 export function reviewSections(verdict: Verdict, grades: readonly Grade[]): string[] {
-  const { passes = [], dropped = [], accepted = [], warnings = [] } = verdict.review ?? {};
+  const { passes = [], accepted = [], warnings = [] } = verdict.review ?? {};
   const reports = [...groupBy(passes, ({ pass }) => pass)].flatMap(([pass, records]) =>
     passReport(pass, records, grades),
   );
   return [
     "## Review passes",
     ...(reports.length > 0 ? reports : [`No pass was finished. ${whyNot(verdict)}`]),
-    ...section("### Claims that did not hold up", [claimTable(dropped)]),
+    ...section("### Claims that did not hold up", [claimTable(droppedIn(verdict.review))]),
     ...section("### Fixed since an earlier round", [claimTable(accepted)]),
-    ...section("### Doubts about the replies", [bullets(warnings.map(prose))]),
+    ...section("### Notes on the review", [bullets(warnings.map(prose))]),
     ...laneSection("Overseer", "overseer", verdict, "It raised no objection."),
     ...laneSection("Prose review", "prose", verdict, "It found nothing to remark on."),
     ...laneSection(
@@ -40,11 +40,10 @@ function whyNot({ gates }: Verdict): string {
 
 /** What a pass said in its own words, before its claims were merged with those of others. */
 function passReport(pass: string, records: readonly PassRecord[], grades: readonly Grade[]): string[] {
-  const cycles = records.map(({ cycle, model, lenses, claims }) =>
-    prose(
-      `Cycle ${cycle}: ${count(claims, "claim")} from ${model}${lenses.length > 0 ? `, through ${lenses.join(", ")}` : ""}.`,
-    ),
-  );
+  const cycles = records.map(({ cycle, model, lenses, claims }) => {
+    const through = lenses.length > 0 ? `, through ${lenses.join(", ")}` : "";
+    return prose(`Cycle ${cycle}: ${count(claims, "claim")} from ${model}${through}.`);
+  });
   const rows = grades
     .flatMap(({ numbered }) => numbered)
     .flatMap(([number, finding]) => {

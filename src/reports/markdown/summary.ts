@@ -1,6 +1,6 @@
 // The verdict on one screen, for a job summary or the body of a pull-request review.
 import type { Finding } from "../../core/finding.ts";
-import { clip, count } from "../../core/text.ts";
+import { clip } from "../../core/text.ts";
 import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
 import { headlineOf } from "../headline.ts";
 import { remarksOf } from "../remarks.ts";
@@ -8,6 +8,7 @@ import {
   blockingFirst,
   comparison,
   duration,
+  figure,
   outcomeOf,
   place,
   reviewEffort,
@@ -53,10 +54,7 @@ export function summaryBlocks(verdict: Verdict, findings: readonly Finding[]): s
     ...findingTable(findings),
     ...remarksOf(verdict)
       .toReversed()
-      .map(
-        ([title, items]) =>
-          `**${title}**\n\n${bullets([...items.slice(0, MOST_ROWS).map(short), ...rest(items)])}`,
-      ),
+      .map(([title, items]) => `**${title}**\n\n${briefList(items)}`),
   ];
 }
 
@@ -93,8 +91,12 @@ function findingTable(findings: readonly Finding[]): string[] {
   return [table(["Severity", "Place", "Rule", "Finding"], rows), ...rest(findings)];
 }
 
+function briefList(items: readonly string[]): string {
+  return bullets([...items.slice(0, MOST_ROWS).map(short), ...rest(items)]);
+}
+
 function rest({ length }: readonly unknown[]): string[] {
-  return length > MOST_ROWS ? [`… and ${count(length - MOST_ROWS, "more", "more")} in the full report.`] : [];
+  return length > MOST_ROWS ? [`… and ${figure(length - MOST_ROWS)} more in the full report.`] : [];
 }
 
 function short(text: string): string {

@@ -1,8 +1,8 @@
 import type { Excerpt, Finding } from "../../core/finding.ts";
-import { isAtLeast } from "../../core/severity.ts";
+import { groupBy } from "../../core/lists.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
 import { harmless, harmlessLines } from "../harmless.ts";
-import { brokenLine, EVIDENCE_LABELS, place } from "../wording.ts";
+import { brokenLine, evidenceLine, type Level, levelOf, place } from "../wording.ts";
 import { hanging, paint, type Style, spaced, type Tone } from "./style.ts";
 
 /** How many findings are shown in full, and how many more get a brief entry. The rest are counted. */
@@ -14,6 +14,8 @@ interface Room {
 const ROOM_FOR_BLOCKING: Room = { full: 20, brief: Number.POSITIVE_INFINITY };
 const ROOM_FOR_MINOR: Room = { full: 5, brief: 15 };
 const ROOM_BESIDE_BLOCKING: Room = { full: 2, brief: 5 };
+
+const TONES: Record<Level, Tone> = { error: "red", warning: "yellow", note: "dim" };
 
 const MOST_DETAIL_LINES = 30;
 const LONGEST_DETAIL_LINE = 400;
@@ -52,7 +54,7 @@ export function inFull(finding: Finding, style: Style): string[] {
     ...hanging(style, INDENT, finding.issue),
     ...(finding.excerpt ? excerptLines(finding, finding.excerpt, style) : []),
     ...(finding.detail ? detailLines(finding.detail, style) : []),
-    ...(evidence ? hanging(style, INDENT, `${EVIDENCE_LABELS[evidence.status]}: ${evidence.text}`) : []),
+    ...(evidence ? hanging(style, INDENT, evidenceLine(evidence)) : []),
     ...(suggestion ? hanging(style, `${INDENT}→ `, suggestion) : []),
   ];
 }
@@ -65,13 +67,8 @@ function inBrief(finding: Finding, style: Style): string[] {
   ];
 }
 
-function toneOf(finding: Finding): Tone {
-  if (finding.blocking) return "red";
-  return isAtLeast(finding.severity, "P2") ? "yellow" : "dim";
-}
-
 function heading(finding: Finding, style: Style): string {
-  const severity = paint(style, toneOf(finding), finding.severity);
+  const severity = paint(style, TONES[levelOf(finding)], finding.severity);
   const where = paint(style, "cyan", placeOf(finding));
   const labels = harmless([finding.gate, finding.rule, finding.id].join(" · "));
   return `  ${severity} ${where}  ${paint(style, "dim", labels)}`;
@@ -90,7 +87,8 @@ function excerptLines(finding: Finding, excerpt: Excerpt, style: Style): string[
   return lines.flatMap((code, index) => {
     const number = excerpt.start + index;
     const row = rowOf(String(number), code);
-    if (number === finding.line) return [`${INDENT}${paint(style, toneOf(finding), ">")} ${row}`, ...mutant];
+    if (number === finding.line)
+      return [`${INDENT}${paint(style, TONES[levelOf(finding)], ">")} ${row}`, ...mutant];
     return `${INDENT}  ${paint(style, "dim", row)}`;
   });
 }
@@ -111,8 +109,8 @@ function detailLines(detail: string, style: Style): string[] {
 
 function tally(findings: Finding[], style: Style): string[] {
   if (findings.length === 0) return [];
-  const totals = new Map<string, number>();
-  for (const { rule } of findings) totals.set(rule, (totals.get(rule) ?? 0) + 1);
-  const rules = [...totals].sort((a, b) => b[1] - a[1]).map(([rule, total]) => `${total} ${rule}`);
+  const rules = [...groupBy(findings, ({ rule }) => rule)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([rule, { length }]) => `${length} ${rule}`);
   return hanging(style, "  ", `… and ${findings.length} more (${listSome(rules)}). --json lists them all.`);
 }

@@ -1,6 +1,6 @@
 import type { GateRow } from "../../core/verdict.ts";
 import { outcomeOf, skippedAlike, timeOf } from "../wording.ts";
-import { hanging, MARKS, paint, type Style, wrap } from "./style.ts";
+import { hanging, MARKS, paint, type Style } from "./style.ts";
 
 /** The widths of the table's columns. */
 interface Columns {
@@ -43,6 +43,5 @@ function gateLines(row: GateRow, columns: Columns, style: Style): string[] {
   const lead = `  ${symbol} ${gate}  ${result}  ${time}  `;
   if (row.result === "SKIP") return hanging(style, lead, outcomeOf(row));
   const painted = `  ${paint(style, tone, symbol)} ${gate}  ${paint(style, tone, result)}  ${paint(style, "dim", time)}  `;
-  const [first, ...rest] = wrap(outcomeOf(row), style.width - lead.length);
-  return [painted + first, ...rest.map((line) => " ".repeat(lead.length) + line)];
+  return hanging(style, lead, outcomeOf(row), painted);
 }

@@ -38,7 +38,7 @@ export function paint(style: Style, tone: Tone, text: string): string {
 }
 
 /** Harmless lines of prose. A word is never split, so that a path or a URL can still be copied. */
-export function wrap(text: string, width: number): string[] {
+function wrap(text: string, width: number): string[] {
   return harmlessLines(text.trim()).flatMap((line) => wrapLine(line, Math.max(width, NARROWEST_COLUMN)));
 }
 
@@ -56,10 +56,10 @@ function wrapLine(line: string, width: number): string[] {
   return [...lines, current];
 }
 
-/** Prose after `lead`, with its later lines indented to match. */
-export function hanging(style: Style, lead: string, text: string): string[] {
+/** Prose after `lead`, with its later lines indented to match. `painted` is the lead in colour, whose codes take no room. */
+export function hanging(style: Style, lead: string, text: string, painted = lead): string[] {
   const indent = " ".repeat(lead.length);
-  return wrap(text, style.width - lead.length).map((line, index) => (index === 0 ? lead : indent) + line);
+  return wrap(text, style.width - lead.length).map((line, index) => (index === 0 ? painted : indent) + line);
 }
 
 /** Joins the blocks that have lines, with an empty line between each two. */
