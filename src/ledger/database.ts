@@ -19,7 +19,7 @@ export const DAMAGE =
   /file is not a database|disk image is malformed|malformed database schema|unsupported file format/;
 
 // A shorter wait starves some of eight writers.
-const PATIENCE = "PRAGMA busy_timeout = 30000";
+export const PATIENCE = "PRAGMA busy_timeout = 30000";
 // The SQLite inside libsql predates a fix for corruption under WAL.
 const DURABILITY = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL";
 
@@ -37,6 +37,13 @@ export class Database {
 
   run(sql: string, ...values: Value[]): Sqlite.RunResult {
     return this.#prepared(sql).run(values.map(bindable));
+  }
+
+  /** The keys of `row` are columns, and go into the statement as they are. */
+  insert(table: string, row: Record<string, Value>, onConflict = ""): Sqlite.RunResult {
+    const columns = Object.keys(row);
+    const sql = `INSERT INTO ${table} (${columns}) VALUES (${columns.map(() => "?")}) ${onConflict}`;
+    return this.run(sql, ...Object.values(row));
   }
 
   /** Does all of `work` or none of it. When this returns, it is on the disk. */
@@ -60,12 +67,16 @@ export class Database {
   }
 }
 
+export function ledgerFile({ stateDir }: LedgerPlace): string {
+  return path.join(stateDir, "ledger.db");
+}
+
 /** Lends the ledger's database, at the newest schema. One that proves damaged is set aside, and the call rejects. */
 export async function withDatabase<T>(
   place: LedgerPlace,
   work: (db: Database) => T | Promise<T>,
 ): Promise<T> {
-  const file = path.join(place.stateDir, "ledger.db");
+  const file = ledgerFile(place);
   fs.mkdirSync(place.stateDir, { recursive: true });
   const opened = inodeOf(file);
   let connection: Sqlite.Database | undefined;

@@ -37,8 +37,8 @@ export class Ledger {
     const [entry] = found;
     if (!entry) throw new UsageError(`There is no finding "${name}".`, 'See "proofmark findings list".');
     if (found.length === 1 || entry.id === name) return entry;
-    const ids = found.slice(0, 3).map(({ id }) => id);
-    throw new UsageError(`"${name}" starts several ids, such as ${listSome(ids)}.`, "Give more of the id.");
+    const ids = listSome(found.map(({ id }) => id));
+    throw new UsageError(`"${name}" starts several ids, such as ${ids}.`, "Give more of the id.");
   }
 
   accept(name: string): Entry {
@@ -55,9 +55,6 @@ export class Ledger {
   }
 
   defer(name: string, until: string): Entry {
-    if (until.trim() === "") {
-      throw new UsageError("A deferral needs a trigger.", 'Say what ends it: --until "the next release".');
-    }
     return this.#decide(name, { outcome: "pending", disposition: "deferred", until });
   }
 

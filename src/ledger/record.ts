@@ -54,66 +54,33 @@ export function recordRun(db: Database, verdict: Verdict, context: RunContext): 
 /** A finding that is known keeps its number and a person's decision. One that was taken for fixed is pending again. */
 export function saveFinding(db: Database, { kind, finding }: Reported, origin: Origin): void {
   const { id, gate, rule, file, lens, model, dimension } = finding;
-  const { at, run, round, branch, cost } = origin;
-  db.run(
-    `INSERT INTO findings (id, kind, gate, rule, file, lens, model, dimension, at, run, round, branch, cost, report)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-     ON CONFLICT (id) DO UPDATE SET report = excluded.report, outcome = iif(fixed, 'pending', outcome), fixed = 0
+  db.insert(
+    "findings",
+    { id, kind, gate, rule, file, lens, model, dimension, ...origin, report: JSON.stringify(finding) },
+    `ON CONFLICT (id) DO UPDATE SET report = excluded.report, outcome = iif(fixed, 'pending', outcome), fixed = 0
      WHERE fixed OR report != excluded.report`,
-    ...[
-      id,
-      kind,
-      gate,
-      rule,
-      file,
-      lens,
-      model,
-      dimension,
-      at,
-      run,
-      round,
-      branch,
-      cost,
-      JSON.stringify(finding),
-    ],
   );
 }
 
 function insertRun(db: Database, verdict: Verdict, { at, branch, cost }: Origin): number {
-  const { change, profile, status, ms, review } = verdict;
+  const { profile, status, ms, review } = verdict;
+  const { base, tree } = verdict.change;
   const gates = JSON.stringify(Object.fromEntries(verdict.gates.map((row) => [row.gate, row.result])));
-  const { calls = 0, tokens = { input: 0, output: 0 } } = review ?? {};
-  const { lastInsertRowid } = db.run(
-    `INSERT INTO runs (at, branch, base, tree, profile, status, gates, ms, calls, input, output, cost)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[
-      at,
-      branch,
-      change.base,
-      change.tree,
-      profile,
-      status,
-      gates,
-      ms,
-      calls,
-      tokens.input,
-      tokens.output,
-      cost,
-    ],
-  );
-  return Number(lastInsertRowid);
+  const { input = 0, output = 0 } = review?.tokens ?? {};
+  const calls = review?.calls ?? 0;
+  const row = { at, branch, base, tree, profile, status, gates, ms, calls, input, output, cost };
+  return Number(db.insert("runs", row).lastInsertRowid);
 }
 
 /** A review that is answered from memory repeats its passes and opinions, which must count once. */
 function insertReview(db: Database, { review, change }: Verdict, run: number, prices: Prices): void {
   for (const { pass, cycle, model, lenses, claims, tokens } of review?.passes ?? []) {
-    const spent = [tokens.input, tokens.output, costOf(tokens, prices.get(model))];
-    db.run(
-      `INSERT INTO passes (run, tree, pass, cycle, model, lenses, claims, input, output, cost)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET input = input + excluded.input, output = output + excluded.output,
+    const spent = { input: tokens.input, output: tokens.output, cost: costOf(tokens, prices.get(model)) };
+    db.insert(
+      "passes",
+      { run, tree: change.tree, pass, cycle, model, lenses: JSON.stringify(lenses), claims, ...spent },
+      `ON CONFLICT DO UPDATE SET input = input + excluded.input, output = output + excluded.output,
          cost = coalesce(cost + excluded.cost, cost, excluded.cost)`,
-      ...[run, change.tree, pass, cycle, model, JSON.stringify(lenses), claims, ...spent],
     );
   }
   for (const { model, verdict, real } of review?.lanes?.shadow.panel ?? []) {

@@ -26,9 +26,12 @@ interface Sighting {
   id: string;
   gate: string;
   file: string;
+  /** How the change was selected, and its base. */
   view: string;
   profile: Profile;
+  /** The file's blob in that base. */
   before: string;
+  /** The digest of the finding's line. */
   code: string;
 }
 
@@ -60,7 +63,7 @@ export class Sightings {
       this.#view,
       this.#verdict.profile,
       this.#files.get(file)?.before?.blob ?? "",
-      text ? codeOf(text) : "",
+      text ? lineDigest(text) : "",
       id,
     );
   }
@@ -72,10 +75,9 @@ export class Sightings {
     );
     for (const sighting of this.#candidates()) {
       const row = rows.get(sighting.gate);
-      if (!row || reported.has(sighting.id) || row.leftOut?.some(({ file }) => file === sighting.file))
-        continue;
-      if (!this.#wasLookedAt(sighting)) continue;
-      this.#accept(sighting);
+      const isLeftOut = row?.leftOut?.some(({ file }) => file === sighting.file);
+      if (row && !isLeftOut && !reported.has(sighting.id) && this.#wasLookedAt(sighting))
+        this.#accept(sighting);
     }
     for (const sighting of this.#reverted()) if (!reported.has(sighting.id)) this.#accept(sighting);
   }
@@ -110,7 +112,9 @@ export class Sightings {
     // Gates speak of changed lines only, so a fault that was committed since goes unreported while it still stands.
     if (isAsDeep && (!file.before || file.before.blob === sighting.before)) return true;
     if (!file.after) return true;
-    return sighting.code !== "" && !this.#linesOf(file.path).some((line) => codeOf(line) === sighting.code);
+    return (
+      sighting.code !== "" && !this.#linesOf(file.path).some((line) => lineDigest(line) === sighting.code)
+    );
   }
 
   /** The index or a commit may lack a fault that the working copy still has. */
@@ -139,7 +143,7 @@ function isDecided({ result, gaps, faults }: GateRow): boolean {
   return ["PASS", "WARN", "FAIL"].includes(result) && !gaps?.length && !faults?.length;
 }
 
-/** A digest, as the line may hold a secret. */
-function codeOf(line: string): string {
+/** The line itself is not kept, as it may hold a secret. */
+function lineDigest(line: string): string {
   return digest(squeeze(line)).slice(0, 8);
 }

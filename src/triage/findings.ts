@@ -1,11 +1,9 @@
 // What a person can ask and decide about findings. `id` is a finding's id, the start of one, or its F-number.
 import { WAIVERS_FILE } from "../core/bookkeeping.ts";
 import { UsageError } from "../core/errors.ts";
-import { oneOf } from "../core/review/claim.ts";
 import { clip, count, squeeze } from "../core/text.ts";
 import type { Waiver } from "../core/waiver.ts";
-import type { Filter } from "../ledger/entry.ts";
-import { type Entry, REJECTION_REASONS } from "../ledger/entry.ts";
+import { type Entry, type Filter, REJECTION_REASONS, reasonNamed } from "../ledger/entry.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { Repository } from "../platform/git/repository.ts";
 import { areWaiversIgnored, editWaivers } from "./waivers.ts";
@@ -77,7 +75,7 @@ export function promoteFinding(choice: Choice): Promise<Decided> {
 }
 
 export async function rejectFinding(rejection: Rejection): Promise<Decided> {
-  const reason = oneOf(REJECTION_REASONS, rejection.reason);
+  const reason = reasonNamed(rejection.reason);
   if (!reason) {
     const remedy = `The reasons are ${REJECTION_REASONS.join(", ")}.`;
     throw new UsageError(`There is no reason named "${rejection.reason}".`, remedy);

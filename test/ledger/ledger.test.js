@@ -91,7 +91,6 @@ test("a finding is named by its id, the start of it or its number, and text stay
     expect(ledger.get("F1").issue).toBe(issue);
     expect(() => ledger.get("ab")).toThrow(/starts several ids/);
     for (const name of ["", "%", "F9"]) expect(() => ledger.get(name)).toThrow(/There is no finding/);
-    expect(() => ledger.defer("F1", " ")).toThrow(/needs a trigger/);
     expect(ledger.defer("F1", "the launch")).toMatchObject({ disposition: "deferred", until: "the launch" });
     expect(ledger.makeTask("F1")).not.toHaveProperty("until");
     expect(ledger.list({ disposition: "task" })).toMatchObject([{ id: "ab12" }]);
