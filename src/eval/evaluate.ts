@@ -17,9 +17,9 @@ import { UsageError } from "../core/errors.ts";
 import type { Profile } from "../core/gates.ts";
 import { shippedPath, VERSION } from "../platform/package.ts";
 import type { Origins } from "./checkout.ts";
-import { referee } from "./referee.ts";
-import { reviewAll, sumOf, type Usage } from "./reviews.ts";
-import { type CaseScore, pairByPlace, scoreCase, type Totals, totalsOf } from "./score.ts";
+import { type Judge, referee } from "./referee.ts";
+import { type Review, reviewAll, sumOf, type Usage } from "./reviews.ts";
+import { type CaseScore, type Pairing, pairByPlace, scoreCase, type Totals, totalsOf } from "./score.ts";
 import { readSet, readYaml } from "./set.ts";
 
 export interface EvalOptions extends Origins {
@@ -64,33 +64,41 @@ export async function evaluate(options: EvalOptions): Promise<Evaluation> {
     outcome.kind === "failed" ? [`${subject.name}: ${outcome.cause}`] : [],
   );
   if (faults.length > 0) return { version: 1, status: "error", faults };
+  const judge = judgeConfig && {
+    config: judgeConfig,
+    folder: path.join(dir, "judge"),
+    signal: options.signal,
+  };
+  return scored(reviews, config.profile, judge);
+}
 
+/** Every one of `reviews` is finished. */
+async function scored(reviews: readonly Review[], profile: Profile, judge?: Judge): Promise<Evaluation> {
   const reviewed = reviews.map(({ subject, outcome }) => {
     const findings = outcome.kind === "reviewed" ? outcome.findings : [];
     return { subject, findings, pairings: pairByPlace(subject.labels, findings) };
   });
-  const bench = path.join(dir, "judge");
   const nearby = reviewed.flatMap(({ pairings }) => pairings);
-  const rulings = judgeConfig && (await referee(nearby, bench, judgeConfig, options.signal));
-  for (const ruling of rulings?.values() ?? []) {
-    if (ruling.kind === "waiting")
-      return { version: 1, status: "waiting", stage: "judge", checkouts: [bench] };
-    if (ruling.kind === "failed")
-      return { version: 1, status: "error", faults: [`The judge: ${ruling.cause}`] };
+  const overruled = new Set<Pairing>();
+  if (judge) {
+    for (const [pairing, ruling] of await referee(nearby, judge)) {
+      if (ruling.kind === "waiting")
+        return { version: 1, status: "waiting", stage: "judge", checkouts: [judge.folder] };
+      if (ruling.kind === "failed")
+        return { version: 1, status: "error", faults: [`The judge: ${ruling.cause}`] };
+      if (!ruling.value) overruled.add(pairing);
+    }
   }
 
   const scores = reviewed.map(({ subject, findings, pairings }) => {
-    const upheld = pairings.filter((pairing) => {
-      const ruling = rulings?.get(pairing);
-      return ruling?.kind !== "answered" || ruling.value;
-    });
+    const upheld = pairings.filter((pairing) => !overruled.has(pairing));
     return scoreCase(subject, findings, upheld);
   });
   return {
     version: 1,
     status: "scored",
-    profile: config.profile,
-    matching: rulings ? "judge" : "place",
+    profile,
+    matching: judge ? "judge" : "place",
     totals: totalsOf(scores),
     ...sumOf(reviews.map(({ usage }) => usage)),
     cases: scores.sort((a, b) => a.name.localeCompare(b.name)),

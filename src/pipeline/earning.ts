@@ -9,7 +9,7 @@ import { VERSION } from "../platform/package.ts";
 import { objectionTo } from "../receipts/demands.ts";
 import { receiptFor } from "../receipts/receipt.ts";
 import { Shelf } from "../receipts/shelf.ts";
-import type { JudgeOptions } from "./options.ts";
+import { isNarrowed, type JudgeOptions } from "./options.ts";
 import { OWED, type Run } from "./run-gate.ts";
 
 /**
@@ -47,9 +47,9 @@ export async function settleReceipt(
 }
 
 function shortfallOf({ gates }: Verdict, rules: Config, options: JudgeOptions): string | undefined {
-  const { paths, only, skip, settings = {} } = options;
-  if (options.shard) return `this is only shard ${nameOfShard(options.shard)}`;
-  if (paths?.length || only || skip?.length) return "this run was narrowed";
+  const { shard, settings = {} } = options;
+  if (shard) return `this is only shard ${nameOfShard(shard)}`;
+  if (isNarrowed(options)) return "this run was narrowed";
   const owed = gates.filter((row) => row.reason === OWED).map((row) => row.gate);
   if (owed.length > 0) return `--from left out ${owed.join(", ")}`;
   // The profile is on the receipt, for whoever reads it to weigh.

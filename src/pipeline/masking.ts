@@ -4,6 +4,8 @@ import { looksGenerated } from "../core/secrets/innocent.ts";
 import { type Mask, maskAll, maskKnowing, textsOf } from "../core/secrets/mask.ts";
 import type { Tree } from "../platform/git/tree.ts";
 
+const MOST_SUSPECTS = 200;
+
 const masks = new WeakMap<Change, Mask>();
 
 /** Hides any secret, and knows those on either side of the change by their value alone. */
@@ -24,8 +26,6 @@ export async function maskResult(result: GateResult, change: Change, head: Tree)
   const masked = maskAll(result, maskFor(change));
   return others.size > 0 ? maskAll(masked, maskKnowing([...others.values()])) : masked;
 }
-
-const MOST_SUSPECTS = 200;
 
 /** A program may print a password from a file that the change never touched. Only that file can say so. */
 async function filesEchoedBy({ findings, faults = [] }: GateResult, head: Tree): Promise<string[]> {

@@ -49,3 +49,7 @@ export interface JudgeOptions {
   /** Aborting ends every process that the run started, and then rejects. */
   signal?: AbortSignal;
 }
+
+export function isNarrowed({ paths, only, skip }: JudgeOptions): boolean {
+  return Boolean(paths?.length || only || skip?.length);
+}

@@ -1,7 +1,8 @@
 import type { Finding } from "../core/finding.ts";
 import type { GateName, GateResult } from "../core/gates.ts";
-import { ruleOn } from "../core/policy.ts";
-import type { GateRow } from "../core/verdict.ts";
+import { ruleOn, sortFindings, statusOf } from "../core/policy.ts";
+import type { GateRow, Verdict } from "../core/verdict.ts";
+import { listWaivers, type Waivers } from "../core/waiver.ts";
 
 /** A gate's part of a verdict. */
 export interface Outcome {
@@ -20,6 +21,26 @@ export function rowOf(gate: GateName, result: GateResult, findings: readonly Fin
     ...(result.mutants && { mutants: result.mutants }),
     cached: result.cached ?? false,
     ms,
+  };
+}
+
+/** As much of a verdict as follows from its gates, whether one machine ran them or several. */
+export function rulingOn(
+  judged: Pick<Verdict, "profile" | "route" | "change" | "gates">,
+  outcomes: readonly Outcome[],
+  known: Waivers,
+): Omit<Verdict, "notes" | "ms"> {
+  const status = statusOf(judged.gates);
+  const waived = sortFindings(outcomes.flatMap((outcome) => outcome.waived));
+  const waivers = listWaivers(known, waived);
+  return {
+    version: 1,
+    passed: status === "pass",
+    status,
+    ...judged,
+    findings: sortFindings(outcomes.flatMap((outcome) => outcome.findings)),
+    ...(waived.length > 0 && { waived }),
+    ...(waivers.length > 0 && { waivers }),
   };
 }
 

@@ -5,8 +5,8 @@ import { privateTermsIn } from "../core/review/lanes/oversight.ts";
 import { OVERSEE_REPLY } from "../core/review/lanes/reply.ts";
 import { maskAll, maskChange } from "../core/secrets/mask.ts";
 import { type Bundle, type BundleState, bundleOf, keep, stateOf } from "../gates/review/lanes/bundle.ts";
-import { prepare } from "./judge.ts";
 import type { JudgeOptions } from "./options.ts";
+import { prepare } from "./prepare.ts";
 
 /** The bundle with this digest or, with none, that of the change. */
 export interface BundleChoice extends Pick<JudgeOptions, "cwd" | "change" | "intent"> {

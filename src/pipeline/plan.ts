@@ -62,6 +62,10 @@ export function plan(
   const sources = change.files.filter(({ path }) => roleOf(path) === "source");
   const journey = { route, isAdvised, profile: config.profile, sourceLines: changedLineCount(sources) };
   const resumeAt = GATE_NAMES.indexOf(options.from as GateName);
+  const skipOf = (gate: GateName): string | undefined => {
+    if (change.files.length === 0) return "nothing changed";
+    return isExact ? undefined : reasonToSkip(gate, config, journey);
+  };
   const steps = gates.map((gate, index): Step => {
     const configured = config.gates[gate];
     const earlier = gates.slice(0, index);
@@ -69,12 +73,7 @@ export function plan(
     return {
       gate,
       mode: configured && configured !== "off" ? configured : defaultMode(gate, config.profile),
-      skip:
-        change.files.length === 0
-          ? "nothing changed"
-          : isExact
-            ? undefined
-            : reasonToSkip(gate, config, journey),
+      skip: skipOf(gate),
       rememberedOnly: GATE_NAMES.indexOf(gate) < resumeAt,
       after: earlier.filter((other) => waitsFor(gate, other)),
       needs: isExact ? [] : needs,

@@ -15,6 +15,7 @@ import type { Step } from "./plan.ts";
 import { GATES } from "./registry.ts";
 import { cachedResult } from "./result-cache.ts";
 
+/** A run earns no receipt if a gate was skipped for this reason. */
 export const OWED = "comes before --from, and has no remembered result";
 
 /** What the gates of one run share. */

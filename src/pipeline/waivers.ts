@@ -5,7 +5,7 @@ import { isInCi } from "../platform/environment.ts";
 import { forkPoint } from "../platform/git/history.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import { Tree } from "../platform/git/tree.ts";
-import type { Store } from "../platform/store.ts";
+import { remembered, type Store } from "../platform/store.ts";
 import type { JudgeOptions } from "./options.ts";
 import type { Run } from "./run-gate.ts";
 
@@ -35,10 +35,7 @@ async function agreedTree(repository: Repository): Promise<Tree | undefined> {
 async function waiversIn(tree: Tree, cache: Store): Promise<Waiver[]> {
   const text = await tree.read(WAIVERS_FILE);
   if (!text) return [];
-  const key = [WAIVERS_FILE, text];
-  const known = await cache.get<Waiver[]>(key);
-  if (known) return known;
-  const waivers = (await import("../config/waivers-file.ts")).parseWaivers(text);
-  await cache.set(key, waivers);
-  return waivers;
+  return remembered(cache, [WAIVERS_FILE, text], async () =>
+    (await import("../config/waivers-file.ts")).parseWaivers(text),
+  );
 }

@@ -11,7 +11,7 @@ import type { Task } from "../../core/task.ts";
 import { linesOf, squeeze } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { withDesk } from "../../models/open-desk.ts";
-import { prepare } from "../../pipeline/judge.ts";
+import { prepare } from "../../pipeline/prepare.ts";
 import { contextFor } from "../../pipeline/run-gate.ts";
 import type { Item } from "../backlog.ts";
 import { isInside } from "../files.ts";

@@ -1,8 +1,7 @@
-import { sortFindings, statusOf } from "../../core/policy.ts";
+import { statusOf } from "../../core/policy.ts";
 import { nameOfShard } from "../../core/shard.ts";
 import type { Status, Verdict } from "../../core/verdict.ts";
-import { listWaivers } from "../../core/waiver.ts";
-import type { Outcome } from "../outcome.ts";
+import { type Outcome, rulingOn } from "../outcome.ts";
 import { type Part, partsOfOneRun } from "./match.ts";
 import { absenceIn, withAbsence } from "./missing.ts";
 import { joinMutation } from "./mutation.ts";
@@ -32,23 +31,12 @@ export function mergeShards(verdicts: readonly Verdict[], names: readonly string
   const absence = absenceIn(parts);
   const rows = outcomes.map(({ row }) => row);
   const gates = absence ? withAbsence(rows, absence, shard) : rows;
-  const status = statusOf(gates);
-  const waived = sortFindings(outcomes.flatMap((outcome) => outcome.waived));
-  const waivers = listWaivers(known, waived);
+  const ruling = rulingOn({ profile, route, change, gates }, outcomes, known);
   return {
-    version: 1,
-    passed: status === "pass",
-    status,
-    profile,
-    route,
-    change,
-    gates,
-    findings: sortFindings(outcomes.flatMap(({ findings }) => findings)),
-    ...(waived.length > 0 && { waived }),
-    ...(waivers.length > 0 && { waivers }),
+    ...ruling,
     ...(first.review && { review: first.review }),
     ...(absence && { missingShards: absence.indexes }),
-    ...(status === "pass" && shard.job === "run" && { receipt: NO_RECEIPT }),
+    ...(ruling.passed && shard.job === "run" && { receipt: NO_RECEIPT }),
     notes: [...new Set([...parts.flatMap(notesOf), ...outcomes.flatMap(({ note }: Chosen) => note ?? [])])],
     ms: Math.max(...parts.map(({ ms }) => ms)),
   };
@@ -64,7 +52,8 @@ function gravestOf(first: Outcome, parts: readonly Part[]): Chosen {
   for (const part of parts) {
     const row = part.gates.find((other) => other.gate === gate);
     if (!row || GRAVITY[statusOf([row])] <= GRAVITY[statusOf([chosen.row])]) continue;
-    const note = `The shards disagree on ${gate}: ${row.result} in shard ${nameOfShard(part.shard)}, which counts, and ${result} in another.`;
+    const graver = `${row.result} in shard ${nameOfShard(part.shard)}`;
+    const note = `The shards disagree on ${gate}: ${graver}, which counts, and ${result} in another.`;
     chosen = { ...outcomeIn(part, row), note };
   }
   return chosen;

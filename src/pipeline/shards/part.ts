@@ -16,7 +16,8 @@ export function configFor(config: Config, shard?: Shard): Config {
 }
 
 export function noteOnShard(shard: Shard): string {
-  return `This is shard ${nameOfShard(shard)}: a part of the run, and no verdict on the change. Join the shards' JSON with "proofmark merge".`;
+  const remedy = `Join the shards' JSON with "proofmark merge".`;
+  return `This is shard ${nameOfShard(shard)}: a part of the run, and no verdict on the change. ${remedy}`;
 }
 
 export function asShard(
