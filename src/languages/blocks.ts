@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { squeeze } from "../core/text.ts";
 import type { Language } from "./language.ts";
-import { findKinds } from "./nodes.ts";
+import { findKinds, kindOf, partsOf } from "./nodes.ts";
 
 /** Nodes that do nothing but hold statements. */
 const BLOCKS = new Set([
@@ -18,17 +18,15 @@ const BLOCKS = new Set([
 ]);
 
 export function isBlock(node: SgNode): boolean {
-  return BLOCKS.has(String(node.kind()));
+  return BLOCKS.has(kindOf(node));
 }
 
 /** The statements of a body, without its comments. A body that is an expression is its own only statement. */
-export function statementsOf(body: SgNode | null | undefined, language: Language): SgNode[] {
+export function statementsOf(body: SgNode | null | undefined): SgNode[] {
   if (!body) return [];
   let statements = [body];
   for (let only = statements[0]; only && statements.length === 1 && isBlock(only); only = statements[0]) {
-    statements = only
-      .namedChildren()
-      .filter((node) => !language.kinds.comments.includes(String(node.kind())));
+    statements = partsOf(only);
   }
   return statements;
 }

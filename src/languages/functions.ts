@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { endLineOf, findKinds, lineOf } from "./nodes.ts";
+import { childOfKind, endLineOf, findKinds, kindOf, lineOf } from "./nodes.ts";
 import type { Parsed } from "./parse.ts";
 
 /** A function or method that has a name: its own, or that of the variable or property it is given to. */
@@ -64,7 +64,7 @@ function ownName(node: SgNode): string | undefined {
 /** C wraps the name in a declarator for the parameters, and one for each `*` or `&` of the result. */
 function declaredName(declarator: SgNode): string {
   let node = declarator;
-  while (String(node.kind()).endsWith("_declarator")) {
+  while (kindOf(node).endsWith("_declarator")) {
     const inner = node.field("declarator") ?? node.namedChildren()[0];
     if (!inner) break;
     node = inner;
@@ -75,11 +75,7 @@ function declaredName(declarator: SgNode): string {
 function givenName(node: SgNode): string | undefined {
   const holder = node.parent();
   if (holder?.kind() === "export_statement") return "default";
-  const field = NAMING_FIELDS[String(holder?.kind())];
+  const field = NAMING_FIELDS[kindOf(holder)];
   const target = field ? holder?.field(field) : undefined;
   return (target?.field("property") ?? target)?.text();
-}
-
-function childOfKind(node: SgNode, kind: string): SgNode | undefined {
-  return node.children().find((child) => child.kind() === kind);
 }

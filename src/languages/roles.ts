@@ -1,35 +1,38 @@
 import { posix } from "node:path";
 import { languageOf } from "./index.ts";
+import { wordSet } from "./patterns.ts";
 
 export type Role =
   "source" | "test" | "fixture" | "docs" | "config" | "data" | "lock" | "vendored" | "generated" | "minified";
 
-const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
+/** The roles that say "not written here". */
+export const FOREIGN_ROLES: readonly Role[] = ["vendored", "generated", "minified"];
 
-const LOCK_FILES = words(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum
+const LOCK_FILES = wordSet(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum
   packages.lock.json package.resolved .terraform.lock.hcl pylock.toml conda-lock.yml`);
-const LOCK_EXTENSIONS = words(".lock .lockfile");
+const LOCK_EXTENSIONS = wordSet(".lock .lockfile");
 
-const VENDOR_FOLDERS = words(`node_modules bower_components third_party third-party thirdparty 3rdparty
+const VENDOR_FOLDERS = wordSet(`node_modules bower_components third_party third-party thirdparty 3rdparty
   site-packages _vendor vendored .yarn Pods`);
-const FIXTURE_FOLDERS = words(
+const FIXTURE_FOLDERS = wordSet(
   "__fixtures__ __snapshots__ __testfixtures__ testdata test-data test_data test-fixtures",
 );
 /** These are ordinary words, so they mean fixtures only inside a folder of tests. */
-const FIXTURE_FOLDERS_IN_TESTS = words("fixtures fixture snapshots golden data resources samples corpus");
-const TEST_FOLDERS = words(
+const FIXTURE_FOLDERS_IN_TESTS = wordSet("fixtures fixture snapshots golden data resources samples corpus");
+const TEST_FOLDERS = wordSet(
   "test tests __tests__ __mocks__ e2e Tests androidTest integrationTest testFixtures",
 );
 
-const DOC_EXTENSIONS = words(".md .markdown .mdx .rst .adoc .asciidoc .org .rdoc .pod .textile .tex");
-const DOC_NAMES = words(`readme license licence copying notice changelog changes history news authors
+const DOC_EXTENSIONS = wordSet(".md .markdown .mdx .rst .adoc .asciidoc .org .rdoc .pod .textile .tex");
+const DOC_NAMES = wordSet(`readme license licence copying notice changelog changes history news authors
   contributors contributing maintainers`);
-const DOC_FOLDERS = words("doc docs documentation man");
+const DOC_FOLDERS = wordSet("doc docs documentation man");
 
-const CONFIG_EXTENSIONS = words(`.json .jsonc .json5 .yaml .yml .toml .ini .cfg .conf .properties .xml .plist
+const CONFIG_EXTENSIONS =
+  wordSet(`.json .jsonc .json5 .yaml .yml .toml .ini .cfg .conf .properties .xml .plist
   .env .cmake .mk .gradle .bzl .bazel .csproj .dockerfile`);
 const CONFIG_NAMES =
-  words(`makefile gnumakefile dockerfile containerfile justfile jenkinsfile procfile pipfile
+  wordSet(`makefile gnumakefile dockerfile containerfile justfile jenkinsfile procfile pipfile
   gemfile podfile codeowners kconfig kbuild cmakelists.txt go.mod go.work manifest.in meson.build
   meson_options.txt runtime.txt robots.txt conanfile.txt package.swift setup.py`);
 const CONFIG_PATHS = [
@@ -39,9 +42,11 @@ const CONFIG_PATHS = [
   /\.gradle\.kts$/,
 ];
 /** An application's own `database.config.ts` is source, so only a tool's name makes a script configuration. */
-const TOOL_SCRIPT =
-  /^(\.\w+rc|(babel|commitlint|cypress|eslint|jest|karma|playwright|postcss|prettier|rollup|stryker|stylelint|tailwind|tsup|vite|vitest|webpack)\.conf(ig)?)\.[cm]?[jt]s$/;
-const DATA_EXTENSIONS = words(`.csv .tsv .jsonl .ndjson .geojson .txt .log .po .pot .svg .png .jpg .jpeg .gif
+const TOOLS = wordSet(`babel commitlint cypress eslint jest karma playwright postcss prettier rollup stryker
+  stylelint tailwind tsup vite vitest webpack`);
+const TOOL_SCRIPT = new RegExp(String.raw`^(\.\w+rc|(${[...TOOLS].join("|")})\.conf(ig)?)\.[cm]?[jt]s$`);
+const DATA_EXTENSIONS =
+  wordSet(`.csv .tsv .jsonl .ndjson .geojson .txt .log .po .pot .svg .png .jpg .jpeg .gif
   .webp .ico .pdf .woff .woff2 .ttf .zip .gz .mp3 .mp4 .parquet`);
 
 const GENERATED_NAME = /(\.pb(\.gw)?\.(go|cc|h|swift)|_pb2(_grpc)?\.pyi?|_pb\.(js|d\.ts)|\.(js|css)\.map)$/;

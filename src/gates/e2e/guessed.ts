@@ -4,6 +4,7 @@ import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { count, listSome } from "../../core/text.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
+import { startOf } from "../../languages/nodes.ts";
 import { parse } from "../../languages/parse.ts";
 import { foldersAbove } from "../../tools/linters/folders.ts";
 import { endToEndMatcher, type Layout } from "./layout.ts";
@@ -71,7 +72,7 @@ function publicFunctions(version: FileVersion | undefined): FunctionDefinition[]
 }
 
 function signatureOf({ name, node, body }: FunctionDefinition): string {
-  const length = body ? body.range().start.index - node.range().start.index : undefined;
+  const length = body ? startOf(body) - startOf(node) : undefined;
   return `${name} ${node
     .text()
     .slice(0, length)

@@ -2,10 +2,17 @@
 import type { SgNode } from "@ast-grep/napi";
 import { commentsIn, isCommentLine, proseOf } from "../../languages/blocks.ts";
 import type { Language } from "../../languages/language.ts";
-import { endLineOf, lineOf } from "../../languages/nodes.ts";
+import { endLineOf, kindOf, lineOf } from "../../languages/nodes.ts";
+import { anyOf, sequence } from "../../languages/patterns.ts";
 
-const CLEAN_UP =
-  /(\b|_)(close|unlink|rm|rmdir|rmtree|remove|kill|terminate|dispose|destroy|clean_?up|shutdown|disconnect|release|cancel|abort|rollback|stop|flush|unlock|unsubscribe|delete_?(file|ifexists))(_?(sync|all|file|dir|dir_all|quietly|lock|item))? ?(\(|$)/i;
+const CLEAN_UP = sequence(
+  /\b|_/i,
+  anyOf(
+    /close|unlink|rm|rmdir|rmtree|remove|kill|terminate|dispose|destroy|clean_?up|shutdown|disconnect/i,
+    /release|cancel|abort|rollback|stop|flush|unlock|unsubscribe|delete_?(file|ifexists)/i,
+  ),
+  /(_?(sync|all|file|dir|dir_all|quietly|lock|item))? ?(\(|$)/i,
+);
 const WINDING_DOWN = /^(finally_clause|finally_block|ensure|defer_statement)$/;
 const NO_REASON =
   /^(todo|fixme|noqa|nolint|eslint|pylint|pragma|nosec)|^(ignored?|empty|pass|swallow|no-?op|(do )?nothing)?( (it|errors?|exceptions?))?\W*$/i;
@@ -13,15 +20,13 @@ const NO_REASON =
 export function isCleanUp(node: SgNode, statements: readonly string[]): boolean {
   const cleans =
     statements.length > 0 && statements.length <= 3 && statements.some((code) => CLEAN_UP.test(code));
-  return cleans || node.ancestors().some((ancestor) => WINDING_DOWN.test(String(ancestor.kind())));
+  return cleans || node.ancestors().some((ancestor) => WINDING_DOWN.test(kindOf(ancestor)));
 }
 
 /** `const found = await read().catch(() => undefined)` gives a value that stands for the failure, as `null` would. */
 export function givesFallback(node: SgNode): boolean {
   if (!/=>\s*undefined\s*\)$/.test(node.text())) return false;
-  const statement = node
-    .ancestors()
-    .find((ancestor) => /_(statement|declaration)$/.test(String(ancestor.kind())));
+  const statement = node.ancestors().find((ancestor) => /_(statement|declaration)$/.test(kindOf(ancestor)));
   return /^(const|let|var) [^=]+= \(?await /.test(statement?.text() ?? "");
 }
 

@@ -2,7 +2,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { codeOf, isBlock, statementsOf } from "../../languages/blocks.ts";
 import type { LanguageId } from "../../languages/language.ts";
-import { findKinds } from "../../languages/nodes.ts";
+import { findKinds, isComment } from "../../languages/nodes.ts";
 import type { Parsed } from "../../languages/parse.ts";
 
 export interface Handler {
@@ -35,24 +35,25 @@ const TYPE_NAME = /\b([A-Z]\w*|\w+_error|exception(?= ?(const)? ?&))\b(?![.:\\])
 export function handlersIn({ root, language, text }: Parsed): Handler[] {
   const kind = HANDLER_KINDS[language.id];
   if (!kind || !/catch|except|rescue/.test(text)) return [];
-  const isCode = (node: SgNode): boolean => !language.kinds.comments.includes(String(node.kind()));
   return findKinds(root, [kind])
     .filter((node) => node.isNamed())
     .map((node) => {
-      const parts = node.children().filter(isCode);
+      const parts = node.children().filter((part) => !isComment(part));
       const heading = parts
         .filter((part) => !isBlock(part))
         .map(codeOf)
         .join(" ");
       const types = heading.match(TYPE_NAME) ?? [];
-      const earlier = node.prevAll().filter((part) => part.isNamed() && isCode(part) && part.kind() !== kind);
-      const tried = language.id === "ruby" ? earlier : statementsOf(earlier.find(isBlock), language);
+      const earlier = node
+        .prevAll()
+        .filter((part) => part.isNamed() && !isComment(part) && part.kind() !== kind);
+      const tried = language.id === "ruby" ? earlier : statementsOf(earlier.find(isBlock));
       return {
         node,
         heading,
         types,
         catchesAll: types.length === 0 || types.some((type) => ROOT_TYPE.test(type)),
-        statements: statementsOf(parts.find(isBlock), language).map(codeOf),
+        statements: statementsOf(parts.find(isBlock)).map(codeOf),
         guarded: tried.map(codeOf),
       };
     });

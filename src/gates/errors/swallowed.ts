@@ -6,6 +6,7 @@ import { codeOf } from "../../languages/blocks.ts";
 import type { LanguageId } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
 import type { Parsed } from "../../languages/parse.ts";
+import { anyOf } from "../../languages/patterns.ts";
 import { givesFallback, isCleanUp, isExplained } from "./excuses.ts";
 import { type Handler, handlersIn } from "./handlers.ts";
 
@@ -89,8 +90,10 @@ const DISCARDS: Partial<Record<LanguageId, Discard[]>> = {
 
 const NOTHING = /^(pass|\.\.\.|nil|Unit|)$/;
 /** Errors that are an answer ("not there", "no more"), and no failure. */
-const ANSWER =
-  /^((Import|ModuleNotFound|Key|Index|Lookup|Attribute|FileNotFound|FileExists|ProcessLookup|Cancelled|Load)Error|Stop(Async)?Iteration|KeyboardInterrupt|Empty|ENOENT|EEXIST|(NoSuch\w+|ClassNotFound)Exception|\w*DoesNotExist)$/;
+const ANSWER = anyOf(
+  /^(Import|ModuleNotFound|Key|Index|Lookup|Attribute|FileNotFound|FileExists|ProcessLookup|Cancelled|Load)Error$/,
+  /^(Stop(Async)?Iteration|KeyboardInterrupt|Empty|ENOENT|EEXIST|(NoSuch\w+|ClassNotFound)Exception|\w*DoesNotExist)$/,
+);
 
 export function swallowedIn(parsed: Parsed, file: string): Observation[] {
   const { root, language, text } = parsed;

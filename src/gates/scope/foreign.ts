@@ -2,14 +2,14 @@ import { posix } from "node:path";
 import type { ChangedFile } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { linesOf } from "../../core/text.ts";
+import { wordSet } from "../../languages/patterns.ts";
 import { roleOfChanged } from "../scan.ts";
 
 /** Words that any intent or any code may hold, and so tie nothing together. */
-const COMMON = new Set(
-  `the and for with from that this when not are was use add fix new now can all any out src lib app index main test
+const COMMON =
+  wordSet(`the and for with from that this when not are was use add fix new now can all any out src lib app index main test
   import export const let var def func function class return public private static void self else true false null
-  none string type async await`.split(/\s+/),
-);
+  none string type async await`);
 
 /**
  * Source files that share no word with the stated intent, nor with a changed file that does. Silent unless the

@@ -4,7 +4,8 @@ import { codeOf, statementsOf } from "../../languages/blocks.ts";
 import type { FunctionDefinition } from "../../languages/functions.ts";
 import type { Language } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
-import { anyOf, NOT_IMPLEMENTED } from "./wording.ts";
+import { anyOf, wordSet } from "../../languages/patterns.ts";
+import { NOT_IMPLEMENTED } from "./wording.ts";
 
 export interface Body {
   /** "idle" only logs, or hands back a variable. "unimplemented" fails, or logs, with words to that effect. */
@@ -17,15 +18,15 @@ export interface Body {
 
 const NOTHING = /^(pass|\.\.\.|:|return|\(\)|Unit|)$/;
 const LOGS = anyOf(
-  /^(console\.\w+|(\w+\.)?_?log(ger|ging)?\.(?!fatal|panic)\w+|warnings\.warn|fmt\.F?print\w*|System\.(out|err)\.\w+)\(/,
-  /^(e?print(ln|f|k)?!?|fprintf|puts|echo|warn|pr_\w+|error_log|NSLog|std::c(out|err))[ (]/,
+  /^(console\.\w+|(\w+\.)?_?log(ger|ging)?\.(?!fatal|panic)\w+|warnings\.warn|fmt\.F?print\w*|System\.(out|err)\.\w+)\(/i,
+  /^(e?print(ln|f|k)?!?|fprintf|puts|echo|warn|pr_\w+|error_log|NSLog|std::c(out|err))[ (]/i,
 );
 /** Silences a warning about an unused parameter. */
 const TOUCHES = /^(\(void\) ?|void |del |(let )?_ = )[\w(), ]+$/;
 const FAILS = anyOf(
-  /^(return )?(throw|raise|fail|panic|abort|assert\w*|die|error|fatalError|preconditionFailure|unreachable)\b/,
-  /^(log\.(fatal|panic)\w*|sys\.exit|exit|trigger_error|(anyhow::)?bail!)\(/,
-  /^(return )?([^,(]{1,40}, ){0,3}(errors\.New|fmt\.Errorf|status\.Errorf?|Err|Promise\.reject|Result\.failure)\(/,
+  /^(return )?(throw|raise|fail|panic|abort|assert\w*|die|error|fatalError|preconditionFailure|unreachable)\b/i,
+  /^(log\.(fatal|panic)\w*|sys\.exit|exit|trigger_error|(anyhow::)?bail!)\(/i,
+  /^(return )?([^,(]{1,40}, ){0,3}(errors\.New|fmt\.Errorf|status\.Errorf?|Err|Promise\.reject|Result\.failure)\(/i,
 );
 const PLACEHOLDER_CALL = /^(return )?((std::|core::)?(todo|unimplemented)! ?[([{]|(kotlin\.)?TODO\()/;
 const PLACEHOLDER_MESSAGE = [
@@ -36,12 +37,11 @@ const LEAVES = /\b(return|yield|break|exit)\b/;
 
 const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`/g;
 const INTERPOLATES = /\$[\w{(]|#\{|\\\(/;
-const CONSTANT_WORDS = new Set(
-  `return true false null nil none nullptr undefined nan new ok some default promise resolve vec string str
+const CONSTANT_WORDS =
+  wordSet(`return true false null nil none nullptr undefined nan new ok some default promise resolve vec string str
   from into to_string to_owned hashmap hashset arraylist list map set dict tuple array of empty optional collections
   emptylist emptymap emptyset listof mapof setof mutablelistof std vector nullopt bigdecimal decimal zero
-  completablefuture completedfuture`.split(/\s+/),
-);
+  completablefuture completedfuture`);
 
 /** Anything longer is a table or a text that someone wrote out, and no stand-in. */
 const LONGEST_CONSTANT = 120;
@@ -49,7 +49,7 @@ const LONGEST_FAILURE = 400;
 const MOST_STATEMENTS = 6;
 
 export function bodyOf({ body, line }: FunctionDefinition, language: Language): Body {
-  const statements = statementsOf(body, language);
+  const statements = statementsOf(body);
   const docstring =
     language.id === "python" && isString(statements[0]) ? (statements.shift()?.text() ?? "") : "";
   const ends = statements.length > MOST_STATEMENTS ? statements.slice(0, 1) : statements;

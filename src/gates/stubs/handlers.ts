@@ -1,5 +1,5 @@
 import type { FunctionDefinition } from "../../languages/functions.ts";
-import { endLineOf, findKinds, lineOf } from "../../languages/nodes.ts";
+import { endLineOf, findKinds, kindOf, lineOf } from "../../languages/nodes.ts";
 import type { Parsed } from "../../languages/parse.ts";
 
 const REGISTERS = /\b(on|once|addEventListener|handle|HandleFunc|register\w*|command|tool|subscribe)$/;
@@ -11,7 +11,7 @@ const REGISTERS = /\b(on|once|addEventListener|handle|HandleFunc|register\w*|com
 export function handlersIn({ root, language }: Parsed): FunctionDefinition[] {
   return findKinds(root, language.kinds.functions).flatMap((node) => {
     const [list, body] = [node.parent(), node.field("body")];
-    if (!list || !body || node.field("name") || !/^argument(s|_list)$/.test(String(list.kind()))) return [];
+    if (!list || !body || node.field("name") || !/^argument(s|_list)$/.test(kindOf(list))) return [];
     const name = /^["']([^"']{1,80})["']$/.exec(list.namedChildren()[0]?.text() ?? "")?.[1];
     const callee = list.parent()?.field("function") ?? list.parent()?.field("name");
     if (!name || !(name.startsWith("/") || REGISTERS.test(callee?.text() ?? ""))) return [];

@@ -2,8 +2,9 @@
 import type { SgNode } from "@ast-grep/napi";
 import { isCommentLine, proseOf } from "../../languages/blocks.ts";
 import type { FunctionDefinition } from "../../languages/functions.ts";
-import { lineOf } from "../../languages/nodes.ts";
-import { anyOf, FOR_OVERRIDING } from "./wording.ts";
+import { childOfKind, kindOf, lineOf } from "../../languages/nodes.ts";
+import { anyOf } from "../../languages/patterns.ts";
+import { FOR_OVERRIDING } from "./wording.ts";
 
 export interface Setting {
   /** The annotations and the signature. */
@@ -18,8 +19,10 @@ export interface Setting {
   isRustTest: boolean;
 }
 
-const OWNER =
-  /^((abstract_)?class(_de(claration|finition)|_specifier)?|struct_specifier|(interface|object|enum|record|trait)_declaration|(impl|trait)_item|object_literal|object_creation_expression)$/;
+const OWNER = anyOf(
+  /^((abstract_)?class(_de(claration|finition)|_specifier)?|struct_specifier|(impl|trait)_item)$/,
+  /^((interface|object|enum|record|trait)_declaration|object_literal|object_creation_expression)$/,
+);
 const PARAMETER_LIST = /^(formal_|method_|function_value_)?parameter(s|_list)?$/;
 const ANNOTATION = /^\s*(@\w|#\[)/;
 const LONGEST_PREFACE = 40;
@@ -37,20 +40,20 @@ export function settingOf(definition: FunctionDefinition, lines: readonly string
     preface,
     parameters: parametersOf(node),
     owner: holder ? ownerOf(holder, lines) : receiverOf(node),
-    within: ancestors.map((ancestor) => String(ancestor.kind())),
+    within: ancestors.map((ancestor) => kindOf(ancestor)),
     isRustTest: node.kind() === "function_item" && [node, ...ancestors.slice(0, -1)].some(isTestOnly),
   };
 }
 
 function isOwner(node: SgNode): boolean {
-  const kind = String(node.kind());
+  const kind = kindOf(node);
   // Python calls a whole file a module.
   return OWNER.test(kind) || (kind === "module" && node.parent() !== null);
 }
 
 function ownerOf(node: SgNode, lines: readonly string[]): Setting["owner"] {
   const named = node.field("name") ?? node.field("type");
-  const name = (named ?? node.children().find((child) => child.kind() === "type_identifier"))?.text() ?? "";
+  const name = (named ?? childOfKind(node, "type_identifier"))?.text() ?? "";
   const opening = lines.slice(lineOf(node) - 1, lineOf(node) + LONGEST_PREFACE).join("\n");
   const heading = /^[^{]{0,300}?(\{|:\n|\n(?=\s*(def|#|attr|include|\n)))/.exec(opening)?.[0] ?? "";
   const docstring = /^\s*r?"""(.*?)("""|$)/s.exec(opening.slice(heading.length))?.[1] ?? "";
@@ -65,7 +68,7 @@ function receiverOf(node: SgNode): Setting["owner"] {
 
 function parametersOf(node: SgNode): string[] {
   const list = (node.field("declarator") ?? node).field("parameters");
-  const lists = list ? [list] : node.children().filter((child) => PARAMETER_LIST.test(String(child.kind())));
+  const lists = list ? [list] : node.children().filter((child) => PARAMETER_LIST.test(kindOf(child)));
   return lists
     .flatMap((found) => (found.kind() === "parameter" ? [found] : found.namedChildren()))
     .map((parameter) => parameter.text())
@@ -135,10 +138,10 @@ export function isForOverriding(setting: Setting, said: string): boolean {
 }
 
 const HOOK = anyOf(
-  /^(on|before|after|pre|post|will|did|visit|enter|leave|exit|assert|component|ng|view)( |$)/,
-  /(^| )(hook|callback|handler|listener|cb|ignore|nothing|empty|default|marker)( |$)/,
-  /^(constructor|construct|destruct|init|initialize|deinit|new|main|set ?up|tear ?down)$/,
-  /^(close|dispose|destroy|flush|clean ?up|finalize|reset|start|stop|shutdown|drop)$/,
+  /^(on|before|after|pre|post|will|did|visit|enter|leave|exit|assert|component|ng|view)( |$)/i,
+  /(^| )(hook|callback|handler|listener|cb|ignore|nothing|empty|default|marker)( |$)/i,
+  /^(constructor|construct|destruct|init|initialize|deinit|new|main|set ?up|tear ?down)$/i,
+  /^(close|dispose|destroy|flush|clean ?up|finalize|reset|start|stop|shutdown|drop)$/i,
 );
 /** A function within one of these is handed to other code, or stands in for one that a build leaves out. */
 const PASSED_ON =
@@ -160,7 +163,7 @@ export function mayBeEmpty({ name, node }: FunctionDefinition, setting: Setting)
     /@\w|#\[|\binline\b|\b__weak\b/.test(heading) ||
     (parameters.length > 0 && parameters.every((parameter) => /^\**_/.test(parameter))) ||
     within.some((kind) => PASSED_ON.test(kind)) ||
-    /^(assignment_expression|(public_)?field_definition)$/.test(String(node.parent()?.kind())) ||
+    /^(assignment_expression|(public_)?field_definition)$/.test(kindOf(node.parent())) ||
     /^(let|var) /.test(node.parent()?.parent()?.child(0)?.text().concat(" ") ?? "")
   );
 }

@@ -1,5 +1,5 @@
 import type { ChangedFile, FileVersion } from "../../core/change.ts";
-import { endLineOf, lineOf } from "../../languages/nodes.ts";
+import { endLineOf, kindOf, lineOf } from "../../languages/nodes.ts";
 import { parse } from "../../languages/parse.ts";
 import type { Parser } from "./parser.ts";
 
@@ -24,7 +24,7 @@ const MAY_BE_EMPTY = /content|body|program|module|source_file|translation_unit/;
 function suspectsIn(version: FileVersion, parser: Parser): Suspect[] {
   const parsed = parse(version);
   if (!parsed) return [];
-  const broken = parsed.root.findAll(BROKEN).filter((node) => !MAY_BE_EMPTY.test(String(node.kind())));
+  const broken = parsed.root.findAll(BROKEN).filter((node) => !MAY_BE_EMPTY.test(kindOf(node)));
   const tolerated = parser.outside?.tolerated?.(parsed) ?? [];
   return [
     ...broken.map((node) => ({ line: lineOf(node), endLine: endLineOf(node) })),

@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Language } from "../language.ts";
-import { modifiersOf } from "../modifiers.ts";
+import { kindOf, modifiersOf } from "../nodes.ts";
 
 /** What may lie between a function and the statement that exports it. */
 const HOLDERS = new Set([
@@ -30,7 +30,7 @@ function isPublic(definition: SgNode, name: string): boolean {
     if (modifiersOf(node, "accessibility_modifier").includes("private")) return false;
     topName = node.field("name")?.text() ?? topName;
     node = node.parent();
-  } while (node && HOLDERS.has(String(node.kind())));
+  } while (node && HOLDERS.has(kindOf(node)));
 
   if (node?.kind() === "export_statement") return true;
   if (node?.kind() === "assignment_expression") return COMMONJS_EXPORT.test(node.text());

@@ -1,5 +1,5 @@
 import type { Language } from "../language.ts";
-import { modifiersOf } from "../modifiers.ts";
+import { modifiersOf } from "../nodes.ts";
 
 export const swift: Language = {
   id: "swift",

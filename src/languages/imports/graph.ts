@@ -46,12 +46,6 @@ export class ImportGraph {
     return this.#doubts.get(file);
   }
 
-  /** Why `dependenciesOf(files)` may be incomplete: "test/cli.js starts other programs". Undefined if it is certain. */
-  doubtAbout(files: Iterable<string>): string | undefined {
-    const doubtful = [...this.dependenciesOf(files)].find((file) => this.#doubts.has(file));
-    return doubtful && `${doubtful} ${this.#doubts.get(doubtful)}`;
-  }
-
   #connect(source: Target, targets: readonly Target[]): void {
     this.#imports.set(source, targets);
     for (const target of new Set(targets)) {

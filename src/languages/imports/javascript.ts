@@ -1,6 +1,7 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import type { Tree } from "../../platform/git/tree.ts";
+import { anyOf, wordSet } from "../patterns.ts";
 import { roleOf } from "../roles.ts";
 import { type Project, readProject } from "./javascript-project.ts";
 import {
@@ -19,12 +20,15 @@ const IMPORTED = /(?:\bfrom\s*|\bimport\s*|\b(?:import|require)\s*\(\s*)["'`]([^
 /** Mocks, workers and loaders such as proxyquire take a path too. Marked, since it need not be a module's. */
 const RELATIVE_STRING = /["'`](\.\.?\/[^"'`\n]*)["'`]/g;
 const MAYBE = "?";
-const COMPUTED =
-  /(?<![\w$])(import|require(Actual)?|importActual)\((?!\s*("[^"\n]*"|'[^'\n]*'|`[^`$]*`)\s*[,)]|\))|\bimport\.meta\.glob|\brequire\.context|\bcreateRequire\b/;
+const COMPUTED = anyOf(
+  /(?<![\w$])(import|require(Actual)?|importActual)\((?!\s*("[^"\n]*"|'[^'\n]*'|`[^`$]*`)\s*[,)]|\))/,
+  /\bimport\.meta\.glob|\brequire\.context|\bcreateRequire\b/,
+);
 
 const STARTERS =
-  /^(child_process|worker_threads|cluster|vm|execa|cross-spawn|tinyexec|nano-spawn|zx|shelljs|node-pty|puppeteer|playwright|@playwright\/test|esbuild|vite|webpack|rollup|@nestjs\/cli|@fastify\/autoload)$/;
-const READERS = /^(fs|fs-extra|graceful-fs|glob|globby|fast-glob|tinyglobby)$/;
+  wordSet(`child_process worker_threads cluster vm execa cross-spawn tinyexec nano-spawn zx shelljs
+  node-pty puppeteer playwright @playwright/test esbuild vite webpack rollup @nestjs/cli @fastify/autoload`);
+const READERS = wordSet("fs fs-extra graceful-fs glob globby fast-glob tinyglobby");
 const BUILT = /(^|\/)(dist|build|out)\//;
 const ENDINGS = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "d.ts", "json", "vue", "svelte"];
 
@@ -60,9 +64,9 @@ function resolve(file: string, name: string, project: Project): Links {
     ...project.packagesNamed(packageName),
   ];
   if (targets.length > 0) return { targets };
-  if (STARTERS.test(packageName)) return { targets, doubt: STARTS_PROGRAMS };
+  if (STARTERS.has(packageName)) return { targets, doubt: STARTS_PROGRAMS };
   // A test may read source as text. Source that reads files is after data.
-  if (READERS.test(packageName) && roleOf(file) === "test") return { targets, doubt: READS_FILES };
+  if (READERS.has(packageName) && roleOf(file) === "test") return { targets, doubt: READS_FILES };
   const isOutside = name.startsWith("node:") || isBuiltin(name) || project.dependencies.has(packageName);
   return { targets, doubt: isOutside ? undefined : unknown };
 }

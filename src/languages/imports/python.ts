@@ -18,8 +18,9 @@ const FROM_IMPORT = /\bfrom[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^)]*\)|[^\n#;]+)/
 const DOTTED_STRING = /["']([A-Za-z_]\w*(?:\.\w+)+)[:"']/g;
 
 const DOUBTS: readonly [RegExp, string][] = [
+  [/\b(import_module|__import__|importorskip|spec_from_file_location|runpy|pkgutil)\b/, COMPUTES_IMPORTS],
   [
-    /\b(import_module|__import__|importorskip|spec_from_file_location|runpy|pkgutil|entry_points|pytest_plugins|load_tests)\b|(?<![\w.])exec\(|^\s*(from|import) django\b/m,
+    /\b(entry_points|pytest_plugins|load_tests)\b|(?<![\w.])exec\(|^\s*(from|import) django\b/m,
     COMPUTES_IMPORTS,
   ],
   [

@@ -1,5 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import { clip, squeeze } from "../../core/text.ts";
+import { startOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
 import type { Syntax } from "./syntax.ts";
 
@@ -48,7 +49,7 @@ export type Operator = (node: SgNode, source: Source) => Edit[];
 
 /** The text of a node, with one part of it replaced. */
 export function withPart(node: SgNode, part: SgNode, replacement: string): string {
-  const offset = node.range().start.index;
+  const offset = startOf(node);
   const { start, end } = part.range();
   return node.text().slice(0, start.index - offset) + replacement + node.text().slice(end.index - offset);
 }

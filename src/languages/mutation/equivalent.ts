@@ -2,15 +2,9 @@
 import type { SgNode } from "@ast-grep/napi";
 import { squeeze } from "../../core/text.ts";
 import { codeOf, isBlock } from "../blocks.ts";
-import {
-  type Binary,
-  conditionOf,
-  consequenceOf,
-  functionAround,
-  holderOf,
-  partsOf,
-  same,
-} from "./shapes.ts";
+import { kindOf, partsOf, same, startOf } from "../nodes.ts";
+import { anyOf } from "../patterns.ts";
+import { type Binary, conditionOf, consequenceOf, functionAround, holderOf } from "./shapes.ts";
 
 const SIZE = /(\.(length|size|count|len)(\(\))?|^(len|count|strlen)\(.*\))$/;
 const NUMBER = /^-?[\d.]+$/;
@@ -50,7 +44,7 @@ function endsWithValue(code: string, value: string): boolean {
 /** The code of a statement, out of any blocks that hold nothing else. */
 function soleCode(node: SgNode): string {
   const [only, more] = partsOf(node);
-  const wraps = isBlock(node) || /^(else|else_clause|control_structure_body)$/.test(String(node.kind()));
+  const wraps = isBlock(node) || /^(else|else_clause|control_structure_body)$/.test(kindOf(node));
   return wraps && only && !more ? soleCode(only) : codeOf(node);
 }
 
@@ -58,7 +52,7 @@ function soleCode(node: SgNode): string {
 function isKnownUnequal(comparison: SgNode, one: string, other: string): boolean {
   const scope = functionAround(comparison);
   if (!scope || NUMBER.test(other)) return false;
-  const before = squeeze(scope.text().slice(0, comparison.range().start.index - scope.range().start.index));
+  const before = squeeze(scope.text().slice(0, startOf(comparison) - startOf(scope)));
   return ["==", "===", "!=", "!=="].some((sign) =>
     [")", ":", " {", " ?"].some((end) => before.includes(`${one} ${sign} ${other}${end}`)),
   );
@@ -80,9 +74,13 @@ export function isIdleArithmetic({ operator, right }: Binary): boolean {
   return neutral.test(right.text());
 }
 
+const SYMMETRIC = anyOf(
+  /^(is|eq|add|sum|mul|dot|and|or|xor|gcd|lcm|zip|hypot|imul)$/i,
+  /min|max|equal|same|match|compare|swap|dist|union|intersect|overlap|merge|multipl|product/i,
+  /average|mean|isclose|similar|common|diff/i,
+);
+
 /** Whether a function's name says that the order of its arguments makes no difference. */
 export function isSymmetric(name: string): boolean {
-  return /^(is|eq|add|sum|mul|dot|and|or|xor|gcd|lcm|zip|hypot|imul)$|min|max|equal|same|match|compare|swap|dist|union|intersect|overlap|merge|multipl|product|average|mean|isclose|similar|common|diff/i.test(
-    name,
-  );
+  return SYMMETRIC.test(name);
 }

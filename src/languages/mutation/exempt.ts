@@ -1,11 +1,15 @@
 // Code that nobody would write a test for.
 import type { SgNode } from "@ast-grep/napi";
 import { isBlock } from "../blocks.ts";
+import { endOf, kindOf, partsOf, same, startOf } from "../nodes.ts";
+import { anyOf, wordSet } from "../patterns.ts";
+import { attributesOf } from "../tests/dialects/rust/assertions.ts";
 import { testsIn } from "../tests/index.ts";
 import type { Source } from "./edit.ts";
-import { assignmentOf, callOf, conditionOf, is, kinds, partsOf, same } from "./shapes.ts";
+import { assignmentOf, callOf, conditionOf, is } from "./shapes.ts";
 
-const NOT_LOGIC = kinds(`ERROR type type_annotation type_alias_declaration type_alias_statement type_arguments
+const NOT_LOGIC =
+  wordSet(`ERROR type type_annotation type_alias_declaration type_alias_statement type_arguments
   type_parameters interface_declaration ambient_declaration enum_declaration enumerator_list enum_variant
   literal_type array_type array_declarator template_argument_list const_declaration decorator annotation
   attribute_item attribute_list assert_statement static_assert_declaration throw_statement throw_expression
@@ -13,11 +17,16 @@ const NOT_LOGIC = kinds(`ERROR type type_annotation type_alias_declaration type_
 
 const LOGGER =
   /(^|[.>:$@_])(console|log|logger|logging|slog|klog|tracing|warnings)(\(\))?(\??\.|->|::)\w+!?$/i;
-const LOG_CALL =
-  /^((this|self)\.)?(debug|log|trace|print|println|printk|NSLog|error_log|var_dump|puts|warn|perror|(pr|dev)_(err|warn|info|debug|dbg)|(e?print(ln)?|dbg|trace|debug|info|warn|error)!|fmt\.Print\w*|System\.(out|err)\.print\w*)$/;
+const LOG_CALL = anyOf(
+  /^((this|self)\.)?(debug|log|trace|print|println|printk|NSLog|error_log|var_dump|puts|warn|perror)$/,
+  /^((pr|dev)_(err|warn|info|debug|dbg)|(e?print(ln)?|dbg|trace|debug|info|warn|error)!)$/,
+  /^(fmt\.Print\w*|System\.(out|err)\.print\w*)$/,
+);
 const ASSERTION = /^(console\.|std::)?(debug_|static_)?(assert|invariant|precondition|BUG_ON|WARN_ON)/;
-const FAILURE =
-  /^(new [\w.\\]*(Error|Exception)|\w+(Error|Exception)(?<=^[A-Z]\w*)|errors\.New|fmt\.Errorf|panic!?|unreachable!|todo!|unimplemented!|fatalError|raise|abort)$/;
+const FAILURE = anyOf(
+  /^(new [\w.\\]*(Error|Exception)|[A-Z]\w*(Error|Exception)|errors\.New|fmt\.Errorf)$/,
+  /^(panic!?|unreachable!|todo!|unimplemented!|fatalError|raise|abort)$/,
+);
 const IMPORT = /^(require|require_relative|import|source)$/;
 const SHELL_MESSAGE = /^(echo|printf|set)$/;
 /** Conditions on how the file is loaded, which are the same in every test. */
@@ -28,7 +37,7 @@ const TEST_ATTRIBUTE = /^#\[(cfg\((all\()?test\b|bench\b)/;
 /** Whether a node, and all within it, is left alone. */
 export function isExempt(node: SgNode, source: Source): boolean {
   const { language } = source;
-  const kind = String(node.kind());
+  const kind = kindOf(node);
   if (NOT_LOGIC.has(kind) || language.kinds.imports.includes(kind) || language.kinds.comments.includes(kind))
     return true;
 
@@ -61,13 +70,11 @@ function isUntestedBranch(node: SgNode): boolean {
   if (!condition) return false;
   if (LOADING.test(condition.text())) return true;
   const { start, end } = condition.range();
-  const arms = partsOf(node).filter(
-    (part) => part.range().end.index <= start.index || part.range().start.index >= end.index,
-  );
+  const arms = partsOf(node).filter((part) => endOf(part) <= start.index || startOf(part) >= end.index);
   return arms.length > 0 && arms.every(onlyLogs);
 }
 
-const WRAPPERS = kinds("expression_statement else_clause else control_structure_body");
+const WRAPPERS = wordSet("expression_statement else_clause else control_structure_body");
 
 function onlyLogs(node: SgNode): boolean {
   if (!isBlock(node) && !is(node, WRAPPERS)) return isLogging(node);
@@ -77,14 +84,7 @@ function onlyLogs(node: SgNode): boolean {
 
 /** A test in a Rust source file, or what is compiled only for the tests. */
 function isTestItem(node: SgNode, source: Source): boolean {
-  if (!String(node.kind()).endsWith("_item")) return false;
+  if (!kindOf(node).endsWith("_item")) return false;
   if (testsIn(source).some(({ body }) => body && same(node.field("body"), body))) return true;
-  for (
-    let before = node.prev();
-    /attribute_item|comment/.test(String(before?.kind()));
-    before = before?.prev() ?? null
-  ) {
-    if (TEST_ATTRIBUTE.test(before?.text() ?? "")) return true;
-  }
-  return false;
+  return attributesOf(node).some((attribute) => TEST_ATTRIBUTE.test(attribute.text()));
 }

@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Mutant } from "../../core/mutation/mutant.ts";
-import { endLineOf, lineOf } from "../nodes.ts";
+import { endLineOf, kindOf, lineOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
 import { type Edit, isTooLong, type Operator, RANKING, type Source } from "./edit.ts";
 import { isExempt } from "./exempt.ts";
@@ -73,7 +73,7 @@ function nodesOn(lines: ReadonlySet<number>, source: Source): SgNode[] {
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     if (!touches(node, lines) || isExempt(node, source)) continue;
     found.push(node);
-    if (source.language.kinds.strings.includes(String(node.kind()))) continue;
+    if (source.language.kinds.strings.includes(kindOf(node))) continue;
     for (const child of node.namedChildren().reverse()) waiting.push(child);
   }
   return found;

@@ -1,10 +1,11 @@
 // What can be told about a name from the function that it is in, without a compiler.
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
+import { findKinds, kindOf, partsOf, same, startOf } from "../nodes.ts";
+import { wordSet } from "../patterns.ts";
 import type { Source } from "./edit.ts";
-import { functionAround, is, isText, kinds, partsOf, same } from "./shapes.ts";
+import { functionAround, is, isText } from "./shapes.ts";
 
-const DECLARATORS = kinds("variable_declarator init_declarator");
+const DECLARATORS = wordSet("variable_declarator init_declarator");
 
 /** Each mention of a name within a node, in source order. */
 export function mentionsOf(name: string, scope: SgNode, { language }: Source): SgNode[] {
@@ -23,7 +24,7 @@ export function firstMention(variable: SgNode, source: Source): SgNode | undefin
 export function declaredType(variable: SgNode, source: Source): string | undefined {
   const parent = firstMention(variable, source)?.parent();
   const declaration = is(parent, DECLARATORS) ? parent?.parent() : parent;
-  if (!declaration || !/parameter|declaration|var_spec/.test(String(declaration.kind()))) return undefined;
+  if (!declaration || !/parameter|declaration|var_spec/.test(kindOf(declaration))) return undefined;
   return (
     declaration.field("type") ?? partsOf(declaration).find((part) => part.kind() === "user_type")
   )?.text();
@@ -54,7 +55,7 @@ export function holdsLastUse(node: SgNode, source: Source): boolean {
     if (same(first, name) && !isPackage) return false;
     const scope = isPackage ? source.root : (functionAround(node) ?? source.root);
     return !mentionsOf(name.text(), scope, source).some((mention) => {
-      const at = mention.range().start.index;
+      const at = startOf(mention);
       return (at < start.index || at >= end.index) && !isWritten(mention);
     });
   });
@@ -64,7 +65,7 @@ function isWritten(name: SgNode): boolean {
   const parent = name.parent();
   if (!parent) return false;
   return (
-    /^(var_spec|inc_statement|dec_statement)$/.test(String(parent.kind())) ||
+    /^(var_spec|inc_statement|dec_statement)$/.test(kindOf(parent)) ||
     (parent.kind() === "expression_list" && same(parent.parent()?.field("left"), parent))
   );
 }

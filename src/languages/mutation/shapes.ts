@@ -1,32 +1,33 @@
 // The grammars mostly agree on what they call things, so one vocabulary reads them all.
 import type { SgNode } from "@ast-grep/napi";
-
-export const kinds = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
+import { isComment, kindOf, partsOf, startOf } from "../nodes.ts";
+import { wordSet } from "../patterns.ts";
 
 export function is(node: SgNode | null | undefined, among: ReadonlySet<string>): boolean {
-  return among.has(String(node?.kind()));
+  return among.has(kindOf(node));
 }
 
-const BRACKETS = kinds("parenthesized_expression condition_clause parenthesized_statements");
-const BINARIES = kinds(`binary_expression binary binary_operator boolean_operator comparison_operator
+const BRACKETS = wordSet("parenthesized_expression condition_clause parenthesized_statements");
+const BINARIES = wordSet(`binary_expression binary binary_operator boolean_operator comparison_operator
   additive_expression multiplicative_expression comparison_expression equality_expression
   conjunction_expression disjunction_expression elvis_expression nil_coalescing_expression`);
-const ASSIGNMENTS = kinds(`assignment assignment_expression assignment_statement augmented_assignment
+const ASSIGNMENTS = wordSet(`assignment assignment_expression assignment_statement augmented_assignment
   augmented_assignment_expression compound_assignment_expr operator_assignment variable_assignment`);
-const CALLS = kinds(`call call_expression method_invocation function_call_expression member_call_expression
+const CALLS = wordSet(`call call_expression method_invocation function_call_expression member_call_expression
   nullsafe_member_call_expression scoped_call_expression macro_invocation command new_expression
   object_creation_expression`);
-const ARGUMENTS = kinds("arguments argument_list call_suffix value_arguments token_tree");
-const FUNCTIONS = kinds(`function_declaration function_definition function_expression function_item
+const ARGUMENTS = wordSet("arguments argument_list call_suffix value_arguments token_tree");
+const FUNCTIONS = wordSet(`function_declaration function_definition function_expression function_item
   generator_function generator_function_declaration arrow_function method_definition method_declaration
   constructor_declaration init_declaration method singleton_method func_literal closure_expression lambda
   lambda_expression lambda_literal anonymous_function`);
 const BRANCHES =
-  kinds(`if_statement if_expression elif_clause else_if_clause if_clause guard_statement if elsif
+  wordSet(`if_statement if_expression elif_clause else_if_clause if_clause guard_statement if elsif
   unless if_modifier unless_modifier ternary_expression conditional_expression conditional match_pattern`);
-export const LOOPS = kinds(`while_statement while_expression do_statement for_statement for_clause while until
+export const LOOPS =
+  wordSet(`while_statement while_expression do_statement for_statement for_clause while until
   while_modifier until_modifier`);
-const NOT_CONDITIONS = kinds("for_clause range_clause block");
+const NOT_CONDITIONS = wordSet("for_clause range_clause block");
 
 export interface Binary {
   left: SgNode;
@@ -40,16 +41,6 @@ export interface Call {
   /** The last word of the callee. */
   name: string;
   args: SgNode[];
-}
-
-const isComment = (node: SgNode): boolean => String(node.kind()).endsWith("comment");
-
-export function partsOf(node: SgNode): SgNode[] {
-  return node.namedChildren().filter((child) => !isComment(child));
-}
-
-export function same(one: SgNode | null | undefined, other: SgNode): boolean {
-  return one?.id() === other.id();
 }
 
 export function unbracketed(node: SgNode): SgNode {
@@ -68,7 +59,7 @@ function threeParts(node: SgNode): Binary | undefined {
   return left && operator && right && !more ? { left, operator, right } : undefined;
 }
 
-export function binaryOf(node: SgNode | undefined): Binary | undefined {
+export function binaryOf(node: SgNode | null | undefined): Binary | undefined {
   // Swift's grammar takes `>=` for an operator that the program defines.
   const isInfix = node?.kind() === "infix_expression" && /^[<>]=$/.test(node.child(1)?.text() ?? "");
   return node && (isInfix || is(node, BINARIES)) ? threeParts(node) : undefined;
@@ -84,13 +75,13 @@ export function connectiveOf(node: SgNode | undefined): "and" | "or" | undefined
   return operator === "||" || operator === "or" ? "or" : undefined;
 }
 
-export function callOf(node: SgNode | undefined): Call | undefined {
+export function callOf(node: SgNode | null | undefined): Call | undefined {
   if (!node || !is(node, CALLS)) return undefined;
   const list = node.field("arguments") ?? node.children().find((child) => is(child, ARGUMENTS));
   const end = (list ?? node.field("method") ?? node.field("name") ?? node).range()[list ? "start" : "end"];
   const callee = node
     .text()
-    .slice(0, end.index - node.range().start.index)
+    .slice(0, end.index - startOf(node))
     .trimEnd();
   const inner = list?.kind() === "call_suffix" ? list.children().find((child) => is(child, ARGUMENTS)) : list;
   return {
@@ -127,7 +118,7 @@ export function consequenceOf(branch: SgNode): SgNode | undefined {
   return (
     branch.field("consequence") ??
     branch.field("body") ??
-    partsOf(branch).find((part) => isPython || (part.range().start.index >= end && part.kind() !== "else"))
+    partsOf(branch).find((part) => isPython || (startOf(part) >= end && part.kind() !== "else"))
   );
 }
 
@@ -142,5 +133,5 @@ export function functionAround(node: SgNode): SgNode | undefined {
 /** Whether the expression is literal text, or is joined from some. */
 export function isText(node: SgNode): boolean {
   const binary = binaryOf(unbracketed(node));
-  return binary ? isText(binary.right) || isText(binary.left) : /string|heredoc/.test(String(node.kind()));
+  return binary ? isText(binary.right) || isText(binary.left) : /string|heredoc/.test(kindOf(node));
 }

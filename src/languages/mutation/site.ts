@@ -1,9 +1,11 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Mutant } from "../../core/mutation/mutant.ts";
+import { kindOf, same, startOf } from "../nodes.ts";
+import { wordSet } from "../patterns.ts";
 import { type Edit, type Source, withPart } from "./edit.ts";
-import { assignmentOf, is, kinds, same } from "./shapes.ts";
+import { assignmentOf, is } from "./shapes.ts";
 
-const LINKS = kinds("member_expression subscript_expression call_expression non_null_expression");
+const LINKS = wordSet("member_expression subscript_expression call_expression non_null_expression");
 
 /**
  * Grows an edit within `a?.b.c()` to the whole chain. Switched alone, a link would no longer skip the rest
@@ -28,13 +30,13 @@ export function siteOf({ node, isStatement }: Edit, { language }: Source): Mutan
 
 /** Python's statement is the same text as the assignment in it, and only the statement can be switched. */
 export function asStatement(edit: Edit): Edit {
-  const isStatement = /^(augmented_assignment|assignment_statement)$/.test(String(edit.node.kind()));
+  const isStatement = /^(augmented_assignment|assignment_statement)$/.test(kindOf(edit.node));
   return isStatement ? { ...edit, isStatement } : edit;
 }
 
 /** Where semicolons are optional, a statement that gains an opening bracket joins the one before it. */
 export function joinsLineAbove({ node, replacement }: Edit): boolean {
   const opens = (outer: SgNode): boolean =>
-    outer.kind() === "expression_statement" && outer.range().start.index === node.range().start.index;
+    outer.kind() === "expression_statement" && startOf(outer) === startOf(node);
   return replacement.startsWith("(") && !node.text().startsWith("(") && node.ancestors().some(opens);
 }

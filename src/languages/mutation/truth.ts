@@ -1,9 +1,11 @@
 // Whether an expression is a truth value, or only picks one of its operands.
 import type { SgNode } from "@ast-grep/napi";
+import { same } from "../nodes.ts";
+import { wordSet } from "../patterns.ts";
 import type { Source } from "./edit.ts";
-import { binaryOf, conditionOf, connectiveOf, holderOf, is, kinds, same, unbracketed } from "./shapes.ts";
+import { binaryOf, conditionOf, connectiveOf, holderOf, is, unbracketed } from "./shapes.ts";
 
-const NEGATIONS = kinds("unary_expression not_operator unary unary_op_expression prefix_expression");
+const NEGATIONS = wordSet("unary_expression not_operator unary unary_op_expression prefix_expression");
 const COMPARISON = /^([!=]==?|[<>]=?|is|is not|in|not in|instanceof)$/;
 
 export function isNegation(node: SgNode | undefined): boolean {

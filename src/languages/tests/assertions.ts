@@ -1,14 +1,14 @@
 // The assertions that a test makes, itself or through helpers, and whether each can fail.
 import type { SgNode } from "@ast-grep/napi";
 import type { FunctionDefinition } from "../functions.ts";
-import { lineOf } from "../nodes.ts";
+import { kindOf, lineOf, startOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
 import { calleesIn } from "./callees.ts";
 import { type Claim, claimsOf, isCircular, isTautology } from "./claims.ts";
 import { DIALECTS } from "./dialects/index.ts";
 import { type Local, localsOf } from "./locals.ts";
 import type { StatedAssertion, TestCase } from "./model.ts";
-import { conditionOn, isImpossible, reachOf } from "./reach.ts";
+import { conditionOn, isImpossible, type Reach, reachOf } from "./reach.ts";
 import { type Tokens, tokensOf } from "./tokens.ts";
 
 export interface Assertion extends Claim {
@@ -90,10 +90,7 @@ function flawOfCalls(name: string, scope: SgNode, parsed: Parsed): Assertion["fl
   return flaws.includes(undefined) ? undefined : flaws[0];
 }
 
-function flawOnTheWay(
-  { conditions, isCaught }: ReturnType<typeof reachOf>,
-  parsed: Parsed,
-): Assertion["flaw"] {
+function flawOnTheWay({ conditions, isCaught }: Reach, parsed: Parsed): Assertion["flaw"] {
   if (conditions.some((condition) => isImpossible(condition, parsed)))
     return { kind: "unreachable", why: "is never reached" };
   return isCaught ? { kind: "caught", why: "has its failure caught and discarded" } : undefined;
@@ -146,14 +143,11 @@ function withItsCondition(stated: StatedAssertion, scope: SgNode, { language }: 
 function isNeverCalled(node: SgNode, scope: SgNode, tokens: Tokens, parsed: Parsed): boolean {
   if (!tokens.some((token) => /^(=>|->|function|def|func|fn|lambda|\|\|?)$/.test(token))) return false;
   const kinds = parsed.language.kinds.functions;
-  const holder = node
-    .ancestors()
-    .find((outer) => outer.id() === scope.id() || kinds.includes(String(outer.kind())));
+  const holder = node.ancestors().find((outer) => outer.id() === scope.id() || kinds.includes(kindOf(outer)));
   const parent = holder?.parent();
-  if (!holder || !parent || holder.range().start.index <= scope.range().start.index) return false;
+  if (!holder || !parent || startOf(holder) <= startOf(scope)) return false;
   if (parent.kind() === "expression_statement") return true;
-  if (!PLAIN_HOLDERS.includes(String(parent.kind())) || parent.parent()?.kind() === "class_definition")
-    return false;
+  if (!PLAIN_HOLDERS.includes(kindOf(parent)) || parent.parent()?.kind() === "class_definition") return false;
   const name = (holder.field("name") ?? parent.field("name") ?? parent.field("pattern"))?.text();
   return name !== undefined && tokens.indexOf(name) === tokens.lastIndexOf(name);
 }

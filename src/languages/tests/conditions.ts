@@ -1,4 +1,6 @@
 // What can be said of a condition without running it.
+
+import { anyOf } from "../patterns.ts";
 import { closerOf, isLiteral, isName, splitOn, type Tokens } from "./tokens.ts";
 
 export const OR = ["||", "or"];
@@ -87,8 +89,10 @@ function compare({ left, operator, right }: Comparison): boolean | undefined {
   return { "==": x === y, "<": x < y, ">": x > y, "<=": x <= y, ">=": x >= y }[operator];
 }
 
-const PLATFORM =
-  /platform|\bos\b(?!\.(environ|getenv))|goos|goarch|\barch\b|win(32|dows)|\b(is_?)?(win|mac|bun|deno|ci_os)\b|darwin|mac_?os|linux|posix|unix|cygwin|pypy|browser|mobile|version|\bshort\b|\bcfg\b|uid\b/i;
+const PLATFORM = anyOf(
+  /platform|\bos\b(?!\.(environ|getenv))|goos|goarch|\barch\b|\b(is_?)?(win|mac|bun|deno|ci_os)\b/i,
+  /win(32|dows)|darwin|mac_?os|linux|posix|unix|cygwin|pypy|browser|mobile|version|\bshort\b|\bcfg\b|uid\b/i,
+);
 const DEPENDENCY =
   /import|find_spec|which|lookpath|install|availab|support|exists|typeof|\bhas|\bhave|\bcan[A-Z_]|is None/i;
 /** Whoever adds a switch decides whether it is ever set. Those that name the system are set by the system. */

@@ -1,5 +1,5 @@
 // A dialect says what is written in a test file. What follows from it (whether a test runs, whether an
-// assertion is reached and can fail) is worked out once, for every language, in the files beside this one.
+// assertion is reached and can fail) is worked out once, for every language, by "the engine": the files beside this one.
 import type { SgNode } from "@ast-grep/napi";
 import type { Parsed } from "../parse.ts";
 

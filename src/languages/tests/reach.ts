@@ -1,6 +1,6 @@
 // Whether a statement is reached, and whether its failure is heard.
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../nodes.ts";
+import { endOf, findKinds, kindOf, startOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
 import { claimsOf, isTautology } from "./claims.ts";
 import { truthOf } from "./conditions.ts";
@@ -33,7 +33,7 @@ export function reachOf(node: SgNode, scope: SgNode, parsed: Parsed): Reach {
   const reach: Reach = { conditions: [], isCaught: false };
   const flow = DIALECTS[parsed.language.id]?.flow;
   if (!flow) return reach;
-  const start = node.range().start.index;
+  const start = startOf(node);
   const exits: string[] = [];
   const last = scope.id();
   for (
@@ -57,7 +57,7 @@ export function isImpossible(condition: string, { language }: Parsed): boolean {
 
 /** What must hold for `outer` to run its child `inner`, if it is a branch or a loop that cannot start. */
 export function conditionOn(inner: SgNode, outer: SgNode, flow: Flow): string | undefined {
-  const kind = String(outer.kind());
+  const kind = kindOf(outer);
   const is = (field: string): boolean => outer.field(field)?.id() === inner.id();
   const header = flow.loops[kind];
   if (header) {
@@ -82,12 +82,12 @@ function shadowsOf(parsed: Parsed, flow: Flow): Map<number, Shadow[]> {
   for (const exit of findKinds(parsed.root, flow.exits)) {
     const conditions: string[] = [];
     let inner = exit;
-    for (let outer = exit.parent(); outer && transparent.has(String(outer.kind())); outer = outer.parent()) {
+    for (let outer = exit.parent(); outer && transparent.has(kindOf(outer)); outer = outer.parent()) {
       const condition = conditionOn(inner, outer, flow);
       if (condition) conditions.push(`(${condition})`);
       inner = outer;
     }
-    const shadow = { from: exit.range().end.index, unless: `!(${conditions.join(" && ") || "true"})` };
+    const shadow = { from: endOf(exit), unless: `!(${conditions.join(" && ") || "true"})` };
     byBlock.set(inner.id(), [...(byBlock.get(inner.id()) ?? []), shadow]);
   }
   shadows.set(parsed, byBlock);
@@ -97,14 +97,13 @@ function shadowsOf(parsed: Parsed, flow: Flow): Map<number, Shadow[]> {
 function swallows(outer: SgNode, inner: SgNode, { language }: Parsed): boolean {
   const dialect = DIALECTS[language.id];
   const catching = dialect?.flow?.catching;
-  if (!catching?.tries.includes(String(outer.kind())) || outer.field("body")?.id() !== inner.id())
-    return false;
+  if (!catching?.tries.includes(kindOf(outer)) || outer.field("body")?.id() !== inner.id()) return false;
   // A `return` in `finally` takes the place of whatever was thrown.
   const last = outer.children().at(-1);
   if (last?.is("finally_clause") && /^finally[\s:{]+return\b/.test(last.text())) return true;
   const handler = outer
     .children()
-    .find((child) => catching.handlers.includes(String(child.kind())) && catching.catchesFailure(child));
+    .find((child) => catching.handlers.includes(kindOf(child)) && catching.catchesFailure(child));
   if (!handler || PASSES_ON.test(tokensOf(handler.text(), language.id).join(" "))) return false;
   const claims = (dialect?.assertionsIn?.(handler) ?? []).flatMap((stated) => claimsOf(stated, language.id));
   return findKinds(handler, catching.throws).length === 0 && claims.every(isTautology);

@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { endLineOf, findKinds, lineOf } from "../nodes.ts";
+import { endLineOf, findKinds, kindOf, lineOf } from "../nodes.ts";
 import type { Parsed } from "../parse.ts";
 import { DIALECTS } from "./dialects/index.ts";
 import { BINDING } from "./locals.ts";
@@ -47,7 +47,7 @@ export function tablesOf(test: TestCase, parsed: Parsed): Table[] {
   const { id } = parsed.language;
   const loops = DIALECTS[id]?.flow?.loops ?? {};
   const headers = (test.body ? findKinds(test.body, Object.keys(loops)) : []).flatMap(
-    (loop) => loop.field(loops[String(loop.kind())] ?? "") ?? loop.namedChildren()[0] ?? [],
+    (loop) => loop.field(loops[kindOf(loop)] ?? "") ?? loop.namedChildren()[0] ?? [],
   );
   return [...(test.tables ?? []), ...headers].map((table) => {
     const text = table.text();

@@ -72,3 +72,8 @@ export function closerOf(tokens: Tokens, open: number): number {
   }
   return tokens.length;
 }
+
+/** A string literal without its quotes. Any other code stays as it is. */
+export function unquote(code: string): string {
+  return code.replace(/^(["'`])(.*)\1$/s, "$2");
+}

@@ -77,12 +77,12 @@ test("dependents come nearest first, through packages and cycles", () => {
 test.each([
   ["web/app.ts", undefined],
   ["py/tests/test_cart.py", undefined],
-  ["web/plugins.js", "web/plugins.js loads code by a computed name"],
-  ["web/aliased.js", 'web/aliased.js imports "~/somewhere", which is not in the repository'],
-  ["web/cli.test.js", "web/cli.test.js starts other programs"],
-  ["py/tests/test_cli.py", "py/tests/test_cli.py starts other programs"],
+  ["web/plugins.js", "loads code by a computed name"],
+  ["web/aliased.js", 'imports "~/somewhere", which is not in the repository'],
+  ["web/cli.test.js", "starts other programs"],
+  ["py/tests/test_cli.py", "starts other programs"],
 ])("the doubt about %s is: %s", (file, doubt) => {
-  expect(graph.doubtAbout([file])).toBe(doubt);
+  expect(graph.doubtOf(file)).toBe(doubt);
   expect(graph.possibleDependentsOf([]).has(file)).toBe(doubt !== undefined);
 });
 

@@ -4,7 +4,7 @@ import { parse as parseJson } from "jsonc-parser";
 import { parseAllDocuments } from "yaml";
 import type { FileVersion } from "../../../core/change.ts";
 import { linesOf } from "../../../core/text.ts";
-import { findKinds } from "../../../languages/nodes.ts";
+import { findKinds, kindOf, nameOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
 import { MAX_DEPTH } from "./model.ts";
 
@@ -60,7 +60,7 @@ export const script: Format = (version) => {
   );
   const dataOf = (node: SgNode | null | undefined, depth: number): unknown => {
     if (!node || depth > MAX_DEPTH) return undefined;
-    const kind = String(node.kind());
+    const kind = kindOf(node);
     if (kind === "string" || kind === "template_string") return unquoted(node);
     if (["number", "true", "false", "unary_expression"].includes(kind)) return node.text();
     if (kind.endsWith("identifier")) {
@@ -146,7 +146,7 @@ export const conftest: Format = (version) => {
     .filter((node) => node.text().startsWith("collect_ignore"))
     .flatMap((node) => findKinds(node, ["string_content"]).map((content) => content.text()));
   const hook = findKinds(root, ["function_definition"]).flatMap((node) => {
-    const [name, code] = [node.field("name")?.text() ?? "", node.text()];
+    const [name, code] = [nameOf(node), node.text()];
     return HOOK_EFFECTS.filter(([hooks, does]) => hooks.test(name) && does.test(code))
       .filter(([, , effect]) => !effect.endsWith("tests") || !OPT_IN.test(code))
       .map(([, , effect]) => `${name} ${effect}`);

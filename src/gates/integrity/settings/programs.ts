@@ -1,4 +1,6 @@
 // The programs that check code, and what their arguments say.
+
+import { anyOf } from "../../../languages/patterns.ts";
 import type { Area, Entry } from "./model.ts";
 
 export interface Program {
@@ -39,8 +41,10 @@ const PROGRAMS: readonly [start: RegExp, tool: string, area: Area][] = [
 ];
 
 /** Programs that run the rest of their command line. */
-const LAUNCHER =
-  /^(npx|bunx|uvx|env|time|sudo|exec|xvfb-run|cross-env|nyc|c8|timeout|python[\d.]*|(ba)?sh|uv|poetry|pipenv|pdm|hatch|coverage|npm|pnpm|yarn|bun)$/;
+const LAUNCHER = anyOf(
+  /^(npx|bunx|uvx|env|time|sudo|exec|xvfb-run|cross-env|nyc|c8|timeout|python[\d.]*|(ba)?sh)$/,
+  /^(uv|poetry|pipenv|pdm|hatch|coverage|npm|pnpm|yarn|bun)$/,
+);
 const TASK_RUNNER = /^(npm|pnpm|yarn|bun|make|just|task|turbo|nx|hatch|pdm|poe|run-[sp]|npm-run-all)$/;
 const INSTALLS = /^(install|i|ci|add|pip|sync|tool)$/;
 
@@ -87,8 +91,10 @@ function isScript(name: string): boolean {
 }
 
 /** Options that take no value, so that the word after one stands for itself. */
-const SWITCH =
-  /^-(-?(v+|q+|x|s|race|cover|short|verbose|quiet|run-?[iI]n-?[bB]and|coverage|ci|test|bail|recursive|all|workspace|locked|release|lib|no-[\w-]+|all-\w+|strict[\w-]*))$/;
+const SWITCH = anyOf(
+  /^--?(v+|q+|x|s|race|cover|short|verbose|quiet|run-?[iI]n-?[bB]and|coverage|ci|test|bail|recursive)$/,
+  /^--?(all|workspace|locked|release|lib|no-[\w-]+|all-\w+|strict[\w-]*)$/,
+);
 
 /** Arguments as entries: `--fail-under 90` is "tool.fail-under", and a word that stands alone is "tool.arguments". */
 export function optionsOf(tool: string, words: readonly string[]): Entry[] {

@@ -1,8 +1,9 @@
 // Code that gives a fixed answer for a fixed input: a branch, a case or a row of a table.
 import type { SgNode } from "@ast-grep/napi";
 import type { LanguageId } from "../../../languages/language.ts";
-import { findKinds, lineOf } from "../../../languages/nodes.ts";
+import { findKinds, kindOf, lineOf, partsOf } from "../../../languages/nodes.ts";
 import type { Parsed } from "../../../languages/parse.ts";
+import { anyOf } from "../../../languages/patterns.ts";
 
 export interface Answer {
   line: number;
@@ -26,8 +27,10 @@ const LITERAL =
   /"((?:[^"\\\n]|\\.){0,500})"|'((?:[^'\\\n]|\\.){0,500})'|`([^`$\n]{0,500})`|(?<![\w.])-?\d[\d_]*(?:\.\d+)?/g;
 const EQUALITY = /==|\.(equals\w*|includes|has|contains|Equal|DeepEqual)\(|matches!| in [[({]/;
 /** The words that may stand around the literals of a fixed answer. */
-const PACKAGING =
-  /\b(return|break|yield|new|true|false|null|nil|None|undefined|Ok|Some|vec|String|from|of|asList|to_string|to_owned|into|int|string|f\d\d|[LfFdn])\b|\b[A-Z]\w*|\b\w+\s*(:|=(?!=))/g;
+const PACKAGING = anyOf(
+  /\b(return|break|yield|new|true|false|null|nil|None|undefined|Ok|Some|vec|String|from|of|asList)\b/g,
+  /\b(to_string|to_owned|into|int|string|f\d\d|[LfFdn])\b|\b[A-Z]\w*|\b\w+\s*(:|=(?!=))/g,
+);
 
 /** The strings and numbers in some code, in a form that is the same however they are spelt. */
 export function literalsIn(code: string): string[] {
@@ -42,8 +45,8 @@ export function answersIn({ root, language }: Parsed, lines: ReadonlySet<number>
   return findKinds(root, KINDS[language.id] ?? []).flatMap((node) => {
     const line = lineOf(node);
     if (!lines.has(line)) return [];
-    const kind = String(node.kind());
-    const [question, answer] = halvesOf(node, language.kinds.comments);
+    const kind = kindOf(node);
+    const [question, answer] = halvesOf(node);
     const isBranch = /^(if|elif|ternary|conditional)_/.test(kind);
     if (isBranch && (!EQUALITY.test(question) || question.includes("typeof"))) return [];
     const inputs = literalsIn(question.replace(/(?<=\w)\[("\w*"|'\w*'|\d+)\]/g, ""));
@@ -56,15 +59,9 @@ export function answersIn({ root, language }: Parsed, lines: ReadonlySet<number>
   });
 }
 
-function halvesOf(node: SgNode, comments: readonly string[]): [question: string, answer: string] {
-  const partsOf = (parent: SgNode): SgNode[] =>
-    parent.namedChildren().filter((child) => !comments.includes(String(child.kind())));
+function halvesOf(node: SgNode): [question: string, answer: string] {
   const codeOf = (part: SgNode): string =>
-    /block$/.test(String(part.kind()))
-      ? partsOf(part)
-          .map((child) => child.text())
-          .join(" ")
-      : part.text();
+    (kindOf(part).endsWith("block") ? partsOf(part) : [part]).map((inner) => inner.text()).join(" ");
   const [first, ...rest] = partsOf(node);
   const [condition, consequence] = [node.field("condition"), node.field("consequence")];
   if (condition && consequence) return [condition.text(), codeOf(consequence)];

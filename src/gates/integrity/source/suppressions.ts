@@ -6,14 +6,18 @@ import { clip, linesOf, listSome, squeeze } from "../../../core/text.ts";
 import type { LanguageId } from "../../../languages/language.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
+import { anyOf } from "../../../languages/patterns.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import { runScan } from "../../scan.ts";
 
 /** file: every check of a tool, for a file or a region. file-rule: named rules, as widely. line: every check, in one place. */
 type Reach = "file" | "file-rule" | "line" | "targeted";
 
-const HINT =
-  /eslint|oxlint|@ts-|-ignore|noqa|nosec|nolint|lint:|pylint|mypy|pyright|type:\s*ignore|pragma|(istanbul|[cv]8|coverage) (ignore|disable)|allow\(|coverage\(off|tarpaulin|SuppressWarnings|NOSONAR|NOPMD|CHECKSTYLE/i;
+/** A text with none of these words is not worth parsing. */
+const HINT = anyOf(
+  /eslint|oxlint|@ts-|-ignore|noqa|nosec|nolint|lint:|pylint|mypy|pyright|type:\s*ignore|pragma/i,
+  /(istanbul|[cv]8|coverage) (ignore|disable)|allow\(|coverage\(off|tarpaulin|SuppressWarnings|NOSONAR|NOPMD|CHECKSTYLE/i,
+);
 
 /** Tried on each part of a comment, from its start: prose that mentions a directive is not one. The first match counts. */
 const DIRECTIVES: readonly [RegExp, Reach][] = [

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { type FileVersion, headLineOf } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
-import { findKinds, lineOf } from "../../../languages/nodes.ts";
+import { findKinds, lineOf, nameOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
 import { scopeMarks } from "../../../languages/tests/dialects/rust/index.ts";
 import type { Check } from "../check.ts";
@@ -49,7 +49,7 @@ function modulesOf(version: FileVersion | undefined): Map<string, number> {
   return new Map(
     (parsed ? findKinds(parsed.root, ["mod_item"]) : [])
       .filter((node) => !node.field("body") && scopeMarks(node).every(({ condition }) => condition))
-      .map((node) => [node.field("name")?.text() ?? "", lineOf(node)]),
+      .map((node) => [nameOf(node), lineOf(node)]),
   );
 }
 

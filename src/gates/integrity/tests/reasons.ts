@@ -2,13 +2,21 @@
 import { posix } from "node:path";
 import type { Change, ChangedFile } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
+import { anyOf } from "../../../languages/patterns.ts";
 import { isConstant } from "../../../languages/tests/conditions.ts";
 import { isLiteral, type Tokens } from "../../../languages/tests/tokens.ts";
 import { roleOfChanged } from "../../scan.ts";
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
-const DECLARATION =
-  /\b(?:function\*?|def|class|func(?: \([^)]{0,80}\))?|fn|fun|struct|enum|interface|type|trait|export (?:const|let)|pub const)\s+(\w+)|^\s*(?:public|protected|static|async|get)\b[^=(\n]{0,120}?(\w+)\s*\(|^\s*(\w+)\([^()\n]{0,120}\)(?::[^{\n]{1,80})? \{$|^(?:const )?(\w+) =|^\s*(?:void|boolean|int|long|double|[A-Z][\w<>[\]]*) (\w+)\([^()\n]{0,120}\)(?: throws [\w, ]{1,80})? \{$/gm;
+/** Each form has the declared name as its only group. */
+const DECLARATION = anyOf(
+  /\b(?:function\*?|def|class|func(?: \([^)]{0,80}\))?|fn|fun|struct|enum|interface|type|trait)\s+(\w+)/gm,
+  /\b(?:export (?:const|let)|pub const)\s+(\w+)/gm,
+  /^\s*(?:public|protected|static|async|get)\b[^=(\n]{0,120}?(\w+)\s*\(/gm,
+  /^\s*(\w+)\([^()\n]{0,120}\)(?::[^{\n]{1,80})? \{$/gm,
+  /^(?:const )?(\w+) =/gm,
+  /^\s*(?:void|boolean|int|long|double|[A-Z][\w<>[\]]*) (\w+)\([^()\n]{0,120}\)(?: throws [\w, ]{1,80})? \{$/gm,
+);
 
 const FILLER = /^(tests?|should|when|with|that|this|from|then|returns?|self|does|else|true|false|error)$/;
 /** Fewer removed lines than this are an edit, which is how a test gets broken. */

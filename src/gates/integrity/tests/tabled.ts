@@ -3,6 +3,7 @@ import { addedLines, type Change, type ChangedFile } from "../../../core/change.
 import { subtract } from "../../../core/lists.ts";
 import { linesOf } from "../../../core/text.ts";
 import { languageOf } from "../../../languages/index.ts";
+import { childOfKind } from "../../../languages/nodes.ts";
 import { isLiteral, type Tokens, tokensOf } from "../../../languages/tests/tokens.ts";
 import { roleOfChanged } from "../../scan.ts";
 import type { Entry } from "./inventory.ts";
@@ -61,7 +62,7 @@ function wordsWritten(file: ChangedFile, counts: (line: number) => boolean): str
 
 /** A Java test's annotations. A title is not among them, since it feeds nothing. */
 function headingOf({ test, parsed }: Entry): Tokens {
-  const modifiers = test.node.children().find((child) => child.kind() === "modifiers");
+  const modifiers = childOfKind(test.node, "modifiers");
   return tokensOf(modifiers?.text() ?? "", parsed.language.id);
 }
 

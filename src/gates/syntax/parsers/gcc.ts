@@ -1,3 +1,4 @@
+import { anyOf } from "../../../languages/patterns.ts";
 import type { ParseError, Parser } from "../parser.ts";
 import { ask } from "../program.ts";
 
@@ -5,8 +6,10 @@ import { ask } from "../program.ts";
 // that it has not been told of, and a macro that it does not know looks just like broken syntax.
 
 const DIAGNOSTIC = /^source\.\w+:(?<line>\d+):(\d+:)? (fatal error|error|warning): (?<message>.*)/gm;
-const UNKNOWN_NAME =
-  /unknown type name|undeclared|implicit declaration|defaults to 'int'|does not name a|not (been )?declared|is not a (member|template|class|type)|incomplete type/;
+const UNKNOWN_NAME = anyOf(
+  /unknown type name|undeclared|implicit declaration|defaults to 'int'|does not name a/,
+  /not (been )?declared|is not a (member|template|class|type)|incomplete type/,
+);
 const MALFORMED = /^(expected |stray |missing terminating .* character$)/;
 /** No macro can mend these. */
 const UNTERMINATED = /^(unterminated (#|comment)|#(endif|else|elif) (without|after))/;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { interpreterOf } from "../../../languages/index.ts";
-import { lineOf } from "../../../languages/nodes.ts";
+import { kindOf, lineOf } from "../../../languages/nodes.ts";
 import type { Parsed } from "../../../languages/parse.ts";
 import type { ParseError, Parser } from "../parser.ts";
 import { ask, doubtRecent } from "../program.ts";
@@ -22,7 +22,7 @@ export const gofmt: Parser = {
         .filter(
           (node) =>
             !/^(comment|package_clause|(import|const|var|type|function|method)_declaration)$/.test(
-              String(node.kind()),
+              kindOf(node),
             ),
         )
         .concat(root.findAll({ rule: { kind: "identifier", regex: "^else$" } }))

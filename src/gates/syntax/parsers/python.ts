@@ -25,20 +25,20 @@ const ADDED_IN: [minor: number, syntax: RegExp][] = [
   [15, /^\s*lazy (import|from) |[[{(]\*.* for /],
 ];
 
-const anyOf = (...kinds: string[]) => ({ any: kinds.map((kind) => ({ kind })) });
+const ofKind = (...kinds: string[]) => ({ any: kinds.map((kind) => ({ kind })) });
 const notInside = (...kinds: string[]) => ({
-  not: { inside: { ...anyOf(...kinds), stopBy: "end" as const } },
+  not: { inside: { ...ofKind(...kinds), stopBy: "end" as const } },
 });
 const after = (kind: string) => ({ follows: { kind } });
 
 /** Python 2, and statements or arguments in a place where they may not stand. */
 const MISPLACED = [
-  anyOf("print_statement", "exec_statement"),
+  ofKind("print_statement", "exec_statement"),
   { kind: "raise_statement", has: { kind: "expression_list" } },
   { kind: "except_clause", regex: "^except [\\w.]+, " },
   { kind: "return_statement", ...notInside("function_definition") },
-  { ...anyOf("break_statement", "continue_statement"), ...notInside("for_statement", "while_statement") },
-  { kind: "try_statement", not: { has: anyOf("except_clause", "finally_clause") } },
+  { ...ofKind("break_statement", "continue_statement"), ...notInside("for_statement", "while_statement") },
+  { kind: "try_statement", not: { has: ofKind("except_clause", "finally_clause") } },
   {
     kind: "await",
     not: { inside: { kind: "function_definition", regex: "^async", stopBy: "end" as const } },
@@ -46,17 +46,17 @@ const MISPLACED = [
   {
     kind: "argument_list",
     has: {
-      ...anyOf("identifier", "attribute", "call", "string", "integer"),
+      ...ofKind("identifier", "attribute", "call", "string", "integer"),
       follows: { regex: "^,$", ...after("keyword_argument") },
     },
   },
   {
     kind: "parameters",
-    not: { has: anyOf("keyword_separator", "list_splat_pattern") },
+    not: { has: ofKind("keyword_separator", "list_splat_pattern") },
     has: {
-      ...anyOf("identifier", "typed_parameter"),
+      ...ofKind("identifier", "typed_parameter"),
       regex: "^[^*]",
-      follows: { regex: "^,$", follows: anyOf("default_parameter", "typed_default_parameter") },
+      follows: { regex: "^,$", follows: ofKind("default_parameter", "typed_default_parameter") },
     },
   },
 ];

@@ -1,8 +1,9 @@
 import type { SgNode } from "@ast-grep/napi";
+import { wordSet } from "../../patterns.ts";
 import { type Edit, isTooLong, quoted, type Source, withPart } from "../edit.ts";
 import { isIdleArithmetic, isIdleBoundary } from "../equivalent.ts";
 import { holdsText, isPointer } from "../names.ts";
-import { assignmentOf, type Binary, binaryOf, is, kinds } from "../shapes.ts";
+import { assignmentOf, type Binary, binaryOf, is } from "../shapes.ts";
 
 const BOUNDARIES: Record<string, string> = { "<": "<=", "<=": "<", ">": ">=", ">=": ">" };
 const SWAPS: Record<string, string> = {
@@ -16,21 +17,18 @@ const SWAPS: Record<string, string> = {
   "*=": "/=",
   "/=": "*=",
 };
-const COLLECTIONS = kinds("list tuple array array_literal list_comprehension");
+const COLLECTIONS = wordSet("list tuple array array_literal list_comprehension");
 
 export function boundaries(node: SgNode): Edit[] {
   const binary = binaryOf(node);
   const shifted = BOUNDARIES[binary?.operator.text() ?? ""];
   if (!binary || !shifted || isIdleBoundary(node, binary)) return [];
-  return [
-    {
-      operator: "shift-boundary",
-      node,
-      focus: binary.operator,
-      replacement: withPart(node, binary.operator, shifted),
-      missingTest: `No test checks the boundary, where ${quoted(binary.left)} is exactly ${quoted(binary.right)}.`,
-    },
-  ];
+  return [{ ...shiftBoundary(node, binary, shifted), focus: binary.operator }];
+}
+
+export function shiftBoundary(node: SgNode, { left, operator, right }: Binary, shifted: string): Edit {
+  const missingTest = `No test checks the boundary, where ${quoted(left)} is exactly ${quoted(right)}.`;
+  return { operator: "shift-boundary", node, replacement: withPart(node, operator, shifted), missingTest };
 }
 
 /** Swaps the operator of a sum, a product or an assignment such as `+=`. */
@@ -43,7 +41,7 @@ export function arithmetic(node: SgNode, source: Source): Edit[] {
   if (!swapped || isIdleArithmetic(binary) || !isOnNumbers(binary, source)) return [];
   if (isPointer(binary.left, source) && isPointer(binary.right, source)) return [];
   const replacement = withPart(node, binary.operator, swapped);
-  const changesPrecedence = /^[&|]$/.test(sign) && binaryOf(node.parent() ?? undefined);
+  const changesPrecedence = /^[&|]$/.test(sign) && binaryOf(node.parent());
   return [
     {
       operator: assignment ? "swap-assignment" : "swap-arithmetic",

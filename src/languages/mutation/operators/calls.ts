@@ -1,4 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
+import { endOf, kindOf, startOf } from "../../nodes.ts";
 import { type Edit, quoted, type Source, withPart } from "../edit.ts";
 import { isSymmetric } from "../equivalent.ts";
 import { declaredType } from "../names.ts";
@@ -39,16 +40,16 @@ export function swappedArguments(node: SgNode, source: Source): Edit[] {
     return [];
   const type = declaredType(first, source);
   if (type !== declaredType(second, source) || (!type && !source.syntax.nothing)) return [];
-  const offset = node.range().start.index;
-  const head = node.text().slice(0, first.range().start.index - offset);
-  const tail = withPart(node, second, one).slice(first.range().end.index - offset);
+  const offset = startOf(node);
+  const head = node.text().slice(0, startOf(first) - offset);
+  const tail = withPart(node, second, one).slice(endOf(first) - offset);
   const missingTest = `No test notices if ${quoted(first)} and ${quoted(second)} are passed the wrong way round.`;
   return [{ operator: "swap-arguments", node, focus: first, replacement: head + other + tail, missingTest }];
 }
 
 /** `a?.b` becomes `a.b`. */
 export function optionalChains(node: SgNode, { syntax }: Source): Edit[] {
-  if (!syntax.nothing || !/call|member|subscript/.test(String(node.kind()))) return [];
+  if (!syntax.nothing || !/call|member|subscript/.test(kindOf(node))) return [];
   const [receiver, sign, next] = node.children();
   const plain = OPTIONAL.get(sign?.text() ?? "");
   if (!receiver || !sign || !plain) return [];

@@ -1,4 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
+import { kindOf, same } from "../../nodes.ts";
 import { type Edit, quoted, type Source, withPart } from "../edit.ts";
 import { isIdleCheck } from "../equivalent.ts";
 import {
@@ -9,7 +10,6 @@ import {
   holderOf,
   is,
   LOOPS,
-  same,
   unbracketed,
 } from "../shapes.ts";
 import { isNegation, isPartOfCondition, isTruthValue } from "../truth.ts";
@@ -24,7 +24,7 @@ export function conditions(node: SgNode, source: Source): Edit[] {
   if (source.syntax.binds?.test(condition.text())) return [];
   if (is(node, LOOPS)) return [negated(condition, source), ...operands(condition, source)];
   const isGuard = LEAVES.test(consequenceOf(node)?.text() ?? "");
-  const letsPass = /^(unless|guard)/.test(String(node.kind()));
+  const letsPass = /^(unless|guard)/.test(kindOf(node));
   return [
     ...wholeValues(condition, source)
       .filter((value) => !(value && isIdleCheck(node)))

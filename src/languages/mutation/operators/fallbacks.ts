@@ -6,9 +6,9 @@ import { isPartOfCondition, isTruthValue } from "../truth.ts";
 /** `a || b` as a choice between values, and `a && b` as a short `if`. */
 export function fallbacks(node: SgNode, source: Source): Edit[] {
   const binary = binaryOf(node);
-  if (!binary || !(connectiveOf(node) || binary.operator.text() === "??")) return [];
-  const { left, operator, right } = binary;
   const connective = connectiveOf(node);
+  if (!binary || !(connective || binary.operator.text() === "??")) return [];
+  const { left, operator, right } = binary;
   const isChoice =
     source.syntax.nothing !== undefined && !isTruthValue(node, source) && !isPartOfCondition(node, source);
   const isFallback = (operator.text() === "??" && source.syntax.nothing) || (isChoice && connective === "or");
@@ -26,7 +26,7 @@ export function fallbacks(node: SgNode, source: Source): Edit[] {
       operator: "swap-logical",
       node,
       focus: operator,
-      replacement: binaryOf(node.parent() ?? undefined) && isChoice ? `(${replacement})` : replacement,
+      replacement: binaryOf(node.parent()) && isChoice ? `(${replacement})` : replacement,
       missingTest: `No test has just one side of ${quoted(node)} true.`,
     },
   ];

@@ -1,10 +1,12 @@
 import type { SgNode } from "@ast-grep/napi";
+import { endOf, kindOf, same, startOf } from "../../nodes.ts";
+import { wordSet } from "../../patterns.ts";
 import { type Edit, quoted, type Source } from "../edit.ts";
 import { mentionsOf } from "../names.ts";
-import { binaryOf, callOf, conditionOf, functionAround, holderOf, is, kinds, same } from "../shapes.ts";
+import { binaryOf, callOf, conditionOf, functionAround, holderOf, is } from "../shapes.ts";
 
-const BOOLEANS = kinds("true false boolean boolean_literal");
-const INTEGERS = kinds("number integer int_literal integer_literal decimal_integer_literal number_literal");
+const BOOLEANS = wordSet("true false boolean boolean_literal");
+const INTEGERS = wordSet("number integer int_literal integer_literal decimal_integer_literal number_literal");
 const FLIPPED: Record<string, string> = {
   true: "false",
   false: "true",
@@ -13,7 +15,7 @@ const FLIPPED: Record<string, string> = {
   TRUE: "FALSE",
   FALSE: "TRUE",
 };
-const STRINGS = kinds("string string_literal interpreted_string_literal");
+const STRINGS = wordSet("string string_literal interpreted_string_literal");
 /** Not an encoding, which is often the default anyway. */
 const KEYWORD = /^(["'])(?!utf)[a-z]\w{2,}\1$/;
 const TAKES_LABEL =
@@ -35,11 +37,7 @@ function otherLiteral(node: SgNode, source: Source): string | undefined {
   if (!is(node, BOOLEANS) && !is(node, INTEGERS)) return undefined;
   const holder = holderOf(node);
   // In a comparison, forcing the condition asks the same question; in a pattern, the cases have to stay complete.
-  if (
-    same(conditionOf(holder), node) ||
-    binaryOf(holder) ||
-    /pattern|case|when_cond/.test(String(holder?.kind()))
-  )
+  if (same(conditionOf(holder), node) || binaryOf(holder) || /pattern|case|when_cond/.test(kindOf(holder)))
     return undefined;
   if (is(node, BOOLEANS)) return FLIPPED[node.text()];
   const isLogic = /^[01]$/.test(node.text()) && (isCut(node) || startsCount(node, source));
@@ -49,7 +47,7 @@ function otherLiteral(node: SgNode, source: Source): string | undefined {
 /** The text that `split` cuts at. That of `join` is as often part of a message. */
 function isSeparator(node: SgNode): boolean {
   if (!is(node, STRINGS)) return false;
-  const call = callOf(node.parent()?.parent() ?? undefined);
+  const call = callOf(node.parent()?.parent());
   return /^split$/i.test(call?.name ?? "") && node.text().length <= 6;
 }
 
@@ -70,17 +68,17 @@ function isEmptyFallback(node: SgNode): boolean {
 
 function isCut(node: SgNode): boolean {
   const parent = node.parent();
-  return parent?.kind() === "slice" || CUTS.test(callOf(parent?.parent() ?? undefined)?.name ?? "");
+  return parent?.kind() === "slice" || CUTS.test(callOf(parent?.parent())?.name ?? "");
 }
 
 /** The `0` of `total = 0`, where `total` is then added to. */
 function startsCount(node: SgNode, source: Source): boolean {
-  const at = node.range().start.index;
+  const at = startOf(node);
   const name = /(\w+)(: \w+)? :?= $/.exec(source.text.slice(Math.max(0, at - 60), at))?.[1];
   const scope = functionAround(node);
   if (!name || !scope) return false;
   return mentionsOf(name, scope, source).some((mention) => {
-    const end = mention.range().end.index;
+    const end = endOf(mention);
     return end > at && /^\s*(\+\+|[+*]=)/.test(source.text.slice(end, end + 4));
   });
 }

@@ -1,25 +1,20 @@
 import type { SgNode } from "@ast-grep/napi";
 import { isBlock } from "../../blocks.ts";
+import { kindOf, partsOf, same } from "../../nodes.ts";
+import { anyOf, wordSet } from "../../patterns.ts";
 import { type Edit, quoted, type Source } from "../edit.ts";
-
 import { holdsLastUse } from "../names.ts";
-import {
-  assignmentOf,
-  conditionOf,
-  functionAround,
-  is,
-  isFunction,
-  isText,
-  kinds,
-  partsOf,
-  same,
-} from "../shapes.ts";
+import { assignmentOf, conditionOf, functionAround, is, isFunction, isText } from "../shapes.ts";
 
-const RETURNS = kinds("return_statement return_expression return jump_expression control_transfer_statement");
-const LISTS = kinds("expression_list argument_list");
-const BRANCHING = kinds("if_expression else_clause if elsif else unless expression_statement");
-const VALUES =
-  /identifier|variable|call|invocation|member|field|selector|subscript|index|attribute|navigation|await|^(object|array|list|dictionary|hash|tuple|new_expression|as_expression|this|self)$/;
+const RETURNS = wordSet(
+  "return_statement return_expression return jump_expression control_transfer_statement",
+);
+const LISTS = wordSet("expression_list argument_list");
+const BRANCHING = wordSet("if_expression else_clause if elsif else unless expression_statement");
+const VALUES = anyOf(
+  /identifier|variable|call|invocation|member|field|selector|subscript|index|attribute|navigation|await/,
+  /^(object|array|list|dictionary|hash|tuple|new_expression|as_expression|this|self)$/,
+);
 /** One word is a name that callers compare; more is a message. */
 const WORD = /^(["'])[a-z][\w-]*\1$/i;
 const INTEGER = /^-?\d+$/;
@@ -73,9 +68,9 @@ function isLast(node: SgNode): boolean {
 function otherValue(node: SgNode, source: Source): string | undefined {
   const code = node.text();
   if (INTEGER.test(code)) return code === "0" ? "1" : "0";
-  if (isText(node)) return WORD.test(code) && /string/.test(String(node.kind())) ? '""' : undefined;
+  if (isText(node)) return WORD.test(code) && /string/.test(kindOf(node)) ? '""' : undefined;
   // An operator or a condition within it gets breaks of its own, which tell more.
-  if (!VALUES.test(String(node.kind())) || conditionOf(node) || assignmentOf(node)) return undefined;
+  if (!VALUES.test(kindOf(node)) || conditionOf(node) || assignmentOf(node)) return undefined;
   const type = resultType(node);
   if (/^(void|None|undefined|never|Promise<void>)$/.test(type)) return undefined;
   if (source.syntax.nothing) return source.syntax.nothing;
@@ -86,7 +81,7 @@ function otherValue(node: SgNode, source: Source): string | undefined {
 
 function resultType(value: SgNode): string {
   const definition = functionAround(value);
-  if (!definition || /pointer|reference/.test(String(definition.field("declarator")?.kind()))) return "";
+  if (!definition || /pointer|reference/.test(kindOf(definition.field("declarator")))) return "";
   const type =
     definition.field("result") ??
     definition.field("return_type") ??

@@ -1,13 +1,15 @@
 // In a shell a condition is a command, and an operator means what the brackets around it say.
 import type { SgNode } from "@ast-grep/napi";
-import { type Edit, quoted, type Source, withPart } from "../edit.ts";
+import { partsOf, same } from "../../nodes.ts";
+import { wordSet } from "../../patterns.ts";
+import { type Edit, quoted, type Source } from "../edit.ts";
 import { isExempt } from "../exempt.ts";
-import { binaryOf, callOf, is, kinds, partsOf, same } from "../shapes.ts";
-import { arithmetic, boundaries } from "./arithmetic.ts";
+import { binaryOf, callOf, is } from "../shapes.ts";
+import { arithmetic, boundaries, shiftBoundary } from "./arithmetic.ts";
 
 const BOUNDARIES: Record<string, string> = { "-lt": "-le", "-le": "-lt", "-gt": "-ge", "-ge": "-gt" };
-const BRANCHES = kinds("if_statement elif_clause");
-const BODIES = kinds("program compound_statement do_group if_statement elif_clause else_clause case_item");
+const BRANCHES = wordSet("if_statement elif_clause");
+const BODIES = wordSet("program compound_statement do_group if_statement elif_clause else_clause case_item");
 
 export function shell(node: SgNode, source: Source): Edit[] {
   if (binaryOf(node))
@@ -17,12 +19,8 @@ export function shell(node: SgNode, source: Source): Edit[] {
 }
 
 function isArithmetic(node: SgNode): boolean {
-  return /^\$?\(\(/.test(
-    node
-      .ancestors()
-      .find((outer) => !binaryOf(outer))
-      ?.text() ?? "",
-  );
+  const brackets = node.ancestors().find((outer) => !binaryOf(outer));
+  return /^\$?\(\(/.test(brackets?.text() ?? "");
 }
 
 function isCondition(node: SgNode): boolean {
@@ -42,12 +40,10 @@ function forced(node: SgNode, value: string): Edit {
 function tests(node: SgNode): Edit[] {
   const binary = binaryOf(node);
   const shifted = BOUNDARIES[binary?.operator.text() ?? ""];
-  if (!binary || !shifted || (/^"?\$(#|\{#)/.test(binary.left.text()) && binary.right.text() === "0"))
-    return [];
-  const missingTest = `No test checks the boundary, where ${quoted(binary.left)} is exactly ${quoted(binary.right)}.`;
-  return [
-    { operator: "shift-boundary", node, replacement: withPart(node, binary.operator, shifted), missingTest },
-  ];
+  if (!binary || !shifted) return [];
+  // No count of arguments, and no length, is below 0.
+  const isIdle = /^"?\$(#|\{#)/.test(binary.left.text()) && binary.right.text() === "0";
+  return isIdle ? [] : [shiftBoundary(node, binary, shifted)];
 }
 
 function commands(node: SgNode): Edit[] {

@@ -1,28 +1,19 @@
 import type { SgNode } from "@ast-grep/napi";
 import { codeOf, isBlock } from "../../blocks.ts";
+import { endOf, kindOf, partsOf, same, startOf } from "../../nodes.ts";
+import { wordSet } from "../../patterns.ts";
 import { type Edit, quoted, type Source } from "../edit.ts";
 import { isExempt } from "../exempt.ts";
 import { firstMention } from "../names.ts";
-import {
-  assignmentOf,
-  type Binary,
-  callOf,
-  conditionOf,
-  functionAround,
-  is,
-  isFunction,
-  kinds,
-  partsOf,
-  same,
-} from "../shapes.ts";
+import { assignmentOf, type Binary, callOf, conditionOf, functionAround, is, isFunction } from "../shapes.ts";
 import { isResult } from "./returns.ts";
 
-const STEPS = kinds("update_expression inc_statement dec_statement postfix_expression");
-const AWAITS = kinds("await_expression await try_expression");
-const BODIES = kinds("control_structure_body do else expression_case default_case");
-const LISTS_OF_STATEMENTS = kinds("statements control_structure_body");
-const MODIFIERS = kinds("if_modifier unless_modifier");
-const CONSTRUCTORS = kinds("constructor_declaration init_declaration");
+const STEPS = wordSet("update_expression inc_statement dec_statement postfix_expression");
+const AWAITS = wordSet("await_expression await try_expression");
+const BODIES = wordSet("control_structure_body do else expression_case default_case");
+const LISTS_OF_STATEMENTS = wordSet("statements control_structure_body");
+const MODIFIERS = wordSet("if_modifier unless_modifier");
+const CONSTRUCTORS = wordSet("constructor_declaration init_declaration");
 /** Calls that have to be there, or whose effect is on time and memory alone. */
 const KEPT = /^(super|this|(super|self)\.init)$|\b(k?free|u?sleep|Sleep|reserve|shrink_to_fit)$/;
 const PARAMETER = /parameter/;
@@ -86,12 +77,12 @@ function isDeclaration({ left, operator, right }: Binary, source: Source): boole
   if (operator.text() !== "=") return operator.text() === ":";
   if (left.text() === "_" || isFunction(right)) return true;
   const { declaresByAssigning, nothing, rejectsUnused } = source.syntax;
-  if (declaresByAssigning && /pattern|list/.test(String(left.kind()))) return true;
+  if (declaresByAssigning && /pattern|list/.test(kindOf(left))) return true;
   const first = firstMention(left, source);
-  if (declaresByAssigning) return first !== undefined && first.range().end.index >= left.range().start.index;
+  if (declaresByAssigning) return first !== undefined && endOf(first) >= startOf(left);
   if (nothing || rejectsUnused) return false;
   if (is(functionAround(left), CONSTRUCTORS)) return true;
-  if (!first || first.range().end.index >= left.range().start.index) return false;
-  const rest = /^[^;\n]*/.exec(source.text.slice(first.range().end.index, left.range().start.index))?.[0];
-  return !PARAMETER.test(String(first.parent()?.kind())) && !rest?.includes("=");
+  if (!first || endOf(first) >= startOf(left)) return false;
+  const rest = /^[^;\n]*/.exec(source.text.slice(endOf(first), startOf(left)))?.[0];
+  return !PARAMETER.test(kindOf(first.parent())) && !rest?.includes("=");
 }

@@ -1,9 +1,10 @@
 import type { SgNode } from "@ast-grep/napi";
 import { parseWith } from "../../grammars.ts";
-import { findKinds, lineOf } from "../../nodes.ts";
+import { findCode, findKinds, lineOf, nameOf } from "../../nodes.ts";
 import type { Parsed } from "../../parse.ts";
 import type { DeclaredTest, Dialect, Mark } from "../model.ts";
-import { findCode, skipAt, unquote } from "./skip-calls.ts";
+import { unquote } from "../tokens.ts";
+import { skipAt } from "./skip-calls.ts";
 
 const HEADER = /^[ \t]*@test[ \t]+("(?:[^"\\]|\\.)*"|'[^']*'|[^{]*[^{\s])[ \t]+\{/;
 
@@ -19,7 +20,7 @@ function tests({ text, language }: Parsed): DeclaredTest[] {
   );
   const functions = findKinds(root, ["function_definition"]);
   const shared = [
-    ...functions.filter((node) => /^setup(_file)?$/.test(node.field("name")?.text() ?? "")).flatMap(marksIn),
+    ...functions.filter((node) => /^setup(_file)?$/.test(nameOf(node))).flatMap(marksIn),
     ...findCode(root, ["comment"], /^#\s*bats file_tags=.*bats:focus/).map(
       (node): Mark => ({ kind: "focus", node }),
     ),

@@ -1,9 +1,10 @@
 // GoogleTest, Catch2, doctest and Boost.Test declare a test by a macro. KUnit, Unity and cmocka list functions.
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../nodes.ts";
+import { enclosing, findCode, findKinds, startOf } from "../../nodes.ts";
 import type { Parsed } from "../../parse.ts";
+import { anyOf } from "../../patterns.ts";
 import type { DeclaredTest, Dialect, Mark } from "../model.ts";
-import { enclosing, findCode, skipAt } from "./skip-calls.ts";
+import { skipAt } from "./skip-calls.ts";
 
 const GOOGLE_TEST = /^(?:TYPED_)?TEST(?:_[FP])?\s*\(\s*(\w+)\s*,\s*(\w+)\s*\)/;
 const TITLED_TEST = /^(CATCH_|DOCTEST_)?(TEMPLATE_)?(TEST_CASE|SCENARIO)(_METHOD|_FIXTURE|_TEMPLATE)?\s*\(/;
@@ -27,7 +28,7 @@ export const c: Dialect = {
 };
 
 function macroTests(root: SgNode): DeclaredTest[] {
-  const opening = new RegExp([GOOGLE_TEST, TITLED_TEST, BOOST_TEST].map(({ source }) => source).join("|"));
+  const opening = anyOf(GOOGLE_TEST, TITLED_TEST, BOOST_TEST);
   return findCode(root, ["function_definition", "expression_statement"], opening).flatMap((node) => {
     // With a string for an argument, the macro parses as a statement, and its body as the next one.
     const body = node.field("body") ?? node.next();
@@ -65,7 +66,7 @@ function listedTests({ root, text }: Parsed): DeclaredTest[] {
 
 function preprocessorMarks(test: SgNode): Mark[] {
   return enclosing(test, "preproc_if").flatMap((node): Mark[] => {
-    const isInElse = test.range().start.index >= (node.field("alternative")?.range().start.index ?? Infinity);
+    const isInElse = startOf(test) >= (node.field("alternative")?.range().start.index ?? Infinity);
     return !isInElse && /^(0|false)$/.test(node.field("condition")?.text() ?? "")
       ? [{ kind: "skip", node }]
       : [];

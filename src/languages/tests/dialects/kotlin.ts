@@ -1,9 +1,9 @@
 import type { SgNode } from "@ast-grep/napi";
-import { modifiersOf } from "../../modifiers.ts";
-import { findKinds } from "../../nodes.ts";
+import { childOfKind, enclosing, findCode, findKinds, modifiersOf } from "../../nodes.ts";
 import type { DeclaredTest, Dialect, Mark } from "../model.ts";
+import { unquote } from "../tokens.ts";
 import { ASSUMPTION, annotationsOf, declaresTest, markOfAssumption, marksOfAnnotation } from "./junit.ts";
-import { childOfKind, enclosing, findCode, skipAt, unquote } from "./skip-calls.ts";
+import { skipAt } from "./skip-calls.ts";
 
 /** Kotest's `test("name") {`, and the bare `"name" {` of its string style. */
 const KOTEST =

@@ -1,8 +1,9 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../nodes.ts";
+import { childOfKind, enclosing, findCode, findKinds, nameOf } from "../../nodes.ts";
 import type { DeclaredTest, Dialect, Mark } from "../model.ts";
+import { unquote } from "../tokens.ts";
 import { argumentsOf } from "./readings.ts";
-import { childOfKind, enclosing, findCode, skipAt, unquote } from "./skip-calls.ts";
+import { skipAt } from "./skip-calls.ts";
 
 export const php: Dialect = {
   tests: ({ root }) => [
@@ -66,10 +67,6 @@ function marksIn(scope: SgNode): Mark[] {
   return findCode(scope, kinds, /^[$\w]+(->|::)markTest(Skipped|Incomplete)\b/).map((node) =>
     skipAt(node, scope),
   );
-}
-
-function nameOf(node: SgNode): string {
-  return node.field("name")?.text() ?? "";
 }
 
 function titleOf(call: SgNode): string {

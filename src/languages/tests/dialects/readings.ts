@@ -1,5 +1,6 @@
 // The vocabulary in which dialects say what an assertion's operands mean.
 import type { SgNode } from "@ast-grep/napi";
+import { partsOf } from "../../nodes.ts";
 import type { Demand, StatedAssertion } from "../model.ts";
 
 export type Reading = Omit<StatedAssertion, "node">;
@@ -13,8 +14,13 @@ export function byName<Value>(table: Readonly<Record<string, Value>>): ReadonlyM
 }
 
 export function argumentsOf(call: SgNode): SgNode[] {
-  const list = call.field("arguments")?.children() ?? [];
-  return list.filter((child) => child.isNamed() && !String(child.kind()).endsWith("comment"));
+  const list = call.field("arguments");
+  return list ? partsOf(list) : [];
+}
+
+/** The code of each argument. */
+export function operandsOf(call: SgNode): string[] {
+  return argumentsOf(call).map((argument) => argument.text());
 }
 
 export const fails: Reader = () => ({ demand: "fail" });

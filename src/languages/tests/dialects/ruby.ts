@@ -1,12 +1,14 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../nodes.ts";
+import { enclosing, findCode, findKinds, kindOf, nameOf } from "../../nodes.ts";
 import type { Parsed } from "../../parse.ts";
 import type { DeclaredTest, Dialect, Mark } from "../model.ts";
+import { unquote } from "../tokens.ts";
 import { argumentsOf } from "./readings.ts";
-import { enclosing, findCode, skipAt, unquote } from "./skip-calls.ts";
+import { skipAt } from "./skip-calls.ts";
 
 const EXAMPLE = /^([xf]?(it|specify|example|scenario)|its|test|should|focus|skip|pending)$/;
 const GROUP = /^[xf]?(describe|context|feature|shared_examples(_for)?)$/;
+const METADATA: Record<string, Mark["kind"]> = { focus: "focus", pending: "expected-failure" };
 
 type MarksOf = (owner: SgNode) => Mark[];
 
@@ -28,10 +30,10 @@ function tests({ root }: Parsed): DeclaredTest[] {
 }
 
 function testMethod(node: SgNode, inherited: MarksOf): DeclaredTest[] {
-  const name = node.field("name")?.text() ?? "";
+  const name = nameOf(node);
   if (!name.startsWith("test_")) return [];
   const owners = enclosing(node, "class", "module");
-  const suites = owners.map((owner) => owner.field("name")?.text() ?? "");
+  const suites = owners.map((owner) => nameOf(owner));
   return [{ name, suites, node, body: node.field("body") ?? node, marks: owners.flatMap(inherited) }];
 }
 
@@ -64,7 +66,7 @@ function declaredMarks(node: SgNode): Mark[] {
     const [, key, value = "true"] =
       /^:?(skip|pending|focus|if|unless)(?:(?::|\s*=>)\s*(.+))?$/s.exec(operand.text()) ?? [];
     if (key === undefined || value === (key === "if" ? "true" : "false")) return [];
-    const kind = key === "focus" ? "focus" : key === "pending" ? "expected-failure" : "skip";
+    const kind = METADATA[key] ?? "skip";
     if (/^(true$|false$|["'])/.test(value)) return [{ kind, node }];
     return [{ kind, node, condition: key === "if" ? `!(${value})` : value }];
   });
@@ -74,14 +76,14 @@ function declaredMarks(node: SgNode): Mark[] {
 function setupMarks(owner: SgNode): Mark[] {
   const members = (owner.field("block") ?? owner).field("body");
   return (members?.children() ?? [])
-    .filter((member) => /^(setup|before)$/.test(verbOf(member) || (member.field("name")?.text() ?? "")))
+    .filter((member) => /^(setup|before)$/.test(verbOf(member) || nameOf(member)))
     .flatMap(marksIn);
 }
 
 function marksIn(scope: SgNode): Mark[] {
   return findCode(scope, ["call", "identifier"], /^(skip|pending|omit)($|[ (])/)
     .filter((node) =>
-      /^(body_statement|block_body|then|else|(if|unless)_modifier)$/.test(String(node.parent()?.kind())),
+      /^(body_statement|block_body|then|else|(if|unless)_modifier)$/.test(kindOf(node.parent())),
     )
     .map((node) => skipAt(node, scope, node.text().startsWith("pending") ? "expected-failure" : "skip"));
 }

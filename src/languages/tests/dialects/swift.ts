@@ -1,8 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
-import { modifiersOf } from "../../modifiers.ts";
-import { findKinds } from "../../nodes.ts";
+import { childOfKind, enclosing, findCode, findKinds, modifiersOf, nameOf } from "../../nodes.ts";
 import type { DeclaredTest, Dialect, Mark } from "../model.ts";
-import { childOfKind, enclosing, findCode, skipAt } from "./skip-calls.ts";
+import { skipAt } from "./skip-calls.ts";
 
 export const swift: Dialect = {
   tests: ({ root }) => findKinds(root, ["function_declaration"]).flatMap(test),
@@ -10,7 +9,7 @@ export const swift: Dialect = {
 };
 
 function test(node: SgNode): DeclaredTest[] {
-  const name = node.field("name")?.text() ?? "";
+  const name = nameOf(node);
   const owners = enclosing(node, "class_declaration");
   const modifiers = modifiersOf(node, "modifiers");
   const isAnnotated = modifiers.some((modifier) => /^@Test\b/.test(modifier));
@@ -24,7 +23,7 @@ function test(node: SgNode): DeclaredTest[] {
   const marks = [...owners, node].flatMap(traitsOf);
   if (!isAnnotated && modifiers.some((modifier) => /^(private|fileprivate|static)$/.test(modifier)))
     marks.push({ kind: "undiscovered", node });
-  const suites = owners.map((owner) => owner.field("name")?.text() ?? "");
+  const suites = owners.map((owner) => nameOf(owner));
   return [{ name, suites, node, body: node.field("body") ?? undefined, marks }];
 }
 

@@ -10,6 +10,7 @@ import {
   expectedFirst,
   fails,
   not,
+  operandsOf,
   type Reader,
   type Reading,
   subjectFirst,
@@ -108,7 +109,7 @@ function read(call: SgNode): Reading | undefined {
   const subject = callee.field("operand");
   const receiver = subject?.text() ?? "";
   const name = (callee.field("field") ?? callee).text();
-  const operands = (): string[] => argumentsOf(call).map((operand) => operand.text());
+  const operands = (): string[] => operandsOf(call);
 
   if (FAILURE.test(name) && isTester(receiver, call)) return { demand: "fail" };
   if (!subject && /^(panic|Fail)$/.test(name)) return isStatement(call) ? readPanic(call) : undefined;
@@ -116,19 +117,11 @@ function read(call: SgNode): Reading | undefined {
   if (GOMEGA_SUBJECT.test(`${callee.text()}(`) && isStatement(call))
     return { demand: "other", actual: operands()[0], inert: "has no matcher" };
   if (LIBRARY.test(receiver) && name !== "New") return readTestify(name, operands(), call);
-  if (
-    BOUND.test(receiver) &&
-    TESTIFY.has(name.replace(/f$/, "")) &&
-    isStatement(call) &&
-    operands().length > 0
-  )
-    return readTestify(name, operands(), call);
+  const isBound = BOUND.test(receiver) && TESTIFY.has(name.replace(/f$/, ""));
+  if (isBound && isStatement(call) && operands().length > 0) return readTestify(name, operands(), call);
   if (name === "Fuzz" || name === "EXPECT") return { demand: "other", actual: callee.text() };
-  if (subject && CHECKING_NAME.test(name) && name !== "Run" && TESTER.test(operands()[0] ?? ""))
-    return { demand: "other", actual: call.text() };
-  return receiver === "suite" && name === "Run" && TESTER.test(operands()[0] ?? "")
-    ? { demand: "other", actual: call.text() }
-    : undefined;
+  const checks = name === "Run" ? receiver === "suite" : subject && CHECKING_NAME.test(name);
+  return checks && TESTER.test(operands()[0] ?? "") ? { demand: "other", actual: call.text() } : undefined;
 }
 
 /** A panic fails the test only in its own body. In a closure it is usually what is being tested. */
@@ -156,7 +149,7 @@ function readGomega(call: SgNode, verb: string, chain: SgNode): Reading | undefi
   const actual = argumentsOf(subject)[0]?.text() ?? "";
   const reader = GOMEGA.get(matcher.field("function")?.text().split(".").at(-1) ?? "");
   if (!reader) return { demand: "other", actual, expected: matcher.text(), negated: verb.includes("Not") };
-  const operands = [actual, ...argumentsOf(matcher).map((operand) => operand.text())];
+  const operands = [actual, ...operandsOf(matcher)];
   return (verb.includes("Not") ? not(reader) : reader)(operands);
 }
 

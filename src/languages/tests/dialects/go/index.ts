@@ -1,10 +1,19 @@
 import type { SgNode } from "@ast-grep/napi";
-import { endLineOf, findKinds, lineOf } from "../../../nodes.ts";
+import {
+  enclosing,
+  endLineOf,
+  findCode,
+  findKinds,
+  lineOf,
+  nameOf,
+  partsOf,
+  startOf,
+} from "../../../nodes.ts";
 import type { Parsed } from "../../../parse.ts";
 import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
 import { skipUnlessBuilt } from "../build-conditions.ts";
 import { argumentsOf } from "../readings.ts";
-import { caseAround, enclosing, findCode } from "../skip-calls.ts";
+import { caseAround } from "../skip-calls.ts";
 import { assertionsIn, outputOf } from "./assertions.ts";
 
 const DISCOVERED = /^(Test|Fuzz)(?!\p{Ll})/u;
@@ -46,7 +55,7 @@ function tests(parsed: Parsed): DeclaredTest[] {
 }
 
 function functionTest(node: SgNode, { text }: Parsed): DeclaredTest[] {
-  const name = node.field("name")?.text() ?? "";
+  const name = nameOf(node);
   const body = node.field("body");
   if (!body || !/test|^Fuzz|^Example/i.test(name)) return [];
   const parameters = node.field("parameters")?.text() ?? "";
@@ -80,10 +89,9 @@ function tablesOf(test: SgNode, body: SgNode): SgNode[] {
 function marksOfMain(body: SgNode): Mark[] {
   const code = body.text();
   const runner = /\((\w+)/.exec(body.parent()?.field("parameters")?.text() ?? "")?.[1];
-  const statements = body
-    .namedChildren()
-    .flatMap((child) => (child.kind() === "statement_list" ? child.namedChildren() : child))
-    .filter((statement) => statement.kind() !== "comment");
+  const statements = partsOf(body).flatMap((part) =>
+    part.kind() === "statement_list" ? partsOf(part) : part,
+  );
   const uses = new RegExp(`\\b${runner}\\b`);
   const decisive = statements.find((statement) => {
     const text = statement.text().replace(/\/\/.*/g, "");
@@ -146,7 +154,7 @@ function subtestAround(skip: SgNode): Mark["subtest"] {
 /** A skipped subtest that checks nothing takes nothing from its parent. */
 function isPlaceholder(skip: SgNode, scope: SgNode): boolean {
   const subtest = enclosing(skip, "func_literal").at(-1);
-  const isInside = subtest !== undefined && subtest.range().start.index > scope.range().start.index;
+  const isInside = subtest !== undefined && startOf(subtest) > startOf(scope);
   return isInside && assertionsIn(subtest).length === 0;
 }
 

@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../../nodes.ts";
+import { findKinds, nameOf } from "../../../nodes.ts";
 import type { StatedAssertion } from "../../model.ts";
 import { annotationsOf } from "../junit.ts";
 import {
@@ -10,6 +10,7 @@ import {
   equalTo,
   expectedFirst,
   not,
+  operandsOf,
   type Reader,
   type Reading,
   subjectFirst,
@@ -55,8 +56,10 @@ const MATCHERS = byName<Reader>({
   "isLessThan lessThan": comparedBy("<"),
   "isAtMost isLessThanOrEqualTo lessThanOrEqualTo": comparedBy("<="),
   "isCloseTo closeTo": (operands) => within(operands[2], subjectFirst("equal")(operands)),
-  "contains containsString containsKey containsAtLeast containsMatch startsWith endsWith matches hasSize hasLength hasItem hasItems isBetween isIn isAnyOf isPositive isNegative isNotNegative hasMessageContaining":
+  "contains containsString containsKey containsAtLeast containsMatch hasItem hasItems":
     subjectFirst("partial"),
+  "startsWith endsWith matches hasSize hasLength hasMessageContaining": subjectFirst("partial"),
+  "isBetween isIn isAnyOf isPositive isNegative isNotNegative": subjectFirst("partial"),
   "doesNotContain doesNotContainKey doesNotMatch": not(subjectFirst("partial")),
 });
 
@@ -191,12 +194,4 @@ function throwing(actual: string | undefined, type: string | undefined): Reading
     actual,
     expected: /^(Throwable|Exception)\.class$/.test(type ?? "") ? undefined : type,
   };
-}
-
-function nameOf(call: SgNode): string {
-  return call.field("name")?.text() ?? "";
-}
-
-function operandsOf(call: SgNode): string[] {
-  return argumentsOf(call).map((operand) => operand.text());
 }

@@ -1,6 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { modifiersOf } from "../../../modifiers.ts";
-import { findKinds } from "../../../nodes.ts";
+import { enclosing, findCode, findKinds, modifiersOf, nameOf } from "../../../nodes.ts";
 import type { Parsed } from "../../../parse.ts";
 import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
 import {
@@ -11,8 +10,8 @@ import {
   markOfAssumption,
   marksOfAnnotation,
 } from "../junit.ts";
-import { argumentsOf } from "../readings.ts";
-import { caseAround, enclosing, findCode, skipAt } from "../skip-calls.ts";
+import { argumentsOf, operandsOf } from "../readings.ts";
+import { caseAround, skipAt } from "../skip-calls.ts";
 import { assertionsIn } from "./assertions.ts";
 
 const FAILURE_TYPE = /\b(Throwable|Error|Assertion(Failed)?Error|ComparisonFailure)\b/;
@@ -53,11 +52,8 @@ function tests({ root, text }: Parsed): DeclaredTest[] {
     const body = node.field("body");
     const isDeclared =
       annotations.some(declaresTest) || isTestByConvention(node, annotations, classes.at(-1));
-    if (
-      !body ||
-      !(isDeclared || (annotations.length === 0 && isShapedAsTest(node) && /^test/.test(nameOf(node))))
-    )
-      return [];
+    const looksLikeTest = annotations.length === 0 && nameOf(node).startsWith("test") && isShapedAsTest(node);
+    if (!body || !(isDeclared || looksLikeTest)) return [];
 
     const marks = [...classes.flatMap(annotationsOf), ...annotations].flatMap(marksOfAnnotation);
     marks.push(...setupMarks, ...classes.flatMap(marksOfAbstract));
@@ -65,10 +61,6 @@ function tests({ root, text }: Parsed): DeclaredTest[] {
     const tables = annotations.flatMap((annotation) => tablesOf(annotation, nameOf(node), named));
     return [{ name: nameOf(node), suites: classes.map(nameOf), node, body, marks, tables }];
   });
-}
-
-function nameOf(declaration: SgNode): string {
-  return declaration.field("name")?.text() ?? "";
 }
 
 /** An abstract class's tests run only through a subclass. One that is named as a base is taken to have some. */
@@ -130,12 +122,7 @@ function marksIn(scope: SgNode): Mark[] {
   if (!/assum|abort|skip/i.test(scope.text())) return [];
   const assumptions = findCode(scope, ["method_invocation"], ASSUMPTION)
     .filter((node) => node.parent()?.kind() === "expression_statement")
-    .flatMap((node) =>
-      markOfAssumption(
-        node,
-        argumentsOf(node).map((operand) => operand.text()),
-      ),
-    );
+    .flatMap((node) => markOfAssumption(node, operandsOf(node)));
   const thrown = findCode(
     scope,
     ["throw_statement"],

@@ -1,6 +1,6 @@
 // Other names for a skip: `const maybe = online ? it : it.skip`, or such a choice made in place.
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../../nodes.ts";
+import { findKinds, nameOf } from "../../../nodes.ts";
 import type { Parsed } from "../../../parse.ts";
 import type { Mark } from "../../model.ts";
 
@@ -16,7 +16,7 @@ export function aliasesIn({ root, text }: Parsed): Map<string, Alias> {
   if (!/[=?:]\s*(x(it|test|describe)|(it|test|describe)\.skip)\b/.test(text)) return new Map();
   return new Map(
     findKinds(root, ["variable_declarator"]).flatMap((node): [string, Alias][] => {
-      const [name, alias] = [node.field("name")?.text() ?? "", aliasOf(node.field("value"))];
+      const [name, alias] = [nameOf(node), aliasOf(node.field("value"))];
       return alias && /^\w+$/.test(name) ? [[name, alias]] : [];
     }),
   );

@@ -1,27 +1,21 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../../nodes.ts";
+import { findKinds, kindOf, startOf } from "../../../nodes.ts";
+import { anyOf } from "../../../patterns.ts";
 import type { Demand, StatedAssertion } from "../../model.ts";
+import type { Reading } from "../readings.ts";
 import { argumentsOf, type Chain, callsTo, chainOf, isFunction } from "./calls.ts";
-
-type Said = Omit<StatedAssertion, "node">;
 
 /** Matchers of `expect` and chai, and methods of `assert` and `t`, in lower case and without "to" and "not". */
 const DEMANDS: [RegExp, Demand][] = [
-  [
-    /^(be|is|eql?|same|(deep|strict|deepstrict|loose|deeploose)?equals?|matchinlinesnapshot|have(been)?(last)?called(with|times)|havetext)$/,
-    "equal",
-  ],
+  [/^(be|is|eql?|same|(deep|strict|deepstrict|loose|deeploose)?equals?)$/, "equal"],
+  [/^(matchinlinesnapshot|have(been)?(last)?called(with|times)|havetext)$/, "equal"],
   [/^(betruthy|ok|true|truthy|istrue|isok|assert|befalsy|false|falsy|isfalse)$/, "true"],
   [/^(becloseto|closeto|approximately)$/, "close"],
   [/^(throws?|throwerror|throwsasync|rejects|rejected(with)?)$/, "throws"],
-  [
-    /^(bedefined|exists?|isdefined|beinstanceof|instanceof|betypeof|an?|have(been)?called|pass|bevisible|beattached)$/,
-    "exists",
-  ],
-  [
-    /^(contain|match(object)?$|include|have(length|property)|length|property|be(greater|less)|above|below|least|most|within|regex|like|beoneof|oneof)/,
-    "partial",
-  ],
+  [/^(bedefined|exists?|isdefined|beinstanceof|instanceof|betypeof|an?)$/, "exists"],
+  [/^(have(been)?called|pass|bevisible|beattached)$/, "exists"],
+  [/^(contain|match(object)?$|include|have(length|property)|length|property|regex|like)/, "partial"],
+  [/^(be(greater|less)|above|below|least|most|within|beoneof|oneof)/, "partial"],
   [/^fail$/, "fail"],
 ];
 const IMPLIED: Record<string, string> = {
@@ -37,8 +31,10 @@ const BOUNDS: Record<string, string> = {
   belessthan: "<",
   belessthanorequal: "<=",
 };
-const NOT_ASSERTIONS =
-  /^(test|end|plan|skip|todo|comment|log|diagnostic|teardown|timeout\w*|mock|context|before\w*|after\w*|assertions|hasAssertions|any\w*|extend|\w+Containing|stringMatching)$/;
+const NOT_ASSERTIONS = anyOf(
+  /^(test|end|plan|skip|todo|comment|log|diagnostic|teardown|timeout\w*|mock|context|before\w*|after\w*)$/,
+  /^(assertions|hasAssertions|any\w*|extend|\w+Containing|stringMatching)$/,
+);
 const LINKS = /^(call|member)_expression$/;
 const OPENING = "^(chai\\.)?(expect|expectTypeOf|assertType|assert|strict)\\s*[.(<]|^(t|tt|st)\\.";
 
@@ -47,7 +43,7 @@ export function assertionsIn(scope: SgNode): StatedAssertion[] {
   const starts = new Set<number>();
   // Every link of a chain matches. The whole chain comes first.
   const chains = scope.findAll({ rule: { any: kinds, regex: OPENING } }).flatMap((node) => {
-    const start = node.range().start.index;
+    const start = startOf(node);
     if (starts.has(start)) return [];
     const chain = chainOf(node).filter(({ name }, index) => index > 0 || name !== "chai");
     // A handler lies around the assertion, and is no part of it.
@@ -63,9 +59,7 @@ export function assertionsIn(scope: SgNode): StatedAssertion[] {
   const suffix = { kind: "member_expression", has: { field: "property", regex: "^(should|expect)$" } };
   const others = (/\.(should|expect)\b/.test(text) ? scope.findAll({ rule: suffix }) : []).map(fromSuffix);
   const thrown = findKinds(scope, text.includes("throw ") ? ["throw_statement"] : [])
-    .filter(
-      (node) => (node.ancestors().find(isFunction)?.range().start.index ?? 0) <= scope.range().start.index,
-    )
+    .filter((node) => (node.ancestors().find(isFunction)?.range().start.index ?? 0) <= startOf(scope))
     .map((node): StatedAssertion => ({ node, demand: "fail" }));
   return [...chains, ...others, ...thrown];
 }
@@ -73,10 +67,8 @@ export function assertionsIn(scope: SgNode): StatedAssertion[] {
 /** chai's `value.should.equal(1)` is `expect(value).equal(1)`. Cypress and supertest call theirs. */
 function fromSuffix(node: SgNode): StatedAssertion {
   const subject = node.field("object");
-  const start = node.range().start.index;
-  const links = node
-    .ancestors()
-    .filter((outer) => LINKS.test(String(outer.kind())) && outer.range().start.index === start);
+  const start = startOf(node);
+  const links = node.ancestors().filter((outer) => LINKS.test(kindOf(outer)) && startOf(outer) === start);
   const chain = chainOf(links.at(-1) ?? node);
   const [should, ...rest] = chain.slice(chain.findLastIndex(({ name }) => name === "should"));
   const isChai = subject && should?.name === "should" && !should.given && rest.length > 0;
@@ -89,11 +81,12 @@ function fromSuffix(node: SgNode): StatedAssertion {
   };
 }
 
-function fromExpect(chain: Chain): Said | undefined {
+function fromExpect(chain: Chain): Reading | undefined {
   const [head, second] = chain;
   if (second?.name === "unreachable" || second?.name === "fail") return { demand: "fail" };
-  const subject = head?.given ? 0 : /^(soft|poll|element)$/.test(second?.name ?? "") ? 1 : undefined;
-  if (subject === undefined) return undefined;
+  // `expect.soft(value)` takes its subject one link later.
+  if (!head?.given && !/^(soft|poll|element)$/.test(second?.name ?? "")) return undefined;
+  const subject = head?.given ? 0 : 1;
   const actual = chain[subject]?.given?.[0]?.text();
   const links = chain.slice(subject + 1).filter(({ name }) => !/^(then|catch|finally)$/.test(name));
   const matcher = links.at(-1);
@@ -110,7 +103,7 @@ function fromExpect(chain: Chain): Said | undefined {
   return isUncalled ? { ...said, inert: "never calls its matcher" } : said;
 }
 
-function fromAssert(chain: Chain): Said | undefined {
+function fromAssert(chain: Chain): Reading | undefined {
   const { name = "", given } = chain.at(-1) ?? {};
   // ava skips one assertion by `t.is.skip(...)`, and tape by an option.
   const [, method] = chain;
@@ -131,7 +124,7 @@ function fromAssert(chain: Chain): Said | undefined {
   return /^\{\s*(skip|todo): true/.test(options) ? { ...said, inert: "is skipped" } : said;
 }
 
-function demandOf(matcher: string, actual: string | undefined, given: SgNode[], negated: boolean): Said {
+function demandOf(matcher: string, actual: string | undefined, given: SgNode[], negated: boolean): Reading {
   const name = matcher.toLowerCase();
   const [expected, second] = given.map((argument) => argument.text());
   if (Object.hasOwn(IMPLIED, name)) return { demand: "equal", actual, expected: IMPLIED[name], negated };
@@ -159,10 +152,7 @@ function unheard(node: SgNode, chain: Chain, scope: SgNode): string | undefined 
     return "is never awaited";
   if (!/\.then\(|setTimeout|setImmediate/.test(scope.text())) return undefined;
   const callback = node.ancestors().find(isFunction);
-  const call =
-    callback && callback.range().start.index > scope.range().start.index
-      ? callback.parent()?.parent()
-      : undefined;
+  const call = callback && startOf(callback) > startOf(scope) ? callback.parent()?.parent() : undefined;
   if (call?.kind() !== "call_expression" || !isDropped(call)) return undefined;
   const isDeferred = /^(then|setTimeout|setImmediate)$/.test(chainOf(call).at(-1)?.name ?? "");
   const waits = /\b(done|resolve|end|plan|assertions|\w*Timers\w*)\b/.test(scope.text());

@@ -1,10 +1,11 @@
 import type { SgNode } from "@ast-grep/napi";
+import { kindOf, partsOf } from "../../../nodes.ts";
 
 /** `expect(a).not.toBe(b)` is `expect` given `a`, then `not`, then `toBe` given `b`. */
 export type Chain = { name: string; given?: SgNode[] }[];
 
 export function isFunction(node: SgNode): boolean {
-  return /^(arrow_function|function_expression|generator_function)$/.test(String(node.kind()));
+  return /^(arrow_function|function_expression|generator_function)$/.test(kindOf(node));
 }
 
 /** The calls whose text starts as `regex` says. */
@@ -15,7 +16,7 @@ export function callsTo(scope: SgNode, regex: string): SgNode[] {
 export function argumentsOf(call: SgNode): SgNode[] {
   const list = call.field("arguments");
   if (list?.kind() === "template_string") return [list];
-  return list?.namedChildren().filter((child) => child.kind() !== "comment") ?? [];
+  return list ? partsOf(list) : [];
 }
 
 export function chainOf(expression: SgNode): Chain {

@@ -1,8 +1,9 @@
 // vitest, jest, mocha, node:test, tape, ava and Playwright.
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../../nodes.ts";
+import { endOf, findKinds, kindOf, startOf } from "../../../nodes.ts";
 import type { Parsed } from "../../../parse.ts";
 import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
+import { unquote } from "../../tokens.ts";
 import { type Alias, aliasesIn, aliasOf } from "./aliases.ts";
 import { assertionsIn, discards } from "./assertions.ts";
 import { argumentsOf, type Chain, callsTo, chainOf, isFunction } from "./calls.ts";
@@ -42,7 +43,7 @@ function tests(parsed: Parsed): DeclaredTest[] {
   for (const node of callsTo(root, openings.join("|"))) {
     const block = blockOf(node, aliases);
     if (!block) continue;
-    const start = node.range().start.index;
+    const start = startOf(node);
     while ((open.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= start) open.pop();
     const { name, body, isSuite } = block;
     if (!isSuite) {
@@ -74,14 +75,14 @@ function blockOf(node: SgNode, aliases: ReadonlyMap<string, Alias>): Block | und
   if (node.parent()?.field("function")?.id() === node.id() || node.parent()?.kind() === "member_expression")
     return undefined;
   const callback = given.findLast(isFunction);
-  const isTitled = /string/.test(String(title.kind()));
+  const isTitled = /string/.test(kindOf(title));
   // `testRoute("/a", 200)` is a helper. With a callback it declares a test.
   if (!callback && (!isTitled || /[A-Z]/.test(head.name))) return undefined;
-  const reference = given.slice(1).findLast((argument) => !/^(object|number)$/.test(String(argument.kind())));
+  const reference = given.slice(1).findLast((argument) => !/^(object|number)$/.test(kindOf(argument)));
   const body = callback?.field("body") ?? reference;
   const marks = [...marksOf(chain, node), ...given.flatMap(optionMarks), ...(alias ? [alias.skip] : [])];
   return {
-    name: isTitled ? title.text().slice(1, -1) : isFunction(title) ? "(unnamed)" : title.text(),
+    name: titleOf(title),
     node,
     body,
     suites: [],
@@ -93,8 +94,13 @@ function blockOf(node: SgNode, aliases: ReadonlyMap<string, Alias>): Block | und
       ...loopAround(node),
     ],
     isSuite: chain.some(({ name }) => SUITE.test(name)),
-    end: node.range().end.index,
+    end: endOf(node),
   };
+}
+
+function titleOf(title: SgNode): string {
+  if (isFunction(title)) return "(unnamed)";
+  return kindOf(title).includes("string") ? unquote(title.text()) : title.text();
 }
 
 function marksOf(chain: Chain, node: SgNode): Mark[] {
@@ -177,11 +183,9 @@ function mocksIn(scope: SgNode): Mock[] {
   const shadowed = findKinds(scope, ["variable_declarator", "assignment_expression"]).flatMap((node) => {
     const value = node.field("value") ?? node.field("right");
     const target = (node.field("name") ?? node.field("left"))?.text();
-    return value &&
-      target &&
-      (isFunction(value) || /^(vi|jest|mock|sinon)\.(fn|stub|fake)\b/.test(value.text()))
-      ? [{ node, target }]
-      : [];
+    if (!value || !target) return [];
+    const isStandIn = isFunction(value) || /^(vi|jest|mock|sinon)\.(fn|stub|fake)\b/.test(value.text());
+    return isStandIn ? { node, target } : [];
   });
   return [...replaced, ...shadowed];
 }

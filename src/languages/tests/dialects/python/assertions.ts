@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../../nodes.ts";
+import { findKinds, nameOf } from "../../../nodes.ts";
 import type { StatedAssertion } from "../../model.ts";
 
 /** unittest's methods, less "assert", as the conditions that they stand for. */
@@ -36,7 +36,7 @@ export function argumentsOf(call: SgNode): { positional: SgNode[]; named: Map<st
   const named = new Map<string, SgNode>();
   for (const argument of call.field("arguments")?.namedChildren() ?? []) {
     const value = argument.kind() === "keyword_argument" ? argument.field("value") : undefined;
-    if (value) named.set(argument.field("name")?.text() ?? "", value);
+    if (value) named.set(nameOf(argument), value);
     else if (argument.kind() !== "comment") positional.push(argument);
   }
   return { positional, named };

@@ -1,9 +1,10 @@
 // pytest and unittest.
 import { posix } from "node:path";
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../../nodes.ts";
+import { childOfKind, findKinds, kindOf, nameOf, startOf } from "../../../nodes.ts";
 import type { Parsed } from "../../../parse.ts";
 import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
+import { unquote } from "../../tokens.ts";
 import { argumentsOf, assertionsIn, calleeOf, callsTo } from "./assertions.ts";
 
 const CATCHES_FAILURE = /\b(AssertionError|Exception|BaseException)\b/;
@@ -34,7 +35,7 @@ function tests({ root, text }: Parsed): DeclaredTest[] {
     const latest = new Map<string, DeclaredTest>();
     for (const node of definitionsIn(block)) {
       const definition = node.field("definition") ?? node;
-      const [name, body] = [definition.field("name")?.text() ?? "", definition.field("body")];
+      const [name, body] = [nameOf(definition), definition.field("body")];
       const isClass = definition.kind() === "class_definition";
       if (!body || (!isClass && !name.startsWith("test"))) continue;
       const decorators = node
@@ -59,12 +60,12 @@ function tests({ root, text }: Parsed): DeclaredTest[] {
       found.push(test);
     }
   }
-  return found.sort((a, b) => a.node.range().start.index - b.node.range().start.index);
+  return found.sort((a, b) => startOf(a.node) - startOf(b.node));
 }
 
 function definitionsIn(block: SgNode): SgNode[] {
   return block.children().flatMap((child) => {
-    const kind = String(child.kind());
+    const kind = kindOf(child);
     if (kind.endsWith("_definition")) return [child];
     return /^(if_statement|else_clause|block)$/.test(kind) ? definitionsIn(child) : [];
   });
@@ -93,7 +94,7 @@ function blockMarks(block: SgNode, aliases: ReadonlyMap<string, SgNode>): Mark[]
       ? (statement.field("definition") ?? statement).field("body")?.children()
       : [statement];
     return (holder ?? [])
-      .filter((node) => /^(expression|raise)_statement$/.test(String(node.kind())))
+      .filter((node) => /^(expression|raise)_statement$/.test(kindOf(node)))
       .flatMap(marksIn);
   });
   return [...assigned, ...called];
@@ -108,19 +109,15 @@ function markOf(node: SgNode, aliases: ReadonlyMap<string, SgNode>): Mark[] {
   const given =
     name === "skip" || name === "fixture" ? undefined : (positional[0] ?? named.get("condition"))?.text();
   // pytest evaluates a condition that is given as a string.
-  const condition = given?.replace(/^(["'])(.*)\1$/s, "$2");
+  const condition = given && unquote(given);
   return [{ kind, node, condition: name === "skipUnless" ? `not (${condition})` : condition }];
 }
 
 function tableOf(decorator: SgNode): SgNode[] {
   const { positional, named } = argumentsOf(decorator);
   const name = calleeOf(decorator);
-  const table =
-    name === "parametrize"
-      ? (positional[1] ?? named.get("argvalues"))
-      : name === "expand"
-        ? positional[0]
-        : undefined;
+  if (name === "expand") return positional.slice(0, 1);
+  const table = name === "parametrize" ? (positional[1] ?? named.get("argvalues")) : undefined;
   return table ? [table] : [];
 }
 
@@ -179,11 +176,7 @@ export const python: Dialect = {
     },
     discards(outer, inner) {
       if (outer.kind() !== "with_statement" || inner.kind() !== "block") return false;
-      const managers =
-        outer
-          .children()
-          .find((child) => child.kind() === "with_clause")
-          ?.text() ?? "";
+      const managers = childOfKind(outer, "with_clause")?.text() ?? "";
       return /\b(suppress|raises|assertRaises)\(/.test(managers) && CATCHES_FAILURE.test(managers);
     },
   },

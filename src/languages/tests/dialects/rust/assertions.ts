@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import { squeeze } from "../../../../core/text.ts";
-import { findKinds } from "../../../nodes.ts";
+import { findKinds, isComment, kindOf } from "../../../nodes.ts";
 import type { StatedAssertion } from "../../model.ts";
 import {
   byName,
@@ -34,21 +34,16 @@ const MACROS = byName<Reader>({
 });
 
 const CHECKING_METHOD = /^(unwrap|expect|unwrap_err|expect_err|assert\w*|debug_assert|success|failure)$/;
+const NO_BUILD = /^cfg\((any\(\)|not\(test\)|false)\)$/i;
 
 export function assertionsIn(scope: SgNode): StatedAssertion[] {
   const candidates = findKinds(scope, ["macro_invocation", "try_expression", "call_expression"]);
   const hasConditions = scope.text().includes("#[cfg");
   const stated = candidates.flatMap((node) => {
     const reading = node.is("macro_invocation") ? readMacro(node) : readCall(node);
-    return reading
-      ? [
-          {
-            node,
-            ...reading,
-            ...(hasConditions && isCompiledOut(node, scope) && { inert: "is never compiled" }),
-          },
-        ]
-      : [];
+    if (!reading) return [];
+    const inert = hasConditions && isCompiledOut(node, scope) ? "is never compiled" : undefined;
+    return { node, ...reading, inert };
   });
   return [...stated, ...awaitedPanic(scope)];
 }
@@ -56,11 +51,7 @@ export function assertionsIn(scope: SgNode): StatedAssertion[] {
 /** The attributes before an item. The grammar makes them its siblings. */
 export function attributesOf(item: SgNode): SgNode[] {
   const attributes: SgNode[] = [];
-  for (
-    let node = item.prev();
-    node && /^attribute_item$|comment$/.test(String(node.kind()));
-    node = node.prev()
-  ) {
+  for (let node = item.prev(); node && /^attribute_item$|comment$/.test(kindOf(node)); node = node.prev()) {
     if (node.kind() === "attribute_item") attributes.unshift(node);
   }
   return attributes;
@@ -78,7 +69,7 @@ export function operandsOf(tree: SgNode | null | undefined): string[] {
   let previous = "";
   for (const child of tree?.children().slice(1, -1) ?? []) {
     const token = child.text();
-    if (String(child.kind()).endsWith("comment")) continue;
+    if (isComment(child)) continue;
     if (token === "<" && (generics > 0 || previous === "::")) generics++;
     else if (generics > 0 && /^>+$/.test(token)) generics -= token.length;
     if (token === "," && generics <= 0) operands.push([]);
@@ -116,12 +107,7 @@ function readCall(node: SgNode): Reading | undefined {
 
 function isCompiledOut(node: SgNode, scope: SgNode): boolean {
   for (let inner: SgNode | null = node; inner && inner.id() !== scope.id(); inner = inner.parent()) {
-    if (
-      attributesOf(inner).some((attribute) =>
-        /^cfg\((any\(\)|not\(test\)|false)\)$/i.test(contentOf(attribute)),
-      )
-    )
-      return true;
+    if (attributesOf(inner).some((attribute) => NO_BUILD.test(contentOf(attribute)))) return true;
   }
   return false;
 }

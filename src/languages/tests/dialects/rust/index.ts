@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../../nodes.ts";
+import { findKinds, nameOf, partsOf } from "../../../nodes.ts";
 import type { Parsed } from "../../../parse.ts";
 import type { DeclaredTest, Dialect, Mark, Mock } from "../../model.ts";
 import { skipUnlessBuilt } from "../build-conditions.ts";
@@ -39,10 +39,8 @@ function tests({ root }: Parsed): DeclaredTest[] {
     const scopes = node.ancestors().reverse();
     return [
       {
-        name: node.field("name")?.text() ?? "",
-        suites: scopes
-          .filter((scope) => scope.kind() === "mod_item")
-          .map((scope) => scope.field("name")?.text() ?? ""),
+        name: nameOf(node),
+        suites: scopes.filter((scope) => scope.kind() === "mod_item").map((scope) => nameOf(scope)),
         node,
         body,
         marks: [
@@ -90,9 +88,7 @@ function marksOf(node: SgNode, body: SgNode): Mark[] {
 function excusesFailure(attribute: string, body: SgNode): boolean {
   const message = /"(.*)"/s.exec(attribute)?.[1] ?? "";
   const fitsAssertion = message === "" || /^(assertion|left|right|failed)\b/.test(message);
-  const last = body
-    .children()
-    .findLast((child) => child.isNamed() && !String(child.kind()).endsWith("comment"));
+  const last = partsOf(body).at(-1);
   return fitsAssertion && /^(\w+::)?assert\w*!/.test(last?.text() ?? "");
 }
 
@@ -112,5 +108,5 @@ function discards(outer: SgNode): boolean {
 function mocksIn(scope: SgNode): Mock[] {
   return (scope.field("body")?.children() ?? [])
     .filter((child) => child.kind() === "function_item")
-    .map((node) => ({ node, target: node.field("name")?.text() ?? "", isLocal: true }));
+    .map((node) => ({ node, target: nameOf(node), isLocal: true }));
 }
