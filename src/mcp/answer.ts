@@ -8,6 +8,9 @@ export const cwd = z
   .optional()
   .describe("A folder in the repository. By default, the server's own.");
 
+/** Lets a host call the tool without asking the user. */
+export const READ_ONLY = { readOnlyHint: true };
+
 /** A tool's result: the JSON that the command would print, or the cause and remedy of its failure. */
 export async function answer(work: () => Promise<object>): Promise<CallToolResult> {
   try {

@@ -7,12 +7,11 @@ import { completeStage, enterStage } from "../features/record/progress.ts";
 import { addNote, recordDecision } from "../features/record/remarks.ts";
 import { featureStatus } from "../features/status/status.ts";
 import { verifyStage } from "../features/verify/verify.ts";
-import { answer, cwd } from "./answer.ts";
+import { answer, cwd, READ_ONLY } from "./answer.ts";
 
 const epic = z.string().optional().describe("The epic that the feature is in.");
 const named = { cwd, epic, feature: z.string() };
 const staged = { ...named, stage: z.string().describe("As feature_next gives it.") };
-const annotations = { readOnlyHint: true };
 
 export function addFeatureTools(server: McpServer): void {
   for (const add of [addGuidingTools, addStageTools, addRemarkTools]) add(server);
@@ -32,7 +31,7 @@ function addGuidingTools(server: McpServer): void {
     {
       description: "Gives the one next step of a feature or an epic. Do what its brief says, then ask again.",
       inputSchema: z.strictObject(named),
-      annotations,
+      annotations: READ_ONLY,
     },
     (options) => answer(() => featureNext(options)),
   );
@@ -42,7 +41,7 @@ function addGuidingTools(server: McpServer): void {
       description:
         "Lists features and epics. Given a feature, follows each requirement to a commit and a receipt.",
       inputSchema: z.strictObject(named).partial(),
-      annotations,
+      annotations: READ_ONLY,
     },
     (options) => answer(() => featureStatus(options)),
   );

@@ -2,9 +2,7 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { status } from "../status/status.ts";
 import { listFindings } from "../triage/findings.ts";
-import { answer, cwd } from "./answer.ts";
-
-const annotations = { readOnlyHint: true };
+import { answer, cwd, READ_ONLY } from "./answer.ts";
 
 export function addReadingTools(server: McpServer): void {
   server.registerTool(
@@ -13,7 +11,7 @@ export function addReadingTools(server: McpServer): void {
       description:
         "Says where the branch stands: what receipts cover, what blocks, any halt or waiting tasks, and the next step.",
       inputSchema: z.strictObject({ cwd }),
-      annotations,
+      annotations: READ_ONLY,
     },
     (options) => answer(() => status(options)),
   );
@@ -26,7 +24,7 @@ export function addReadingTools(server: McpServer): void {
         outcome: z.enum(["pending", "accepted", "rejected"]).default("pending"),
         limit: z.int().positive().default(100),
       }),
-      annotations,
+      annotations: READ_ONLY,
     },
     (options) => answer(async () => ({ findings: await listFindings(options) })),
   );

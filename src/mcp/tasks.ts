@@ -1,7 +1,7 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { nextTasks, submitTask } from "../models/agent/tasks.ts";
-import { answer, cwd } from "./answer.ts";
+import { answer, cwd, READ_ONLY } from "./answer.ts";
 
 export function addTaskTools(server: McpServer): void {
   server.registerTool(
@@ -10,7 +10,7 @@ export function addTaskTools(server: McpServer): void {
       description:
         "Gives the review tasks that can be done now. Have a fresh subagent do each, where you can.",
       inputSchema: z.strictObject({ cwd, id: z.string().optional().describe("Only this task.") }),
-      annotations: { readOnlyHint: true },
+      annotations: READ_ONLY,
     },
     (options) => answer(() => nextTasks(options)),
   );

@@ -2,8 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { CONFIG_FILES } from "../config/config.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
-import { HOST_NAMES } from "../hooks/agents/hosts/index.ts";
-import { installAgent } from "../hooks/agents/install/install.ts";
+import { installAgent, knownHost } from "../hooks/agents/install/install.ts";
 import { installHooks } from "../hooks/git/install.ts";
 import { bytesAt, isTaken } from "../platform/disk.ts";
 import { decodeText } from "../platform/encoding.ts";
@@ -31,12 +30,11 @@ export async function init({
   cwd?: string;
   agents?: readonly string[];
 }): Promise<InitResult> {
-  const unknown = agents.find((name) => !HOST_NAMES.includes(name));
-  if (unknown !== undefined) {
-    throw new UsageError(`"${unknown}" is not a known agent.`, `Name one of ${HOST_NAMES.join(", ")}.`);
-  }
+  // A wrong name is refused before anything is written.
+  for (const name of agents) knownHost(name);
   const { root } = await Repository.open(path.resolve(cwd));
-  const [done, notes]: [string[], string[]] = [[], []];
+  const done: string[] = [];
+  const notes: string[] = [];
   for (const name of agents) {
     const installed = await installAgent(name, root);
     for (const { file, action, what } of installed.changes) {

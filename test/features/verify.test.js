@@ -54,21 +54,21 @@ test("with no model, sound documents pass, and the result and the report say wha
 });
 
 test.each([
-  ["tech", { "tech-spec.md": null }, "is missing"],
-  ["tech", { "tech-spec.md": template }, "only the template"],
-  ["tech", { "tech-spec.md": `${template}\nRows are streamed out.` }, "is not filled in"],
-  ["prd", { "PRD.md": "Make exports work well." }, "no numbered requirements"],
-  ["prd", { "PRD.md": `${PRD}- REQ-CSV-02: Dates are ISO.\n` }, "already taken, on line 4"],
-  ["tech", { "tech-spec.md": "This meets REQ-CSV-09." }, "REQ-CSV-09 is not a requirement"],
-  ["specs", { "PRD.md": `${PRD}- REQ-CSV-03: Dates are ISO.\n` }, "No spec covers REQ-CSV-03"],
-  ["specs", { "TRACEABILITY.md": "| REQ-CSV-01..02 | 02-gone.md |" }, "no spec 02-gone.md"],
-  ["backlog", backlog(item("001", "REQ-CSV-01")), "No backlog item carries REQ-CSV-02"],
-  ["backlog", backlog(item("001", "REQ-CSV-01..02", { dependsOn: ["001"] })), "cycle"],
-  ["backlog", backlog(item("001", "REQ-CSV-01..02", { dependsOn: ["007"] })), "depends on 007"],
-  ["backlog", backlog(item("001", "REQ-CSV-01..02", { specReferences: ["9.md"] })), "does not exist"],
-  ["impl", {}, "Item 001 is pending"],
-  ["impl", backlog(item("001", "REQ-CSV-01..02", { status: "done" })), "has no commit"],
-])("%s is blocked (%#)", async (stage, files, words) => {
+  ["tech", "is missing", { "tech-spec.md": null }],
+  ["tech", "only the template", { "tech-spec.md": template }],
+  ["tech", "is not filled in", { "tech-spec.md": `${template}\nRows are streamed out.` }],
+  ["prd", "no numbered requirements", { "PRD.md": "Make exports work well." }],
+  ["prd", "already taken, on line 4", { "PRD.md": `${PRD}- REQ-CSV-02: Dates are ISO.\n` }],
+  ["tech", "REQ-CSV-09 is not a requirement", { "tech-spec.md": "This meets REQ-CSV-09." }],
+  ["specs", "No spec covers REQ-CSV-03", { "PRD.md": `${PRD}- REQ-CSV-03: Dates are ISO.\n` }],
+  ["specs", "no spec 02-gone.md", { "TRACEABILITY.md": "| REQ-CSV-01..02 | 02-gone.md |" }],
+  ["backlog", "No backlog item carries REQ-CSV-02", backlog(item("001", "REQ-CSV-01"))],
+  ["backlog", "cycle", backlog(item("001", "REQ-CSV-01..02", { dependsOn: ["001"] }))],
+  ["backlog", "depends on 007", backlog(item("001", "REQ-CSV-01..02", { dependsOn: ["007"] }))],
+  ["backlog", "does not exist", backlog(item("001", "REQ-CSV-01..02", { specReferences: ["9.md"] }))],
+  ["impl", "Item 001 is pending", {}],
+  ["impl", "has no commit", backlog(item("001", "REQ-CSV-01..02", { status: "done" }))],
+])("%s is blocked, saying %j", async (stage, words, files) => {
   const { status, findings } = await verify(shared.write(under("export", { ...SOUND, ...files })), stage);
   expect([status, recorded(shared, stage).status]).toEqual(["fail", "findings-reported"]);
   expect(findings[0].issue).toContain(words);

@@ -1,5 +1,7 @@
 import fs from "node:fs";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { haltFile } from "../../src/gates/review/state.ts";
+import { Repository } from "../../src/platform/git/repository.ts";
 import { which } from "../../src/platform/process/which.ts";
 import { doctor } from "../../src/setup/doctor.ts";
 import { emptyProject, project, tempDir } from "../support/project.js";
@@ -120,10 +122,6 @@ describe("doctor", () => {
 
   test("never lifts a halt", async () => {
     const made = project();
-    const [{ haltFile }, { Repository }] = await Promise.all([
-      import("../../src/gates/review/state.ts"),
-      import("../../src/platform/git/repository.ts"),
-    ]);
     await haltFile(await Repository.open(made.root)).update((halt) => ({ ...halt, halted: "stuck" }));
     expect(await check(made, "halt", true)).toMatchObject({ status: "fail", fixable: false });
   });

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { UsageError } from "../../core/errors.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
-import { VERIFY_STATUSES } from "../../features/formats.ts";
-import type { Recorded } from "../../features/record/recorded.ts";
+import { VERIFY_STATUSES, type VerifyStatus } from "../../features/formats.ts";
+import type { Recorded, StageRef } from "../../features/record/recorded.ts";
 import { confirm } from "../asking.ts";
 import type { JsonFlag } from "../print.ts";
 import { addVerb, print } from "./verb.ts";
@@ -11,21 +11,26 @@ const progress = () => import("../../features/record/progress.ts");
 const remarks = () => import("../../features/record/remarks.ts");
 const commits = () => import("../../features/record/commit.ts");
 
+const GROUP = "Keeping the state:";
+const HASH = ["--commit-hash <hash>", "only record the full hash of a commit that you made"] as const;
+const NO_COMMIT = ["--no-commit", "leave the commits to you"] as const;
+
+type StateVerb = (name: string, description: string, example: string) => Command;
+
 export function addStateVerbs(feature: Command): void {
-  const verb = (name: string, description: string, example: string): Command =>
+  const verb: StateVerb = (name, description, example) =>
     addVerb(feature, `state-${name}`, description, `state-${name} --feature csv-export ${example}`)
-      .helpGroup("Keeping the state:")
+      .helpGroup(GROUP)
       .requiredOption("--feature <name>", "the feature")
       .option("--epic <name>", "its epic, where the name is ambiguous")
       .option("--stage <stage>", "the stage, if not the current one")
       .option("--force", "go on past a prerequisite, with a warning");
-  const committing = (name: string, description: string, example: string): Command =>
-    verb(name, description, example).option("--no-commit", "leave the commits to you");
-  const hashOption = new Option(
-    "--commit-hash <hash>",
-    "only record the full hash of a commit that you made",
-  );
+  addProgressVerbs(verb);
+  addRemarkVerbs(verb);
+  addVerifyStateVerb(feature);
+}
 
+function addProgressVerbs(verb: StateVerb): void {
   verb("enter", "start a stage", "--stage prd").action(async (flags) =>
     report(flags, await (await progress()).enterStage({ ...flags, consent: confirm })),
   );
@@ -34,36 +39,29 @@ export function addStateVerbs(feature: Command): void {
     .action(async (flags) =>
       report(flags, await (await progress()).addArtifacts({ ...flags, paths: flags.path })),
     );
-  committing("complete", "complete a stage, and commit it", "--stage prd")
-    .addOption(hashOption)
+  verb("complete", "complete a stage, and commit it", "--stage prd")
+    .option(...NO_COMMIT)
+    .option(...HASH)
     .action(async (flags) => {
       if (flags.commitHash === undefined) report(flags, await (await progress()).completeStage(flags));
       else report(flags, await (await commits()).recordHash(flags, "stage", flags.commitHash));
     });
-  committing("skip", "skip the docs stage", "--stage docs").action(async (flags) =>
-    report(flags, await (await progress()).skipStage(flags)),
-  );
-  committing("verify", "record the result of a verification", "--stage prd --status skipped")
+  verb("skip", "skip the docs stage", "--stage docs")
+    .option(...NO_COMMIT)
+    .action(async (flags) => report(flags, await (await progress()).skipStage(flags)));
+  verb("verify", "record the result of a verification", "--stage prd --status skipped")
+    .option(...NO_COMMIT)
     .addOption(new Option("--status <status>", "the result").choices(VERIFY_STATUSES))
     .option("--findings-file <file>", "the report, in the feature's folder")
     .option("--findings-count <count>", "how many findings it has", Number)
-    .addOption(hashOption)
-    .action(async (flags) => {
-      if (flags.commitHash !== undefined) {
-        if (flags.status)
-          throw new UsageError(
-            "A result and its commit are two writes.",
-            "Give --status first, then --commit-hash with the full hash.",
-          );
-        return report(flags, await (await commits()).recordHash(flags, "verification", flags.commitHash));
-      }
-      if (!flags.status)
-        throw new UsageError("The result is missing.", `Give --status: ${VERIFY_STATUSES.join(", ")}.`);
-      report(flags, await (await import("../../features/record/verification.ts")).recordVerification(flags));
-    });
+    .option(...HASH)
+    .action(async (flags) => report(flags, await recordResult(flags)));
   verb("commit", "make a stage's commits, after git refused them", "--stage prd").action(async (flags) =>
     report(flags, await (await commits()).commitOwed(flags)),
   );
+}
+
+function addRemarkVerbs(verb: StateVerb): void {
   verb("note", "leave a note for later stages", '--note "Excel needs a BOM"')
     .requiredOption("--note <text>", "the note")
     .option("--replace", "drop the earlier notes")
@@ -88,14 +86,16 @@ export function addStateVerbs(feature: Command): void {
   verb("branch", "record the feature's branch", "--branch forge/csv-export")
     .requiredOption("--branch <name>", "the branch")
     .action(async (flags) => report(flags, await (await remarks()).recordBranch(flags)));
+}
 
+function addVerifyStateVerb(feature: Command): void {
   addVerb(
     feature,
     "verify-state",
     "say whether a stage is verified",
     "verify-state --feature csv-export --for-stage prd",
   )
-    .helpGroup("Keeping the state:")
+    .helpGroup(GROUP)
     .requiredOption("--feature <name>", "the feature")
     .requiredOption("--for-stage <stage>", "the stage")
     .option("--epic <name>", "its epic, where the name is ambiguous")
@@ -104,6 +104,24 @@ export function addStateVerbs(feature: Command): void {
       const result = await verifyState({ ...flags, stage: flags.forStage });
       print(result, flags, [result.message, result.nextCommand].filter(Boolean).join("\nNext: "));
     });
+}
+
+async function recordResult({
+  status,
+  commitHash,
+  ...flags
+}: StageRef & { status?: VerifyStatus; commitHash?: string }): Promise<Recorded> {
+  if (commitHash !== undefined && status) {
+    throw new UsageError(
+      "A result and its commit are two writes.",
+      "Give --status first, then --commit-hash with the full hash.",
+    );
+  }
+  if (commitHash !== undefined) return (await commits()).recordHash(flags, "verification", commitHash);
+  if (!status)
+    throw new UsageError("The result is missing.", `Give --status: ${VERIFY_STATUSES.join(", ")}.`);
+  const { recordVerification } = await import("../../features/record/verification.ts");
+  return recordVerification({ ...flags, status });
 }
 
 function report(flags: JsonFlag, result: Recorded): void {

@@ -15,6 +15,9 @@ const AGENTS = [
   /^assisted-by: *(claude|gemini|cursor|\S+:\S+)/i,
 ];
 
+/** Git writes these messages itself, or will drop them. */
+const WRITTEN_BY_GIT = /^\s*(Merge |Revert "|(fixup|squash|amend)! )/;
+
 const HIDDEN: readonly CharacterRule[] = ["direction", "tag", "invisible"];
 /** An editor leaves the emoji selector behind, and a soft hyphen hides nothing. */
 const HARMLESS = ["\u00ad", "\ufe0f"];
@@ -62,15 +65,8 @@ function onAttribution(message: string, { commit }: Config): string[] {
   if (commit.attribution === "forbid") {
     return credits.map((line) => `This repository forbids AI attribution. Remove "${line.trim()}".`);
   }
-  // Git writes these messages itself, or will drop them.
-  const isExempt = /^\s*(Merge |Revert "|(fixup|squash|amend)! )/.test(message);
-  if (
-    commit.attribution !== "require" ||
-    credits.length > 0 ||
-    isExempt ||
-    /^assisted-by: *\S/im.test(message)
-  )
-    return [];
+  if (commit.attribution !== "require" || WRITTEN_BY_GIT.test(message)) return [];
+  if (credits.length > 0 || /^assisted-by: *\S/im.test(message)) return [];
   return [
     'This repository requires AI attribution. Add the agent\'s "Co-authored-by:" line, or "Assisted-by: NAME" ("none" if so).',
   ];

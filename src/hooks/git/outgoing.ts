@@ -1,3 +1,4 @@
+import { linesOf } from "../../core/text.ts";
 import { type Commit, defaultBranch, findCommit } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 
@@ -31,35 +32,44 @@ export async function outgoing(
   update: Update,
   tip: Commit,
 ): Promise<Outgoing> {
-  const lines = async (...args: string[]): Promise<string[]> =>
-    (await repository.gitText(args)).split("\n").filter(Boolean);
   // It is unknown for a new ref, and when someone else has pushed since the last fetch.
   const before = await findCommit(repository, update.remote);
-  const isFetched = (await lines("for-each-ref", "--count=1", `refs/remotes/${remoteName}/`)).length > 0;
-  const known = [isFetched ? `--remotes=${remoteName}` : "--remotes", ...(before ? [before.id] : [])];
-  const unseen = await lines("rev-list", "--reverse", tip.id, "--not", ...known, "--");
+  const fetched = await lines(repository, "for-each-ref", "--count=1", `refs/remotes/${remoteName}/`);
+  const known = [
+    fetched.length > 0 ? `--remotes=${remoteName}` : "--remotes",
+    ...(before ? [before.id] : []),
+  ];
+  const unseen = await lines(repository, "rev-list", "--reverse", tip.id, "--not", ...known, "--");
 
-  const edgeOf = async (accepted: readonly string[]): Promise<string[]> => {
-    const listed = await lines("rev-list", "--boundary", tip.id, "--not", ...accepted, "--");
-    return listed.length === 0
-      ? [tip.id]
-      : listed.filter((id) => id.startsWith("-")).map((id) => id.slice(1));
-  };
   const trunk = await defaultBranch(repository).catch(() => undefined);
   // What a rebase or a merge brought in from the remote's default branch is not this push's work.
   const upstream = trunk && (await findCommit(repository, `refs/remotes/${trunk}`));
-  let edge = await edgeOf(before ? [before.id, ...(upstream ? [upstream.id] : [])] : known);
-  if (edge.length === 0 && trunk) edge = (await edgeOf([trunk])).filter((id) => id !== tip.id);
-  if (edge.length > 1) edge = await lines("merge-base", "--independent", ...edge);
+  const accepted = before ? [before.id, ...(upstream ? [upstream.id] : [])] : known;
+  let edge = await edgeOf(repository, tip, accepted);
+  if (edge.length === 0 && trunk)
+    edge = (await edgeOf(repository, tip, [trunk])).filter((id) => id !== tip.id);
+  if (edge.length > 1) edge = await lines(repository, "merge-base", "--independent", ...edge);
+  return { unseen, bases: await nearestFirst(repository, tip, edge) };
+}
 
+/** The commits at which the tip's history enters that of `accepted`: the tip itself, if it is part of that. */
+async function edgeOf(repository: Repository, tip: Commit, accepted: readonly string[]): Promise<string[]> {
+  const listed = await lines(repository, "rev-list", "--boundary", tip.id, "--not", ...accepted, "--");
+  if (listed.length === 0) return [tip.id];
+  return listed.filter((id) => id.startsWith("-")).map((id) => id.slice(1));
+}
+
+/** By how many files differ from the tip's. */
+async function nearestFirst(repository: Repository, tip: Commit, ids: readonly string[]): Promise<Commit[]> {
   const measured = await Promise.all(
-    edge.map(async (id) => ({
+    ids.map(async (id) => ({
       base: await findCommit(repository, id),
-      distance: (await lines("diff-tree", "-r", "--name-only", id, tip.id)).length,
+      distance: (await lines(repository, "diff-tree", "-r", "--name-only", id, tip.id)).length,
     })),
   );
-  return {
-    unseen,
-    bases: measured.sort((a, b) => a.distance - b.distance).flatMap(({ base }) => base ?? []),
-  };
+  return measured.sort((a, b) => a.distance - b.distance).flatMap(({ base }) => base ?? []);
+}
+
+async function lines(repository: Repository, ...args: string[]): Promise<string[]> {
+  return linesOf(await repository.gitText(args));
 }

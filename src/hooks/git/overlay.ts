@@ -33,7 +33,8 @@ export async function hooksPaths(repository: Repository): Promise<string[]> {
 export async function addOverlay(repository: Repository, theirs: string, strength: Strength): Promise<void> {
   const overlay = overlayOf(repository);
   // Looked up on every call, so that a later change to the setting holds.
-  const folder = `"$({ echo "$(git rev-parse --git-common-dir)/hooks"; git config ${HOOKS_PATHS.join(" ")}; } | grep -vxF ${singleQuoted(overlay)} | tail -n 1)"`;
+  const candidates = `{ echo "$(git rev-parse --git-common-dir)/hooks"; git config ${HOOKS_PATHS.join(" ")}; }`;
+  const folder = `"$(${candidates} | grep -vxF ${singleQuoted(overlay)} | tail -n 1)"`;
   const rare = RARE_HOOKS.filter((name) => fs.existsSync(path.resolve(repository.root, theirs, name)));
   await Promise.all([
     ...HOOKS.map((name) => writeScript(path.join(overlay, name), gateScript(name, strength, folder))),

@@ -28,6 +28,7 @@ export const preCommit: Hook = async (door) => {
   const owed = verdict.gates.filter(isOwed).map(({ gate }) => gate);
   if (owed.length === 0) return conclude(door, verdict, "The staged change passed.");
 
+  // What is owed neither stops the commit nor belongs in its report.
   const gates = verdict.gates.filter((row) => !isOwed(row));
   const finished = verdict.status === "waiting" ? { status: "pass" as const, passed: true } : {};
   const sentence = `Nothing blocks so far. Owed to the push: ${owed.join(", ")}. "proofmark --committed" settles that sooner.`;

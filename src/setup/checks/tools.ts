@@ -35,7 +35,8 @@ class WhollyPlanned extends DiskTree {
 
 export const linters: Check = async (site) => {
   const [repository, { config }] = await Promise.all([site.repository(), site.settings()]);
-  const [{ root }, tree] = [repository, new WhollyPlanned(repository)];
+  const { root } = repository;
+  const tree = new WhollyPlanned(repository);
   if (config.gates.lint === "off") return { status: "skip", evidence: "The lint gate is switched off." };
   const isIgnored = matcher(config.ignore);
   const files = [...(await tree.paths())].filter((file) => !isForeign(file) && !isIgnored(file));

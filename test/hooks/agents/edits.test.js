@@ -37,7 +37,9 @@ test("a halt stops edits by tool and by shell, but not reading, until it is lift
     halted: "it went in circles",
   }));
   expect(await write(repo, "a.js")).toContain("it went in circles");
-  expect(await bash("sed -i s/a/b/ a.js")).toContain("halted");
+  for (const command of ["sed -i s/a/b/ a.js", "yq -i .a=1 a.js", "shred a.js"]) {
+    expect(await bash(command)).toContain("halted");
+  }
   expect(await bash(`sed -n 1p a.js > ${tempDir()}/out 2>/dev/null`)).toBeUndefined();
   await unblock({ cwd: repo.root, why: "Agreed" });
   expect(await write(repo, "a.js")).toBeUndefined();

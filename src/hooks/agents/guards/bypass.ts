@@ -4,14 +4,18 @@ import type { Call } from "../shell/calls.ts";
 import { type GitCall, gitCallOf, hasFlag } from "../shell/git.ts";
 
 const PASS_INSTEAD = 'Run "proofmark", fix what it reports, and give the command without it.';
+const ASK_INSTEAD =
+  "Fix what was reported, or tell the user why you think it is wrong and let them run this command.";
 const RUNS_HOOKS = ["commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert"];
 const HOOKS_PATH = /core\.hookspath/i;
 /** Git takes any prefix of a long option that is not ambiguous. */
 const NO_VERIFY = /^--no-veri(fy?)?$/;
 
+const NOT_EMPTY_OR_ZERO = /^(?!0?$)/;
+
 /** Each variable that switches a hook off, with the values that do. */
 const SWITCHES: [name: RegExp, value: RegExp][] = [
-  [/^PROOFMARK_(WIP|NESTED)$/, /^(?!0?$)/],
+  [/^PROOFMARK_(WIP|NESTED)$/, NOT_EMPTY_OR_ZERO],
   [/^(HUSKY|LEFTHOOK)$/, /^(0|false)$/],
   [/^(SKIP|LEFTHOOK_EXCLUDE)$/, /proofmark/],
   [/^GIT_CONFIG_(KEY_\d+|PARAMETERS)$/, HOOKS_PATH],
@@ -32,10 +36,7 @@ export function objectionToBypass(call: Call): string | undefined {
   const skip = (git && skipIn(git)) ?? (passesVariablesOn(call, git) ? switchIn(call) : undefined);
   if (skip) return `${skip} gets round the checks on a commit. ${PASS_INSTEAD}`;
   const decision = git ? decisionInGit(git) : decisionIn(call);
-  return (
-    decision &&
-    `${decision} is for a person to decide. Fix what was reported, or tell the user why you think it is wrong and let them run this command.`
-  );
+  return decision && `${decision} is for a person to decide. ${ASK_INSTEAD}`;
 }
 
 function skipIn(git: GitCall): string | undefined {
@@ -59,14 +60,15 @@ function switchIn({ variables }: Call): string | undefined {
 function decisionInGit(git: GitCall): string | undefined {
   const { subcommand, operands, flags } = git;
   if (subcommand === "lfs" && overwritesHooks(git)) return "Overwriting the pre-push hook";
-  if (subcommand === "notes" && /^(add|append|copy|edit)$/m.test(operands.join("\n"))) {
-    return operands.some((word) => /^(refs\/notes\/)?proofmark$/.test(word))
-      ? "Writing a receipt"
-      : undefined;
-  }
+  if (subcommand === "notes" && writesReceipt(git)) return "Writing a receipt";
   const key = subcommand === "config" ? operands.findIndex((word) => HOOKS_PATH.test(word)) : -1;
   const isUnset = operands[0] === "unset" || flags.some((flag) => flag.startsWith("--unset"));
   return key >= 0 && (isUnset || key < operands.length - 1) ? "Changing core.hooksPath" : undefined;
+}
+
+function writesReceipt({ operands }: GitCall): boolean {
+  const has = (pattern: RegExp): boolean => operands.some((word) => pattern.test(word));
+  return has(/^(add|append|copy|edit)$/) && has(/^(refs\/notes\/)?proofmark$/);
 }
 
 function overwritesHooks(git: GitCall): boolean {

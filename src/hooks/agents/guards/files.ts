@@ -6,6 +6,8 @@ import { haltAt } from "../halt.ts";
 import { worktreeOf } from "../worktree.ts";
 
 const ASK = "If it has to change, tell the user what and why.";
+const STOP =
+  'Stop editing, and tell the user what you tried and what remains. They lift the halt with "proofmark unblock".';
 const WAIVE = "Fix the finding, or tell the user why you think it is wrong: only a person waives one.";
 
 /** By path from the root of the worktree, or from the user's home. A folder is there for `rm -r`. */
@@ -45,8 +47,5 @@ function objectionToGuarded(file: string): string | undefined {
 
 function objectionToHalted(file: string): string | undefined {
   const halt = haltAt(file);
-  return (
-    halt &&
-    `Work on this branch is halted: ${halt}. Stop editing, and tell the user what you tried and what remains. They lift the halt with "proofmark unblock".`
-  );
+  return halt && `Work on this branch is halted: ${halt}. ${STOP}`;
 }

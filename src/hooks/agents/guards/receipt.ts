@@ -43,6 +43,7 @@ async function objectionToCommit(
   }
   const coverage = await covers(repository, { base, tree });
   if (coverage.covered) return undefined;
+  // The guess at what it takes may be wrong, so a receipt for the other tree is accepted too.
   if (!takesFiles && (await isEarned(repository, base, await snapshotWorkingTree(repository))))
     return undefined;
   if (takesFiles && !stages && (await isAllStagedAndEarned(repository, base))) return undefined;
@@ -101,5 +102,6 @@ async function objectionToSending(
     if (pending && (await isEarned(repository, base, pending, commit?.id))) return undefined;
   }
   const range = bases[0] ? `--base ${bases[0].id.slice(0, 12)}` : "--full";
-  return `No receipts cover the commits that this would push. With ${tip.id.slice(0, 7)} checked out, run "proofmark ${range}" ${THEN}`;
+  const remedy = `With ${tip.id.slice(0, 7)} checked out, run "proofmark ${range}" ${THEN}`;
+  return `No receipts cover the commits that this would push. ${remedy}`;
 }

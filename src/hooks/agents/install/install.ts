@@ -25,8 +25,7 @@ interface Step {
 
 /** Adds Proofmark's hooks, MCP server and skill to a host's settings in a project. What is there stays. */
 export async function installAgent(name: string, root: string): Promise<AgentInstallation> {
-  const host = hostNamed(name);
-  if (!host) throw new UsageError(`"${name}" is not a known agent.`, `Name one of ${HOST_NAMES.join(", ")}.`);
+  const host = knownHost(name);
   const { hook, server, note } = launcherFor(host, root);
   const withServer = host.mcpFile.endsWith(".toml") ? withTomlServer : withJsonServer;
   const steps: Step[] = [
@@ -47,6 +46,12 @@ export async function installAgent(name: string, root: string): Promise<AgentIns
     changes: drafts.map(({ file, action, what }) => ({ file, action, what })),
     notes: hasNewHooks ? [note, host.nextStep].filter((text) => text !== undefined) : [],
   };
+}
+
+export function knownHost(name: string): Host {
+  const host = hostNamed(name);
+  if (host) return host;
+  throw new UsageError(`"${name}" is not a known agent.`, `Name one of ${HOST_NAMES.join(", ")}.`);
 }
 
 type Draft = AgentInstallation["changes"][number] & { target: string; content: Buffer };
@@ -74,10 +79,10 @@ function draftOf(root: string, file: string, steps: Step[]): Draft {
   }
 }
 
+/** A skill that is there is kept: someone may have edited it. */
 function skillSteps({ skillsFolder }: Host): Step[] {
   const source = shippedPath("skills");
-  const names = fs.existsSync(source) ? fs.readdirSync(source, { recursive: true, encoding: "utf8" }) : [];
-  return names.flatMap((name) => {
+  return fs.readdirSync(source, { recursive: true, encoding: "utf8" }).flatMap((name) => {
     const skill = bytesAt(path.join(source, name))?.toString();
     const file = `${skillsFolder}/${name.replaceAll(path.sep, "/")}`;
     return skill ? [{ file, what: "skill", edit: (text: string) => text || skill }] : [];

@@ -30,6 +30,8 @@ export function launcherFor(host: Host, root: string): Launcher {
   return {
     hook: `${quote(process.execPath)} ${quote(script)} ${call}`,
     server: { command: process.execPath, args: [script, "mcp"] },
-    note: `Proofmark is neither in this project nor on the PATH, so the settings name ${script}. Before you commit them, install it and put "proofmark" in that path's place.`,
+    note:
+      `Proofmark is neither in this project nor on the PATH, so the settings name ${script}. ` +
+      'Before you commit them, install it and put "proofmark" in that path\'s place.',
   };
 }

@@ -10,8 +10,11 @@ const OF_CONCERN = new RegExp(
   "i",
 );
 const IN_GUARDED_FOLDER = new RegExp(GUARDED_NAMES);
-const WRITING =
-  />(?!&|\s*\/dev\/null)|\b(rm|rmdir|unlink|mv|cp|ln|install|rsync|tee|touch|truncate|chmod|dd|sed|perl|ruby|python[\d.]*|node|patch|apply_patch|sqlite3|find)\b/;
+const REDIRECTION = String.raw`>(?!&|\s*/dev/null)`;
+const FILE_TOOLS = "rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|tee|touch|truncate|chmod|dd|find";
+const EDITORS = String.raw`sed|yq|perl|ruby|python[\d.]*|node|patch|apply_patch|sqlite3`;
+/** It must name every program that writes.ts knows. */
+const WRITING = new RegExp(String.raw`${REDIRECTION}|\b(${FILE_TOOLS}|${EDITORS})\b`);
 
 export function mayMatter(command: string, cwd: string): boolean {
   return OF_CONCERN.test(unquoted(command)) || IN_GUARDED_FOLDER.test(cwd);
