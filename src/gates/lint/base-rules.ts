@@ -1,4 +1,5 @@
 import path from "node:path";
+import { editedTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
 import { isWithin } from "../../tools/linters/folders.ts";
 import type { GateContext } from "../gate.ts";
@@ -31,7 +32,7 @@ export async function underBaseRules(
 ): Promise<Located[] | undefined> {
   const { linter } = assignment;
   const touched = { sources: assignment.touched.sources, settings: [] };
-  const tree = await withBaseSettings(assignment, runner.workspace.scratch, context);
+  const tree = await withBaseSettings(assignment, context);
   const jobs = await planJobs(linter, touched, tree);
   const { fresh, gaps, faults } = await compare({ ...assignment, touched }, tree, jobs, runner);
   if (fresh.length === 0 && gaps.length + faults.length > 0) return undefined;
@@ -45,18 +46,14 @@ export async function underBaseRules(
 /** The head, with the linter's settings as the base has them. A new folder keeps the settings that it came with. */
 async function withBaseSettings(
   { touched, files, base }: Assignment,
-  scratch: string,
   { repository, head }: GateContext,
 ): Promise<Tree> {
   const basePaths = [...(await base.paths())];
-  const entries = touched.settings.flatMap((name) => {
-    const blob = files.find(({ before }) => before?.path === name)?.before?.blob;
-    if (blob) return [`100644 ${blob}\t${name}\0`];
-    const isOldFolder = basePaths.some((file) => isWithin(path.posix.dirname(name), file));
-    return isOldFolder ? [`0 ${"0".repeat(head.id.length)}\t${name}\0`] : [];
-  });
-  const env = { GIT_INDEX_FILE: path.join(scratch, "base-rules.index") };
-  await repository.git(["read-tree", head.id], { env });
-  await repository.git(["update-index", "-z", "--index-info"], { env, input: entries.join("") });
-  return new Tree(repository, await repository.gitText(["write-tree"], { env }));
+  const removed = touched.settings.filter((name) =>
+    basePaths.some((file) => isWithin(path.posix.dirname(name), file)),
+  );
+  const written = files.flatMap(({ before }) =>
+    before && touched.settings.includes(before.path) ? { ...before, mode: "100644" } : [],
+  );
+  return new Tree(repository, await editedTree(repository, head.id, { removed, written }));
 }

@@ -93,13 +93,15 @@ function sift(
   if (undated.length > 0) {
     const places = listSome(undated.map(({ file, line }) => `${file}:${line}`));
     gaps.push(
-      `${linter.name} could not check the base, so ${count(undated.length, "finding")} on untouched lines may be old or new (${places}). Run it to see them.`,
+      `${linter.name} could not check the base, so ${count(undated.length, "finding")} on untouched lines ` +
+        `may be old or new (${places}). Run it to see them.`,
     );
   }
   const unresolved = candidates.find(({ message }) => absent.has(message));
   if (unresolved) {
     gaps.push(
-      `${linter.name} lacks a dependency at the base too (${quote(unresolved)}). Install or build the project's dependencies, and name generated files in workspace.include.`,
+      `${linter.name} lacks a dependency at the base too (${quote(unresolved)}). ` +
+        "Install or build the project's dependencies, and name generated files in workspace.include.",
     );
   }
   return { fresh: candidates.filter((it) => !wasUnseen(it) && !absent.has(it.message)), gaps };
@@ -141,13 +143,18 @@ function faultOf(linter: Linter, outcome: Outcome, before: readonly Outcome[]): 
   const what = `${titleOf(linter, outcome.job)} ${outcome.how.replace(/\.$/, "")}.`;
   if (outcome.kind === "timed-out") return [`${what} Raise lint.timeout if it needs longer.`];
   const atBase = before.filter(({ job }) => job.folder === outcome.job.folder);
+  return [`${what} ${adviceOnFailure(atBase)}`];
+}
+
+function adviceOnFailure(atBase: readonly Outcome[]): string {
   if (atBase.some(({ kind }) => kind === "failed")) {
-    return [
-      `${what} It fails at the base too, so this change is not the cause. Repair its installation or configuration; if it needs ignored files, name them in workspace.include.`,
-    ];
+    return (
+      "It fails at the base too, so this change is not the cause. " +
+      "Repair its installation or configuration; if it needs ignored files, name them in workspace.include."
+    );
   }
   const ranAtBase = atBase.some(({ kind }) => kind === "ran");
-  return [
-    `${what} ${ranAtBase ? "It runs at the base, so look for the cause in this change." : "Run it by hand to see why."}`,
-  ];
+  return ranAtBase
+    ? "It runs at the base, so look for the cause in this change."
+    : "Run it by hand to see why.";
 }

@@ -1,4 +1,5 @@
 import { addedLines, type ChangedFile, headLineOf, type LineRange } from "../../core/change.ts";
+import { groupBy } from "../../core/lists.ts";
 import { squeeze } from "../../core/text.ts";
 import type { Located } from "./locate.ts";
 
@@ -57,8 +58,9 @@ export function introduced(
 
 /** Returns a test for whether the change wrote a diagnostic's line, or for a whole file, added the file. */
 export function writtenBy(files: readonly ChangedFile[]): (said: Located) => boolean {
-  const written = new Map(files.map((file) => [file.path, addedLines(file).add(file.before ? -1 : 0)]));
-  return ({ file, line }) => written.get(file)?.has(line) ?? false;
+  const written = new Map(files.map((file) => [file.path, addedLines(file)]));
+  const added = new Set(files.filter(({ before }) => !before).map(({ path }) => path));
+  return ({ file, line }) => (line === 0 ? added.has(file) : (written.get(file)?.has(line) ?? false));
 }
 
 function removePairs(old: Set<Placed>, current: Set<Placed>, { key, confirm }: Pairing): void {
@@ -66,11 +68,8 @@ function removePairs(old: Set<Placed>, current: Set<Placed>, { key, confirm }: P
     const parts = key(placed);
     return parts ? JSON.stringify([placed.said.rule, parts]) : undefined;
   };
-  const waiting = new Map<string | undefined, Placed[]>();
-  for (const placed of old) {
-    const id = keyOf(placed);
-    if (id && !waiting.get(id)?.push(placed)) waiting.set(id, [placed]);
-  }
+  const waiting = groupBy(old, keyOf);
+  waiting.delete(undefined);
   for (const placed of current) {
     const candidates = waiting.get(keyOf(placed)) ?? [];
     const index = candidates.findIndex((candidate) => confirm?.(candidate, placed) ?? true);

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { isWithin } from "../../tools/linters/folders.ts";
 import type { Diagnostic, Job } from "../../tools/linters/linter.ts";
 import { passedOver } from "../../tools/linters/unready.ts";
+import { withoutRoot } from "../../tools/suites/paths.ts";
 
 /** Tools that read compiled classes know a source only by its package and name. */
 const FROM_SOURCE_ROOT = /^\w.*\.(java|kt)$/;
@@ -39,13 +40,11 @@ export function locate(said: Diagnostic, site: Site): Located {
 /** The files of a job that are not among those that the tool says it took. */
 export function untaken(printed: readonly string[], site: Site): Located[] {
   const taken = new Set(printed.map((file) => treePathOf(file, site)));
-  return passedOver(site.job.files, "its configuration ignores the file")
-    .map((said) => locate(said, site))
-    .filter(({ file }) => !taken.has(file));
+  return site.job.files.map((file) => locate(passedOver(file), site)).filter(({ file }) => !taken.has(file));
 }
 
 export function withoutRoots(text: string, roots: readonly string[]): string {
-  return roots.reduce((rest, root) => rest.replaceAll(`${root}/`, "").replaceAll(root, "."), text);
+  return roots.reduce(withoutRoot, text);
 }
 
 function treePathOf(printed: string, { roots, paths, job }: Site): string | undefined {

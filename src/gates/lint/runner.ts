@@ -5,6 +5,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { ToolUse } from "../../core/gates.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { type Command, describeEnd, type RunResult } from "../../platform/process/run.ts";
+import { stampOf } from "../../platform/stamps.ts";
 import type { Workspace } from "../../platform/workspace/workspace.ts";
 import type { Invocation, Job, Linter } from "../../tools/linters/linter.ts";
 import type { GateContext } from "../gate.ts";
@@ -20,14 +21,14 @@ const VERSION_TIMEOUT_MS = 30_000;
 
 /** Runs linters on any tree, in one workspace. */
 export class Runner {
-  readonly workspace: Workspace;
+  readonly #workspace: Workspace;
   readonly #context: GateContext;
   readonly #tools = new Map<string, ToolUse>();
   #checkedOut: string;
 
   /** `workspace` holds the head. */
   constructor(workspace: Workspace, context: GateContext) {
-    this.workspace = workspace;
+    this.#workspace = workspace;
     this.#context = context;
     this.#checkedOut = context.head.id;
   }
@@ -47,7 +48,7 @@ export class Runner {
   async recall(linter: Linter, jobs: readonly Job[], tree: Tree): Promise<Outcome[]> {
     if (linter.readsOriginal) return this.run(linter, jobs, tree);
     const { cache, config } = this.#context;
-    const inputs = await Promise.all(this.workspace.inputs().sort().map(stampOf));
+    const inputs = this.#workspace.inputs().map((file) => [file, stampOf(file)]);
     const key = ["lint", linter.name, tree.id, jobs, this.tools, inputs, config.lint];
     const remembered = await cache.get<Outcome[]>(key);
     if (remembered) return remembered;
@@ -68,7 +69,7 @@ export class Runner {
   }
 
   async #runJob(linter: Linter, job: Job, tree: Tree): Promise<Outcome> {
-    const { workspace } = this;
+    const workspace = this.#workspace;
     const { config, head, progress } = this.#context;
     if (this.#checkedOut !== tree.id) await workspace.checkout(tree.id);
     this.#checkedOut = tree.id;
@@ -111,7 +112,7 @@ export class Runner {
   }
 
   async #siteOf(job: Job, tree: Tree): Promise<Site> {
-    return { roots: [this.workspace.root, this.#context.repository.root], paths: await tree.paths(), job };
+    return { roots: [this.#workspace.root, this.#context.repository.root], paths: await tree.paths(), job };
   }
 
   async #interpret(
@@ -130,7 +131,7 @@ export class Runner {
     };
     const { code, report } = result;
     const [stdout, stderr] = [plain(result.stdout), plain(result.stderr)];
-    const ending = describeEnd({ ...result, stdout, stderr: withoutStack(stderr) });
+    const ending = describeEnd({ ...result, stdout, stderr: causeIn(stderr) });
     if (code === null || !linter.ranWith.includes(code)) return failed(ending);
     try {
       const diagnostics = linter
@@ -148,7 +149,7 @@ export class Runner {
     if (this.#tools.has(key)) return;
     const options = { cwd: folder, env: env?.(invocation), timeoutMs: VERSION_TIMEOUT_MS };
     const said =
-      versionArgs.length > 0 ? await this.workspace.run([program, ...versionArgs], options) : undefined;
+      versionArgs.length > 0 ? await this.#workspace.run([program, ...versionArgs], options) : undefined;
     const version = said?.code === 0 ? /\d+(\.\d+)+/.exec(`${said.stdout}\n${said.stderr}`)?.[0] : undefined;
     this.#tools.set(key, { name, version });
   }
@@ -171,12 +172,7 @@ function plain(output: string): string {
   return stripVTControlCharacters(output).replaceAll("\r\n", "\n");
 }
 
-/** The last lines of a crash should be its cause. Where a line names an error, what follows is trace or advice. */
-function withoutStack(stderr: string): string {
-  return /^(\w*Error\b|ESLint couldn't).*/m.exec(stderr)?.[0] ?? stderr.replace(/^\s+at .*\n?|^\n/gm, "");
-}
-
-async function stampOf(file: string): Promise<unknown> {
-  const stats = await fs.stat(file).catch(() => undefined);
-  return [file, stats?.size, stats?.ctimeMs];
+/** Where a line names an error, what follows it is a trace or advice, and not the cause. */
+function causeIn(stderr: string): string {
+  return /^(\w*Error\b|ESLint couldn't).*/m.exec(stderr)?.[0] ?? stderr;
 }

@@ -1,6 +1,6 @@
 import { clip } from "../../core/text.ts";
 import { hasFailed, hasRun } from "../../tools/runners/runner.ts";
-import { faultIn, missingProgram } from "../../tools/suites/faults.ts";
+import { ADD_TESTS, faultIn, missingProgram } from "../../tools/suites/faults.ts";
 import type { SuiteRun } from "../../tools/suites/run.ts";
 import { nameOf } from "../../tools/suites/suite.ts";
 import { isGreen } from "./general/outcome.ts";
@@ -17,8 +17,7 @@ export function obstacleIn(run: SuiteRun, { suite, context }: Job): Obstacle | u
     return new Obstacle("baseline", `${problem} Make it pass first.`);
   }
   if (run.byExitCode || run.tests.some(hasRun)) return undefined;
-  const remedy = "Add tests, or name the command that runs them in test.command.";
-  return new Obstacle("lack", `${name} runs no test, so nothing could kill a mutant. ${remedy}`);
+  return new Obstacle("lack", `${name} runs no test, so nothing could kill a mutant. ${ADD_TESTS}`);
 }
 
 export function flaky(run: SuiteRun, { suite }: Job): Obstacle {

@@ -3,15 +3,16 @@ import { Campaign } from "../../core/mutation/campaign.ts";
 import type { Mutant } from "../../core/mutation/mutant.ts";
 import { emptyShare, NONE_COMPILED } from "../../core/mutation/tally.ts";
 import { shareOf } from "../../core/shard.ts";
-import { count, listSome } from "../../core/text.ts";
+import { count } from "../../core/text.ts";
+import { uncovered } from "../../tools/suites/faults.ts";
 import { findSuites } from "../../tools/suites/find.ts";
-import { nameOf, type Suite } from "../../tools/suites/suite.ts";
+import { nameOf } from "../../tools/suites/suite.ts";
 import type { Gate, GateContext } from "../gate.ts";
 import { Examiner } from "./examiner.ts";
 import { describe } from "./findings.ts";
 import { Obstacle, OutOfTime } from "./job.ts";
 import { Ledger, reaches } from "./ledger.ts";
-import { targetsOf } from "./targets.ts";
+import { NOTHING_TO_BREAK, targetsOf } from "./targets.ts";
 
 const USUAL = { controlRuns: 1, repeatsKills: false };
 const STRICT = { controlRuns: 3, repeatsKills: true };
@@ -25,7 +26,7 @@ export const mutation: Gate = async (change, context) => {
   if (engine !== "built-in") return (await import("./outside.ts")).mutateWith(engine, change, context);
   const deadline = performance.now() + config.mutation.budget * 1000;
   const { mutants, texts, leftOut, gaps } = targetsOf(change, config.mutation);
-  if (mutants.length === 0) return { ...skipped("No changed line has anything to break."), leftOut, gaps };
+  if (mutants.length === 0) return { ...skipped(NOTHING_TO_BREAK), leftOut, gaps };
 
   // A line stays in one shard, since its mutants are tried in turn until one lives.
   const share = shareOf(new Campaign(mutants, true).lines, (line) => line.length, context.share).flat();
@@ -43,13 +44,14 @@ export const mutation: Gate = async (change, context) => {
   await holdRounds(ledger, examiners);
 
   const result = describe(ledger.campaign, texts);
+  const untested = [...texts.keys()].filter((file) => !suites.some((suite) => reaches(suite, file)));
   const left = ledger.campaign.open().flat();
   const remarks = remarksOn(left, examiners, context);
   if (left.length === 0 && result.mutants?.total === 0) remarks.gaps.push(NONE_COMPILED);
   return {
     ...result,
     leftOut,
-    gaps: [...gaps, ...untestedAmong([...texts.keys()], suites), ...remarks.gaps],
+    gaps: [...gaps, ...uncovered(untested), ...remarks.gaps],
     faults: remarks.faults,
     provisional: left.length > 0,
   };
@@ -101,10 +103,4 @@ function remarksOn(
     remarks[isStrict ? "faults" : "gaps"].push(sentences.filter(Boolean).join(" "));
   }
   return remarks;
-}
-
-function untestedAmong(files: readonly string[], suites: readonly Suite[]): string[] {
-  const untested = files.filter((file) => !suites.some((suite) => reaches(suite, file)));
-  const remedy = "Add tests, or name the command that runs them in test.command.";
-  return untested.length > 0 ? [`No test suite covers ${listSome(untested)}. ${remedy}`] : [];
 }

@@ -15,7 +15,7 @@ import { mutmut } from "../../tools/mutators/mutmut.ts";
 import { stryker } from "../../tools/mutators/stryker.ts";
 import type { GateContext } from "../gate.ts";
 import { describe } from "./findings.ts";
-import { mutableFiles } from "./targets.ts";
+import { mutableFiles, NOTHING_TO_BREAK } from "./targets.ts";
 
 const ENGINES = { stryker, mutmut, "cargo-mutants": cargoMutants };
 
@@ -31,7 +31,7 @@ export async function mutateWith(choice: Choice, change: Change, context: GateCo
   const foreign = written.filter((target) => !targets.includes(target)).map(({ version }) => version.path);
   if (foreign.length > 0)
     gaps.push(`${engine.name} cannot mutate ${listSome(foreign)}. The built-in engine can.`);
-  if (targets.length === 0) return { ...skipped("No changed line has anything to break."), leftOut, gaps };
+  if (targets.length === 0) return { ...skipped(NOTHING_TO_BREAK), leftOut, gaps };
 
   // A file stays in one shard: an engine mutates it whole, or passes over a mutant that crosses the end of a range.
   const share = shareOf(targets, ({ lines }) => lines.size, context.share);
@@ -97,7 +97,7 @@ function resultOf(tried: readonly Tried[], targets: readonly Target[], exhaustiv
   const left = campaign.open().flat().length;
   return {
     ...describe(campaign, new Map(targets.map(({ version }) => [version.path, version.text]))),
-    ...(entries.length === 0 && { skipped: "No changed line has anything to break." }),
+    ...(entries.length === 0 && { skipped: NOTHING_TO_BREAK }),
     gaps: left > 0 ? [`${count(left, "mutant")} got no result.`] : [],
     provisional: left > 0,
   };

@@ -7,6 +7,8 @@ import { mutantsOf } from "../../languages/mutation/index.ts";
 import { parse } from "../../languages/parse.ts";
 import { filesFor } from "../scan.ts";
 
+export const NOTHING_TO_BREAK = "No changed line has anything to break.";
+
 export interface Targets {
   mutants: Mutant[];
   /** The head's text of each file that has mutants. */

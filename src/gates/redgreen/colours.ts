@@ -1,5 +1,5 @@
 import { groupBy } from "../../core/lists.ts";
-import { hasFailed, type TestResult } from "../../tools/runners/runner.ts";
+import { hasFailed, keyOf, type TestResult } from "../../tools/runners/runner.ts";
 import { escapePattern, NAME_SEPARATOR } from "../../tools/runners/words.ts";
 import type { SuiteRun } from "../../tools/suites/run.ts";
 import type { WrittenTest } from "./sides.ts";
@@ -33,7 +33,6 @@ const WRONG_VALUE = /'NoneType' object has no attribute/;
 
 const namesWhatIsMissing = (message = ""): boolean =>
   MISSING_NAME.test(message) && !WRONG_VALUE.test(message);
-const keyOf = ({ file, name }: TestResult): string => JSON.stringify([file, name]);
 
 /** A colour for each written test that passes at head, and for any other test that the change turns green. */
 export function compare(
@@ -42,15 +41,7 @@ export function compare(
   written: readonly WrittenTest[],
   addedSource: ReadonlySet<string>,
 ): Showing[] {
-  if (head.byExitCode) {
-    if (head.crashed) return [];
-    return [
-      {
-        colour: base.crashed ? (namesWhatIsMissing(base.output) ? "missing-name" : "failed") : "green",
-        isWhole: true,
-      },
-    ];
-  }
+  if (head.byExitCode) return head.crashed ? [] : [{ colour: colourByExitCode(base), isWhole: true }];
   const atBase = groupBy(base.tests, keyOf);
   const colourOf = (result: TestResult): Colour | undefined => {
     const namesakes = atBase.get(keyOf(result)) ?? [];
@@ -78,6 +69,11 @@ export function compare(
     const colour = COLOURS.find((candidate) => colours.includes(candidate));
     return colour ? [{ colour, test }] : [];
   });
+}
+
+function colourByExitCode({ crashed, output }: SuiteRun): Colour {
+  if (!crashed) return "green";
+  return namesWhatIsMissing(output) ? "missing-name" : "failed";
 }
 
 const isPassed = ({ status }: TestResult): boolean => status === "passed";

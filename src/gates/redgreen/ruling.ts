@@ -7,6 +7,8 @@ import type { Outcome } from "./trial.ts";
 
 export const NO_TEST_WRITTEN = "The change adds or edits no test.";
 
+const MOST_LISTED = 20;
+
 const WORDING: Record<Colour, string> = {
   failed: "red without the change",
   "missing-name": "red only because a new name does not exist yet",
@@ -22,14 +24,19 @@ export function rule({ showings, gaps }: Outcome, written: readonly WrittenTest[
   if (provisional) return { findings: [], gaps, provisional };
   if (written.length === 0) return skipped(NO_TEST_WRITTEN);
 
-  const named = showings.flatMap(({ test }) => test ?? []);
-  const idle = named.length > 0 ? named : showings.some(({ isWhole }) => isWhole) ? written : [];
+  const idle = idleAmong(showings, written);
   const [first] = idle;
   if (first)
     return { findings: [neverRed(first, idle)], summary: `${count(idle.length, "test")} ${WORDING.green}` };
   const names = listSome(written.map(({ fullName }) => `"${clip(fullName, 80)}"`));
   const gap = `No new or changed test was seen to pass with the change (${names}). Make the test command run and pass them.`;
   return { findings: [], gaps: [gap], provisional: true };
+}
+
+/** The written tests that were seen to pass on both sides. A command's exit code speaks for all of them. */
+function idleAmong(showings: readonly Showing[], written: readonly WrittenTest[]): readonly WrittenTest[] {
+  const named = showings.flatMap(({ test }) => test ?? []);
+  return named.length === 0 && showings.some(({ isWhole }) => isWhole) ? written : named;
 }
 
 function summarise(showings: readonly Showing[]): string {
@@ -50,6 +57,7 @@ function neverRed(first: WrittenTest, idle: readonly WrittenTest[]): Observation
     idle.length === 1
       ? `The test "${clip(first.fullName, 200)}" passes`
       : `All ${count(idle.length, "new or changed test")} pass`;
+  const listed = idle.slice(0, MOST_LISTED).map(({ file, line, fullName }) => `${file}:${line} ${fullName}`);
   return {
     rule: "never-red",
     severity: "P2",
@@ -58,13 +66,7 @@ function neverRed(first: WrittenTest, idle: readonly WrittenTest[]): Observation
     line: first.line,
     issue: `${subject} on the source as it was, so no test shows what this change does.`,
     suggestion: "Add a test that fails without the change. If the change only restructures code, none can.",
-    detail:
-      idle.length > 1
-        ? idle
-            .map(({ file, line, fullName }) => `${file}:${line} ${fullName}`)
-            .slice(0, 20)
-            .join("\n")
-        : undefined,
+    detail: idle.length > 1 ? listed.join("\n") : undefined,
     subject: first.fullName,
   };
 }

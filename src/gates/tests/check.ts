@@ -1,7 +1,7 @@
 import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
 import { hasFailed, hasRun } from "../../tools/runners/runner.ts";
-import { faultIn, missingProgram } from "../../tools/suites/faults.ts";
+import { ADD_TESTS, faultIn, missingProgram } from "../../tools/suites/faults.ts";
 import type { SuiteRun } from "../../tools/suites/run.ts";
 import { nameOf, type Suite } from "../../tools/suites/suite.ts";
 import type { Bench } from "./bench.ts";
@@ -70,7 +70,7 @@ async function ranNothing(
 ): Promise<Remarks> {
   const what = `${nameOf(suite)} ${run.tests.length > 0 ? "skipped every test" : "ran no test"}`;
   if (!hasTestFiles(suite, await bench.context.head.paths()) && run.tests.length === 0) {
-    return { gaps: [`${what}. Add tests, or name the command that runs them in test.command.`] };
+    return { gaps: [`${what}. ${ADD_TESTS}`] };
   }
   const base = baseSuite && (await bench.atBase(baseSuite));
   if (base && (base.tests.some(hasRun) || (base.byExitCode && base.end === "exited" && !base.crashed))) {

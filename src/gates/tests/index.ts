@@ -1,7 +1,7 @@
-import type { Change } from "../../core/change.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
-import { count, listSome } from "../../core/text.ts";
+import { count } from "../../core/text.ts";
 import { hasRun } from "../../tools/runners/runner.ts";
+import { uncovered } from "../../tools/suites/faults.ts";
 import { findSuites } from "../../tools/suites/find.ts";
 import { isWithin, type Suite } from "../../tools/suites/suite.ts";
 import type { Gate } from "../gate.ts";
@@ -19,7 +19,7 @@ export const tests: Gate = async (change, context) => {
     findSuites(context.base, context.config.test),
   ]);
   const pairs = affectedSuites(change, atHead, atBase, await context.head.paths());
-  const gaps = coverageGaps(change, atHead);
+  const gaps = uncovered(uncoveredSources(change, atHead));
   if (pairs.length === 0) {
     return gaps.length > 0 ? { findings: [], gaps } : skipped("The change affects no test suite.");
   }
@@ -41,21 +41,12 @@ export const tests: Gate = async (change, context) => {
   };
 };
 
-function coverageGaps(change: Change, suites: readonly Suite[]): string[] {
-  const files = uncoveredSources(change, suites);
-  if (files.length === 0) return [];
-  return [
-    `No test suite covers ${listSome(files)}. Add tests, or name the command that runs them in test.command.`,
-  ];
-}
-
 async function checkAll(pairs: readonly SuitePair[], bench: Bench): Promise<SuiteCheck[]> {
   const checks: SuiteCheck[] = [];
   for (const { head, base } of pairs) {
-    const covering = head && checks.find((earlier) => hasCovered(earlier, head));
-    const check = head && !covering ? await checkSuite(head, base, bench) : undefined;
-    if (check) checks.push(check);
-    if (base && !covering) checks.push(...(await checkScriptChange(base, head, checks, bench)));
+    if (head && checks.some((earlier) => hasCovered(earlier, head))) continue;
+    if (head) checks.push(await checkSuite(head, base, bench));
+    if (base) checks.push(...(await checkScriptChange(base, head, checks, bench)));
   }
   return checks;
 }

@@ -1,15 +1,14 @@
-import { enclosingFunction, type FunctionDefinition } from "../../languages/functions.ts";
+import type { SgNode } from "@ast-grep/napi";
+import { enclosingFunction } from "../../languages/functions.ts";
 import type { Parsed } from "../../languages/parse.ts";
 
 /** What the language and its libraries call on any object that has it. */
-const PROTOCOL = new RegExp(
-  `^(_.*|(on|to|handle|visit|pytest)([A-Z_].*)?|${`constructor valueOf then next return throw inspect get set has keys values
-  items entries read readline readinto write writelines flush close seek tell fileno isatty send emit filter format
-  append update start pull cancel abort transform apply error complete render run fit predict find_spec exec_module
-  create_module`
-    .split(/\s+/)
-    .join("|")})$`,
+const PROTOCOL_NAMES = new Set(
+  `constructor valueOf then next return throw inspect get set has keys values items entries read readline readinto
+  write writelines flush close seek tell fileno isatty send emit filter format append update start pull cancel abort
+  transform apply error complete render run fit predict find_spec exec_module create_module`.split(/\s+/),
 );
+const PROTOCOL_PREFIX = /^_|^(on|to|handle|visit|pytest)([A-Z_]|$)/;
 const BARE_CLASS = /^class \w+\s*(<[^{]*>\s*)?(\{|:|\((object)?\):)/;
 const PLAIN_METHOD = /^((public|private|protected|static|async|def) )*\w+\s*[(<]/;
 
@@ -23,7 +22,7 @@ export interface Callable {
 export function plainMethodAt(parsed: Parsed, line: number): Callable | undefined {
   const method = enclosingFunction(parsed, line);
   const holder = method?.node.parent()?.parent();
-  if (!method || !holder || isDecorated(method)) return undefined;
+  if (!method || !holder || isDecorated(method.node)) return undefined;
   const { name, node } = method;
   if (holder.kind() === "impl_item")
     return holder.field("trait") || holder.prev()?.kind() === "attribute_item" ? undefined : { name };
@@ -31,7 +30,8 @@ export function plainMethodAt(parsed: Parsed, line: number): Callable | undefine
     BARE_CLASS.test(holder.text()) &&
     !/^\s*(export )?@/.test(holder.parent()?.text() ?? "") &&
     PLAIN_METHOD.test(node.text()) &&
-    !PROTOCOL.test(name);
+    !PROTOCOL_NAMES.has(name) &&
+    !PROTOCOL_PREFIX.test(name);
   return isPlain ? { name, owner: holder.field("name")?.text() } : undefined;
 }
 
@@ -42,7 +42,7 @@ export function mayCallMethodsOf(owners: readonly string[], text: string): boole
   return /\](\?\.)?\(|\]\.(call|apply|bind)\(|\.prototype\b|\bReflect\./.test(text) || inherits.test(text);
 }
 
-function isDecorated({ node }: FunctionDefinition): boolean {
+export function isDecorated(node: SgNode): boolean {
   const previous = node.prevAll().find((other) => !String(other.kind()).includes("comment"));
   return previous?.kind() === "attribute_item" || previous?.kind() === "decorator";
 }

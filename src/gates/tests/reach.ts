@@ -8,7 +8,7 @@ import { type Parsed, parse } from "../../languages/parse.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { tokensOf } from "../../languages/tests/tokens.ts";
 import type { GrepMatch, Tree } from "../../platform/git/tree.ts";
-import { type Callable, mayCallMethodsOf, plainMethodAt } from "./methods.ts";
+import { type Callable, isDecorated, mayCallMethodsOf, plainMethodAt } from "./methods.ts";
 
 const DEFINES =
   /^(?:export |pub(?:\(\w+\))? )?(?:async |const |unsafe )*(?:function\*? |const |def |func |fn |(?:module\.)?exports\.)(\w+)/;
@@ -96,15 +96,7 @@ function statementAt({ root }: Parsed, line: number): SgNode | undefined {
 function plainFunctionAt(parsed: Parsed, line: number): string | undefined {
   const statement = statementAt(parsed, line);
   const name = DEFINES.exec(statement?.text() ?? "")?.[1];
-  if (!statement || !name || CALLED_UNNAMED.test(name)) return undefined;
-  if (
-    statement
-      .prevAll()
-      .find((node) => !String(node.kind()).includes("comment"))
-      ?.kind() === "attribute_item"
-  ) {
-    return undefined;
-  }
+  if (!statement || !name || CALLED_UNNAMED.test(name) || isDecorated(statement)) return undefined;
   const isFunction = functionsOf(parsed).some(
     (found) => found.name === name && found.line === lineOf(statement),
   );

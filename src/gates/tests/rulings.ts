@@ -1,4 +1,5 @@
-import { hasFailed, hasRun, type TestResult } from "../../tools/runners/runner.ts";
+import { groupBy } from "../../core/lists.ts";
+import { hasFailed, hasRun, keyOf, type TestResult } from "../../tools/runners/runner.ts";
 import type { SuiteRun } from "../../tools/suites/run.ts";
 
 export type Rule = "introduced" | "pre-existing" | "flaky" | "inconclusive";
@@ -23,7 +24,6 @@ export interface Ruling {
 const OUTPUT_LINES = 40;
 
 export const isWholeSuite = ({ file, name }: TestResult): boolean => file === undefined && name === "";
-export const keyOf = ({ file, name }: TestResult): string => JSON.stringify([file, name]);
 const isComplete = (run: SuiteRun): boolean => run.end === "exited" && !run.unreadable;
 
 export function outcomesOf(run: SuiteRun): Outcome[] {
@@ -41,13 +41,8 @@ export function outcomesOf(run: SuiteRun): Outcome[] {
 
 /** The ids of what failed in a run. */
 export function failedIn(run: SuiteRun): Set<string> {
-  return new Set(
-    isComplete(run)
-      ? outcomesOf(run)
-          .filter(hasFailed)
-          .map(({ id }) => id)
-      : [],
-  );
+  const failures = isComplete(run) ? outcomesOf(run).filter(hasFailed) : [];
+  return new Set(failures.map(({ id }) => id));
 }
 
 /** Rules on failures that did not come back when the whole suite ran again. */
@@ -76,8 +71,8 @@ export function ruleAgainstBase(
       doubt: "the base's tests could not be run",
     }));
   }
-  const atBase = byKey(outcomesOf(base));
-  const atHead = byKey(outcomesOf(head));
+  const atBase = groupBy(outcomesOf(base), keyOf);
+  const atHead = groupBy(outcomesOf(head), keyOf);
   const excused = new Set<Outcome>();
   return failures.map((failure): Ruling => {
     const namesakes = atBase.get(keyOf(failure)) ?? [];
@@ -125,16 +120,6 @@ function mayBeUnreached(failure: TestResult, run: SuiteRun): boolean {
   const ofFile = run.tests.filter(({ file }) => file === failure.file);
   const isCutShort = run.crashed && (failure.file === undefined || ofFile.length === 0);
   return isCutShort || ofFile.some(({ status }) => status === "broken");
-}
-
-function byKey(outcomes: readonly Outcome[]): Map<string, Outcome[]> {
-  const groups = new Map<string, Outcome[]>();
-  for (const outcome of outcomes) {
-    const group = groups.get(keyOf(outcome)) ?? [];
-    group.push(outcome);
-    groups.set(keyOf(outcome), group);
-  }
-  return groups;
 }
 
 /** A failure's message, less the stack frames and line numbers that any edit moves. */

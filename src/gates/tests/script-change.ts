@@ -1,12 +1,12 @@
 import { count, listSome } from "../../core/text.ts";
-import { hasFailed, hasRun, type TestResult } from "../../tools/runners/runner.ts";
+import { hasFailed, hasRun, keyOf, type TestResult } from "../../tools/runners/runner.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
 import type { SuiteRun } from "../../tools/suites/run.ts";
 import { nameOf, type Suite } from "../../tools/suites/suite.ts";
 import type { Bench } from "./bench.ts";
 import type { SuiteCheck } from "./check.ts";
 import { describeRulings } from "./findings.ts";
-import { keyOf, outcomesOf } from "./rulings.ts";
+import { isWholeSuite, outcomesOf } from "./rulings.ts";
 import { triage } from "./triage.ts";
 
 /** A change must not pass by editing the test script, so the base's script is tried on the changed code too. */
@@ -57,6 +57,5 @@ function isDroppedFrom(currentRuns: readonly SuiteRun[], former: SuiteRun): (tes
   const stillRun = new Set(
     currentRuns.flatMap(({ tests }) => tests.filter(({ status }) => status !== "skipped")).map(identify),
   );
-  return (test) =>
-    (test.name !== "" || test.file !== undefined) && hasRun(test) && !stillRun.has(identify(test));
+  return (test) => !isWholeSuite(test) && hasRun(test) && !stillRun.has(identify(test));
 }

@@ -1,3 +1,4 @@
+import { literal } from "./command.ts";
 import type { Repository } from "./repository.ts";
 
 /** The latest commits of HEAD that changed a file, newest first. */
@@ -24,5 +25,3 @@ export async function linesAddedBy(
   const lines = (await repository.gitText(args)).split("\n");
   return lines.filter((line) => line.startsWith(">")).map((line) => line.slice(1));
 }
-
-const literal = (path: string): string => `:(literal)${path}`;

@@ -4,7 +4,7 @@ import type { TreeId } from "../../core/change.ts";
 import { openCache, remembered } from "../store.ts";
 import { splitNul } from "./command.ts";
 import type { Repository } from "./repository.ts";
-import { snapshotWorkingTree, treeOfPrivateIndex } from "./snapshot.ts";
+import { editedTree, snapshotWorkingTree } from "./snapshot.ts";
 
 const PATHSPECS = BOOKKEEPING.map((glob) => `:(glob)${glob}`);
 const SHA1_DIGITS = 40;
@@ -38,13 +38,8 @@ async function ensureCodeTree(repository: Repository, tree: TreeId): Promise<Tre
 async function withoutBookkeeping(repository: Repository, tree: TreeId): Promise<TreeId> {
   // Unlike ls-tree, diff-tree takes globs.
   const listing = ["diff-tree", "-r", "-z", "--name-only", emptyTreeLike(tree), tree, "--", ...PATHSPECS];
-  const paths = splitNul(await repository.git(listing));
-  if (paths.length === 0) return tree;
-  return treeOfPrivateIndex(repository, async (env) => {
-    await repository.git(["read-tree", tree], { env });
-    const input = paths.map((path) => `0 ${tree}\t${path}\0`).join("");
-    await repository.git(["update-index", "-z", "--index-info"], { env, input });
-  });
+  const removed = splitNul(await repository.git(listing));
+  return removed.length > 0 ? editedTree(repository, tree, { removed }) : tree;
 }
 
 function emptyTreeLike(tree: TreeId): TreeId {

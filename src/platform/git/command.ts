@@ -48,6 +48,11 @@ export function spawnGit(args: readonly string[], options: GitOptions): Promise<
   });
 }
 
+/** A pathspec for exactly this path, whatever wildcards its name holds. */
+export function literal(path: string): string {
+  return `:(literal)${path}`;
+}
+
 /** The fields of git's `-z` output. */
 export function splitNul(output: Buffer): string[] {
   return output.toString().split("\0").slice(0, -1);

@@ -1,5 +1,5 @@
 import { environmentWithoutRepository } from "../process/environment.ts";
-import { type GitOutput, spawnGit, splitNul } from "./command.ts";
+import { type GitOutput, literal, spawnGit, splitNul } from "./command.ts";
 import type { Repository } from "./repository.ts";
 
 export interface ChangedPath {
@@ -53,8 +53,4 @@ export async function commitOnly(
 /** Git as the user would run it. `Repository` turns hooks off, which is right only for reading. */
 export function gitAsUser({ root }: Repository, args: readonly string[]): Promise<GitOutput> {
   return spawnGit(args, { cwd: root, env: environmentWithoutRepository() });
-}
-
-function literal(file: string): string {
-  return `:(literal)${file}`;
 }

@@ -11,11 +11,14 @@ export interface Comparison extends Omit<Change, "files"> {
   otherParents: TreeId[];
 }
 
+const EMPTY_TREE = "the empty tree";
+const WORKING_TREE = "the working tree";
+
 export async function compare(repository: Repository, selection: Selection): Promise<Comparison> {
   const head = await findCommit(repository, "HEAD");
   const onHead = async (tree: TreeId, headLabel: string): Promise<Comparison> => ({
     base: head?.tree ?? (await emptyTree(repository)),
-    baseLabel: head ? `HEAD (${short(head)})` : "the empty tree",
+    baseLabel: head ? `HEAD (${short(head)})` : EMPTY_TREE,
     tree,
     headLabel,
     intent: "",
@@ -24,7 +27,7 @@ export async function compare(repository: Repository, selection: Selection): Pro
 
   switch (selection.kind) {
     case "uncommitted": {
-      const uncommitted = await onHead(await snapshotWorkingTree(repository), "the working tree");
+      const uncommitted = await onHead(await snapshotWorkingTree(repository), WORKING_TREE);
       const { base, tree, headLabel, otherParents } = uncommitted;
       if (!head || otherParents.length > 0) return uncommitted;
       if (tree === base) return compareBranch(repository, head);
@@ -41,7 +44,7 @@ export async function compare(repository: Repository, selection: Selection): Pro
     case "since": {
       const { base, baseLabel } = selection;
       return {
-        ...(await onHead(await snapshotWorkingTree(repository), "the working tree")),
+        ...(await onHead(await snapshotWorkingTree(repository), WORKING_TREE)),
         base,
         baseLabel,
       };
@@ -57,9 +60,9 @@ export async function compare(repository: Repository, selection: Selection): Pro
       const [base, tree] = await Promise.all([emptyTree(repository), snapshotWorkingTree(repository)]);
       return {
         base,
-        baseLabel: "the empty tree",
+        baseLabel: EMPTY_TREE,
         tree,
-        headLabel: "the working tree",
+        headLabel: WORKING_TREE,
         intent: "",
         otherParents: [],
       };
@@ -104,7 +107,7 @@ async function compareCommits(
   const [base, ...others] = await Promise.all(from.map((revision) => commitNamed(repository, revision)));
   return {
     base: base?.tree ?? (await emptyTree(repository)),
-    baseLabel: base ? short(base) : "the empty tree",
+    baseLabel: base ? short(base) : EMPTY_TREE,
     tree: head.tree,
     headLabel: short(head),
     intent: base ? await commitMessages(repository, base, head) : "",

@@ -8,6 +8,7 @@ import { UsageError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
 import type { Environment } from "../process/environment.ts";
 import { splitNul } from "./command.ts";
+import type { Entry } from "./entries.ts";
 import type { Repository } from "./repository.ts";
 
 export function emptyTree(repository: Repository): Promise<TreeId> {
@@ -39,14 +40,34 @@ export function snapshotWorkingTree(repository: Repository): Promise<TreeId> {
   });
 }
 
+/** A tree less the `removed` paths, and then with the `written` entries. */
+export function editedTree(
+  repository: Repository,
+  tree: TreeId,
+  { removed = [], written = [] }: { removed?: readonly string[]; written?: readonly Entry[] },
+): Promise<TreeId> {
+  const records = [
+    // Mode 0 removes a path. Git wants an id there, and ignores it.
+    ...removed.map((file) => `0 ${tree}\t${file}\0`),
+    ...written.map(({ mode, blob, path: file }) => `${mode} ${blob}\t${file}\0`),
+  ];
+  return treeOfPrivateIndex(repository, async (env) => {
+    await repository.git(["read-tree", tree], { env });
+    await repository.git(["update-index", "-z", "--index-info"], { env, input: records.join("") });
+  });
+}
+
 /** A tree with a patch applied. */
 export function snapshotPatch(repository: Repository, base: TreeId, patch: Buffer): Promise<TreeId> {
   return treeOfPrivateIndex(repository, async (env) => {
     await repository.git(["read-tree", base], { env });
     if (patch.toString().trim() === "") return;
+    const mended = mendedPatch(patch);
+    // Made under diff.noprefix, a patch names the same path twice. With -p1 it would land a folder too high.
+    const strip = /^diff --git (.+) \1$/m.test(mended) ? "-p0" : "-p1";
     let complaint = "";
-    for (const [input, flag] of readingsOf(patch)) {
-      const applied = await repository.tryGit(["apply", "--cached", "--whitespace=nowarn", flag], {
+    for (const input of [patch, mended]) {
+      const applied = await repository.tryGit(["apply", "--cached", "--whitespace=nowarn", strip], {
         env,
         input,
       });
@@ -60,16 +81,10 @@ export function snapshotPatch(repository: Repository, base: TreeId, patch: Buffe
   });
 }
 
-/** The patch as given, then as an editor, a mail client or PowerShell's `>` may have saved it. */
-function readingsOf(patch: Buffer): [input: Buffer | string, flag: string][] {
+/** Undoes what an editor, a mail client or PowerShell's `>` may have done to a patch in saving it. */
+function mendedPatch(patch: Buffer): string {
   const encoding = patch[0] === 0xff && patch[1] === 0xfe ? "utf-16le" : "utf-8";
-  const mended = new TextDecoder(encoding).decode(patch).replaceAll("\r\n", "\n").replace(/\n?$/, "\n");
-  // Made under diff.noprefix, a patch names the same path twice. With -p1 it would land a folder too high.
-  const strip = /^diff --git (.+) \1$/m.test(mended) ? "-p0" : "-p1";
-  return [
-    [patch, strip],
-    [mended, strip],
-  ];
+  return new TextDecoder(encoding).decode(patch).replaceAll("\r\n", "\n").replace(/\n?$/, "\n");
 }
 
 /** Git cannot add a nested repository that has no commit, so it is no part of any change. */
@@ -79,7 +94,7 @@ function isEmptyNestedRepository(complaint: string): boolean {
 
 type PrivateIndex = Environment & { GIT_INDEX_FILE: string };
 
-export async function treeOfPrivateIndex(
+async function treeOfPrivateIndex(
   repository: Repository,
   fill: (env: PrivateIndex) => Promise<void>,
 ): Promise<TreeId> {

@@ -9,12 +9,15 @@ export function failedDownload(log: string, line: RegExp, command: string): Diag
   return failure ? [unready(failure, `Fetch the dependencies with "${command}".`)] : undefined;
 }
 
-/** Says that a tool passed over these files, and why. */
-export function passedOver(files: readonly string[], message: string): Diagnostic[] {
-  return files.map((file) => ({ file, level: "warning", rule: "ignored", message, kind: "ignored" }));
+/** Says that a tool passed over a file, and why. */
+export function passedOver(
+  file: string | undefined,
+  reason = "its configuration ignores the file",
+): Diagnostic {
+  return { file, level: "warning", rule: "ignored", message: reason, kind: "ignored" };
 }
 
 /** A gap: what the tool could not check, and the remedy. */
-export function unready(message: string, advice: string): Diagnostic {
-  return { level: "warning", rule: "unready", message, advice, kind: "unready" };
+export function unready(message: string, advice: string, file?: string): Diagnostic {
+  return { file, level: "warning", rule: "unready", message, advice, kind: "unready" };
 }

@@ -92,5 +92,8 @@ export interface Runner {
   locate?(test: ReportedTest, cwd: string, sources: Sources): Place | undefined;
 }
 
+/** The same for one test in any run, and for tests of one name in one file. */
+export const keyOf = ({ file, name }: TestResult): string => JSON.stringify([file, name]);
+
 export const hasFailed = ({ status }: TestResult): boolean => status === "failed" || status === "broken";
 export const hasRun = ({ status }: TestResult): boolean => status === "passed" || status === "failed";

@@ -1,6 +1,9 @@
 import type { Config } from "../../config/config.ts";
+import { listSome } from "../../core/text.ts";
 import type { SuiteRun } from "./run.ts";
 import { nameOf, type Suite } from "./suite.ts";
+
+export const ADD_TESTS = "Add tests, or name the command that runs them in test.command.";
 
 /** Why a run gave no result, with the remedy. */
 export function faultIn(run: SuiteRun, suite: Suite, config: Config): string | undefined {
@@ -8,8 +11,8 @@ export function faultIn(run: SuiteRun, suite: Suite, config: Config): string | u
   switch (run.end) {
     case "timed-out":
       return (
-        `${name} did not end within ${config.test.timeout} s. A script in watch mode is a likely cause, as is a test that hangs. ` +
-        "Make it run once and exit, or raise test.timeout."
+        `${name} did not end within ${config.test.timeout} s. ` +
+        "A script in watch mode is a likely cause, as is a test that hangs. Make it run once and exit, or raise test.timeout."
       );
     case "out-of-memory":
       return `${name} ran out of memory at ${config.workspace.memory} MB. Look for a runaway test, or raise workspace.memory.`;
@@ -22,6 +25,11 @@ export function faultIn(run: SuiteRun, suite: Suite, config: Config): string | u
     case "exited":
       return run.unreadable && `${run.unreadable}. Run ${name} yourself to see why.`;
   }
+}
+
+/** The gap for changed files that no suite tests, if there are any. */
+export function uncovered(files: readonly string[]): string[] {
+  return files.length > 0 ? [`No test suite covers ${listSome(files)}. ${ADD_TESTS}`] : [];
 }
 
 export function missingProgram(suite: Suite, program: string): string {

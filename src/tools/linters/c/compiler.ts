@@ -1,6 +1,7 @@
 import { quote } from "../../../core/shell.ts";
 import type { Command } from "../../../platform/process/run.ts";
 import type { Diagnostic, Job, Output } from "../linter.ts";
+import { unready } from "../unready.ts";
 import type { Flags } from "./flags.ts";
 
 const DIAGNOSTIC =
@@ -18,12 +19,13 @@ export function withProvenance(command: readonly string[], { areExact }: Flags):
 export function readCompiler(text: string): Diagnostic[] {
   return [...text.matchAll(DIAGNOSTIC)].map(({ groups = {} }) => {
     const { file, line, column, level, message = "", tag } = groups;
+    const severity = level === "warning" ? "warning" : "error";
     const said: Diagnostic = {
       file,
       line: Number(line),
       column: Number(column) || undefined,
-      level: level === "warning" ? "warning" : "error",
-      rule: ruleOf(tag) ?? (level === "warning" ? "warning" : "error"),
+      level: severity,
+      rule: ruleOf(tag) ?? severity,
       message,
     };
     return MISSING_HEADER.test(message) ? { ...said, rule: "missing-header", kind: "halt" } : said;
@@ -45,5 +47,5 @@ export function readCompilation({ stdout, stderr }: Output, { files }: Job): Dia
   const header = missing.message.replace(MISSING_HEADER, "$1$2");
   const message = `${files[0]} includes ${header}, which was not found`;
   const advice = "Give it the file's flags, in compile_commands.json or compile_flags.txt.";
-  return [{ file: files[0], level: "warning", rule: missing.rule, message, advice, kind: "unready" }];
+  return [unready(message, advice, files[0])];
 }

@@ -2,6 +2,7 @@ import { posix as path } from "node:path";
 import { readXml } from "../formats/xml.ts";
 import type { Diagnostic, Linter } from "../linter.ts";
 import { scriptsRunning } from "../scripts.ts";
+import { unready } from "../unready.ts";
 import { flagsFor } from "./flags.ts";
 import { C, CPP, HEADERS, includersOf, isCompiled } from "./sources.ts";
 
@@ -60,14 +61,8 @@ export const cppcheck: Linter = {
 
 function diagnosticOf({ id, severity, msg, location: [at] = [] }: Problem, checked?: string): Diagnostic {
   if (GAVE_UP.test(id)) {
-    return {
-      file: checked,
-      level: "warning",
-      rule: id,
-      message: `it cannot parse ${checked}: ${id}`,
-      advice: "Define the macros that the file needs, or list it under ignore.",
-      kind: "unready",
-    };
+    const advice = "Define the macros that the file needs, or list it under ignore.";
+    return unready(`it cannot parse ${checked}: ${id}`, advice, checked);
   }
   return {
     file: at?.file,

@@ -3,6 +3,7 @@ import path from "node:path";
 import { quote } from "../../../core/shell.ts";
 import { readLines } from "../formats/lines.ts";
 import type { Diagnostic, Invocation, Linter, Output } from "../linter.ts";
+import { passedOver, unready } from "../unready.ts";
 import { readCompiler } from "./compiler.ts";
 
 const UNCONFIGURED = "the kernel has no .config";
@@ -49,12 +50,11 @@ function buildObjects({ program, root, original, folder, files, scratch }: Invoc
 function readBuild({ stdout, stderr }: Output): Diagnostic[] {
   if (stdout.startsWith(UNCONFIGURED)) {
     const advice = 'Run "make defconfig", or set KBUILD_OUTPUT to the folder of your build.';
-    return [{ level: "warning", rule: "unconfigured", message: UNCONFIGURED, advice, kind: "unready" }];
+    return [unready(UNCONFIGURED, advice)];
   }
-  const notBuilt = [...stderr.matchAll(NOT_BUILT)].map(([, object]): Diagnostic => {
-    const message = "the kernel's configuration does not build it";
-    return { file: `${object}.c`, level: "warning", rule: "not-built", message, kind: "ignored" };
-  });
+  const notBuilt = [...stderr.matchAll(NOT_BUILT)].map(([, object]) =>
+    passedOver(`${object}.c`, "the kernel's configuration does not build it"),
+  );
   return [...readCompiler(stderr), ...notBuilt];
 }
 

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Diagnostic, Linter } from "../linter.ts";
 import { jsonArray } from "../reading.ts";
 import { jsonKey } from "../sections.ts";
-import { unready } from "../unready.ts";
+import { passedOver, unready } from "../unready.ts";
 
 interface Result {
   source: string;
@@ -51,11 +51,7 @@ export const stylelint: Linter = {
 };
 
 function diagnosticsOf({ source: file, ignored, invalidOptionWarnings, warnings }: Result): Diagnostic[] {
-  if (ignored) {
-    return [
-      { file, level: "warning", rule: "ignored", message: "its configuration ignores it", kind: "ignored" },
-    ];
-  }
+  if (ignored) return [passedOver(file, "its configuration ignores it")];
   return [
     ...invalidOptionWarnings.map(({ text }) => misconfigured(text)),
     ...warnings.map((it) =>

@@ -1,6 +1,7 @@
 import type { Diagnostic, Linter } from "../linter.ts";
 import { scriptsRunning } from "../scripts.ts";
 import { fromRoot, listUnder } from "../sections.ts";
+import { unready } from "../unready.ts";
 
 const PROBLEM = /^error: (.+)\n *┌─ (.+):(\d+):(\d+)$/gm;
 const UNLOADED_SCHEMA = /invalid file error=(failed to (?:load|resolve|fetch).*?) path="(.+)"/g;
@@ -41,12 +42,7 @@ function problemsIn(log: string): Diagnostic[] {
 }
 
 function unloadedSchemasIn(log: string): Diagnostic[] {
-  return [...log.matchAll(UNLOADED_SCHEMA)].map(([, message = "", file]) => ({
-    file,
-    level: "warning",
-    rule: "schema",
-    message,
-    advice: "Check the schema's address and the network, or keep a copy of the schema in the repository.",
-    kind: "unready",
-  }));
+  const advice =
+    "Check the schema's address and the network, or keep a copy of the schema in the repository.";
+  return [...log.matchAll(UNLOADED_SCHEMA)].map(([, message = "", file]) => unready(message, advice, file));
 }

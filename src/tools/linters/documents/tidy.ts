@@ -2,6 +2,7 @@ import path from "node:path";
 import { readLines } from "../formats/lines.ts";
 import type { Linter } from "../linter.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
+import { passedOver } from "../unready.ts";
 import { isHtmlTemplate } from "./templates.ts";
 
 /** The bare word is also a make target, and part of `go mod tidy`. */
@@ -32,10 +33,7 @@ export const tidy: Linter = {
   // It exits with 1 for warnings, even those that the project has muted.
   ranWith: [0, 1, 2],
   read: ({ code, stderr }, { files }) => {
-    const said = readLines(stderr, LINE);
-    if (code !== 1 || stderr.trim() !== "") return said;
-    return [
-      { file: files[0], level: "warning", rule: "muted", message: "its warnings are muted", kind: "ignored" },
-    ];
+    const isMuted = code === 1 && stderr.trim() === "";
+    return isMuted ? [passedOver(files[0], "its warnings are muted")] : readLines(stderr, LINE);
   },
 };

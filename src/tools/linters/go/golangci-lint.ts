@@ -51,7 +51,8 @@ export const golangciLint: Linter = {
   env: ({ cache }) => ({ GOLANGCI_LINT_CACHE: path.join(cache, "golangci-lint") }),
   ranWith: [0, 1, 5, 7],
   read: ({ code, stderr, report }, { files }) => {
-    if (NOTHING_TO_BUILD.test(stderr)) return passedOver(files, "build constraints exclude the file");
+    if (NOTHING_TO_BUILD.test(stderr))
+      return files.map((file) => passedOver(file, "build constraints exclude the file"));
     if (code > 1) throw unexpected(stderr);
     const said = (jsonObject<{ Issues?: Issue[] | null }>(report).Issues ?? []).map(diagnosticOf);
     return said.some(({ rule }) => rule === "typecheck") ? [DOES_NOT_COMPILE] : said;

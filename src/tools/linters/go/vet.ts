@@ -1,7 +1,7 @@
 import { readLines } from "../formats/lines.ts";
 import type { Diagnostic, Linter } from "../linter.ts";
 import { jsonObject, unexpected } from "../reading.ts";
-import { failedDownload } from "../unready.ts";
+import { failedDownload, passedOver } from "../unready.ts";
 
 /** By package, then by analyzer. */
 type Report = Record<string, Record<string, { posn: string; message: string }[] | { error: string }>>;
@@ -27,9 +27,7 @@ export const goVet: Linter = {
   read: ({ stdout, stderr }) => {
     const offline = failedDownload(stderr, DOWNLOAD_FAILURE, "go mod download");
     if (offline) return offline;
-    if (/^(go: )?no packages to vet/m.test(stderr)) {
-      return [{ level: "warning", rule: "ignored", message: "it has no packages here", kind: "ignored" }];
-    }
+    if (/^(go: )?no packages to vet/m.test(stderr)) return [passedOver(undefined, "it has no packages here")];
     // Older versions print the reports on stderr.
     const reports = `${stdout}\n${stderr}`.match(REPORT) ?? [];
     return [...buildErrors(stderr), ...reports.map(jsonObject<Report>).flatMap(findingsIn)];

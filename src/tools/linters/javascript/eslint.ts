@@ -1,6 +1,7 @@
 import type { Diagnostic, Job, Linter } from "../linter.ts";
 import { jsonArray } from "../reading.ts";
 import { jsonKey } from "../sections.ts";
+import { passedOver } from "../unready.ts";
 import { importersOf } from "./importers.ts";
 
 interface Message {
@@ -50,12 +51,9 @@ function isFlat({ config = "" }: Job): boolean {
 
 function diagnosticOf(file: string, said: Message, job: Job): Diagnostic {
   const { ruleId, message, line, column, fatal } = said;
-  const ignored = (reason: string): Diagnostic => {
-    return { file, level: "warning", rule: "ignored", message: reason, kind: "ignored" };
-  };
-  if (!ruleId && message.startsWith("File ignored")) return ignored("its configuration ignores the file");
+  if (!ruleId && message.startsWith("File ignored")) return passedOver(file);
   // The old format lints any file that it is handed, even of a kind that it has no parser for.
-  if (fatal && !isFlat(job) && !file.endsWith(".js")) return ignored("it cannot parse the file");
+  if (fatal && !isFlat(job) && !file.endsWith(".js")) return passedOver(file, "it cannot parse the file");
   return {
     file,
     line,

@@ -37,9 +37,7 @@ export const oxlint: Linter = {
   read: ({ stdout }, { files }) => {
     const { diagnostics, number_of_files: checked } = jsonObject<Report>(stdout);
     if (!diagnostics) throw unexpected(stdout);
-    return checked === 0
-      ? passedOver(files, "its configuration ignores the file")
-      : diagnostics.map(diagnosticOf);
+    return checked === 0 ? files.map((file) => passedOver(file)) : diagnostics.map(diagnosticOf);
   },
   isStandard: (rule) => !rule.endsWith("no-undef"),
 };

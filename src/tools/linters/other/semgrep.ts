@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Diagnostic, Invocation, Linter } from "../linter.ts";
 import { jsonObject } from "../reading.ts";
+import { unready } from "../unready.ts";
 
 interface Report {
   results: {
@@ -65,16 +66,9 @@ function diagnosticsOf({ results, errors }: Report): Diagnostic[] {
       const level = /^(ERROR|HIGH|CRITICAL)$/.test(extra.severity) ? "error" : "warning";
       return { file, line: start.line, column: start.col, level, rule: check_id, message: extra.message };
     });
-  const skipped = errors.map(({ path: file, message = "" }): Diagnostic => {
-    const advice = "Upgrade semgrep, or list the file in .semgrepignore.";
-    return {
-      file,
-      level: "warning",
-      rule: "skipped",
-      message: message.split("\n")[0] ?? "",
-      advice,
-      kind: "unready",
-    };
-  });
+  const advice = "Upgrade semgrep, or list the file in .semgrepignore.";
+  const skipped = errors.map(({ path: file, message = "" }) =>
+    unready(message.split("\n")[0] ?? "", advice, file),
+  );
   return [...matches, ...skipped];
 }

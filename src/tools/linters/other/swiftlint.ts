@@ -1,6 +1,7 @@
 import type { Diagnostic, Linter } from "../linter.ts";
 import { jsonArray } from "../reading.ts";
 import { scriptsRunning } from "../scripts.ts";
+import { passedOver } from "../unready.ts";
 
 interface Violation {
   file: string | null;
@@ -33,20 +34,10 @@ export const swiftlint: Linter = {
   ranWith: [0, 1, 2],
   read: ({ stdout, stderr }, { files }) =>
     stderr.includes("No lintable files found")
-      ? files.map(excluded)
+      ? files.map((file) => passedOver(file, "its configuration excludes the file"))
       : jsonArray<Violation>(stdout).map(diagnosticOf),
   isStandard: () => true,
 };
-
-function excluded(file: string): Diagnostic {
-  return {
-    file,
-    level: "warning",
-    rule: "ignored",
-    message: "its configuration excludes the file",
-    kind: "ignored",
-  };
-}
 
 function diagnosticOf({ file, line, character, severity, rule_id, reason }: Violation): Diagnostic {
   return {

@@ -46,7 +46,7 @@ export const pylint: Linter = {
   ranWith: [0],
   read: ({ stdout }, { files }) =>
     stdout.startsWith("No files to lint")
-      ? passedOver(files, "its configuration ignores the file")
+      ? files.map((file) => passedOver(file))
       : jsonArray<Message>(stdout).map(diagnosticOf),
   isStandard: (rule) => !SET_UP_RULE.test(rule),
 };

@@ -1,6 +1,6 @@
 import type { Diagnostic, Output } from "../linter.ts";
 import { jsonObject, unexpected } from "../reading.ts";
-import { failedDownload } from "../unready.ts";
+import { failedDownload, passedOver } from "../unready.ts";
 
 interface Entry {
   reason?: string;
@@ -45,8 +45,7 @@ function diagnosticsOf({ message: said, target }: Entry): Diagnostic[] {
   if (/^aborting due to|^\d+ warnings? emitted/.test(said.message)) return [];
   const rule = said.code?.code ?? "compile";
   if (rule === NEEDS_NIGHTLY && target?.kind.includes("bench")) {
-    const message = "it needs a nightly compiler";
-    return [{ file: target.src_path, level: "warning", rule, message, kind: "ignored" }];
+    return [passedOver(target.src_path, "it needs a nightly compiler")];
   }
   const primary = said.spans.find((span) => span.is_primary);
   const span = primary && callSiteOf(primary);

@@ -1,4 +1,5 @@
 import { posix as path } from "node:path";
+import { parse } from "jsonc-parser";
 import type { Tree } from "../../../../platform/git/tree.ts";
 
 /** What a tsconfig says about which changes can affect it. Paths are from the repository's root. */
@@ -22,18 +23,9 @@ interface Layer {
   json: Json;
 }
 
-const STRING_OR_COMMENT = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g;
-const STRING_OR_TRAILING_COMMA = /("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g;
-
-/** Reads JSON with comments. What is broken reads as empty: the compiler will say what is wrong with it. */
+/** Reads JSON with comments, as far as it is sound. The compiler will say what is wrong with the rest. */
 export function parseLoosely(text = ""): Json {
-  try {
-    return objectOf(
-      JSON.parse(text.replace(STRING_OR_COMMENT, "$1").replace(STRING_OR_TRAILING_COMMA, "$1")),
-    );
-  } catch {
-    return {};
-  }
+  return objectOf(parse(text, [], { allowTrailingComma: true }));
 }
 
 export function objectOf(value: unknown): Json {
@@ -48,6 +40,7 @@ export function hasReferences(text: string): boolean {
 export async function projectsOf(tree: Tree): Promise<Project[]> {
   const paths = await tree.paths();
   const configs = new Set([...paths].filter((file) => path.basename(file) === "tsconfig.json"));
+  // One git call for all of them, where `layersOf` would make one for each.
   await tree.readAll(configs);
   const projects: Project[] = [];
   for (const config of configs) {
