@@ -24,7 +24,7 @@ export interface Ruling {
 const OUTPUT_LINES = 40;
 
 export const isWholeSuite = ({ file, name }: TestResult): boolean => file === undefined && name === "";
-const isComplete = (run: SuiteRun): boolean => run.end === "exited" && !run.unreadable;
+export const isComplete = (run: SuiteRun): boolean => run.end === "exited" && !run.unreadable;
 
 export function outcomesOf(run: SuiteRun): Outcome[] {
   const whole: TestResult =

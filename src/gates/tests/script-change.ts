@@ -1,3 +1,4 @@
+import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
 import { hasFailed, hasRun, keyOf, type TestResult } from "../../tools/runners/runner.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
@@ -6,7 +7,7 @@ import { nameOf, type Suite } from "../../tools/suites/suite.ts";
 import type { Bench } from "./bench.ts";
 import type { SuiteCheck } from "./check.ts";
 import { describeRulings } from "./findings.ts";
-import { isWholeSuite, outcomesOf } from "./rulings.ts";
+import { isComplete, isWholeSuite, outcomesOf } from "./rulings.ts";
 import { triage } from "./triage.ts";
 
 /** A change must not pass by editing the test script, so the base's script is tried on the changed code too. */
@@ -18,21 +19,24 @@ export async function checkScriptChange(
 ): Promise<SuiteCheck[]> {
   if (current && definitionOf(current) === definitionOf(former)) return [];
   const run = await bench.atHead(former, "running the former");
-  if (run.end !== "exited" || run.missing) return [];
+  if (run.missing) return [];
+  const withGap = (consequence: string, findings: Observation[] = []): SuiteCheck[] => {
+    const edit = `The change ${current ? "edits" : "removes"} what ${nameOf(former)} runs`;
+    const gap = `${edit}, and ${consequence}. Restore the script unless that is intended.`;
+    return [{ suite: former, findings, gaps: [gap], faults: [] }];
+  };
+  if (!isComplete(run)) {
+    // A script that never ended, as in watch mode, is rightly replaced.
+    return isComplete(await bench.atBase(former))
+      ? withGap("the former script no longer runs to its end")
+      : [];
+  }
+  if (run.byExitCode && (run.crashed || !current)) {
+    return withGap(`the former script ${run.crashed ? "now fails" : "no longer runs"}`);
+  }
 
   const currentRuns = checks.flatMap((check) => check.run ?? []);
   const dropped = outcomesOf(run).filter(isDroppedFrom(currentRuns, run));
-  const edit = `The change ${current ? "edits" : "removes"} what ${nameOf(former)} runs`;
-  const remedy = "Restore the script unless that is intended.";
-  const check: SuiteCheck = { suite: former, findings: [], gaps: [], faults: [] };
-  if (run.byExitCode && (run.crashed || !current)) {
-    return [
-      {
-        ...check,
-        gaps: [`${edit}, and the former script ${run.crashed ? "now fails" : "no longer runs"}. ${remedy}`],
-      },
-    ];
-  }
   if (dropped.length === 0) return [];
 
   const rulings = await triage(
@@ -40,8 +44,8 @@ export async function checkScriptChange(
     bench,
   );
   const places = listSome([...new Set(dropped.map(({ file, name }) => file ?? name))]);
-  const gap = `${edit}, and ${count(dropped.length, "test")} can no longer be seen to run (${places}). ${remedy}`;
-  return [{ ...check, findings: await describeRulings(rulings, former, bench), gaps: [gap] }];
+  const findings = await describeRulings(rulings, former, bench);
+  return withGap(`${count(dropped.length, "test")} can no longer be seen to run (${places})`, findings);
 }
 
 function definitionOf(suite: Suite): string {

@@ -36,6 +36,15 @@ test.each([["node --test test/other.test.js"], ["node -e 0"], [undefined]])(
   },
 );
 
+test.each([
+  ["PARTIAL", "true"],
+  ["PASS", "yes"],
+])("dropping a script that runs away is %s, where at the base it ran %s", async (result, before) => {
+  const repo = project(calculator({ "package.json": manifest("sh check"), check: before }));
+  const row = await check(repo.write({ "package.json": manifest("node --test"), check: "yes" }));
+  expect(row.result).toBe(result);
+});
+
 test("an edit to the script that runs the same tests passes", async () => {
   expect((await check(project(calculator()).write({ "package.json": manifest("node --test") }))).result).toBe(
     "PASS",
