@@ -12,11 +12,12 @@ import { triage } from "./triage.ts";
 
 /** A change must not pass by editing the test script, so the base's script is tried on the changed code too. */
 export async function checkScriptChange(
-  former: Suite,
+  baseSuite: Suite,
   current: Suite | undefined,
   checks: readonly SuiteCheck[],
   bench: Bench,
 ): Promise<SuiteCheck[]> {
+  const former = { ...baseSuite, isFormer: true };
   if (current && definitionOf(current) === definitionOf(former)) return [];
   const run = await bench.atHead(former, "running the former");
   if (run.missing) return [];

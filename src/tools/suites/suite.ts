@@ -20,6 +20,8 @@ export interface Suite extends Detected {
   isTriggeredBy?(path: string): boolean;
   /** Its script runs the `test` scripts of the workspaces below it. */
   runsWorkspaces?: boolean;
+  /** It may be run on a tree with other scripts, which a package manager would run in place of `scripts`. */
+  isFormer?: boolean;
 }
 
 /** Whether `path` is `dir` or lies below it. */

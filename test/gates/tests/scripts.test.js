@@ -36,6 +36,15 @@ test.each([["node --test test/other.test.js"], ["node -e 0"], [undefined]])(
   },
 );
 
+test("a script that calls no known runner cannot be swapped for one that passes", async () => {
+  const repo = project(calculator({ "package.json": manifest("node test/add.test.js >/dev/null") }));
+  const row = await check(repo.write({ "package.json": manifest("node -e 0"), "src/add.js": BROKEN_ADD }));
+  expect(row).toMatchObject({
+    result: "PARTIAL",
+    reason: expect.stringContaining("the former script now fails"),
+  });
+});
+
 test.each([
   ["PARTIAL", "true"],
   ["PASS", "yes"],
