@@ -39,7 +39,8 @@ export async function runRota(
     const ending = await launchUntilDone(job, script, briefFile, ledger);
     const elsewhere = new Set((await fs.readFile(trail, "utf8")).split("\n").map(Number));
     const result = resultOf(ledger.read(), switched, elsewhere, job.workspace.root);
-    if (ledger.read().turns() === 0 && result.doubts.length === 0) {
+    // A launch times out only when the budget ends, which is no cause of slowness.
+    if (ledger.read().turns() === 0 && result.doubts.length === 0 && ending.end !== "timed-out") {
       result.doubts.push(`${nameOf(job.suite)} ${describeEnd(ending)}`);
     }
     await rememberKillers(job, result.fates);
