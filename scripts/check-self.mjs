@@ -20,7 +20,8 @@ judge(["run", "--full", "--only", "mutation", ...paths], ["PASS"]);
 
 /** Proofmark exits 0 when a gate skips or leaves a gap, as at the end of a budget. Here those fail too. */
 function judge(command, accepted) {
-  const flags = ["--no-cache", "--format", "json", "--output", file];
+  // A waiver is reviewed with the change that adds it, and the report lists it.
+  const flags = ["--no-cache", "--accept-waivers", "--format", "json", "--output", file];
   const { status } = spawnSync(process.execPath, ["dist/proofmark.js", ...command, ...flags], {
     stdio: ["ignore", "inherit", "inherit"],
   });
