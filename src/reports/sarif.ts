@@ -59,7 +59,9 @@ function thatFit(findings: readonly Finding[]): Finding[] {
 
 function notificationsOf(verdict: Verdict, cut: number): object[] {
   const { gates } = verdict;
-  const leftOut = `Left out ${count(cut, "finding")}, the least severe, to stay within GitHub's limits. The JSON report has them all.`;
+  const leftOut =
+    `Left out ${count(cut, "finding")}, the least severe, to stay within GitHub's limits. ` +
+    "The JSON report has them all.";
   const skipped = [...skippedAlike(gates)].map(
     ([reason, rows]) => `Skipped ${rows.map(({ gate }) => gate).join(", ")}: ${reason}`,
   );

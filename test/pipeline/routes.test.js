@@ -23,10 +23,11 @@ test("the files that init adds start no test suite", async () => {
 });
 
 test("--only runs a gate that the route would pass by", async () => {
-  const verdict = await project(failing)
-    .write({ "README.md": "# Hello\n" })
-    .judge({ only: ["tests"] });
-  expect(verdict.row("tests").reason).not.toBe("only documentation changed");
+  const repo = project({ "proofmark.yaml": "smoke: { command: 'exit 1' }\n" }).write({
+    "README.md": "# Hello\n",
+  });
+  expect((await repo.judge()).row("smoke").result).toBe("SKIP");
+  expect((await repo.judge({ only: ["smoke"] })).row("smoke").result).toBe("FAIL");
 });
 
 test("a hotfix skips the other gates, and still runs the tests", async () => {
