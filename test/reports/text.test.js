@@ -213,8 +213,8 @@ test("gates that were skipped for one reason share a line", () => {
   );
   const gates = [row("stubs", "FAIL"), ...skipped, row("e2e", "SKIP", { reason: "one component" })];
   expect(render({ status: "fail", gates }).match(/^ {2}- .*/gm)).toEqual([
-    "  - tests, redgreen, mutation  SKIP  stubs blocked",
     "  - e2e       SKIP        one component",
+    "  - tests, redgreen, mutation  SKIP  stubs blocked",
   ]);
 });
 

@@ -9,7 +9,7 @@ interface Columns {
   time: number;
 }
 
-const FEWEST_FOLDED = 3;
+const isFolded = (alike: GateRow[]): boolean => alike.length >= 3;
 
 /** A line for each gate. Gates that had nothing to do come last, dimmed, and share a line if many share a reason. */
 export function gateTable(rows: GateRow[], style: Style): string[] {
@@ -19,11 +19,13 @@ export function gateTable(rows: GateRow[], style: Style): string[] {
     time: Math.max(...rows.map((row) => timeOf(row).length)),
   };
   const ran = rows.filter((row) => row.result !== "SKIP");
-  const skipped = [...skippedAlike(rows)].flatMap(([reason, alike]) =>
-    alike.length < FEWEST_FOLDED
-      ? alike.flatMap((row) => gateLines(row, columns, style))
-      : folded(alike, reason, style),
-  );
+  const groups = [...skippedAlike(rows)];
+  const skipped = [
+    ...groups
+      .flatMap(([, alike]) => (isFolded(alike) ? [] : alike))
+      .flatMap((row) => gateLines(row, columns, style)),
+    ...groups.flatMap(([reason, alike]) => (isFolded(alike) ? folded(alike, reason, style) : [])),
+  ];
   return [
     ...ran.flatMap((row) => gateLines(row, columns, style)),
     ...skipped.map((line) => paint(style, "dim", line)),
