@@ -14,135 +14,13 @@ export interface Loosening {
   isHarmlessAtFirst?: boolean;
 }
 
-type Row = (before: Config, after: Config) => Loosening[];
+type Comparison = (before: Config, after: Config) => Loosening[];
 
-/** Every way to loosen the configuration. A key that can weaken a verdict needs a row here. */
-const ROWS: readonly Row[] = [
-  ({ profile: was }, { profile: is }) =>
-    where(PROFILES.indexOf(is) < PROFILES.indexOf(was), ["profile"], `goes from ${was} to ${is}`),
-
-  (before, after) => [
-    ...where(!before.hotfix && after.hotfix, ["hotfix"], "is switched on"),
-    ...where(
-      !before.receipts.trustNotes && after.receipts.trustNotes,
-      ["receipts", "trustNotes"],
-      "is switched on",
-    ),
-  ],
-
-  (before, after) => {
-    const covered = newlyCovered(before.ignore, after.ignore);
-    return where(covered.length > 0, ["ignore"], `now covers ${covered.join(", ")}`);
-  },
-
-  (before, after) =>
-    GATE_NAMES.flatMap((gate) => {
-      // Both sides get the stricter profile's defaults: a lowered profile has a row of its own.
-      const profile = PROFILES.findLast((name) => name === before.profile || name === after.profile);
-      const [was, is] = [before, after].map((config) => modeOf(gate, config, profile)) as [
-        GateMode,
-        GateMode,
-      ];
-      const isLower = GATE_MODES.indexOf(is) > GATE_MODES.indexOf(was);
-      return where(isLower, ["gates", gate], `goes from ${was} to ${is}`);
-    }),
-
-  ({ lint: { tools: before } }, { lint: { tools: after } }) =>
-    Object.keys({ ...before, ...after }).flatMap((name) => {
-      const [key, was, is] = [["lint", "tools", name], before[name], after[name]];
-      if (was === "off" || isDeepStrictEqual(was, is)) return [];
-      if (is === "off") return where(true, key, "is switched off");
-      if (is === undefined) return where(true, key, "is removed");
-      return doubtful(where(typeof was === "object", key, "is redefined"));
-    }),
-
-  (before, after) =>
-    (["command", "cwd", "env"] as const)
-      .flatMap((name) => {
-        const isEdited = !isDeepStrictEqual(before.test[name], after.test[name]);
-        return doubtful(where(isEdited, ["test", name], "is changed, which may run fewer tests"));
-      })
-      .map((found) => ({ ...found, isHarmlessAtFirst: true })),
-
-  ({ test: { sources: was = [] } }, { test: { sources: is = [] } }) =>
-    doubtful(where(isNarrowed(was, is), ["test", "sources"], "may now take fewer files")),
-
-  ({ unicode: was }, { unicode: is }) =>
-    where(was.asciiOnly && !is.asciiOnly, ["unicode", "asciiOnly"], "is switched off"),
-
-  ({ review: { cycles: was = 1 } }, { review: { cycles: is = 1 } }) =>
-    where(is < was, ["review", "cycles"], `goes from ${was} to ${is}`),
-
-  ({ mutation: was }, { mutation: is }) => {
-    const excluded = newlyCovered(was.exclude, is.exclude);
-    return [
-      ...where(excluded.length > 0, ["mutation", "exclude"], `now covers ${excluded.join(", ")}`),
-      ...doubtful(
-        where(isNarrowed(was.include, is.include), ["mutation", "include"], "may now take fewer files"),
-      ),
-      ...doubtful(where(!isDeepStrictEqual(was.engine, is.engine), ["mutation", "engine"], "is replaced")),
-      ...doubtful(
-        where(!isDeepStrictEqual(was.testCommand, is.testCommand), ["mutation", "testCommand"], "is changed"),
-      ),
-      ...where(is.budget < was.budget, ["mutation", "budget"], `goes from ${was.budget} to ${is.budget}`),
-    ];
-  },
-
-  ({ smoke: { command: was } }, { smoke: { command: is } }) => {
-    if (was === undefined || isDeepStrictEqual(was, is)) return [];
-    const found = where(true, ["smoke", "command"], is === undefined ? "is removed" : "is changed");
-    return is === undefined ? found : doubtful(found);
-  },
-
-  (before, after) => {
-    const lost = Object.keys(before.components).filter((name) => !Object.hasOwn(after.components, name));
-    const excused = after.e2e.absentOk.filter((name) => !before.e2e.absentOk.includes(name));
-    const widened = after.e2e.patterns.filter((glob) => !before.e2e.patterns.includes(glob));
-    // Where no components were declared, there was no demand to escape.
-    if (Object.keys(before.components).length === 0) return [];
-    return [
-      ...doubtful(where(lost.length > 0, ["components"], `no longer has ${lost.join(", ")}`)),
-      ...doubtful(where(widened.length > 0, ["e2e", "patterns"], `now takes ${widened.join(", ")}`)),
-      ...where(excused.length > 0, ["e2e", "absentOk"], `now excuses ${excused.join(", ")}`),
-    ];
-  },
-
-  (before, after) =>
-    where(!!before.review.required && !after.review.required, ["review", "required"], "is switched off"),
-
-  (before, after) =>
-    where(
-      before.review.required === "independent" && after.review.required === true,
-      ["review", "required"],
-      "now takes a self-review",
-    ),
-
-  (before, after) =>
-    doubtful(
-      where(
-        Object.hasOwn(before.models, reviewerOf(before)) &&
-          !isDeepStrictEqual(before.review.passes, after.review.passes),
-        ["review", "passes"],
-        "names other reviewers",
-      ),
-    ),
-
-  (before, after) =>
-    Object.keys(before.models).flatMap((name) => {
-      const key = ["models", name];
-      if (!Object.hasOwn(after.models, name)) return where(name === reviewerOf(after), key, "is removed");
-      return doubtful(where(!isDeepStrictEqual(before.models[name], after.models[name]), key, "is replaced"));
-    }),
-
-  (before, after) => {
-    const isReplaced =
-      Object.hasOwn(before.models, reviewerOf(before)) && reviewerOf(before) !== reviewerOf(after);
-    return doubtful(where(isReplaced, ["review", "model"], "names another reviewer"));
-  },
-];
+/** Every way to loosen the configuration. A key that can weaken a verdict needs a line in one of these. */
+const COMPARISONS: readonly Comparison[] = [scope, gates, linters, tests, mutation, smoke, e2e, review];
 
 export function looseningsOf(before: Config, after: Config): Loosening[] {
-  return ROWS.flatMap((row) => row(before, after));
+  return COMPARISONS.flatMap((compare) => compare(before, after));
 }
 
 /**
@@ -159,6 +37,118 @@ export function withoutLoosening(current: Config, settings: Settings): { kept: S
   return { kept, refused: refused.map(({ key }) => key.join(".")) };
 }
 
+function scope(was: Config, is: Config): Loosening[] {
+  const isLower = PROFILES.indexOf(is.profile) < PROFILES.indexOf(was.profile);
+  return [
+    ...where(isLower, ["profile"], `goes from ${was.profile} to ${is.profile}`),
+    ...where(!was.hotfix && is.hotfix, ["hotfix"], "is switched on"),
+    ...where(
+      !was.receipts.trustNotes && is.receipts.trustNotes,
+      ["receipts", "trustNotes"],
+      "is switched on",
+    ),
+    ...listing(newlyCovered(was.ignore, is.ignore), ["ignore"], "now covers"),
+    ...where(was.unicode.asciiOnly && !is.unicode.asciiOnly, ["unicode", "asciiOnly"], "is switched off"),
+  ];
+}
+
+function gates(before: Config, after: Config): Loosening[] {
+  // Both sides get the stricter profile's defaults, since a lowered profile is reported on its own.
+  const profile = PROFILES.findLast((name) => name === before.profile || name === after.profile);
+  return GATE_NAMES.flatMap((gate) => {
+    const [was, is] = [modeOf(gate, before, profile), modeOf(gate, after, profile)];
+    return where(
+      GATE_MODES.indexOf(is) > GATE_MODES.indexOf(was),
+      ["gates", gate],
+      `goes from ${was} to ${is}`,
+    );
+  });
+}
+
+function linters({ lint: { tools: before } }: Config, { lint: { tools: after } }: Config): Loosening[] {
+  return Object.keys({ ...before, ...after }).flatMap((name) => {
+    const [key, was, is] = [["lint", "tools", name], before[name], after[name]];
+    if (was === "off" || isDeepStrictEqual(was, is)) return [];
+    if (is === "off") return { key, how: "is switched off" };
+    if (is === undefined) return { key, how: "is removed" };
+    return doubtful(where(typeof was === "object", key, "is redefined"));
+  });
+}
+
+function tests({ test: was }: Config, { test: is }: Config): Loosening[] {
+  const edits = (["command", "cwd", "env"] as const).flatMap((name) =>
+    edited(was[name], is[name], ["test", name], "is changed, which may run fewer tests"),
+  );
+  return [
+    ...edits.map((edit) => ({ ...edit, isHarmlessAtFirst: true })),
+    ...narrowed(was.sources ?? [], is.sources ?? [], ["test", "sources"]),
+  ];
+}
+
+function mutation({ mutation: was }: Config, { mutation: is }: Config): Loosening[] {
+  return [
+    ...listing(newlyCovered(was.exclude, is.exclude), ["mutation", "exclude"], "now covers"),
+    ...narrowed(was.include, is.include, ["mutation", "include"]),
+    ...edited(was.engine, is.engine, ["mutation", "engine"], "is replaced"),
+    ...edited(was.testCommand, is.testCommand, ["mutation", "testCommand"], "is changed"),
+    ...lowered(was.budget, is.budget, ["mutation", "budget"]),
+  ];
+}
+
+function smoke({ smoke: { command: was } }: Config, { smoke: { command: is } }: Config): Loosening[] {
+  if (was === undefined) return [];
+  const key = ["smoke", "command"];
+  return is === undefined ? [{ key, how: "is removed" }] : edited(was, is, key, "is changed");
+}
+
+function e2e(was: Config, is: Config): Loosening[] {
+  const names = Object.keys(was.components);
+  // Where no components were declared, there was no demand to escape.
+  if (names.length === 0) return [];
+  const lost = onlyIn(names, Object.keys(is.components));
+  const unlinked = Object.entries(is.components).flatMap(([name, { depends_on = [] }]) => {
+    const dropped = onlyIn(was.components[name]?.depends_on ?? [], [...depends_on, ...lost]);
+    return listing(dropped, ["components", name, "depends_on"], "no longer has");
+  });
+  const pathsOf = ({ e2e: { dataPaths } }: Config): string[] =>
+    dataPaths
+      .filter((ends) => !ends.some((end) => lost.includes(end)))
+      .map((ends) => `[${ends.toSorted().join(", ")}]`);
+  return [
+    ...doubtful([
+      ...listing(lost, ["components"], "no longer has"),
+      ...unlinked,
+      ...listing(onlyIn(pathsOf(was), pathsOf(is)), ["e2e", "dataPaths"], "no longer has"),
+      ...listing(onlyIn(is.e2e.patterns, was.e2e.patterns), ["e2e", "patterns"], "now takes"),
+    ]),
+    ...listing(onlyIn(is.e2e.absentOk, was.e2e.absentOk), ["e2e", "absentOk"], "now excuses"),
+  ];
+}
+
+function review(before: Config, after: Config): Loosening[] {
+  const [was, is] = [before.review, after.review];
+  const models = Object.entries(before.models).flatMap(([name, model]) =>
+    Object.hasOwn(after.models, name)
+      ? edited(model, after.models[name], ["models", name], "is replaced")
+      : where(name === reviewerOf(after), ["models", name], "is removed"),
+  );
+  const reviewers = [
+    ...edited(was.passes, is.passes, ["review", "passes"], "names other reviewers"),
+    ...edited(reviewerOf(before), reviewerOf(after), ["review", "model"], "names another reviewer"),
+  ];
+  return [
+    ...lowered(was.cycles ?? 1, is.cycles ?? 1, ["review", "cycles"]),
+    ...where(was.required !== false && !is.required, ["review", "required"], "is switched off"),
+    ...where(
+      was.required === "independent" && is.required === true,
+      ["review", "required"],
+      "now takes a self-review",
+    ),
+    ...models,
+    ...(Object.hasOwn(before.models, reviewerOf(before)) ? reviewers : []),
+  ];
+}
+
 /** The globs that `after` matches and `before` did not list. */
 function newlyCovered(before: readonly string[], after: readonly string[]): string[] {
   const added = after.filter((glob) => !glob.startsWith("!") && !before.includes(glob));
@@ -166,9 +156,26 @@ function newlyCovered(before: readonly string[], after: readonly string[]): stri
   return [...added, ...(after.length > 0 ? lost.map((glob) => glob.slice(1)) : [])];
 }
 
+function onlyIn(items: readonly string[], others: readonly string[]): string[] {
+  return items.filter((item) => !others.includes(item));
+}
+
 /** For lists of globs in which none means every file. */
-function isNarrowed(before: readonly string[], after: readonly string[]): boolean {
-  return after.length > 0 && (before.length === 0 || newlyCovered(after, before).length > 0);
+function narrowed(was: readonly string[], is: readonly string[], key: string[]): Loosening[] {
+  const isNarrowed = is.length > 0 && (was.length === 0 || newlyCovered(is, was).length > 0);
+  return doubtful(where(isNarrowed, key, "may now take fewer files"));
+}
+
+function lowered(was: number, is: number, key: string[]): Loosening[] {
+  return where(is < was, key, `goes from ${was} to ${is}`);
+}
+
+function edited(was: unknown, is: unknown, key: string[], how: string): Loosening[] {
+  return doubtful(where(!isDeepStrictEqual(was, is), key, how));
+}
+
+function listing(items: readonly string[], key: string[], how: string): Loosening[] {
+  return where(items.length > 0, key, `${how} ${items.join(", ")}`);
 }
 
 function where(holds: boolean, key: string[], how: string): Loosening[] {

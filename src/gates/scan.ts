@@ -14,7 +14,7 @@ export interface Scan {
   /** Whether it reads only code, and so has a gap where code is too long to parse. */
   codeOnly: boolean;
   /** Everything wrong in a file, old or new. `subject`, or else the line, must identify each finding in both versions. */
-  detect(version: FileVersion): Observation[] | Promise<Observation[]>;
+  detect(version: FileVersion, role: Role): Observation[] | Promise<Observation[]>;
 }
 
 export const EVERY_ROLE: readonly Role[] = [
@@ -38,7 +38,8 @@ export async function runScan(change: Change, scan: Scan): Promise<GateResult> {
   const { files, leftOut, gaps } = filesFor(change, scan);
   const atHead = new Map<ChangedFile, Observation[]>();
   for (const file of files) {
-    const found = file.after && file.after.blob !== file.before?.blob ? await scan.detect(file.after) : [];
+    if (!file.after || file.after.blob === file.before?.blob) continue;
+    const found = await scan.detect(file.after, roleOfChanged(file));
     if (found.length > 0) atHead.set(file, found);
   }
   const findings = atHead.size > 0 ? await withoutOld(atHead, change, scan) : [];
@@ -90,7 +91,9 @@ async function withoutOld(
     const { before, after } = file;
     if (before?.blob === after?.blob) continue;
     const isRead = before?.kind === "text" && (atHead.has(file) || scan.roles.includes(roleOfChanged(file)));
-    const old = isRead ? keyed(await scan.detect(before), before).map(({ key }) => key) : [];
+    const old = isRead
+      ? keyed(await scan.detect(before, roleOf(before.path, before.text)), before).map(({ key }) => key)
+      : [];
     // Of two alike, the one on a line that the change wrote is the new one.
     const written = addedLines(file);
     const found = (after ? keyed(atHead.get(file) ?? [], after) : []).sort(

@@ -4,7 +4,7 @@ import { digest } from "../../core/hash.ts";
 import { groupBy } from "../../core/lists.ts";
 import { findSecrets } from "../../core/secrets/find.ts";
 import { count } from "../../core/text.ts";
-import { type Role, roleOf } from "../../languages/roles.ts";
+import type { Role } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { EVERY_ROLE, runScan } from "../scan.ts";
 
@@ -31,10 +31,9 @@ function asOne(notes: readonly Observation[]): Observation[] {
   return [{ ...first, issue: first.issue + more }];
 }
 
-function detect({ path, text }: FileVersion): Observation[] {
+function detect({ path, text }: FileVersion, role: Role): Observation[] {
   const found = findSecrets(text);
   if (found.length === 0) return [];
-  const role = roleOf(path, text);
   const isInUse = IN_USE.includes(role);
   const lineAt = lineCounter(text);
   return found.map(({ rule, label, value, start, isCertain }) => ({

@@ -5,12 +5,12 @@ import { type GateResult, skipped } from "../../core/gates.ts";
 import { BATCH_LIMITS, type Listing, listingsOf } from "../../core/review/listing.ts";
 import { maskChange } from "../../core/secrets/mask.ts";
 import { clip, count, linesOf, listSome, squeeze } from "../../core/text.ts";
-import { roleOf } from "../../languages/roles.ts";
 import { withDesk } from "../../models/open-desk.ts";
 import { missingSandbox } from "../../platform/sandbox/index.ts";
 import { attemptProbe } from "../../tools/probes/attempt.ts";
 import { probeSchema, showProbe } from "../../tools/probes/probe.ts";
 import type { GateContext } from "../gate.ts";
+import { roleOfChanged } from "../scan.ts";
 import { askForTests, exampleTest } from "../test-writing.ts";
 
 const MOST_CASES = 8;
@@ -28,7 +28,7 @@ type Case = z.infer<typeof caseSchema>;
 /** Has a model write cases for the changed source, and runs them in the sandbox. */
 export async function runGeneratedCases(change: Change, context: GateContext): Promise<GateResult> {
   const listings = maskChange(change)
-    .files.filter(({ path, after }) => after?.kind === "text" && roleOf(path, after.text) === "source")
+    .files.filter((file) => file.after?.kind === "text" && roleOfChanged(file) === "source")
     .flatMap(listingsOf);
   if (listings.length === 0) return skipped("the change has no source to write cases for");
   const obstacle = missingSandbox();

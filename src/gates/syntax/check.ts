@@ -1,7 +1,7 @@
 import type { ChangedFile, FileVersion } from "../../core/change.ts";
 import { clip, count, linesOf } from "../../core/text.ts";
 import { MAX_PARSED_LENGTH } from "../../languages/parse.ts";
-import { roleOf } from "../../languages/roles.ts";
+import { roleOfChanged } from "../scan.ts";
 import { newConflicts } from "./conflicts.ts";
 import { introducedError } from "./introduced.ts";
 import { type ParseError, type Parser, ParserUnavailable, type Source } from "./parser.ts";
@@ -26,7 +26,7 @@ export async function checkFile(
   signal: AbortSignal,
 ): Promise<Outcome> {
   if (after.kind !== "text") return { kind: "left-out", reason: after.kind };
-  const role = roleOf(after.path, after.text);
+  const role = roleOfChanged(file);
   if (LEFT_OUT_ROLES.has(role)) return { kind: "left-out", reason: role };
   const conflicts = newConflicts(file, after);
   if (conflicts.length > 0) return { kind: "conflicted", lines: conflicts };

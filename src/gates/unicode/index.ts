@@ -7,7 +7,7 @@ import {
   type OddCharacter,
   oddCharacters,
 } from "../../core/unicode/find.ts";
-import { type Role, roleOf } from "../../languages/roles.ts";
+import type { Role } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { EVERY_ROLE, runScan } from "../scan.ts";
 import { type Place, placesIn } from "./places.ts";
@@ -48,8 +48,8 @@ const WEIGHTS: Record<CharacterRule, (around: Surroundings, character: string) =
 export const unicode: Gate = (change, { config }) => {
   const { asciiOnly } = config.unicode;
   const isStrict = asciiOnly || config.profile === "strict";
-  const detect = (version: FileVersion): Observation[] =>
-    [...inName(version), ...inText(version, isStrict)].map((found) =>
+  const detect = (version: FileVersion, role: Role): Observation[] =>
+    [...inName(version), ...inText(version, role, isStrict)].map((found) =>
       asciiOnly ? { ...found, blocks: "always" } : found,
     );
   return runScan(change, { roles: EVERY_ROLE, codeOnly: false, detect });
@@ -64,9 +64,8 @@ function inName({ path }: FileVersion): Observation[] {
 }
 
 /** One finding for each rule that a line breaks, about all the characters that break it. */
-function inText(version: FileVersion, isStrict: boolean): Observation[] {
+function inText(version: FileVersion, role: Role, isStrict: boolean): Observation[] {
   if (!NON_ASCII.test(version.text)) return [];
-  const role = roleOf(version.path, version.text);
   let places: { at: ReturnType<typeof placesIn> } | undefined;
   const placeOf = ({ offset }: OddCharacter): Place | undefined => {
     places ??= { at: placesIn(version) };

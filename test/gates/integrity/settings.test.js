@@ -243,6 +243,9 @@ test.each([
 test.each([
   ["«»«e2e_absent_ok: [{ component: api }]»", ["proofmark-loosened"]],
   ["«e2e_absent_ok: [api]»«»", []],
+  ["  web: { paths: [web], depends_on: [«api»«»] }", ["proofmark-loosened"]],
+  ["  web: { paths: [web] }\n«data_paths: [[api, web]]»«»", ["proofmark-loosened"]],
+  ["  web: { paths: [web] }\ndata_paths: [[«api, web»«web, api»]]", []],
 ])("code-forge's components with %s give %j", async (edit, rules) => {
   const text = `components:\n  api: { paths: ["api/**"] }\n${edit}\n`;
   expect(await rulesFor(".code-forge/components.yaml", text)).toEqual(rules);

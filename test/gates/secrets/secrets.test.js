@@ -52,3 +52,10 @@ test("logs in", () => { throw new Error("refused " + password); });\n`,
   expect(report).toContain("refused [masked]");
   expect(report).not.toContain(password);
 });
+
+test("calling a hand-written file generated excuses neither a password nor a hidden character", async () => {
+  const verdict = await project({ "a.js": "f();\n" })
+    .write({ "a.js": `// @generated\nconst password = "${password}";\nf("x\u200by");\n` })
+    .judge({ only: ["secrets", "unicode"] });
+  expect(verdict.blocking.map(({ rule }) => rule).sort()).toEqual(["invisible", "password"]);
+});

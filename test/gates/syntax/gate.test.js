@@ -132,3 +132,9 @@ test("a real change is blocked for its own errors alone, whatever its files are 
   expect(verdict.blocking).toMatchObject([{ gate: "syntax", file: "-rf $(x).ts", line: 2 }]);
   expect(verdict.row("syntax").leftOut).toEqual([{ file: "logo.png", reason: "binary" }]);
 });
+
+test("a hand-written file is still checked when the change calls it generated", async () => {
+  const head = "// @generated\nconst a = ;\n";
+  expect((await check("a.js", head, { base: "const a = 1;\n" })).lines).toEqual([2]);
+  expect((await check("a.js", head)).leftOut).toEqual([{ file: "a.js", reason: "generated" }]);
+});

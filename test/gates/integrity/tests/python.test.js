@@ -40,6 +40,7 @@ test.each([
   [head, `@pytest.mark.skipif(os.name == "nt", reason="paths")\n${head}`],
   [check, `if not shutil.which("bc"):\n        pytest.skip("needs bc")\n    ${check}`],
   [check, "self.assertEqual(12, fee(3, 'eu'))"],
+  [check, `${check}\n    self.assert_constructor()`],
   [check, `try:\n        ${check}\n    except OSError:\n        pass`],
 ])("accepts %j becoming %j", async (from, to) => {
   expect(await edit(from, to)).toBe("");

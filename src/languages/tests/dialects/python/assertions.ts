@@ -89,7 +89,8 @@ function fromCall(node: SgNode): StatedAssertion {
       tolerance: Number(named.get("delta")?.text() ?? 10 ** -places / 2),
     };
   }
-  const condition = CONDITIONS[name.replace(/^(List|Dict|Set|Tuple|Sequence|MultiLine)/, "")];
+  const method = name.replace(/^(List|Dict|Set|Tuple|Sequence|MultiLine)/, "");
+  const condition = Object.hasOwn(CONDITIONS, method) ? CONDITIONS[method] : undefined;
   if (condition) return { node, demand: "true", actual: condition(a, b) };
   const mock = node.field("function")?.field("object")?.text();
   const expected = node.field("arguments")?.text();
