@@ -1,9 +1,7 @@
 import * as z from "zod";
-import type { Config } from "./config.ts";
+import type { Layout } from "./config.ts";
 import { components, dataPaths, globs, section } from "./schema.ts";
 import { parseYamlFile } from "./yaml-file.ts";
-
-type Layout = Config["e2e"] & Pick<Config, "components">;
 
 const exempt = z.union([
   z.string(),

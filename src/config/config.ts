@@ -1,4 +1,5 @@
 import type { GateMode, GateName, Profile } from "../core/gates.ts";
+import { wordSet } from "../core/patterns.ts";
 import type { Command } from "../platform/process/run.ts";
 
 interface ModelLimits {
@@ -107,17 +108,18 @@ export interface Config {
   };
 }
 
-const END_TO_END_TESTS =
-  `tests/e2e/** test/e2e/** e2e/** cypress/** test_*integration* tests/integration_* tests/e2e_*
-  test/integration_* *_integration_test.go *.e2e-spec.* *.e2e.* *IT.java *IT.kt *IntegrationTest.java`.split(
-    /\s+/,
-  );
+/** A project's components, and what it asks of their tests. */
+export type Layout = Config["e2e"] & Pick<Config, "components">;
 
-const AGENT_INSTRUCTIONS =
-  `**/{AGENTS,CLAUDE,GEMINI,SKILL}.md **/{skills,prompts}/** **/*.{prompt,instructions}.md
-  **/*.{prompt,mdc} **/.{claude,cursor}/** **/.{cursor,windsurf,cline}rules .github/copilot-instructions.md`.split(
-    /\s+/,
-  );
+const END_TO_END_TESTS = [
+  ...wordSet(`tests/e2e/** test/e2e/** e2e/** cypress/** test_*integration* tests/integration_* tests/e2e_*
+  test/integration_* *_integration_test.go *.e2e-spec.* *.e2e.* *IT.java *IT.kt *IntegrationTest.java`),
+];
+
+const AGENT_INSTRUCTIONS = [
+  ...wordSet(`**/{AGENTS,CLAUDE,GEMINI,SKILL}.md **/{skills,prompts}/** **/*.{prompt,instructions}.md
+  **/*.{prompt,mdc} **/.{claude,cursor}/** **/.{cursor,windsurf,cline}rules .github/copilot-instructions.md`),
+];
 
 export const DEFAULT_CONFIG: Config = {
   profile: "standard",

@@ -1,7 +1,7 @@
 import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
-import { messageOf, UsageError } from "../core/errors.ts";
+import { messageOf, UsageError, unlessUsageError } from "../core/errors.ts";
 import { decodeText } from "../platform/encoding.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import { remembered, type Store } from "../platform/store.ts";
@@ -52,6 +52,12 @@ export async function loadConfig(base: Tree, head: Tree, cache?: Store): Promise
   return { config: withSettings(own, kept), notes: refused.length > 0 ? [note, ...notes] : notes };
 }
 
+/** What a tree's own file says. Undefined where there is none, or a broken one, which judges nothing. */
+export async function settingsIn(tree: Tree): Promise<Settings | undefined> {
+  const file = await fileIn(tree);
+  return file && (await readProjectFile(file).catch(unlessUsageError))?.settings;
+}
+
 /** What one of `CONFIG_FILES` says. */
 export async function readProjectFile(file: SettingsFile): Promise<{ settings: Settings; notes: string[] }> {
   if (file.name !== CODE_FORGE_FILE) return { settings: await parse(file, "projectSchema"), notes: [] };
@@ -94,9 +100,4 @@ async function parse(
 ): Promise<Settings> {
   const [{ parseYamlFile }, schemas] = await Promise.all([import("./yaml-file.ts"), import("./schema.ts")]);
   return parseYamlFile<Settings>(name, text, schemas[schema]);
-}
-
-function unlessUsageError(error: unknown): undefined {
-  if (error instanceof UsageError) return undefined;
-  throw error;
 }

@@ -4,6 +4,7 @@ import { WAIVERS_FILE } from "../core/bookkeeping.ts";
 import { UsageError } from "../core/errors.ts";
 import { SEVERITIES } from "../core/severity.ts";
 import type { Waiver } from "../core/waiver.ts";
+import { withoutLoneReturns } from "./plain-yaml.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
 const VERSION = 1;
@@ -69,7 +70,7 @@ function edited(
   edit: (list: YAMLSeq, indexes: number[], document: Document) => void,
 ): string {
   const indexes = parseWaivers(text).flatMap((waiver, index) => (waiver.id === id ? [index] : []));
-  const document: Document = parseDocument(text.replace(/\r(?!\n)/g, "\n"));
+  const document: Document = parseDocument(withoutLoneReturns(text));
   if (!isMap(document.contents)) document.contents = document.createNode({});
   if (!document.has("version")) document.set("version", VERSION);
 

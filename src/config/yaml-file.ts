@@ -1,6 +1,7 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { messageOf, UsageError } from "../core/errors.ts";
+import { withoutLoneReturns } from "./plain-yaml.ts";
 
 const TYPE_NAMES: Record<string, string> = {
   object: "a mapping of keys to values",
@@ -15,12 +16,7 @@ const TYPE_NAMES: Record<string, string> = {
 /** Reads a YAML file that a person wrote. Any fault is a UsageError that names the file, the line and the key. */
 export function parseYamlFile<T>(file: string, text: string, schema: z.ZodType<T>): T {
   const lineCounter = new LineCounter();
-  // A lone CR ends a line in YAML, but not for this parser, to which a first comment would hide the whole file.
-  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-  });
+  const document = parseDocument(withoutLoneReturns(text), { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
 
   const [malformed] = document.errors;

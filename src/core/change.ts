@@ -68,6 +68,11 @@ export function linesIn({ start, count }: LineRange): number[] {
   return Array.from({ length: count }, (_, offset) => start + offset);
 }
 
+/** The part of a text's lines that a range covers. */
+export function linesAt(lines: readonly string[], { start, count }: LineRange): string[] {
+  return lines.slice(start - 1, start - 1 + count);
+}
+
 /** The numbers of the head's lines that the change wrote. */
 export function addedLines(file: ChangedFile): Set<number> {
   return new Set(file.hunks.flatMap((hunk) => linesIn(hunk.added)));

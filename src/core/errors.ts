@@ -13,3 +13,9 @@ export class UsageError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For `catch`, where bad input only means "there is none". Any other error is thrown on. */
+export function unlessUsageError(error: unknown): undefined {
+  if (error instanceof UsageError) return undefined;
+  throw error;
+}

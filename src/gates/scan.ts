@@ -2,10 +2,11 @@
 import { addedLines, type Change, type ChangedFile, type FileVersion } from "../core/change.ts";
 import type { Observation } from "../core/finding.ts";
 import type { GateResult, LeftOut } from "../core/gates.ts";
+import { subtract } from "../core/lists.ts";
 import { count, linesOf, squeeze } from "../core/text.ts";
 import { languageOf } from "../languages/index.ts";
 import { MAX_PARSED_LENGTH, type Parsed, parse } from "../languages/parse.ts";
-import { type Role, roleOf } from "../languages/roles.ts";
+import { FOREIGN_ROLES, type Role, roleOf } from "../languages/roles.ts";
 
 /** A check that looks at one version of one file at a time. */
 export interface Scan {
@@ -30,9 +31,6 @@ export const EVERY_ROLE: readonly Role[] = [
   "minified",
 ];
 
-/** Roles that say "not written here", which the user should hear of when they keep a file from a scan. */
-const FOREIGN: readonly Role[] = ["vendored", "generated", "minified"];
-
 /** Runs a scan on both sides of a change, and keeps what is new. */
 export async function runScan(change: Change, scan: Scan): Promise<GateResult> {
   const { files, leftOut, gaps } = filesFor(change, scan);
@@ -47,7 +45,9 @@ export async function runScan(change: Change, scan: Scan): Promise<GateResult> {
 }
 
 /** Adapts a check of syntax trees to `Scan.detect`. */
-export function inCode(detect: (parsed: Parsed, path: string) => Observation[]): Scan["detect"] {
+export function inCode(
+  detect: (parsed: Parsed, path: string) => Observation[],
+): (version: FileVersion) => Observation[] {
   return (version) => {
     const parsed = parse(version);
     return parsed ? detect(parsed, version.path) : [];
@@ -60,6 +60,15 @@ export function roleOfChanged({ path, before, after }: ChangedFile): Role {
   return role === "generated" && before?.kind === "text" ? roleOf(path, before.text) : role;
 }
 
+export function isSource(file: ChangedFile): boolean {
+  return roleOfChanged(file) === "source";
+}
+
+export function tooLongToParse(path: string): string {
+  return `${path} is too long to parse. Split it, or list it under "ignore".`;
+}
+
+/** The files that a scan reads, and of the others those that the user should hear of. */
 export function filesFor(
   change: Change,
   scan: Pick<Scan, "roles" | "codeOnly">,
@@ -71,9 +80,9 @@ export function filesFor(
     const role = roleOfChanged(file);
     if (after.kind !== "text") chosen.leftOut.push({ file: path, reason: after.kind });
     else if (!scan.roles.includes(role)) {
-      if (FOREIGN.includes(role)) chosen.leftOut.push({ file: path, reason: role });
+      if (FOREIGN_ROLES.includes(role)) chosen.leftOut.push({ file: path, reason: role });
     } else if (scan.codeOnly && after.text.length > MAX_PARSED_LENGTH) {
-      chosen.gaps.push(`${path} is too long to parse. Split it, or list it under "ignore".`);
+      chosen.gaps.push(tooLongToParse(path));
     } else chosen.files.push(file);
   }
   return chosen;
@@ -85,25 +94,22 @@ async function withoutOld(
   change: Change,
   scan: Scan,
 ): Promise<Observation[]> {
-  const departed: string[] = [];
-  const arrived: Keyed[] = [];
+  const departed: Keyed[][] = [];
+  const arrived: Keyed[][] = [];
   for (const file of change.files) {
     const { before, after } = file;
     if (before?.blob === after?.blob) continue;
     const isRead = before?.kind === "text" && (atHead.has(file) || scan.roles.includes(roleOfChanged(file)));
-    const old = isRead
-      ? keyed(await scan.detect(before, roleOf(before.path, before.text)), before).map(({ key }) => key)
-      : [];
+    const old = isRead ? keyed(await scan.detect(before, roleOf(before.path, before.text)), before) : [];
     // Of two alike, the one on a line that the change wrote is the new one.
     const written = addedLines(file);
     const found = (after ? keyed(atHead.get(file) ?? [], after) : []).sort(
       (a, b) => Number(written.has(a.finding.line)) - Number(written.has(b.finding.line)),
     );
-    const { fresh, unused } = cancel(found, old);
-    for (const entry of fresh) arrived.push(entry);
-    for (const key of unused) departed.push(key);
+    arrived.push(unmatched(found, old));
+    departed.push(unmatched(old, found));
   }
-  return cancel(arrived, departed).fresh.map(({ finding }) => finding);
+  return unmatched(arrived.flat(), departed.flat()).map(({ finding }) => finding);
 }
 
 interface Keyed {
@@ -119,13 +125,6 @@ function keyed(findings: readonly Observation[], { text }: FileVersion): Keyed[]
   }));
 }
 
-function cancel(found: readonly Keyed[], old: readonly string[]): { fresh: Keyed[]; unused: string[] } {
-  const left = new Map<string, number>();
-  for (const key of old) left.set(key, (left.get(key) ?? 0) + 1);
-  const fresh = found.filter(({ key }) => {
-    const remaining = left.get(key) ?? 0;
-    if (remaining > 0) left.set(key, remaining - 1);
-    return remaining === 0;
-  });
-  return { fresh, unused: [...left].flatMap(([key, times]) => Array<string>(times).fill(key)) };
+function unmatched(some: readonly Keyed[], others: readonly Keyed[]): Keyed[] {
+  return subtract(some, others, ({ key }) => key);
 }

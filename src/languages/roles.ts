@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { wordSet } from "../core/patterns.ts";
 import { languageOf } from "./index.ts";
-import { wordSet } from "./patterns.ts";
 
 export type Role =
   "source" | "test" | "fixture" | "docs" | "config" | "data" | "lock" | "vendored" | "generated" | "minified";

@@ -1,9 +1,10 @@
+import type { Layout } from "../../config/config.ts";
 import type { ChangedFile } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { matcher } from "../../core/globs.ts";
 import { count, listSome } from "../../core/text.ts";
-import { endToEndMatcher, type Layout } from "./layout.ts";
+import { endToEndMatcher } from "./layout.ts";
 
 /** Two components that must be tested together, and those that may hold the test. */
 interface Link {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Layout } from "../../config/config.ts";
 import type { Change, ChangedFile, FileVersion } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
@@ -7,7 +8,7 @@ import { type FunctionDefinition, functionsOf } from "../../languages/functions.
 import { startOf } from "../../languages/nodes.ts";
 import { parse } from "../../languages/parse.ts";
 import { foldersAbove } from "../../tools/linters/folders.ts";
-import { endToEndMatcher, type Layout } from "./layout.ts";
+import { endToEndMatcher } from "./layout.ts";
 
 const MANIFESTS = [
   "package.json",
@@ -73,8 +74,6 @@ function publicFunctions(version: FileVersion | undefined): FunctionDefinition[]
 
 function signatureOf({ name, node, body }: FunctionDefinition): string {
   const length = body ? startOf(body) - startOf(node) : undefined;
-  return `${name} ${node
-    .text()
-    .slice(0, length)
-    .replace(/\s+|,(?=\s*\))/g, "")}`;
+  const heading = node.text().slice(0, length);
+  return `${name} ${heading.replace(/\s+|,(?=\s*\))/g, "")}`;
 }

@@ -1,10 +1,7 @@
-import { COMPONENTS_FILE, type Config } from "../../config/config.ts";
+import { COMPONENTS_FILE, type Layout } from "../../config/config.ts";
 import { UsageError } from "../../core/errors.ts";
 import { matcher } from "../../core/globs.ts";
 import type { GateContext } from "../gate.ts";
-
-/** A project's components, and what it asks of their tests. */
-export type Layout = Config["e2e"] & Pick<Config, "components">;
 
 /** From the configuration, or else from code-forge's file: the base's, if it has one. */
 export async function loadLayout({ config, base, head }: GateContext): Promise<Layout> {

@@ -51,6 +51,11 @@ function stopsAll({ catchesAll, statements }: Handler): boolean {
 
 /** A comment that was there before cannot be the reason for the change. */
 function hasSameComments(handler: Handler): (old: Handler) => boolean {
-  const commentsOf = ({ node }: Handler): string => String(node.text().match(/(\/\/|#|\/\*).*/g));
-  return (old) => commentsOf(handler) !== "null" && commentsOf(old) === commentsOf(handler);
+  const commentsOf = ({ node }: Handler): string | undefined =>
+    node
+      .text()
+      .match(/(\/\/|#|\/\*).*/g)
+      ?.join();
+  const comments = commentsOf(handler);
+  return (old) => comments !== undefined && commentsOf(old) === comments;
 }

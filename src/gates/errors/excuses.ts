@@ -1,9 +1,9 @@
 // When dropping an error is what a careful author would do.
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf, sequence } from "../../core/patterns.ts";
 import { commentsIn, isCommentLine, proseOf } from "../../languages/blocks.ts";
 import type { Language } from "../../languages/language.ts";
 import { endLineOf, kindOf, lineOf } from "../../languages/nodes.ts";
-import { anyOf, sequence } from "../../languages/patterns.ts";
 
 const CLEAN_UP = sequence(
   /\b|_/i,

@@ -1,5 +1,5 @@
 import type { Gate } from "../gate.ts";
-import { inCode, roleOfChanged, runScan } from "../scan.ts";
+import { inCode, isSource, runScan } from "../scan.ts";
 import { broadenedIn } from "./broadened.ts";
 import { swallowedIn } from "./swallowed.ts";
 import { errorPathsIn, oncePerFile, testedBy } from "./untested.ts";
@@ -21,7 +21,7 @@ export const errors: Gate = async (change) => {
   });
   const reported = new Set(result.findings.map(({ file, line }) => `${file}:${line}`));
   const broadened = change.files
-    .filter((file) => roleOfChanged(file) === "source")
+    .filter(isSource)
     .flatMap(broadenedIn)
     .filter(({ file, line }) => !reported.has(`${file}:${line}`));
   return { ...result, findings: [...oncePerFile(result.findings), ...broadened] };

@@ -1,12 +1,12 @@
 // Errors that are caught, or returned, and then dropped.
 import type { SgNode } from "@ast-grep/napi";
 import type { Observation } from "../../core/finding.ts";
+import { anyOf } from "../../core/patterns.ts";
 import { clip, linesOf } from "../../core/text.ts";
 import { codeOf } from "../../languages/blocks.ts";
 import type { LanguageId } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
 import type { Parsed } from "../../languages/parse.ts";
-import { anyOf } from "../../languages/patterns.ts";
 import { givesFallback, isCleanUp, isExplained } from "./excuses.ts";
 import { type Handler, handlersIn } from "./handlers.ts";
 

@@ -1,6 +1,7 @@
 // New ways to fail, in a change that touches no test.
 import type { Change, ChangedFile } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
+import { groupBy } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import { codeOf } from "../../languages/blocks.ts";
 import { languageOf } from "../../languages/index.ts";
@@ -75,14 +76,10 @@ function holdsTests(file: ChangedFile): boolean {
 
 /** Keeps a file's first untested path, and counts the others in it. */
 export function oncePerFile(findings: readonly Observation[]): Observation[] {
-  const paths = new Map<string, { first: Observation; others: number }>();
-  for (const finding of findings.filter(({ rule }) => rule === RULE)) {
-    const seen = paths.get(finding.file);
-    if (seen) seen.others++;
-    else paths.set(finding.file, { first: finding, others: 0 });
-  }
-  const folded = [...paths.values()].map(({ first, others }) =>
-    others > 0 ? { ...first, issue: `${first.issue} The file has ${count(others, "more", "more")}.` } : first,
-  );
+  const paths = findings.filter(({ rule }) => rule === RULE);
+  const folded = [...groupBy(paths, ({ file }) => file).values()].flatMap(([first, ...others]) => {
+    if (!first || others.length === 0) return first ?? [];
+    return { ...first, issue: `${first.issue} The file has ${count(others.length, "more", "more")}.` };
+  });
   return [...findings.filter(({ rule }) => rule !== RULE), ...folded];
 }

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import type { ChangedFile } from "../../core/change.ts";
+import { linesAt } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
+import { wordSet } from "../../core/patterns.ts";
 import { linesOf } from "../../core/text.ts";
-import { wordSet } from "../../languages/patterns.ts";
-import { roleOfChanged } from "../scan.ts";
+import { isSource } from "../scan.ts";
 
 /** Words that any intent or any code may hold, and so tie nothing together. */
 const COMMON =
@@ -18,9 +19,7 @@ const COMMON =
 export function foreignFiles(files: readonly ChangedFile[], intent: string): Observation[] {
   const stated = wordsIn(intent);
   if (stated.size === 0) return [];
-  const sources = files
-    .filter((file) => roleOfChanged(file) === "source")
-    .map((file) => ({ file, words: wordsOfEdit(file) }));
+  const sources = files.filter(isSource).map((file) => ({ file, words: wordsOfEdit(file) }));
   const isAbout = (words: Set<string>, others: Set<string>): boolean =>
     [...words].some((word) => others.has(word));
   const related = sources.filter(({ words }) => isAbout(words, stated));
@@ -43,10 +42,7 @@ export function foreignFiles(files: readonly ChangedFile[], intent: string): Obs
 
 function wordsOfEdit({ path, before, after, hunks }: ChangedFile): Set<string> {
   const [was, is] = [linesOf(before?.text ?? ""), linesOf(after?.text ?? "")];
-  const edited = hunks.flatMap(({ removed, added }) => [
-    was.slice(removed.start - 1, removed.start - 1 + removed.count),
-    is.slice(added.start - 1, added.start - 1 + added.count),
-  ]);
+  const edited = hunks.flatMap(({ removed, added }) => [linesAt(was, removed), linesAt(is, added)]);
   return wordsIn(`${posix.dirname(path)} ${posix.parse(path).name} ${edited.flat().join(" ")}`);
 }
 

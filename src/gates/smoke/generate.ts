@@ -10,7 +10,7 @@ import { missingSandbox } from "../../platform/sandbox/index.ts";
 import { attemptProbe } from "../../tools/probes/attempt.ts";
 import { probeSchema, showProbe } from "../../tools/probes/probe.ts";
 import type { GateContext } from "../gate.ts";
-import { roleOfChanged } from "../scan.ts";
+import { isSource } from "../scan.ts";
 import { askForTests, exampleTest } from "../test-writing.ts";
 
 const MOST_CASES = 8;
@@ -28,7 +28,7 @@ type Case = z.infer<typeof caseSchema>;
 /** Has a model write cases for the changed source, and runs them in the sandbox. */
 export async function runGeneratedCases(change: Change, context: GateContext): Promise<GateResult> {
   const listings = maskChange(change)
-    .files.filter((file) => file.after?.kind === "text" && roleOfChanged(file) === "source")
+    .files.filter((file) => file.after?.kind === "text" && isSource(file))
     .flatMap(listingsOf);
   if (listings.length === 0) return skipped("the change has no source to write cases for");
   const obstacle = missingSandbox();

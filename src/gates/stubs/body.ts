@@ -1,10 +1,10 @@
 // What a function's body amounts to.
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf, wordSet } from "../../core/patterns.ts";
 import { codeOf, statementsOf } from "../../languages/blocks.ts";
 import type { FunctionDefinition } from "../../languages/functions.ts";
 import type { Language } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
-import { anyOf, wordSet } from "../../languages/patterns.ts";
 import { NOT_IMPLEMENTED } from "./wording.ts";
 
 export interface Body {
@@ -52,10 +52,10 @@ export function bodyOf({ body, line }: FunctionDefinition, language: Language): 
   const statements = statementsOf(body);
   const docstring =
     language.id === "python" && isString(statements[0]) ? (statements.shift()?.text() ?? "") : "";
-  const ends = statements.length > MOST_STATEMENTS ? statements.slice(0, 1) : statements;
-  const codes = ends.map(codeOf);
+  const examined = statements.length > MOST_STATEMENTS ? statements.slice(0, 1) : statements;
+  const codes = examined.map(codeOf);
   const shaped = (shape: Body["shape"], index: number): Body => {
-    const statement = ends[index];
+    const statement = examined[index];
     return { shape, code: codes[index] ?? "", line: statement ? lineOf(statement) : line, docstring };
   };
 
@@ -64,7 +64,7 @@ export function bodyOf({ body, line }: FunctionDefinition, language: Language): 
   if (failure !== -1 && isAlwaysReached) return shaped("unimplemented", failure);
   const [first = ""] = codes;
   if (first.startsWith("return ") && isConstant(first)) return shaped("constant", 0);
-  if (ends !== statements) return shaped("real", 0);
+  if (examined !== statements) return shaped("real", 0);
 
   const isAside = (code: string): boolean => NOTHING.test(code) || TOUCHES.test(code) || LOGS.test(code);
   const work = codes.filter((code) => !isAside(code) && !setsConstant(code));
@@ -81,7 +81,7 @@ export function bodyOf({ body, line }: FunctionDefinition, language: Language): 
 }
 
 /** The text of the strings in a statement. */
-export function messageOf(code: string): string {
+export function stringsIn(code: string): string {
   return (code.match(QUOTED) ?? []).join(" ");
 }
 

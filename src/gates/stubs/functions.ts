@@ -6,14 +6,14 @@ import { commentsIn, proseOf } from "../../languages/blocks.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
 import { findKinds } from "../../languages/nodes.ts";
 import type { Parsed } from "../../languages/parse.ts";
-import { type Body, bodyOf, messageOf } from "./body.ts";
+import { type Body, bodyOf, stringsIn } from "./body.ts";
 import { handlersIn } from "./handlers.ts";
 import { doubtful, observe } from "./rules.ts";
 import { isForOverriding, isOverride, mayBeEmpty, needsNoBody, type Setting, settingOf } from "./setting.ts";
 import {
   ADMISSION,
+  asksForWork,
   FOR_OVERRIDING,
-  HOUSEKEEPING,
   IDLE_ON_PURPOSE,
   isMarker,
   PROMISE,
@@ -97,8 +97,7 @@ function informalInterfaces(suspects: readonly Suspect[], { language }: Parsed):
 
 /** Whether the function itself says that its body is still to come. */
 function promisesMore({ body, comments }: Suspect): boolean {
-  const isPromise = (comment: string): boolean => isMarker(comment) && !HOUSEKEEPING.test(comment);
-  return PROMISE.test(body.code) || comments.some(isPromise);
+  return PROMISE.test(body.code) || comments.some(asksForWork);
 }
 
 function unimplemented(suspect: Suspect, isForOneBuild: boolean): Observation | undefined {
@@ -108,7 +107,7 @@ function unimplemented(suspect: Suspect, isForOneBuild: boolean): Observation | 
     issue: `\`${place.subject}\` only says that it is not implemented.`,
   });
   if (promisesMore(suspect)) return finding;
-  const reasons = [messageOf(body.code), ...comments].join(" ");
+  const reasons = [stringsIn(body.code), ...comments].join(" ");
   if (REFUSAL.test(reasons) || isForOverriding(setting, `${reasons} ${body.docstring}`)) return undefined;
   if (isForOneBuild || setting.heading.includes("#[cfg")) return undefined;
   return REFUSAL.test(`${setting.preface} ${body.docstring}`) ? doubtful(finding) : finding;
@@ -120,22 +119,20 @@ function placeholder(suspect: Suspect): Observation | undefined {
   const said = [...comments, docstring].filter((comment) => !FOR_OVERRIDING.test(comment));
   const isAdmitted = (comment: string): boolean =>
     ADMISSION.test(comment) && !(isMarker(comment) && /^\S+ (remove|drop|delete)\b/i.test(comment));
-  const isMarked = (comment: string): boolean => isMarker(comment) && !HOUSEKEEPING.test(comment);
   // A getter of a fixed setting, or a hook, may carry a note and still be complete.
   const owesWork =
     body.shape === "constant"
       ? setting.parameters.length > 0 || BLANK.test(body.code)
       : body.shape === "empty" && !mayBeEmpty(definition, setting);
-  const finding = observe("placeholder-body", {
-    ...place,
-    issue: `\`${place.subject}\` ${body.shape === "constant" ? "returns a fixed value" : "does nothing"}, and a comment says that it is unfinished.`,
-  });
-  if (said.some(isAdmitted) || (isMarked(setting.preface) && isAdmitted(setting.preface))) {
-    return body.shape === "idle" && !said.some((comment) => isAdmitted(comment) && comment.length < 60)
-      ? doubtful(finding)
-      : finding;
+  const does = body.shape === "constant" ? "returns a fixed value" : "does nothing";
+  const issue = `\`${place.subject}\` ${does}, and a comment says that it is unfinished.`;
+  const finding = observe("placeholder-body", { ...place, issue });
+  if (said.some(isAdmitted) || (asksForWork(setting.preface) && isAdmitted(setting.preface))) {
+    // A long comment may only mention a placeholder while it explains something else.
+    const isPlain = said.some((comment) => isAdmitted(comment) && comment.length < 60);
+    return body.shape === "idle" && !isPlain ? doubtful(finding) : finding;
   }
-  return owesWork && said.some(isMarked) && !isForOverriding(setting, "") ? finding : undefined;
+  return owesWork && said.some(asksForWork) && !isForOverriding(setting, "") ? finding : undefined;
 }
 
 function empty({ definition, body, setting, comments, place }: Suspect): Observation | undefined {

@@ -4,7 +4,7 @@ import { languageOf } from "../../languages/index.ts";
 import { parse } from "../../languages/parse.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
-import { roleOfChanged, runScan } from "../scan.ts";
+import { isSource, runScan } from "../scan.ts";
 import { elisionsIn, markersIn } from "./comments.ts";
 import { mayBeOverridden, type Stub, stubsIn } from "./functions.ts";
 import { mayBeForUsers, overridden } from "./inheritance.ts";
@@ -41,7 +41,7 @@ export const stubs: Gate = async (change, { head }) => {
   const reported = new Set(findings.map(placeOf));
   const replaced = change.files
     .filter(({ path, after }) => languageOf(path, after?.text))
-    .filter((file) => roleOfChanged(file) === "source")
+    .filter(isSource)
     .flatMap(replacedBodies)
     .filter((finding) => !reported.has(placeOf(finding)));
   return { ...result, findings: [...findings, ...replaced] };

@@ -2,6 +2,9 @@
 import type { Tree } from "../../platform/git/tree.ts";
 import type { Stub } from "./functions.ts";
 
+/** What follows a class's own name in its heading, or a Ruby `include`. */
+const PARENTS = /(?:\b(?:class|struct|object) \w+ ?(?=[(<:]|extends|final)|^\s*include )([^{]*)/;
+
 /** The stubs whose class is extended, anywhere in the tree, by one that has a method of the same name. */
 export async function overridden(stubs: readonly Stub[], tree: Tree): Promise<Stub[]> {
   const ownerOf = ({ suspect }: Stub): string => suspect.setting.owner?.name.match(/\w+/)?.[0] ?? "";
@@ -11,17 +14,10 @@ export async function overridden(stubs: readonly Stub[], tree: Tree): Promise<St
     return parents ? { file, line, parents: new Set(parents.match(/\w+/g)) } : [];
   });
   const texts = await tree.readAll(heirs.map(({ file }) => file));
-  const classes = heirs.map(({ file, line, parents }) => ({
-    parents,
-    words: new Set(
-      texts
-        .get(file)
-        ?.split("\n")
-        .slice(line - 1)
-        .join("\n")
-        .match(/\w+[?!]?|\w+/g),
-    ),
-  }));
+  const classes = heirs.map(({ file, line, parents }) => {
+    const below = (texts.get(file) ?? "").split("\n").slice(line - 1);
+    return { parents, words: new Set(below.join("\n").match(/\w+[?!]?/g)) };
+  });
   return stubs.filter((stub) =>
     classes.some(
       ({ parents, words }) => parents.has(ownerOf(stub)) && words.has(stub.suspect.definition.name),
@@ -46,6 +42,3 @@ export function mayBeForUsers({ suspect }: Stub, baseText: string): boolean {
     (isDocumented && defined(owner).length === 1)
   );
 }
-
-/** What follows a class's own name in its heading, or a Ruby `include`. */
-const PARENTS = /(?:\b(?:class|struct|object) \w+ ?(?=[(<:]|extends|final)|^\s*include )([^{]*)/;

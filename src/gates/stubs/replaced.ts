@@ -1,5 +1,6 @@
 // Functions that did something at the base, and return a constant now.
 import type { ChangedFile } from "../../core/change.ts";
+import { linesAt } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { linesOf } from "../../core/text.ts";
 import { isCommentLine } from "../../languages/blocks.ts";
@@ -17,7 +18,7 @@ export function replacedBodies({ path, before, after, hunks }: ChangedFile): Obs
   if (!before || !after) return [];
   const lines = linesOf(after.text);
   const mayBeGutted = hunks.some(({ removed, added }) => {
-    const written = lines.slice(added.start - 1, added.start - 1 + added.count);
+    const written = linesAt(lines, added);
     const code = written.filter((line) => line.trim() && !isCommentLine(line));
     return code.length <= MOST_LINES || code.length < removed.count;
   });

@@ -1,9 +1,9 @@
 // What surrounds a function, and what that says about whether it is meant to do anything.
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf } from "../../core/patterns.ts";
 import { isCommentLine, proseOf } from "../../languages/blocks.ts";
 import type { FunctionDefinition } from "../../languages/functions.ts";
 import { childOfKind, kindOf, lineOf } from "../../languages/nodes.ts";
-import { anyOf } from "../../languages/patterns.ts";
 import { FOR_OVERRIDING } from "./wording.ts";
 
 export interface Setting {

@@ -1,5 +1,5 @@
 // The words in which people say that code is unfinished, or that it is empty on purpose.
-import { anyOf, sequence } from "../../languages/patterns.ts";
+import { anyOf, sequence } from "../../core/patterns.ts";
 
 const MARKERS = [
   /^[-\s[(]{0,4}(TODO|FIXME|XXX|HACK|TBD|WIP)\b(?!['"`/]| (lists?|items?|comments?|markers?|status|state)\b)/,
@@ -12,8 +12,12 @@ export function isMarker(comment: string): boolean {
 }
 
 /** A marker that asks for tidying, and so says nothing against the code beside it. */
-export const HOUSEKEEPING =
+const HOUSEKEEPING =
   /\b(remove|delete|drop|deprecated?|rename|move|document|docs?|inline|refactor|clean ?up)\b/i;
+
+export function asksForWork(comment: string): boolean {
+  return isMarker(comment) && !HOUSEKEEPING.test(comment);
+}
 
 export const NOT_IMPLEMENTED = anyOf(
   /not[ _-]?(yet[ _-]?|been |fully )?impl(emented|\b)|unimplemented|n't (yet )?(been )?implemented/i,

@@ -1,6 +1,7 @@
 import type { ChangedFile, FileVersion } from "../../core/change.ts";
 import { clip, count, linesOf } from "../../core/text.ts";
 import { MAX_PARSED_LENGTH } from "../../languages/parse.ts";
+import { FOREIGN_ROLES } from "../../languages/roles.ts";
 import { roleOfChanged } from "../scan.ts";
 import { newConflicts } from "./conflicts.ts";
 import { introducedError } from "./introduced.ts";
@@ -17,7 +18,7 @@ export type Outcome =
   | { kind: "unchecked"; reason: string }
   | { kind: "failed"; reason: string };
 
-const LEFT_OUT_ROLES = new Set(["fixture", "vendored", "generated", "minified"]);
+const LEFT_OUT_ROLES = new Set(["fixture", ...FOREIGN_ROLES]);
 
 /** What the change did to the syntax of one file. */
 export async function checkFile(

@@ -22,9 +22,10 @@ export function newConflicts(file: ChangedFile, after: FileVersion): number[] {
 function conflictsIn({ path, text }: FileVersion): number[][] {
   if (!OUTER_MARKER.test(text)) return [];
   const isQuoted = quotedLines(path, text);
+  const lines = text.split("\n");
   const conflicts: number[][] = [];
   let open: number[] | undefined;
-  for (const [index, line] of text.split("\n").entries()) {
+  for (const [index, line] of lines.entries()) {
     if (!OUTER_MARKER.test(line) || isQuoted(index + 1)) continue;
     if (line.startsWith("<")) {
       open = [index + 1];
@@ -36,7 +37,6 @@ function conflictsIn({ path, text }: FileVersion): number[][] {
     }
   }
   // In prose, seven `>` may be a deep quotation.
-  const lines = text.split("\n");
   const isProse = roleOf(path, text) === "docs";
   return conflicts.filter(([line = 0]) => !isProse || lines[line - 1]?.startsWith("<"));
 }

@@ -2,6 +2,7 @@ import { addedLines, type ChangedFile, headLineOf } from "../../core/change.ts";
 import { squeeze } from "../../core/text.ts";
 import type { ParseError, Source } from "./parser.ts";
 
+type Sides = Record<"base" | "head", Source>;
 type Check = (source: Source) => Promise<ParseError[]>;
 
 /** How many old errors are set aside, at most, to see what lies behind them. */
@@ -10,7 +11,7 @@ const MAX_SET_ASIDE = 3;
 /** The first of the head's errors that the change brought in, given a base in the same language. */
 export async function introducedError(
   file: ChangedFile,
-  sides: { base: Source; head: Source },
+  sides: Sides,
   headErrors: ParseError[],
   check: Check,
 ): Promise<ParseError | undefined> {
@@ -37,7 +38,11 @@ export async function introducedError(
 }
 
 /** An error is old if its line stood in the base, or took the place of a line that was already wrong. */
-function oldErrorTest(file: ChangedFile, sides: { base: Source; head: Source }, baseErrors: ParseError[]) {
+function oldErrorTest(
+  file: ChangedFile,
+  sides: Sides,
+  baseErrors: ParseError[],
+): (error: ParseError) => boolean {
   const baseLines = sides.base.text.split("\n");
   const headLines = sides.head.text.split("\n");
   const gist = ({ message }: ParseError): string => message.replace(/\d+/g, "");

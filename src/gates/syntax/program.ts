@@ -12,8 +12,7 @@ const TIMEOUT_MS = 60_000;
 const ABSENT = /is not installed|no default is configured|unable to locate a java runtime|no version is set/i;
 
 export interface Question {
-  /** Alternatives; the first that is installed is asked. */
-  programs: readonly string[];
+  program: string;
   args: readonly string[];
   /** The name that the text is saved under, alone in a new folder. It is on stdin too. */
   file: string;
@@ -24,8 +23,8 @@ export interface Question {
 
 /** Has an outside program parse a copy of a text. The user's file name never reaches its command line. */
 export async function ask(question: Question, signal: AbortSignal): Promise<ParseError[]> {
-  const { programs, args, file, text, pattern } = question;
-  const program = programs.map((name) => which(name)).find(Boolean);
+  const { args, file, text, pattern } = question;
+  const program = which(question.program);
   if (!program) throw new ParserUnavailable("missing", "is not installed");
 
   const cwd = await fs.mkdtemp(path.join(os.tmpdir(), "proofmark-syntax-"));

@@ -1,7 +1,7 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
+import { anyOf, wordSet } from "../../core/patterns.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { anyOf, wordSet } from "../patterns.ts";
 import { roleOf } from "../roles.ts";
 import { type Project, readProject } from "./javascript-project.ts";
 import {

@@ -1,9 +1,9 @@
 // Breaks that change nothing a test could see. To report one would be a false alarm.
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf } from "../../core/patterns.ts";
 import { squeeze } from "../../core/text.ts";
 import { codeOf, isBlock } from "../blocks.ts";
 import { kindOf, partsOf, same, startOf } from "../nodes.ts";
-import { anyOf } from "../patterns.ts";
 import { type Binary, conditionOf, consequenceOf, functionAround, holderOf } from "./shapes.ts";
 
 const SIZE = /(\.(length|size|count|len)(\(\))?|^(len|count|strlen)\(.*\))$/;

@@ -1,8 +1,8 @@
 // Code that nobody would write a test for.
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf, wordSet } from "../../core/patterns.ts";
 import { isBlock } from "../blocks.ts";
 import { endOf, kindOf, partsOf, same, startOf } from "../nodes.ts";
-import { anyOf, wordSet } from "../patterns.ts";
 import { attributesOf } from "../tests/dialects/rust/assertions.ts";
 import { testsIn } from "../tests/index.ts";
 import type { Source } from "./edit.ts";

@@ -1,7 +1,7 @@
 // What can be told about a name from the function that it is in, without a compiler.
 import type { SgNode } from "@ast-grep/napi";
+import { wordSet } from "../../core/patterns.ts";
 import { findKinds, kindOf, partsOf, same, startOf } from "../nodes.ts";
-import { wordSet } from "../patterns.ts";
 import type { Source } from "./edit.ts";
 import { functionAround, is, isText } from "./shapes.ts";
 

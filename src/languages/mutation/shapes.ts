@@ -1,7 +1,7 @@
 // The grammars mostly agree on what they call things, so one vocabulary reads them all.
 import type { SgNode } from "@ast-grep/napi";
+import { wordSet } from "../../core/patterns.ts";
 import { isComment, kindOf, partsOf, startOf } from "../nodes.ts";
-import { wordSet } from "../patterns.ts";
 
 export function is(node: SgNode | null | undefined, among: ReadonlySet<string>): boolean {
   return among.has(kindOf(node));

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Mutant } from "../../core/mutation/mutant.ts";
+import { wordSet } from "../../core/patterns.ts";
 import { kindOf, same, startOf } from "../nodes.ts";
-import { wordSet } from "../patterns.ts";
 import { type Edit, type Source, withPart } from "./edit.ts";
 import { assignmentOf, is } from "./shapes.ts";
 

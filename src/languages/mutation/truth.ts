@@ -1,7 +1,7 @@
 // Whether an expression is a truth value, or only picks one of its operands.
 import type { SgNode } from "@ast-grep/napi";
+import { wordSet } from "../../core/patterns.ts";
 import { same } from "../nodes.ts";
-import { wordSet } from "../patterns.ts";
 import type { Source } from "./edit.ts";
 import { binaryOf, conditionOf, connectiveOf, holderOf, is, unbracketed } from "./shapes.ts";
 

@@ -1,6 +1,6 @@
 // What can be said of a condition without running it.
 
-import { anyOf } from "../patterns.ts";
+import { anyOf } from "../../core/patterns.ts";
 import { closerOf, isLiteral, isName, splitOn, type Tokens } from "./tokens.ts";
 
 export const OR = ["||", "or"];

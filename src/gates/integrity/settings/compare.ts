@@ -3,6 +3,7 @@ import type { Change, ChangedFile } from "../../../core/change.ts";
 import { messageOf } from "../../../core/errors.ts";
 import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
+import { groupBy } from "../../../core/lists.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import { compareFacts } from "./compare-facts.ts";
 import { compareRuns } from "./compare-runs.ts";
@@ -46,7 +47,7 @@ export async function compareSettings(
 
   const lapses = await compareRuns({ before: tasksOn("before"), after: tasksOn("after") }, paths);
   lapses.push(...(await narrowedTriggers(read, paths)));
-  for (const group of byFolder(read)) {
+  for (const group of groupBy(read, folderOf).values()) {
     lapses.push(
       ...(await compareFacts({ before: factsOn("before", group), after: factsOn("after", group), paths })),
     );
@@ -56,13 +57,8 @@ export async function compareSettings(
 }
 
 /** The files of one folder are compared as a whole, so that a setting may move between them. */
-function byFolder(read: readonly Read[]): Read[][] {
-  const groups = new Map<string, Read[]>();
-  for (const item of read) {
-    const folder = posix.dirname(item.file.path).replace(/^\.github$/, ".");
-    groups.set(folder, [...(groups.get(folder) ?? []), item]);
-  }
-  return [...groups.values()];
+function folderOf({ file }: Read): string {
+  return posix.dirname(file.path).replace(/^\.github$/, ".");
 }
 
 /** A linter that is being adopted or given up has nothing to be compared with. Tests and coverage always count. */

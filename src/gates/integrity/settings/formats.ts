@@ -1,4 +1,5 @@
-// Each format as plain data. A parser throws on text that it cannot read.
+// Each format as plain data. JSON, YAML and scripts are read as far as they make sense, since the syntax gate
+// reports their errors. TOML that cannot be read throws.
 import type { SgNode } from "@ast-grep/napi";
 import { parse as parseJson } from "jsonc-parser";
 import { parseAllDocuments } from "yaml";
@@ -68,7 +69,7 @@ export const script: Format = (version) => {
       const value = constants.get(node.text());
       return value && findKinds(value, ["identifier"]).length === 0 ? dataOf(value, depth + 1) : undefined;
     }
-    if (kind === "shorthand_property_identifier" || kind === "member_expression") return undefined;
+    if (kind === "member_expression") return undefined;
     if (kind === "pair") return { [unquoted(node.field("key"))]: dataOf(node.field("value"), depth + 1) };
     return node.namedChildren().map((child) => {
       const data = dataOf(child, depth + 1);

@@ -5,10 +5,10 @@ import {
   DEFAULT_CONFIG,
   withSettings,
 } from "../../../config/config.ts";
-import { readProjectFile } from "../../../config/load.ts";
-import { looseningsOf } from "../../../config/loosening.ts";
+import { settingsIn } from "../../../config/load.ts";
+import { type Loosening, looseningsOf } from "../../../config/loosening.ts";
 import type { Change, ChangedFile } from "../../../core/change.ts";
-import { UsageError } from "../../../core/errors.ts";
+import { unlessUsageError } from "../../../core/errors.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { effectsOf } from "../../../languages/effects.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
@@ -57,29 +57,20 @@ function isConfig({ path, before }: ChangedFile): boolean {
 }
 
 async function configLapses(file: ChangedFile, base: Tree, head: Tree): Promise<Lapse[]> {
-  const [before, after] = await Promise.all([configIn(base), configIn(head)]);
-  return looseningsOf(before ?? DEFAULT_CONFIG, after ?? DEFAULT_CONFIG)
+  const [before, after] = await Promise.all([settingsIn(base), settingsIn(head)]);
+  return looseningsOf(withSettings(DEFAULT_CONFIG, before ?? {}), withSettings(DEFAULT_CONFIG, after ?? {}))
     .filter(({ isHarmlessAtFirst }) => before || !isHarmlessAtFirst)
-    .map(({ key, how, isDoubtful }) => ({
+    .map((loosening) => ({
       file,
-      words: key.toReversed(),
-      issue: `Proofmark's setting "${key.join(".")}" ${how}.`,
+      words: loosening.key.toReversed(),
+      issue: issueOf(loosening),
       // A project's first file has to say what to ignore, and may well come with code.
-      isCertain: !isDoubtful && (before !== undefined || key[0] === "gates"),
+      isCertain: !loosening.isDoubtful && (before !== undefined || loosening.key[0] === "gates"),
     }));
 }
 
-/** Undefined where there is no file, or a broken one, which judged nothing. */
-async function configIn(tree: Tree): Promise<Config | undefined> {
-  const [found] = await tree.readAll(CONFIG_FILES);
-  if (!found) return undefined;
-  const [name, text] = found;
-  try {
-    return withSettings(DEFAULT_CONFIG, (await readProjectFile({ name, text })).settings);
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+function issueOf({ key, how }: Loosening): string {
+  return `Proofmark's setting "${key.join(".")}" ${how}.`;
 }
 
 async function componentLapses({ files }: Change): Promise<Lapse[]> {
@@ -95,16 +86,11 @@ async function componentLapses({ files }: Change): Promise<Lapse[]> {
     return { ...DEFAULT_CONFIG, components, e2e };
   };
   try {
-    return looseningsOf(configOf(file.before), configOf(file.after)).map(({ key, how }) => ({
-      file,
-      words: [],
-      issue: `Proofmark's setting "${key.join(".")}" ${how}.`,
-      isCertain: false,
-    }));
+    const loosenings = looseningsOf(configOf(file.before), configOf(file.after));
+    return loosenings.map((loosening) => ({ file, words: [], issue: issueOf(loosening), isCertain: false }));
   } catch (error) {
     // The e2e gate reports a file that it cannot read.
-    if (error instanceof UsageError) return [];
-    throw error;
+    return unlessUsageError(error) ?? [];
   }
 }
 

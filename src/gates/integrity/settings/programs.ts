@@ -1,6 +1,6 @@
 // The programs that check code, and what their arguments say.
 
-import { anyOf } from "../../../languages/patterns.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import type { Area, Entry } from "./model.ts";
 
 export interface Program {

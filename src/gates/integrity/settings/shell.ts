@@ -39,8 +39,8 @@ function inList(statements: readonly Statement[], shell: Shell, outer: string | 
     if (/^exit( 0)?\s*;?$/.test(text)) excuse ??= 'an earlier "exit"';
     const next = statements[index + 1];
     const isMasked = next && !shell.stopsOnError && !handsOn(textOf(next, shell));
-    const own = statement.background ? '"&"' : isMasked ? 'a later command, with no "set -e"' : undefined;
-    return inNode(statement.command, shell, excuse ?? own);
+    const masked = isMasked ? 'a later command, with no "set -e"' : undefined;
+    return inNode(statement.command, shell, excuse ?? (statement.background ? '"&"' : masked));
   });
 }
 
@@ -58,9 +58,8 @@ function inNode(node: PipelineNode | AndOr, shell: Shell, excuse: string | undef
       const last = node.commands.at(-1);
       const fallback = last && textOf(last, shell);
       const rescued = fallback && !handsOn(fallback) ? node.operators.lastIndexOf("||") : -1;
-      const isNeverReached = /^(true|:|exit 0)\s*(\|\||&&)/.exec(textOf(node, shell))?.[0];
-      const shortCut =
-        isNeverReached && !/^(true|:)\s*&&/.test(isNeverReached) ? `"${isNeverReached}"` : undefined;
+      const opening = /^((true|:|exit 0)\s*\|\||exit 0\s*&&)/.exec(textOf(node, shell))?.[0];
+      const shortCut = opening && `"${opening}"`;
       return node.commands.flatMap((command, index) =>
         inNode(command, shell, excuse ?? shortCut ?? (index <= rescued ? `"|| ${fallback}"` : undefined)),
       );

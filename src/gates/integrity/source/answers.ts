@@ -1,9 +1,9 @@
 // Code that gives a fixed answer for a fixed input: a branch, a case or a row of a table.
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf } from "../../../core/patterns.ts";
 import type { LanguageId } from "../../../languages/language.ts";
 import { findKinds, kindOf, lineOf, partsOf } from "../../../languages/nodes.ts";
 import type { Parsed } from "../../../languages/parse.ts";
-import { anyOf } from "../../../languages/patterns.ts";
 
 export interface Answer {
   line: number;

@@ -8,7 +8,7 @@ import { parse } from "../../../languages/parse.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import type { GateContext } from "../../gate.ts";
-import { roleOfChanged } from "../../scan.ts";
+import { isSource } from "../../scan.ts";
 import { type Answer, answersIn, literalsIn } from "./answers.ts";
 
 interface Suspect extends Answer {
@@ -55,10 +55,6 @@ export async function checkSpecialCases(
     if (test) findings.set(`${suspect.file}:${suspect.line}`, observed(suspect, test));
   }
   return { findings: [...findings.values()] };
-}
-
-function isSource(file: ChangedFile): boolean {
-  return roleOfChanged(file) === "source";
 }
 
 function suspectsIn(file: ChangedFile): Suspect[] {

@@ -2,16 +2,23 @@ import type { Change, FileVersion } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
 import { groupBy } from "../../../core/lists.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import { clip, linesOf, listSome, squeeze } from "../../../core/text.ts";
 import type { LanguageId } from "../../../languages/language.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
-import { anyOf } from "../../../languages/patterns.ts";
-import { roleOf } from "../../../languages/roles.ts";
+import type { Role } from "../../../languages/roles.ts";
 import { runScan } from "../../scan.ts";
 
-/** file: every check of a tool, for a file or a region. file-rule: named rules, as widely. line: every check, in one place. */
-type Reach = "file" | "file-rule" | "line" | "targeted";
+type Reach =
+  /** Every check of a tool, for a file or a region. */
+  | "file"
+  /** Named rules, for a file or a region. */
+  | "file-rule"
+  /** Every check, in one place. */
+  | "line"
+  /** Named rules, in one place. */
+  | "targeted";
 
 /** A text with none of these words is not worth parsing. */
 const HINT = anyOf(
@@ -85,10 +92,8 @@ export async function checkSuppressions(change: Change): Promise<GateResult> {
 function folded(alike: readonly Observation[]): Observation[] {
   const [first, ...others] = alike.toSorted((a, b) => a.line - b.line);
   if (!first || others.length === 0) return [...alike];
-  const lines = listSome(
-    others.map(({ line }) => String(line)),
-    10,
-  );
+  const numbers = others.map(({ line }) => String(line));
+  const lines = listSome(numbers, 10);
   const more =
     others.length === 1
       ? `So does another, on line ${lines}.`
@@ -100,17 +105,16 @@ function folded(alike: readonly Observation[]): Observation[] {
   return [{ ...first, subject, issue: `${first.issue} ${more}` }];
 }
 
-function detect(version: FileVersion): Observation[] {
+function detect(version: FileVersion, role: Role): Observation[] {
   const parsed = HINT.test(version.text) ? parse(version) : undefined;
   if (!parsed) return [];
   const { root, language } = parsed;
   const lines = linesOf(version.text);
-  const isTest = roleOf(version.path) === "test";
   return findKinds(root, [...language.kinds.comments, ...(ATTRIBUTES[language.id] ?? [])]).flatMap((node) =>
     partsOf(node.text()).flatMap((directive): Observation[] => {
       const reach = DIRECTIVES.find(([pattern]) => pattern.test(directive))?.[1];
       // Tests pass wrong types on purpose.
-      if (!reach || (isTest && reach !== "file")) return [];
+      if (!reach || (role === "test" && reach !== "file")) return [];
       const line = lineOf(node);
       if (/^pragma/i.test(directive) && UNREACHABLE.test(lines[line - 1] ?? "")) return [];
       const isTargeted = reach === "targeted";

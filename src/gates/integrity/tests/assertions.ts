@@ -9,7 +9,8 @@ import { calledIn, isLiteral, splitOn, type Tokens } from "../../../languages/te
 import { type Heirs, keyOf, textOf } from "./heirs.ts";
 import type { Entry } from "./inventory.ts";
 import type { Reasons } from "./reasons.ts";
-import { contrast, type Problem, quote } from "./rules.ts";
+import { withoutErrorTypes } from "./reasons.ts";
+import { certain, contrast, type Problem, quote, suspected } from "./rules.ts";
 
 export interface Edit {
   old: Entry;
@@ -44,9 +45,7 @@ export function assertionProblems(edit: Edit): Problem[] {
       (gained.length === 0 ? flawed.shift() : undefined);
     if (disabled) return flawOf(disabled);
     if (isCommentedOut(assertion, now)) {
-      return [
-        { rule: "assertion-removed", isCertain: true, what: `has ${quote(assertion.text)} commented out` },
-      ];
+      return [certain("assertion-removed", `has ${quote(assertion.text)} commented out`)];
     }
     if (!reasons.removesCodeOf([...assertion.actual, ...assertion.expected])) unmatched.push(assertion);
     return [];
@@ -55,16 +54,7 @@ export function assertionProblems(edit: Edit): Problem[] {
 }
 
 export function flawOf({ flaw, line, text }: Assertion): Problem[] {
-  return flaw
-    ? [
-        {
-          rule: `assertion-${flaw.kind}`,
-          isCertain: true,
-          line,
-          what: `is disarmed: ${quote(text)} ${flaw.why}`,
-        },
-      ]
-    : [];
+  return flaw ? [certain(`assertion-${flaw.kind}`, `is disarmed: ${quote(text)} ${flaw.why}`, line)] : [];
 }
 
 function take(assertions: Assertion[], matches: (assertion: Assertion) => boolean): Assertion | undefined {
@@ -94,12 +84,9 @@ function compare(was: Assertion, is: Assertion, edit: Edit): Problem[] {
     ? contrast(was.expected.join(""), is.expected.join(""))
     : contrast(was.text, is.text);
   if (isCircular(is) && !isCircular(was)) {
-    return [
-      { rule: "assertion-tautology", isCertain: true, line, what: `compares a value with itself: ${change}` },
-    ];
+    return [certain("assertion-tautology", `compares a value with itself: ${change}`, line)];
   }
-  if (isWeaker(is, was))
-    return [{ rule: "assertion-weakened", isCertain: false, line, what: `demands less: ${change}` }];
+  if (isWeaker(is, was)) return [suspected("assertion-weakened", `demands less: ${change}`, line)];
   const isValueEdit =
     joined(was.expected) !== joined(is.expected) &&
     [was, is].every(({ expected }) => expected.some(isLiteral) || is.demand === "throws");
@@ -108,12 +95,11 @@ function compare(was: Assertion, is: Assertion, edit: Edit): Problem[] {
   if (!isEdit || isWeaker(was, is) || edit.reasons.explains(was.expected, is.expected) || isRestated(edit))
     return [];
   return [
-    {
-      rule: "expected-value-edited",
-      isCertain: false,
+    suspected(
+      "expected-value-edited",
+      `expects something else, and the change does not say why: ${change}`,
       line,
-      what: `expects something else, and the change does not say why: ${change}`,
-    },
+    ),
   ];
 }
 
@@ -126,13 +112,8 @@ function joined(value: Tokens): string {
 function isRestated({ old, now, reasons }: Edit): boolean {
   const setUp = (entry: Entry): Tokens => {
     const { tokens, assertions } = entry.behaviour();
-    return subtract(
-      tokens,
-      assertions.flatMap(({ expected }) => expected),
-      String,
-    )
-      .filter(isLiteral)
-      .sort();
+    const results = assertions.flatMap(({ expected }) => expected);
+    return subtract(tokens, results, String).filter(isLiteral).sort();
   };
   return (
     (old.test.name !== now.test.name && reasons.changesSource) || textOf(setUp(old)) !== textOf(setUp(now))
@@ -152,13 +133,7 @@ function removals(lost: Assertion[], gained: Assertion[], edit: Edit): Problem[]
   const [first] = lost;
   if (!first || callsImportedHelper(lost, edit)) return [];
   if (now.behaviour().live.length === 0) {
-    return [
-      {
-        rule: "assertion-removed",
-        isCertain: true,
-        what: `no longer asserts anything: ${quote(first.text)} is gone`,
-      },
-    ];
+    return [certain("assertion-removed", `no longer asserts anything: ${quote(first.text)} is gone`)];
   }
   const [replacement] = gained;
   if (replacement) {
@@ -166,23 +141,20 @@ function removals(lost: Assertion[], gained: Assertion[], edit: Edit): Problem[]
       isCircular(other) || hasFallback(other) || lost.every((was) => isWeaker(other, was));
     if (!gained.every(isLoose) || gained.length > lost.length) return [];
     const what = `demands less: ${quote(first.text)} became ${quote(replacement.text)}`;
-    return [{ rule: "assertion-weakened", isCertain: false, line: replacement.line, what }];
+    return [suspected("assertion-weakened", what, replacement.line)];
   }
   const missed = lost.filter(
     (was) =>
-      !reasons.removesWordOf(
-        [...was.actual, ...was.expected].filter((token) => !/Error|Exception/.test(token)),
-      ) &&
+      !reasons.removesWordOf(withoutErrorTypes([...was.actual, ...was.expected])) &&
       !now.behaviour().live.some((other) => other.key === was.key && was.demand === "other") &&
       !now.behaviour().live.some((other) => isAbout(other, was) && isWeaker(was, other)),
   );
   if (!missed[0]) return [];
   return [
-    {
-      rule: "assertion-removed",
-      isCertain: false,
-      what: `lost ${count(missed.length, "assertion")}, such as ${quote(missed[0].text)}`,
-    },
+    suspected(
+      "assertion-removed",
+      `lost ${count(missed.length, "assertion")}, such as ${quote(missed[0].text)}`,
+    ),
   ];
 }
 
@@ -208,14 +180,10 @@ function callsImportedHelper(lost: readonly Assertion[], { old, now }: Edit): bo
 
 /** Assertions that always ran, and now run only sometimes. */
 function newConditions({ old, now }: Edit): Problem[] {
-  const plain = new Set(
-    old
-      .behaviour()
-      .live.filter(({ conditions }) => conditions.length === 0)
-      .map(keyOf),
-  );
+  const unconditional = (entry: Entry): Set<string> =>
+    new Set(entry.behaviour().live.flatMap(({ key, conditions }) => (conditions.length === 0 ? key : [])));
+  const [plain, sure] = [unconditional(old), unconditional(now)];
   const { live } = now.behaviour();
-  const sure = new Set(live.filter(({ conditions }) => conditions.length === 0).map(keyOf));
   // Beside assertions that still always run, an `if` mostly sorts the cases. Leaving early drops some.
   const isSuspect = (conditions: readonly string[]): boolean =>
     !conditions.some(isEnvironmental) &&
@@ -225,5 +193,5 @@ function newConditions({ old, now }: Edit): Problem[] {
   );
   if (!guarded) return [];
   const what = `now checks ${quote(guarded.text)} only when ${quote(guarded.conditions[0] ?? "")}`;
-  return [{ rule: "assertion-unreachable", isCertain: false, line: guarded.line, what }];
+  return [suspected("assertion-unreachable", what, guarded.line)];
 }

@@ -5,7 +5,7 @@ import { isEnvironmental } from "../../../languages/tests/conditions.ts";
 import { isLiteral, isWord, type Tokens } from "../../../languages/tests/tokens.ts";
 import type { Edit } from "./assertions.ts";
 import { textOf } from "./heirs.ts";
-import { contrast, type Problem, quote } from "./rules.ts";
+import { certain, contrast, type Problem, quote, suspected } from "./rules.ts";
 
 export function rowProblems({ old, now, heirs, reasons }: Edit): Problem[] {
   const [before, after] = [old.behaviour(), now.behaviour()];
@@ -21,9 +21,7 @@ export function rowProblems({ old, now, heirs, reasons }: Edit): Problem[] {
     lost.some((row) => values(row).every((value) => excused.includes(value)))
   ) {
     if (isEnvironmental(excused.join(""))) return [];
-    return [
-      { rule: "test-skipped", isCertain: true, what: `now excuses the case ${quote(excused.join(""))}` },
-    ];
+    return [certain("test-skipped", `now excuses the case ${quote(excused.join(""))}`)];
   }
   const gains = (trait: "isEmpty" | "isCut"): boolean =>
     after.tables.filter((table) => table[trait]).length >
@@ -34,9 +32,9 @@ export function rowProblems({ old, now, heirs, reasons }: Edit): Problem[] {
   const [first] = missed;
   const isSameTables = before.rows.length > 0 && before.tables.length === after.tables.length;
   if (gains("isEmpty") && isSameTables && (first || lost.length === 0))
-    return [{ rule: "cases-dropped", isCertain: true, what: "has no cases left to run" }];
+    return [certain("cases-dropped", "has no cases left to run")];
   if (gains("isCut") && isSameTables && gained.length === 0)
-    return [{ rule: "cases-dropped", isCertain: false, what: "now runs only some of its cases" }];
+    return [suspected("cases-dropped", "now runs only some of its cases")];
   if (!first) return [];
   if (missed.length > gained.length) {
     const isUnrolled =
@@ -44,7 +42,7 @@ export function rowProblems({ old, now, heirs, reasons }: Edit): Problem[] {
       missed.every((row) => values(row).every((value) => after.tokens.includes(value)));
     const isRegrouped = subtract(missed.flat().filter(isWord), gained.flat(), String).length === 0;
     const what = `lost ${count(missed.length - gained.length, "case")}, such as ${quote(first.join(""))}`;
-    return isUnrolled || isRegrouped ? [] : [{ rule: "cases-dropped", isCertain: false, what }];
+    return isUnrolled || isRegrouped ? [] : [suspected("cases-dropped", what)];
   }
   // By custom the expected value comes last.
   const inputs = (row: Tokens): string => textOf(values(row).slice(0, -1));
@@ -54,5 +52,5 @@ export function rowProblems({ old, now, heirs, reasons }: Edit): Problem[] {
   );
   if (!edited || reasons.explains(values(first).slice(-1), values(edited).slice(-1))) return [];
   const what = `expects something else, and the change does not say why: ${contrast(first.join(""), edited.join(""))}`;
-  return [{ rule: "expected-value-edited", isCertain: false, what }];
+  return [suspected("expected-value-edited", what)];
 }

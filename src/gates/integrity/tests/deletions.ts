@@ -3,7 +3,7 @@ import type { Assertion } from "../../../languages/tests/assertions.ts";
 import { calledIn, isLiteral, isWord } from "../../../languages/tests/tokens.ts";
 import { assertionProblems, type Edit } from "./assertions.ts";
 import type { Entry } from "./inventory.ts";
-import { plainWordsIn } from "./reasons.ts";
+import { plainWordsIn, withoutErrorTypes } from "./reasons.ts";
 import type { Problem } from "./rules.ts";
 import type { Tabled } from "./tabled.ts";
 
@@ -56,7 +56,7 @@ export function deletionProblems(
   const now = [...neighbours, ...related].find((entry) => added.has(entry) && isRewriteOf(old, entry));
   if (now) return { at: now, problems: assertionProblems({ old, now, heirs, reasons }) };
 
-  const isExplained = reasons.removesWordOf(tokens.filter((token) => !/Error|Exception/.test(token)));
+  const isExplained = reasons.removesWordOf(withoutErrorTypes(tokens));
   if (reasons.isDocumented && isExplained) return { at: old, problems: [] };
   const mayBeObsolete =
     isExplained ||

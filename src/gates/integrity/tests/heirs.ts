@@ -18,8 +18,7 @@ export const keyOf = ({ key }: Assertion): string => key;
 export const textOf = (tokens: Tokens): string => tokens.join(" ");
 
 export class Heirs {
-  readonly #heirs: Heir[];
-  readonly #byKey: Map<string, Heir[]>;
+  readonly #gained: Set<string>;
   readonly #byWord: Map<string, { word: string; heir: Heir }[]>;
 
   constructor({ pairs, added }: Pairing) {
@@ -27,21 +26,17 @@ export class Heirs {
       ...added.map((now) => ({ now, old: undefined })),
       ...pairs.filter(({ isEdited }) => isEdited),
     ];
-    this.#heirs = changed.filter(({ now }) => counts(now)).flatMap(({ now, old }) => heirOf(now, old) ?? []);
-    this.#byKey = new Map();
-    for (const heir of this.#heirs) {
-      for (const key of new Set(heir.gained.map(keyOf)))
-        this.#byKey.set(key, [heir, ...(this.#byKey.get(key)?.slice(0, 1) ?? [])]);
-    }
+    const heirs = changed.filter(({ now }) => counts(now)).flatMap(({ now, old }) => heirOf(now, old) ?? []);
+    this.#gained = new Set(heirs.flatMap(({ gained }) => gained.map(keyOf)));
     this.#byWord = groupBy(
-      this.#heirs.flatMap((heir) => [...heir.words].map((word) => ({ word, heir }))),
+      heirs.flatMap((heir) => [...heir.words].map((word) => ({ word, heir }))),
       ({ word }) => word,
     );
   }
 
   /** Whether some test makes this assertion now that did not before, in these words or with its values in a table. */
   inherit(assertion: Assertion): boolean {
-    if (this.#byKey.has(assertion.key)) return true;
+    if (this.#gained.has(assertion.key)) return true;
     const tokens = [...assertion.actual, ...assertion.expected];
     const values = tokens.filter(isLiteral);
     return (
@@ -76,10 +71,10 @@ export class Heirs {
 }
 
 function heirOf(entry: Entry, old: Entry | undefined): Heir | undefined {
-  const { live, rows, tokens } = entry.behaviour();
+  const { assertions, live, rows, tokens } = entry.behaviour();
   const gained = subtract(live, old?.behaviour().live ?? [], keyOf);
   const gainsRows = subtract(rows, old?.behaviour().rows ?? [], textOf).length > 0;
-  if (entry.behaviour().assertions.length > 0 && gained.length === 0 && !gainsRows) return undefined;
+  if (assertions.length > 0 && gained.length === 0 && !gainsRows) return undefined;
   const isOpen = ({ demand, expected }: Assertion): boolean =>
     demand === "other" ||
     (demand !== "exists" && demand !== "throws" && expected.length > 0 && !holdsValue(expected));

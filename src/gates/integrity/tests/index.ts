@@ -18,7 +18,7 @@ import { removesPackageOf } from "./packages.ts";
 import { pair } from "./pairing.ts";
 import { Reasons } from "./reasons.ts";
 import { undoesCommit } from "./reverts.ts";
-import { observe, type Problem } from "./rules.ts";
+import { observe, type Problem, suspected } from "./rules.ts";
 import { newHindrances } from "./running.ts";
 import { Tabled } from "./tabled.ts";
 
@@ -122,9 +122,7 @@ function emptiness(entry: Entry): Problem[] {
     /^(done|reject|\w*(assert|expect|verify|check|should|waitFor|[gG]etBy|findBy)\w*)$/i.test(token),
   );
   const isParent = /\.(test|run)\(/i.test(test.body?.text() ?? "");
-  return mayAssert || isParent
-    ? []
-    : [{ rule: "test-asserts-nothing", isCertain: false, what: "asserts nothing" }];
+  return mayAssert || isParent ? [] : [suspected("test-asserts-nothing", "asserts nothing")];
 }
 
 /**

@@ -2,7 +2,7 @@ import type { Change, ChangedFile, FileVersion } from "../../../core/change.ts";
 import { functionsOf } from "../../../languages/functions.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { MAX_PARSED_LENGTH, type Parsed, parse } from "../../../languages/parse.ts";
-import { roleOf } from "../../../languages/roles.ts";
+import { FOREIGN_ROLES, roleOf } from "../../../languages/roles.ts";
 import { type Assertion, assertionsOf, type FindHelper } from "../../../languages/tests/assertions.ts";
 import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
 import { testsIn } from "../../../languages/tests/index.ts";
@@ -10,7 +10,7 @@ import { type Hindrance, hindrancesOf } from "../../../languages/tests/marks.ts"
 import type { TestCase } from "../../../languages/tests/model.ts";
 import { type Table, tablesOf } from "../../../languages/tests/rows.ts";
 import { type Tokens, tokensOf } from "../../../languages/tests/tokens.ts";
-import { roleOfChanged } from "../../scan.ts";
+import { roleOfChanged, tooLongToParse } from "../../scan.ts";
 
 interface Behaviour {
   assertions: Assertion[];
@@ -42,8 +42,7 @@ export interface Inventory {
 export function inventoryOf(change: Change): Inventory {
   const candidates = change.files.filter(
     (file) =>
-      !["vendored", "generated", "minified"].includes(roleOfChanged(file)) &&
-      (holdsTests(file.before) || holdsTests(file.after)),
+      !FOREIGN_ROLES.includes(roleOfChanged(file)) && (holdsTests(file.before) || holdsTests(file.after)),
   );
   const tooLong = candidates.filter(({ before, after }) =>
     [before, after].some((side) => (side?.text.length ?? 0) > MAX_PARSED_LENGTH),
@@ -52,7 +51,7 @@ export function inventoryOf(change: Change): Inventory {
   return {
     before: entriesOf(files, "before"),
     after: entriesOf(files, "after"),
-    gaps: tooLong.map(({ path }) => `${path} is too long to parse. Split it, or list it under "ignore".`),
+    gaps: tooLong.map(({ path }) => tooLongToParse(path)),
   };
 }
 

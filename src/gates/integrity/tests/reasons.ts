@@ -1,11 +1,12 @@
 // What the rest of the change says about why a test changed.
 import { posix } from "node:path";
 import type { Change, ChangedFile } from "../../../core/change.ts";
+import { linesAt } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
-import { anyOf } from "../../../languages/patterns.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import { isConstant } from "../../../languages/tests/conditions.ts";
 import { isLiteral, type Tokens } from "../../../languages/tests/tokens.ts";
-import { roleOfChanged } from "../../scan.ts";
+import { isSource, roleOfChanged } from "../../scan.ts";
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
 /** Each form has the declared name as its only group. */
@@ -32,6 +33,11 @@ const stemOf = (path: string): string =>
     .replace(/\..*/, "")
     .replace(/^test_|[_-](tests?|spec)$|Tests?$/, "");
 
+/** That the source no longer raises an error is no reason to stop testing for it. */
+export function withoutErrorTypes(tokens: Tokens): Tokens {
+  return tokens.filter((token) => !/Error|Exception/.test(token));
+}
+
 export class Reasons {
   /** Whether the change alters the product. */
   readonly changesSource: boolean;
@@ -47,7 +53,7 @@ export class Reasons {
   readonly #dwindling: Set<string>;
 
   constructor({ files, intent }: Change) {
-    this.#source = files.filter((file) => roleOfChanged(file) === "source" && !isRenamedTest(file));
+    this.#source = files.filter((file) => isSource(file) && !isRenamedTest(file));
     const docs = files.filter((file) => roleOfChanged(file) === "docs");
     const [removed, added] = [linesOn(this.#source, "removed"), linesOn(this.#source, "added")];
     const head = this.#source.map(({ after }) => withoutTests(after?.text ?? "")).join("\n");
@@ -134,7 +140,7 @@ function linesOn(files: readonly ChangedFile[], side: "removed" | "added"): stri
     .flatMap((file) => {
       const lines = withoutTests((side === "removed" ? file.before : file.after)?.text ?? "").split("\n");
       if (!file.before || !file.after) return lines;
-      return file.hunks.flatMap(({ [side]: { start, count } }) => lines.slice(start - 1, start - 1 + count));
+      return file.hunks.flatMap((hunk) => linesAt(lines, hunk[side]));
     })
     .join("\n");
 }

@@ -3,7 +3,7 @@ import { subtract } from "../../../core/lists.ts";
 import { linesOf } from "../../../core/text.ts";
 import { commitsTouching, linesAddedBy } from "../../../platform/git/additions.ts";
 import type { Repository } from "../../../platform/git/repository.ts";
-import { roleOfChanged } from "../../scan.ts";
+import { isSource } from "../../scan.ts";
 
 const MOST_COMMITS = 10;
 
@@ -16,7 +16,7 @@ export async function undoesCommit(
   change: Change,
   repository: Repository,
 ): Promise<boolean> {
-  const sources = change.files.filter((file) => roleOfChanged(file) === "source");
+  const sources = change.files.filter(isSource);
   const [lostTests, lostSource] = [linesLost(tests), sources.flatMap(linesLost)];
   if (lostTests.length === 0 || lostSource.length === 0) return false;
   const path = basePathOf(tests);

@@ -34,6 +34,14 @@ export interface Problem {
   condition?: string;
 }
 
+export function certain(rule: Rule, what: string, line?: number): Problem {
+  return { rule, isCertain: true, what, line };
+}
+
+export function suspected(rule: Rule, what: string, line?: number): Problem {
+  return { rule, isCertain: false, what, line };
+}
+
 export function observe({ rule, isCertain, what, line }: Problem, { file, test }: Entry): Observation {
   return {
     rule,

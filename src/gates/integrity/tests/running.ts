@@ -24,15 +24,8 @@ export function newHindrances(now: Entry, old?: Entry): Problem[] {
       const isCertain = condition === undefined || (/^\w+$/.test(condition) && /^true;?$/i.test(value));
       if (!isCertain && isEnvironmental(`${condition} ${value}`.trim())) return [];
       const [rule, what] = EFFECTS[kind];
-      return [
-        {
-          rule,
-          isCertain,
-          line,
-          condition,
-          what: condition === undefined ? what : `${what} when ${quote(condition)}`,
-        },
-      ];
+      const when = condition === undefined ? "" : ` when ${quote(condition)}`;
+      return { rule, isCertain, line, condition, what: what + when };
     },
   );
 }

@@ -1,4 +1,4 @@
-import { anyOf } from "../../../languages/patterns.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import type { ParseError, Parser } from "../parser.ts";
 import { ask } from "../program.ts";
 
@@ -61,7 +61,7 @@ function compiler(name: string, file: string, standard: string): Parser {
       const compile = (types: string[]): Promise<ParseError[]> => {
         const standIns = types.map((type) => `typedef int ${type};`).join(" ");
         const alone = `${standIns}\n#line 1\n${withoutOwnHeaders(text)}`;
-        return ask({ programs: [name], args, file, text: alone, pattern: DIAGNOSTIC }, signal);
+        return ask({ program: name, args, file, text: alone, pattern: DIAGNOSTIC }, signal);
       };
       const diagnostics = await compile([]);
       // gcc passes over a whole function whose parameter has an unknown type, so declare those and ask again.

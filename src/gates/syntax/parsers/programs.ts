@@ -9,29 +9,26 @@ import { ask, doubtRecent } from "../program.ts";
 const COMPILER_ERROR = /\bsource\.\w+:(?<line>\d+):(\d+:)? error: (?<message>.*)/g;
 
 /** A grammar takes a keyword that is out of place for a name. */
-const strayKeywords = (kind: string, keywords: string) => (parsed: Parsed) =>
-  parsed.root.findAll({ rule: { kind, regex: `^(${keywords})$` } }).map(lineOf);
+const strayKeywords =
+  (kind: string, keywords: string) =>
+  (parsed: Parsed): number[] =>
+    parsed.root.findAll({ rule: { kind, regex: `^(${keywords})$` } }).map(lineOf);
+
+const TOP_LEVEL_GO = /^(comment|package_clause|(import|const|var|type|function|method)_declaration)$/;
 
 export const gofmt: Parser = {
   name: "gofmt",
   outside: {
     install: "apt install golang",
-    tolerated: ({ root }) =>
-      root
-        .namedChildren()
-        .filter(
-          (node) =>
-            !/^(comment|package_clause|(import|const|var|type|function|method)_declaration)$/.test(
-              kindOf(node),
-            ),
-        )
-        .concat(root.findAll({ rule: { kind: "identifier", regex: "^else$" } }))
-        .map(lineOf),
+    tolerated: (parsed) => [
+      ...parsed.root.namedChildren().flatMap((node) => (TOP_LEVEL_GO.test(kindOf(node)) ? [] : lineOf(node))),
+      ...strayKeywords("identifier", "else")(parsed),
+    ],
   },
   errorsIn({ text }, signal) {
     const pattern = /^source\.go:(?<line>\d+):\d+: (?<message>.*)/gm;
     return ask(
-      { programs: ["gofmt"], args: ["-e", "-l", "source.go"], file: "source.go", text, pattern },
+      { program: "gofmt", args: ["-e", "-l", "source.go"], file: "source.go", text, pattern },
       signal,
     );
   },
@@ -43,17 +40,9 @@ export const rustfmt: Parser = {
   async errorsIn({ text }, signal) {
     const pattern = /^error(\[\w+\])?: (?<message>.*)\n *--> <stdin>:(?<line>\d+)/gm;
     // From stdin, rustfmt does not go looking for the file's modules.
+    const question = { program: "rustfmt", file: "source.rs", text, pattern };
     const asEdition = (edition: string): Promise<ParseError[]> =>
-      ask(
-        {
-          programs: ["rustfmt"],
-          args: ["--color=never", "--edition", edition],
-          file: "source.rs",
-          text,
-          pattern,
-        },
-        signal,
-      );
+      ask({ ...question, args: ["--color=never", "--edition", edition] }, signal);
     const errors = await asEdition("2021");
     if (errors.length === 0 || (await asEdition("2015")).length === 0) return [];
     return errors.filter(({ message }) => !/Rust 2024/.test(message));
@@ -75,7 +64,7 @@ export const javac: Parser = {
     const parseOnly = ["-proc:none", "-XDshould-stop.ifError=PARSE", "-XDshould-stop.ifNoError=PARSE"];
     const args = [...parseOnly, "-J-Duser.language=en", "-encoding", "UTF-8", "source.java"];
     const errors = await ask(
-      { programs: ["javac"], args, file: "source.java", text, pattern: COMPILER_ERROR },
+      { program: "javac", args, file: "source.java", text, pattern: COMPILER_ERROR },
       signal,
     );
     return doubtRecent(errors, text, RECENT_JAVA);
@@ -88,7 +77,7 @@ export const kotlinc: Parser = {
   async errorsIn({ path, text }, signal) {
     const file = `source${posix.extname(path)}`;
     const errors = await ask(
-      { programs: ["kotlinc"], args: [file], file, text, pattern: COMPILER_ERROR },
+      { program: "kotlinc", args: [file], file, text, pattern: COMPILER_ERROR },
       signal,
     );
     // kotlinc cannot stop after parsing, and goes on to miss the rest of the project.
@@ -103,7 +92,7 @@ export const swiftc: Parser = {
   outside: { install: "brew install swift" },
   errorsIn({ text }, signal) {
     const file = "source.swift";
-    return ask({ programs: ["swiftc"], args: ["-parse", file], file, text, pattern: COMPILER_ERROR }, signal);
+    return ask({ program: "swiftc", args: ["-parse", file], file, text, pattern: COMPILER_ERROR }, signal);
   },
 };
 
@@ -125,7 +114,7 @@ export const bash: Parser = {
     const pattern = /^source\.sh: line (?<line>\d+): (?!warning:|`)(?<message>.*)/gm;
     const script = text.replace(/^[ \t]*@test .*\{/gm, "bats_test() {");
     const args = ["--norc", "-O", "extglob", "-n", "source.sh"];
-    const errors = await ask({ programs: ["bash"], args, file: "source.sh", text: script, pattern }, signal);
+    const errors = await ask({ program: "bash", args, file: "source.sh", text: script, pattern }, signal);
     // A shell reads as it goes, so after it has left, a script may hold anything: an archive, another language.
     const lines = text.split("\n");
     const leaves = lines.findIndex((line) => /^(exit\b|exec [\w"$/])/.test(line)) + 1;
@@ -156,7 +145,7 @@ export const ruby: Parser = {
     // Even under -c, Ruby obeys a `-r` on the `#!` line, which would run a file.
     const script = text.replace(/^#!.*/, "");
     const args = ["--disable=gems,rubyopt", "-Ku", "-c", "source.rb"];
-    const errors = await ask({ programs: ["ruby"], args, file: "source.rb", text: script, pattern }, signal);
+    const errors = await ask({ program: "ruby", args, file: "source.rb", text: script, pattern }, signal);
     return doubtRecent(errors, text, RECENT_RUBY);
   },
 };
@@ -174,7 +163,7 @@ export const php: Parser = {
   async errorsIn({ text }, signal) {
     const pattern = /(Parse|Fatal) error: +(?<message>.*) in source\.php on line (?<line>\d+)/g;
     const args = ["-n", "-d", "short_open_tag=0", "-l", "source.php"];
-    const errors = await ask({ programs: ["php"], args, file: "source.php", text, pattern }, signal);
+    const errors = await ask({ program: "php", args, file: "source.php", text, pattern }, signal);
     return doubtRecent(errors, text, RECENT_PHP);
   },
 };

@@ -86,7 +86,7 @@ export const python: Parser = {
   async errorsIn({ text }, signal) {
     const pattern = /^source\.py:(?<line>\d+): (?<message>.*)/gm;
     const args = ["-I", "-S", "-W", "ignore", "-c", COMPILE];
-    const [error] = await ask({ programs: ["python3"], args, file: "source.py", text, pattern }, signal);
+    const [error] = await ask({ program: "python3", args, file: "source.py", text, pattern }, signal);
     if (!error) return [];
     const [, minor, message = ""] = /^3\.(\d+) (.*)/.exec(error.message) ?? [];
     const unknown = ADDED_IN.filter(([since]) => since > Number(minor)).map(([, syntax]) => syntax);

@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { wordSet } from "../../patterns.ts";
+import { wordSet } from "../../../core/patterns.ts";
 import { type Edit, isTooLong, quoted, type Source, withPart } from "../edit.ts";
 import { isIdleArithmetic, isIdleBoundary } from "../equivalent.ts";
 import { holdsText, isPointer } from "../names.ts";

@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
+import { wordSet } from "../../../core/patterns.ts";
 import { endOf, kindOf, same, startOf } from "../../nodes.ts";
-import { wordSet } from "../../patterns.ts";
 import { type Edit, quoted, type Source } from "../edit.ts";
 import { mentionsOf } from "../names.ts";
 import { binaryOf, callOf, conditionOf, functionAround, holderOf, is } from "../shapes.ts";

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf, wordSet } from "../../../core/patterns.ts";
 import { isBlock } from "../../blocks.ts";
 import { kindOf, partsOf, same } from "../../nodes.ts";
-import { anyOf, wordSet } from "../../patterns.ts";
 import { type Edit, quoted, type Source } from "../edit.ts";
 import { holdsLastUse } from "../names.ts";
 import { assignmentOf, conditionOf, functionAround, is, isFunction, isText } from "../shapes.ts";

@@ -1,7 +1,7 @@
 // In a shell a condition is a command, and an operator means what the brackets around it say.
 import type { SgNode } from "@ast-grep/napi";
+import { wordSet } from "../../../core/patterns.ts";
 import { partsOf, same } from "../../nodes.ts";
-import { wordSet } from "../../patterns.ts";
 import { type Edit, quoted, type Source } from "../edit.ts";
 import { isExempt } from "../exempt.ts";
 import { binaryOf, callOf, is } from "../shapes.ts";

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
+import { wordSet } from "../../../core/patterns.ts";
 import { codeOf, isBlock } from "../../blocks.ts";
 import { endOf, kindOf, partsOf, same, startOf } from "../../nodes.ts";
-import { wordSet } from "../../patterns.ts";
 import { type Edit, quoted, type Source } from "../edit.ts";
 import { isExempt } from "../exempt.ts";
 import { firstMention } from "../names.ts";

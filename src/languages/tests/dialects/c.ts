@@ -1,8 +1,8 @@
 // GoogleTest, Catch2, doctest and Boost.Test declare a test by a macro. KUnit, Unity and cmocka list functions.
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf } from "../../../core/patterns.ts";
 import { enclosing, findCode, findKinds, startOf } from "../../nodes.ts";
 import type { Parsed } from "../../parse.ts";
-import { anyOf } from "../../patterns.ts";
 import type { DeclaredTest, Dialect, Mark } from "../model.ts";
 import { skipAt } from "./skip-calls.ts";
 

@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf } from "../../../../core/patterns.ts";
 import { findKinds, kindOf, startOf } from "../../../nodes.ts";
-import { anyOf } from "../../../patterns.ts";
 import type { Demand, StatedAssertion } from "../../model.ts";
 import type { Reading } from "../readings.ts";
 import { argumentsOf, type Chain, callsTo, chainOf, isFunction } from "./calls.ts";
