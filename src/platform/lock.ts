@@ -5,8 +5,10 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
+import { entriesOf } from "./workspace/files.ts";
 
-const HOST = digest(os.hostname()).slice(0, 8);
+/** Names this machine in a lock or a lease, since a process id means nothing on another. */
+export const HOST = digest(os.hostname()).slice(0, 8);
 const PATIENCE_MS = 30_000;
 const RETRY_MS = 15;
 /** A holder on another machine cannot be asked whether it lives, and no lock is held for long. */
@@ -46,7 +48,7 @@ function take(lock: string, holder: string): boolean {
   } catch (error) {
     fs.rmSync(draft, { recursive: true, force: true });
     if (!["ENOTEMPTY", "EEXIST"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-    for (const other of holdersOf(lock)) if (isGone(lock, other)) release(lock, other);
+    for (const { name } of entriesOf(lock)) if (isGone(lock, name)) release(lock, name);
     return false;
   }
 }
@@ -57,14 +59,6 @@ function release(lock: string, holder: string): void {
     fs.rmdirSync(lock);
   } catch {
     // The next holder has it already.
-  }
-}
-
-function holdersOf(lock: string): string[] {
-  try {
-    return fs.readdirSync(lock);
-  } catch {
-    return [];
   }
 }
 

@@ -1,13 +1,14 @@
 import path from "node:path";
+import { wordSet } from "../../languages/patterns.ts";
 import type { Word } from "../../tools/runners/words.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
 import { commandsIn } from "../../tools/suites/shell.ts";
 import type { Suite } from "../../tools/suites/suite.ts";
 
 const LAUNCHER = /^(npx|pnpx|bunx|npm(@.*)?|pnpm|yarn|exec|uv|poetry|run|python[\d.]*|-.*)$/;
-const LINTERS = new Set(
+const LINTERS = wordSet(
   `eslint biome oxlint prettier standard semistandard snazzy xo jshint tslint eclint evalmd audit aud knip publint attw
-  tsd tstyche ruff flake8 pylint black isort rubocop phpcs shellcheck golangci-lint`.split(/\s+/),
+  tsd tstyche ruff flake8 pylint black isort rubocop phpcs shellcheck golangci-lint`,
 );
 
 /** The suite without the linters and formatters that its scripts call. Their objection to a mutant is no test of it. */

@@ -1,4 +1,5 @@
 import { groupBy } from "../../core/lists.ts";
+import { anyOf } from "../../languages/patterns.ts";
 import { hasFailed, keyOf, type TestResult } from "../../tools/runners/runner.ts";
 import { escapePattern, NAME_SEPARATOR } from "../../tools/runners/words.ts";
 import type { SuiteRun } from "../../tools/suites/run.ts";
@@ -16,16 +17,14 @@ export interface Showing {
   isWhole?: boolean;
 }
 
-const MISSING_NAME = new RegExp(
-  [
-    "is not (a function|a constructor|defined|exported)",
-    "does not provide an export|Named export .* not found|has no exported member",
-    "Cannot find (module|package)|Failed to (resolve import|load url)",
-    "\\b(ImportError|ModuleNotFoundError|NameError|NoMethodError)\\b|has no attribute|unexpected keyword argument",
-    "undefined: \\w|undefined \\(type |unknown field|no required module provides|is not in (std|GOROOT)",
-    "error\\[E0(412|422|425|432|433|560|599|609)\\]",
-    "cannot find symbol|[Uu]nresolved reference|Call to undefined|undefined reference",
-  ].join("|"),
+const MISSING_NAME = anyOf(
+  /is not (a function|a constructor|defined|exported)/,
+  /does not provide an export|Named export .* not found|has no exported member/,
+  /Cannot find (module|package)|Failed to (resolve import|load url)/,
+  /\b(ImportError|ModuleNotFoundError|NameError|NoMethodError)\b|has no attribute|unexpected keyword argument/,
+  /undefined: \w|undefined \(type |unknown field|no required module provides|is not in (std|GOROOT)/,
+  /error\[E0(412|422|425|432|433|560|599|609)\]/,
+  /cannot find symbol|[Uu]nresolved reference|Call to undefined|undefined reference/,
 );
 const PLACEHOLDER = /[$#]\{[^}]*\}|\$[\w.]+|%[sdifjop#$]/;
 /** An attribute that `None` lacks is a wrong value. */

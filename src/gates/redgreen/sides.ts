@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Change, ChangedFile } from "../../core/change.ts";
 import { effectsOf } from "../../languages/effects.ts";
 import { parse } from "../../languages/parse.ts";
+import { anyOf } from "../../languages/patterns.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { testsIn } from "../../languages/tests/index.ts";
 import type { TestCase } from "../../languages/tests/model.ts";
@@ -19,11 +20,17 @@ export interface WrittenTest extends Pick<TestCase, "name" | "fullName" | "line"
   file: string;
 }
 
-const SERVES_TESTS =
-  /(^|\/)(tests?|__tests__|spec|test[_-]?(utils?|helpers?|support))\/|(^|\/)(conftest\.py|(\w+_)?tests?\.rs|(setupTests|test[_-]?(utils?|helpers?))\.\w+)$/i;
+const SERVES_TESTS = anyOf(
+  /(^|\/)(tests?|__tests__|spec|test[_-]?(utils?|helpers?|support))\//i,
+  /(^|\/)(conftest\.py|(\w+_)?tests?\.rs|(setupTests|test[_-]?(utils?|helpers?))\.\w+)$/i,
+);
 const SUBTEST = /^\s*\w+\.test\((["']([^\\]*?)["'],)/;
-const MANIFEST =
-  /^(package\.json|[tj]sconfig.*\.json|\..*|.*\.config\.[cm]?[jt]s|go\.(mod|work)|Cargo\.toml|pom\.xml|.*\.gradle(\.kts)?|Gemfile|composer\.json|phpunit\.xml.*|pyproject\.toml|pytest\.\w+|setup\.(py|cfg)|tox\.ini|.*requirements.*\.txt|proofmark\.ya?ml)$/;
+const MANIFEST = anyOf(
+  /^(\..*|proofmark\.ya?ml)$/,
+  /^(package\.json|[tj]sconfig.*\.json|.*\.config\.[cm]?[jt]s)$/,
+  /^(pyproject\.toml|pytest\.\w+|setup\.(py|cfg)|tox\.ini|.*requirements.*\.txt)$/,
+  /^(go\.(mod|work)|Cargo\.toml|pom\.xml|.*\.gradle(\.kts)?|Gemfile|composer\.json|phpunit\.xml.*)$/,
+);
 
 function sideOf({ path, before, after }: ChangedFile): keyof Sides | undefined {
   const role = roleOf(path, (after ?? before)?.text);

@@ -51,7 +51,9 @@ export async function trySuite(suite: Suite, touched: readonly string[], trial: 
     written.length > 0 && showings.length > 0 && showings.every(({ colour }) => colour === "green");
   const canary = isIdle && (await canaryFor(touched, trial));
   if (canary && damageIn(await run(canary, "on broken source, as a control")) <= damageIn(base)) {
-    const gap = `${nameOf(suite)} does not notice broken source, so it may load an installed or built copy. Make it load the repository's.`;
+    const gap =
+      `${nameOf(suite)} does not notice broken source, so it may load an installed or built copy. ` +
+      "Make it load the repository's.";
     return { showings: [], gaps: [gap] };
   }
   return { showings, gaps: [] };

@@ -10,8 +10,10 @@ import { probeSchema, showProbe } from "../../tools/probes/probe.ts";
 import type { GateContext } from "../gate.ts";
 import { askForTests, exampleTest } from "../test-writing.ts";
 
-const INSTRUCTIONS = `No test reaches the function named below. Draft one test file for it, in the project's style and where the project keeps its tests, with the command that runs only that file.
-Cover its normal use and its boundaries. Expect only what its name, its comments or the intent promise.`;
+const INSTRUCTIONS =
+  "No test reaches the function named below. Draft one test file for it, in the project's style and where the project " +
+  "keeps its tests, with the command that runs only that file.\n" +
+  "Cover its normal use and its boundaries. Expect only what its name, its comments or the intent promise.";
 
 /** Adds a model's draft of a test to each `untested` finding. The function stays untested until someone adopts it. */
 export function withDrafts(

@@ -1,12 +1,13 @@
 import type { SgNode } from "@ast-grep/napi";
 import { enclosingFunction } from "../../languages/functions.ts";
 import type { Parsed } from "../../languages/parse.ts";
+import { wordSet } from "../../languages/patterns.ts";
 
 /** What the language and its libraries call on any object that has it. */
-const PROTOCOL_NAMES = new Set(
+const PROTOCOL_NAMES = wordSet(
   `constructor valueOf then next return throw inspect get set has keys values items entries read readline readinto
   write writelines flush close seek tell fileno isatty send emit filter format append update start pull cancel abort
-  transform apply error complete render run fit predict find_spec exec_module create_module`.split(/\s+/),
+  transform apply error complete render run fit predict find_spec exec_module create_module`,
 );
 const PROTOCOL_PREFIX = /^_|^(on|to|handle|visit|pytest)([A-Z_]|$)/;
 const BARE_CLASS = /^class \w+\s*(<[^{]*>\s*)?(\{|:|\((object)?\):)/;

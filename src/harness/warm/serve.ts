@@ -70,7 +70,8 @@ export function serve(driver: Driver, folder: string, root: string): void {
       const isStuck = isQuiet && driver.isStuck?.() === true;
       const isFit = isQuiet && !isStuck && process.memoryUsage().heapUsed < MAX_HEAP_BYTES;
       const spent = !(isFit && modules?.forget());
-      const end = board.runaway ? "hang" : code !== 0 || isStuck ? "failure" : "passed";
+      const ending = code === 0 && !isStuck ? "passed" : "failure";
+      const end = board.runaway ? "hang" : ending;
       const { failed, reached, times, steps } = watch;
       mailbox.send({ end, failed, fired: board.fired, spent, reached, times, steps });
       if (spent) reallyExit(0);

@@ -80,15 +80,16 @@ export async function defaultBranch(repository: Repository): Promise<string> {
   const [only, ...others] = refs.keys();
   if (only?.startsWith("refs/heads/") && others.length === 0) return only.slice("refs/heads/".length);
 
-  throw (await isShallow(repository))
-    ? new UsageError(
-        "This shallow clone does not have the default branch.",
-        `${FETCH_MORE}, then name it with --base.`,
-      )
-    : new UsageError(
-        "Cannot tell which branch is the default one.",
-        "Name it with --base, as in --base origin/main.",
-      );
+  if (await isShallow(repository)) {
+    throw new UsageError(
+      "This shallow clone does not have the default branch.",
+      `${FETCH_MORE}, then name it with --base.`,
+    );
+  }
+  throw new UsageError(
+    "Cannot tell which branch is the default one.",
+    "Name it with --base, as in --base origin/main.",
+  );
 }
 
 /** The latest commit that HEAD shares with the default branch. Undefined where git cannot tell. */

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { digest } from "../../core/hash.ts";
 import { cacheHomes } from "../user-cache.ts";
-import { entriesOf, ifPresent, isInside, realPathOf, remove, statOf } from "./files.ts";
+import { entriesOf, ifPresent, isInside, realPathOf, remove, statOf, textOf } from "./files.ts";
 import { Slot } from "./slots.ts";
 
 /** The file in a pool that names its worktree. */
@@ -47,8 +47,8 @@ export function sweep(pool: string): void {
 
 function sweepPool(pool: string): void {
   const origin = path.join(pool, ORIGIN);
-  const worktree = ifPresent(() => fs.readFileSync(origin, "utf8"));
-  const hasVanished = Boolean(worktree) && !fs.existsSync(worktree ?? "");
+  const worktree = textOf(origin);
+  const hasVanished = worktree ? !fs.existsSync(worktree) : false;
   for (const [rank, slot] of Slot.allIn(pool).entries()) {
     const isUnwanted = hasVanished || rank >= MOST_SLOTS || slot.idleMs() > KEEP_UNUSED_MS;
     if (isUnwanted && slot.take()) slot.discard();

@@ -41,6 +41,10 @@ export function statOf(file: string): fs.Stats | undefined {
   return ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
 }
 
+export function textOf(file: string): string | undefined {
+  return ifPresent(() => fs.readFileSync(file, "utf8"));
+}
+
 export function entriesOf(folder: string): fs.Dirent[] {
   return ifPresent(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
 }

@@ -1,16 +1,13 @@
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
-import { digest } from "../../core/hash.ts";
-import { isRunning } from "../lock.ts";
+import { HOST, isRunning } from "../lock.ts";
 import { entriesOf, ifPresent, remove, statOf } from "./files.ts";
 
 /** A slot's folder holds one file `lease.<holder>`. Renaming it is atomic, so of two takers exactly one succeeds. */
 const LEASE = "lease.";
 const FREE = `${LEASE}free`;
-const HOST = digest(os.hostname()).slice(0, 8);
 const OURS = `${LEASE}${HOST}.${process.pid}`;
 
 /** After this long a lease is void: its process id may have been reused, or belong to another machine. */
@@ -62,18 +59,18 @@ export class Slot {
   take(): boolean {
     const lease = entriesOf(this.folder).find(({ name }) => name.startsWith(LEASE))?.name;
     const isExpired = this.idleMs() > LONGEST_LEASE_MS;
-    if (lease === undefined) return isExpired && this.#succeeds(() => fs.writeFileSync(this.path(OURS), ""));
+    if (lease === undefined) return isExpired && succeeds(() => fs.writeFileSync(this.path(OURS), ""));
     if (lease !== FREE && !isExpired && isHeld(lease)) return false;
-    return this.#succeeds(() => fs.renameSync(this.path(lease), this.path(OURS)));
+    return succeeds(() => fs.renameSync(this.path(lease), this.path(OURS)));
   }
 
   release(): void {
-    this.#succeeds(() => fs.renameSync(this.path(OURS), this.path(FREE)));
+    succeeds(() => fs.renameSync(this.path(OURS), this.path(FREE)));
   }
 
   /** Removes a taken slot. The lease goes last, so that a removal cut short is finished by the next taker. */
   discard(): void {
-    this.#succeeds(() => {
+    succeeds(() => {
       this.forget();
       for (const { name } of entriesOf(this.folder)) {
         if (name !== OURS) remove(this.path(name));
@@ -93,15 +90,15 @@ export class Slot {
   remember(record: SlotRecord): void {
     fs.writeFileSync(this.path(RECORD), JSON.stringify(record));
   }
+}
 
-  /** Another process may win the slot, or the user may empty the cache, at any moment. Neither is a fault. */
-  #succeeds(step: () => void): boolean {
-    try {
-      step();
-      return true;
-    } catch {
-      return false;
-    }
+/** Another process may win the slot, or the user may empty the cache, at any moment. Neither is a fault. */
+function succeeds(step: () => void): boolean {
+  try {
+    step();
+    return true;
+  } catch {
+    return false;
   }
 }
 

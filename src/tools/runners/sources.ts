@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { ifPresent } from "../../platform/workspace/files.ts";
+import { ifPresent, textOf } from "../../platform/workspace/files.ts";
 import { escapePattern } from "./words.ts";
 
 export interface Place {
@@ -14,11 +14,7 @@ export class Sources {
   readonly #listings = new Map<string, string[]>();
 
   read(file: string): string | undefined {
-    if (!this.#texts.has(file))
-      this.#texts.set(
-        file,
-        ifPresent(() => fs.readFileSync(file, "utf8")),
-      );
+    if (!this.#texts.has(file)) this.#texts.set(file, textOf(file));
     return this.#texts.get(file);
   }
 

@@ -1,12 +1,16 @@
 import path from "node:path";
+import { anyOf } from "../../languages/patterns.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
 import type { Word } from "../runners/words.ts";
 import type { Suite } from "./suite.ts";
 
 /** Programs that run the rest of their command line. */
-const WRAPPER =
-  /^(npx|pnpx|bunx|npm|pnpm|yarn|env|cross-env|dotenv|env-cmd|nyc|c8|node|tsx|ts-node|time|timeout|nice|xvfb-run|python[\d.]*|coverage|uv|poetry|pdm|pipenv|hatch|bundle|php)$/;
+const WRAPPER = anyOf(
+  /^(env|time|timeout|nice|xvfb-run|bundle|php)$/,
+  /^(npx|pnpx|bunx|npm|pnpm|yarn|cross-env|dotenv|env-cmd|nyc|c8|node|tsx|ts-node)$/,
+  /^(python[\d.]*|coverage|uv|poetry|pdm|pipenv|hatch)$/,
+);
 const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 const SEQUENCERS = ["run-s", "npm-run-all"];
 const QUIET_FLAGS = ["-s", "--silent", "--if-present"];

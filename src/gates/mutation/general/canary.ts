@@ -36,7 +36,8 @@ function elsewhere(file: string, { suite }: Job, evidence: string): Obstacle {
   return new Obstacle(
     "copy",
     `${nameOf(suite)} passes though Proofmark's copy of ${file} cannot load, and ${evidence}. ` +
-      "The tests seem to load the original, an installed copy or an old build. Make them load the source by a path within the project.",
+      "The tests seem to load the original, an installed copy or an old build. " +
+      "Make them load the source by a path within the project.",
   );
 }
 

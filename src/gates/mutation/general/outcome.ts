@@ -1,5 +1,6 @@
 import path from "node:path";
 import { hasFailed } from "../../../tools/runners/runner.ts";
+import { escapePattern } from "../../../tools/runners/words.ts";
 import type { SuiteRun } from "../../../tools/suites/run.ts";
 
 /** A mutant that makes a branch unreachable lowers coverage, though no test has noticed it. */
@@ -27,7 +28,7 @@ function hasFailedTest({ tests }: SuiteRun): boolean {
 export function failsToCompile(run: SuiteRun, file: string): boolean {
   if (run.buildFailed) return true;
   if (run.end !== "exited" || hasFailedTest(run)) return false;
-  const name = path.posix.basename(file).replace(/\W/g, "\\$&");
+  const name = escapePattern(path.posix.basename(file));
   return new RegExp(REFUSALS.replaceAll("FILE", `\\b${name}`), "m").test(allSaidBy(run));
 }
 

@@ -1,11 +1,14 @@
 import { quote } from "../../../core/shell.ts";
+import { sequence } from "../../../languages/patterns.ts";
 import type { Command } from "../../../platform/process/run.ts";
 import type { Diagnostic, Job, Output } from "../linter.ts";
 import { unready } from "../unready.ts";
 import type { Flags } from "./flags.ts";
 
-const DIAGNOSTIC =
-  /^(?<file>[^\s:][^:\n]*):(?<line>\d+):(?:(?<column>\d+):)? (?<level>fatal error|error|warning): (?<message>.*?)(?: \[(?<tag>[\w=+,.-]+)\])?$/gm;
+const DIAGNOSTIC = sequence(
+  /^(?<file>[^\s:][^:\n]*):(?<line>\d+):(?:(?<column>\d+):)?/gm,
+  / (?<level>fatal error|error|warning): (?<message>.*?)(?: \[(?<tag>[\w=+,.-]+)\])?$/gm,
+);
 const MISSING_HEADER = /^(.+): No such file or directory$|^'(.+)' file not found$/;
 
 /** Printed ahead of a run, so that the output itself says how far it can be trusted. */

@@ -1,7 +1,6 @@
-import fs from "node:fs";
 import path from "node:path";
 import { linesOf } from "../../../core/text.ts";
-import { entriesOf, ifPresent } from "../../../platform/workspace/files.ts";
+import { entriesOf, textOf } from "../../../platform/workspace/files.ts";
 import { foldersAbove } from "../folders.ts";
 import type { Invocation } from "../linter.ts";
 
@@ -54,10 +53,6 @@ function buildFoldersIn(original: string, folder: string): string[] {
       .map(({ name }) => path.join(parent, name));
   const builds = inside(folder).filter((child) => BUILD_FOLDER.test(path.basename(child)));
   return [...builds, ...builds.flatMap(inside)];
-}
-
-function textOf(file: string): string | undefined {
-  return ifPresent(() => fs.readFileSync(file, "utf8"));
 }
 
 function entriesIn(text: string | undefined, home: string): Entry[] {

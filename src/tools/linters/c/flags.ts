@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { anyOf } from "../../../languages/patterns.ts";
 import { isInside } from "../../../platform/workspace/files.ts";
 import type { Invocation } from "../linter.ts";
 import { type Compilation, compilationOf } from "./database.ts";
@@ -14,11 +15,16 @@ type Family = "gcc" | "clang";
 
 const WITH_VALUE = /^(-I|-isystem|-iquote|-idirafter|-include|-imacros|-D|-U|-Xclang)(.*)$/s;
 /** What gcc and clang both know, and that changes which code is valid. */
-const PORTABLE =
-  /^-(std=.+|ansi|pthread|nostdinc.*|O\w?|m(32|64|arch=.+|sse.*|avx.*)|f(no-)?(exceptions|rtti|openmp|permissive|char8_t|ms-extensions|(un)?signed-char|freestanding|builtin|PI[CE]|pi[ce]))$/;
+const PORTABLE = anyOf(
+  /^-(std=.+|ansi|pthread|nostdinc.*|O\w?)$/,
+  /^-m(32|64|arch=.+|sse.*|avx.*)$/,
+  /^-f(no-)?(exceptions|rtti|openmp|permissive|char8_t|ms-extensions|(un)?signed-char|freestanding|builtin|PI[CE]|pi[ce])$/,
+);
 /** Only what bears on diagnostics is kept, so that nothing is written, linked or loaded. */
-const OWN =
-  /^-(w$|pedantic|W(?![alp],)|m(?!llvm)|f(?!plugin|dump|diagnostics|color|message|profile|module|deps|pch|opt-info|stack-usage|test-coverage|callgraph))/;
+const OWN = anyOf(
+  /^-(w$|pedantic|W(?![alp],)|m(?!llvm))/,
+  /^-f(?!plugin|dump|diagnostics|color|message|profile|module|deps|pch|opt-info|stack-usage|test-coverage|callgraph)/,
+);
 const NATIVE_COMPILER = /^(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[\d.]+)?$/;
 
 /** The flags for the one file of an invocation. */

@@ -1,6 +1,6 @@
 import { posix as path } from "node:path";
 import type { Tree } from "../../../platform/git/tree.ts";
-import type { Job, Marker } from "../linter.ts";
+import type { Job, Linter, Marker } from "../linter.ts";
 import { filesAbove } from "../manifests.ts";
 import { mention } from "../sections.ts";
 
@@ -19,6 +19,18 @@ export function isMaven({ config = "" }: Job): boolean {
 export function buildPrograms(job: Job): string[] {
   return isMaven(job) ? ["mvn", "./mvnw"] : ["./gradlew", "gradle"];
 }
+
+/** What the linters that run as a plug-in of either build tool have in common. */
+export const BUILD_PLUGIN = {
+  covers: ["*.java"],
+  scope: "project",
+  program: "mvn",
+  programs: buildPrograms,
+  install: "brew install maven gradle",
+  // The build tool's version would pass for the plug-in's.
+  versionArgs: [],
+  ranWith: [0, 1],
+} satisfies Partial<Linter>;
 
 /** The markers of a tool that runs as a plug-in of either build tool. */
 export function pluginMarkers(mavenPlugin: string, gradlePlugin: RegExp): Marker[] {

@@ -1,6 +1,6 @@
 import { readLines } from "../formats/lines.ts";
 import type { Linter } from "../linter.ts";
-import { buildPrograms, checkGoal, GRADLE_OPTIONS, isMaven, MAVEN_OPTIONS, pluginMarkers } from "./builds.ts";
+import { BUILD_PLUGIN, checkGoal, GRADLE_OPTIONS, isMaven, MAVEN_OPTIONS, pluginMarkers } from "./builds.ts";
 
 const PLUGIN = "maven-checkstyle-plugin";
 
@@ -13,14 +13,9 @@ const SUMMARY_LINE =
 
 /** It runs through the build, which knows its version, rules, properties and suppressions. */
 export const checkstyle: Linter = {
+  ...BUILD_PLUGIN,
   name: "checkstyle",
-  covers: ["*.java"],
   usedWhen: pluginMarkers(PLUGIN, /(?<=\bid\W+|\bplugin\W+)checkstyle(?=["'])|^\s*checkstyle\s*$/m),
-  scope: "project",
-  program: "mvn",
-  programs: buildPrograms,
-  install: "brew install maven gradle",
-  versionArgs: [],
   command: (run) =>
     isMaven(run)
       ? [
@@ -30,7 +25,6 @@ export const checkstyle: Linter = {
           checkGoal(run.configText, PLUGIN, "checkstyle"),
         ]
       : [run.program, ...GRADLE_OPTIONS, "--rerun-tasks", "checkstyleMain", "checkstyleTest"],
-  ranWith: [0, 1],
   read: ({ stdout, stderr }) => {
     const audit = readLines(`${stdout}\n${stderr}`, AUDIT_LINE);
     return audit.length > 0 ? audit : readLines(stdout, SUMMARY_LINE);

@@ -1,6 +1,6 @@
 import type { Diagnostic, Linter } from "../linter.ts";
 import { DOES_NOT_COMPILE } from "../unready.ts";
-import { buildPrograms, checkGoal, GRADLE_OPTIONS, isMaven, MAVEN_OPTIONS, pluginMarkers } from "./builds.ts";
+import { BUILD_PLUGIN, checkGoal, GRADLE_OPTIONS, isMaven, MAVEN_OPTIONS, pluginMarkers } from "./builds.ts";
 import { readCompilers } from "./messages.ts";
 
 const PLUGIN = "spotbugs-maven-plugin";
@@ -16,14 +16,9 @@ const PLACE = /([\w$-]+\.(?:java|kt))(?::\[lines? (\d+))?/;
 
 /** It reads compiled classes, so it runs through the build. */
 export const spotbugs: Linter = {
+  ...BUILD_PLUGIN,
   name: "spotbugs",
-  covers: ["*.java"],
   usedWhen: pluginMarkers(PLUGIN, /com\.github\.spotbugs(?=["'])/),
-  scope: "project",
-  program: "mvn",
-  programs: buildPrograms,
-  install: "brew install maven gradle",
-  versionArgs: [],
   command: (run) =>
     isMaven(run)
       ? [
@@ -34,7 +29,6 @@ export const spotbugs: Linter = {
           checkGoal(run.configText, PLUGIN, "spotbugs"),
         ]
       : [run.program, ...GRADLE_OPTIONS, "--rerun-tasks", "spotbugsMain"],
-  ranWith: [0, 1],
   read: ({ stdout, stderr }) => {
     const log = `${stdout}\n${stderr}`;
     if (readCompilers(log).length > 0) return [DOES_NOT_COMPILE];

@@ -1,6 +1,5 @@
-import fs from "node:fs";
 import path from "node:path";
-import { ifPresent } from "../../../platform/workspace/files.ts";
+import { textOf } from "../../../platform/workspace/files.ts";
 import type { Diagnostic, Invocation, Linter } from "../linter.ts";
 import { jsonObject } from "../reading.ts";
 import { mention } from "../sections.ts";
@@ -49,7 +48,7 @@ export const rubocop: Linter = {
 };
 
 function isLocked({ root, folder }: Invocation): boolean {
-  const lock = ifPresent(() => fs.readFileSync(path.join(root, folder, "Gemfile.lock"), "utf8"));
+  const lock = textOf(path.join(root, folder, "Gemfile.lock"));
   return /^ {4}rubocop \(/m.test(lock ?? "");
 }
 

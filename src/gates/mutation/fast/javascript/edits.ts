@@ -1,7 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
-import { findKinds } from "../../../../languages/nodes.ts";
+import { findKinds, kindOf } from "../../../../languages/nodes.ts";
 import { TURN } from "./prelude.ts";
-import { kindOf } from "./sites.ts";
 
 /** Text to put round a range. Ranges nest or do not overlap. */
 export interface Wrap {

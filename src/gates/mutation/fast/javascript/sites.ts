@@ -1,5 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Mutant } from "../../../../core/mutation/mutant.ts";
+import { kindOf } from "../../../../languages/nodes.ts";
 
 /** In a block of its own a declaration is out of scope, and in a conditional a function loses its name. */
 const UNWRAPPABLE = /declaration$|^(import|export)_statement$|^(arrow_function|function_expression|class)$/;
@@ -26,10 +27,6 @@ export function switchableNode(root: SgNode, mutant: Mutant): SgNode | undefined
 export function opensStatement(node: SgNode): boolean {
   const statement = node.ancestors().find((ancestor) => kindOf(ancestor) === "expression_statement");
   return statement?.range().start.index === node.range().start.index;
-}
-
-export function kindOf(node: SgNode | null | undefined): string {
-  return String(node?.kind() ?? "");
 }
 
 /** The outermost node below the root with exactly this range. */

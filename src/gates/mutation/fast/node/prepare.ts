@@ -7,29 +7,10 @@ import type { Environment } from "../../../../platform/process/environment.ts";
 import type { RunResult } from "../../../../platform/process/run.ts";
 import type { Word } from "../../../../tools/runners/words.ts";
 import type { FastJob } from "../fast-path.ts";
-import { instrument } from "../javascript/instrument.ts";
-import { IS_ON } from "../javascript/prelude.ts";
 import { asPlainNode, runnerCommand } from "./command.ts";
 import { Doubt, type Launcher } from "./worker.ts";
 
 const WORKER = "dist/harness/node-worker.cjs";
-
-/** Compiles the mutants in. For each that can be switched, gives an id that is reached when its file loads. */
-export async function compileIn(
-  { lines, texts, workspace }: FastJob,
-  trail: string,
-): Promise<Map<number, number>> {
-  const canaries = new Map<number, number>();
-  for (const [index, [file, source]] of [...texts].entries()) {
-    const mutants = lines.flat().filter((mutant) => mutant.file === file);
-    const { text, switched } = instrument(file, source, mutants, trail);
-    if (switched.length === 0) continue;
-    const canary = -1 - index;
-    for (const { id } of switched) canaries.set(id, canary);
-    await fs.writeFile(path.join(workspace.root, file), `${text}${IS_ON}(${canary});\n`);
-  }
-  return canaries;
-}
 
 export function launcherFor(job: FastJob, runner: string): Launcher {
   const plain = (args: readonly Word[]): string[] => asPlainNode(args, shippedPath(WORKER));

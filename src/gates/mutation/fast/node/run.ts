@@ -4,12 +4,13 @@ import path from "node:path";
 import { type Fate, isAlive, type Mutant } from "../../../../core/mutation/mutant.ts";
 import { fileOf } from "../../../../harness/warm/protocol.ts";
 import type { FastJob, FastResult } from "../fast-path.ts";
-import { favouritesOf, rememberKillers } from "../rota/favourites.ts";
+import { favouritesOf, rememberKillers } from "../favourites.ts";
+import { beaconOf, compileIn } from "../javascript/compile-in.ts";
 import { attemptsOn } from "./attempts.ts";
 import { obstacleIn } from "./command.ts";
 import { control, rehearse, type Unit } from "./control.ts";
 import { type Kill, recallKills, rememberKills } from "./kills.ts";
-import { compileIn, launcherFor, linesIn, testFiles } from "./prepare.ts";
+import { launcherFor, linesIn, testFiles } from "./prepare.ts";
 import { tryMutant } from "./trial.ts";
 import { Doubt, Lane, share } from "./worker.ts";
 
@@ -46,12 +47,13 @@ export async function runInWarmWorkers(job: FastJob, runner: string): Promise<Fa
 async function survey(job: FastJob, lanes: readonly Lane[], doubts: string[]): Promise<Survey> {
   const folder = await fs.mkdtemp(path.join(job.workspace.scratch, "survey-"));
   const trail = path.join(folder, "trail");
-  const canaries = await compileIn(job, trail);
-  if (canaries.size === 0) throw new Doubt("no mutant can be switched at run time");
+  const switched = await compileIn(job, trail);
+  if (switched.length === 0) throw new Doubt("no mutant can be switched at run time");
 
   const [greeting] = await Promise.all(lanes.map((lane) => lane.worker.greeting()));
   const files = greeting?.targets ? await testFiles(job, greeting.targets, folder) : [""];
   const units: Unit[] = [];
+  // Where the suite is one unit, one lane runs the control and the others warm up meanwhile.
   const rehearsals = greeting?.targets ? [] : lanes.slice(1).map(() => undefined);
   await share(lanes, [...files, ...rehearsals], async (file, lane) => {
     if (file === undefined) await rehearse(lane);
@@ -60,15 +62,14 @@ async function survey(job: FastJob, lanes: readonly Lane[], doubts: string[]): P
 
   const red = units.filter((unit) => !unit.isGreen);
   doubts.push(
-    ...red.map(({ file }) => `${nameOf(file, job) ?? "the suite"} fails in a worker with no mutant on`),
+    ...red.map(({ file }) => `${treePathOf(file, job) ?? "the suite"} fails in a worker with no mutant on`),
   );
   const elsewhere = new Set((await linesIn(trail)).map(Number));
   if (elsewhere.size > 0) doubts.push("some changed code runs in a child process, a thread or a preload");
-  const isLoaded = (canary = 0): boolean => units.some((unit) => unit.coverage.has(canary));
-  return {
-    units,
-    isCharted: ({ id }) => red.length === 0 && !elsewhere.has(id) && isLoaded(canaries.get(id)),
-  };
+  const isLoaded = ({ file }: Mutant): boolean =>
+    units.some((unit) => unit.coverage.has(beaconOf(file, switched)));
+  const charted = new Set(switched.filter((mutant) => !elsewhere.has(mutant.id) && isLoaded(mutant)));
+  return { units, isCharted: (mutant) => red.length === 0 && charted.has(mutant) };
 }
 
 async function decideAll(
@@ -93,12 +94,12 @@ async function decideAll(
         return {
           kind: "killed",
           how: verdict.how,
-          by: nameOf(attempt.unit.file || fileOf(verdict.test), job),
+          by: treePathOf(attempt.unit.file || fileOf(verdict.test), job),
         };
       }
       if (verdict.kind === "passed") continue;
       isSure = false;
-      result.doubts.push(`${nameOf(attempt.unit.file, job) ?? "the suite"} passes only some of the time`);
+      result.doubts.push(`${treePathOf(attempt.unit.file, job) ?? "the suite"} passes only some of the time`);
     }
     return isSure ? { kind: attempts.length > 0 ? "survived" : "uncovered" } : undefined;
   };
@@ -113,6 +114,6 @@ async function decideAll(
   await rememberKills(job, kills);
 }
 
-function nameOf(file: string, { workspace }: FastJob): string | undefined {
+function treePathOf(file: string, { workspace }: FastJob): string | undefined {
   return (path.isAbsolute(file) && path.relative(workspace.root, file)) || undefined;
 }

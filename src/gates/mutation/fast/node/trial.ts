@@ -3,6 +3,9 @@ import { NO_TEST, type Outcome, type TestId } from "../../../../harness/warm/pro
 import type { Attempt } from "./attempts.ts";
 import type { Lane } from "./worker.ts";
 
+const SLOWDOWN = 5;
+const SLACK_MS = 3000;
+
 export type Verdict =
   { kind: "passed" | "unsure" } | { kind: "killed"; how: Exclude<Outcome["end"], "passed">; test: TestId };
 
@@ -15,7 +18,7 @@ export async function tryMutant(
   const run = (id: number, tests: TestId[], cold: boolean): Promise<Outcome> =>
     lane.run(
       { unit: unit.file, only: tests, mutant: id, stepLimit: stepLimit(unit.steps), cold },
-      5 * unit.ms + 3000,
+      SLOWDOWN * unit.ms + SLACK_MS,
     );
   const passes = async (tests: TestId[], cold: boolean): Promise<boolean> =>
     (await run(0, tests, cold)).end === "passed";

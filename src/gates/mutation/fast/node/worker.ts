@@ -19,7 +19,7 @@ export interface Launcher {
 const pollMs = (waited: number): number => Math.min(1 + waited / 20, 50);
 
 /** One process that runs tests on request. */
-export class Worker {
+class Worker {
   /** Whether it has run nothing yet. */
   isFresh = true;
   isSpent = false;
@@ -79,10 +79,13 @@ export class Worker {
   }
 
   #lost(): Outcome {
-    const result = this.#result;
-    const isMemory = result?.end === "out-of-memory" || result?.stderr.includes("heap out of memory");
-    const end = !result ? "hang" : isMemory ? "memory" : "failure";
-    return { end, fired: true, spent: true, reached: {}, times: {}, steps: 0 };
+    return { end: this.#causeOfLoss(), fired: true, spent: true, reached: {}, times: {}, steps: 0 };
+  }
+
+  #causeOfLoss(): Outcome["end"] {
+    if (!this.#result) return "hang";
+    const { end, stderr } = this.#result;
+    return end === "out-of-memory" || stderr.includes("heap out of memory") ? "memory" : "failure";
   }
 }
 

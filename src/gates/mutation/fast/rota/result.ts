@@ -3,11 +3,7 @@ import type { Fate, Mutant } from "../../../../core/mutation/mutant.ts";
 import { listSome } from "../../../../core/text.ts";
 import type { Progress } from "../../../../harness/rota/progress.ts";
 import type { FastResult } from "../fast-path.ts";
-
-/** The id of a switch that no mutant has. A file passes it as it loads, which proves that the tests use this copy. */
-export function beaconOf(file: string, switched: readonly Mutant[]): number {
-  return -(switched.find((mutant) => mutant.file === file)?.id ?? 0);
-}
+import { beaconOf } from "../javascript/compile-in.ts";
 
 /** `elsewhere` holds the mutants whose sites ran out of the harness's sight, as in a child process. */
 export function resultOf(

@@ -6,10 +6,9 @@ import { Ledger } from "../../../../harness/rota/ledger.ts";
 import { describeEnd, type RunResult } from "../../../../platform/process/run.ts";
 import { nameOf } from "../../../../tools/suites/suite.ts";
 import type { FastJob, FastResult } from "../fast-path.ts";
-import { instrument } from "../javascript/instrument.ts";
-import { IS_ON } from "../javascript/prelude.ts";
-import { favouritesOf, rememberKillers } from "./favourites.ts";
-import { beaconOf, resultOf } from "./result.ts";
+import { favouritesOf, rememberKillers } from "../favourites.ts";
+import { compileIn } from "../javascript/compile-in.ts";
+import { resultOf } from "./result.ts";
 import { scriptWith } from "./script.ts";
 
 /**
@@ -48,19 +47,6 @@ export async function runRota(
   } finally {
     ledger.close();
   }
-}
-
-/** Writes the instrumented files, and returns the mutants that are in them. */
-async function compileIn({ lines, texts, workspace }: FastJob, trail: string): Promise<Mutant[]> {
-  const all: Mutant[] = [];
-  for (const [file, original] of texts) {
-    const mutants = lines.flat().filter((mutant) => mutant.file === file);
-    const { text, switched } = instrument(file, original, mutants, trail);
-    if (switched.length === 0) continue;
-    await fs.writeFile(path.join(workspace.root, file), `${text}${IS_ON}(${beaconOf(file, switched)});\n`);
-    all.push(...switched);
-  }
-  return all;
 }
 
 async function briefOf(job: FastJob, switched: readonly Mutant[], ledger: string): Promise<Brief> {

@@ -1,7 +1,7 @@
-import type { Fate } from "../../../../core/mutation/mutant.ts";
-import { roleOf } from "../../../../languages/roles.ts";
-import { nameOf } from "../../../../tools/suites/suite.ts";
-import type { FastJob } from "../fast-path.ts";
+import type { Fate } from "../../../core/mutation/mutant.ts";
+import { roleOf } from "../../../languages/roles.ts";
+import { nameOf } from "../../../tools/suites/suite.ts";
+import type { FastJob } from "./fast-path.ts";
 
 const keyOf = ({ suite }: FastJob, source: string): unknown => ["killers", 1, nameOf(suite), source];
 
