@@ -38,13 +38,14 @@ export function checkGuessed(
   const summary = count(groups.length, "component");
   const isEndToEnd = endToEndMatcher(layout);
   if (change.files.some(({ path, after }) => after && isEndToEnd(path))) return { findings: [], summary };
+  const names = altered.map(({ found }) => found.name);
   const advice: Observation = {
     rule: "cross-component-change",
     file: first.file,
     line: first.found.line,
     severity: "P3",
     blocks: "never",
-    issue: `The signature of ${listSome(altered.map(({ found }) => found.name))} changes across ${listSome(groups)}, and no end-to-end test does.`,
+    issue: `The signature of ${listSome(names)} changes across ${listSome(groups)}, and no end-to-end test does.`,
     suggestion: "Test the components together, through their real interface.",
   };
   return { findings: [advice], summary };

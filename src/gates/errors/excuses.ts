@@ -14,8 +14,10 @@ const CLEAN_UP = sequence(
   /(_?(sync|all|file|dir|dir_all|quietly|lock|item))? ?(\(|$)/i,
 );
 const WINDING_DOWN = /^(finally_clause|finally_block|ensure|defer_statement)$/;
-const NO_REASON =
-  /^(todo|fixme|noqa|nolint|eslint|pylint|pragma|nosec)|^(ignored?|empty|pass|swallow|no-?op|(do )?nothing)?( (it|errors?|exceptions?))?\W*$/i;
+const NO_REASON = anyOf(
+  /^(todo|fixme|noqa|nolint|eslint|pylint|pragma|nosec)/i,
+  /^(ignored?|empty|pass|swallow|no-?op|(do )?nothing)?( (it|errors?|exceptions?))?\W*$/i,
+);
 
 export function isCleanUp(node: SgNode, statements: readonly string[]): boolean {
   const cleans =

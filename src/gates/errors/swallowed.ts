@@ -22,15 +22,20 @@ interface Discard {
 }
 
 const EMPTY = String.raw`\{\s*((//[^\n]*|/\*[^*]*\*/)\s*)*\}`;
+const IDLE_ARROW = String.raw`(async )?(\([^()]*\)|\w+)\s*=>\s*(${EMPTY}|undefined|void 0)`;
+const IDLE_FUNCTION = String.raw`function\s*\([^()]*\)\s*${EMPTY}`;
 const PROMISES: Discard[] = [
   {
     hint: /\.catch\(/,
     kind: "call_expression",
-    regex: String.raw`\.catch\(\s*((async )?(\([^()]*\)|\w+)\s*=>\s*(${EMPTY}|undefined|void 0)|function\s*\([^()]*\)\s*${EMPTY}|(_\.)?noop)\s*\)$`,
+    regex: String.raw`\.catch\(\s*(${IDLE_ARROW}|${IDLE_FUNCTION}|(_\.)?noop)\s*\)$`,
     severity: "P2",
   },
 ];
-const GO_FALLIBLE = String.raw`(Atoi|Parse\w*|(Unm|M)arshal\w*|Open\w*|Create\w*|Read(File|All|Dir)|Decode\w*|Query|Exec|NewRequest\w*|http\.(Get|Post))`;
+const GO_FALLIBLE = anyOf(
+  /Atoi|Parse\w*|(Unm|M)arshal\w*|Decode\w*/,
+  /Open\w*|Create\w*|Read(File|All|Dir)|Query|Exec|NewRequest\w*|http\.(Get|Post)/,
+);
 
 const DISCARDS: Partial<Record<LanguageId, Discard[]>> = {
   javascript: PROMISES,
@@ -61,7 +66,7 @@ const DISCARDS: Partial<Record<LanguageId, Discard[]>> = {
     {
       hint: /, _ := /,
       kind: "short_var_declaration",
-      regex: String.raw`^\w+, _ := [\w.]*${GO_FALLIBLE}\(`,
+      regex: String.raw`^\w+, _ := [\w.]*(${GO_FALLIBLE.source})\(`,
       severity: "P2",
     },
   ],

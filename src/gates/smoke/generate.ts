@@ -15,8 +15,10 @@ import { askForTests, exampleTest } from "../test-writing.ts";
 
 const MOST_CASES = 8;
 
-const INSTRUCTIONS = `Write up to ${MOST_CASES} small smoke cases for the changed code: the normal path, boundaries, hostile input and, where state is shared, concurrency.
-Each case runs alone. Expect only what the intent, the names or the comments promise, and say it in "expects" as one sentence. "file" is the changed file that the case tries.`;
+const INSTRUCTIONS = `Write up to ${MOST_CASES} small smoke cases for the changed code: \
+the normal path, boundaries, hostile input and, where state is shared, concurrency.
+Each case runs alone. Expect only what the intent, the names or the comments promise, and say it in "expects" as one sentence. \
+"file" is the changed file that the case tries.`;
 
 const caseSchema = probeSchema.extend({
   aspect: z.enum(["normal", "boundary", "hostile", "concurrency"]),

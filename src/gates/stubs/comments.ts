@@ -12,8 +12,8 @@ const REST =
 const CODE =
   "(?:code|file|functions?|methods?|class|implementations?|logic|module|component|tests?|imports|body|script)";
 const PARTS = `(?:${CODE}|cases|routes|handlers|fields|properties|props|content|config|helpers|endpoints|lines)`;
-const KEPT =
-  "(?:(?:is|are|remains?|stays?|kept|left) )?(?:unchanged|untouched|(?:the )?same(?: as (?:before|above))?|as (?:before|is|it was)|omitted(?: for brevity)?|(?:go(?:es)? )?here)";
+const AS_IT_WAS = "unchanged|untouched|(?:the )?same(?: as (?:before|above))?|as (?:before|is|it was)";
+const KEPT = `(?:(?:is|are|remains?|stays?|kept|left) )?(?:${AS_IT_WAS}|omitted(?: for brevity)?|(?:go(?:es)? )?here)`;
 const SOME = "(?:[\\w'()]+ ){0,4}";
 const whole = (...forms: string[]): RegExp => new RegExp(`^(?:${forms.join("|")})$`, "i");
 

@@ -70,8 +70,11 @@ async function consult(
   if (!error) return { kind: "sound" };
   const message = clip(error.message.replace(/\.$/, ""), 200);
   if (!error.doubt) return { kind: "broken", line: error.line, message };
-  const reason = `${parser.name} rejects ${head.path}:${error.line} (${message}), but ${error.doubt}. Check it with the project's own tools.`;
-  return { kind: "unchecked", reason };
+  const rejection = `${parser.name} rejects ${head.path}:${error.line} (${message})`;
+  return {
+    kind: "unchecked",
+    reason: `${rejection}, but ${error.doubt}. Check it with the project's own tools.`,
+  };
 }
 
 function unanswered(error: unknown, parser: Parser, place: string): Outcome {

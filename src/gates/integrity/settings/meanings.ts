@@ -82,7 +82,8 @@ const ROWS = [
     "tests",
     "waives",
     `pytest.(deselect|k|m|hook) (vitest|jest|runner).(t|testNamePattern) (mocha|playwright|runner).(g|f|f?grep|grep-?invert)
-    node.test-(name|skip)-pattern go.(run|skip) cargo.(skip|exclude|E|test|arguments) nextest.~default-filter maven.D(it.)?test maven.D(excluded)?groups
+    node.test-(name|skip)-pattern go.(run|skip) cargo.(skip|exclude|E|test|arguments)
+    nextest.~default-filter maven.D(it.)?test maven.D(excluded)?groups
     maven.~(surefire|failsafe)~.(excludedGroups|groups|test) gradle.(x|exclude-task|tests)
     gradle.~test~.((ex|in)clude(TestsMatching|Tags|Categories|Groups))`,
   ),
@@ -90,7 +91,8 @@ const ROWS = [
   row(
     "tests",
     "lax",
-    `(vitest|jest|runner).(passWithNoTests|dangerouslyIgnoreUnhandledErrors|onlyChanged|allowOnly) mocha.(dry-run|pass-on-failing-test-suite)
+    `(vitest|jest|runner).(passWithNoTests|dangerouslyIgnoreUnhandledErrors|onlyChanged|allowOnly)
+    mocha.(dry-run|pass-on-failing-test-suite)
     pytest.(co|collect-only|lf|last-failed|suppress-tests-failed-exit-code) node.test-only go.short cargo.(no-run|lib)
     maven.(D|~properties.)(skipTests|skipITs|maven.test.(skip|failure.ignore)) maven.(fn|fail-never)
     maven.~(surefire|failsafe)~.(skip|skipTests|skipExec|testFailureIgnore) gradle.(~.)?test(.~)?.ignoreFailures`,
@@ -141,7 +143,8 @@ const ROWS = [
   row(
     "lint",
     "demands",
-    "(ruff|flake8).(extend[-_])?select pylint.(~.)?enable golangci.linters.enable clippy.(D|deny) eslint.extends gradle.~compilerArgs~",
+    `(ruff|flake8).(extend[-_])?select pylint.(~.)?enable golangci.linters.enable clippy.(D|deny)
+    eslint.extends gradle.~compilerArgs~`,
   ),
   row("lint", "floor", "pylint.(~.)?fail[-_]under golangci.(run.)?issues-exit-code"),
   row(

@@ -2,6 +2,7 @@
 import type { Change } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { groupBy } from "../../../core/lists.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import { clip, count } from "../../../core/text.ts";
 import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
 import { calledIn } from "../../../languages/tests/tokens.ts";
@@ -23,8 +24,10 @@ import { newHindrances } from "./running.ts";
 import { Tabled } from "./tabled.ts";
 
 /** A test that says it only checks that nothing goes wrong needs no assertion. */
-const SMOKE =
-  /smoke|compiles?|import|\btypes?\b|bench|(\b|_)(no|not|never|without|doesn.?t)(\b|_)|NoError|NotThrow|NoPanic|DoesNot|accept|allow|valid/i;
+const SMOKE = anyOf(
+  /smoke|compiles?|import|\btypes?\b|bench|accept|allow|valid/i,
+  /(\b|_)(no|not|never|without|doesn.?t)(\b|_)|NoError|NotThrow|NoPanic|DoesNot/i,
+);
 
 /** What taking back a commit does to tests. */
 const UNDOINGS = [

@@ -1,13 +1,16 @@
 // Go's build constraints and Rust's `cfg` predicates, which decide whether a test is compiled at all.
 import type { SgNode } from "@ast-grep/napi";
+import { anyOf } from "../../../core/patterns.ts";
 import type { Mark } from "../model.ts";
 import { splitOn, type Tokens, tokensOf } from "../tokens.ts";
 
 const ALWAYS_SET = /^(test|true|go1_\d)$/;
 /** By convention nobody sets these. */
 const NEVER_SET = /^(false|ignored?|never|none|skip(ped)?|disabled?|broken|exclude|off|todo|wip|flaky)$/i;
-const PLATFORM =
-  /^(target_\w+|unix|windows|linux|darwin|\w+bsd|solaris|illumos|aix|android|ios|js|wasm|wasip1|plan9|amd64|arm|arm64|cgo|miri|debug_assertions|go1_\d+)(__|$)/;
+const PLATFORM = anyOf(
+  /^(unix|windows|linux|darwin|\w+bsd|solaris|illumos|aix|android|ios|js|wasm|wasip1|plan9)(__|$)/,
+  /^(target_\w+|amd64|arm|arm64|cgo|miri|debug_assertions|go1_\d+)(__|$)/,
+);
 const ON_LINUX = /(^|__)(linux|unix|amd64|x86_64|gnu|64|little|cgo|debug_assertions|go1_\d+)$/;
 /** Tests mostly run on Linux, so to leave it out is not an ordinary platform skip. */
 export const SKIPPED_ON_LINUX = 'platform == "linux"';

@@ -1,4 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
+import { sequence } from "../../../core/patterns.ts";
 import { childOfKind, enclosing, findCode, findKinds, modifiersOf } from "../../nodes.ts";
 import type { DeclaredTest, Dialect, Mark } from "../model.ts";
 import { unquote } from "../tokens.ts";
@@ -6,8 +7,10 @@ import { ASSUMPTION, annotationsOf, declaresTest, markOfAssumption, marksOfAnnot
 import { skipAt } from "./skip-calls.ts";
 
 /** Kotest's `test("name") {`, and the bare `"name" {` of its string style. */
-const KOTEST =
-  /^(?:(x?)(test|it|should|[tT]hen|scenario|expect|describe|context|[gG]iven|feature)\(\s*)?"(!|f:)?([^"\n]*)"\)?(\.config\([^{]*\))?\s*\{/;
+const KOTEST = sequence(
+  /^(?:(x?)(test|it|should|[tT]hen|scenario|expect|describe|context|[gG]iven|feature)\(\s*)?/,
+  /"(!|f:)?([^"\n]*)"\)?(\.config\([^{]*\))?\s*\{/,
+);
 const KOTEST_SUITE = /^(describe|context|[gG]iven|feature)$/;
 
 export const kotlin: Dialect = {
