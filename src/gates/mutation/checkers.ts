@@ -1,5 +1,5 @@
 import path from "node:path";
-import { wordSet } from "../../languages/patterns.ts";
+import { wordSet } from "../../core/patterns.ts";
 import type { Word } from "../../tools/runners/words.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
 import { commandsIn } from "../../tools/suites/shell.ts";

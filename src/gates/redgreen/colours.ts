@@ -1,5 +1,5 @@
 import { groupBy } from "../../core/lists.ts";
-import { anyOf } from "../../languages/patterns.ts";
+import { anyOf } from "../../core/patterns.ts";
 import { hasFailed, keyOf, type TestResult } from "../../tools/runners/runner.ts";
 import { escapePattern, NAME_SEPARATOR } from "../../tools/runners/words.ts";
 import type { SuiteRun } from "../../tools/suites/run.ts";

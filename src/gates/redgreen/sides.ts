@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Change, ChangedFile } from "../../core/change.ts";
+import { anyOf } from "../../core/patterns.ts";
 import { effectsOf } from "../../languages/effects.ts";
 import { parse } from "../../languages/parse.ts";
-import { anyOf } from "../../languages/patterns.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { testsIn } from "../../languages/tests/index.ts";
 import type { TestCase } from "../../languages/tests/model.ts";

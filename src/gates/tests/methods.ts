@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
+import { wordSet } from "../../core/patterns.ts";
 import { enclosingFunction } from "../../languages/functions.ts";
 import type { Parsed } from "../../languages/parse.ts";
-import { wordSet } from "../../languages/patterns.ts";
 
 /** What the language and its libraries call on any object that has it. */
 const PROTOCOL_NAMES = wordSet(

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { anyOf } from "../../languages/patterns.ts";
+import { anyOf } from "../../core/patterns.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
 import type { Word } from "../runners/words.ts";

@@ -1,5 +1,5 @@
+import { sequence } from "../../../core/patterns.ts";
 import { quote } from "../../../core/shell.ts";
-import { sequence } from "../../../languages/patterns.ts";
 import type { Command } from "../../../platform/process/run.ts";
 import type { Diagnostic, Job, Output } from "../linter.ts";
 import { unready } from "../unready.ts";

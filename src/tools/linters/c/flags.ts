@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { anyOf } from "../../../languages/patterns.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import { isInside } from "../../../platform/workspace/files.ts";
 import type { Invocation } from "../linter.ts";
 import { type Compilation, compilationOf } from "./database.ts";
