@@ -8,7 +8,9 @@ import { type Command, describeEnd, type RunResult } from "../../platform/proces
 import { stampOf } from "../../platform/stamps.ts";
 import type { Workspace } from "../../platform/workspace/workspace.ts";
 import type { Invocation, Job, Linter } from "../../tools/linters/linter.ts";
+import { withBuilds } from "../../tools/suites/builds.ts";
 import type { GateContext } from "../gate.ts";
+import { buildsFor, unresolvedIn } from "./builds.ts";
 import { ignoredIn } from "./ignored.ts";
 import { type Located, locate, type Site, untaken, withoutRoots } from "./locate.ts";
 
@@ -69,10 +71,19 @@ export class Runner {
   }
 
   async #runJob(linter: Linter, job: Job, tree: Tree): Promise<Outcome> {
+    if (this.#checkedOut !== tree.id) await this.#workspace.checkout(tree.id);
+    this.#checkedOut = tree.id;
+    return withBuilds(await buildsFor(linter, job, tree), this.#workspace, {
+      // What breaks a package's build is for its own checks, and for the tests, to report.
+      attempt: () => this.#runProgram(linter, job, tree),
+      complaints: (outcome) => (outcome.kind === "ran" ? unresolvedIn(outcome.diagnostics) : ""),
+      timeoutMs: this.#context.config.lint.timeout * 1000,
+    });
+  }
+
+  async #runProgram(linter: Linter, job: Job, tree: Tree): Promise<Outcome> {
     const workspace = this.#workspace;
     const { config, head, progress } = this.#context;
-    if (this.#checkedOut !== tree.id) await workspace.checkout(tree.id);
-    this.#checkedOut = tree.id;
     const candidates = linter.programs?.(job) ?? [linter.program];
     const program = candidates.map((name) => workspace.which(name, job.folder)).find(Boolean);
     if (!program) return { kind: "missing", job };

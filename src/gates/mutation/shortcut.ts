@@ -1,5 +1,6 @@
 import { messageOf } from "../../core/errors.ts";
 import type { Campaign } from "../../core/mutation/campaign.ts";
+import { withOutput } from "../../tools/suites/builds.ts";
 import { runnerCallIn } from "../../tools/suites/calls.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
 import type { Suite } from "../../tools/suites/suite.ts";
@@ -15,8 +16,13 @@ export async function tryFastPath(job: Job, round: Campaign): Promise<Omit<FastR
   if (!fastPath) return { doubts: [] };
   const lines = round.open();
   try {
-    const { fates, ...rest } = await context.withWorkspace(change.tree, (workspace) =>
-      fastPath.run({ ...job, workspace, lines, exhaustive: round.exhaustive }),
+    const { fates, ...rest } = await context.withWorkspace(
+      change.tree,
+      async (workspace): Promise<FastResult> => {
+        const [built] = withOutput(suite.builds ?? [], workspace);
+        if (built) return { fates: new Map(), doubts: [`the tests load a build of ${built.name}`] };
+        return fastPath.run({ ...job, workspace, lines, exhaustive: round.exhaustive });
+      },
     );
     const survivors = lines.flat().filter(({ id }) => fates.get(id)?.kind === "survived");
     if (fastPath.keepsPackages)

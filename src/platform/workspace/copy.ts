@@ -22,6 +22,7 @@ export class Copy implements Workspace {
   readonly root: string;
   readonly scratch: string;
   readonly cache: string;
+  tree: TreeId | undefined;
   readonly #repository: Repository;
   readonly #slot: Slot;
   readonly #settings: WorkspaceSettings;
@@ -30,6 +31,7 @@ export class Copy implements Workspace {
   #inventory: Inventory = { extras: [], ignored: [] };
   #environments: Pair[] = [];
   #outerModules: Pair[] = [];
+  #isRetired = false;
 
   constructor(repository: Repository, slot: Slot, settings: WorkspaceSettings) {
     // Some tools name the project after its folder.
@@ -49,21 +51,28 @@ export class Copy implements Workspace {
   }
 
   close(): void {
-    this.#slot.release();
+    if (this.#isRetired) this.#slot.discard();
+    else this.#slot.release();
+  }
+
+  retire(): void {
+    this.#isRetired = true;
+    this.#slot.forget();
   }
 
   async checkout(tree: TreeId): Promise<void> {
     const { include, signal } = this.#settings;
     signal.throwIfAborted();
-    const previous = this.#slot.recall()?.extras ?? [];
+    const previous = this.#slot.recall()?.extras ?? this.#extraFiles();
     this.#slot.forget();
     const indexes = this.#slot.path("indexes");
     const site = { repository: this.#repository, project: this.#project, indexes, include };
     this.#inventory = await populate(site, tree, previous);
+    this.tree = tree;
     this.#provideOuterModules();
     this.#providePython();
     this.#noteDependencies();
-    this.#slot.remember({ tree, extras: this.#inventory.extras.map(({ file }) => file) });
+    if (!this.#isRetired) this.#slot.remember({ tree, extras: this.#extraFiles() });
   }
 
   which(name: string, cwd = "."): string | undefined {
@@ -89,6 +98,10 @@ export class Copy implements Workspace {
     return this.#inventory.ignored.filter(
       (entry) => !isLitter(entry) && !statOf(path.join(this.root, entry)),
     );
+  }
+
+  #extraFiles(): string[] {
+    return this.#inventory.extras.map(({ file }) => file);
   }
 
   #variables(cwd: string): Environment {

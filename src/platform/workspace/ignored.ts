@@ -1,6 +1,7 @@
 import path from "node:path";
-import { entriesOf, isInside, parentsOf } from "./files.ts";
+import { entriesOf, isInside, parentsOf, statOf } from "./files.ts";
 import { isVirtualEnvironment } from "./python.ts";
+import { holdsStubs } from "./stubs.ts";
 
 /** Dependencies even in a project that does not ignore them. */
 export const ALWAYS_DEPENDENCIES = ["node_modules", ".venv"];
@@ -49,7 +50,9 @@ function dependencyAt(file: string, root: string): Extra | undefined {
   const isCopied = [file, path.dirname(file)].some((candidate) =>
     COPIED_DEPENDENCIES.some((pattern) => pattern.test(candidate)),
   );
-  return isCopied ? { kind: "copied", file } : undefined;
+  const isStubbed = (): boolean =>
+    statOf(path.join(root, file, "../package.json")) !== undefined && holdsStubs(path.join(root, file), root);
+  return isCopied || isStubbed() ? { kind: "copied", file } : undefined;
 }
 
 /** The paths, in or under `ignored`, that `globs` name. Naming a folder names all that it holds. */

@@ -19,8 +19,12 @@ export interface Workspace {
   readonly scratch: string;
   /** A folder outside `root` that lasts as long as the copy, for build caches. Whoever writes there makes it. */
   readonly cache: string;
+  /** What was last checked out. */
+  readonly tree: TreeId | undefined;
   /** Makes the copy hold exactly this tree again, touching only the files that differ. */
   checkout(tree: TreeId): Promise<void>;
+  /** Keeps the copy from being lent again, because it is about to hold ignored files that would mislead the next user. */
+  retire(): void;
   /** Finds a program as a command run in `cwd` would: in `node_modules/.bin`, the project's virtual environment, then PATH. */
   which(name: string, cwd?: string): string | undefined;
   /** Runs a command in the copy, with a scrubbed environment, a deadline and the memory limit. */

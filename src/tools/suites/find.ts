@@ -8,6 +8,7 @@ import { RUNNERS } from "../runners/index.ts";
 import { detectMake } from "../runners/make.ts";
 import { NOT_OUR_PROJECT } from "../runners/projects.ts";
 import type { Runner } from "../runners/runner.ts";
+import { buildsIn } from "./built-packages.ts";
 import { type Package, packageSuites, readPackages } from "./packages.ts";
 import { isWithin, type Suite } from "./suite.ts";
 
@@ -16,7 +17,17 @@ export async function findSuites(tree: Tree, settings: Config["test"]): Promise<
   const packages = await readPackages(tree);
   const configured = settings.command ? [configuredSuite(settings.command, settings, packages)] : [];
   const detected = settings.command && !settings.proposed ? [] : await detectSuites(tree, packages);
-  return [...configured, ...detected].map((suite) => ({ ...suite, env: { ...suite.env, ...settings.env } }));
+  const buildsOf = buildsIn(packages, await tree.paths());
+  return [...configured, ...detected].map((suite) => {
+    const isScripted = ["package", "configured"].includes(suite.origin);
+    const owner = isScripted ? packages.find(({ dir }) => dir === suite.dir) : undefined;
+    const builds = owner && !buildsAll(owner) ? buildsOf(owner) : [];
+    return { ...suite, env: { ...suite.env, ...settings.env }, ...(builds.length > 0 && { builds }) };
+  });
+}
+
+function buildsAll({ dir, scripts }: Package): boolean {
+  return dir === "." && /\b(turbo|nx|build|tsc -b)\b/.test(`${scripts.pretest} ${scripts.test}`);
 }
 
 function configuredSuite(

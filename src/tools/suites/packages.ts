@@ -11,6 +11,8 @@ export interface Package {
   scripts: Record<string, string>;
   /** The names of all that it depends on. */
   dependencies: string[];
+  /** The files that others load from it, from its folder. They may hold a `*`. */
+  entries: string[];
   /** What a package manager tells its scripts. */
   env: Environment;
 }
@@ -51,6 +53,7 @@ function parsePackage(file: string, text: string): Package | undefined {
       name: manifest.name,
       scripts: Object.fromEntries(stringsIn(manifest.scripts)),
       dependencies: DEPENDENCY_FIELDS.flatMap((field) => Object.keys(manifest[field] ?? {})),
+      entries: leavesOf([manifest.exports, manifest.main, manifest.module]),
       env: {
         npm_package_name: manifest.name,
         npm_package_version: manifest.version,
@@ -60,6 +63,11 @@ function parsePackage(file: string, text: string): Package | undefined {
   } catch {
     return undefined;
   }
+}
+
+function leavesOf(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" ? Object.values(value ?? {}).flatMap(leavesOf) : [];
 }
 
 function stringsIn(record: object | undefined): [string, string][] {

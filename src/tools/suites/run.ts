@@ -8,6 +8,7 @@ import { isTap, readTap } from "../runners/formats/tap.ts";
 import { buildCacheOf } from "../runners/projects.ts";
 import { hasFailed, type Report, type Selection, type TestResult } from "../runners/runner.ts";
 import { saysBuildFailed } from "./build-failure.ts";
+import { withBuilds } from "./builds.ts";
 import { placed, withoutRoot } from "./paths.ts";
 import { doesNothing, planRun, type Step } from "./plan.ts";
 import type { Suite } from "./suite.ts";
@@ -55,6 +56,31 @@ export async function runSuite(
   suite: Suite,
   options: SuiteRunOptions,
 ): Promise<SuiteRun> {
+  return withBuilds(suite.builds ?? [], workspace, {
+    attempt: async (failure) =>
+      failure ? unbuilt(failure, workspace.root) : runScript(workspace, suite, options),
+    complaints: ({ crashed, tests, output }) =>
+      crashed || tests.some(hasFailed) ? [output, ...tests.map(({ message }) => message)].join("\n") : "",
+    timeoutMs: options.timeoutMs,
+  });
+}
+
+function unbuilt({ end, code, stdout, stderr }: RunResult, root: string): SuiteRun {
+  const output = plain(`${stdout}\n${stderr}`, root);
+  const missing = notFound(code, output);
+  return {
+    end,
+    tests: [],
+    runners: [],
+    byExitCode: false,
+    crashed: true,
+    buildFailed: true,
+    missing,
+    output,
+  };
+}
+
+async function runScript(workspace: Workspace, suite: Suite, options: SuiteRunOptions): Promise<SuiteRun> {
   const folder = await fs.mkdtemp(path.join(workspace.scratch, "tests-"));
   const files = options.files?.map((file) => path.join(workspace.root, file));
   const script = suite.adapt?.(workspace) ?? suite.script;

@@ -18,10 +18,22 @@ export interface Suite extends Detected {
   dependsOn: readonly string[];
   /** Replaces `dir` and `dependsOn` in saying which changes can affect it. */
   isTriggeredBy?(path: string): boolean;
+  /** The repository's packages that it may need built. */
+  builds?: readonly Build[];
   /** Its script runs the `test` scripts of the workspaces below it. */
   runsWorkspaces?: boolean;
   /** It may be run on a tree with other scripts, which a package manager would run in place of `scripts`. */
   isFormer?: boolean;
+}
+
+/** A package of the repository that others load from a build's output, which git does not hold. */
+export interface Build {
+  name: string;
+  dir: string;
+  /** Its entry points that are not in the tree, from the repository's root. */
+  entries: string[];
+  /** The `build` script, with its `pre` and `post` scripts: its own, or else that of a package around it. */
+  by: { dir: string; script: string; env: Environment };
 }
 
 /** Whether `path` is `dir` or lies below it. */

@@ -1,0 +1,89 @@
+import fs from "node:fs";
+import path from "node:path";
+import { digest } from "../../core/hash.ts";
+import type { RunResult } from "../../platform/process/run.ts";
+import { entriesOf, statOf } from "../../platform/workspace/files.ts";
+import { holdsStubs } from "../../platform/workspace/stubs.ts";
+import type { Workspace } from "../../platform/workspace/workspace.ts";
+import type { Build } from "./suite.ts";
+
+const CANNOT_LOAD = /^.*\b(cannot find|failed to (resolve|load)|could not (resolve|locate))\b.*$/gim;
+
+/** A mutant's time is cut to fit the tests, and a slow build must not pass for a kill. */
+const LEAST_TIMEOUT_MS = 300_000;
+
+/** By package folder, the state in which each build left it. */
+const built = new WeakMap<Workspace, Map<string, string>>();
+
+/** Something to run on the code, once the packages that it loads are built. */
+interface Errand<T> {
+  /** `failure` is the run of a build that failed. */
+  attempt(failure?: RunResult): Promise<T>;
+  /** What the result says went wrong. */
+  complaints(result: T): string;
+  timeoutMs: number;
+}
+
+/** Brings the builds in the copy up to date for an errand. If that lacks another, builds them all and tries again. */
+export async function withBuilds<T>(
+  builds: readonly Build[],
+  workspace: Workspace,
+  errand: Errand<T>,
+): Promise<T> {
+  const timeoutMs = Math.max(errand.timeoutMs, LEAST_TIMEOUT_MS);
+  const result = await errand.attempt(await refresh(withOutput(builds, workspace), workspace, timeoutMs));
+  const lacking = builds.length > 0 ? askedFor(builds, workspace, errand.complaints(result)) : [];
+  return lacking.length > 0 ? errand.attempt(await refresh(lacking, workspace, timeoutMs)) : result;
+}
+
+/** The packages whose output lies in the copy. It may come from another tree, or from the user's disk. */
+export function withOutput(builds: readonly Build[], { root }: Workspace): Build[] {
+  const isThere = (entry: string): boolean =>
+    ["", ".js"].some((ending) => fs.existsSync(path.join(root, entry + ending)));
+  return builds.filter((build) => build.entries.some(isThere) && !isStubbed(build, root));
+}
+
+/** What to build if `output` says that a package could not be loaded. Tests that read its sources never ask. */
+function askedFor(builds: readonly Build[], workspace: Workspace, output: string): Build[] {
+  const real = builds.filter((build) => !isStubbed(build, workspace.root));
+  const present = withOutput(real, workspace);
+  const complaints = output.match(CANNOT_LOAD)?.join("\n") ?? "";
+  const isNamed = ({ name, entries }: Build): boolean =>
+    [name, ...entries].some((mention) => complaints.includes(mention));
+  return real.some((build) => !present.includes(build) && isNamed(build)) ? real : [];
+}
+
+/** Builds the packages from the first that has changed since it was last built. Returns the run that failed, if one did. */
+async function refresh(
+  builds: readonly Build[],
+  workspace: Workspace,
+  timeoutMs: number,
+): Promise<RunResult | undefined> {
+  const states = built.get(workspace) ?? new Map<string, string>();
+  built.set(workspace, states);
+  const first = builds.findIndex(({ dir }) => states.get(dir) !== stateOf(dir, workspace));
+  const stale = first < 0 ? [] : builds.slice(first);
+  if (stale.length > 0) workspace.retire();
+  for (const { dir } of stale) states.delete(dir);
+  for (const [cwd, { script, env }] of new Map(stale.map(({ by }) => [by.dir, by]))) {
+    const result = await workspace.run(script, { cwd, env, timeoutMs });
+    if (result.code !== 0) return { ...result, stdout: `The build in ${cwd} failed:\n${result.stdout}` };
+  }
+  for (const { dir } of stale) states.set(dir, stateOf(dir, workspace));
+  return undefined;
+}
+
+function isStubbed({ entries }: Build, root: string): boolean {
+  return entries.some((entry) => holdsStubs(path.join(root, path.dirname(entry)), root));
+}
+
+function stateOf(dir: string, { root, tree }: Workspace): string {
+  const stamps = (folder: string): unknown[] =>
+    entriesOf(folder)
+      .filter(({ name }) => name !== "node_modules" && name !== ".git")
+      .map((entry) => {
+        const file = path.join(folder, entry.name);
+        return [entry.name, entry.isDirectory() ? stamps(file) : statOf(file)?.ctimeMs];
+      });
+  return digest(tree, stamps(path.join(root, dir)));
+}
