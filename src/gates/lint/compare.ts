@@ -2,6 +2,7 @@ import type { ChangedFile } from "../../core/change.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { isWithin } from "../../tools/linters/folders.ts";
+import { installCommand } from "../../tools/linters/install.ts";
 import type { Job, Linter } from "../../tools/linters/linter.ts";
 import { introduced, writtenBy } from "./difference.ts";
 import type { Located } from "./locate.ts";
@@ -44,7 +45,12 @@ export async function compare(
   return {
     fresh,
     ignored: now.flatMap(reported).filter(({ kind }) => kind === "ignored"),
-    gaps: [...missingTool(linter, now), ...unready(linter, now), ...gaps, ...stoppedEarly(linter, oldHalts)],
+    gaps: [
+      ...(await missingTool(linter, now, tree)),
+      ...unready(linter, now),
+      ...gaps,
+      ...stoppedEarly(linter, oldHalts),
+    ],
     faults: now.flatMap((outcome) => faultOf(linter, outcome, before)),
   };
 }
@@ -114,9 +120,10 @@ function blindSpots({ scope }: Linter, outcome: Outcome): string[] {
   return halts.map(({ file }) => (scope === "project" || scope === "folder" ? outcome.job.folder : file));
 }
 
-function missingTool({ name, install }: Linter, outcomes: readonly Outcome[]): string[] {
-  const isMissing = outcomes.some(({ kind }) => kind === "missing");
-  return isMissing ? [`${name} is not installed. Install it with "${install}".`] : [];
+async function missingTool(linter: Linter, outcomes: readonly Outcome[], tree: Tree): Promise<string[]> {
+  const job = outcomes.find(({ kind }) => kind === "missing")?.job;
+  if (!job) return [];
+  return [`${linter.name} is not installed. Install it with "${await installCommand(linter, job, tree)}".`];
 }
 
 function unready(linter: Linter, outcomes: readonly Outcome[]): string[] {

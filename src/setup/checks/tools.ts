@@ -9,6 +9,7 @@ import { isVirtualEnvironment } from "../../platform/workspace/python.ts";
 import { joinPaths } from "../../platform/workspace/variables.ts";
 import { chosenLinters } from "../../tools/linters/chosen.ts";
 import { foldersAbove } from "../../tools/linters/folders.ts";
+import { installCommand } from "../../tools/linters/install.ts";
 import { runnerCallIn } from "../../tools/suites/calls.ts";
 import { findSuites } from "../../tools/suites/find.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
@@ -47,7 +48,11 @@ export const linters: Check = async (site) => {
       const isMet = (linter.programs?.(job) ?? [linter.program]).some((name) =>
         locate(root, name, job.folder),
       );
-      needs.push({ name: linter.name, isMet, install: linter.install });
+      needs.push({
+        name: linter.name,
+        isMet,
+        install: isMet ? undefined : await installCommand(linter, job, tree),
+      });
     }
   }
   return diagnose(needs, "The project has no linter set up.");

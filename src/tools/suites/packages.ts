@@ -97,7 +97,7 @@ export function packageSuites(packages: readonly Package[], paths: ReadonlySet<s
   });
 }
 
-function managerOf(dir: string, paths: ReadonlySet<string>): string {
+export function managerOf(dir: string, paths: ReadonlySet<string>): string {
   const found = Object.entries(MANAGER_BY_LOCK_FILE).find(([file]) => paths.has(path.posix.join(dir, file)));
   return found?.[1] ?? (dir === "." ? "npm" : managerOf(path.posix.dirname(dir), paths));
 }

@@ -73,7 +73,8 @@ test("a dependant's types are checked against the built package, and no build ou
   const declarations = "packages/core/src/index.d.ts";
   const files = {
     [declarations]: "export function add(a: number, b: number): number;\n",
-    "packages/app/tsconfig.json": '{ "compilerOptions": { "module": "node16", "types": [], "lib": ["es5"] } }',
+    "packages/app/tsconfig.json":
+      '{ "compilerOptions": { "module": "node16", "types": [], "lib": ["es5"] } }',
     "packages/app/sum.ts": 'import { add } from "@shop/core";\nexport const sum: number = add(1, 2);\n',
   };
   const repo = monorepo({ build: "rm -rf dist && cp -r src dist", files }).install("typescript");

@@ -1,0 +1,18 @@
+import type { Tree } from "../../platform/git/tree.ts";
+import { managerOf, readPackages } from "../suites/packages.ts";
+import { isWithin } from "./folders.ts";
+import type { Job, Linter } from "./linter.ts";
+
+const NPM_ADDS = "npm install --save-dev ";
+
+/** How to get a linter here: by the project's own package manager, and at the version that it asks for, if it does. */
+export async function installCommand({ install }: Linter, { folder }: Job, tree: Tree): Promise<string> {
+  if (!install.startsWith(NPM_ADDS)) return install;
+  const names = install.slice(NPM_ADDS.length);
+  const manager = managerOf(folder, await tree.paths());
+  const declared = (await readPackages(tree))
+    .filter(({ dir }) => isWithin(dir, folder))
+    .flatMap(({ dependencies }) => dependencies);
+  if (names.split(" ").every((name) => declared.includes(name))) return `${manager} install`;
+  return manager === "npm" ? install : `${manager} add -D ${names}`;
+}
