@@ -15,7 +15,7 @@ waivers:
     rule: suppression
     file: .ci/to-gguf.py
     severity: P3
-    issue: "\"noqa: F401 (teaches NumPy the weights' type, bfloat16)\" silences a rule here."
+    issue: '"noqa: F401 (teaches NumPy the weights'' type, bfloat16)" silences a rule here.'
     reason: INTENTIONAL
     why: The import registers a type with NumPy
     date: 2026-12-25
@@ -89,11 +89,6 @@ waivers:
     issue: The tests still pass when `links.get(next) ?? []` becomes `links.get(next)`.
     reason: NOT_APPLICABLE
     why: Only the compiler needs this fallback; the value is always there
-  - id: 9756a373
-    file: src/core/review/batches.ts
-    issue: The tests still pass when `a.path < b.path` becomes `a.path <= b.path`.
-    reason: NOT_APPLICABLE
-    why: The order differs only for equal items, or in a sign that the sort never reads
   - id: 50fadb7c
     file: src/core/review/batches.ts
     issue: The tests still pass when `name.replace(/^test_|_(test|spec)$|Tests?$/, "").toLowerCas…` becomes `name.replace(/^test_|_(test|spec)$|Tests?$/, "").toUpperCas…`.
@@ -149,26 +144,6 @@ waivers:
     issue: No test runs this code, so none fails when `""` becomes `"~~"`.
     reason: NOT_APPLICABLE
     why: Only the compiler needs this fallback; the value is always there
-  - id: 32bf8398
-    file: src/core/review/merge.ts
-    issue: The tests still pass when `textOf(a) > textOf(b)` becomes `textOf(a) >= textOf(b)`.
-    reason: NOT_APPLICABLE
-    why: The order differs only for equal items, or in a sign that the sort never reads
-  - id: a50ef65b
-    file: src/core/review/merge.ts
-    issue: The tests still pass when `textOf(a) > textOf(b)` becomes `false`.
-    reason: NOT_APPLICABLE
-    why: The order differs only for equal items, or in a sign that the sort never reads
-  - id: ae65985a
-    file: src/core/review/merge.ts
-    issue: The tests still pass when `textOf(a) < textOf(b)` becomes `textOf(a) <= textOf(b)`.
-    reason: NOT_APPLICABLE
-    why: The order differs only for equal items, or in a sign that the sort never reads
-  - id: ba06adc9
-    file: src/core/review/merge.ts
-    issue: The tests still pass when `textOf(a) < textOf(b)` becomes `true`.
-    reason: NOT_APPLICABLE
-    why: The order differs only for equal items, or in a sign that the sort never reads
   - id: a15779d8
     file: src/core/review/outline.ts
     issue: The tests still pass when `depth > 0` becomes `depth >= 0`.

@@ -10,6 +10,11 @@ export class UsageError extends Error {
   }
 }
 
+/** An error for a place that has one text for it: the cause, then the remedy if there is one. */
+export function explanationOf(error: unknown): string {
+  return error instanceof UsageError ? `${error.message} ${error.remedy}` : messageOf(error);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -2,7 +2,7 @@
 import type { Finding, Observation } from "./finding.ts";
 import type { GateMode, GateName, GateResult, Profile } from "./gates.ts";
 import { bySeverity, isAtLeast } from "./severity.ts";
-import { count } from "./text.ts";
+import { byText, count } from "./text.ts";
 import type { GateRow, RowResult, Status } from "./verdict.ts";
 
 /** What a gate's mode is until configuration says otherwise. */
@@ -61,7 +61,6 @@ export function statusOf(rows: readonly GateRow[]): Status {
 
 /** By severity, file and line. The order never depends on the locale or on which gate finished first. */
 export function sortFindings(findings: readonly Finding[]): Finding[] {
-  const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
   return findings.toSorted(
     (a, b) =>
       bySeverity(a.severity, b.severity) || byText(a.file, b.file) || a.line - b.line || byText(a.id, b.id),

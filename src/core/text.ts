@@ -10,8 +10,14 @@ export function squeeze(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
+/** Never cuts an emoji in half: a lone surrogate is not valid Unicode, and an API may refuse a request over one. */
 export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Surrogate}$/u, "")}…`;
+}
+
+/** Sorts by code unit, so that the order is the same in every locale. */
+export function byText(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
 }
 
 /** "1 file", "2,000 files". */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { messageOf, UsageError } from "../core/errors.ts";
+import { tryParseJson } from "../core/json.ts";
 import { clip, squeeze } from "../core/text.ts";
 import { fetchFor } from "../models/api/fetch.ts";
 import type { Patience } from "./patience.ts";
@@ -99,7 +100,7 @@ export class Api {
       throw new Setback(this.#hide(`${call} got no answer: ${messageOf(error.cause ?? error)}`));
     });
     const { ok, status, headers } = response;
-    if (ok) return { body: parseJson(text), next: NEXT_PAGE.exec(headers.get("link") ?? "")?.[1] };
+    if (ok) return { body: tryParseJson(text), next: NEXT_PAGE.exec(headers.get("link") ?? "")?.[1] };
 
     const complaint = clip(this.#hide(complaintIn(text)), 300);
     const message = `${call} was answered with ${status}${complaint && `: ${complaint}`}`;
@@ -160,16 +161,8 @@ function limitedFor({ status, headers }: Response, complaint: string): number | 
 }
 
 function complaintIn(text: string): string {
-  const { data } = Complaint.safeParse(parseJson(text));
+  const { data } = Complaint.safeParse(tryParseJson(text));
   return data ? squeeze(`${data.message} ${data.errors ? JSON.stringify(data.errors) : ""}`) : "";
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function shaped<Shape>(body: unknown, shape: z.ZodType<Shape>, path: string): Shape {

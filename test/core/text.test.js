@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { messageOf, UsageError } from "../../src/core/errors.ts";
-import { groupBy, subtract } from "../../src/core/lists.ts";
+import { explanationOf, messageOf, UsageError } from "../../src/core/errors.ts";
+import { tryParseJson } from "../../src/core/json.ts";
+import { distinctBy, groupBy, subtract, sumOf } from "../../src/core/lists.ts";
 import { bullets, section } from "../../src/core/markdown.ts";
 import { quote } from "../../src/core/shell.ts";
-import { clip, count, linesOf, listSome, squeeze } from "../../src/core/text.ts";
+import { byText, clip, count, linesOf, listSome, squeeze } from "../../src/core/text.ts";
 
 test("only the last newline of a text starts no line", () => {
   expect(["", "a", "a\n", "a\n\n"].map(linesOf)).toEqual([[], ["a"], ["a"], ["a", ""]]);
@@ -15,6 +16,18 @@ test("code is the same however it is laid out, but words stay apart", () => {
 
 test("a text is cut only if it is too long, and then to the length asked for", () => {
   expect([clip("abcd", 4), clip("abcde", 4)]).toEqual(["abcd", "abc…"]);
+});
+
+test("a cut leaves no half of an emoji, and takes no more than that", () => {
+  expect([clip("a🧾bc", 3), clip("a🧾bc", 4), clip("\ud83eabc", 3)]).toEqual(["a…", "a🧾…", "\ud83ea…"]);
+});
+
+test("texts sort by code unit, capitals first", () => {
+  expect([byText("B", "a"), byText("a", "a"), byText("é", "z")]).toEqual([-1, 0, 1]);
+});
+
+test("what is not JSON reads as undefined", () => {
+  expect(['{"a":1}', "null", "{", ""].map(tryParseJson)).toEqual([{ a: 1 }, null, undefined, undefined]);
 });
 
 test("amounts read as English", () => {
@@ -33,6 +46,14 @@ test("groups keep the order of their items", () => {
   ]);
 });
 
+test("of items with one key, the first is kept", () => {
+  expect(distinctBy(["b1", "a1", "b2"], ([letter]) => letter)).toEqual(["b1", "a1"]);
+});
+
+test("amounts add up, from zero", () => {
+  expect([["ab", "cde"], []].map((words) => sumOf(words, ({ length }) => length))).toEqual([5, 0]);
+});
+
 test("one old finding cancels one new one, so a second copy of a fault is still new", () => {
   expect(subtract(["a1", "a2", "b1"], ["a0", "c0"], ([letter]) => letter)).toEqual(["a2", "b1"]);
 });
@@ -41,6 +62,7 @@ test("a usage error gives its cause and its remedy, and anything thrown has a me
   const error = new UsageError("No base.", "Name one.");
   expect(error).toMatchObject({ name: "UsageError", remedy: "Name one." });
   expect([error, "plain"].map(messageOf)).toEqual(["No base.", "plain"]);
+  expect([error, new Error("Broke.")].map(explanationOf)).toEqual(["No base. Name one.", "Broke."]);
 });
 
 test("a section leaves out its empty blocks, and is itself left out when all are", () => {

@@ -1,3 +1,4 @@
+import { groupBy } from "../lists.ts";
 import { type Fate, isAlive, type Mutant } from "./mutant.ts";
 
 /** Keeps track of which mutants are decided and which are still worth trying. */
@@ -10,12 +11,7 @@ export class Campaign {
 
   /** `mutants` are in order of preference within each line. */
   constructor(mutants: readonly Mutant[], exhaustive: boolean) {
-    const lines = new Map<string, Mutant[]>();
-    for (const mutant of mutants) {
-      const place = `${mutant.line} ${mutant.file}`;
-      lines.set(place, [...(lines.get(place) ?? []), mutant]);
-    }
-    this.lines = [...lines.values()];
+    this.lines = [...groupBy(mutants, ({ file, line }) => `${line} ${file}`).values()];
     this.exhaustive = exhaustive;
   }
 

@@ -1,5 +1,7 @@
 import path from "node:path";
 import type { ChangedFile } from "../change.ts";
+import { groupBy, sumOf } from "../lists.ts";
+import { byText } from "../text.ts";
 import { BATCH_LIMITS, halvesOf, type Listing, listingsOf } from "./listing.ts";
 
 /** What one task is asked to review. */
@@ -64,12 +66,8 @@ function clustersOf(families: readonly Family[], importsOf: Imports): Family[][]
 }
 
 function familiesOf(files: readonly ChangedFile[]): Family[] {
-  const families = new Map<string, Family>();
-  for (const file of files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
-    const stem = stemOf(file.path);
-    families.set(stem, [...(families.get(stem) ?? []), file]);
-  }
-  return [...families.values()];
+  const sorted = files.toSorted((a, b) => byText(a.path, b.path));
+  return [...groupBy(sorted, (file) => stemOf(file.path)).values()];
 }
 
 /** "cart", for cart.ts, cart.test.ts, test_cart.py, cart_test.go and CartTest.java alike. */
@@ -79,12 +77,10 @@ function stemOf(file: string): string {
 }
 
 function fits(listings: readonly Listing[]): boolean {
-  const total = (measure: (listing: Listing) => number): number =>
-    listings.reduce((sum, listing) => sum + measure(listing), 0);
   return (
     listings.length <= BATCH_LIMITS.files &&
-    total((listing) => listing.changedLines) <= BATCH_LIMITS.changedLines &&
-    total((listing) => listing.text.length) <= BATCH_LIMITS.characters
+    sumOf(listings, (listing) => listing.changedLines) <= BATCH_LIMITS.changedLines &&
+    sumOf(listings, (listing) => listing.text.length) <= BATCH_LIMITS.characters
   );
 }
 

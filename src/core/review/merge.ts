@@ -1,6 +1,7 @@
 import type { Observation } from "../finding.ts";
+import { distinctBy } from "../lists.ts";
 import { bySeverity } from "../severity.ts";
-import { squeeze } from "../text.ts";
+import { byText, squeeze } from "../text.ts";
 import { blocksAt, type Claim } from "./claim.ts";
 import { keyOf } from "./waiving.ts";
 
@@ -10,13 +11,10 @@ type Group = [Claim, ...Claim[]];
 
 /** One of each claim that a pass made twice, as it may where the parts of a split file overlap. */
 export function distinct<T extends { claim: Claim }>(items: readonly T[]): T[] {
-  const seen = new Set<string>();
-  return items
-    .toSorted((a, b) => bySeverity(a.claim.severity, b.claim.severity))
-    .filter(({ claim }) => {
-      const key = JSON.stringify([claim.pass, claim.file, claim.line, squeeze(claim.issue)]);
-      return !seen.has(key) && seen.add(key);
-    });
+  const gravestFirst = items.toSorted((a, b) => bySeverity(a.claim.severity, b.claim.severity));
+  return distinctBy(gravestFirst, ({ claim }) =>
+    JSON.stringify([claim.pass, claim.file, claim.line, squeeze(claim.issue)]),
+  );
 }
 
 /** Makes one finding of what different passes say about one place. No claim is lost or outvoted. */
@@ -48,7 +46,7 @@ function readingOf({ pass, cycle, carried = false }: Claim): string {
 function byPlace(a: Claim, b: Claim): number {
   const textOf = (claim: Claim): string =>
     JSON.stringify([claim.file, claim.pass, claim.cycle, claim.issue, claim.quote, claim.severity, claim]);
-  return a.line - b.line || Number(textOf(a) > textOf(b)) - Number(textOf(a) < textOf(b));
+  return a.line - b.line || byText(textOf(a), textOf(b));
 }
 
 /** A checked claim leads, so that an unchecked one never lends its severity to a finding that blocks. */

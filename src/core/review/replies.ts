@@ -117,7 +117,8 @@ export const RECHECK_REPLY: ReplyFormat<Recheck> = {
   read: (reply) => readAs(recheckReply, reply, "fixed"),
 };
 
-function readAs<T>(shape: z.ZodType<T>, reply: string, key: string): Reading<T> {
+/** The reply's one JSON object with `key`, if it has the shape. */
+export function readAs<T>(shape: z.ZodType<T>, reply: string, key: string): Reading<T> {
   const answer = findAnswer(reply, key);
   if (answer.kind === "unusable") return answer;
   const parsed = shape.safeParse(answer.value);

@@ -1,6 +1,7 @@
 import type { Finding } from "../../core/finding.ts";
 import type { GateResult, Profile } from "../../core/gates.ts";
 import { toFindings } from "../../core/identify.ts";
+import { distinctBy, sumOf } from "../../core/lists.ts";
 import { NONE_COMPILED, tally } from "../../core/mutation/tally.ts";
 import { isBlocking } from "../../core/policy.ts";
 import { nameOfShard, type Shard, type ShardRecord } from "../../core/shard.ts";
@@ -36,21 +37,29 @@ function joined(shares: readonly Share[], first: GateResult): GateResult {
   const results = shares.map(({ result }) => result);
   const worked = results.filter(({ skipped }) => skipped === undefined);
   const counted = results.flatMap(({ mutants }) => mutants ?? []);
-  const sumOf = (kind: "killed" | "survived" | "uncovered"): number =>
-    sum(counted.map((counts) => counts[kind]));
-  const counts = { killed: sumOf("killed"), survived: sumOf("survived"), uncovered: sumOf("uncovered") };
+  const counts = {
+    killed: sumOf(counted, ({ killed }) => killed),
+    survived: sumOf(counted, ({ survived }) => survived),
+    uncovered: sumOf(counted, ({ uncovered }) => uncovered),
+  };
+  const invalid = sumOf(results, ({ invalidMutants = 0 }) => invalidMutants);
+  const gathered = <T>(listOf: (result: GateResult) => T[] | undefined): T[] =>
+    distinctBy(
+      results.flatMap((result) => listOf(result) ?? []),
+      JSON.stringify,
+    );
   const noneCompiled = worked.every(({ gaps }) => gaps?.includes(NONE_COMPILED));
-  const gaps = distinct(results, "gaps").filter((gap) => noneCompiled || gap !== NONE_COMPILED);
+  const gaps = gathered(({ gaps }) => gaps).filter((gap) => noneCompiled || gap !== NONE_COMPILED);
   const hasCounts = (worked.length > 0 ? worked : results).some(({ mutants }) => mutants);
   return {
     findings: results.flatMap(({ findings }) => findings),
-    ...(hasCounts && tally(counts, sum(results.map(({ invalidMutants = 0 }) => invalidMutants)))),
+    ...(hasCounts && tally(counts, invalid)),
     skipped: worked.length === 0 ? first.skipped : undefined,
     waiting: results.find(({ waiting }) => waiting)?.waiting,
     gaps: [...gaps, ...untried(shares)],
-    faults: distinct(results, "faults"),
-    leftOut: distinct(results, "leftOut"),
-    tools: distinct(results, "tools"),
+    faults: gathered(({ faults }) => faults),
+    leftOut: gathered(({ leftOut }) => leftOut),
+    tools: gathered(({ tools }) => tools),
     cached: results.every(({ cached }) => cached),
   };
 }
@@ -74,16 +83,4 @@ function withExcerpts(findings: readonly Finding[], parts: readonly Part[]): Fin
     const excerpt = excerpts.get(placeOf(finding));
     return excerpt ? { ...finding, excerpt } : finding;
   });
-}
-
-function distinct<Field extends "gaps" | "faults" | "leftOut" | "tools">(
-  results: readonly GateResult[],
-  field: Field,
-): NonNullable<GateResult[Field]>[number][] {
-  const items = results.flatMap<NonNullable<GateResult[Field]>[number]>((result) => result[field] ?? []);
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
-}
-
-function sum(amounts: readonly number[]): number {
-  return amounts.reduce((total, amount) => total + amount, 0);
 }

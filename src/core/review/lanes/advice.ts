@@ -1,4 +1,5 @@
 import { digest } from "../../hash.ts";
+import { distinctBy } from "../../lists.ts";
 import type { Severity } from "../../severity.ts";
 import { squeeze } from "../../text.ts";
 import type { ShadowRecord } from "./shadow.ts";
@@ -49,5 +50,5 @@ export function adviceOf(remarks: readonly Omit<AdvisoryItem, "id">[]): Advisory
       const { lane, file, quote = "", issue } = remark;
       return { id: digest(lane, file, squeeze(quote), squeeze(issue)).slice(0, 12), ...remark };
     });
-  return items.filter((item, index) => items.findIndex(({ id }) => id === item.id) === index);
+  return distinctBy(items, ({ id }) => id);
 }

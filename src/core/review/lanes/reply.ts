@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { findAnswer, unusable } from "../json.ts";
-import type { ReplyFormat } from "../replies.ts";
+import { type ReplyFormat, readAs } from "../replies.ts";
 import { TIERS } from "./advice.ts";
 
 const filled = z.string().regex(/\S/);
@@ -31,11 +30,5 @@ const { $schema: _dialect, ...schema } = z.toJSONSchema(shapeWith(tier));
 
 export const OVERSEE_REPLY: ReplyFormat<Oversight> = {
   schema,
-  read(reply) {
-    const answer = findAnswer(reply, "omissions");
-    if (answer.kind === "unusable") return answer;
-    const parsed = lenient.safeParse(answer.value);
-    if (parsed.success) return { kind: "usable", value: parsed.data };
-    return unusable(`had no valid ${parsed.error.issues[0]?.path.join(".")}`);
-  },
+  read: (reply) => readAs(lenient, reply, "omissions"),
 };
