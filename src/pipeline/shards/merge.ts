@@ -1,6 +1,8 @@
-import { statusOf } from "../../core/policy.ts";
+import type { Finding } from "../../core/finding.ts";
+import { distinctBy } from "../../core/lists.ts";
+import { ruleOn } from "../../core/policy.ts";
 import { nameOfShard } from "../../core/shard.ts";
-import type { Status, Verdict } from "../../core/verdict.ts";
+import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
 import { type Outcome, rulingOn } from "../outcome.ts";
 import { type Part, partsOfOneRun } from "./match.ts";
 import { absenceIn, withAbsence } from "./missing.ts";
@@ -8,7 +10,16 @@ import { joinMutation } from "./mutation.ts";
 import { noteOnShard } from "./part.ts";
 
 const NO_RECEIPT = { earned: false, reason: "a merged verdict rests on files that nothing vouches for" };
-const GRAVITY: Record<Status, number> = { pass: 0, waiting: 1, error: 2, fail: 3, halted: 4 };
+const GRAVITY: Record<RowResult, number> = {
+  SKIP: 0,
+  PASS: 0,
+  WARN: 1,
+  PARTIAL: 2,
+  WAITING: 3,
+  ERROR: 4,
+  FAIL: 5,
+  HALTED: 6,
+};
 
 /**
  * Joins the verdicts of a run's shards, in any order, into that of the whole run. While a shard is missing it is
@@ -26,7 +37,7 @@ export function mergeShards(verdicts: readonly Verdict[], names: readonly string
   };
   const mutation = joinMutation(parts, profile, known);
   const outcomes = first.gates.map((row) =>
-    row.gate === "mutation" && mutation ? mutation : gravestOf(outcomeIn(first, row), parts),
+    row.gate === "mutation" && mutation ? mutation : reconciled(outcomeIn(first, row), parts),
   );
   const absence = absenceIn(parts);
   const rows = outcomes.map(({ row }) => row);
@@ -45,21 +56,41 @@ export function mergeShards(verdicts: readonly Verdict[], names: readonly string
 /** `note` says where the outcome came from, if not from the first shard. */
 type Chosen = Outcome & { note?: string };
 
-/** Machines should agree on a gate that each of them ran. Where they do not, no failure may be lost. */
-function gravestOf(first: Outcome, parts: readonly Part[]): Chosen {
+/** Machines should agree on a gate that each of them ran. Where they do not, no failure or finding may be lost. */
+function reconciled(first: Outcome, parts: readonly Part[]): Chosen {
   const { gate, result } = first.row;
-  let chosen: Chosen = first;
-  for (const part of parts) {
-    const row = part.gates.find((other) => other.gate === gate);
-    if (!row || GRAVITY[statusOf([row])] <= GRAVITY[statusOf([chosen.row])]) continue;
-    const graver = `${row.result} in shard ${nameOfShard(part.shard)}`;
-    const note = `The shards disagree on ${gate}: ${graver}, which counts, and ${result} in another.`;
-    chosen = { ...outcomeIn(part, row), note };
-  }
-  return chosen;
+  const all = parts.flatMap((part) =>
+    part.gates.filter((row) => row.gate === gate).map((row) => ({ ...outcomeIn(part, row), part })),
+  );
+  const graver = all.filter(({ row }) => gravityOf(row) > gravityOf(first.row));
+  const [gravest] = graver.sort((a, b) => gravityOf(b.row) - gravityOf(a.row));
+  const chosen = withFindingsOf(all, gravest ?? first);
+  if (!gravest) return chosen;
+  const counted = `${gravest.row.result} in shard ${nameOfShard(gravest.part.shard)}`;
+  return {
+    ...chosen,
+    note: `The shards disagree on ${gate}: ${counted}, which counts, and ${result} in another.`,
+  };
 }
 
-function outcomeIn({ findings, waived = [] }: Part, row: Outcome["row"]): Outcome {
+function gravityOf({ result }: GateRow): number {
+  return GRAVITY[result];
+}
+
+function withFindingsOf(all: readonly Outcome[], chosen: Outcome): Outcome {
+  const gathered = (kind: "findings" | "waived"): Finding[] =>
+    distinctBy(
+      [chosen, ...all].flatMap((outcome) => outcome[kind]),
+      ({ id }) => id,
+    );
+  const findings = gathered("findings");
+  // The reason for these two is a count of the findings.
+  const isCounted = chosen.row.result === "FAIL" || chosen.row.result === "WARN";
+  const row = isCounted ? { ...chosen.row, ...ruleOn({ findings: [] }, findings) } : chosen.row;
+  return { row, findings, waived: gathered("waived") };
+}
+
+function outcomeIn({ findings, waived = [] }: Part, row: GateRow): Outcome {
   const isOwn = ({ gate }: { gate: string }): boolean => gate === row.gate;
   return { row, findings: findings.filter(isOwn), waived: waived.filter(isOwn) };
 }

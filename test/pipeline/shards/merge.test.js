@@ -188,6 +188,21 @@ describe("merging", () => {
     });
   });
 
+  const at = (line, more) => ({ findings: [{ ...BLOCKER, rule: `r${line}`, line, ...more }] });
+  const warning = at(1, { blocks: "never" });
+  test.each([
+    ["a pass and a warning", { findings: [] }, warning, "WARN", "1 warning", 1],
+    ["a warning and a gap", warning, { findings: [], gaps: ["No parser."] }, "PARTIAL", "No parser.", 1],
+    ["a warning and a crash", warning, { findings: [], faults: ["It crashed."] }, "ERROR", "It crashed.", 1],
+    ["two failures", at(1), at(2), "FAIL", "2 blocking findings", 2],
+    ["one failure twice", at(1), at(1), "FAIL", "1 blocking finding", 1],
+  ])("of %s from two machines, nothing is lost", (_, first, second, result, reason, findings) => {
+    const results = { 1: { results: { syntax: first } }, 2: { results: { syntax: second } } };
+    const merged = mergeShards(shardsOf({ gates: ["syntax"] }, 2, results));
+    expect(merged.gates).toMatchObject([{ result, reason }]);
+    expect(merged.findings).toHaveLength(findings);
+  });
+
   test.each([
     ["error", "syntax", { faults: ["It crashed."] }],
     ["error", "mutation", { faults: ["It crashed."] }],
