@@ -45,7 +45,7 @@ export function describe(outcome: Outcome): { text: string; isWarning: boolean }
     case "read-only": {
       const remedy = 'A fork\'s token never may; any other needs the permission "pull-requests: write".';
       return {
-        text: `No review was posted: the token may not write to this pull request. ${remedy}`,
+        text: `No review was posted: the token may not write to this pull request (${outcome.reason}). ${remedy}`,
         isWarning: true,
       };
     }

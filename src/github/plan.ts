@@ -18,8 +18,8 @@ export interface Scene {
   isHeadJudged: boolean;
 }
 
-export type Edit =
-  { kind: "reopen"; post: Post; finding: Finding } | { kind: "close"; post: Post; mark: Mark };
+/** "show" makes a comment say what its finding says now: the same id may have come back, or have come to block. */
+export type Edit = { kind: "show"; post: Post; finding: Finding } | { kind: "close"; post: Post; mark: Mark };
 
 export interface Placed {
   finding: Finding;
@@ -44,7 +44,7 @@ export function planFor(verdict: Verdict, scene: Scene): Plan {
     const finding = unposted.get(mark.id);
     unposted.delete(mark.id);
     if (finding && mark.state === "open") standing.push(finding);
-    else if (finding) edits.push({ kind: "reopen", post, finding });
+    if (finding) edits.push({ kind: "show", post, finding });
     else if (mark.state === "open" && !present.has(mark.id)) {
       const state = fateOf(mark, verdict);
       if (state !== "open") edits.push({ kind: "close", post, mark: { ...mark, state } });
@@ -55,13 +55,14 @@ export function planFor(verdict: Verdict, scene: Scene): Plan {
 }
 
 /** A finding that the verdict lacks is gone only if its gate looked, or had nothing left to look at. */
-function fateOf({ id, gate }: Mark, { waived = [], gates, passed, change }: Verdict): State {
+function fateOf({ id, gate }: Mark, { waived = [], gates, passed, route, change }: Verdict): State {
   if (waived.some((finding) => markOf(finding).id === id)) return "waived";
   if (change.files === 0) return "resolved";
   const row = gates.find((each) => each.gate === gate);
   if (!row || row.gaps?.length || row.faults?.length) return "open";
-  const hasLooked = ["PASS", "WARN", "FAIL"].includes(row.result) || (row.result === "SKIP" && passed);
-  return hasLooked ? "resolved" : "open";
+  // While code is changed, a skip may mean a hotfix, a quick profile or a missing reviewer.
+  const isNeedless = row.result === "SKIP" && passed && (route === "docs" || route === "chore");
+  return isNeedless || ["PASS", "WARN", "FAIL"].includes(row.result) ? "resolved" : "open";
 }
 
 function placed(findings: readonly Finding[], { patches, isHeadJudged }: Scene): Placed[] {

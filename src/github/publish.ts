@@ -85,13 +85,15 @@ async function post(posting: Posting, earlier: Post | undefined): Promise<{ revi
     if (added) onLines.add(addition.finding);
   }
   for (const edit of plan.edits) {
-    const isBack = edit.kind === "reopen";
-    const text = isBack
-      ? openComment(edit.finding, origin)
-      : closedComment(edit.post.body, edit.mark, origin);
+    const text =
+      edit.kind === "show"
+        ? openComment(edit.finding, origin)
+        : closedComment(edit.post.body, edit.mark, origin);
     // Someone may have deleted it meanwhile.
-    const edited = await unless(404, pull.editComment(edit.post, text));
-    if (edited && isBack) onLines.add(edit.finding);
+    const isThere = text === edit.post.body || (await unless(404, pull.editComment(edit.post, text)));
+    if (edit.kind === "close") continue;
+    if (isThere) onLines.add(edit.finding);
+    else onLines.delete(edit.finding);
   }
   return { review: await upToDate(review), onLines: onLines.size };
 }

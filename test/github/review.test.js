@@ -54,6 +54,25 @@ test.each([
   expect(github.comments[0].body).not.toContain("Resolved");
 });
 
+test.each([
+  ["hotfix", false],
+  ["code", false],
+  ["docs", true],
+])("where a %s change passes with the finding's gate skipped, resolved is %s", async (route, isResolved) => {
+  const { github, post } = await pullRequest();
+  await post(verdictOf([one]));
+  const gates = [{ gate: "stubs", result: "SKIP", reason: "why", cached: false, ms: 0 }];
+  await post(verdictOf([], { gates, route }));
+  expect(github.comments[0].body.includes("Resolved")).toBe(isResolved);
+});
+
+test("a comment says so when its finding comes to block", async () => {
+  const { github, post } = await pullRequest();
+  await post(verdictOf([{ ...one, blocking: false }]));
+  await post(verdictOf([one]));
+  expect(github.comments).toMatchObject([{ body: expect.stringContaining("P1, blocks") }]);
+});
+
 test("finds its posts on a later page, and takes no one else's marker for its own", async () => {
   const { github: elsewhere, post: postElsewhere } = await pullRequest();
   await postElsewhere(verdictOf([one]));
