@@ -5,7 +5,8 @@ source "$GITHUB_ACTION_PATH/action/lib.sh"
 
 [[ $GITHUB_EVENT_NAME != pull_request_target ]] ||
   refuse "Proofmark runs a change's code, which pull_request_target would hand your secrets. Use pull_request."
-[[ ${NAME?} =~ ^[A-Za-z0-9_.-]{1,64}$ ]] || refuse 'The input "name" may hold 64 letters, digits, dots and dashes.'
+[[ ${NAME?} =~ ^[A-Za-z0-9_.-]{1,64}$ ]] ||
+  refuse 'The input "name" may hold 64 letters, digits, dots, dashes and underscores.'
 [[ ${SHARD?} =~ ^([0-9]+/[0-9]+)?$ ]] || refuse 'The input "shard" must be I/N, such as 2/4.'
 for switch in MERGE REVIEW SARIF; do
   [[ ${!switch} =~ ^(true|false)$ ]] || refuse 'The inputs "merge", "review" and "sarif" must be true or false.'

@@ -1,5 +1,5 @@
 // When repairing must stop. Everything here comes from trees and verdicts, and nothing from the builder's word.
-import { groupBy } from "./lists.ts";
+import { groupBy, sumOf } from "./lists.ts";
 
 /** A file that differs between the trees before and after an attempt. A side without a blob has no such file. */
 export interface Edit {
@@ -23,15 +23,14 @@ const HIGHEST_RISK = 20;
 const HALT_AT = { attempts: 30, failuresOfOneGate: 3 };
 
 export function riskOf(attempts: readonly Attempt[]): number {
-  return attempts
-    .map(
-      (attempt, index) =>
-        POINTS.reverted * Number(isReverted(attempt, attempts.slice(index + 1))) +
-        POINTS.wide * Number(attempt.edits.length >= WIDE_FROM_FILES) +
-        POINTS.unrelated * Number(attempt.unrelated.length > 0) +
-        POINTS.late * Number(index >= LATE_AFTER_ATTEMPTS),
-    )
-    .reduce((sum, points) => sum + points, 0);
+  return sumOf(
+    [...attempts.entries()],
+    ([index, attempt]) =>
+      POINTS.reverted * Number(isReverted(attempt, attempts.slice(index + 1))) +
+      POINTS.wide * Number(attempt.edits.length >= WIDE_FROM_FILES) +
+      POINTS.unrelated * Number(attempt.unrelated.length > 0) +
+      POINTS.late * Number(index >= LATE_AFTER_ATTEMPTS),
+  );
 }
 
 /** Why no further attempt may be made, if none may. */
