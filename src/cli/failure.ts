@@ -16,16 +16,21 @@ interface Call {
   command?: string;
   /** The call that was probably meant, if the first word looks mistyped. */
   meant?: string;
+  /** The required options that were not given. */
+  lacking?: readonly string[];
 }
 
 /** Tells the user why there is no verdict, and returns the exit code. */
-export function reportFailure(error: unknown, { json, command = "proofmark", meant }: Call): number {
+export function reportFailure(
+  error: unknown,
+  { json, command = "proofmark", meant, lacking = [] }: Call,
+): number {
   // Commander ends --help and --version by throwing.
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   // A group was named without one of its commands, and Commander has listed them.
   if (error instanceof CommanderError && error.code === "commander.help" && !json) return EXIT_CODES.usage;
 
-  const { cause, remedy: usual, exitCode } = failureOf(error, command);
+  const { cause, remedy: usual, exitCode } = failureOf(error, command, lacking);
   const remedy = meant && exitCode === EXIT_CODES.usage ? `Did you mean "${meant}"? ${usual}` : usual;
   say(`${cause}\n${remedy}`);
   if (process.env.PROOFMARK_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
@@ -33,7 +38,7 @@ export function reportFailure(error: unknown, { json, command = "proofmark", mea
   return exitCode;
 }
 
-function failureOf(error: unknown, command: string): Failure {
+function failureOf(error: unknown, command: string, lacking: readonly string[]): Failure {
   const cause = messageOf(error);
   if (error instanceof UsageError) return { cause, remedy: error.remedy, exitCode: EXIT_CODES.usage };
   if (error instanceof Interrupted) {
@@ -44,9 +49,10 @@ function failureOf(error: unknown, command: string): Failure {
     };
   }
   if (error instanceof CommanderError) {
+    const needs = error.code === "commander.missingMandatoryOptionValue" ? lacking : [];
     return {
       cause: error.code === "commander.help" ? "a command is missing" : cause.replace(/^error: /, ""),
-      remedy: `See "${command} --help".`,
+      remedy: [...needs.map((option) => `Add ${option}.`), `See "${command} --help".`].join("\n"),
       exitCode: EXIT_CODES.usage,
     };
   }

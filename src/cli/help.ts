@@ -40,3 +40,10 @@ export function callMeantBy(word: string | undefined, program: Command): string 
   if (distance(word.toLowerCase(), nearest) > Math.min(2, word.length / 2)) return undefined;
   return commands.includes(nearest) ? `proofmark ${nearest}` : `proofmark run --only ${nearest}`;
 }
+
+/** Each required option that a call lacks, with what it is for. Commander names only the first. */
+export function optionsLackingIn(command: Command): string[] {
+  return command.options
+    .filter((option) => option.mandatory && command.getOptionValue(option.attributeName()) === undefined)
+    .map(({ flags, description }) => `${flags}: ${description}`);
+}

@@ -19,7 +19,7 @@ import { addTaskCommands } from "./commands/task.ts";
 import { addUnblockCommand } from "./commands/unblock.ts";
 import { reportFailure } from "./failure.ts";
 import { addFeatureCommands } from "./feature/index.ts";
-import { callMeantBy, groupCommands } from "./help.ts";
+import { callMeantBy, groupCommands, optionsLackingIn } from "./help.ts";
 import { refuseNestedRun } from "./nested.ts";
 
 export const program = new Command("proofmark")
@@ -70,7 +70,7 @@ export async function main(): Promise<void> {
     });
   }
 
-  const called = [program.name()];
+  const called = [program];
   noteCallsOf(program, called);
   // A process that runs out of work before its answer must not exit 0.
   const abandon = (): void => {
@@ -82,7 +82,8 @@ export async function main(): Promise<void> {
   } catch (error) {
     process.exitCode = reportFailure(error, {
       json: process.argv.includes("--json"),
-      command: called.join(" "),
+      command: called.map((command) => command.name()).join(" "),
+      lacking: called.flatMap(optionsLackingIn),
       meant: callMeantBy(process.argv[2], program),
     });
   } finally {
@@ -90,9 +91,9 @@ export async function main(): Promise<void> {
   }
 }
 
-function noteCallsOf(group: Command, called: string[]): void {
+function noteCallsOf(group: Command, called: Command[]): void {
   group.hook("preSubcommand", (_, command) => {
-    called.push(command.name());
+    called.push(command);
     noteCallsOf(command, called);
   });
 }

@@ -84,3 +84,9 @@ test.each([
   const env = { PATH: `${tools.root}:${process.env.PATH}` };
   expect(project().cli(["scan"], { env })).toMatchObject({ code, stderr: expect.stringContaining(message) });
 });
+
+test("a call that lacks required options is told of them all at once", () => {
+  const { code, stderr } = project({ "a.txt": "" }).cli(["findings", "reject", "F1"]);
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/Add --reason <reason>: one of HALLUCINATION.*\nAdd --why <text>: /s);
+});
