@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { GATE_MODES, GATE_NAMES, type GateMode, type GateName, PROFILES } from "../core/gates.ts";
 import { defaultMode } from "../core/policy.ts";
 import { type Config, type Settings, withSettings } from "./config.ts";
+import { reviewerName, reviewerOf } from "./models.ts";
 
 /** A setting that asks for less than it did. */
 export interface Loosening {
@@ -130,11 +131,11 @@ function review(before: Config, after: Config): Loosening[] {
   const models = Object.entries(before.models).flatMap(([name, model]) =>
     Object.hasOwn(after.models, name)
       ? edited(model, after.models[name], ["models", name], "is replaced")
-      : where(name === reviewerOf(after), ["models", name], "is removed"),
+      : where(name === reviewerName(after), ["models", name], "is removed"),
   );
   const reviewers = [
     ...edited(was.passes, is.passes, ["review", "passes"], "names other reviewers"),
-    ...edited(reviewerOf(before), reviewerOf(after), ["review", "model"], "names another reviewer"),
+    ...edited(reviewerName(before), reviewerName(after), ["review", "model"], "names another reviewer"),
   ];
   return [
     ...lowered(was.cycles ?? 1, is.cycles ?? 1, ["review", "cycles"]),
@@ -145,7 +146,7 @@ function review(before: Config, after: Config): Loosening[] {
       "now takes a self-review",
     ),
     ...models,
-    ...(Object.hasOwn(before.models, reviewerOf(before)) ? reviewers : []),
+    ...(reviewerOf(before) ? reviewers : []),
   ];
 }
 
@@ -188,10 +189,6 @@ function doubtful(found: Loosening[]): Loosening[] {
 
 function modeOf(gate: GateName, config: Config, profile = config.profile): GateMode {
   return config.gates[gate] ?? defaultMode(gate, profile);
-}
-
-function reviewerOf({ review }: Config): string {
-  return review.model ?? "default";
 }
 
 function remove(section: object | undefined, [name = "", ...rest]: readonly string[]): void {

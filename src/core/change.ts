@@ -1,3 +1,5 @@
+import { sumOf } from "./lists.ts";
+
 export type TreeId = string;
 
 /** Which change to judge. "uncommitted" falls back to "committed" when there is nothing uncommitted. */
@@ -80,9 +82,8 @@ export function addedLines(file: ChangedFile): Set<number> {
 
 /** Lines added plus lines removed. */
 export function changedLineCount(files: readonly ChangedFile[]): number {
-  return files
-    .flatMap((file) => file.hunks)
-    .reduce((sum, hunk) => sum + hunk.added.count + hunk.removed.count, 0);
+  const hunks = files.flatMap((file) => file.hunks);
+  return sumOf(hunks, ({ added, removed }) => added.count + removed.count);
 }
 
 /** Where a line of the base stands at head. A line that was edited or removed maps to the start of its hunk. */

@@ -18,7 +18,7 @@ import type { Profile } from "../core/gates.ts";
 import { shippedPath, VERSION } from "../platform/package.ts";
 import type { Origins } from "./checkout.ts";
 import { type Judge, referee } from "./referee.ts";
-import { type Review, reviewAll, sumOf, type Usage } from "./reviews.ts";
+import { type Review, reviewAll, totalUsage, type Usage } from "./reviews.ts";
 import { type CaseScore, type Pairing, pairByPlace, scoreCase, type Totals, totalsOf } from "./score.ts";
 import { readSet, readYaml } from "./set.ts";
 
@@ -100,7 +100,7 @@ async function scored(reviews: readonly Review[], profile: Profile, judge?: Judg
     profile,
     matching: judge ? "judge" : "place",
     totals: totalsOf(scores),
-    ...sumOf(reviews.map(({ usage }) => usage)),
+    ...totalUsage(reviews.map(({ usage }) => usage)),
     cases: scores.sort((a, b) => a.name.localeCompare(b.name)),
   };
 }

@@ -8,9 +8,7 @@ const MATCHING = {
 };
 
 export function renderEvaluation(evaluation: Evaluation): string {
-  return `${linesFor(evaluation)
-    .join("\n")
-    .replace(/[^\P{Cc}\n]/gu, "")}\n`;
+  return linesFor(evaluation).join("\n");
 }
 
 function linesFor(evaluation: Evaluation): string[] {

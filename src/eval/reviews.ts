@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import type { Config } from "../config/config.ts";
 import { digest } from "../core/hash.ts";
+import { sumOf } from "../core/lists.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { judge } from "../pipeline/judge.ts";
 import { StateFile } from "../platform/state-file.ts";
@@ -38,11 +39,13 @@ interface Options extends Origins {
   progress(doing: string): void;
 }
 
-export function sumOf(usages: readonly Usage[]): Usage {
-  const sum = (of: (usage: Usage) => number): number => usages.reduce((total, each) => total + of(each), 0);
+export function totalUsage(usages: readonly Usage[]): Usage {
   return {
-    calls: sum(({ calls }) => calls),
-    tokens: { input: sum(({ tokens }) => tokens.input), output: sum(({ tokens }) => tokens.output) },
+    calls: sumOf(usages, ({ calls }) => calls),
+    tokens: {
+      input: sumOf(usages, ({ tokens }) => tokens.input),
+      output: sumOf(usages, ({ tokens }) => tokens.output),
+    },
   };
 }
 
@@ -79,7 +82,7 @@ export async function reviewAll(cases: readonly Case[], config: Config, options:
         settings,
         signal: options.signal,
       });
-      const usage = sumOf([record?.usage ?? [], verdict.review ?? []].flat());
+      const usage = totalUsage([record?.usage ?? [], verdict.review ?? []].flat());
       const latest = { outcome: outcomeOf(verdict), usage };
       await file.update((state) => ({ ...state, cases: { ...state.cases, [key]: latest } }));
       record = latest;

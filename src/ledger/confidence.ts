@@ -1,4 +1,5 @@
 import type { Evidence, Finding } from "../core/finding.ts";
+import { sumOf } from "../core/lists.ts";
 
 /** How the findings of one kind were judged: `mistaken` ones were false alarms, and the others `real`. */
 export interface History {
@@ -40,7 +41,7 @@ export function confidenceOf(
   };
   const names = Object.keys(WEIGHTS) as (keyof Signals)[];
   return {
-    confidence: rounded(names.reduce((sum, name) => sum + WEIGHTS[name] * signals[name], 0)),
+    confidence: rounded(sumOf(names, (name) => WEIGHTS[name] * signals[name])),
     signals,
   };
 }

@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { messageOf, UsageError } from "../core/errors.ts";
+import { explanationOf } from "../core/errors.ts";
 
 /** A host may start the server anywhere, and an agent may move to another worktree. */
 export const cwd = z
@@ -17,7 +17,7 @@ export async function answer(work: () => Promise<object>): Promise<CallToolResul
     const document = { version: 1, ...(await work()) };
     return { content: [{ type: "text", text: JSON.stringify(document) }], structuredContent: document };
   } catch (error) {
-    return refusal(error instanceof UsageError ? `${error.message} ${error.remedy}` : messageOf(error));
+    return refusal(explanationOf(error));
   }
 }
 

@@ -1,6 +1,6 @@
 import { labelOf } from "../config/config.ts";
 import { reviewerOf } from "../config/models.ts";
-import { messageOf, UsageError } from "../core/errors.ts";
+import { explanationOf } from "../core/errors.ts";
 import type { Verdict } from "../core/verdict.ts";
 import type { RunContext } from "../ledger/record.ts";
 import { branchOf } from "../platform/git/branch.ts";
@@ -20,11 +20,11 @@ export async function recorded(verdict: Verdict, run: Run, options: JudgeOptions
       withDatabase(run.repository, (db) => recordRun(db, verdict, contextOf(run, options)));
     await record().catch((error: unknown) => {
       if (!(error instanceof DamagedLedger)) throw error;
-      notes.push(explain(error));
+      notes.push(explanationOf(error));
       return record();
     });
   } catch (error) {
-    notes.push(`This run was not recorded. ${explain(error)}`);
+    notes.push(`This run was not recorded. ${explanationOf(error)}`);
   }
   return { ...verdict, notes };
 }
@@ -43,8 +43,4 @@ function contextOf({ repository, change, config }: Run, options: JudgeOptions): 
     prices: new Map(prices),
     reviewer: reviewer && "price" in reviewer ? labelOf(reviewer) : undefined,
   };
-}
-
-function explain(error: unknown): string {
-  return error instanceof UsageError ? `${error.message} ${error.remedy}` : messageOf(error);
 }

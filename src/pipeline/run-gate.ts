@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.ts";
 import type { Change } from "../core/change.ts";
-import { messageOf, UsageError } from "../core/errors.ts";
+import { explanationOf } from "../core/errors.ts";
 import type { Finding } from "../core/finding.ts";
 import { faulted, type GateResult, skipped } from "../core/gates.ts";
 import { maskSecrets } from "../core/secrets/mask.ts";
@@ -59,7 +59,7 @@ export async function runGate(
     const gate = await load();
     result = await gate(change, { ...contextFor(run, step, change, inputs), earlier });
   } catch (error) {
-    result = faulted(error instanceof UsageError ? `${error.message} ${error.remedy}` : messageOf(error));
+    result = faulted(explanationOf(error));
   }
   run.signal.throwIfAborted();
   result = await maskResult(result, change, run.head);

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { UsageError } from "../core/errors.ts";
+import { tryParseJson } from "../core/json.ts";
 import { writeAtomically } from "./atomic.ts";
 import { withLock } from "./lock.ts";
 
@@ -16,7 +17,7 @@ export class StateFile<State extends { version: number }> {
 
   read(): State {
     if (!fs.existsSync(this.path)) return structuredClone(this.#initial);
-    const state = parse(fs.readFileSync(this.path, "utf8"));
+    const state = tryParseJson(fs.readFileSync(this.path, "utf8")) as { version?: unknown } | undefined;
     if (typeof state?.version !== "number") {
       throw new UsageError(`${this.path} is damaged.`, "Move it aside to start afresh.");
     }
@@ -36,13 +37,5 @@ export class StateFile<State extends { version: number }> {
       await writeAtomically(this.path, `${JSON.stringify(state)}\n`, { flush: true });
       return state;
     });
-  }
-}
-
-function parse(text: string): { version?: unknown } | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

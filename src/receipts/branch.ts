@@ -1,5 +1,5 @@
 import type { TreeId } from "../core/change.ts";
-import { UsageError } from "../core/errors.ts";
+import { explanationOf, UsageError } from "../core/errors.ts";
 import { count } from "../core/text.ts";
 import { defaultBranch, forkPoint } from "../platform/git/history.ts";
 import type { Repository } from "../platform/git/repository.ts";
@@ -34,7 +34,7 @@ async function coverageOf(repository: Repository, question: Question): Promise<C
     return await covers(repository, question);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return { covered: false, reason: `${error.message} ${error.remedy}` };
+    return { covered: false, reason: explanationOf(error) };
   }
 }
 

@@ -1,6 +1,7 @@
 import type { TreeId } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
 import { PROFILES, type Profile, type ToolUse } from "../core/gates.ts";
+import { tryParseJson } from "../core/json.ts";
 import type { Route } from "../core/route.ts";
 import type { GateRow, Verdict } from "../core/verdict.ts";
 
@@ -72,20 +73,12 @@ export function receiptFor(verdict: Verdict, { gatesOff, ...circumstances }: Cir
 
 /** Text that is no whole receipt proves nothing, and gives undefined. `source` names it to the user. */
 export function parseReceipt(text: string, source: string): Receipt | undefined {
-  const receipt = parseJson(text);
+  const receipt = tryParseJson(text) as Receipt | undefined;
   const type = String(receipt?.predicateType);
   if (type !== PREDICATE_TYPE && type.startsWith(PREDICATE_FAMILY)) {
     throw new UsageError(`${source} holds a receipt from a newer Proofmark.`, "Upgrade Proofmark.");
   }
   return receipt && type === PREDICATE_TYPE && isWhole(receipt) ? receipt : undefined;
-}
-
-function parseJson(text: string): Receipt | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A note may come from anyone, and its tree ids become file names. */

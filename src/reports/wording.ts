@@ -1,6 +1,6 @@
 // What every format says in the same words. Nothing here is escaped: that is each format's own job.
 import type { Evidence, Finding } from "../core/finding.ts";
-import { groupBy } from "../core/lists.ts";
+import { distinctBy, groupBy } from "../core/lists.ts";
 import type { LaneRecord } from "../core/review/lanes/advice.ts";
 import type { DroppedClaim, ReviewSummary } from "../core/review/summary.ts";
 import { isAtLeast } from "../core/severity.ts";
@@ -92,7 +92,7 @@ export function reviewEffort(review: ReviewSummary): string {
 
 /** A claim is dropped anew for each pass that makes it, but is worth telling only once. */
 export function droppedIn(review: ReviewSummary | undefined): DroppedClaim[] {
-  return [...new Map(review?.dropped.map((claim) => [JSON.stringify(claim), claim])).values()];
+  return distinctBy(review?.dropped ?? [], JSON.stringify);
 }
 
 /** "ran (local).", or the status with its reason. */

@@ -4,7 +4,7 @@ import { EXIT_CODES } from "../../core/verdict.ts";
 import type { EvalOptions } from "../../eval/evaluate.ts";
 import { addCommand, repeatable } from "../command.ts";
 import { untilInterrupted } from "../interrupt.ts";
-import { type JsonFlag, printRendered } from "../print.ts";
+import { type JsonFlag, print } from "../print.ts";
 
 type Flags = Omit<EvalOptions, "set" | "signal" | "progress"> & JsonFlag;
 
@@ -30,6 +30,6 @@ async function evaluateAndReport(set: string | undefined, flags: Flags): Promise
   const { renderEvaluation } = await import("../../eval/report.ts");
   const progress = (doing: string): void => void process.stderr.write(`${doing}\n`);
   const evaluation = await untilInterrupted((signal) => evaluate({ ...flags, set, signal, progress }));
-  printRendered(evaluation, () => renderEvaluation(evaluation), flags);
+  print(evaluation, renderEvaluation(evaluation), flags);
   process.exitCode = EXIT_CODES[evaluation.status === "scored" ? "pass" : evaluation.status];
 }

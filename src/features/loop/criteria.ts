@@ -1,6 +1,7 @@
 // The gates show that a change is sound. This shows that it is the change that was asked for.
 import path from "node:path";
 import { z } from "zod";
+import { reviewerOf } from "../../config/models.ts";
 import { type Change, codeOf } from "../../core/change.ts";
 import { digest } from "../../core/hash.ts";
 import { takeWithin } from "../../core/lists.ts";
@@ -39,7 +40,7 @@ export async function unmetCriteria(
 ): Promise<string[] | Pause> {
   const { base, baseLabel } = verdict.change;
   const { run } = await prepare({ ...session.judging, change: { kind: "since", base, baseLabel } });
-  if (!Object.hasOwn(run.config.models, run.config.review.model ?? "default")) return [];
+  if (!reviewerOf(run.config)) return [];
 
   const criteria = criteriaOf(item);
   const context = contextFor(run, { gate: "review", after: [] }, run.change, new Set());

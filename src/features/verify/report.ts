@@ -1,4 +1,5 @@
 import { count, squeeze } from "../../core/text.ts";
+import { harmless } from "../../reports/harmless.ts";
 import { blocks, placeOf, type StageFinding } from "./finding.ts";
 import type { StageVerification } from "./result.ts";
 
@@ -58,7 +59,5 @@ function section(finding: StageFinding, index: number): string[] {
 
 /** One line that Markdown shows as it is: no tag, link, image, mention or emphasis comes of it. */
 function literal(text: string): string {
-  return squeeze(text)
-    .replace(/[\p{Cc}\p{Bidi_Control}]/gu, "?")
-    .replace(/[\\`*_[\]<>&|~$@#]|:(?=\/\/)|(?<=www)\./gi, "\\$&");
+  return harmless(squeeze(text)).replace(/[\\`*_[\]<>&|~$@#]|:(?=\/\/)|(?<=www)\./gi, "\\$&");
 }

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { distinctBy } from "../../core/lists.ts";
 import { linesOf } from "../../core/text.ts";
 import { specNamesOf } from "../artifacts.ts";
 import type { Item } from "../backlog.ts";
@@ -76,16 +77,14 @@ function unknownCitations(
   const unknown = citationsIn(text)
     .filter(({ id }) => styles.has(styleOf(id)) && !known.has(keyOf(id)))
     .filter(({ id, line }) => !belongsToAnother(feature, id, lines[line - 1] ?? ""));
-  return unknown
-    .filter(({ id }, index) => unknown.findIndex((other) => other.id === id) === index)
-    .map(({ id, line }) =>
-      found(
-        "error",
-        { file, line },
-        `${id} is not a requirement in PRD.md.`,
-        "Correct the id, or add it there.",
-      ),
-    );
+  return distinctBy(unknown, ({ id }) => id).map(({ id, line }) =>
+    found(
+      "error",
+      { file, line },
+      `${id} is not a requirement in PRD.md.`,
+      "Correct the id, or add it there.",
+    ),
+  );
 }
 
 function styleOf(id: string): string {

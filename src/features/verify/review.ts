@@ -1,3 +1,4 @@
+import { reviewerOf } from "../../config/models.ts";
 import { codeOf } from "../../core/change.ts";
 import { digest } from "../../core/hash.ts";
 import { paragraphs } from "../../core/markdown.ts";
@@ -65,8 +66,9 @@ export async function reviewStage(
   });
 }
 
-function obstacleIn({ config: { models, profile, review } }: DeskContext): StageReview | undefined {
-  const provider = models[review.model ?? "default"]?.provider;
+function obstacleIn({ config }: DeskContext): StageReview | undefined {
+  const { profile, review } = config;
+  const provider = reviewerOf(config)?.provider;
   if (provider === "agent" && review.required === "independent") {
     const cause = "`review.required: independent` refuses a review by the agent at work on the feature.";
     return unreviewed("failed", `${cause} Name another model with --model.`);

@@ -3,6 +3,7 @@ import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../core/errors.ts";
 import type { ToolUse } from "../../core/gates.ts";
+import { distinctBy } from "../../core/lists.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { type Command, describeEnd, type RunResult } from "../../platform/process/run.ts";
 import { stampOf } from "../../platform/stamps.ts";
@@ -37,7 +38,7 @@ export class Runner {
 
   /** The tools that were run, each version once. */
   get tools(): ToolUse[] {
-    return [...new Map([...this.#tools.values()].map((use) => [`${use.name} ${use.version}`, use])).values()];
+    return distinctBy(this.#tools.values(), ({ name, version }) => `${name} ${version}`);
   }
 
   async run(linter: Linter, jobs: readonly Job[], tree: Tree): Promise<Outcome[]> {

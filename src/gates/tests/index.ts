@@ -1,4 +1,5 @@
 import { type GateResult, skipped } from "../../core/gates.ts";
+import { sumOf } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import { hasRun } from "../../tools/runners/runner.ts";
 import { uncovered } from "../../tools/suites/faults.ts";
@@ -85,7 +86,7 @@ function summarise(checks: readonly SuiteCheck[]): string | undefined {
   };
   const choices = checks.flatMap(({ choice }) => choice ?? []);
   const chosen = choices.flatMap(({ files }) => files).length;
-  const outOf = choices.reduce((sum, choice) => sum + choice.outOf, 0);
+  const outOf = sumOf(choices, (choice) => choice.outOf);
   const parts = [
     amounts.ran > 0 && count(amounts.ran, "test"),
     amounts.skipped > 0 && `${amounts.skipped} skipped`,

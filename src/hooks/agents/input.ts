@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream";
+import { tryParseJson } from "../../core/json.ts";
 
 const MOST_BYTES = 32 * 1024 * 1024;
 const PATIENCE_MS = 2000;
@@ -17,11 +18,7 @@ export function readInput(stream: Readable): Promise<Input> {
   let size = 0;
   const soFar = (): Input => {
     const text = Buffer.concat(chunks).toString().trim();
-    try {
-      return { text, document: JSON.parse(text) };
-    } catch {
-      return { text, document: undefined };
-    }
+    return { text, document: tryParseJson(text) };
   };
   return new Promise((resolve) => {
     const finish = (input: Input): void => {

@@ -1,4 +1,5 @@
 import type { DiffFile } from "../../core/diff.ts";
+import { sumOf } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { figure } from "../wording.ts";
@@ -43,7 +44,7 @@ function onScope(judged: number, diff: readonly DiffFile[]): string[] {
 }
 
 function onLength(listings: readonly Listing[]): string[] {
-  const omitted = listings.reduce((sum, listing) => sum + listing.omitted, 0);
+  const omitted = sumOf(listings, (listing) => listing.omitted);
   if (omitted === 0) return [];
   const limits = `${figure(MOST_LINES.file)} lines of a file and ${figure(MOST_LINES.page)} in all`;
   return [`Not shown: ${count(omitted, "line")} of the diff. The page holds ${limits}, and every finding.`];

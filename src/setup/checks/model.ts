@@ -1,4 +1,5 @@
 import type { ApiModelSettings, ModelSettings } from "../../config/config.ts";
+import { reviewerName, reviewerOf } from "../../config/models.ts";
 import { isCli, PROVIDERS } from "../../models/open.ts";
 import { which } from "../../platform/process/which.ts";
 import { type Check, editing, hasProgram, passed } from "../check.ts";
@@ -10,8 +11,8 @@ const CLIENTS = ["claude", "codex", "gemini"];
 export const model: Check = async (site) => {
   const { config } = await site.settings();
   if (config.gates.review === "off") return { status: "skip", evidence: "The review is switched off." };
-  const name = config.review.model ?? "default";
-  const settings = config.models[name];
+  const name = reviewerName(config);
+  const settings = reviewerOf(config);
   if (!settings) {
     const isRequired = config.profile === "strict" || config.review.required !== false;
     const description = `Set models.default.provider in proofmark.yaml. ${await suggestions()}`;

@@ -10,6 +10,7 @@ import { type Loosening, looseningsOf } from "../../../config/loosening.ts";
 import type { Change, ChangedFile } from "../../../core/change.ts";
 import { unlessUsageError } from "../../../core/errors.ts";
 import type { Observation } from "../../../core/finding.ts";
+import { sumOf } from "../../../core/lists.ts";
 import { effectsOf } from "../../../languages/effects.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import { lineAbout } from "./locate.ts";
@@ -101,7 +102,7 @@ function lensLapses({ files }: Change): Lapse[] {
     if (!after || !LENS.test(after.path) || after.text.trim() === "") {
       return [{ file, words: [], issue: `The project's lens ${before.path} is removed.`, isCertain: true }];
     }
-    const isShorter = hunks.reduce((sum, { added, removed }) => sum + added.count - removed.count, 0) < 0;
+    const isShorter = sumOf(hunks, ({ added, removed }) => added.count - removed.count) < 0;
     const issue = `The project's lens ${before.path} is cut down.`;
     return isShorter ? [{ file, words: [], issue, isCertain: false }] : [];
   });

@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../core/lists.ts";
 import type { Diagnostic, Output } from "../linter.ts";
 import { jsonObject, unexpected } from "../reading.ts";
 import { failedDownload, passedOver } from "../unready.ts";
@@ -37,7 +38,7 @@ export function readCargo({ stdout, stderr }: Output): Diagnostic[] {
   if (/^error: failed to run custom build command/m.test(stderr)) throw unexpected(stderr);
   const said = entries.flatMap(diagnosticsOf);
   // A library is compiled twice, with and without its tests.
-  return [...new Map(said.map((it) => [JSON.stringify(it), it])).values()];
+  return distinctBy(said, JSON.stringify);
 }
 
 function diagnosticsOf({ message: said, target }: Entry): Diagnostic[] {
