@@ -9,7 +9,7 @@ const PAGE_SIZE = 2;
 const LONGEST_BODY = 65_536;
 
 const refusal = (status, message, errors) => ({ status, body: { message, errors } });
-export const FORBIDDEN = refusal(403, "Resource not accessible by integration");
+const FORBIDDEN = refusal(403, "Resource not accessible by integration");
 const invalid = (why) => refusal(422, "Unprocessable Entity", [why]);
 
 /** Pull request 7 of shop/cart. Tests read and change its fields between runs. */
