@@ -1,5 +1,5 @@
 // A change as reports show it: plain data, with context lines.
-import type { ChangedFile, FileVersion, Hunk } from "./change.ts";
+import { type ChangedFile, type FileVersion, type Hunk, linesAt } from "./change.ts";
 import { linesOf } from "./text.ts";
 
 const CONTEXT_LINES = 3;
@@ -73,9 +73,7 @@ function hunkOf(edits: Edits, base: readonly string[], head: readonly string[]):
   const lead = Math.min(CONTEXT_LINES, first.added.start - 1);
   const lines: DiffLine[] = [];
   const take = (sign: DiffLine["sign"], start: number, count: number): void => {
-    for (const text of (sign === "-" ? base : head).slice(start - 1, start - 1 + count)) {
-      lines.push({ sign, text });
-    }
+    for (const text of linesAt(sign === "-" ? base : head, { start, count })) lines.push({ sign, text });
   };
   let next = first.added.start - lead;
   for (const { removed, added } of edits) {

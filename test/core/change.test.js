@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { BOOKKEEPING } from "../../src/core/bookkeeping.ts";
-import { addedLines, changedLineCount, codeOf, headLineOf } from "../../src/core/change.ts";
+import { addedLines, changedLineCount, codeOf, headLineOf, linesAt } from "../../src/core/change.ts";
 import { matcher } from "../../src/core/globs.ts";
 import { changedFile } from "./review/support.js";
 
@@ -42,4 +42,8 @@ test.each([
   ["proofmark.yaml", false],
 ])("%s is bookkeeping, which no gate sees: %s", (path, expected) => {
   expect(matcher(BOOKKEEPING)(path)).toBe(expected);
+});
+
+test("a range of lines counts from 1", () => {
+  expect(linesAt([..."abcde"], { start: 2, count: 2 })).toEqual(["b", "c"]);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { explanationOf, messageOf, UsageError } from "../../src/core/errors.ts";
+import { explanationOf, messageOf, UsageError, unlessUsageError } from "../../src/core/errors.ts";
 import { tryParseJson } from "../../src/core/json.ts";
-import { distinctBy, groupBy, subtract, sumOf } from "../../src/core/lists.ts";
+import { distinctBy, groupBy, subtract, sumOf, takeWithin } from "../../src/core/lists.ts";
 import { bullets, section } from "../../src/core/markdown.ts";
 import { quote } from "../../src/core/shell.ts";
 import { byText, clip, count, linesOf, listSome, squeeze } from "../../src/core/text.ts";
@@ -54,6 +54,11 @@ test("amounts add up, from zero", () => {
   expect([["ab", "cde"], []].map((words) => sumOf(words, ({ length }) => length))).toEqual([5, 0]);
 });
 
+test("items are taken while they fit, and a small one does not jump the queue", () => {
+  const within = (room) => takeWithin([2, 3, 4, 1], room, (size) => size);
+  expect([4, 5, 6].map(within)).toEqual([[2], [2, 3], [2, 3]]);
+});
+
 test("one old finding cancels one new one, so a second copy of a fault is still new", () => {
   expect(subtract(["a1", "a2", "b1"], ["a0", "c0"], ([letter]) => letter)).toEqual(["a2", "b1"]);
 });
@@ -63,6 +68,11 @@ test("a usage error gives its cause and its remedy, and anything thrown has a me
   expect(error).toMatchObject({ name: "UsageError", remedy: "Name one." });
   expect([error, "plain"].map(messageOf)).toEqual(["No base.", "plain"]);
   expect([error, new Error("Broke.")].map(explanationOf)).toEqual(["No base. Name one.", "Broke."]);
+});
+
+test("only a usage error may be taken for an absence", () => {
+  expect(unlessUsageError(new UsageError("No base.", "Name one."))).toBeUndefined();
+  expect(() => unlessUsageError(new Error("Broke."))).toThrow("Broke.");
 });
 
 test("a section leaves out its empty blocks, and is itself left out when all are", () => {

@@ -32,6 +32,13 @@ test("a claim made twice counts once, at its gravest", () => {
   expect(distinct([{ claim: claim({ severity: "P3" }) }, { claim: claim() }])).toEqual([{ claim: claim() }]);
 });
 
+test("claims that differ in pass, place or words are all kept", () => {
+  const items = [{}, { pass: "z" }, { file: "z.js" }, { line: 99 }, { issue: "Z." }].map((fields) => ({
+    claim: claim(fields),
+  }));
+  expect(distinct(items)).toEqual(items);
+});
+
 test("a waived claim joins no claim that still counts", () => {
   expect(merge([claim({ waiver: "w" }), claim({ pass: "b" })])).toHaveLength(2);
 });
