@@ -1,6 +1,7 @@
 import path from "node:path";
 import { wordSet } from "../../core/patterns.ts";
 import type { Word } from "../../tools/runners/words.ts";
+import { runnerCallIn } from "../../tools/suites/calls.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
 import { commandsIn } from "../../tools/suites/shell.ts";
 import type { Suite } from "../../tools/suites/suite.ts";
@@ -24,7 +25,10 @@ export function withoutCheckers(suite: Suite): Suite {
     );
   if (onlyChecks(suite.script)) return suite;
   const scripts = Object.entries(suite.scripts).map(([name, script]) => [name, strip(script)]);
-  return { ...suite, script: strip(suite.script), scripts: Object.fromEntries(scripts) };
+  // A script that reaches a runner is run from `scripts` in any case.
+  const commands = commandsOf(suite);
+  const overridesScripts = commands.some(isChecker) && !commands.some(runnerCallIn);
+  return { ...suite, script: strip(suite.script), scripts: Object.fromEntries(scripts), overridesScripts };
 }
 
 /** Whether a command only reads the code. */

@@ -1,8 +1,9 @@
 import { skipped } from "../../core/gates.ts";
 import { languageOf } from "../../languages/index.ts";
 import { revertIn } from "../../platform/git/compose.ts";
+import { isWithin } from "../../tools/linters/folders.ts";
 import { findSuites } from "../../tools/suites/find.ts";
-import { isWithin, type Suite } from "../../tools/suites/suite.ts";
+import type { Suite } from "../../tools/suites/suite.ts";
 import type { Gate } from "../gate.ts";
 import { keepsBehaviour } from "./refactoring.ts";
 import { NO_TEST_WRITTEN, rule } from "./ruling.ts";

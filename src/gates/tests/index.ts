@@ -1,10 +1,11 @@
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { sumOf } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
+import { isWithin } from "../../tools/linters/folders.ts";
 import { hasRun } from "../../tools/runners/runner.ts";
 import { uncovered } from "../../tools/suites/faults.ts";
 import { findSuites } from "../../tools/suites/find.ts";
-import { isWithin, type Suite } from "../../tools/suites/suite.ts";
+import type { Suite } from "../../tools/suites/suite.ts";
 import type { Gate } from "../gate.ts";
 import { Bench } from "./bench.ts";
 import { checkSuite, type SuiteCheck } from "./check.ts";

@@ -17,7 +17,7 @@ export async function checkScriptChange(
   checks: readonly SuiteCheck[],
   bench: Bench,
 ): Promise<SuiteCheck[]> {
-  const former = { ...baseSuite, isFormer: true };
+  const former = { ...baseSuite, overridesScripts: true };
   if (current && definitionOf(current) === definitionOf(former)) return [];
   const run = await bench.atHead(former, "running the former");
   if (run.missing) return [];

@@ -3,9 +3,10 @@ import { effectsOf } from "../../languages/effects.ts";
 import type { ImportGraph } from "../../languages/imports/graph.ts";
 import { importGraphOf } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
+import { isWithin } from "../../tools/linters/folders.ts";
 import { collectedBy } from "../../tools/suites/collected.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
-import { isAffectedBy, isWithin, type Suite } from "../../tools/suites/suite.ts";
+import { isAffectedBy, type Suite } from "../../tools/suites/suite.ts";
 import type { Bench } from "./bench.ts";
 
 export interface Choice {

@@ -2,10 +2,11 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import { roleOf } from "../../languages/roles.ts";
 import type { Tree } from "../../platform/git/tree.ts";
+import { isWithin } from "../linters/folders.ts";
 import type { Word } from "../runners/words.ts";
 import { runnerCallIn } from "./calls.ts";
 import { commandsOf } from "./plan.ts";
-import { isWithin, type Suite } from "./suite.ts";
+import type { Suite } from "./suite.ts";
 
 interface Call {
   /** The words that choose files. */

@@ -4,13 +4,14 @@ import { matcher } from "../../core/globs.ts";
 import { quote } from "../../core/shell.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { Command } from "../../platform/process/run.ts";
+import { isWithin } from "../linters/folders.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { detectMake } from "../runners/make.ts";
 import { NOT_OUR_PROJECT } from "../runners/projects.ts";
 import type { Runner } from "../runners/runner.ts";
 import { buildsIn } from "./built-packages.ts";
 import { type Package, packageSuites, readPackages } from "./packages.ts";
-import { isWithin, type Suite } from "./suite.ts";
+import type { Suite } from "./suite.ts";
 
 /** A tree's test suites, outermost first. A command that the base configures is the only one. */
 export async function findSuites(tree: Tree, settings: Config["test"]): Promise<Suite[]> {

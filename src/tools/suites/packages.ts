@@ -1,8 +1,9 @@
 import path from "node:path";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { Environment } from "../../platform/process/environment.ts";
+import { isWithin } from "../linters/folders.ts";
 import { isJavaScript } from "../runners/javascript.ts";
-import { isWithin, type Suite } from "./suite.ts";
+import type { Suite } from "./suite.ts";
 
 /** A package.json, as far as tests are concerned. */
 export interface Package {

@@ -110,7 +110,7 @@ class Planner {
       const body = this.rewrite(text, [...callers, name]);
       return `(\nexport npm_lifecycle_event=${quote(name)}\n${body}\n)`;
     });
-    if (this.steps.length === stepsBefore && !this.#suite.isFormer) return undefined;
+    if (this.steps.length === stepsBefore && !this.#suite.overridesScripts) return undefined;
     const file = this.#provide("script.sh", stages.join(" && "));
     return `${script.slice(command.pos, command.words[call.at]?.pos)}/bin/sh ${quote(file)}`;
   }

@@ -1,4 +1,5 @@
 import type { Environment } from "../../platform/process/environment.ts";
+import { isWithin } from "../linters/folders.ts";
 import type { Detected } from "../runners/runner.ts";
 
 /** One command that runs tests, and what it answers for. Plain enough to run on any tree. */
@@ -22,8 +23,8 @@ export interface Suite extends Detected {
   builds?: readonly Build[];
   /** Its script runs the `test` scripts of the workspaces below it. */
   runsWorkspaces?: boolean;
-  /** It may be run on a tree with other scripts, which a package manager would run in place of `scripts`. */
-  isFormer?: boolean;
+  /** `scripts` may not be those in the tree, so running them cannot be left to the package manager. */
+  overridesScripts?: boolean;
 }
 
 /** A package of the repository that others load from a build's output, which git does not hold. */
@@ -34,11 +35,6 @@ export interface Build {
   entries: string[];
   /** The `build` script, with its `pre` and `post` scripts: its own, or else that of a package around it. */
   by: { dir: string; script: string; env: Environment };
-}
-
-/** Whether `path` is `dir` or lies below it. */
-export function isWithin(dir: string, path: string): boolean {
-  return dir === "." || path === dir || path.startsWith(`${dir}/`);
 }
 
 export function isAffectedBy(suite: Suite, path: string): boolean {

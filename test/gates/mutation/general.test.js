@@ -4,6 +4,7 @@ import { Killers } from "../../../src/gates/mutation/general/killers.ts";
 import { failsToCompile, isGreen } from "../../../src/gates/mutation/general/outcome.ts";
 import { decodeText, encodeLike } from "../../../src/platform/encoding.ts";
 import { openStore } from "../../../src/platform/store.ts";
+import { planRun } from "../../../src/tools/suites/plan.ts";
 import { tempDir } from "../../support/project.js";
 
 test("linters leave a test script, and builds stay", () => {
@@ -17,6 +18,11 @@ test("linters leave a test script, and builds stay", () => {
     script: "npm run test",
     scripts: { pretest: "true && tsc", test: "true && mocha", posttest: "true" },
   });
+});
+
+test("a linter leaves a script that calls no known runner too", () => {
+  const suite = withoutCheckers({ script: "npm run test", scripts: { test: "standard && node test.js" } });
+  expect([...planRun(suite, "/plan", {}).files.values()].join()).toContain("true && node test.js");
 });
 
 test("a coverage threshold is no failure of the tests, but another crash is", () => {

@@ -1,9 +1,10 @@
 import path from "node:path";
 import { importGraphOf } from "../../../languages/imports/index.ts";
 import { roleOf } from "../../../languages/roles.ts";
+import { isWithin } from "../../../tools/linters/folders.ts";
 import { hasRun } from "../../../tools/runners/runner.ts";
 import { commandsOf } from "../../../tools/suites/plan.ts";
-import { isWithin, nameOf } from "../../../tools/suites/suite.ts";
+import { nameOf } from "../../../tools/suites/suite.ts";
 import { type Job, Obstacle } from "../job.ts";
 import type { Control } from "./control.ts";
 import type { Lane } from "./lane.ts";
