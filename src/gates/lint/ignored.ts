@@ -4,7 +4,9 @@ import type { Tree } from "../../platform/git/tree.ts";
 import type { Job, Linter } from "../../tools/linters/linter.ts";
 
 /** The files of a job that the tool's settings ignore, going by the patterns in them. */
-export async function ignoredIn(job: Job, { ignores }: Linter, tree: Tree): Promise<string[]> {
+export async function ignoredIn(job: Job, { ignores, remit }: Linter, tree: Tree): Promise<string[]> {
+  const takes = await remit?.(job, tree);
+  if (takes) return job.files.filter((file) => !takes(path.normalize(file)));
   if (!ignores) return [];
   const [list, config] = await Promise.all([
     ignores.file && tree.read(path.join(job.folder, ignores.file)),

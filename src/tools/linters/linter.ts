@@ -122,6 +122,8 @@ export interface Linter {
   };
   /** For a tool that will not say, or that checks any file that is named: what it is set to ignore, as in .gitignore. */
   ignores?: { file?: string; inConfig?(text: string): string[] };
+  /** For a tool that checks any file that is named: whether the project's own runs of it take a path from `folder`. */
+  remit?(job: Job, tree: Tree): Promise<(file: string) => boolean>;
   /**
    * Whether a rule is a standard that a project chooses, as opposed to a fact about its set-up (globals, paths,
    * language version). With this, a change that edits the tool's settings is also held to the base's standards.

@@ -37,7 +37,10 @@ import { shellcheck } from "./other/shellcheck.ts";
 import { swiftlint } from "./other/swiftlint.ts";
 import { phpcs } from "./php/phpcs.ts";
 import { phpstan } from "./php/phpstan.ts";
+import { flake8 } from "./python/flake8.ts";
+import { mypy } from "./python/mypy.ts";
 import { pylint } from "./python/pylint.ts";
+import { pyright } from "./python/pyright.ts";
 import { ruff } from "./python/ruff.ts";
 import { cargoCheck, clippy } from "./rust/cargo.ts";
 
@@ -61,6 +64,9 @@ export const LINTERS: readonly Linter[] = [
   swiftlint,
   semgrep,
   pylint,
+  flake8,
+  mypy,
+  pyright,
   goVet,
   golangciLint,
   cargoCheck,

@@ -1,6 +1,6 @@
 import type { Marker } from "./linter.ts";
 
-const SCRIPT_FILES = [
+export const SCRIPT_FILES = [
   "{Makefile,GNUmakefile,makefile,justfile,Justfile,CMakeLists.txt}",
   "package.json",
   ".pre-commit-config.yaml",
@@ -35,7 +35,7 @@ export function optionsAmong(words: readonly string[], names: readonly string[])
 }
 
 /** Each call, from the tool's name to the end of the command, or of the pre-commit hook. */
-function callsIn(script: string, name: RegExp): string[] {
+export function callsIn(script: string, name: RegExp): string[] {
   const text = script.replace(/(^|[ \t])#.*/gm, "").replace(/\\\r?\n/g, " ");
   const tool = `(?:${name.source})`;
   const hook = String.raw`(?<=\bid: *)${tool}(?![\w]).*(?:\r?\n(?!\s*- (?:id|repo):).*)*`;
