@@ -10,6 +10,7 @@ import { isWholeSuite, outcomesOf, type Ruling } from "./rulings.ts";
 import { hasTestFiles } from "./scope.ts";
 import { type Choice, chooseTests } from "./selection.ts";
 import { triage } from "./triage.ts";
+import { installRemedy } from "./uninstalled.ts";
 
 export interface SuiteCheck {
   suite: Suite;
@@ -94,7 +95,10 @@ async function leftUnchecked(
   );
   if (obstacles.length === 0) return {};
   const name = nameOf(suite);
-  const remedy = await bench.copyRemedy(suite);
+  const install = obstacles.map(({ failure }) => installRemedy(failure)).find(Boolean);
+  const remedy = install
+    ? `${install} If git ignores that module, name it in workspace.include.`
+    : await bench.copyRemedy(suite);
   if (!run.tests.some(hasRun)) {
     const how = run.byExitCode ? "gives no per-test results" : "runs no test";
     return {

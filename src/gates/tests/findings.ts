@@ -6,6 +6,7 @@ import type { TestResult } from "../../tools/runners/runner.ts";
 import { nameOf, type Suite } from "../../tools/suites/suite.ts";
 import type { Bench } from "./bench.ts";
 import { gistOf, isWholeSuite, type Rule, type Ruling } from "./rulings.ts";
+import { installRemedy } from "./uninstalled.ts";
 
 interface Place {
   file: string;
@@ -53,6 +54,7 @@ export async function describeRulings(
   return placed.map(({ ruling, place }) => ({
     rule: ruling.rule,
     ...POLICY[ruling.rule],
+    suggestion: suggestionFor(ruling),
     ...place,
     issue: issueOf(ruling, suite, AUTHORSHIP[roleOf(place.file, texts.get(place.file))] ?? "hand-written"),
     detail: detailOf(ruling.failure),
@@ -69,6 +71,10 @@ export async function suiteFinding(
 ): Promise<Observation> {
   const place = await placeOfScript(suite, bench);
   return { rule: "introduced", ...POLICY.introduced, ...place, issue, suggestion, subject: nameOf(suite) };
+}
+
+function suggestionFor({ rule, failure }: Ruling): Observation["suggestion"] {
+  return (rule === "pre-existing" && installRemedy(failure)) || POLICY[rule].suggestion;
 }
 
 function issueOf({ failure, rule, doubt, before, unrun }: Ruling, suite: Suite, authorship: string): string {
@@ -118,5 +124,11 @@ async function placeOfScript({ definedIn }: Suite, { change, context }: Bench): 
 
 function detailOf({ message }: TestResult): string | undefined {
   const lines = message?.split("\n").filter((line) => !FOREIGN_FRAME.test(line) && !NODE_VERSION.test(line));
-  return lines && clip(lines.slice(0, DETAIL_LINES).join("\n").trim(), DETAIL_LENGTH);
+  return lines && clip(withoutEcho(lines).slice(0, DETAIL_LINES).join("\n").trim(), DETAIL_LENGTH);
+}
+
+/** pytest gives its explanation twice: on its own, and again in the traceback, after "E". */
+function withoutEcho(lines: readonly string[]): string[] {
+  const said = new Set(lines.map((line) => line.trim()));
+  return lines.filter((line) => !(/^E( {3}|$)/.test(line) && said.has(line.slice(1).trim())));
 }
