@@ -1,8 +1,9 @@
 import type { Config } from "../../config/config.ts";
-import { addedLines, type Change, type ChangedFile } from "../../core/change.ts";
+import type { Change, ChangedFile } from "../../core/change.ts";
 import type { LeftOut } from "../../core/gates.ts";
 import { matcher } from "../../core/globs.ts";
 import type { Mutant } from "../../core/mutation/mutant.ts";
+import { rewrittenLines } from "../../languages/code-lines.ts";
 import { mutantsOf } from "../../languages/mutation/index.ts";
 import { parse } from "../../languages/parse.ts";
 import { filesFor } from "../scan.ts";
@@ -39,7 +40,7 @@ export function targetsOf(change: Change, settings: Config["mutation"]): Targets
   const texts = new Map<string, string>();
   for (const file of files) {
     const parsed = file.after && parse(file.after);
-    const mutants = parsed ? mutantsOf(parsed, file.path, addedLines(file)) : [];
+    const mutants = parsed ? mutantsOf(parsed, file.path, rewrittenLines(file)) : [];
     if (parsed && mutants.length > 0) texts.set(file.path, parsed.text);
     found.push(mutants);
   }

@@ -1,7 +1,6 @@
 import type { ChangedFile, FileVersion, LineRange } from "../../core/change.ts";
 import { linesOf } from "../../core/text.ts";
-import { findKinds } from "../../languages/nodes.ts";
-import { type Parsed, parse } from "../../languages/parse.ts";
+import { codeLinesOf } from "../../languages/code-lines.ts";
 
 export type Noise = "whitespace" | "quotes" | "comments";
 
@@ -17,6 +16,8 @@ export interface Edits {
 const INDENTED = /\.(pyi?|ya?ml|mk)$|(^|\/)(GNU)?[Mm]akefile$/;
 /** In other languages the two quotes mean different things. */
 const EITHER_QUOTE = /\.([cm]?[jt]sx?|pyi?)$/;
+/** A comment that a type checker or linter reads, and that is often edited to satisfy one. Matched on spaced tokens. */
+const DIRECTIVE = /# (type :|noqa|pyright :|pylint :)|@ ts - |eslint - (dis|en)able|biome - ignore|nolint/;
 
 export function editsOf(file: ChangedFile): Edits {
   const { before, after, hunks } = file;
@@ -33,6 +34,7 @@ export function editsOf(file: ChangedFile): Edits {
     if (old === fresh) kind = "whitespace";
     else if (EITHER_QUOTE.test(file.path) && sameQuotes(old) === sameQuotes(fresh)) kind = "quotes";
     else if (!hasSubstance && was.code(removed) === is.code(added)) kind = "comments";
+    if (kind === "comments" && DIRECTIVE.test(`${old} ${fresh}`)) continue;
     if (kind) noise.set(kind, [...(noise.get(kind) ?? []), added.start]);
     else hasSubstance = true;
   }
@@ -61,8 +63,7 @@ class Side {
   /** The same with comments left out, which takes a parse. */
   code(range: LineRange): string {
     if (range.count === 0) return "";
-    const parsed = this.#codeLines ? undefined : parse(this.#version);
-    this.#codeLines ??= parsed ? linesOf(withoutComments(parsed)) : this.#lines;
+    this.#codeLines ??= codeLinesOf(this.#version);
     return this.#withoutLayout(this.#codeLines, range);
   }
 
@@ -73,16 +74,4 @@ class Side {
     const tokens = lines.flatMap((line) => line.match(/"[^"]*"|'[^']*'|`[^`]*`|\w+|\S/g) ?? []);
     return [...indents, ...tokens].join(" ");
   }
-}
-
-function withoutComments({ root, language, text }: Parsed): string {
-  let kept = "";
-  let from = 0;
-  for (const comment of findKinds(root, language.kinds.comments)) {
-    const { start, end } = comment.range();
-    if (start.index < from) continue;
-    kept += text.slice(from, start.index) + text.slice(start.index, end.index).replace(/[^\n]+/g, "");
-    from = end.index;
-  }
-  return kept + text.slice(from);
 }
