@@ -31,7 +31,7 @@ const WORDING: Record<CharacterRule, { does: string; suggestion: string }> = {
   },
   typographic: { does: "is typographic punctuation", suggestion: "Use its ASCII counterpart." },
   "non-ascii": {
-    does: "is not ASCII, which the strict profile requires",
+    does: "is not ASCII, which this project requires",
     suggestion: "Use ASCII, or write it as an escape.",
   },
 };

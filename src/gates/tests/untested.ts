@@ -14,7 +14,7 @@ import { Reach } from "./reach.ts";
 const NOT_THE_PRODUCT =
   /(^|\/)(scripts?|examples?|docs?|bench(es|marks?)?|migrations|\.\w+)\/|\.stories\.\w+$/;
 /** Each costs a search of the tree. */
-const MOST_FUNCTIONS = 60;
+const MOST_FUNCTIONS = 200;
 
 /** The changed public functions that no test can reach. */
 export async function findUntested(
@@ -41,7 +41,14 @@ export async function findUntested(
     if (await reach.misses(file.path, parsed, definition)) findings.push(describe(file.path, definition));
   }
   const names = listSome(findings.map(({ subject, file }) => `${subject} in ${file}`));
-  return { findings, gaps: findings.length > 0 ? [`No test reaches ${names}. Add one that does.`] : [] };
+  const gaps = findings.length > 0 ? [`No test reaches ${names}. Add one that does.`] : [];
+  if (changed.length > MOST_FUNCTIONS) {
+    gaps.push(
+      `Only ${MOST_FUNCTIONS} of ${changed.length} changed functions were checked for a test that reaches them. ` +
+        "Name folders to check the rest.",
+    );
+  }
+  return { findings, gaps };
 }
 
 /** There is no telling what a command runs that calls no known runner, or whose tests lie in unexpected files. */

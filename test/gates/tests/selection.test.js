@@ -93,3 +93,10 @@ test("a method is untested only if nothing but its name could call it", async ()
   expect(await lines(source)).toEqual([4]);
   expect(await lines(source.replace(".plus(", '["pl" + "us"]('))).toEqual([]);
 });
+
+test("functions past the limit are a gap, not taken as tested", async () => {
+  const names = Array.from({ length: 201 }, (_, index) => `step${index}`);
+  const steps = names.map((name) => `exports.${name} = function ${name}(a) { return a; };`).join("\n");
+  const row = await check(project(calculator()).write({ "src/steps.js": `${steps}\n` }));
+  expect(row.gaps).toContainEqual(expect.stringContaining("Only 200 of 201 changed functions"));
+});
