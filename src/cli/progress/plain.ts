@@ -1,3 +1,4 @@
+import { isOwed } from "../../core/owed.ts";
 import { clip, squeeze } from "../../core/text.ts";
 import { harmless } from "../../reports/harmless.ts";
 import { duration } from "../../reports/wording.ts";
@@ -27,7 +28,8 @@ export function plainDisplay(stream: NodeJS.WriteStream): Display {
     update(board) {
       const now = performance.now();
       for (const row of board.finished) {
-        if (told.delete(row.gate)) say(row.gate, `${row.result} in ${duration(row.ms)}`);
+        const outcome = isOwed(row) ? "out of time after" : `${row.result} in`;
+        if (told.delete(row.gate)) say(row.gate, `${outcome} ${duration(row.ms)}`);
       }
       for (const activity of activitiesOf(board).filter((each) => isDue(each, now))) {
         const { gate, since, doing } = activity;

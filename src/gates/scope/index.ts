@@ -1,5 +1,6 @@
 import type { ChangedFile } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
+import { groupBy } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import type { Gate } from "../gate.ts";
 import { roleOfChanged } from "../scan.ts";
@@ -12,6 +13,8 @@ const NOISE: Record<Noise, { rule: string; changed: string }> = {
   comments: { rule: "comment-only", changed: "comments" },
 };
 
+const MOST_FILES_APART = 3;
+
 /** Edits that make a change longer to read and do nothing for it. Only ever advice. */
 export const scope: Gate = async (change) => {
   const files = change.files.filter(isHandWritten);
@@ -19,12 +22,22 @@ export const scope: Gate = async (change) => {
   const working = all.filter((edits) => edits.hasSubstance).map((edits) => edits.file);
   // Where nothing has substance, tidying is what the change is for.
   const findings =
-    working.length > 0 ? [...all.flatMap(noiseIn), ...foreignFiles(working, change.intent)] : [];
+    working.length > 0 ? [...folded(all.flatMap(noiseIn)), ...foreignFiles(working, change.intent)] : [];
   return { findings, summary: count(files.length, "file") };
 };
 
 function isHandWritten(file: ChangedFile): boolean {
   return file.after?.kind === "text" && ["source", "test", "config"].includes(roleOfChanged(file));
+}
+
+/** A formatter touches many files at once, and that is one thing to tell. */
+function folded(findings: Observation[]): Observation[] {
+  return [...groupBy(findings, ({ rule }) => rule).values()].flatMap((alike) => {
+    const [first, ...others] = alike;
+    if (!first || alike.length <= MOST_FILES_APART) return alike;
+    const issue = `${first.issue} The same goes for ${count(others.length, "other file")}.`;
+    return { ...first, issue, detail: others.map(({ file }) => file).join("\n") };
+  });
 }
 
 function noiseIn({ file, noise, hasSubstance }: Edits): Observation[] {

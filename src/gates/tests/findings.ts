@@ -86,7 +86,7 @@ function issueOf({ failure, rule, doubt, before, unrun }: Ruling, suite: Suite, 
     }
     case "pre-existing": {
       const differently = before && gistOf(before) !== gistOf(failure) ? ", though with another message" : "";
-      return `${fails}, as it does without this change${differently}. The code is ${authorship}.`;
+      return `${fails}, as it does without this change${differently}. It is in ${authorship} code.`;
     }
     case "flaky":
       return `${fails} only sometimes: it passed when the suite ran again.`;

@@ -40,3 +40,11 @@ test("a file is foreign only to an intent that explains the rest", async () => {
   expect(await rules(files, { intent: "Take coupons off, and say hello briefly" })).toEqual([]);
   expect(await rules(files, { intent: "Various improvements" })).toEqual([]);
 });
+
+test("a formatter's work on many files is one finding that names them", async () => {
+  const each = (text) => Object.fromEntries(["a.js", "b.js", "c.js", "d.js"].map((name) => [name, text]));
+  const { findings } = await project({ ...base, ...each("export const n=1;\n") })
+    .write({ ...work, ...each("export const n = 1;\n") })
+    .judge({ only: ["scope"] });
+  expect(findings).toMatchObject([{ file: "a.js", rule: "whitespace-only", detail: "b.js\nc.js\nd.js" }]);
+});
