@@ -24,6 +24,7 @@ import { tflint } from "./infrastructure/tflint.ts";
 import { biome } from "./javascript/biome.ts";
 import { eslint } from "./javascript/eslint.ts";
 import { oxlint } from "./javascript/oxlint.ts";
+import { prettier } from "./javascript/prettier.ts";
 import { tsc } from "./javascript/tsc.ts";
 import { checkstyle } from "./jvm/checkstyle.ts";
 import { gradle, javac, kotlinc, maven } from "./jvm/compilers.ts";
@@ -50,6 +51,7 @@ export const LINTERS: readonly Linter[] = [
   eslint,
   biome,
   oxlint,
+  prettier,
   ruff,
   gcc,
   gxx,
