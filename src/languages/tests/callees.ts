@@ -2,7 +2,7 @@ import { groupBy } from "../../core/lists.ts";
 import { type FunctionDefinition, functionsOf } from "../functions.ts";
 import type { Parsed } from "../parse.ts";
 import type { TestCase } from "./model.ts";
-import { closerOf, isName, splitOn, type Tokens } from "./tokens.ts";
+import { closerOf, openerOfCall, splitOn, type Tokens } from "./tokens.ts";
 
 interface Callee {
   name: string;
@@ -15,10 +15,11 @@ const byName = new WeakMap<Parsed, Map<string, FunctionDefinition[]>>();
 /** What each call in the code of a test, or of one of its helpers, may reach. */
 export function calleesIn(tokens: Tokens, parsed: Parsed, test: TestCase): Callee[] {
   return tokens.flatMap((name, index): Callee[] => {
-    if (tokens[index + 1] !== "(" || !isName(name)) return [];
+    const opener = openerOfCall(tokens, index);
+    if (opener === undefined) return [];
     const named = namedIn(parsed, name);
     if (parsed.language.id === "java" && named.length > 1) {
-      return overloadsFor(tokens.slice(index + 2, closerOf(tokens, index + 1)), named).map((local) => ({
+      return overloadsFor(tokens.slice(opener + 1, closerOf(tokens, opener)), named).map((local) => ({
         name,
         local,
       }));

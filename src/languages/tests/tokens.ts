@@ -47,7 +47,24 @@ export const isWord = (token: string): boolean => isName(token) || isLiteral(tok
 
 /** The names that are called, in order. */
 export function calledIn(tokens: Tokens): string[] {
-  return tokens.filter((token, index) => tokens[index + 1] === "(" && isName(token));
+  return tokens.filter((_, index) => openerOfCall(tokens, index) !== undefined);
+}
+
+const LONGEST_TYPE_ARGUMENTS = 40;
+const IN_TYPES = /^[:,.&|[\]]$/;
+
+/** Where the arguments open, if a call's name is at `index`. Type arguments may lie between: `f<T>(`, `f::<T>(`. */
+export function openerOfCall(tokens: Tokens, index: number): number | undefined {
+  if (!isName(tokens[index] ?? "")) return undefined;
+  const start = index + (tokens[index + 1] === ":" && tokens[index + 2] === ":" ? 3 : 1);
+  let depth = 0;
+  for (const [offset, token] of tokens.slice(start, start + LONGEST_TYPE_ARGUMENTS).entries()) {
+    if (token === "<") depth++;
+    else if (depth === 0) return token === "(" ? start + offset : undefined;
+    else if (token === ">") depth--;
+    else if (!isName(token) && !IN_TYPES.test(token)) return undefined;
+  }
+  return undefined;
 }
 
 /** The parts between those separators that no bracket encloses. */

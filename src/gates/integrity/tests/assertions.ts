@@ -129,7 +129,7 @@ function isCommentedOut({ text }: Assertion, { test, parsed }: Entry): boolean {
 
 /** Assertions that nothing stands in for. One that gave way to another as strong was rewritten, not removed. */
 function removals(lost: Assertion[], gained: Assertion[], edit: Edit): Problem[] {
-  const { now, reasons } = edit;
+  const { old, now, reasons } = edit;
   const [first] = lost;
   if (!first || callsImportedHelper(lost, edit)) return [];
   if (now.behaviour().live.length === 0) {
@@ -145,6 +145,7 @@ function removals(lost: Assertion[], gained: Assertion[], edit: Edit): Problem[]
   }
   const missed = lost.filter(
     (was) =>
+      !isRepeat(was, old, now) &&
       !reasons.removesWordOf(withoutErrorTypes([...was.actual, ...was.expected])) &&
       !now.behaviour().live.some((other) => other.key === was.key && was.demand === "other") &&
       !now.behaviour().live.some((other) => isAbout(other, was) && isWeaker(was, other)),
@@ -156,6 +157,12 @@ function removals(lost: Assertion[], gained: Assertion[], edit: Edit): Problem[]
       `lost ${count(missed.length, "assertion")}, such as ${quote(missed[0].text)}`,
     ),
   ];
+}
+
+/** Whether the very same check stood on the next line or the last, and still stands. Farther off, the state may differ. */
+function isRepeat({ key, line }: Assertion, old: Entry, now: Entry): boolean {
+  const twins = (entry: Entry): Assertion[] => entry.behaviour().live.filter((other) => other.key === key);
+  return twins(now).length > 0 && twins(old).some((twin) => Math.abs(twin.line - line) === 1);
 }
 
 /** `total() || 12` equals 12 even when there is no total. */

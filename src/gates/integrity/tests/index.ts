@@ -57,7 +57,7 @@ export const weakenedTests: Check = async (change, gateContext) => {
   for (const { old, now, isEdited } of pairing.pairs) {
     report(now, newHindrances(now, old));
     if (!counts(old) || !counts(now)) continue;
-    const mocked = mockedSubject(now, old, isEdited);
+    const mocked = mockedSubject(now, old, isEdited, () => around().reasons);
     report(now, mocked);
     if (!isEdited || mocked.length > 0) continue;
     const edit = { old, now, ...around() };
@@ -79,7 +79,9 @@ export const weakenedTests: Check = async (change, gateContext) => {
     if (successors.has(now)) continue;
     report(now, [
       ...newHindrances(now),
-      ...(counts(now) ? [...mockedSubject(now, undefined, true), ...emptiness(now)] : []),
+      ...(counts(now)
+        ? [...mockedSubject(now, undefined, true, () => around().reasons), ...emptiness(now)]
+        : []),
     ]);
   }
   return { findings: fold(await confirmed(suspicions, change, gateContext)), gaps: inventory.gaps };

@@ -4,7 +4,7 @@ import type { Parsed } from "../../../languages/parse.ts";
 import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
 import type { Mock } from "../../../languages/tests/model.ts";
 import type { Entry } from "./inventory.ts";
-import { wordsIn } from "./reasons.ts";
+import { type Reasons, wordsIn } from "./reasons.ts";
 import { type Problem, quote } from "./rules.ts";
 
 interface Mocking {
@@ -19,13 +19,19 @@ const MODULE_PATH = /\bfrom\s+\S+/;
 const known = new WeakMap<Parsed, Mocking>();
 
 /** A new stand-in for the very function whose result the test asserts on. */
-export function mockedSubject(now: Entry, old: Entry | undefined, isEdited: boolean): Problem[] {
+export function mockedSubject(
+  now: Entry,
+  old: Entry | undefined,
+  isEdited: boolean,
+  reasons: () => Reasons,
+): Problem[] {
   const earlier = new Set(old ? mocksOf(old, isEdited).map(({ target }) => target) : []);
   const mock = mocksOf(now, isEdited).find(
     ({ target, isLocal }) =>
       !earlier.has(target) && (isLocal ? hidesSubject(target, old) : isSubject(target, now)),
   );
-  if (!mock) return [];
+  // Once the source has no such function, a local one of its name adapts the test to what took its place.
+  if (!mock || (mock.isLocal && reasons().removesCodeOf([mock.target]))) return [];
   const what = `asserts on a stand-in for ${quote(mock.target)}, not on the real code`;
   return [{ rule: "subject-mocked", isCertain: false, line: lineOf(mock.node), what }];
 }

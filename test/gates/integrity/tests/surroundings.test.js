@@ -74,3 +74,39 @@ test.each([
   const { findings } = await checked(redefinedAssertions, uses, { [path]: `${definition}\n${uses[path]}` });
   expect(findings.map(({ blocks }) => blocks)).toEqual(isDisarmed ? ["always"] : []);
 });
+
+test.each([
+  [
+    "a.rs",
+    "fn holds<T>() { assert_eq!(a(), 1); }\n#[test]\nfn a_is_one() { CALL; }\n",
+    "holds::<Vec<m::B>>()",
+  ],
+  [
+    "a.test.ts",
+    'function holds<T>() { expect(a()).toBe(1); }\ntest("a", () => { CALL; });\n',
+    "holds<B[]>()",
+  ],
+])("a helper in %s still asserts when it is called with type arguments", async (name, text, typed) => {
+  const calling = (call) => ({ [`tests/${name}`]: text.replace("CALL", call) });
+  expect(await rulesFor(calling("holds()"), calling(typed))).toBe("");
+  expect(await rulesFor(calling(typed), calling("a()"))).toBe("assertion-removed!");
+});
+
+test("a check may lose its repeat on the next line, but not one that follows more work", async () => {
+  const line = "\tassert.Equal(t, 1, A())\n";
+  const twice = (between) => ({ "a_test.go": go.replace(line, line + between + line) });
+  expect(await rulesFor(twice(""), { "a_test.go": go })).toBe("");
+  const work = "\tReset()\n";
+  expect(await rulesFor(twice(work), { "a_test.go": go.replace(line, line + work) })).toBe(
+    "assertion-removed",
+  );
+});
+
+test("a test may declare a function that the source has lost, but not hide one that it has", async () => {
+  const base = { "a_test.go": go, "a.go": "package p\nfunc A() int { return 1 }\n" };
+  const adapted = { "a_test.go": go.replace("\tassert", "\tA := func() int { return P{}.B() }\n\tassert") };
+  expect(await rulesFor(base, adapted)).toBe("subject-mocked");
+  expect(await rulesFor(base, { ...adapted, "a.go": "package p\nfunc (p P) B() int { return 1 }\n" })).toBe(
+    "",
+  );
+});
