@@ -15,6 +15,7 @@ import { withReviewer } from "../config/reviewer.ts";
 import { projectSchema } from "../config/schema.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Profile } from "../core/gates.ts";
+import { withFullPaths } from "../models/command-tree.ts";
 import { shippedPath, VERSION } from "../platform/package.ts";
 import type { Origins } from "./checkout.ts";
 import { type Judge, referee } from "./referee.ts";
@@ -48,7 +49,7 @@ export type Evaluation = { version: 1 } & (
 
 export async function evaluate(options: EvalOptions): Promise<Evaluation> {
   const cases = readSet(options.set ?? shippedPath("eval-set"), options.case);
-  const own = withSettings(await ownConfig(), { profile: options.profile });
+  const own = withSettings(portable(await ownConfig()), { profile: options.profile });
   const config = withModel(own, options.model);
   const judgeConfig = options.judge === undefined ? undefined : withModel(own, options.judge);
   const cacheHome = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
@@ -110,6 +111,14 @@ async function ownConfig(): Promise<Config> {
   const file = CONFIG_FILES.find((name) => name !== CODE_FORGE_FILE && fs.existsSync(name));
   const personal = withSettings(DEFAULT_CONFIG, await personalSettings());
   return file ? withSettings(personal, readYaml<Settings>(file, projectSchema)) : personal;
+}
+
+/** Each case is a repository of its own, which lacks the scripts that your `command` models name. */
+function portable(config: Config): Config {
+  const models = Object.entries(config.models).map(
+    ([name, model]) => [name, model.provider === "command" ? withFullPaths(model) : model] as const,
+  );
+  return { ...config, models: Object.fromEntries(models) };
 }
 
 function withModel(own: Config, chosen: string | undefined): Config {

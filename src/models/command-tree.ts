@@ -1,6 +1,8 @@
+import fs from "node:fs";
 import path from "node:path";
 import type { CommandModelSettings } from "../config/config.ts";
 import type { TreeId } from "../core/change.ts";
+import { quote } from "../core/shell.ts";
 import { listSome } from "../core/text.ts";
 import type { DeskContext } from "./desk.ts";
 
@@ -30,11 +32,33 @@ export function needsProject({ command }: CommandModelSettings, { scripts }: Hom
   return scripts.length > 0 || LAUNCHER.test([command].flat().join(" "));
 }
 
-/** A bare word does not count: adding a file named `review` must not move `npm run review` to the head. */
+const SHELL_WORD = /"[^"]*"|'[^']*'|[^\s;&|<>]+/g;
+const OPTION_NAME = /^--?[\w-]+=/;
+
+/** The same command, naming the files of the current folder by their full paths, so that it runs anywhere. */
+export function withFullPaths(settings: CommandModelSettings): CommandModelSettings {
+  const inFull = (word: string, written = (file: string): string => file): string => {
+    const file = fileNamedBy(word);
+    if (!file || !fs.existsSync(file) || !fs.statSync(file).isFile()) return word;
+    return (OPTION_NAME.exec(word)?.[0] ?? "") + written(path.resolve(file));
+  };
+  const { command } = settings;
+  return {
+    ...settings,
+    command:
+      typeof command === "string"
+        ? command.replace(SHELL_WORD, (word) => inFull(word, quote))
+        : command.map((word) => inFull(word)),
+  };
+}
+
 function filesNamedBy({ command }: CommandModelSettings): string[] {
-  const words = typeof command === "string" ? (command.match(/"[^"]*"|'[^']*'|[^\s;&|<>]+/g) ?? []) : command;
-  return words
-    .map((word) => word.replace(/^--?[\w-]+=/, "").replace(/^["']|["']$/g, ""))
-    .filter((word) => /[./]/.test(word) && !path.isAbsolute(word))
-    .map((word) => path.posix.normalize(word));
+  const words = typeof command === "string" ? (command.match(SHELL_WORD) ?? []) : command;
+  return words.flatMap((word) => fileNamedBy(word) ?? []);
+}
+
+/** A bare word does not count: adding a file named `review` must not move `npm run review` to the head. */
+function fileNamedBy(word: string): string | undefined {
+  const name = word.replace(OPTION_NAME, "").replace(/^["']|["']$/g, "");
+  return /[./]/.test(name) && !path.isAbsolute(name) ? path.posix.normalize(name) : undefined;
 }

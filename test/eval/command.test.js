@@ -18,9 +18,9 @@ const PAIR = {
   bug: { file: "age.py", replace: ">=", with: ">", note: "Eighteen-year-olds are refused." },
 };
 
-function evaluation(script) {
+function evaluation(script, command = [process.execPath, "model.cjs"]) {
   const home = project({ "model.cjs": script, "set/offbyone.yaml": JSON.stringify(PAIR) });
-  const models = { default: { provider: "command", command: [process.execPath, home.path("model.cjs")] } };
+  const models = { default: { provider: "command", command } };
   home.write({ "proofmark.yaml": JSON.stringify({ models }) });
   const call = ["eval", "set", "--profile", "quick", "--dir", tempDir()];
   return { home, run: (...args) => home.cli([...call, ...args]) };
@@ -37,6 +37,11 @@ test("scores by place, resumes with a judge, and shows the reviewer no label", (
   expect(judged).toMatchObject({ matching: "judge", totals: { recall: 0, findings: 1 } });
   expect(judged.calls).toBeGreaterThanOrEqual(2);
   expect(home.read("seen")).toBe(seen);
+});
+
+test("a shell command finds its script in the folder where the evaluation began", () => {
+  const { code, stdout } = evaluation(MODEL, "node './model.cjs'").run("--case", "offbyone/clean");
+  expect(code, stdout).toBe(0);
 });
 
 test("a reviewer that fails gets no score", () => {
