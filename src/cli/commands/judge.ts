@@ -42,7 +42,7 @@ const JOBS: Record<Job, { summary: string; examples: string[] }> = {
   },
   scan: {
     summary: "run only the built-in scans: no linter, no tests, no model",
-    examples: ["proofmark scan", "git diff main | proofmark scan --diff -"],
+    examples: ["proofmark scan", "git diff HEAD | proofmark scan --diff -"],
   },
   review: {
     summary: "run the scans, then have a model review the change",

@@ -32,7 +32,7 @@ export function addOverseerCommands(program: Command): void {
 
   addForChange("bundle", "print all that the overseer would be given", "bundle --staged").action(printBundle);
 
-  add("consent <digest>", "allow exactly this bundle to be sent", "consent 3f9a1c0b7d2e4a68").action(
+  add("consent <digest>", "allow exactly this bundle to be sent", "consent DIGEST").action(
     async (digest: string, flags: Flags) =>
       confirm("consent", await (await load()).consent({ digest }), flags),
   );

@@ -15,11 +15,11 @@ const GROUP = "Keeping the state:";
 const HASH = ["--commit-hash <hash>", "only record the full hash of a commit that you made"] as const;
 const NO_COMMIT = ["--no-commit", "leave the commits to you"] as const;
 
-type StateVerb = (name: string, description: string, example: string) => Command;
+type StateVerb = (name: string, description: string, example: string, of?: string) => Command;
 
 export function addStateVerbs(feature: Command): void {
-  const verb: StateVerb = (name, description, example) =>
-    addVerb(feature, `state-${name}`, description, `state-${name} --feature csv-export ${example}`)
+  const verb: StateVerb = (name, description, example, of = "csv-export") =>
+    addVerb(feature, `state-${name}`, description, `state-${name} --feature ${of} ${example}`)
       .helpGroup(GROUP)
       .requiredOption("--feature <name>", "the feature")
       .option("--epic <name>", "its epic, where the name is ambiguous")
@@ -76,6 +76,7 @@ function addRemarkVerbs(verb: StateVerb): void {
     "ecr",
     "ask for a change to the epic, or settle that",
     '--kind split --target ledger --rationale "Too big"',
+    "invoices",
   )
     .requiredOption("--target <name>", "what should change")
     .addOption(new Option("--kind <kind>", "how").choices(["add-feature", "redep", "move-boundary", "split"]))

@@ -35,7 +35,7 @@ export function addFindingsCommands(program: Command): void {
   addList("list", "list the findings, oldest first", "list --outcome pending").action(list);
   addList("tracker", "print the findings as a Markdown table", "tracker > docs/tracker.md").action(tracker);
   add("show <id>", "show one finding in full", "show F12").action(show);
-  add("accept <id>", "agree that a finding is right", "accept 3f9a1c0b").action(
+  add("accept <id>", "agree that a finding is right", "accept F12").action(
     deciding((triage, choice) => triage.acceptFinding(choice)),
   );
   add(
