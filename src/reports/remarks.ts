@@ -27,7 +27,8 @@ export function remarksOf(verdict: Verdict): Section[] {
 export function asidesOf(verdict: Verdict): Section[] {
   const { gates, review, notes, waived = [], waivers = [] } = verdict;
   const short = (text: string): string => clip(squeeze(text), LONGEST_CLAIM);
-  const fixed = review?.accepted?.map((claim) => `${placeOf(claim)} ${short(claim.issue)}`);
+  // Several passes may have made one claim.
+  const fixed = [...new Set(review?.accepted?.map((claim) => `${placeOf(claim)} ${short(claim.issue)}`))];
   const dropped = droppedIn(review).map(
     (claim) => `${placeOf(claim)} ${short(claim.issue)} (${short(claim.reason)})`,
   );

@@ -13,12 +13,12 @@ import { type Outcome, type Trial, trySuite } from "./trial.ts";
 /** Puts the head's tests on the base's source, where at least one of them should fail. */
 export const redgreen: Gate = async (change, context) => {
   const sides = sidesOf(change);
-  if (sides.source.length === 0) return skipped("The change touches no source.");
+  if (sides.source.length === 0) return skipped("the change touches no source");
   const written = writtenTests(sides);
   const edited = sides.tests.filter(({ after }) => after).map(({ path }) => path);
   const touched = [...new Set([...edited, ...written.map(({ file }) => file)])];
   if (touched.length === 0) return skipped(NO_TEST_WRITTEN);
-  if (keepsBehaviour(sides.source)) return skipped("The source is at most laid out anew, renamed or moved.");
+  if (keepsBehaviour(sides.source)) return skipped("the source is only laid out anew, renamed or moved");
 
   const suites = await findSuites(context.head, context.config.test);
   const reverted = await revertIn(context.repository, change, sides.source.map(reversionOf));

@@ -5,7 +5,7 @@ import type { Colour, Showing } from "./colours.ts";
 import type { WrittenTest } from "./sides.ts";
 import type { Outcome } from "./trial.ts";
 
-export const NO_TEST_WRITTEN = "The change adds or edits no test.";
+export const NO_TEST_WRITTEN = "the change adds or edits no test";
 
 const MOST_LISTED = 20;
 
