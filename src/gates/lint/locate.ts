@@ -38,9 +38,11 @@ export function locate(said: Diagnostic, site: Site): Located {
 }
 
 /** The files of a job that are not among those that the tool says it took. */
-export function untaken(printed: readonly string[], site: Site): Located[] {
+export function untaken(printed: readonly string[], site: Site, reason?: string): Located[] {
   const taken = new Set(printed.map((file) => treePathOf(file, site)));
-  return site.job.files.map((file) => locate(passedOver(file), site)).filter(({ file }) => !taken.has(file));
+  return site.job.files
+    .map((file) => locate(passedOver(file, reason), site))
+    .filter(({ file }) => !taken.has(file));
 }
 
 export function withoutRoots(text: string, roots: readonly string[]): string {

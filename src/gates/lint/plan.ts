@@ -98,8 +98,9 @@ async function accepted({ accepts }: Linter, files: string[], tree: Tree): Promi
   return files.filter((file) => !texts.has(file) || accepts(file, texts.get(file) ?? ""));
 }
 
-function batches({ scope }: Linter, files: string[]): string[][] {
-  if (scope === "project") return [[]];
+function batches({ scope, taken }: Linter, files: string[]): string[][] {
+  // A project's run is given no files, but those that the tool says it took are held against them.
+  if (scope === "project") return [taken ? files : []];
   if (scope === "folder") return [files];
   if (scope === "file") return files.map((file) => [file]);
   const all: string[][] = [];

@@ -120,7 +120,7 @@ export class Runner {
     const { code, stdout, stderr } = listing;
     if (code === null || !linter.ranWith.includes(code)) return outcome;
     const printed = taken.read({ code, stdout: plain(stdout), stderr: plain(stderr), report });
-    return withIgnored(outcome, printed ? untaken(printed, await this.#siteOf(job, tree)) : []);
+    return withIgnored(outcome, printed ? untaken(printed, await this.#siteOf(job, tree), taken.reason) : []);
   }
 
   async #siteOf(job: Job, tree: Tree): Promise<Site> {

@@ -119,6 +119,8 @@ export interface Linter {
     command?(invocation: Invocation): Command;
     /** Their paths as printed, or undefined if the output does not tell. */
     read(output: Output): string[] | undefined;
+    /** Why it leaves the rest, if not for its configuration. */
+    reason?: string;
   };
   /** For a tool that will not say, or that checks any file that is named: what it is set to ignore, as in .gitignore. */
   ignores?: { file?: string; inConfig?(text: string): string[] };

@@ -1,3 +1,4 @@
+import { linesOf } from "../../../core/text.ts";
 import { readLines } from "../formats/lines.ts";
 import type { Diagnostic, Linter } from "../linter.ts";
 import { jsonObject, unexpected } from "../reading.ts";
@@ -13,6 +14,11 @@ const DOWNLOAD_FAILURE = /^.*: (Get "|reading https?:|module lookup disabled).*/
 
 /** These also object to code that works. */
 const ADVISORY = ["composites", "stdmethods", "unreachable", "unsafeptr"];
+
+/** Prints the path of each file of a package that is compiled here. */
+const COMPILED_FILES = ["GoFiles", "CgoFiles", "TestGoFiles", "XTestGoFiles", "InvalidGoFiles"]
+  .map((kind) => `{{range .${kind}}}{{$.Dir}}/{{println .}}{{end}}`)
+  .join("");
 
 export const goVet: Linter = {
   name: "go-vet",
@@ -31,6 +37,12 @@ export const goVet: Linter = {
     // Older versions print the reports on stderr.
     const reports = `${stdout}\n${stderr}`.match(REPORT) ?? [];
     return [...buildErrors(stderr), ...reports.map(jsonObject<Report>).flatMap(findingsIn)];
+  },
+  // "./..." passes over folders such as _examples, and files for another platform or build tag.
+  taken: {
+    command: ({ program }) => [program, "list", "-e", "-find", "-f", COMPILED_FILES, "./..."],
+    read: ({ code, stdout }) => (code === 0 ? linesOf(stdout).filter(Boolean) : undefined),
+    reason: 'a build constraint or its path keeps the file out of "./..."',
   },
 };
 
