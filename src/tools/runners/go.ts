@@ -1,7 +1,9 @@
 import path from "node:path";
 import { readGoJson } from "./formats/go-json.ts";
+import { testsDeclaredIn } from "./go-functions.ts";
+import { canDetectRaces, PLAIN, RACED, racedModules } from "./go-race.ts";
 import { filesNamed, projectsWithTests } from "./projects.ts";
-import type { Runner } from "./runner.ts";
+import type { Detected, Runner } from "./runner.ts";
 import { escapePattern, NAME_SEPARATOR, splitAt, withoutFlags, withoutTargets, words } from "./words.ts";
 
 const SWITCHES = ["-v", "-race", "-short", "-cover", "-trimpath"];
@@ -10,7 +12,7 @@ const HIDDEN = /(^|\/)[._][^/]/;
 
 const functionOf = (name: string): string => name.split(NAME_SEPARATOR)[0] ?? name;
 
-/** Files choose their packages, and a subtest's name chooses its whole function. */
+/** Files choose the tests that they declare, and a subtest's name chooses its whole function. */
 export const goTest: Runner = {
   name: "go-test",
   tests: (file) => file.endsWith(".go"),
@@ -21,21 +23,24 @@ export const goTest: Runner = {
     const dirs = (await projectsWithTests(tree, ["go.mod"], /_test\.go$/)).filter((dir) => !HIDDEN.test(dir));
     const manifests = await tree.readAll(dirs.map((dir) => path.posix.join(dir, "go.mod")));
     const isJoined = (await filesNamed(tree, ["go.work"])).length > 0;
-    return [...manifests].map(([file, text]) => ({
-      dir: path.posix.dirname(file),
-      script: "go test ./...",
-      standsAlone: !isJoined && !text.includes(".."),
-    }));
+    const raced = await racedModules(dirs, tree);
+    return [...manifests].map(([file, text]): Detected => {
+      const dir = path.posix.dirname(file);
+      const suite = { dir, script: PLAIN, standsAlone: !isJoined && !text.includes("..") };
+      if (!raced.includes(dir)) return suite;
+      return { ...suite, script: RACED, adapt: (workspace) => (canDetectRaces(workspace) ? RACED : PLAIN) };
+    });
   },
 
   arguments(args, { files, names, bail }) {
     const [own, forTests] = splitAt(args.slice(1), "-args");
     const flags = withoutFlags(withoutFlags(own, ["-json", "-failfast"]), names ? ["-run"] : [], /./);
-    const functions = new Set(names?.map((name) => escapePattern(functionOf(name))));
+    const hasOwnFilter = args.some(({ value }) => /^--?(test\.)?run(=|$)/.test(value));
+    const chosen = names?.map(functionOf) ?? (files && !hasOwnFilter ? testsDeclaredIn(files) : undefined);
     return [
       // Any -count keeps Go from answering with an earlier run's result.
       ...words("test", "-json", "-count=1", ...(bail ? ["-failfast"] : [])),
-      ...words(...(names ? [`-run=^(${[...functions].join("|")})$`] : [])),
+      ...words(...(chosen ? [`-run=^(${[...new Set(chosen)].map(escapePattern).join("|")})$`] : [])),
       ...withoutTargets(flags, files, SWITCHES),
       ...words(...new Set(files?.map((file) => path.dirname(file)))),
       ...forTests,

@@ -1,5 +1,9 @@
-import { expect } from "vitest";
+import { expect, test } from "vitest";
+import { Repository } from "../../../src/platform/git/repository.ts";
+import { Tree } from "../../../src/platform/git/tree.ts";
 import { goTest } from "../../../src/tools/runners/go.ts";
+import { racingOnlyFor } from "../../../src/tools/runners/go-race.ts";
+import { words } from "../../../src/tools/runners/words.ts";
 import { project } from "../../support/project.js";
 import { liveWith, testRunner } from "../../support/runners.js";
 
@@ -46,4 +50,69 @@ liveWith("go")(
     expect(JSON.stringify(verdict.row("tests"))).toContain("could hide a new one");
   },
   120_000,
+);
+
+test("a file chooses the tests that it declares, where that runs all of them", () => {
+  const repo = project({
+    "a_test.go":
+      "func TestMain(m *testing.M) {}\nfunc TestÄ(t *testing.T) {}\nfunc ExampleAdd() {}\nfunc help() {}\n",
+    "b_test.go": "func FuzzB(f *testing.F) {}\n",
+    "specs_test.go": 'var _ = Describe("a cart", func() {})\n',
+    "alone/c_test.go": "func TestC(t *testing.T) {}\n",
+  });
+  const filtersFor = (chosen, ...flags) =>
+    goTest
+      .arguments(words("test", ...flags, "./..."), { files: chosen.map((file) => repo.path(file)) })
+      .map(({ value }) => value)
+      .filter((value) => value.startsWith("-run"));
+  expect(filtersFor(["a_test.go"])).toEqual(["-run=^(TestÄ|ExampleAdd)$"]);
+  expect(filtersFor(["b_test.go", "alone/c_test.go"])).toEqual(["-run=^(FuzzB|TestC)$"]);
+  expect(filtersFor(["alone/c_test.go"])).toEqual([]);
+  expect(filtersFor(["a_test.go", "specs_test.go"])).toEqual([]);
+  expect(filtersFor(["a_test.go"], "-run=Unit")).toEqual(["-run=Unit"]);
+});
+
+async function suiteBeside(file, text) {
+  const repo = project({ ...files, [file]: text });
+  const [suite] = await goTest.detect(new Tree(await Repository.open(repo.root), repo.git("write-tree")));
+  return suite;
+}
+
+test.each([
+  ["Makefile", "test:\n\tgo test -v -race .\n", "go test -race ./..."],
+  ["Makefile", "test:\n\t$(GO) test \\\n\t\t-race ./...\n", "go test -race ./..."],
+  [".github/workflows/ci.yml", "steps:\n  - run: gotestsum -- -race ./...\n", "go test -race ./..."],
+  ["Makefile", "test:\n\tgo test ./... # -race\n\tgo build -race\n", "go test ./..."],
+  ["Makefile", "test:\n\tgo test -race=false ./...\n", "go test ./..."],
+  ["tools/Makefile", "test:\n\tgo test -race ./...\n", "go test ./..."],
+])("with a %s of %j, the tests run as %j", async (file, text, script) => {
+  expect(await suiteBeside(file, text)).toMatchObject({ script });
+});
+
+test("mutants are tried under the race detector only in concurrent code", async () => {
+  const suite = await suiteBeside("Makefile", "test:\n\tgo test -race ./...\n");
+  expect(racingOnlyFor(["return a + b"], suite)).toMatchObject({ script: "go test ./...", adapt: undefined });
+  for (const text of ['import "sync/atomic"', "\tgo work()", "s.mu.Lock()", "<-done"]) {
+    expect(racingOnlyFor(["return a + b", text], suite)).toBe(suite);
+  }
+});
+
+test.runIf(process.platform === "linux")(
+  "without a C compiler, the tests run with no race detector",
+  async () => {
+    const suite = await suiteBeside("Makefile", "test:\n\tgo test -race ./...\n");
+    expect(suite.adapt({ which: () => undefined })).toBe("go test ./...");
+  },
+);
+
+liveWith("go", "gcc")(
+  "a data race blocks where the project looks for them",
+  async () => {
+    const racy = "done := make(chan bool); go func() { a++; close(done) }(); a += b; <-done; return 3";
+    const repo = project({ ...files, Makefile: "test:\n\tgo test -race ./...\n" });
+    const verdict = await repo.write(add(racy)).judge({ only: ["tests"] });
+    expect(verdict.of("tests")).toMatchObject([{ rule: "introduced", blocking: true }]);
+    expect(JSON.stringify(verdict.of("tests"))).toContain("DATA RACE");
+  },
+  300_000,
 );

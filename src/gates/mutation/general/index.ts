@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Campaign } from "../../../core/mutation/campaign.ts";
 import { type Fate, isAlive, type Mutant } from "../../../core/mutation/mutant.ts";
 import { count } from "../../../core/text.ts";
+import { racingOnlyFor } from "../../../tools/runners/go-race.ts";
 import { nameOf } from "../../../tools/suites/suite.ts";
 import { withoutCheckers } from "../checkers.ts";
 import type { FastResult } from "../fast/fast-path.ts";
@@ -22,7 +23,7 @@ export class GeneralPath {
   #trials: Trials | undefined;
 
   constructor(job: Job) {
-    this.#job = { ...job, suite: withoutCheckers(job.suite) };
+    this.#job = { ...job, suite: racingOnlyFor(job.texts.values(), withoutCheckers(job.suite)) };
     this.#control = new Control(this.#job);
   }
 
