@@ -224,3 +224,13 @@ test("no text reaches a terminal or a CI runner as a command", () => {
   });
   fc.assert(property, SEEDED);
 });
+
+test("a fixed claim that several passes made is listed once", () => {
+  const accepted = ["design", "structure"].map((pass) => ({
+    pass,
+    file: "fee.js",
+    line: 2,
+    issue: "Off by one.",
+  }));
+  expect(render({ review: { ...review, accepted } }).match(/fee\.js:2 Off by one/g)).toHaveLength(1);
+});
