@@ -6,7 +6,7 @@ import type { ReportFlags } from "./action.ts";
 export function addReportCommand(program: Command): void {
   const command = addGroup(program, "report", "write the last run in another format, without judging again", [
     "report --save",
-    "report --output report.html",
+    "report --output /tmp/report.html",
     "report verdict.json --format sarif",
   ]);
   const save = new Option("--save", "keep the Markdown report in docs/reviews").helpGroup("Output:");
