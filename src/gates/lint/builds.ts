@@ -17,7 +17,8 @@ export async function buildsFor({ name }: Linter, { folder }: Job, tree: Tree): 
   const [owner] = foldersAbove(path.join(folder, "package.json")).flatMap((above) =>
     packages.filter(({ dir }) => dir === above),
   );
-  return owner ? buildsIn(packages, await tree.paths())(owner) : [];
+  const builds = owner ? buildsIn(packages, await tree.paths())(owner) : [];
+  return builds.filter(({ isProduct }) => !isProduct);
 }
 
 export function unresolvedIn(diagnostics: readonly Located[]): string {

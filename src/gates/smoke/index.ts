@@ -1,9 +1,15 @@
 import type { Observation } from "../../core/finding.ts";
 import { faulted, skipped } from "../../core/gates.ts";
 import { linesOf } from "../../core/text.ts";
-import { describeEnd, type RunResult } from "../../platform/process/run.ts";
+import { type Command, describeEnd, type RunResult } from "../../platform/process/run.ts";
+import type { Workspace } from "../../platform/workspace/workspace.ts";
+import { withBuilds } from "../../tools/suites/builds.ts";
+import { buildsIn } from "../../tools/suites/built-packages.ts";
+import { readPackages } from "../../tools/suites/packages.ts";
 import { withoutRoot } from "../../tools/suites/paths.ts";
+import { hasOutput, oldBuilds } from "../../tools/suites/products.ts";
 import { notFound } from "../../tools/suites/run.ts";
+import type { Build } from "../../tools/suites/suite.ts";
 import type { Gate } from "../gate.ts";
 
 const LINES_SHOWN = 20;
@@ -29,9 +35,12 @@ const runCommand: Gate = async (change, context) => {
   const title = `"${typeof command === "string" ? command : command.join(" ")}"`;
   context.progress(`running ${title}`);
 
+  const builds = buildsIn(await readPackages(context.head), await context.head.paths())();
+
   return context.withWorkspace(change.tree, async (workspace) => {
-    const result = await workspace.run(command, { timeoutMs: timeout * 1000 });
-    if (result.code === 0) return { findings: [], summary: title };
+    const result = await runOnBuilds(command, builds, workspace, timeout * 1000);
+    if (result.code === 0)
+      return { findings: [], gaps: oldBuilds(builds, change, workspace), summary: title };
     const output = withoutRoot(`${result.stdout}\n${result.stderr}`, workspace.root).trim();
     const missing = notFound(result.code, output);
     if (missing) {
@@ -44,6 +53,23 @@ const runCommand: Gate = async (change, context) => {
     return faulted(`${title} ${describeEnd(result)}. Check smoke.command and smoke.timeout.`);
   });
 };
+
+async function runOnBuilds(
+  command: Command,
+  builds: readonly Build[],
+  workspace: Workspace,
+  timeoutMs: number,
+): Promise<RunResult> {
+  const result = await withBuilds(builds, workspace, {
+    attempt: async (failedBuild) => failedBuild ?? workspace.run(command, { timeoutMs }),
+    complaints: ({ code, stdout, stderr }) => (code === 0 ? "" : `${stdout}\n${stderr}`),
+    timeoutMs,
+    wantsProducts: true,
+  });
+  // What the command built for itself would be an old build to the copy's next user.
+  if (builds.some((build) => hasOutput(build, workspace))) workspace.retire();
+  return result;
+}
 
 function failure(title: string, { code }: RunResult, output: string): Observation {
   return {

@@ -5,6 +5,7 @@ import { isWithin } from "../../tools/linters/folders.ts";
 import { hasRun } from "../../tools/runners/runner.ts";
 import { uncovered } from "../../tools/suites/faults.ts";
 import { findSuites } from "../../tools/suites/find.ts";
+import { oldBuilds } from "../../tools/suites/products.ts";
 import type { Suite } from "../../tools/suites/suite.ts";
 import type { Gate } from "../gate.ts";
 import { Bench } from "./bench.ts";
@@ -25,9 +26,11 @@ export const tests: Gate = async (change, context) => {
   if (pairs.length === 0) {
     return gaps.length > 0 ? { findings: [], gaps } : skipped("The change affects no test suite.");
   }
-  const checks = await context.withWorkspace(change.tree, (workspace) =>
-    checkAll(pairs, new Bench(change, context, workspace)),
-  );
+  const checks = await context.withWorkspace(change.tree, (workspace) => {
+    const builds = pairs.flatMap(({ head }) => head?.builds ?? []);
+    gaps.push(...new Set(oldBuilds(builds, change, workspace)));
+    return checkAll(pairs, new Bench(change, context, workspace));
+  });
   const result = combine(checks, gaps);
   const untested = await findUntested(change, checks, context);
   const wantsDrafts = context.config.test.draft === true && untested.findings.length > 0;

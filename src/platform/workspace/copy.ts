@@ -28,7 +28,7 @@ export class Copy implements Workspace {
   readonly #settings: WorkspaceSettings;
   readonly #project: Pair;
   readonly #inputs = new Set<string>();
-  #inventory: Inventory = { extras: [], ignored: [] };
+  #inventory: Inventory = { extras: [], ignored: [], included: [] };
   #environments: Pair[] = [];
   #outerModules: Pair[] = [];
   #isRetired = false;
@@ -92,6 +92,10 @@ export class Copy implements Workspace {
 
   inputs(): string[] {
     return [...this.#inputs].sort();
+  }
+
+  included(): readonly string[] {
+    return this.#inventory.included;
   }
 
   async missingIgnored(): Promise<string[]> {

@@ -22,9 +22,11 @@ export interface Inventory {
   extras: Extra[];
   /** The original's ignored paths, dependencies aside; a folder ends in `/`. */
   ignored: string[];
+  /** Those of the extras that `include` names. */
+  included: string[];
 }
 
-interface Checkout extends Inventory {
+interface Checkout extends Omit<Inventory, "included"> {
   files: TrackedFiles;
   folder: string;
   tracked: string[];
@@ -51,7 +53,7 @@ export async function populate(site: Site, tree: TreeId, previous: readonly stri
     }),
   );
   for (const extra of extras) provide(extra, site.project, tracked);
-  return { extras, ignored };
+  return { extras, ignored, included };
 }
 
 /** Checks out the tracked files of the repository or submodule at `folder`, then those of its submodules. */

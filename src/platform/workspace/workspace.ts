@@ -31,6 +31,8 @@ export interface Workspace {
   run(command: Command, options: WorkspaceRunOptions): Promise<RunResult>;
   /** The paths outside the tree that results from here depend on: programs found or run, dependency folders, included files. */
   inputs(): string[];
+  /** The files and folders that `workspace.include` brought, from the root. */
+  included(): readonly string[];
   /** Ignored files, and folders (ending in `/`), that the original has and the copy lacks: candidates for `workspace.include`. */
   missingIgnored(): Promise<string[]>;
 }

@@ -5,6 +5,7 @@ import type { RunResult } from "../../platform/process/run.ts";
 import { entriesOf, statOf } from "../../platform/workspace/files.ts";
 import { holdsStubs } from "../../platform/workspace/stubs.ts";
 import type { Workspace } from "../../platform/workspace/workspace.ts";
+import { hasOutput, includedOutput, isMissedIn } from "./products.ts";
 import type { Build } from "./suite.ts";
 
 const CANNOT_LOAD = /^.*\b(cannot find|failed to (resolve|load)|could not (resolve|locate))\b.*$/gim;
@@ -22,6 +23,8 @@ interface Errand<T> {
   /** What the result says went wrong. */
   complaints(result: T): string;
   timeoutMs: number;
+  /** It tries the finished product, where tests mostly read the sources. */
+  wantsProducts?: boolean;
 }
 
 /** Brings the builds in the copy up to date for an errand. If that lacks another, builds them all and tries again. */
@@ -31,26 +34,42 @@ export async function withBuilds<T>(
   errand: Errand<T>,
 ): Promise<T> {
   const timeoutMs = Math.max(errand.timeoutMs, LEAST_TIMEOUT_MS);
-  const result = await errand.attempt(await refresh(withOutput(builds, workspace), workspace, timeoutMs));
-  const lacking = builds.length > 0 ? askedFor(builds, workspace, errand.complaints(result)) : [];
+  const present = withOutput(builds, workspace, errand.wantsProducts);
+  const result = await errand.attempt(await refresh(present, workspace, timeoutMs));
+  const complaints = builds.length > 0 ? errand.complaints(result) : "";
+  const lacking = complaints ? askedFor(builds, workspace, complaints, errand.wantsProducts) : [];
   return lacking.length > 0 ? errand.attempt(await refresh(lacking, workspace, timeoutMs)) : result;
 }
 
 /** The packages whose output lies in the copy. It may come from another tree, or from the user's disk. */
-export function withOutput(builds: readonly Build[], { root }: Workspace): Build[] {
+export function withOutput(builds: readonly Build[], workspace: Workspace, wantsProducts = false): Build[] {
+  const { root } = workspace;
   const isThere = (entry: string): boolean =>
     ["", ".js"].some((ending) => fs.existsSync(path.join(root, entry + ending)));
-  return builds.filter((build) => build.entries.some(isThere) && !isStubbed(build, root));
+  const isPresent = (build: Build): boolean => {
+    if (!build.isProduct) return build.entries.some(isThere);
+    // Other output of a product is what a test script has built for itself, and will again.
+    return wantsProducts ? hasOutput(build, workspace) : includedOutput(build, workspace).length > 0;
+  };
+  return builds.filter((build) => build.by && isPresent(build) && !isStubbed(build, root));
 }
 
 /** What to build if `output` says that a package could not be loaded. Tests that read its sources never ask. */
-function askedFor(builds: readonly Build[], workspace: Workspace, output: string): Build[] {
-  const real = builds.filter((build) => !isStubbed(build, workspace.root));
-  const present = withOutput(real, workspace);
+function askedFor(
+  builds: readonly Build[],
+  workspace: Workspace,
+  output: string,
+  wantsProducts = false,
+): Build[] {
+  const real = builds.filter((build) => build.by && !isStubbed(build, workspace.root));
+  const present = withOutput(real, workspace, wantsProducts);
   const complaints = output.match(CANNOT_LOAD)?.join("\n") ?? "";
-  const isNamed = ({ name, entries }: Build): boolean =>
-    [name, ...entries].some((mention) => complaints.includes(mention));
-  return real.some((build) => !present.includes(build) && isNamed(build)) ? real : [];
+  const isNamed = (build: Build): boolean =>
+    build.isProduct
+      ? wantsProducts && isMissedIn(output, build)
+      : [build.name, ...build.entries].some((mention) => complaints.includes(mention));
+  if (!real.some((build) => !present.includes(build) && isNamed(build))) return [];
+  return real.filter((build) => !build.isProduct || present.includes(build) || isNamed(build));
 }
 
 /** Builds the packages from the first that has changed since it was last built. Returns the run that failed, if one did. */
@@ -65,7 +84,8 @@ async function refresh(
   const stale = first < 0 ? [] : builds.slice(first);
   if (stale.length > 0) workspace.retire();
   for (const { dir } of stale) states.delete(dir);
-  for (const [cwd, { script, env }] of new Map(stale.map(({ by }) => [by.dir, by]))) {
+  const builders = stale.flatMap(({ by }) => by ?? []);
+  for (const [cwd, { script, env }] of new Map(builders.map((by) => [by.dir, by]))) {
     const result = await workspace.run(script, { cwd, env, timeoutMs });
     if (result.code !== 0) return { ...result, stdout: `The build in ${cwd} failed:\n${result.stdout}` };
   }

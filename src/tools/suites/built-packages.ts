@@ -2,16 +2,17 @@ import { posix as path } from "node:path";
 import type { Package } from "./packages.ts";
 import type { Build } from "./suite.ts";
 
-/** Returns a look-up of what a package may need built, each after what it needs itself. */
+const OUTPUT_FOLDERS = ["dist", "build", "lib", "out"];
+
+/** Returns a look-up of what a package, or else the whole tree, may need built, each after what it needs itself. */
 export function buildsIn(
   packages: readonly Package[],
   paths: ReadonlySet<string>,
-): (owner: Package) => Build[] {
+): (owner?: Package) => Build[] {
   const named = new Map(packages.map((one) => [one.name, one]));
   const needsOf = (one: Package): Package[] => one.dependencies.flatMap((name) => named.get(name) ?? []);
-  const needed = new Set(packages.flatMap(needsOf));
-  const tracked = needed.size > 0 ? withFolders(paths) : paths;
-  const builds = new Map([...needed].map((one) => [one, buildOf(one, packages, tracked)]));
+  const tracked = packages.length > 0 ? withFolders(paths) : paths;
+  const builds = new Map(packages.map((one) => [one, buildOf(one, packages, tracked)]));
 
   return (owner) => {
     const [seen, ordered] = [new Set<Package>(), new Set<Package>()];
@@ -21,11 +22,14 @@ export function buildsIn(
       needsOf(one).forEach(visit);
       ordered.add(one);
     };
-    packages
-      .filter((one) => one === owner || encloses(owner, one))
-      .flatMap(needsOf)
-      .forEach(visit);
-    return [...ordered].flatMap((one) => builds.get(one) ?? []);
+    const own = packages.filter((one) => !owner || one === owner || encloses(owner, one));
+    own.flatMap(needsOf).forEach(visit);
+    const needed = new Set(ordered);
+    own.forEach(visit);
+    return [...ordered].flatMap((one) => {
+      const build = builds.get(one);
+      return build ? { ...build, isProduct: !needed.has(one) || build.entries.length === 0 } : [];
+    });
   };
 }
 
@@ -33,18 +37,24 @@ function buildOf(
   one: Package,
   packages: readonly Package[],
   tracked: ReadonlySet<string>,
-): Build | undefined {
+): Omit<Build, "isProduct"> | undefined {
   const entries = one.entries
     .map((entry) => path.join(one.dir, entry.replace(/[^/]*\*.*/, ""), "."))
     .map((entry) => entry.replace(/\/$/, ""))
     .filter((entry) => !tracked.has(entry) && !tracked.has(`${entry}.js`));
   const around = packages.filter((outer) => encloses(outer, one)).sort((a, b) => b.dir.length - a.dir.length);
   const builder = [one, ...around].find(({ scripts }) => scripts.build);
-  if (!one.name || entries.length === 0 || !builder) return undefined;
-  const { dir, scripts, env } = builder;
+  // Where nothing is known to build, only "dist" is sure to be output rather than borrowed code.
+  const folders = (builder ? OUTPUT_FOLDERS : ["dist"]).map((folder) => path.join(one.dir, folder));
+  const outputs = [...new Set([...entries, ...folders.filter((folder) => !tracked.has(folder))])];
+  if (outputs.length === 0) return undefined;
+  return { name: one.name ?? one.dir, dir: one.dir, entries, outputs, by: builder && scriptOf(builder) };
+}
+
+function scriptOf({ dir, scripts, env }: Package): Build["by"] {
   const stages = [scripts.prebuild, scripts.build, scripts.postbuild].filter(Boolean);
   const script = stages.map((stage) => `(\n${stage}\n)`).join(" && ");
-  return { name: one.name, dir: one.dir, entries, by: { dir, script, env } };
+  return { dir, script, env };
 }
 
 function encloses(outer: Package, inner: Package): boolean {

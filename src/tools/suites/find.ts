@@ -28,7 +28,7 @@ export async function findSuites(tree: Tree, settings: Config["test"]): Promise<
 }
 
 function buildsAll({ dir, scripts }: Package): boolean {
-  return dir === "." && /\b(turbo|nx|build|tsc -b)\b/.test(`${scripts.pretest} ${scripts.test}`);
+  return dir === "." && /\b(turbo|nx|build(?!\/)|tsc -b)\b/.test(`${scripts.pretest} ${scripts.test}`);
 }
 
 function configuredSuite(

@@ -27,14 +27,18 @@ export interface Suite extends Detected {
   overridesScripts?: boolean;
 }
 
-/** A package of the repository that others load from a build's output, which git does not hold. */
+/** A package of the repository that is loaded from a build's output, which git does not hold. */
 export interface Build {
   name: string;
   dir: string;
   /** Its entry points that are not in the tree, from the repository's root. */
   entries: string[];
+  /** Those, and the usual folders for output that are not in the tree. */
+  outputs: string[];
+  /** Only its own tests or a smoke command would load it: no package here depends on it. */
+  isProduct: boolean;
   /** The `build` script, with its `pre` and `post` scripts: its own, or else that of a package around it. */
-  by: { dir: string; script: string; env: Environment };
+  by?: { dir: string; script: string; env: Environment };
 }
 
 export function isAffectedBy(suite: Suite, path: string): boolean {

@@ -7,6 +7,7 @@ import { ADD, BROKEN_ADD, check, manifest } from "./support.js";
 
 const SOURCE = "packages/core/src/index.js";
 const COPIES = "mkdir -p dist && cp src/index.js dist/index.js";
+const INCLUDES_DIST = "workspace: { include: [dist] }";
 
 /** Only the tests of `app` try `core`, which they load from a folder that git ignores. */
 function monorepo({ build = COPIES, from = "@shop/core", files = {} } = {}) {
@@ -81,4 +82,49 @@ test("a dependant's types are checked against the built package, and no build ou
   repo.write({ [declarations]: files[declarations].replace("): number", "): string") });
   expect((await linted(repo)).found).toEqual(["packages/app/sum.ts:2 tsc/TS2322"]);
   await lease(repo, async ({ root }) => expect(fs.existsSync(`${root}/packages/core/dist`)).toBe(false));
+});
+
+/** A package that nothing depends on, with a build from before the change on the user's disk. */
+function builtOnce({ fields = { scripts: { build: COPIES } }, settings = INCLUDES_DIST } = {}) {
+  return project({
+    ".gitignore": "dist\n",
+    "proofmark.yaml": `version: 1\n${settings}\n`,
+    "package.json": manifest("node --test own.test.js", fields),
+    "src/index.js": ADD,
+    "own.test.js": `const { add } = require("./dist/index.js");
+require("node:test").test("adds", () => require("node:assert").strictEqual(add(1, 2), 3));
+`,
+  }).write({ "dist/index.js": ADD });
+}
+
+test("a package's own tests do not load the old build that workspace.include brings", async () => {
+  const repo = builtOnce().write({ "src/index.js": BROKEN_ADD });
+  expect((await check(repo)).rules).toEqual(["introduced"]);
+  expect(fs.readFileSync(repo.path("dist/index.js"), "utf8")).toBe(ADD);
+});
+
+test("an included build that no script can make again is a gap, for a change to its source", async () => {
+  const repo = builtOnce({ fields: {} });
+  const row = await check(repo.write({ "src/index.js": BROKEN_ADD }));
+  expect(row.result).toBe("PARTIAL");
+  expect(row.gaps).toEqual([expect.stringMatching(/brings dist as it was last built.*"build" script/)]);
+  const tests = `${fs.readFileSync(repo.path("own.test.js"), "utf8")}require("node:test").test("more", () => {});\n`;
+  expect((await check(repo.write({ "src/index.js": ADD, "own.test.js": tests }))).result).toBe("PASS");
+});
+
+test.each([
+  ["an old build is included", INCLUDES_DIST],
+  ["there is no build", ""],
+])("the smoke command tries a build of the change when %s", async (_, include) => {
+  const repo = builtOnce({ settings: `${include}\nsmoke: { command: node own.test.js }` });
+  const smoke = async (source) =>
+    (await repo.write({ "src/index.js": source }).judge({ only: ["smoke"] })).row("smoke").result;
+  expect(await smoke(`${ADD}exports.zero = 0;\n`)).toBe("PASS");
+  expect(await smoke(BROKEN_ADD)).toBe("FAIL");
+});
+
+test("what a smoke command builds for itself does not outlive the gate", async () => {
+  const repo = builtOnce({ settings: `smoke: { command: "${COPIES}" }` });
+  await repo.write({ "src/index.js": BROKEN_ADD }).judge({ only: ["smoke"] });
+  await lease(repo, async ({ root }) => expect(fs.existsSync(`${root}/dist`)).toBe(false));
 });
