@@ -1,6 +1,6 @@
 // What there is to say besides the findings, as plain text that each format escapes.
 import { groupBy } from "../core/lists.ts";
-import type { AdvisoryItem } from "../core/review/lanes/advice.ts";
+import type { AdvisoryItem, Lanes } from "../core/review/lanes/advice.ts";
 import type { ReviewSummary } from "../core/review/summary.ts";
 import { clip, listSome, squeeze } from "../core/text.ts";
 import type { GateRow, Verdict } from "../core/verdict.ts";
@@ -11,6 +11,12 @@ import { atMost, droppedIn, laneStatus } from "./wording.ts";
 const MOST_BRIEF_ITEMS = 5;
 const LONGEST_CLAIM = 100;
 const LONGEST_WHY = 200;
+
+const LANE_TITLES: Record<string, string> = {
+  prose: "Check of agents' instructions",
+  overseer: "Second opinion from another model",
+  shadow: "Checks on trial, recorded but not shown",
+} satisfies Record<keyof Lanes, string>;
 
 type Section = [title: string, items: string[]];
 
@@ -48,7 +54,9 @@ export function asidesOf(verdict: Verdict): Section[] {
 /** Each lane's status, then its advice. What the shadow lane found is never shown. */
 function laneLines(review: ReviewSummary | undefined): string[] {
   return [
-    ...Object.entries(review?.lanes ?? {}).map(([lane, record]) => `${lane}: ${laneStatus(record)}`),
+    ...Object.entries(review?.lanes ?? {}).map(
+      ([lane, record]) => `${LANE_TITLES[lane]} (${lane}): ${laneStatus(record)}`,
+    ),
     ...(review?.advisory ?? []).map(adviceLine),
   ];
 }

@@ -165,6 +165,55 @@ test("every blocking finding is listed, however many there are", () => {
   expect(render({ ...blocked, findings }).match(/src\/cart\.js:\d+/g)).toHaveLength(300);
 });
 
+describe("many findings of one gate and rule", () => {
+  const alike = (amount, fieldsOf = () => ({})) =>
+    Array.from({ length: amount }, (_, index) =>
+      finding({ line: index + 1, id: `id${index + 1}`, detail: "output", ...fieldsOf(index + 1) }),
+    );
+  const other = finding({ rule: "other", id: "other" });
+
+  test("get a line each after the first two, and another rule is still shown in full", () => {
+    const text = render({ ...blocked, findings: [...alike(4), other] });
+    expect(text.match(/┆ output/g)).toHaveLength(2);
+    expect(text).toContain(`
+  … and 2 more of lint · eslint/no-undef:
+  P1 src/cart.js:3  id3
+  P1 src/cart.js:4  id4
+
+  P1 src/cart.js:10  lint · other · other
+     'totl' is not defined.
+     → Define`);
+  });
+
+  test("keep their issues where those differ", () => {
+    const findings = alike(4, (line) => ({ issue: `Test ${line} fails.` }));
+    expect(render({ ...blocked, findings })).toContain("  P1 src/cart.js:4  id4  Test 4 fails.\n");
+  });
+
+  test("that do not block leave room for another rule", () => {
+    const findings = [...alike(22), other].map((one) => ({ ...one, blocking: false }));
+    expect(render({ findings })).toMatch(/17 more of lint.* id19\n\n.*· other\n.*and 3 more \(/s);
+  });
+
+  test.each([
+    ["only three", alike(3)],
+    ["a reviewer's", alike(6, () => ({ gate: "review" }))],
+  ])("stay whole when they are %s", (_title, findings) => {
+    expect(render({ ...blocked, findings }).match(/┆ output/g)).toHaveLength(findings.length);
+  });
+});
+
+test("each lane is named in plain words, with its status", () => {
+  const lanes = {
+    overseer: { status: "absent", reason: "It was not asked for." },
+    shadow: { status: "ran" },
+  };
+  expect(render({ review: { ...review, lanes } })).toContain(`
+  • Second opinion from another model (overseer): absent. It was not asked for.
+  • Checks on trial, recorded but not shown (shadow): ran.
+`);
+});
+
 test("long output keeps its start and its end", () => {
   const detail = Array.from({ length: 1000 }, (_, index) => `line ${index + 1}`).join("\n");
   const text = render({ ...blocked, findings: [finding({ detail })] });

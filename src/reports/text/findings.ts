@@ -17,6 +17,8 @@ const ROOM_BESIDE_BLOCKING: Room = { full: 2, brief: 5 };
 
 const TONES: Record<Level, Tone> = { error: "red", warning: "yellow", note: "dim" };
 
+const EXAMPLES_OF_A_RULE = 2;
+const LONGEST_REPEATED_ISSUE = 200;
 const MOST_DETAIL_LINES = 30;
 const LONGEST_DETAIL_LINE = 400;
 const NARROWEST_CODE = 60;
@@ -38,13 +40,45 @@ export function placeOf(where: { file: string; line: number }): string {
 
 function section(title: string, findings: Finding[], room: Room, style: Style): string[] {
   if (findings.length === 0) return [];
+  const repeats = repeatsIn(findings);
+  const repeated = new Set([...repeats.values()].flat());
+  const leading = findings.filter((finding) => !repeated.has(finding));
+  // Repeats get the room that is left, so that they crowd out nothing else.
+  const ranked = [...leading, ...repeated];
   const shown = room.full + room.brief;
+  const listed = new Set(ranked.slice(0, shown));
+  const repeatsOf = (example: Finding): string[] =>
+    repeatLines(example, repeats.get(example)?.filter((finding) => listed.has(finding)) ?? [], style);
   return spaced([
     [paint(style, "bold", `${title} (${findings.length})`)],
-    ...findings.slice(0, room.full).map((finding) => inFull(finding, style)),
-    findings.slice(room.full, shown).flatMap((finding) => inBrief(finding, style)),
-    tally(findings.slice(shown), style),
+    ...leading.slice(0, room.full).flatMap((finding) => [inFull(finding, style), repeatsOf(finding)]),
+    leading.slice(room.full, shown).flatMap((finding) => [...inBrief(finding, style), ...repeatsOf(finding)]),
+    tally(ranked.slice(shown), style),
   ]);
+}
+
+/** The findings that follow the first few of one gate and rule, by the last of those examples. */
+function repeatsIn(findings: Finding[]): Map<Finding, Finding[]> {
+  // A reviewer's findings may share a rule, but each makes an argument of its own.
+  const mechanical = findings.filter(({ gate }) => gate !== "review");
+  const repeats = new Map<Finding, Finding[]>();
+  for (const alike of groupBy(mechanical, ({ gate, rule }) => `${gate} ${rule}`).values()) {
+    const [example, ...rest] = alike.slice(EXAMPLES_OF_A_RULE - 1);
+    if (example && rest.length > 1) repeats.set(example, rest);
+  }
+  return repeats;
+}
+
+function repeatLines(example: Finding, repeats: Finding[], style: Style): string[] {
+  if (repeats.length === 0) return [];
+  const isOneIssue = repeats.every(({ issue }) => issue === example.issue);
+  return [
+    ...hanging(style, "  ", `… and ${repeats.length} more of ${example.gate} · ${example.rule}:`),
+    ...repeats.map((finding) => {
+      const issue = isOneIssue ? "" : clip(harmless(squeeze(finding.issue)), LONGEST_REPEATED_ISSUE);
+      return `${heading(finding, style, [finding.id])}  ${issue}`;
+    }),
+  ];
 }
 
 export function inFull(finding: Finding, style: Style): string[] {
@@ -67,10 +101,10 @@ function inBrief(finding: Finding, style: Style): string[] {
   ];
 }
 
-function heading(finding: Finding, style: Style): string {
+function heading(finding: Finding, style: Style, names = [finding.gate, finding.rule, finding.id]): string {
   const severity = paint(style, TONES[levelOf(finding)], finding.severity);
   const where = paint(style, "cyan", placeOf(finding));
-  const labels = harmless([finding.gate, finding.rule, finding.id].join(" · "));
+  const labels = harmless(names.join(" · "));
   return `  ${severity} ${where}  ${paint(style, "dim", labels)}`;
 }
 

@@ -93,7 +93,9 @@ test("a private term stops the bundle, which can then be waived, and a pasted re
 
   expect(cli(["overseer", "submit", "--model", "far-1"], "Looks fine!").code).toBe(2);
   cli(["overseer", "submit", "--model", "far-1"], JSON.stringify(oversight));
-  expect(cli(["review"]).stdout).toMatch(/prose: absent.*overseer: ran \(far-1\).*shadow: ran.*No way back/s);
+  expect(cli(["review"]).stdout).toMatch(
+    /prose\): absent.*overseer\): ran \(far-1\).*shadow\): ran.*No way back/s,
+  );
 });
 
 test("a shadow panel is recorded and not shown, and one that yields nothing is an error", async () => {
