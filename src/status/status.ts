@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { TreeId } from "../core/change.ts";
 import { haltFile } from "../gates/review/state.ts";
-import { hooksStatus, troubleWith } from "../hooks/git/install.ts";
+import { adviceOnHooks } from "../hooks/git/install.ts";
 import { waitingTasks } from "../models/agent/tasks.ts";
 import { branchOf } from "../platform/git/branch.ts";
 import { findCommit } from "../platform/git/history.ts";
@@ -24,7 +24,7 @@ export interface Standing {
   tasks: number;
   /** What stopped the last run, while the code is as it judged it. */
   obstacles: Obstacles | null;
-  /** Why git no longer runs hooks that were installed, and the remedy. */
+  /** Why git does not run the hooks, where they were installed or the project is configured, and the remedy. */
   hooks: string | null;
   next: string;
 }
@@ -40,7 +40,7 @@ export async function status({ cwd = "." }: { cwd?: string } = {}): Promise<Stan
     snapshotWorkingTree(repository),
     branchCoverage(repository),
     waitingTasks(repository),
-    hooksStatus({ cwd }).then(troubleWith),
+    adviceOnHooks(repository),
   ]);
   const base = head?.tree ?? (await emptyTree(repository));
   const facts = {
@@ -51,7 +51,7 @@ export async function status({ cwd = "." }: { cwd?: string } = {}): Promise<Stan
     halted: haltFile(repository).read().halted ?? null,
     tasks,
     obstacles: await obstaclesOn(repository, index === base ? [working] : [working, index]),
-    hooks: hooks ? `${hooks} Run "proofmark hooks install".` : null,
+    hooks: hooks ?? null,
   };
   return { ...facts, next: nextStep(facts, working) };
 }

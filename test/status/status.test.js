@@ -47,3 +47,10 @@ test("it tells of hooks that git has stopped running, and not of ones that were 
   repo.git("config", "core.hooksPath", ".husky/_");
   expect((await statusOf(repo)).hooks).toMatch(/pre-commit, commit-msg, pre-push: .*\.husky.*hooks install/);
 });
+
+test("a clone of a configured project is told how to get the hooks, until it has them", async () => {
+  const repo = project({ "proofmark.yaml": "version: 1\n" });
+  expect((await statusOf(repo)).hooks).toMatch(/^Not installed .* "proofmark init" adds them/);
+  await installHooks({ cwd: repo.root });
+  expect((await statusOf(repo)).hooks).toBeNull();
+});

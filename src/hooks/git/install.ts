@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
+import { CONFIG_FILES } from "../../config/config.ts";
 import { groupBy } from "../../core/lists.ts";
+import { isTaken } from "../../platform/disk.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { which } from "../../platform/process/which.ts";
 import { addOverlay, hooksPaths, overlayOf, ownFolderOf, removeOverlay } from "./overlay.ts";
@@ -66,6 +68,16 @@ export function troubleWith({ hooks }: HooksStatus): string | undefined {
       `Git does not run Proofmark's ${alike.map(({ name }) => name).join(", ")}: ${problem}.`,
   );
   return sentences.join(" ") || undefined;
+}
+
+/** What is wrong with the hooks, and the remedy. A project with no configuration may never have wanted them. */
+export async function adviceOnHooks(repository: Repository): Promise<string | undefined> {
+  const status = await statusIn(repository);
+  const trouble = troubleWith(status);
+  if (trouble) return `${trouble} Run "proofmark hooks install".`;
+  const isConfigured = CONFIG_FILES.some((file) => isTaken(path.join(repository.root, file)));
+  if (status.installed || !isConfigured) return undefined;
+  return 'Not installed in this clone, so commits and pushes go unchecked. "proofmark init" adds them.';
 }
 
 /** Puts back the hooks that lefthook set aside when it rewrote its own, and names them. */
