@@ -87,10 +87,13 @@ async function compareBranch(
     );
   }
   const against = ref ?? (await defaultBranch(repository));
-  const base = await mergeBase(repository, against, head);
+  const [base, tip] = await Promise.all([
+    mergeBase(repository, against, head),
+    findCommit(repository, against),
+  ]);
   return {
     base: base.tree,
-    baseLabel: `${against} (${short(base)})`,
+    baseLabel: `${base.id === tip?.id ? against : `merge base with ${against}`} (${short(base)})`,
     tree: head.tree,
     headLabel: `HEAD (${short(head)})`,
     intent: await commitMessages(repository, base, head),

@@ -97,7 +97,12 @@ describe("a branch", () => {
   test("is judged from its merge base when nothing is uncommitted, with its messages as the intent", async () => {
     const change = await changeOf(branched());
     expect([textsOf(change), change.intent]).toEqual([{ "topic.txt": "topic\n" }, "Add topic"]);
-    expect(change.baseLabel).toMatch(/^main \([0-9a-f]{7}\)$/);
+    expect(change.baseLabel).toMatch(/^merge base with main \([0-9a-f]{7}\)$/);
+  });
+
+  test("names its base plainly when that has not moved on", async () => {
+    const change = await changeOf(branched(), { kind: "base", ref: "main~1" });
+    expect(change.baseLabel).toMatch(/^main~1 \([0-9a-f]{7}\)$/);
   });
 
   test("--committed leaves uncommitted work out", async () => {
