@@ -5,6 +5,7 @@ import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { hostNamed } from "../../../src/hooks/agents/hosts/index.ts";
 import { installAgent } from "../../../src/hooks/agents/install/install.ts";
+import { withJsonServer } from "../../../src/hooks/agents/install/settings.ts";
 import { checkoutRoot, emptyProject } from "../../support/project.js";
 import { toolEvent } from "./support.js";
 
@@ -45,6 +46,19 @@ test("comments, other hooks, line ends and the byte-order mark stay", async () =
   const [change] = (await installAgent("gemini", repo.root)).changes;
   expect(change).toEqual({ file: ".gemini/settings.json", action: "updated", what: "hooks and MCP server" });
 });
+
+test.each([
+  ["fits", "a".repeat(55), `      "args": ["${"a".repeat(55)}", "mcp"]\n`],
+  ["does not fit", "a".repeat(56), '      "args": [\n'],
+])(
+  "a new list that %s in 80 columns is laid out as Prettier would, and an old one stays",
+  (_title, word, line) => {
+    const theirs = '  "theirs": [\n    "a"\n  ]';
+    const text = withJsonServer(`{\n${theirs}\n}\n`, { command: "node", args: [word, "mcp"] });
+    expect(text).toContain(line);
+    expect(text).toContain(theirs);
+  },
+);
 
 test("Codex's TOML gains a table and loses nothing", async () => {
   const theirs = '# Ours\n[mcp_servers.docs]\ncommand = "docs"';

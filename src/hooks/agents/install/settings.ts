@@ -19,6 +19,10 @@ export interface Server {
 
 const TIMEOUT_SECONDS = DEADLINE_SECONDS + 10;
 
+const PRETTIER_WIDTH = 80;
+/** A key whose value is a list with one string on each line. */
+const TALL_LIST = /^(.*": )\[\n((?:[ \t]*"(?:[^"\\\n]|\\.)*",?\n)+)[ \t]*\]/gm;
+
 /** An event that already calls Proofmark is left as it is: someone may have tuned it. */
 export function withHooks(original: string, host: Host, command: string): string {
   let text = original;
@@ -56,7 +60,16 @@ function withValue(text: string, keys: JSONPath, value: unknown): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol: "\n" };
   const source = treeOf(text) ? text : `${text.trim() === "" ? "" : `${text.trimEnd()}\n`}{}\n`;
-  return applyEdits(source, modify(source, keys, value, { formattingOptions }));
+  return withShortLists(applyEdits(source, modify(source, keys, value, { formattingOptions })), source);
+}
+
+/** Prettier puts a list on one line if it fits. A list that was tall before the edit stays so. */
+function withShortLists(edited: string, original: string): string {
+  return edited.replace(TALL_LIST, (tall, key: string, items: string, offset: number) => {
+    const line = `${key}[${items.trim().replace(/\n\s*/g, " ")}]`;
+    const comma = edited[offset + tall.length] === "," ? 1 : 0;
+    return line.length + comma <= PRETTIER_WIDTH && !original.includes(tall) ? line : tall;
+  });
 }
 
 function valueAt(text: string, keys: string[]): unknown {
