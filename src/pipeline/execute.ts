@@ -10,7 +10,7 @@ import { withoutInherited } from "./merge-in-progress.ts";
 import { type Outcome, rowOf } from "./outcome.ts";
 import type { Step } from "./plan.ts";
 import { type Run, runGate } from "./run-gate.ts";
-import { withinTimeLimit } from "./time-limit.ts";
+import { endingOnBlock, withinTimeLimit } from "./time-limit.ts";
 
 export interface Executed extends Outcome {
   step: Step;
@@ -19,10 +19,11 @@ export interface Executed extends Outcome {
 
 /** Runs a plan, each gate as soon as those that it waits for are done. */
 export async function execute(run: Run, steps: readonly Step[]): Promise<Executed[]> {
+  const timed = endingOnBlock(run);
   const outcomes = new Map<GateName, Promise<Executed>>();
   for (const step of steps) {
     const awaited = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []));
-    const outcome = awaited.then((earlier) => executeStep(run, step, earlier));
+    const outcome = awaited.then((earlier) => executeStep(timed, step, earlier));
     outcomes.set(step.gate, outcome);
   }
   // When a run is aborted, every gate gets to end its processes before the caller hears of it.

@@ -39,7 +39,7 @@ export interface JudgeOptions {
   draftTests?: boolean;
   /** Whether the waivers that the change adds count. By default they do, except under CI. */
   acceptWaivers?: boolean;
-  /** Seconds. The scans always finish; tools that do not, and any model, are left WAITING. */
+  /** Seconds, cut short once a gate blocks. The scans always finish; tools that do not, and any model, are left WAITING. */
   timeLimit?: number;
   /** False runs every gate afresh. */
   cache?: boolean;

@@ -3,6 +3,24 @@ import { owed } from "../core/owed.ts";
 import { GATES } from "./registry.ts";
 import type { Run } from "./run-gate.ts";
 
+/** Long enough for a quick tool to add its findings to the same report. */
+const GRACE_MS = 2000;
+
+/** Brings a run's time limit forward once a gate blocks: no result that is still to come can make it pass. */
+export function endingOnBlock(run: Run): Run {
+  if (!run.timeUp) return run;
+  const blocked = new AbortController();
+  return {
+    ...run,
+    timeUp: AbortSignal.any([run.timeUp, blocked.signal]),
+    emit(event): void {
+      if (event.kind === "finished" && event.row.result === "FAIL")
+        setTimeout(() => blocked.abort(), GRACE_MS).unref();
+      run.emit(event);
+    },
+  };
+}
+
 /** Under a time limit the scans always finish, tools are stopped when it is reached, and no model is asked. */
 export async function withinTimeLimit(
   run: Run,

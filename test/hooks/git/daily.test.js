@@ -54,6 +54,27 @@ test("a gate that outlasts the budget is owed, as is the model, and the commit h
   expect(verdictsOf(repo)).toEqual([]);
 });
 
+test("a commit that a linter has blocked does not wait out the budget", async () => {
+  const picky = {
+    command: "grep -Hn 2 {files}",
+    files: ["*.js"],
+    pattern: "^(?<file>.+?):(?<line>\\d+):(?<message>.+)",
+  };
+  const repo = await hooked({
+    "proofmark.yaml": JSON.stringify({
+      hooks: { budget: 600 },
+      lint: { tools: { picky } },
+      smoke: { command: "sleep 600" },
+    }),
+    "sum.js": "export const sum = 1;\n",
+  });
+  repo.write({ "sum.js": "export const sum = 2;\n" });
+  expect(attempt(repo, ["commit", "-am", "Two"])).toMatchObject({
+    code: 1,
+    said: expect.stringContaining("1 finding to fix, from lint."),
+  });
+});
+
 test("a branch is judged when pushed, though it is not checked out", async () => {
   const repo = await hooked({});
   repo.git("switch", "--quiet", "--create", "topic");
