@@ -2,11 +2,16 @@ import type { Tree } from "../../platform/git/tree.ts";
 import { managerOf, readPackages } from "../suites/packages.ts";
 import { isWithin } from "./folders.ts";
 import type { Job, Linter } from "./linter.ts";
+import { pinnedVersion } from "./python/pins.ts";
 
+const PIP_ADDS = /^pip install ([\w-]+)$/;
 const NPM_ADDS = "npm install --save-dev ";
 
 /** How to get a linter here: by the project's own package manager, and at the version that it asks for, if it does. */
 export async function installCommand({ install }: Linter, { folder }: Job, tree: Tree): Promise<string> {
+  const [, pipName] = PIP_ADDS.exec(install) ?? [];
+  const version = pipName && (await pinnedVersion(pipName, tree));
+  if (version) return `${install}==${version}`;
   if (!install.startsWith(NPM_ADDS)) return install;
   const names = install.slice(NPM_ADDS.length);
   const manager = managerOf(folder, await tree.paths());
