@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { mutated } from "../../../../src/core/mutation/mutant.ts";
 import { obstacleIn, runnerCommand } from "../../../../src/gates/mutation/fast/node/command.ts";
 import { runInWarmWorkers } from "../../../../src/gates/mutation/fast/node/run.ts";
@@ -69,11 +69,15 @@ const MUTANTS = EDITS.map(([original, replacement], index) => {
   return { id: index + 1, file: "lib.js", line: 1, start, end, site: "expression", original, replacement };
 });
 
-async function tryFast(made, runner, script) {
+async function tryFast(made, runner, script, progress = () => {}) {
   const { fates, doubts } = await runInWarmWorkers(
     {
       change: { files: [] },
-      context: { signal: new AbortController().signal, cache: { get: async () => {}, set: async () => {} } },
+      context: {
+        progress,
+        signal: new AbortController().signal,
+        cache: { get: async () => {}, set: async () => {} },
+      },
       suite: { dir: ".", script, scripts: {}, env: {} },
       workspace: {
         root: made.root,
@@ -105,7 +109,13 @@ for (const [runner, type, script, needs] of [
   testWith(...needs)(
     `"${script}" (${type}) decides a leak, a loop, a memo and a load-time mutant`,
     async () => {
-      expect(await tryFast(sample(runner, type), runner, script)).toEqual({ fates: FATES, doubts: [] });
+      const progress = vi.fn();
+      expect(await tryFast(sample(runner, type), runner, script, progress)).toEqual({
+        fates: FATES,
+        doubts: [],
+      });
+      expect(progress).toHaveBeenNthCalledWith(1, "breaking lines (0 of 6 mutants decided)");
+      expect(progress).toHaveBeenLastCalledWith("breaking lines (6 of 6 mutants decided)");
     },
   );
 }

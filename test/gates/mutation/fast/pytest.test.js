@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { mutated } from "../../../../src/core/mutation/mutant.ts";
 import { pytestPath } from "../../../../src/gates/mutation/fast/python/pytest.ts";
 import { lease } from "../../../platform/workspace/lease.js";
@@ -60,7 +60,9 @@ function attempt(files, lines, { script = "pytest", then = () => {} } = {}) {
     }),
   );
   return lease(project(files), async (workspace) => {
+    const progress = vi.fn();
     const { fates, doubts } = await pytestPath.run({
+      context: { progress },
       workspace,
       suite: { dir: ".", script, env: {} },
       lines: mutants,
@@ -70,6 +72,7 @@ function attempt(files, lines, { script = "pytest", then = () => {} } = {}) {
       deadline: performance.now() + 100_000,
     });
     expect(fs.readFileSync(path.join(workspace.root, "shop.py"), "utf8")).toBe(files["shop.py"]);
+    if (fates.size > 0) expect(progress.mock.lastCall[0]).toContain(`(${fates.size} of `);
     await then(workspace, mutants.flat(), fates);
     const told = mutants.flat().map((mutant) => fates.get(mutant.id));
     return { fates: told.map((fate) => fate?.how ?? fate?.kind), doubts };

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { mutated } from "../../../../src/core/mutation/mutant.ts";
 import { jestPath, vitestPath } from "../../../../src/gates/mutation/fast/rota/paths.ts";
 import { lease } from "../../../platform/workspace/lease.js";
@@ -73,9 +73,10 @@ function attempt(fastPath, script, files, cases, then = () => {}) {
     made.link("node_modules", process.env.RUNNER_MODULES).write({ ".git/info/exclude": "node_modules" });
   else if (fastPath === vitestPath) made.install("vitest");
   return lease(made, async (workspace) => {
+    const progress = vi.fn();
     const { fates, doubts } = await fastPath.run({
       change: { files: [] },
-      context: { cache: { get: async () => undefined, set: async () => {} } },
+      context: { progress, cache: { get: async () => undefined, set: async () => {} } },
       workspace,
       suite: { dir: ".", script, scripts: { lint: "eslint .", unit: "vitest --globals" }, env: {} },
       lines: mutants.map((mutant) => [mutant]),
@@ -84,6 +85,7 @@ function attempt(fastPath, script, files, cases, then = () => {}) {
       controlRuns: 1,
       deadline: performance.now() + 100_000,
     });
+    if (fates.size === mutants.length) expect(progress.mock.lastCall[0]).toContain(`(${fates.size} of `);
     await then(workspace, mutants);
     return { fates: mutants.map(({ id }) => fates.get(id)?.how ?? fates.get(id)?.kind), doubts };
   });

@@ -6,6 +6,7 @@ import { fileOf } from "../../../../harness/warm/protocol.ts";
 import type { FastJob, FastResult } from "../fast-path.ts";
 import { favouritesOf, rememberKillers } from "../favourites.ts";
 import { beaconOf, compileIn } from "../javascript/compile-in.ts";
+import { counting } from "../progress.ts";
 import { attemptsOn } from "./attempts.ts";
 import { obstacleIn } from "./command.ts";
 import { control, rehearse, type Unit } from "./control.ts";
@@ -32,7 +33,11 @@ export async function runInWarmWorkers(job: FastJob, runner: string): Promise<Fa
   const count = Math.min(os.availableParallelism(), MAX_LANES, job.lines.length);
   const lanes = Array.from({ length: count }, () => new Lane(launcher));
   try {
-    await decideAll(job, lanes, await survey(job, lanes, result.doubts), result);
+    await counting(
+      job,
+      () => result.fates.size,
+      async () => decideAll(job, lanes, await survey(job, lanes, result.doubts), result),
+    );
   } catch (error) {
     job.context.signal.throwIfAborted();
     if (!(error instanceof Doubt)) throw error;

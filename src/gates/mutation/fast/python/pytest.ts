@@ -1,14 +1,16 @@
+import { readFileSync } from "node:fs";
 import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import type { Fate, Mutant } from "../../../../core/mutation/mutant.ts";
 import { quote } from "../../../../core/shell.ts";
 import { shippedPath } from "../../../../platform/package.ts";
-import { describeEnd } from "../../../../platform/process/run.ts";
+import { describeEnd, type RunResult } from "../../../../platform/process/run.ts";
 import { runnerCallIn } from "../../../../tools/suites/calls.ts";
 import { commandsIn } from "../../../../tools/suites/shell.ts";
 import { nameOf } from "../../../../tools/suites/suite.ts";
 import type { FastJob, FastPath, FastResult } from "../fast-path.ts";
+import { counting } from "../progress.ts";
 
 /** A line of the plug-in's results. */
 type Entry = { id: number; fate: Fate } | { doubt: string };
@@ -29,14 +31,17 @@ async function run(job: FastJob): Promise<FastResult> {
   await fs.writeFile(orders, JSON.stringify({ ...described, folder, results }));
   await fs.writeFile(results, "");
 
-  const ending = await restoring(Object.keys(described.texts), () =>
+  const read = (): FastResult => readResults(readFileSync(results, "utf8"), workspace.root);
+  const launch = (): Promise<RunResult> =>
     workspace.run(script, {
       cwd: suite.dir,
       timeoutMs: Math.max(job.deadline - performance.now(), 1),
       env: { ...suite.env, PROOFMARK_JOB: orders },
-    }),
+    });
+  const ending = await restoring(Object.keys(described.texts), () =>
+    counting(job, () => read().fates.size, launch),
   );
-  const result = readResults(await fs.readFile(results, "utf8"), workspace.root);
+  const result = read();
   if (ending.code !== 0 && result.doubts.length === 0) result.doubts.push(`pytest ${describeEnd(ending)}`);
   return result;
 }

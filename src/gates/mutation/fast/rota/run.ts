@@ -8,6 +8,7 @@ import { nameOf } from "../../../../tools/suites/suite.ts";
 import type { FastJob, FastResult } from "../fast-path.ts";
 import { favouritesOf, rememberKillers } from "../favourites.ts";
 import { compileIn } from "../javascript/compile-in.ts";
+import { counting } from "../progress.ts";
 import { resultOf } from "./result.ts";
 import { scriptWith } from "./script.ts";
 
@@ -35,7 +36,11 @@ export async function runRota(
   await fs.writeFile(briefFile, JSON.stringify(brief));
   const ledger = new Ledger(brief);
   try {
-    const ending = await launchUntilDone(job, script, briefFile, ledger);
+    const decided = (): number => {
+      const progress = ledger.read();
+      return switched.filter(({ id }) => progress.kills.has(id) || progress.isAlive(id)).length;
+    };
+    const ending = await counting(job, decided, () => launchUntilDone(job, script, briefFile, ledger));
     const elsewhere = new Set((await fs.readFile(trail, "utf8")).split("\n").map(Number));
     const result = resultOf(ledger.read(), switched, elsewhere, job.workspace.root);
     // A launch times out only when the budget ends, which is no cause of slowness.
