@@ -25,7 +25,7 @@ export class Examiner {
       if (round.open().length === 0) return;
       for (const doubt of doubts) this.doubts.add(doubt);
       this.#checkTime();
-      this.#general ??= new (await import("./general/index.ts")).GeneralPath(this.job);
+      this.#general ??= await (await import("./general/index.ts")).GeneralPath.open(this.job);
       await this.#general.run(round, coveredBy);
     } catch (error) {
       if (!(error instanceof Obstacle || error instanceof OutOfTime)) throw error;

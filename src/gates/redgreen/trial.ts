@@ -2,11 +2,12 @@ import type { Change, TreeId } from "../../core/change.ts";
 import { importGraphOf } from "../../languages/imports/index.ts";
 import { revertIn } from "../../platform/git/compose.ts";
 import type { Workspace } from "../../platform/workspace/workspace.ts";
-import { hasFailed, hasRun } from "../../tools/runners/runner.ts";
+import { goTest } from "../../tools/runners/go.ts";
+import { hasFailed, hasRun, type Selection } from "../../tools/runners/runner.ts";
 import { collectedBy } from "../../tools/suites/collected.ts";
 import { faultIn, missingProgram } from "../../tools/suites/faults.ts";
 import { runSuite, type SuiteRun } from "../../tools/suites/run.ts";
-import { nameOf, type Suite } from "../../tools/suites/suite.ts";
+import { nameIn, nameOf, type Suite } from "../../tools/suites/suite.ts";
 import type { GateContext } from "../gate.ts";
 import { compare, type Showing } from "./colours.ts";
 import { sidesOf, type WrittenTest } from "./sides.ts";
@@ -28,14 +29,15 @@ export interface Outcome {
 
 /** Runs the tests that `touched` files hold or serve, with the change and without its source. */
 export async function trySuite(suite: Suite, touched: readonly string[], trial: Trial): Promise<Outcome> {
-  const { change, context, workspace, reverted } = trial;
+  const { change, context, reverted } = trial;
   const files = await filesToRun(suite, touched, context);
   if (files?.length === 0) return { showings: [], gaps: [] };
-  const run = async (tree: TreeId, how: string): Promise<SuiteRun> => {
-    context.progress(`running ${nameOf(suite)} ${how}`);
-    await workspace.checkout(tree);
-    return runSuite(workspace, suite, { files, timeoutMs: context.config.test.timeout * 1000 });
-  };
+  const written = trial.written.filter(({ file }) => touched.includes(file));
+  const isCollected = written.every(({ file }) => files?.includes(file));
+  const early =
+    suite.origin === goTest.name && isCollected ? await redAlone(suite, written, trial) : undefined;
+  if (early) return { showings: early, gaps: [] };
+  const run = (tree: TreeId, how: string): Promise<SuiteRun> => runOn(tree, how, suite, { files }, trial);
 
   const head =
     narrowed(context.suiteRuns.get(nameOf(suite)), files) ?? (await run(change.tree, "with the change"));
@@ -44,7 +46,6 @@ export async function trySuite(suite: Suite, touched: readonly string[], trial: 
   const base = await run(reverted, "on the source as it was");
   const baseObstacle = obstacleIn(base, suite, context);
   if (baseObstacle) return { showings: [], gaps: [`On the source as it was, ${baseObstacle}`] };
-  const written = trial.written.filter(({ file }) => touched.includes(file));
   const showings = compare(head, base, written, trial.addedSource);
 
   const isIdle =
@@ -57,6 +58,41 @@ export async function trySuite(suite: Suite, touched: readonly string[], trial: 
     return { showings: [], gaps: [gap] };
   }
   return { showings, gaps: [] };
+}
+
+/**
+ * Go's files share a package, so a choice of files runs much else. The written tests settle the matter by themselves
+ * if they all pass so with the change, and one is red without it.
+ */
+async function redAlone(
+  suite: Suite,
+  written: readonly WrittenTest[],
+  trial: Trial,
+): Promise<Showing[] | undefined> {
+  if (written.length === 0) return undefined;
+  const selection = {
+    files: [...new Set(written.map(({ file }) => file))],
+    names: written.map(({ name }) => name),
+  };
+  const head = await runOn(trial.change.tree, "with the change", suite, selection, trial);
+  if (obstacleIn(head, suite, trial.context) || !head.tests.some(hasRun)) return undefined;
+  const base = await runOn(trial.reverted, "on the source as it was", suite, selection, trial);
+  if (obstacleIn(base, suite, trial.context)) return undefined;
+  const showings = compare(head, base, written, trial.addedSource);
+  const isEachSeen = written.every((one) => showings.some(({ test }) => test === one));
+  return isEachSeen && showings.some(({ colour }) => colour !== "green") ? showings : undefined;
+}
+
+async function runOn(
+  tree: TreeId,
+  how: string,
+  suite: Suite,
+  selection: Selection,
+  { context, workspace }: Trial,
+): Promise<SuiteRun> {
+  context.progress(`running ${nameIn(workspace, suite)} ${how}`);
+  await workspace.checkout(tree);
+  return runSuite(workspace, suite, { ...selection, timeoutMs: context.config.test.timeout * 1000 });
 }
 
 /** The head with the edited source that these tests import made unloadable, if they import any. */

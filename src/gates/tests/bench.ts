@@ -2,7 +2,7 @@ import type { Change, TreeId } from "../../core/change.ts";
 import { listSome } from "../../core/text.ts";
 import type { Workspace } from "../../platform/workspace/workspace.ts";
 import { runSuite, type SuiteRun } from "../../tools/suites/run.ts";
-import { nameOf, type Suite } from "../../tools/suites/suite.ts";
+import { nameIn, type Suite } from "../../tools/suites/suite.ts";
 import type { GateContext } from "../gate.ts";
 
 /** Runs suites on either side of a change, each time from a clean copy. */
@@ -19,12 +19,12 @@ export class Bench {
   }
 
   atHead(suite: Suite, doing: string, files?: readonly string[]): Promise<SuiteRun> {
-    this.context.progress(`${doing} ${nameOf(suite)}`);
+    this.context.progress(`${doing} ${nameIn(this.#workspace, suite)}`);
     return this.#run(this.change.tree, suite, files);
   }
 
   atBase(suite: Suite, files?: readonly string[]): Promise<SuiteRun> {
-    this.context.progress(`running ${nameOf(suite)} without the change`);
+    this.context.progress(`running ${nameIn(this.#workspace, suite)} without the change`);
     return this.#run(this.change.base, suite, files);
   }
 

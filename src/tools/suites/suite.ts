@@ -1,6 +1,6 @@
 import type { Environment } from "../../platform/process/environment.ts";
 import { isWithin } from "../linters/folders.ts";
-import type { Detected } from "../runners/runner.ts";
+import type { Detected, Installation } from "../runners/runner.ts";
 
 /** One command that runs tests, and what it answers for. Plain enough to run on any tree. */
 export interface Suite extends Detected {
@@ -48,6 +48,11 @@ export function isAffectedBy(suite: Suite, path: string): boolean {
 
 export function isSameSuite(a: Suite, b: Suite): boolean {
   return a.origin === b.origin && a.dir === b.dir;
+}
+
+/** As `nameOf`, with the command that runs where this is installed. */
+export function nameIn(installation: Installation, suite: Suite): string {
+  return nameOf({ ...suite, script: suite.adapt?.(installation) ?? suite.script });
 }
 
 /** For messages: `"npm run test" in packages/cart`. */

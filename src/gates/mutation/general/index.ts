@@ -2,8 +2,9 @@ import { availableParallelism } from "node:os";
 import type { Campaign } from "../../../core/mutation/campaign.ts";
 import { type Fate, isAlive, type Mutant } from "../../../core/mutation/mutant.ts";
 import { count } from "../../../core/text.ts";
+import { goTest } from "../../../tools/runners/go.ts";
+import { reachingOnly } from "../../../tools/runners/go-packages.ts";
 import { racingOnlyFor } from "../../../tools/runners/go-race.ts";
-import { nameOf } from "../../../tools/suites/suite.ts";
 import { withoutCheckers } from "../checkers.ts";
 import type { FastResult } from "../fast/fast-path.ts";
 import { type Job, OutOfTime } from "../job.ts";
@@ -22,9 +23,20 @@ export class GeneralPath {
   #memory: Memory | undefined;
   #trials: Trials | undefined;
 
-  constructor(job: Job) {
-    this.#job = { ...job, suite: racingOnlyFor(job.texts.values(), withoutCheckers(job.suite)) };
-    this.#control = new Control(this.#job);
+  private constructor(job: Job) {
+    this.#job = job;
+    this.#control = new Control(job);
+  }
+
+  /** Leaves out of the job's suite what could not kill its mutants. */
+  static async open(job: Job): Promise<GeneralPath> {
+    const { change, context, texts } = job;
+    const suite = racingOnlyFor(texts.values(), withoutCheckers(job.suite));
+    if (suite.origin !== goTest.name) return new GeneralPath({ ...job, suite });
+    const narrowed = await context.withWorkspace(change.tree, (workspace) =>
+      reachingOnly([...texts.keys()], suite, workspace),
+    );
+    return new GeneralPath({ ...job, suite: narrowed });
   }
 
   async run(round: Campaign, coveredBy: FastResult["coveredBy"]): Promise<void> {
@@ -45,7 +57,7 @@ export class GeneralPath {
   }
 
   async #establish(lanes: Lanes): Promise<Memory> {
-    this.#job.context.progress(`running ${nameOf(this.#job.suite)} without mutants`);
+    this.#job.context.progress(`running ${lanes[0].title()} without mutants`);
     await this.#control.establish(lanes);
     return new Memory(this.#job, lanes[0].inputs());
   }

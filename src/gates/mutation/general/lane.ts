@@ -3,6 +3,7 @@ import path from "node:path";
 import { encodeLike } from "../../../platform/encoding.ts";
 import type { Workspace } from "../../../platform/workspace/workspace.ts";
 import { runSuite, type SuiteRun } from "../../../tools/suites/run.ts";
+import { nameIn } from "../../../tools/suites/suite.ts";
 import type { Job } from "../job.ts";
 
 /** New texts, by path. */
@@ -49,6 +50,11 @@ export class Lane {
     } finally {
       for (const [file, original] of originals) await this.#write(file, original);
     }
+  }
+
+  /** The command that runs here, for messages. */
+  title(): string {
+    return nameIn(this.#workspace, this.#job.suite);
   }
 
   inputs(): string[] {
