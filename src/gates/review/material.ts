@@ -8,6 +8,7 @@ import { maskSecrets } from "../../core/secrets/mask.ts";
 import { clip, count, linesOf, squeeze } from "../../core/text.ts";
 import { enclosingFunction } from "../../languages/functions.ts";
 import { parseText } from "../../languages/parse-text.ts";
+import { foldersAbove } from "../../platform/folders.ts";
 import { isTriggered, lensesOf, STANDARD_PASSES } from "./lenses.ts";
 import { fenced, fencedChange, fencedIntent, fencedRows, judgingOf, PREAMBLE } from "./prompts.ts";
 import { mayBeShown, relatedPlaces } from "./related.ts";
@@ -54,7 +55,7 @@ export async function surroundingsOf(
 
 /** Read from the base, so that a change is not judged by standards that it wrote itself. */
 async function standardsFor(batch: Batch, session: Session): Promise<string[]> {
-  const folders = new Set(batch.flatMap(({ path }) => foldersAbove(path)));
+  const folders = new Set(batch.flatMap(({ path }) => foldersAbove(path).reverse()));
   const paths = [...folders].flatMap((folder) => STANDARDS_FILES.map((name) => posix.join(folder, name)));
   const texts = await session.context.base.readAll([...paths, ".github/CONTRIBUTING.md"]);
   return [...texts].map(([path, text]) =>
@@ -69,11 +70,6 @@ function standingRules(session: Session): string[] {
   if (rules.length === 0) return [];
   const text = abridged("the standing rules", maskSecrets(rules.join("\n")), session);
   return [fenced("The project's standing rules, which are among its standards", text)];
-}
-
-function foldersAbove(path: string): string[] {
-  const segments = path.split("/");
-  return segments.map((_, depth) => segments.slice(0, depth).join("/"));
 }
 
 function abridged(name: string, text: string, session: Session): string {

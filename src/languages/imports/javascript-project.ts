@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { parse } from "jsonc-parser";
 import { groupBy } from "../../core/lists.ts";
+import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { roleOf } from "../roles.ts";
-import { foldersAround, manifestsIn } from "./linker.ts";
+import { manifestsIn } from "./linker.ts";
 
 /** What a tree's package.json and tsconfig.json files say about the names that its code imports. */
 export interface Project {
@@ -45,7 +46,7 @@ export async function readProject(files: readonly string[], tree: Tree): Promise
   const named = new Set([...manifests].flatMap(([dir, { name, main }]) => (name || main ? dir : [])));
   const sources = groupBy(
     files.filter((file) => !["test", "fixture", "config"].includes(roleOf(file))),
-    (file) => foldersAround(file).find((dir) => named.has(dir)),
+    (file) => foldersAbove(file).find((dir) => named.has(dir)),
   );
   const dirsByName = groupBy(named, (dir) => manifests.get(dir)?.name);
   const aliases = groupBy(
@@ -68,7 +69,7 @@ export async function readProject(files: readonly string[], tree: Tree): Promise
     packageAt: (dir) => sources.get(dir),
     packagesNamed: (name) => (dirsByName.get(name) ?? []).map((dir) => sources.get(dir) ?? []),
     aliasesOf: (name, file) =>
-      foldersAround(file)
+      foldersAbove(file)
         .flatMap((dir) => aliases.get(dir) ?? [])
         .flatMap(({ list }) => list.flatMap((alias) => expand(alias, name) ?? [])),
   };

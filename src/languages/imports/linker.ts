@@ -39,12 +39,6 @@ export function captures(text: string, pattern: RegExp): string[] {
   return [...new Set(Array.from(text.matchAll(pattern), ([, group = ""]) => group))];
 }
 
-/** The folders around a file, innermost first, down to ".". */
-export function foldersAround(file: string): string[] {
-  const folder = posix.dirname(file);
-  return folder === "." ? [folder] : [folder, ...foldersAround(folder)];
-}
-
 /** The texts of the files with this name, by folder. */
 export async function manifestsIn(tree: Tree, name: string): Promise<Map<string, string>> {
   const paths = [...(await tree.paths())].filter(

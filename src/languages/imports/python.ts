@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { groupBy } from "../../core/lists.ts";
+import { foldersAbove } from "../../platform/folders.ts";
 import { roleOf } from "../roles.ts";
 import {
   COMPUTES_IMPORTS,
   captures,
-  foldersAround,
   type Link,
   type Linker,
   READS_FILES,
@@ -76,7 +76,7 @@ function prepare(files: readonly string[]): Link {
   };
   return (file, names) => {
     const isTest = roleOf(file) === "test";
-    const implied = foldersAround(file)
+    const implied = foldersAbove(file)
       .flatMap((dir) =>
         ["__init__.py", ...(isTest ? ["conftest.py"] : [])].map((name) => posix.join(dir, name)),
       )

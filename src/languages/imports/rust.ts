@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { groupBy } from "../../core/lists.ts";
+import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { captures, foldersAround, type Link, type Linker, manifestsIn, type Scan } from "./linker.ts";
+import { captures, type Link, type Linker, manifestsIn, type Scan } from "./linker.ts";
 
 const PACKAGE_NAME = /^\[package\][^[]*?^name\s*=\s*["']([^"']+)/m;
 const LEAF = /^(tests|benches|examples)\/[^/]+$/;
@@ -14,7 +15,7 @@ function scan(text: string): Scan {
 /** By package: a file sees all of its own, and of those that its manifest mentions. */
 async function prepare(files: readonly string[], tree: Tree): Promise<Link> {
   const manifests = await manifestsIn(tree, "Cargo.toml");
-  const packageOf = (file: string): string => foldersAround(file).find((dir) => manifests.has(dir)) ?? ".";
+  const packageOf = (file: string): string => foldersAbove(file).find((dir) => manifests.has(dir)) ?? ".";
   const members = groupBy(
     files.filter((file) => !LEAF.test(posix.relative(packageOf(file), file))),
     packageOf,
