@@ -1,3 +1,4 @@
+import { CONFIG_FILES } from "../../config/config.ts";
 import type { Observation } from "../../core/finding.ts";
 import { faulted, skipped } from "../../core/gates.ts";
 import { linesOf } from "../../core/text.ts";
@@ -48,7 +49,8 @@ const runCommand: Gate = async (change, context) => {
       return { findings: [], gaps: [gap], provisional: true };
     }
     if (result.end === "exited" || result.end === "signalled") {
-      return { findings: [failure(title, result, output)], provisional: true };
+      const [file = "proofmark.yaml"] = (await context.head.readAll(CONFIG_FILES)).keys();
+      return { findings: [failure(file, title, result, output)], provisional: true };
     }
     return faulted(`${title} ${describeEnd(result)}. Check smoke.command and smoke.timeout.`);
   });
@@ -71,10 +73,10 @@ async function runOnBuilds(
   return result;
 }
 
-function failure(title: string, { code }: RunResult, output: string): Observation {
+function failure(file: string, title: string, { code }: RunResult, output: string): Observation {
   return {
     rule: "smoke-failed",
-    file: "proofmark.yaml",
+    file,
     line: 0,
     severity: "P1",
     blocks: "always",

@@ -21,6 +21,11 @@ test("a failure blocks, with what the command printed", async () => {
   expect(blocking).toMatchObject([{ issue: expect.stringContaining("code 3"), detail: "broken" }]);
 });
 
+test("a failure is placed in the configuration file that the project has", async () => {
+  const repo = project({ "proofmark.yml": "smoke: { command: exit 3 }\n" }).write({ "app.sh": "echo\n" });
+  expect((await repo.judge({ only: ["smoke"] })).blocking).toMatchObject([{ file: "proofmark.yml" }]);
+});
+
 test("the quick profile spares a small change", async () => {
   const verdict = await smoked({ command: "false" }, { only: undefined, skip: ["tests"], profile: "quick" });
   expect(verdict.row("smoke")).toMatchObject({ result: "SKIP", reason: expect.stringContaining("small") });
