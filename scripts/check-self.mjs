@@ -1,18 +1,10 @@
-// Has the built CLI judge this repository: the scans on every file, then mutation on the paths given, or on the policy.
+// Has the built CLI judge this repository: the scans on every file, then mutation on the paths given, or on core.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { scratchFolder } from "./lib/example.mjs";
 
-/** The code that decides what blocks and what passes. The whole of core takes too long for CI. */
-const POLICY = [
-  ...["policy", "severity", "route", "owed", "identify", "waiver", "risk", "change"],
-  ...["blocking", "claim", "verification", "cycles", "rounds", "halt", "tracking", "waiving"].map(
-    (name) => `review/${name}`,
-  ),
-].map((name) => `src/core/${name}.ts`);
-
-const paths = process.argv.length > 2 ? process.argv.slice(2) : POLICY;
+const paths = process.argv.length > 2 ? process.argv.slice(2) : ["src/core"];
 const file = path.join(scratchFolder(), "verdict.json");
 
 judge(["scan", "--full"], ["PASS", "WARN"]);
