@@ -5,3 +5,8 @@ export function foldersAbove(file: string): string[] {
   const folder = path.dirname(file);
   return folder === "." ? [folder] : [folder, ...foldersAbove(folder)];
 }
+
+/** Whether `file` is `place` or lies under it. */
+export function isWithin(place: string, file: string): boolean {
+  return place === "." || file === place || file.startsWith(`${place}/`);
+}

@@ -7,7 +7,7 @@ import { count, listSome } from "../../core/text.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
 import { startOf } from "../../languages/nodes.ts";
 import { parse } from "../../languages/parse.ts";
-import { foldersAbove } from "../../tools/linters/folders.ts";
+import { foldersAbove } from "../../platform/folders.ts";
 import { endToEndMatcher } from "./layout.ts";
 
 const MANIFESTS = [

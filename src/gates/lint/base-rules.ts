@@ -1,7 +1,7 @@
 import path from "node:path";
+import { isWithin } from "../../platform/folders.ts";
 import { editedTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
-import { isWithin } from "../../tools/linters/folders.ts";
 import type { GateContext } from "../gate.ts";
 import { type Assignment, compare } from "./compare.ts";
 import { introduced } from "./difference.ts";

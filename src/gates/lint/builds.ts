@@ -1,6 +1,6 @@
 import { posix as path } from "node:path";
+import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { foldersAbove } from "../../tools/linters/folders.ts";
 import type { Job, Linter } from "../../tools/linters/linter.ts";
 import { buildsIn } from "../../tools/suites/built-packages.ts";
 import { readPackages } from "../../tools/suites/packages.ts";

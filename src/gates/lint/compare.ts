@@ -1,7 +1,7 @@
 import type { ChangedFile } from "../../core/change.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
+import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { isWithin } from "../../tools/linters/folders.ts";
 import { installCommand } from "../../tools/linters/install.ts";
 import type { Job, Linter } from "../../tools/linters/linter.ts";
 import { introduced, writtenBy } from "./difference.ts";

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { isWithin } from "../../tools/linters/folders.ts";
+import { isWithin } from "../../platform/folders.ts";
 import type { Diagnostic, Job } from "../../tools/linters/linter.ts";
 import { passedOver } from "../../tools/linters/unready.ts";
 import { withoutRoot } from "../../tools/suites/paths.ts";

@@ -1,7 +1,7 @@
 import { posix as path } from "node:path";
 import picomatch from "picomatch";
+import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { foldersAbove } from "../../tools/linters/folders.ts";
 import type { Job, Linter, Marker } from "../../tools/linters/linter.ts";
 
 /** Where a linter runs for a file, and which marker says so. */

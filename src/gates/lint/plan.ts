@@ -1,8 +1,8 @@
 import { posix as path } from "node:path";
 import type { ChangedFile } from "../../core/change.ts";
 import { roleOf } from "../../languages/roles.ts";
+import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { isWithin } from "../../tools/linters/folders.ts";
 import type { Job, Linter } from "../../tools/linters/linter.ts";
 import { covers, governedFolder, type Home, homesIn, markersNamed, sectionOf } from "./markers.ts";
 

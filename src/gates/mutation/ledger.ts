@@ -1,6 +1,6 @@
 import { Campaign } from "../../core/mutation/campaign.ts";
 import { type Fate, isAlive, type Mutant } from "../../core/mutation/mutant.ts";
-import { isWithin } from "../../tools/linters/folders.ts";
+import { isWithin } from "../../platform/folders.ts";
 import { isAffectedBy, type Suite } from "../../tools/suites/suite.ts";
 
 /** Joins what several suites say: any of them can kill a mutant, which lives only if it lives in all. */

@@ -1,7 +1,7 @@
 import { skipped } from "../../core/gates.ts";
 import { languageOf } from "../../languages/index.ts";
+import { isWithin } from "../../platform/folders.ts";
 import { revertIn } from "../../platform/git/compose.ts";
-import { isWithin } from "../../tools/linters/folders.ts";
 import { findSuites } from "../../tools/suites/find.ts";
 import type { Suite } from "../../tools/suites/suite.ts";
 import type { Gate } from "../gate.ts";

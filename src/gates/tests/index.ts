@@ -1,7 +1,7 @@
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { sumOf } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
-import { isWithin } from "../../tools/linters/folders.ts";
+import { isWithin } from "../../platform/folders.ts";
 import { hasRun } from "../../tools/runners/runner.ts";
 import { uncovered } from "../../tools/suites/faults.ts";
 import { findSuites } from "../../tools/suites/find.ts";

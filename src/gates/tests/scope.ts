@@ -2,7 +2,7 @@ import type { Change, ChangedFile } from "../../core/change.ts";
 import { effectsOf } from "../../languages/effects.ts";
 import { languageOf } from "../../languages/index.ts";
 import { roleOf } from "../../languages/roles.ts";
-import { isWithin } from "../../tools/linters/folders.ts";
+import { isWithin } from "../../platform/folders.ts";
 import { isAffectedBy, isSameSuite, type Suite } from "../../tools/suites/suite.ts";
 
 /** One suite as each side of the change defines it. */

@@ -3,7 +3,7 @@ import { effectsOf } from "../../languages/effects.ts";
 import type { ImportGraph } from "../../languages/imports/graph.ts";
 import { importGraphOf } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
-import { isWithin } from "../../tools/linters/folders.ts";
+import { isWithin } from "../../platform/folders.ts";
 import { collectedBy } from "../../tools/suites/collected.ts";
 import { commandsOf } from "../../tools/suites/plan.ts";
 import { isAffectedBy, type Suite } from "../../tools/suites/suite.ts";

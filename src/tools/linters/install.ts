@@ -1,6 +1,6 @@
+import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { managerOf, readPackages } from "../suites/packages.ts";
-import { isWithin } from "./folders.ts";
 import type { Job, Linter } from "./linter.ts";
 import { pinnedVersion } from "./python/pins.ts";
 

@@ -1,6 +1,6 @@
 import { posix as path } from "node:path";
+import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { foldersAbove } from "./folders.ts";
 
 /** The files with one of these names that lie beside or above `file`, the nearest first. */
 export async function filesAbove(file: string, names: readonly string[], tree: Tree): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { posix as path } from "node:path";
+import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { isWithin } from "../linters/folders.ts";
 import type { Installation } from "./runner.ts";
 
 /** The paths whose last part is one of `names`. */

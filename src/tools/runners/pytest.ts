@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { quote } from "../../core/shell.ts";
+import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { isWithin } from "../linters/folders.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
 import { NOT_OUR_PROJECT } from "./projects.ts";
 import type { Detected, Installation, Runner, TestResult } from "./runner.ts";

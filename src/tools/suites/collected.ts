@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { roleOf } from "../../languages/roles.ts";
+import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { isWithin } from "../linters/folders.ts";
 import type { Word } from "../runners/words.ts";
 import { runnerCallIn } from "./calls.ts";
 import { commandsOf } from "./plan.ts";

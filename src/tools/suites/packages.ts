@@ -1,7 +1,7 @@
 import path from "node:path";
+import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { Environment } from "../../platform/process/environment.ts";
-import { isWithin } from "../linters/folders.ts";
 import { isJavaScript } from "../runners/javascript.ts";
 import type { Suite } from "./suite.ts";
 

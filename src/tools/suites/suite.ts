@@ -1,5 +1,5 @@
+import { isWithin } from "../../platform/folders.ts";
 import type { Environment } from "../../platform/process/environment.ts";
-import { isWithin } from "../linters/folders.ts";
 import type { Detected, Installation } from "../runners/runner.ts";
 
 /** One command that runs tests, and what it answers for. Plain enough to run on any tree. */

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { importGraphOf } from "../../../languages/imports/index.ts";
 import { roleOf } from "../../../languages/roles.ts";
-import { isWithin } from "../../../tools/linters/folders.ts";
+import { isWithin } from "../../../platform/folders.ts";
 import { hasRun } from "../../../tools/runners/runner.ts";
 import { commandsOf } from "../../../tools/suites/plan.ts";
 import { nameOf } from "../../../tools/suites/suite.ts";

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { linesOf } from "../../../core/text.ts";
+import { foldersAbove } from "../../../platform/folders.ts";
 import { entriesOf, textOf } from "../../../platform/workspace/files.ts";
-import { foldersAbove } from "../folders.ts";
 import type { Invocation } from "../linter.ts";
 
 /** How the project compiles a file. */

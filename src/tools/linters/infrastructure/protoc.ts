@@ -1,6 +1,6 @@
 import { posix as path } from "node:path";
+import { foldersAbove } from "../../../platform/folders.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
-import { foldersAbove } from "../folders.ts";
 import { readLines } from "../formats/lines.ts";
 import type { Diagnostic, Invocation, Job, Linter, Output } from "../linter.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";

@@ -1,9 +1,9 @@
 import { posix as path } from "node:path";
 import picomatch from "picomatch";
+import { isWithin } from "../../../platform/folders.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import { readPackages } from "../../suites/packages.ts";
 import { commandsIn } from "../../suites/shell.ts";
-import { isWithin } from "../folders.ts";
 import type { Diagnostic, Job, Linter } from "../linter.ts";
 import { unexpected } from "../reading.ts";
 import { passedOver } from "../unready.ts";

@@ -1,5 +1,5 @@
 import { posix as path } from "node:path";
-import { isWithin } from "../folders.ts";
+import { isWithin } from "../../../platform/folders.ts";
 import type { Diagnostic, Invocation, Linter } from "../linter.ts";
 import { jsonObject } from "../reading.ts";
 

@@ -1,6 +1,6 @@
 import { posix as path } from "node:path";
+import { isWithin } from "../../../platform/folders.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
-import { isWithin } from "../folders.ts";
 import { filesAbove } from "../manifests.ts";
 import { table } from "../sections.ts";
 

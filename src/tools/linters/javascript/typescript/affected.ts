@@ -1,6 +1,6 @@
 import { posix as path } from "node:path";
+import { foldersAbove, isWithin } from "../../../../platform/folders.ts";
 import type { Tree } from "../../../../platform/git/tree.ts";
-import { foldersAbove, isWithin } from "../../folders.ts";
 import type { Job } from "../../linter.ts";
 import { importersOf } from "../importers.ts";
 import { objectOf, type Project, parseLoosely, projectsOf } from "./tsconfig.ts";
