@@ -1,11 +1,13 @@
 // GitLab's Code Quality report, which a merge request shows as plain text.
 import type { Finding } from "../core/finding.ts";
+import { digest } from "../core/hash.ts";
 import { squeeze } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { harmless } from "./harmless.ts";
+import { faultsIn, gapsOf } from "./wording.ts";
 
-export function renderCodeQuality({ findings }: Verdict): string {
-  const issues = findings.map((finding) => ({
+export function renderCodeQuality(verdict: Verdict): string {
+  const issues = verdict.findings.map((finding) => ({
     description: harmless(squeeze(`${finding.issue} ${finding.suggestion}`)),
     check_name: `${finding.gate}/${finding.rule}`,
     fingerprint: finding.id,
@@ -13,7 +15,22 @@ export function renderCodeQuality({ findings }: Verdict): string {
     // The format has no way to name a whole file.
     location: { path: finding.file, lines: { begin: Math.max(finding.line, 1) } },
   }));
-  return `${JSON.stringify(issues, null, 2)}\n`;
+  return `${JSON.stringify([...unchecked(verdict), ...issues], null, 2)}\n`;
+}
+
+/** An empty report would read as clean. Every entry needs a place, so these are given the repository's root. */
+function unchecked(verdict: Verdict): object[] {
+  const entry = (kind: string, severity: string, text: string): object => ({
+    description: harmless(squeeze(`${kind}: ${text}`)),
+    check_name: "proofmark/unchecked",
+    fingerprint: digest(kind, text),
+    severity,
+    location: { path: ".", lines: { begin: 1 } },
+  });
+  return [
+    ...faultsIn(verdict).map((fault) => entry("Could not decide", "blocker", fault)),
+    ...verdict.gates.flatMap(gapsOf).map((gap) => entry("Not checked", "info", gap)),
+  ];
 }
 
 function severityOf({ blocking, severity }: Finding): string {
