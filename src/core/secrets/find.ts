@@ -1,3 +1,4 @@
+import { anyOf, sequence } from "../patterns.ts";
 import { isMostlyWords, isStandIn, looksGenerated } from "./innocent.ts";
 import { TOKEN_FORMS } from "./tokens.ts";
 
@@ -57,8 +58,11 @@ function isName(value: string): boolean {
 
 const KEY_HEADER = /-{4,5} ?BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
 /** What may stand before a line of a key: headers, escaped line ends, quotes, and the margin of a listing. */
-const KEY_LINE =
-  /(?:(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,100}(?=[\n\\])|\\[nr]|[^A-Za-z]){0,200}?(?<!\\)([A-Za-z0-9+/]{16,20000}={0,2}|[A-Za-z0-9+/]{1,15}={0,2}(?=(?:\\[nr]|[^A-Za-z\d]){0,80}-END))/y;
+const BEFORE_LINE =
+  /(?:(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,100}(?=[\n\\])|\\[nr]|[^A-Za-z]){0,200}?(?<!\\)/;
+const FULL_LINE = /[A-Za-z0-9+/]{16,20000}={0,2}/;
+const LAST_LINE = /[A-Za-z0-9+/]{1,15}={0,2}(?=(?:\\[nr]|[^A-Za-z\d]){0,80}-END)/;
+const KEY_LINE = new RegExp(`${BEFORE_LINE.source}(${anyOf(FULL_LINE, LAST_LINE).source})`, "y");
 const SHORTEST_KEY = 48;
 
 /** A header alone is no key: parsers and manuals are full of them. */
@@ -76,10 +80,16 @@ function privateKeys(text: string): Secret[] {
 }
 
 const URL_WITH_PASSWORD = /:\/\/([^\s:/?#"'`\\]{0,100}):([^\s/?#"'`\\]{3,256})@([\w.-]{1,255})/g;
-const NO_REAL_HOST =
-  /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|host\.docker\.internal|[\w-]+)$|(?:^|\.)(?:example(?:\.(?:com|org|net))?|test|invalid|localhost)$/i;
-const STOCK_PASSWORD =
-  /^(?:(?:my|the|some|test|db|user|app)[_-]?)?(?:pass(?:word|wd)?|pwd?|secret|token|(?:api[_-]?)?key|test|foo|bar|baz|admin|root|guest|postgres|x-oauth-basic|[A-Z_]+_[A-Z_]+)\d?$/i;
+const NO_REAL_HOST = anyOf(
+  /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|host\.docker\.internal|[\w-]+)$/i,
+  /(?:^|\.)(?:example(?:\.(?:com|org|net))?|test|invalid|localhost)$/i,
+);
+const STOCK_WORD = anyOf(
+  /pass(?:word|wd)?|pwd?|secret|token|(?:api[_-]?)?key/i,
+  /test|foo|bar|baz|admin|root|guest|postgres|x-oauth-basic/i,
+  /[A-Z_]+_[A-Z_]+/i,
+);
+const STOCK_PASSWORD = sequence(/^(?:(?:my|the|some|test|db|user|app)[_-]?)?/i, STOCK_WORD, /\d?$/i);
 
 function urlPasswords(text: string): Secret[] {
   return [...text.matchAll(URL_WITH_PASSWORD)].flatMap((match): Secret[] => {
@@ -107,11 +117,21 @@ function webTokens(text: string): Secret[] {
     }));
 }
 
-const SECRET_NAME =
-  /(?:pass(?:word|wd|phrase)|[_.]pass|pwd|secret|token|credentials?|_auth|(?:api|app|access|auth|private|signing|encryption|master|service)[_.-]?key)(?:[_.-]?(?:key|base|value|prod|production|live|staging|\d)){0,3}/;
-/** The end of the name, perhaps a type, and then a sign of assignment or the end of an XML tag. */
-const GIVEN =
-  /(?:\\?["'])?\]?(?:(?::[ \t]{0,2}| )&?[a-z]{3,6})?[ \t]{0,40}(?:=>|[:?=]?={1,2}|[:>]|(?<=\(["'][\w.-]{1,60}["']),| value=)(?:[ \t]{0,40}|[ \t]?\n[ \t]{0,40}(?=["']))/;
+const SECRET_WORD = anyOf(
+  /pass(?:word|wd|phrase)|[_.]pass|pwd|secret|token|credentials?|_auth/,
+  /(?:api|app|access|auth|private|signing|encryption|master|service)[_.-]?key/,
+);
+const SECRET_NAME = sequence(
+  SECRET_WORD,
+  /(?:[_.-]?(?:key|base|value|prod|production|live|staging|\d)){0,3}/,
+);
+const NAME_END = /(?:\\?["'])?\]?/;
+const ANY_TYPE = /(?:(?::[ \t]{0,2}| )&?[a-z]{3,6})?[ \t]{0,40}/;
+/** A sign of assignment, the end of an XML tag, the comma in `set("name", value)`, or an attribute. */
+const ASSIGNS = /=>|[:?=]?={1,2}|[:>]|(?<=\(["'][\w.-]{1,60}["']),| value=/;
+/** Only a quoted value may stand on the next line. */
+const BEFORE_VALUE = /[ \t]{0,40}|[ \t]?\n[ \t]{0,40}(?=["'])/;
+const GIVEN = sequence(NAME_END, ANY_TYPE, ASSIGNS, BEFORE_VALUE);
 const VALUE =
   /(?:[brf@]?\\?["'`]([^\s"'`\\]{12,512})\\?["'`]|([\w+/~!@#$%^*-][\w+/=.~!@#$%^*-]{11,511})(?![^\s"'`\\&;<,]))/;
 const NAMED_VALUE = new RegExp(SECRET_NAME.source + GIVEN.source + VALUE.source, "gi");

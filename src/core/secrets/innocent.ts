@@ -1,13 +1,21 @@
 // Tells a value that could open something from one that only stands in for it.
 import { digest } from "../hash.ts";
+import { anyOf } from "../patterns.ts";
 
-const STAND_IN =
-  /example|sample|placeholder|dummy|redacted|masked|change[_-]?(?:me|this|it)|replace[_-]?(?:me|with)|your[_-]|[_-]here$|(?:^|[_-])fake|not[_-]?(?:a[_-]?)?real|x{5}|0{8}|\*{3}|\.{3}|…/i;
+const STAND_IN = anyOf(
+  /example|sample|placeholder|dummy|redacted|masked/i,
+  /change[_-]?(?:me|this|it)|replace[_-]?(?:me|with)|your[_-]|[_-]here$/i,
+  /(?:^|[_-])fake|not[_-]?(?:a[_-]?)?real/i,
+  /x{5}|0{8}|\*{3}|\.{3}|…/i,
+);
 const ONE_CHARACTER_REPEATED = /(.)\1{15}/;
 const REFERENCE =
   /^(?:\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*$|\$\d$|[<[{(].*[>\]})]$|%\w+%$|%[sv]$|@\w+@$)|\$[{(]|\{\{|#\{|%[({]|\{\w*\}|<%/;
-const HASHED_OR_SEALED =
-  /^(?:\$(?:\d\w?|argon2\w*|scrypt|pbkdf2[\w-]*|apr1)\$|(?:sha|md)-?\d+[:$=-]|pbkdf2|bcrypt|scrypt[:$]|argon2|\{\w+\}|ENC[[(]|encrypted:|vault:)/i;
+const HASHED_OR_SEALED = anyOf(
+  /^\$(?:\d\w?|argon2\w*|scrypt|pbkdf2[\w-]*|apr1)\$/i,
+  /^(?:(?:sha|md)-?\d+[:$=-]|pbkdf2|bcrypt|scrypt[:$]|argon2|\{\w+\})/i,
+  /^(?:ENC[[(]|encrypted:|vault:)/i,
+);
 const LOCATION = /^(?:[a-z][a-z+]*:\/\/|\.{1,2}\/|~\/|arn:)|\.(?:json|pem|key|txt|ya?ml)$/i;
 const PUBLIC_BY_DESIGN = /^(?:pk_(?:live|test)_|pk\.|phc_|0x[\da-fA-F]{40}$)/;
 const COUNTING = /abcdef|123456|qwerty/i;

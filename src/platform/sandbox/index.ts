@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { anyOf } from "../../core/patterns.ts";
 import type { Environment } from "../process/environment.ts";
 import { describeEnd, type RunResult } from "../process/run.ts";
 import { which } from "../process/which.ts";
@@ -14,8 +15,10 @@ import { includedFiles, viewFrom } from "./view.ts";
 const SANDBOXES: Partial<Record<NodeJS.Platform, Sandbox>> = { linux: bubblewrap, darwin: seatbelt };
 
 /** Any other variable might be a secret. */
-const HARMLESS =
-  /^(PATH|LANG|LC_(ALL|CTYPE)|TZ|CI|NO_COLOR|VIRTUAL_ENV|PYTHON(PATH|DONTWRITEBYTECODE)|JAVA_HOME|GOROOT|(PYENV|RBENV)_VERSION|RUSTUP_TOOLCHAIN)$/;
+const HARMLESS = anyOf(
+  /^(PATH|LANG|LC_(ALL|CTYPE)|TZ|CI|NO_COLOR)$/,
+  /^(VIRTUAL_ENV|PYTHON(PATH|DONTWRITEBYTECODE)|JAVA_HOME|GOROOT|(PYENV|RBENV)_VERSION|RUSTUP_TOOLCHAIN)$/,
+);
 
 /** Printed from inside, so that a sandbox that failed to start is not taken for a command that failed. */
 const STARTED = "proofmark: confined\n";

@@ -2,6 +2,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../core/errors.ts";
+import { anyOf } from "../../core/patterns.ts";
 import type { RunResult } from "../../platform/process/run.ts";
 import type { Workspace } from "../../platform/workspace/workspace.ts";
 import { isTap, readTap } from "../runners/formats/tap.ts";
@@ -39,8 +40,10 @@ export interface SuiteRunOptions extends Selection {
 type StepOutcome = Report & Pick<SuiteRun, "missing" | "unreadable">;
 
 const COMMAND_NOT_FOUND = 127;
-const SAYS_NO_TESTS =
-  /^\W*(no tests (ran|found|were found)|ran 0 tests|0 passing|tests 0$|no test files found|make: (nothing to be done for .(test|check)'|.(test|check)' is up to date))/im;
+const SAYS_NO_TESTS = anyOf(
+  /^\W*(no tests (ran|found|were found)|ran 0 tests|0 passing|tests 0$|no test files found)/im,
+  /^\W*make: (nothing to be done for .(test|check)'|.(test|check)' is up to date)/im,
+);
 
 const ENVIRONMENT = {
   // Python takes cached bytecode for current if the source has the same size and second, as base and head may.
