@@ -125,3 +125,12 @@ test.each([
 ])("%s is no secret", (_, text) => {
   expect(findSecrets(text)).toEqual([]);
 });
+
+test.each([
+  ["ends in a stock word", `${password}admin`],
+  ["has a placeholder's ending inside it", `${password}_here7Q`],
+  ["has a hash's opening inside it", `${password}$2b$`],
+  ["has a vault's prefix inside it", `${password}vault:7Q`],
+])("a generated password that only %s is still certain", (_, secret) => {
+  expect(findSecrets(url(secret, "db.shop.io"))).toMatchObject([{ value: secret, isCertain: true }]);
+});
