@@ -1,59 +1,55 @@
-/** What each folder of src/ may import, besides itself. docs/architecture.md gives the reasons. */
-const layers = {
-  core: [],
-  platform: ["core"],
-  config: ["core", "platform"],
-  languages: ["core", "platform"],
-  models: ["core", "platform", "config"],
-  tools: ["core", "platform", "config", "languages"],
-  harness: ["core"],
-  gates: ["core", "harness", "platform", "config", "languages", "models", "tools"],
-  ledger: ["core", "platform"],
-  receipts: ["core", "platform", "config"],
-  pipeline: ["receipts", "core", "platform", "config", "languages", "gates", "ledger", "reports"],
-  eval: ["core", "platform", "config", "models", "gates", "pipeline"],
-  status: ["core", "platform", "models", "gates", "receipts", "pipeline", "hooks"],
-  fix: ["core", "platform", "config", "languages", "models", "gates", "pipeline"],
-  setup: ["core", "platform", "config", "models", "tools", "gates", "ledger", "hooks", "reports"],
-  features: [
-    "core",
-    "platform",
-    "config",
-    "languages",
-    "models",
-    "gates",
-    "pipeline",
-    "receipts",
-    "fix",
-    "reports",
-  ],
-  reports: ["core"],
-  github: ["core", "platform", "models", "reports"],
-  hooks: ["core", "platform", "config", "gates", "receipts", "pipeline", "reports"],
-  triage: ["core", "platform", "config", "ledger", "reports"],
-};
+/** The folders of src/. Each may import only from the rows above its own. docs/architecture.md gives the reasons. */
+const ROWS = [
+  ["core"],
+  ["platform"],
+  ["config", "projects"],
+  ["languages"],
+  ["workspace"],
+  ["linters", "testing", "models", "state", "reports"],
+  ["gates"],
+  ["pipeline"],
+  ["hooks"],
+  ["operations"],
+  ["features"],
+  ["mcp"],
+  ["cli"],
+];
 
 const rule = (name, from, to) => ({ name, severity: "error", from, to });
 
+/** Code under `folder` imports nothing of ours but itself and `allowed`. */
+const importsOnly = (folder, allowed, name = `${folder}-imports-from-rows-above`) =>
+  rule(
+    name,
+    { path: `^src/${folder}/` },
+    { path: "^src/", pathNot: `^src/(${[folder, ...allowed].join("|")})/` },
+  );
+
+const NODE_IO = { dependencyTypes: ["core"], pathNot: "^(node:)?(crypto|path)" };
+
 module.exports = {
   forbidden: [
-    ...Object.entries(layers).map(([layer, allowed]) =>
-      rule(
-        `${layer}-imports-inward`,
-        { path: `^src/${layer}/` },
-        { path: "^src/", pathNot: `^src/(${[layer, ...allowed].join("|")})/` },
-      ),
-    ),
+    ...ROWS.flatMap((row, index) => row.map((folder) => importsOnly(folder, ROWS.slice(0, index).flat()))),
+    importsOnly("reports", ["core"], "reports-import-only-core"),
+    importsOnly("testing/harness", ["core"], "harness-imports-only-core"),
+    importsOnly("gates/review/rules", ["core", "models"], "review-rules-are-pure"),
+    rule("core-and-review-rules-have-no-io", { path: "^src/(core|gates/review/rules)/" }, NODE_IO),
     rule(
       "gates-are-independent",
       { path: "^src/gates/([^/]+)/" },
       { path: "^src/gates/", pathNot: ["^src/gates/$1/", "^src/gates/[^/]+\\.ts$"] },
     ),
     rule(
-      "core-has-no-io",
-      { path: "^src/core/" },
-      { dependencyTypes: ["core"], pathNot: "^(node:)?(crypto|path)" },
+      "gates-are-entered-by-their-index",
+      { path: "^src/", pathNot: "^src/gates/[^/]+/" },
+      { path: "^src/gates/[^/]+/", pathNot: "^src/gates/[^/]+/index\\.ts$" },
     ),
+    rule(
+      "gates-know-no-particular-runner-or-linter",
+      { path: "^src/gates/" },
+      { path: "^src/(testing/runners/|linters/[^/]+/)", pathNot: "^src/testing/runners/runner\\.ts$" },
+    ),
+    rule("only-testing-runs-suites", { pathNot: "^src/testing/" }, { path: "^src/testing/suites/run\\.ts$" }),
     rule(
       "only-platform-starts-processes",
       { pathNot: "^src/platform/" },

@@ -24,31 +24,14 @@ export { type LoopOptions, type LoopResult, runLoop } from "./features/loop/loop
 export { newFeature } from "./features/new-feature.ts";
 export { featureNext } from "./features/next/next.ts";
 export { stageExit } from "./features/next/stage-exit.ts";
+export { addNote, recordBranch, recordChangeRequest, recordDecision } from "./features/record/notes.ts";
 export { addArtifacts, completeStage, enterStage, skipStage } from "./features/record/progress.ts";
-export { addNote, recordBranch, recordChangeRequest, recordDecision } from "./features/record/remarks.ts";
 export { recordVerification } from "./features/record/verification.ts";
 export { featureStatus } from "./features/status/status.ts";
 export { verifyState } from "./features/status/verify-state.ts";
 export type { StageVerification } from "./features/verify/result.ts";
 export { verifyStage } from "./features/verify/verify.ts";
-export { type FixOptions, fix } from "./fix/fix.ts";
-export type { FixResult } from "./fix/result.ts";
-export { unblock } from "./gates/review/state.ts";
 export { nextTasks, submitTask } from "./models/agent/tasks.ts";
-export { judge } from "./pipeline/judge.ts";
-export type { JudgeOptions } from "./pipeline/options.ts";
-export { mergeShards } from "./pipeline/shards/merge.ts";
-export { type ReportOptions, renderReport } from "./pipeline/verdicts/render.ts";
-export {
-  type Coverage,
-  type Receipt,
-  type Verification,
-  type VerifyOptions,
-  verify,
-} from "./receipts/index.ts";
-export type { Format } from "./reports/formats.ts";
-export { renderText } from "./reports/text.ts";
-export { type Standing, status } from "./status/status.ts";
 export {
   acceptFinding,
   deferFinding,
@@ -57,5 +40,22 @@ export {
   promoteFinding,
   rejectFinding,
   showFinding,
-} from "./triage/findings.ts";
-export { renderTracker } from "./triage/tracker.ts";
+} from "./operations/findings/findings.ts";
+export { renderTracker } from "./operations/findings/tracker.ts";
+export { type FixOptions, fix } from "./operations/fix/fix.ts";
+export type { FixResult } from "./operations/fix/result.ts";
+export { type Standing, status } from "./operations/status/status.ts";
+export { judge } from "./pipeline/judge.ts";
+export type { JudgeOptions } from "./pipeline/options.ts";
+export { mergeShards } from "./pipeline/shards/merge.ts";
+export { type ReportOptions, renderReport } from "./pipeline/verdicts/render.ts";
+export type { Format } from "./reports/formats.ts";
+export { renderText } from "./reports/text.ts";
+export {
+  type Coverage,
+  type Receipt,
+  type Verification,
+  type VerifyOptions,
+  verify,
+} from "./state/receipts/index.ts";
+export { unblock } from "./state/review-history.ts";

@@ -62,9 +62,9 @@ export const MODULES = {
 /** Programs that run inside a project's own test processes. Each is one file, which any module system can load. */
 export const HARNESS = {
   entryPoints: fs
-    .readdirSync("src/harness")
+    .readdirSync("src/testing/harness")
     .filter((name) => /\.(ts|py)$/.test(name))
-    .map((name) => `src/harness/${name}`),
+    .map((name) => `src/testing/harness/${name}`),
   outdir: "dist/harness",
   outExtension: { ".js": ".cjs" },
   loader: { ".py": "copy" },

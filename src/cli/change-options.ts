@@ -26,7 +26,13 @@ export function changeOptions(): Option[] {
   return options.map((option) => option.conflicts(rivalsOf(option)).helpGroup("Which change:"));
 }
 
-export async function selectionOf({ staged, committed, base, full, diff }: ChangeFlags): Promise<Selection> {
+export async function readSelection({
+  staged,
+  committed,
+  base,
+  full,
+  diff,
+}: ChangeFlags): Promise<Selection> {
   if (staged) return { kind: "staged" };
   if (committed) return { kind: "committed" };
   if (full) return { kind: "full" };

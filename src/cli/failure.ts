@@ -1,16 +1,16 @@
 import { CommanderError } from "commander";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { EXIT_CODES } from "../core/verdict.ts";
-import { Interrupted } from "./interrupt.ts";
+import { InterruptedError } from "./interrupt.ts";
 import { printJson, say } from "./print.ts";
 
-interface Failure {
+interface CommandFailure {
   cause: string;
   remedy: string;
   exitCode: number;
 }
 
-interface Call {
+interface Invocation {
   json: boolean;
   /** The command whose help explains a wrong call. */
   command?: string;
@@ -23,7 +23,7 @@ interface Call {
 /** Tells the user why there is no verdict, and returns the exit code. */
 export function reportFailure(
   error: unknown,
-  { json, command = "proofmark", meant, lacking = [] }: Call,
+  { json, command = "proofmark", meant, lacking = [] }: Invocation,
 ): number {
   // Commander ends --help and --version by throwing.
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
@@ -38,10 +38,10 @@ export function reportFailure(
   return exitCode;
 }
 
-function failureOf(error: unknown, command: string, lacking: readonly string[]): Failure {
+function failureOf(error: unknown, command: string, lacking: readonly string[]): CommandFailure {
   const cause = messageOf(error);
   if (error instanceof UsageError) return { cause, remedy: error.remedy, exitCode: EXIT_CODES.usage };
-  if (error instanceof Interrupted) {
+  if (error instanceof InterruptedError) {
     return {
       cause,
       remedy: "Run again to go on: gates that finished are remembered.",

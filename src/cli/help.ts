@@ -33,7 +33,7 @@ export function groupCommands(program: Command): void {
 }
 
 /** The call that was probably meant by a first word that is no command, and so was taken for a path. */
-export function callMeantBy(word: string | undefined, program: Command): string | undefined {
+export function suggestCommand(word: string | undefined, program: Command): string | undefined {
   const commands = program.commands.map((command) => command.name());
   if (!word || word.startsWith("-") || commands.includes(word) || fs.existsSync(word)) return undefined;
   const nearest = closest(word.toLowerCase(), [...commands, ...GATE_NAMES]);
@@ -42,7 +42,7 @@ export function callMeantBy(word: string | undefined, program: Command): string 
 }
 
 /** Each required option that a call lacks, with what it is for. Commander names only the first. */
-export function optionsLackingIn(command: Command): string[] {
+export function missingOptionsOf(command: Command): string[] {
   return command.options
     .filter((option) => option.mandatory && command.getOptionValue(option.attributeName()) === undefined)
     .map(({ flags, description }) => `${flags}: ${description}`);

@@ -3,7 +3,7 @@ import os from "node:os";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** The reason that a run is aborted with when the user or the system asks it to stop. */
-export class Interrupted extends Error {
+export class InterruptedError extends Error {
   /** As shells report a command that a signal ended. */
   readonly exitCode: number;
 
@@ -16,7 +16,7 @@ export class Interrupted extends Error {
 /** Runs `work` with a signal that aborts on Ctrl-C, so that it can end what it started. A second Ctrl-C does not wait. */
 export async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
-  for (const name of SIGNALS) process.once(name, () => controller.abort(new Interrupted(name)));
+  for (const name of SIGNALS) process.once(name, () => controller.abort(new InterruptedError(name)));
   try {
     return await work(controller.signal);
   } finally {

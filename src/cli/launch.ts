@@ -1,4 +1,4 @@
-import { requireCompiled } from "../platform/compiled.ts";
+import { requireCompiled } from "../platform/compile-cache.ts";
 import { shippedPath } from "../platform/package.ts";
 import type * as Main from "./main.ts";
 

@@ -19,7 +19,7 @@ import { addTaskCommands } from "./commands/task.ts";
 import { addUnblockCommand } from "./commands/unblock.ts";
 import { reportFailure } from "./failure.ts";
 import { addFeatureCommands } from "./feature/index.ts";
-import { callMeantBy, groupCommands, optionsLackingIn } from "./help.ts";
+import { groupCommands, missingOptionsOf, suggestCommand } from "./help.ts";
 import { refuseNestedRun } from "./nested.ts";
 
 export const program = new Command("proofmark")
@@ -71,7 +71,7 @@ export async function main(): Promise<void> {
   }
 
   const called = [program];
-  noteCallsOf(program, called);
+  trackSubcommands(program, called);
   // A process that runs out of work before its answer must not exit 0.
   const abandon = (): void => {
     process.exitCode = reportFailure(new Error("it was left waiting on nothing."), { json: false });
@@ -83,17 +83,17 @@ export async function main(): Promise<void> {
     process.exitCode = reportFailure(error, {
       json: process.argv.includes("--json"),
       command: called.map((command) => command.name()).join(" "),
-      lacking: called.flatMap(optionsLackingIn),
-      meant: callMeantBy(process.argv[2], program),
+      lacking: called.flatMap(missingOptionsOf),
+      meant: suggestCommand(process.argv[2], program),
     });
   } finally {
     process.off("beforeExit", abandon);
   }
 }
 
-function noteCallsOf(group: Command, called: Command[]): void {
+function trackSubcommands(group: Command, called: Command[]): void {
   group.hook("preSubcommand", (_, command) => {
     called.push(command);
-    noteCallsOf(command, called);
+    trackSubcommands(command, called);
   });
 }

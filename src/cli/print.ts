@@ -1,4 +1,4 @@
-import { withoutControls } from "../reports/harmless.ts";
+import { withoutControls } from "../reports/sanitize.ts";
 
 export interface JsonFlag {
   json?: boolean;

@@ -1,5 +1,5 @@
 import { isInCi } from "../platform/environment.ts";
-import type { Style } from "../reports/text/style.ts";
+import type { TerminalStyle } from "../reports/text/style.ts";
 
 /** Prose is hard to read in longer lines, however wide the window. */
 const WIDEST = 120;
@@ -10,7 +10,7 @@ export function isLive(stream: NodeJS.WriteStream): boolean {
   return Boolean(stream.isTTY) && !isInCi() && NO_COLOR === "" && TERM !== "dumb";
 }
 
-export function styleFor(stream: NodeJS.WriteStream): Style {
+export function styleFor(stream: NodeJS.WriteStream): TerminalStyle {
   // A pipe has no columns, and a terminal that was given no size has 0.
   return { colour: isLive(stream), width: Math.min(stream.columns || WIDEST, WIDEST) };
 }

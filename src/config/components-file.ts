@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Layout } from "./config.ts";
+import type { ComponentLayout } from "./config.ts";
 import { components, dataPaths, globs, section } from "./schema.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
@@ -16,7 +16,7 @@ const schema = section({
 });
 
 /** Reads code-forge's components.yaml. What it does not say comes from `defaults`. */
-export function readComponentsFile(name: string, text: string, defaults: Layout): Layout {
+export function readComponentsFile(name: string, text: string, defaults: ComponentLayout): ComponentLayout {
   const file = parseYamlFile(name, text, schema);
   return {
     components: file.components,

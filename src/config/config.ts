@@ -50,7 +50,7 @@ export interface CustomTool {
 }
 
 /** The advisory lanes' part of `review`. */
-interface LaneSettings {
+interface AdvisorySettings {
   prose: string[];
   overseer?: string;
   shadow: string[];
@@ -97,7 +97,7 @@ export interface Config {
   workspace: { include: string[]; memory: number };
   models: Record<string, ModelSettings>;
   builder?: BuilderSettings;
-  review: LaneSettings & {
+  review: AdvisorySettings & {
     model?: string;
     budget?: number;
     cycles?: number;
@@ -109,7 +109,7 @@ export interface Config {
 }
 
 /** A project's components, and what it asks of their tests. */
-export type Layout = Config["e2e"] & Pick<Config, "components">;
+export type ComponentLayout = Config["e2e"] & Pick<Config, "components">;
 
 const END_TO_END_TESTS = [
   ...wordSet(`tests/e2e/** test/e2e/** e2e/** cypress/** test_*integration* tests/integration_* tests/e2e_*
@@ -166,7 +166,7 @@ export function withSettings(config: Config, settings: Settings): Config {
 }
 
 /** What verdicts and the ledger call a model. */
-export function labelOf({ provider, model }: ApiModelSettings): string {
+export function modelLabel({ provider, model }: ApiModelSettings): string {
   return `${provider}/${model}`;
 }
 

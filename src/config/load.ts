@@ -4,7 +4,7 @@ import path from "node:path";
 import { messageOf, UsageError, unlessUsageError } from "../core/errors.ts";
 import { decodeText } from "../platform/encoding.ts";
 import type { Tree } from "../platform/git/tree.ts";
-import { remembered, type Store } from "../platform/store.ts";
+import { type CacheStore, remembered } from "../platform/store.ts";
 import {
   CODE_FORGE_FILE,
   CONFIG_FILES,
@@ -30,10 +30,14 @@ interface SettingsFile {
  * A change is judged by its base's rules: the user's models, and over them the base's proofmark.yaml.
  * With a `cache`, a file that was read before does not load the parser again.
  */
-export async function loadConfig(base: Tree, head: Tree, cache?: Store): Promise<LoadedConfig> {
+export async function loadConfig(base: Tree, head: Tree, cache?: CacheStore): Promise<LoadedConfig> {
   const read: typeof readProjectFile = (file) =>
     remembered(cache, ["settings", file], () => readProjectFile(file));
-  const [personal, before, after] = await Promise.all([personalSettings(cache), fileIn(base), fileIn(head)]);
+  const [personal, before, after] = await Promise.all([
+    loadPersonalSettings(cache),
+    findSettingsFile(base),
+    findSettingsFile(head),
+  ]);
   const own = withSettings(DEFAULT_CONFIG, personal);
   // Once committed, the head's file judges the next change, so a fault in it has to stop this one.
   const proposed = after && (await read(after));
@@ -53,21 +57,21 @@ export async function loadConfig(base: Tree, head: Tree, cache?: Store): Promise
 }
 
 /** What a tree's own file says. Undefined where there is none, or a broken one, which judges nothing. */
-export async function settingsIn(tree: Tree): Promise<Settings | undefined> {
-  const file = await fileIn(tree);
+export async function readSettingsIn(tree: Tree): Promise<Settings | undefined> {
+  const file = await findSettingsFile(tree);
   return file && (await readProjectFile(file).catch(unlessUsageError))?.settings;
 }
 
 /** What one of `CONFIG_FILES` says. */
 export async function readProjectFile(file: SettingsFile): Promise<{ settings: Settings; notes: string[] }> {
   if (file.name !== CODE_FORGE_FILE) return { settings: await parse(file, "projectSchema"), notes: [] };
-  const { readGateFile } = await import("./gate-file.ts");
+  const { readGateFile } = await import("./code-forge.ts");
   const { settings, unused } = readGateFile(file.name, file.text);
   const note = `Proofmark reads ${file.name}, but does not use: ${unused.join(", ")}.`;
   return { settings, notes: unused.length > 0 ? [note] : [] };
 }
 
-async function fileIn(tree: Tree): Promise<SettingsFile | undefined> {
+async function findSettingsFile(tree: Tree): Promise<SettingsFile | undefined> {
   const [found] = await tree.readAll(CONFIG_FILES);
   return found && { name: found[0], text: found[1] };
 }
@@ -77,7 +81,7 @@ export function personalFile(): string {
   return path.join(home, "proofmark", "config.yaml");
 }
 
-export async function personalSettings(cache?: Store): Promise<Settings> {
+export async function loadPersonalSettings(cache?: CacheStore): Promise<Settings> {
   const name = personalFile();
   const bytes = await fs.readFile(name).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT" || error.code === "ENOTDIR") return undefined;

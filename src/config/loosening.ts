@@ -15,13 +15,22 @@ export interface Loosening {
   isHarmlessAtFirst?: boolean;
 }
 
-type Comparison = (before: Config, after: Config) => Loosening[];
+type LooseningCheck = (before: Config, after: Config) => Loosening[];
 
 /** Every way to loosen the configuration. A key that can weaken a verdict needs a line in one of these. */
-const COMPARISONS: readonly Comparison[] = [scope, gates, linters, tests, mutation, smoke, e2e, review];
+const LOOSENING_CHECKS: readonly LooseningCheck[] = [
+  scope,
+  gates,
+  linters,
+  tests,
+  mutation,
+  smoke,
+  e2e,
+  review,
+];
 
 export function looseningsOf(before: Config, after: Config): Loosening[] {
-  return COMPARISONS.flatMap((compare) => compare(before, after));
+  return LOOSENING_CHECKS.flatMap((compare) => compare(before, after));
 }
 
 /**

@@ -6,7 +6,7 @@ import type { Config } from "./config.ts";
 import { loadConfig } from "./load.ts";
 
 /** The settings that judge a change. Without `tree`, they are simply those that `base` holds. */
-export async function configFor(
+export async function loadConfigForChange(
   repository: Repository,
   { base, tree = base }: { base: TreeId; tree?: TreeId },
 ): Promise<Config> {

@@ -62,7 +62,7 @@ export interface Change {
 }
 
 /** The trees to key a result on, so that recording a waiver or saving a report reruns nothing. */
-export function codeOf({ base, tree, code }: Change): { base: TreeId; tree: TreeId } {
+export function codeTreesOf({ base, tree, code }: Change): { base: TreeId; tree: TreeId } {
   return code ?? { base, tree };
 }
 

@@ -7,7 +7,7 @@ export interface Evidence {
 }
 
 /** The fields that a gate's observation and the finding made from it share. */
-interface Report {
+interface FindingFields {
   /** A stable name in kebab case, or a linter's own: "conflict-marker", "ruff/F401". */
   rule: string;
   /** From the repository's root, with `/`. */
@@ -54,7 +54,7 @@ interface Report {
 }
 
 /** A problem as a gate reports it. */
-export interface Observation extends Report {
+export interface Observation extends FindingFields {
   /** When this is grounds to block, provided that the gate is in `block` mode. */
   blocks: "always" | "strict" | "never";
   /** From 0 to 1; 1 when absent. */
@@ -70,7 +70,7 @@ export interface Excerpt {
 }
 
 /** An observation once policy has ruled on it. */
-export interface Finding extends Report {
+export interface Finding extends FindingFields {
   /** A fingerprint of the rule, the file and the code concerned. It survives lines moving. */
   id: string;
   gate: string;

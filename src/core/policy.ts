@@ -34,7 +34,10 @@ export function isBlocking({ blocks }: Observation, mode: GateMode, profile: Pro
 }
 
 /** A gate's result, by the worst thing that happened. A gap outranks a warning: it may hide anything. */
-export function ruleOn(result: GateResult, findings: readonly Finding[]): Pick<GateRow, "result" | "reason"> {
+export function decideResult(
+  result: GateResult,
+  findings: readonly Finding[],
+): Pick<GateRow, "result" | "reason"> {
   const blocking = findings.filter((finding) => finding.blocking).length;
   const warnings = findings.filter((finding) => isAtLeast(finding.severity, "P2")).length;
   if (result.halted) return { result: "HALTED", reason: result.halted };

@@ -4,20 +4,20 @@ import type { GateName, Profile } from "./gates.ts";
 export type Route = "docs" | "chore" | "code" | "hotfix";
 
 /** What a changed file can affect: only readers, nothing that runs, or the program. */
-export type Effect = "docs" | "inert" | "code";
+export type FileEffect = "docs" | "inert" | "code";
 
 const HOTFIX_GATES: readonly string[] = ["secrets", "tests", "review"];
 const NOT_QUICK: readonly string[] = ["redgreen", "mutation"];
 const NOT_SMALL: readonly string[] = ["e2e", "smoke"];
 const SMALL_LINES = 20;
 
-export function routeOf(effects: readonly Effect[], isHotfix: boolean): Route {
+export function routeOf(effects: readonly FileEffect[], isHotfix: boolean): Route {
   if (isHotfix) return "hotfix";
   if (effects.includes("code")) return "code";
   return effects.includes("inert") ? "chore" : "docs";
 }
 
-export interface Journey {
+export interface RouteInput {
   route: Route;
   profile: Profile;
   /** How many lines of source changed, tests and documentation aside. */
@@ -27,7 +27,7 @@ export interface Journey {
 }
 
 /** Why a route passes a gate by, if it does. */
-export function reasonToBypass(gate: GateName, isScan: boolean, journey: Journey): string | undefined {
+export function reasonToBypass(gate: GateName, isScan: boolean, journey: RouteInput): string | undefined {
   const { route, profile, sourceLines } = journey;
   if (route === "hotfix") return HOTFIX_GATES.includes(gate) ? undefined : "not part of a hotfix";
   if (isScan || gate === "lint" || (gate === "review" && journey.isAdvised)) return undefined;

@@ -29,13 +29,13 @@ export interface ListedWaiver extends Waiver {
   applied: boolean;
 }
 
-export interface Waivers {
+export interface ChangeWaivers {
   inForce: Waiver[];
   added: Waiver[];
 }
 
 /** A waiver that the change removes never counts. One that it alters, unaccepted, counts as it was. */
-export function waiversBetween(base: Waiver[], head: Waiver[], acceptsAdded: boolean): Waivers {
+export function waiversBetween(base: Waiver[], head: Waiver[], acceptsAdded: boolean): ChangeWaivers {
   const before = new Set(base.map((waiver) => digest(waiver)));
   const added = head.filter((waiver) => !before.has(digest(waiver)));
   const kept = new Set(head.map(({ id }) => id));
@@ -43,9 +43,9 @@ export function waiversBetween(base: Waiver[], head: Waiver[], acceptsAdded: boo
 }
 
 /** The review matches its claims by itself, since they must not reach its verifier or its cycles. */
-export function sift(
+export function applyWaivers(
   findings: readonly Finding[],
-  { inForce }: Waivers,
+  { inForce }: ChangeWaivers,
 ): Record<"findings" | "waived", Finding[]> {
   const ids = new Set(inForce.flatMap(({ id, claims }) => (claims ? [] : [id])));
   const marked = findings.map((finding) =>
@@ -58,7 +58,7 @@ export function sift(
 }
 
 /** Those that the change adds, then the older ones that applied. */
-export function listWaivers({ inForce, added }: Waivers, waived: readonly Finding[]): ListedWaiver[] {
+export function listWaivers({ inForce, added }: ChangeWaivers, waived: readonly Finding[]): ListedWaiver[] {
   const used = new Set(waived.map(({ waiver }) => waiver));
   const applied = inForce.filter(({ id }) => used.has(id));
   return [...new Set([...added, ...applied])].map((waiver) => ({

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { backlogFileOf } from "./backlog.ts";
-import { isInside, shown } from "./files.ts";
+import { isInside, repoPath } from "./files.ts";
 import type { FeatureState } from "./formats.ts";
 import type { Feature } from "./locate.ts";
-import type { Stage } from "./stages.ts";
+import type { FeatureStage } from "./stages.ts";
 
 export const NUMBERED_SPEC = /^\d\d-[^/]+\.md$/;
 
@@ -14,9 +14,9 @@ export function docsDirOf({ project, name }: Feature): string {
 }
 
 /** A stage's artifacts as the state file names them: those it must have, those recorded, and those found. */
-export function artifactsOf(feature: Feature, state: FeatureState, stage: Stage): string[] {
+export function artifactsOf(feature: Feature, state: FeatureState, stage: FeatureStage): string[] {
   const recorded = state.stages[stage.id]?.artifacts ?? [];
-  return [...new Set([...foundFor(feature, stage), ...stage.artifacts, ...recorded])];
+  return [...new Set([...discoverArtifacts(feature, stage), ...stage.artifacts, ...recorded])];
 }
 
 /** The feature's `NN-name.md` files, in order. */
@@ -27,14 +27,14 @@ export function specNamesOf({ dir }: Feature): string[] {
     .sort();
 }
 
-function foundFor(feature: Feature, { name }: Stage): string[] {
+function discoverArtifacts(feature: Feature, { name }: FeatureStage): string[] {
   if (name === "specs") return specNamesOf(feature);
   const docs = docsDirOf(feature);
   if (name !== "docs" || !fs.statSync(docs, { throwIfNoEntry: false })?.isDirectory()) return [];
   return fs
     .readdirSync(docs, { recursive: true, withFileTypes: true })
     .filter((entry) => !entry.isDirectory() && !entry.name.startsWith("."))
-    .map((entry) => shown(feature.project, path.join(entry.parentPath, entry.name)))
+    .map((entry) => repoPath(feature.project, path.join(entry.parentPath, entry.name)))
     .sort();
 }
 
@@ -48,7 +48,7 @@ export function artifactFile(feature: Feature, name: string): string {
   const isContained = file !== dir && isInside(home ?? dir, file) && isInside(project.root, file);
   if (isContained && !/\p{Cc}/u.test(name)) return file;
   throw new UsageError(
-    `${JSON.stringify(name)} is not a file inside ${shown(project, dir)}.`,
+    `${JSON.stringify(name)} is not a file inside ${repoPath(project, dir)}.`,
     "Keep a feature's files in its folder, and not as links to somewhere else.",
   );
 }
@@ -57,7 +57,7 @@ export function artifactFile(feature: Feature, name: string): string {
 export function artifactName(feature: Feature, given: string): string {
   if (given === "backlog.json") return given;
   const file = artifactFile(feature, given);
-  return isInside(feature.dir, file) ? path.relative(feature.dir, file) : shown(feature.project, file);
+  return isInside(feature.dir, file) ? path.relative(feature.dir, file) : repoPath(feature.project, file);
 }
 
 export function isWritten(file: string): boolean {

@@ -1,12 +1,12 @@
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { cyclesIn } from "./cycles.ts";
-import { isInside, readJson, shown } from "./files.ts";
+import { isInside, readJson, repoPath } from "./files.ts";
 import type { Backlog } from "./formats.ts";
 import type { Feature } from "./locate.ts";
 import { fields, flag, is, listOf, oneOf, optional, text } from "./shape.ts";
 
-export type Item = Backlog["items"][number];
+export type BacklogItem = Backlog["items"][number];
 
 const words = is("text that is not empty", (value) => typeof value === "string" && value.trim() !== "");
 const ITEM = fields({
@@ -39,7 +39,7 @@ export function backlogFileOf({ project, name, epic, dir }: Feature): string {
   const folder = backlogDir === null ? dir : path.resolve(project.root, backlogDir, epic ?? "", name);
   const file = path.join(folder, "backlog.json");
   if (isInside(project.root, file)) return file;
-  throw new UsageError(`${shown(project, file)} leads outside the repository.`, "Make it a real file.");
+  throw new UsageError(`${repoPath(project, file)} leads outside the repository.`, "Make it a real file.");
 }
 
 /** Undefined if there is none yet. A misshapen one is a UsageError; for its dependencies, see `faultsIn`. */
@@ -48,7 +48,7 @@ export function readBacklog(feature: Feature): Backlog | undefined {
 }
 
 /** Each repeated id, dangling dependency and cycle, as a sentence without its full stop. */
-export function faultsIn({ items }: Backlog): string[] {
+export function backlogProblems({ items }: Backlog): string[] {
   const ids = items.map(({ id }) => id);
   const repeated = new Set(ids.filter((id, index) => ids.indexOf(id) !== index));
   const needs = new Map(items.map(({ id, dependsOn }) => [id, dependsOn ?? []]));
@@ -64,12 +64,12 @@ export function faultsIn({ items }: Backlog): string[] {
   ];
 }
 
-export function isOpen({ status }: Item): boolean {
+export function isOpen({ status }: BacklogItem): boolean {
   return status === "pending" || status === "in_progress";
 }
 
 /** The most urgent open item whose dependencies are done. Among equals, the first in the file. */
-export function nextItem({ items }: Backlog): Item | undefined {
+export function nextItem({ items }: Backlog): BacklogItem | undefined {
   const done = new Set(items.filter(({ status }) => status === "done").map(({ id }) => id));
   return items
     .filter((item) => isOpen(item) && !item.needsHuman && (item.dependsOn ?? []).every((id) => done.has(id)))

@@ -1,13 +1,13 @@
 import { UsageError } from "../core/errors.ts";
 import { quote } from "../core/shell.ts";
-import { branchOf } from "../platform/git/branch.ts";
-import { changedPaths, gitAsUser } from "../platform/git/commit-only.ts";
-import { defaultBranch } from "../platform/git/history.ts";
+import { readBranchName } from "../platform/git/branch.ts";
+import { listChangedPaths, runGitAsUser } from "../platform/git/commit-only.ts";
+import { findDefaultBranch } from "../platform/git/history.ts";
 import { stateCommand } from "./commands.ts";
 import { MANIFEST_FILE, STATE_FILE } from "./formats.ts";
 import { checkName, type FeatureRef, featuresNamed, findFeature, isEpic } from "./locate.ts";
-import { branchesWith, type Candidate, switchArguments } from "./other-branches.ts";
-import { openProject, type Project } from "./project.ts";
+import { type BranchMatch, findBranchesWith, switchArguments } from "./other-branches.ts";
+import { type FeatureProject, openProject } from "./project.ts";
 import { readState } from "./state.ts";
 
 export interface BranchAdvice {
@@ -17,26 +17,26 @@ export interface BranchAdvice {
   command: string | null;
 }
 
-export interface Discovery {
+export interface FeatureDiscovery {
   /** Whether the working tree has it. */
   isHere: boolean;
   /** The most recently committed first. */
-  candidates: Candidate[];
+  candidates: BranchMatch[];
   switchedTo: string | null;
 }
 
 /** The current branch, unless it is the default one or HEAD is detached. */
-export async function topicBranch({ repository }: Project): Promise<string | undefined> {
-  const current = branchOf(repository);
-  const trunk = await defaultBranch(repository).catch((error: unknown) => {
+export async function findTopicBranch({ repository }: FeatureProject): Promise<string | undefined> {
+  const current = readBranchName(repository);
+  const trunk = await findDefaultBranch(repository).catch((error: unknown) => {
     if (error instanceof UsageError) return current;
     throw error;
   });
   return [current, `origin/${current}`, `upstream/${current}`].includes(trunk) ? undefined : current;
 }
 
-export async function switchBranch({ repository }: Project, ...args: string[]): Promise<void> {
-  const { code, stderr } = await gitAsUser(repository, ["switch", "--quiet", ...args]);
+export async function switchBranch({ repository }: FeatureProject, ...args: string[]): Promise<void> {
+  const { code, stderr } = await runGitAsUser(repository, ["switch", "--quiet", ...args]);
   if (code !== 0)
     throw new UsageError(`Git did not switch branch: ${stderr}`, "Deal with that and run again.");
 }
@@ -44,14 +44,14 @@ export async function switchBranch({ repository }: Project, ...args: string[]): 
 /** Looks on the other local and fetched branches. It switches only on `consent`, and with no uncommitted work. */
 export async function discoverFeature(
   options: FeatureRef & { consent?: (question: string) => Promise<boolean> },
-): Promise<Discovery> {
+): Promise<FeatureDiscovery> {
   const project = await openProject(options.cwd);
   const isHere = isOnBranch(project, options);
   const parent = options.epic === undefined ? "**" : checkName(options.epic);
-  const candidates = await branchesWith(project, `${parent}/${options.feature}/${STATE_FILE}`);
+  const candidates = await findBranchesWith(project, `${parent}/${options.feature}/${STATE_FILE}`);
   const [best] = candidates;
   const maySwitch =
-    best && !isHere && options.consent && (await changedPaths(project.repository, [])).length === 0;
+    best && !isHere && options.consent && (await listChangedPaths(project.repository, [])).length === 0;
   if (!maySwitch || !(await options.consent?.(`It is on ${best.branch}. Switch to that branch?`))) {
     return { isHere, candidates, switchedTo: null };
   }
@@ -65,10 +65,10 @@ export async function reconcileBranch(options: FeatureRef): Promise<BranchAdvice
   if (!isOnBranch(project, options)) return unresolved(options);
   const feature = findFeature(project, options.feature, options.epic);
   const { branch: recorded } = readState(feature);
-  const current = branchOf(project.repository);
+  const current = readBranchName(project.repository);
   const none = { action: "none", message: "There is nothing to reconcile.", command: null } as const;
   if (!project.settings.branchPerFeature || !current || current === recorded) return none;
-  if (await topicBranch(project)) {
+  if (await findTopicBranch(project)) {
     return {
       action: "adopt-current",
       message: `${feature.name} is on ${current}, but records ${recorded ?? "no branch"}. Entering a stage adopts this one.`,
@@ -96,7 +96,7 @@ export async function checkEpicBase(options: FeatureRef): Promise<BranchAdvice> 
       command: null,
     };
   }
-  const [home] = await branchesWith(project, `${checkName(epic)}/${MANIFEST_FILE}`);
+  const [home] = await findBranchesWith(project, `${checkName(epic)}/${MANIFEST_FILE}`);
   const where = home ? ` It is on ${home.branch}.` : "";
   return {
     action: "warn-detached-base",
@@ -105,7 +105,7 @@ export async function checkEpicBase(options: FeatureRef): Promise<BranchAdvice> 
   };
 }
 
-function isOnBranch(project: Project, { feature, epic }: FeatureRef): boolean {
+function isOnBranch(project: FeatureProject, { feature, epic }: FeatureRef): boolean {
   return featuresNamed(project, feature).some((one) => epic === undefined || one.epic === epic);
 }
 

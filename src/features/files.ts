@@ -9,12 +9,12 @@ import type { Repository } from "../platform/git/repository.ts";
 import { withLock } from "../platform/lock.ts";
 import type { Shape } from "./shape.ts";
 
-interface Place {
+interface InRepository {
   repository: Repository;
 }
 
 /** A path as messages and git have it: from the repository's root. */
-export function shown({ repository }: Place, file: string): string {
+export function repoPath({ repository }: InRepository, file: string): string {
   return path.relative(repository.root, file);
 }
 
@@ -24,26 +24,26 @@ export function isInside(folder: string, file: string): boolean {
 }
 
 /** Undefined if there is no such file. */
-export function readText(place: Place, file: string): string | undefined {
+export function readText(place: InRepository, file: string): string | undefined {
   try {
     const bytes = fs.readFileSync(file);
     return decodeText(bytes) ?? bytes.toString();
   } catch (error) {
     if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
     throw new UsageError(
-      `Cannot read ${shown(place, file)}: ${messageOf(error)}.`,
+      `Cannot read ${repoPath(place, file)}: ${messageOf(error)}.`,
       "Make it a readable file.",
     );
   }
 }
 
 /** Undefined if there is no such file. One that is torn or misshapen is a UsageError that names the fault. */
-export function readJson<T>(place: Place, file: string, shape: Shape): T | undefined {
+export function readJson<T>(place: InRepository, file: string, shape: Shape): T | undefined {
   const text = readText(place, file);
   if (text === undefined) return undefined;
   const refuse = (fault: string): UsageError =>
     new UsageError(
-      `${shown(place, file)}: ${fault}.`,
+      `${repoPath(place, file)}: ${fault}.`,
       "It was left as it is. Correct it, or restore it from git.",
     );
   let content: unknown;
@@ -62,7 +62,7 @@ export function readJson<T>(place: Place, file: string, shape: Shape): T | undef
  * Edit what is given, or spread it, so that keys of other tools survive.
  */
 export function updateJson<T>(
-  place: Place,
+  place: InRepository,
   file: string,
   shape: Shape,
   change: (current: T | undefined) => T,

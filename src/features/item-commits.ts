@@ -14,7 +14,7 @@ export function trailerFor(feature: Feature, id: string): string {
 }
 
 /** The newest commit on this branch for each item that has one, by the item's id. One call to git. */
-export async function itemCommits(feature: Feature): Promise<Map<string, string>> {
+export async function findItemCommits(feature: Feature): Promise<Map<string, string>> {
   const { repository } = feature.project;
   const prefix = itemKey(feature, "");
   const marked = ["--fixed-strings", `--grep=${trailerFor(feature, "")}`];

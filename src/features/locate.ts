@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { featureCommand } from "./commands.ts";
-import { isInside, shown } from "./files.ts";
+import { isInside, repoPath } from "./files.ts";
 import { MANIFEST_FILE, STATE_FILE } from "./formats.ts";
-import { openProject, type Project } from "./project.ts";
+import { type FeatureProject, openProject } from "./project.ts";
 
 /** How a caller names a feature. */
 export interface FeatureRef {
@@ -14,7 +14,7 @@ export interface FeatureRef {
 }
 
 export interface Feature {
-  project: Project;
+  project: FeatureProject;
   name: string;
   epic: string | undefined;
   /** Its folder, absolute. */
@@ -36,11 +36,11 @@ export function checkName(name: string): string {
 }
 
 /** Where a feature is or would be. An epic's own folder is `featureAt(project, epic).dir`. */
-export function featureAt(project: Project, name: string, epic?: string): Feature {
+export function featureAt(project: FeatureProject, name: string, epic?: string): Feature {
   const dir = path.join(project.specsDir, epic === undefined ? "" : checkName(epic), checkName(name));
   if (!isInside(project.specsDir, dir)) {
     throw new UsageError(
-      `${shown(project, dir)} is a link that leaves the specs folder.`,
+      `${repoPath(project, dir)} is a link that leaves the specs folder.`,
       "Make it a real folder.",
     );
   }
@@ -57,20 +57,20 @@ export function refTo({ project, name, epic }: Feature): FeatureRef {
 }
 
 /** The one feature of that name, flat or in an epic. */
-export function findFeature(project: Project, name: string, epic?: string): Feature {
+export function findFeature(project: FeatureProject, name: string, epic?: string): Feature {
   const found =
     epic === undefined ? featuresNamed(project, name) : [featureAt(project, name, epic)].filter(exists);
   const [first] = found;
   if (!first) throw notFound(project, name, epic);
   if (found.length === 1) return first;
-  const places = found.map(({ dir }) => shown(project, dir)).join(" and ");
+  const places = found.map(({ dir }) => repoPath(project, dir)).join(" and ");
   throw new UsageError(
     `"${name}" is ambiguous: it is in ${places}.`,
     "Say which with --epic, or rename one.",
   );
 }
 
-export function featuresNamed(project: Project, name: string): Feature[] {
+export function featuresNamed(project: FeatureProject, name: string): Feature[] {
   checkName(name);
   return [undefined, ...foldersIn(project.specsDir)]
     .filter((epic) => hasState(path.join(project.specsDir, epic ?? "", name)))
@@ -78,7 +78,7 @@ export function featuresNamed(project: Project, name: string): Feature[] {
 }
 
 /** Every feature with a state file, and the name of every epic with a manifest. */
-export function listFeatures(project: Project): { features: Feature[]; epics: string[] } {
+export function listFeatures(project: FeatureProject): { features: Feature[]; epics: string[] } {
   const at = (name: string, epic?: string): Feature => ({
     project,
     name,
@@ -96,7 +96,7 @@ export function listFeatures(project: Project): { features: Feature[]; epics: st
   return { features, epics: folders.filter((name) => isEpic(project, name)) };
 }
 
-export function isEpic(project: Project, name: string): boolean {
+export function isEpic(project: FeatureProject, name: string): boolean {
   return NAME.test(name) && fs.existsSync(path.join(project.specsDir, name, MANIFEST_FILE));
 }
 
@@ -117,7 +117,7 @@ function foldersIn(dir: string): string[] {
     .sort();
 }
 
-function notFound(project: Project, name: string, epic?: string): UsageError {
+function notFound(project: FeatureProject, name: string, epic?: string): UsageError {
   if (epic === undefined && isEpic(project, name)) {
     return new UsageError(
       `"${name}" is an epic.`,
@@ -127,7 +127,7 @@ function notFound(project: Project, name: string, epic?: string): UsageError {
   const wanted = featureAt(project, name, epic);
   const elsewhere = `look on other branches with "proofmark feature discover-feature ${name}"`;
   return new UsageError(
-    `There is no feature "${name}" in ${shown(project, path.dirname(wanted.dir)) || "."}.`,
+    `There is no feature "${name}" in ${repoPath(project, path.dirname(wanted.dir)) || "."}.`,
     `Start it with "${featureCommand("new", wanted)}", or ${elsewhere}.`,
   );
 }

@@ -1,11 +1,11 @@
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { writeAtomically } from "../platform/atomic.ts";
-import { isTaken } from "../platform/disk.ts";
-import { switchBranch, topicBranch } from "./branches.ts";
+import { pathExists } from "../platform/disk.ts";
+import { findTopicBranch, switchBranch } from "./branches.ts";
 import { featureCommand } from "./commands.ts";
 import { readManifest, reviseManifest } from "./epic/manifest.ts";
-import { shown } from "./files.ts";
+import { repoPath } from "./files.ts";
 import { checkName, type Feature, featureAt, featuresNamed, isEpic } from "./locate.ts";
 import { openProject } from "./project.ts";
 import { createState } from "./state.ts";
@@ -61,11 +61,11 @@ export async function newFeature(options: NewFeatureOptions): Promise<NewFeature
   }
   await createState(feature, branch);
   const guide = path.join(project.specsDir, "AGENTS.md");
-  if (!isTaken(guide)) await writeAtomically(guide, AGENTS_FILE);
+  if (!pathExists(guide)) await writeAtomically(guide, AGENTS_FILE);
   return {
     feature: name,
     epic: epic ?? null,
-    path: shown(project, feature.dir),
+    path: repoPath(project, feature.dir),
     branch: branch ?? null,
     nextCommand: featureCommand("next", feature),
     warnings,
@@ -90,12 +90,12 @@ function checkUnused(feature: Feature): string[] {
   const taken = namesakes.find((other) => epic === undefined || other.epic === epic);
   if (taken) {
     throw new UsageError(
-      `${shown(project, taken.dir)} exists already.`,
+      `${repoPath(project, taken.dir)} exists already.`,
       `Go on with "${featureCommand("next", taken)}", or choose another name.`,
     );
   }
   return namesakes.map(
-    ({ dir }) => `${shown(project, dir)} has the same name, so commands will need --epic.`,
+    ({ dir }) => `${repoPath(project, dir)} has the same name, so commands will need --epic.`,
   );
 }
 
@@ -104,7 +104,7 @@ async function branchFor(
   { branch, consent }: NewFeatureOptions,
 ): Promise<string | undefined> {
   const { branchPerFeature, branchPrefix } = project.settings;
-  const current = await topicBranch(project);
+  const current = await findTopicBranch(project);
   const topic = `${branchPrefix}${epic ?? name}`;
   const isWanted =
     branch ?? (branchPerFeature && !current && (await consent?.(`Work on a new branch, ${topic}?`)));

@@ -1,13 +1,13 @@
 import { UsageError } from "../core/errors.ts";
 import { quote } from "../core/shell.ts";
 import { linesOf } from "../core/text.ts";
-import { branchOf } from "../platform/git/branch.ts";
+import { readBranchName } from "../platform/git/branch.ts";
 import { splitNul } from "../platform/git/command.ts";
-import { shown } from "./files.ts";
-import type { Project } from "./project.ts";
+import { repoPath } from "./files.ts";
+import type { FeatureProject } from "./project.ts";
 
 /** A branch that has the file that was looked for. */
-export interface Candidate {
+export interface BranchMatch {
   branch: string;
   remote: string | null;
   path: string;
@@ -27,12 +27,14 @@ const LIST_FILES = ["grep", "--no-color", "-lz", "-e", ""];
 const HIT = /^refs\/(?:heads|remotes\/([^/]+))\/([^:]+):(.+)/s;
 
 /** The other branches with a file that matches `glob` in the specs folder. A local one stands for its remote ones. */
-export async function branchesWith(project: Project, glob: string): Promise<Candidate[]> {
+export async function findBranchesWith(project: FeatureProject, glob: string): Promise<BranchMatch[]> {
   const { repository } = project;
   const refs = linesOf(await repository.gitText(NEWEST_BRANCHES));
-  const others = refs.filter((ref) => !ref.endsWith("/HEAD") && ref !== `refs/heads/${branchOf(repository)}`);
+  const others = refs.filter(
+    (ref) => !ref.endsWith("/HEAD") && ref !== `refs/heads/${readBranchName(repository)}`,
+  );
   if (others.length === 0) return [];
-  const pathspec = `:(glob)${shown(project, `${project.specsDir}/${glob}`)}`;
+  const pathspec = `:(glob)${repoPath(project, `${project.specsDir}/${glob}`)}`;
   const { code, stdout, stderr } = await repository.tryGit([...LIST_FILES, ...others, "--", pathspec]);
   if (code > 1) {
     throw new UsageError(`Git could not search the branches: ${stderr}`, "Deal with that and run again.");
@@ -47,11 +49,11 @@ export async function branchesWith(project: Project, glob: string): Promise<Cand
     .map((one) => ({ ...one, command: commandFor(one, refs) }));
 }
 
-export function switchArguments({ branch, remote }: Omit<Candidate, "command">): string[] {
+export function switchArguments({ branch, remote }: Omit<BranchMatch, "command">): string[] {
   return remote ? ["--track", `${remote}/${branch}`] : [branch];
 }
 
-function commandFor(found: Omit<Candidate, "command">, refs: readonly string[]): string {
+function commandFor(found: Omit<BranchMatch, "command">, refs: readonly string[]): string {
   const { branch, remote } = found;
   const isLocalBehind = remote && refs.includes(`refs/heads/${branch}`);
   return isLocalBehind

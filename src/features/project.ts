@@ -6,14 +6,14 @@ import { isInside } from "./files.ts";
 import { type FeatureSettings, readSettings } from "./settings.ts";
 
 /** A repository, with its settings for features. Every path is absolute. */
-export interface Project {
+export interface FeatureProject {
   repository: Repository;
   root: string;
   specsDir: string;
   settings: FeatureSettings;
 }
 
-export async function openProject(cwd: string = process.cwd()): Promise<Project> {
+export async function openProject(cwd: string = process.cwd()): Promise<FeatureProject> {
   const repository = await Repository.open(cwd);
   const { root } = repository;
   const settings = await readSettings(repository);

@@ -1,6 +1,6 @@
 import { linesOf, squeeze } from "../core/text.ts";
 
-export interface Requirement {
+export interface PrdRequirement {
   /** As the PRD spells it. */
   id: string;
   text: string;
@@ -25,9 +25,9 @@ const RANGE = new RegExp(
 const NOT_TO_BUILD = /^[\W\d]*(out[ -]of[ -]scope|non-?goals?|not in scope|future (work|ideas)|won.t have)/i;
 
 /** The numbered requirements of a PRD: ids that open a list item, a heading, a table row or a paragraph. */
-export function requirementsIn(prd: string): Requirement[] {
+export function requirementsIn(prd: string): PrdRequirement[] {
   const lines = linesOf(withoutComments(plain(prd)).replace(/^ *(```|~~~)[\s\S]*?^ *\1/gm, blanked));
-  const found = new Map<string, { requirement: Requirement; place: string }>();
+  const found = new Map<string, { requirement: PrdRequirement; place: string }>();
   let headings: string[] = [];
   for (const [index, source] of lines.entries()) {
     const depth = /^#+(?=\s)/.exec(source)?.[0].length;

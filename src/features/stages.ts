@@ -6,7 +6,7 @@ export type StageId = `forge-${number}-${StageName}`;
 export type VerifyToken = "epic" | "prd" | "tech" | "specs" | "backlog" | "impl";
 export type VerifyId = `forge-verify-${VerifyToken}`;
 
-export interface Stage {
+export interface FeatureStage {
   name: StageName;
   /** Its key in the state file. */
   id: StageId;
@@ -17,7 +17,7 @@ export interface Stage {
   artifacts: readonly string[];
 }
 
-export const STAGES: Record<StageName, Stage> = {
+export const STAGES: Record<StageName, FeatureStage> = {
   epic: {
     name: "epic",
     id: "forge-0-epic",
@@ -46,10 +46,12 @@ export const STAGES: Record<StageName, Stage> = {
 };
 
 /** The stages of one feature, in order. */
-export const FEATURE_STAGES: readonly Stage[] = Object.values(STAGES).filter(({ name }) => name !== "epic");
+export const FEATURE_STAGES: readonly FeatureStage[] = Object.values(STAGES).filter(
+  ({ name }) => name !== "epic",
+);
 
 /** Takes `tech` or `forge-2-tech`, and `impl` for the loop. */
-export function stageNamed(spelling: string): Stage {
+export function stageNamed(spelling: string): FeatureStage {
   const stage = Object.values(STAGES).find(({ name, id, token }) =>
     [name, id, token].some((known) => known === spelling),
   );
@@ -57,12 +59,12 @@ export function stageNamed(spelling: string): Stage {
   throw new UsageError(`There is no stage "${spelling}".`, `Use one of ${STAGE_NAMES.join(", ")}.`);
 }
 
-export function tokenOf({ name, token }: Stage): VerifyToken {
+export function tokenOf({ name, token }: FeatureStage): VerifyToken {
   if (token) return token;
   throw new UsageError(`The ${name} stage is never verified.`, "Name prd, tech, specs, backlog or loop.");
 }
 
 /** The key of the stage's verification in the state file. */
-export function verifyIdOf(stage: Stage): VerifyId {
+export function verifyIdOf(stage: FeatureStage): VerifyId {
   return `forge-verify-${tokenOf(stage)}`;
 }

@@ -2,10 +2,10 @@ import { digest } from "../core/hash.ts";
 import { findCommit } from "../platform/git/history.ts";
 import { Tree } from "../platform/git/tree.ts";
 import { artifactFile, artifactsOf } from "./artifacts.ts";
-import { readText, shown } from "./files.ts";
+import { readText, repoPath } from "./files.ts";
 import type { FeatureState, VerifyEntry } from "./formats.ts";
 import type { Feature } from "./locate.ts";
-import { FEATURE_STAGES, type Stage, type StageName, verifyIdOf } from "./stages.ts";
+import { FEATURE_STAGES, type FeatureStage, type StageName, verifyIdOf } from "./stages.ts";
 import { stateFileOf } from "./state.ts";
 
 type Digests = Record<string, string>;
@@ -14,7 +14,7 @@ type Digests = Record<string, string>;
 const PROGRESS = ["status", "completedAt", "blockedReason", "needsHuman", "notes"];
 
 /** Marks every complete stage that is built on `revised`, at any remove, and names them. */
-export function markStale({ stages }: FeatureState, revised: Stage): StageName[] {
+export function markStale({ stages }: FeatureState, revised: FeatureStage): StageName[] {
   const shaken = [revised];
   const marked: StageName[] = [];
   for (const stage of FEATURE_STAGES.slice(FEATURE_STAGES.indexOf(revised) + 1)) {
@@ -29,7 +29,7 @@ export function markStale({ stages }: FeatureState, revised: Stage): StageName[]
   return marked;
 }
 
-export function digestsOf(feature: Feature, state: FeatureState, stage: Stage): Digests {
+export function digestsOf(feature: Feature, state: FeatureState, stage: FeatureStage): Digests {
   return digestsBy(artifactsOf(feature, state, stage), (name) =>
     readText(feature.project, artifactFile(feature, name)),
   );
@@ -45,8 +45,8 @@ export function editedStages(feature: Feature, state: FeatureState): StageName[]
   );
 }
 
-function editedByDigest(feature: Feature, state: FeatureState, stage: Stage): string[] {
-  const verified = standingPass(state, stage)?.artifactDigests;
+function editedByDigest(feature: Feature, state: FeatureState, stage: FeatureStage): string[] {
+  const verified = currentPass(state, stage)?.artifactDigests;
   return verified ? differences(verified, digestsOf(feature, state, stage)) : [];
 }
 
@@ -54,14 +54,14 @@ function editedByDigest(feature: Feature, state: FeatureState, stage: Stage): st
 export async function editedSinceVerified(
   feature: Feature,
   state: FeatureState,
-  stage: Stage,
+  stage: FeatureStage,
 ): Promise<string[]> {
-  const pass = standingPass(state, stage);
+  const pass = currentPass(state, stage);
   if (!pass || pass.artifactDigests) return editedByDigest(feature, state, stage);
   const commit = await commitOf(feature, pass);
   if (!commit) return [];
   const names = artifactsOf(feature, state, stage);
-  const pathOf = (name: string): string => shown(feature.project, artifactFile(feature, name));
+  const pathOf = (name: string): string => repoPath(feature.project, artifactFile(feature, name));
   const texts = await new Tree(feature.project.repository, commit).readAll(names.map(pathOf));
   // With none of them in that commit, the folder has moved or is not tracked, and there is nothing to compare.
   if (texts.size === 0) return [];
@@ -72,7 +72,7 @@ export async function editedSinceVerified(
 }
 
 /** A pass of the stage as it now stands. A stage that is being rewritten is meant to change. */
-function standingPass({ stages }: FeatureState, stage: Stage): VerifyEntry | undefined {
+function currentPass({ stages }: FeatureState, stage: FeatureStage): VerifyEntry | undefined {
   const [entry, verify] = [stages[stage.id], stage.token && stages[verifyIdOf(stage)]];
   if (entry?.status !== "complete" || verify?.status !== "passed") return undefined;
   return (verify.verifiedStageVersion ?? entry.version) === entry.version ? verify : undefined;
@@ -89,7 +89,7 @@ async function commitOf(
   }
   const mark = commitHash ?? verifiedAt;
   if (!mark) return undefined;
-  const file = shown(feature.project, stateFileOf(feature));
+  const file = repoPath(feature.project, stateFileOf(feature));
   const latest = ["log", "-1", "--no-show-signature", "--format=%H"];
   const { stdout } = await repository.tryGit([...latest, `-S${mark}`, "--", file]);
   return stdout.toString().trim() || undefined;

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { UsageError } from "../core/errors.ts";
-import { readJson, shown, updateJson } from "./files.ts";
+import { readJson, repoPath, updateJson } from "./files.ts";
 import {
   EPIC_STATE_FILE,
   type EpicState,
@@ -10,7 +10,7 @@ import {
   STATE_FILE,
 } from "./formats.ts";
 import { type Feature, featureAt } from "./locate.ts";
-import type { Project } from "./project.ts";
+import type { FeatureProject } from "./project.ts";
 import { fields, is, listOf, oneOf, optional, recordOf, text, whole } from "./shape.ts";
 import { STAGES } from "./stages.ts";
 
@@ -85,12 +85,12 @@ export function createState(feature: Feature, branch?: string): Promise<FeatureS
   );
 }
 
-export function readEpicState(project: Project, epic: string): EpicState | undefined {
+export function readEpicState(project: FeatureProject, epic: string): EpicState | undefined {
   return readJson(project, path.join(featureAt(project, epic).dir, EPIC_STATE_FILE), EPIC_STATE);
 }
 
 export function updateEpicState(
-  project: Project,
+  project: FeatureProject,
   epic: string,
   edit: (state: EpicState) => void,
 ): Promise<EpicState> {
@@ -103,5 +103,8 @@ export function updateEpicState(
 }
 
 function missing(feature: Feature): never {
-  throw new UsageError(`${shown(feature.project, stateFileOf(feature))} is missing.`, "Restore it from git.");
+  throw new UsageError(
+    `${repoPath(feature.project, stateFileOf(feature))} is missing.`,
+    "Restore it from git.",
+  );
 }

@@ -1,12 +1,12 @@
 import path from "node:path";
 import { linesOf } from "../core/text.ts";
 import { specNamesOf } from "./artifacts.ts";
-import type { Item } from "./backlog.ts";
+import type { BacklogItem } from "./backlog.ts";
 import { readText } from "./files.ts";
 import type { Feature } from "./locate.ts";
 import { citationsIn, keyOf, requirementsIn } from "./requirements.ts";
 
-export interface Traced {
+export interface TracedRequirement {
   id: string;
   text: string;
   /** In PRD.md. */
@@ -18,7 +18,7 @@ export interface Traced {
 }
 
 /** Each requirement that a feature's PRD asks for, with the specs and the items that carry it. */
-export function traceFeature(feature: Feature, items: readonly Item[]): Traced[] {
+export function traceFeature(feature: Feature, items: readonly BacklogItem[]): TracedRequirement[] {
   const read = (name: string): string => readText(feature.project, path.join(feature.dir, name)) ?? "";
   const requirements = requirementsIn(read("PRD.md")).filter(({ isDropped }) => !isDropped);
   const rows = linesOf(read("TRACEABILITY.md"));
@@ -45,7 +45,7 @@ export function traceFeature(feature: Feature, items: readonly Item[]): Traced[]
   }));
 }
 
-function textsOf({ title, description, acceptanceCriteria, specReferences, notes }: Item): string[] {
+function textsOf({ title, description, acceptanceCriteria, specReferences, notes }: BacklogItem): string[] {
   return [title, description, ...acceptanceCriteria, ...(specReferences ?? []), notes ?? ""];
 }
 

@@ -6,9 +6,9 @@ import type { Shard } from "../core/shard.ts";
 import type { Waiver } from "../core/waiver.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import type { Tree } from "../platform/git/tree.ts";
-import type { Store } from "../platform/store.ts";
-import type { Workspace } from "../platform/workspace/workspace.ts";
-import type { SuiteRun } from "../tools/suites/run.ts";
+import type { CacheStore } from "../platform/store.ts";
+import type { SuiteRun } from "../testing/suites/run.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** All that a gate may use besides the change. */
 export interface GateContext {
@@ -21,7 +21,7 @@ export interface GateContext {
   /** Lends a copy of a tree, outside the repository, for running the project's tools in. */
   withWorkspace<T>(tree: TreeId, use: (workspace: Workspace) => Promise<T>): Promise<T>;
   /** For partial results worth keeping between runs. It finds nothing under `--no-cache`. */
-  cache: Store;
+  cache: CacheStore;
   /** Each suite's whole run on the head, by `nameOf(suite)`. `tests` fills it, so that later gates need not repeat one. */
   suiteRuns: Map<string, SuiteRun>;
   /** The gates of this run that this one waited for. */

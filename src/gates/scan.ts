@@ -5,20 +5,20 @@ import type { GateResult, LeftOut } from "../core/gates.ts";
 import { subtract } from "../core/lists.ts";
 import { count, linesOf, squeeze } from "../core/text.ts";
 import { languageOf } from "../languages/index.ts";
-import { MAX_PARSED_LENGTH, type Parsed, parse } from "../languages/parse.ts";
-import { FOREIGN_ROLES, type Role, roleOf } from "../languages/roles.ts";
+import { MAX_PARSED_LENGTH, type ParsedFile, parse } from "../languages/parse.ts";
+import { type FileRole, roleOf, THIRD_PARTY_ROLES } from "../languages/roles.ts";
 
 /** A check that looks at one version of one file at a time. */
-export interface Scan {
+export interface FileScan {
   /** The roles of the files that it reads. */
-  roles: readonly Role[];
+  roles: readonly FileRole[];
   /** Whether it reads only code, and so has a gap where code is too long to parse. */
   codeOnly: boolean;
   /** Everything wrong in a file, old or new. `subject`, or else the line, must identify each finding in both versions. */
-  detect(version: FileVersion, role: Role): Observation[] | Promise<Observation[]>;
+  detect(version: FileVersion, role: FileRole): Observation[] | Promise<Observation[]>;
 }
 
-export const EVERY_ROLE: readonly Role[] = [
+export const EVERY_ROLE: readonly FileRole[] = [
   "source",
   "test",
   "fixture",
@@ -32,7 +32,7 @@ export const EVERY_ROLE: readonly Role[] = [
 ];
 
 /** Runs a scan on both sides of a change, and keeps what is new. */
-export async function runScan(change: Change, scan: Scan): Promise<GateResult> {
+export async function runScan(change: Change, scan: FileScan): Promise<GateResult> {
   const { files, leftOut, gaps } = filesFor(change, scan);
   const atHead = new Map<ChangedFile, Observation[]>();
   for (const file of files) {
@@ -40,13 +40,13 @@ export async function runScan(change: Change, scan: Scan): Promise<GateResult> {
     const found = await scan.detect(file.after, roleOfChanged(file));
     if (found.length > 0) atHead.set(file, found);
   }
-  const findings = atHead.size > 0 ? await withoutOld(atHead, change, scan) : [];
+  const findings = atHead.size > 0 ? await keepIntroduced(atHead, change, scan) : [];
   return { findings, leftOut, gaps, summary: count(files.length, "file") };
 }
 
 /** Adapts a check of syntax trees to `Scan.detect`. */
 export function inCode(
-  detect: (parsed: Parsed, path: string) => Observation[],
+  detect: (parsed: ParsedFile, path: string) => Observation[],
 ): (version: FileVersion) => Observation[] {
   return (version) => {
     const parsed = parse(version);
@@ -55,7 +55,7 @@ export function inCode(
 }
 
 /** A file's role. Adding "generated" to the top of hand-written code does not make it so. */
-export function roleOfChanged({ path, before, after }: ChangedFile): Role {
+export function roleOfChanged({ path, before, after }: ChangedFile): FileRole {
   const role = roleOf(path, (after ?? before)?.text);
   return role === "generated" && before?.kind === "text" ? roleOf(path, before.text) : role;
 }
@@ -71,7 +71,7 @@ export function tooLongToParse(path: string): string {
 /** The files that a scan reads, and of the others those that the user should hear of. */
 export function filesFor(
   change: Change,
-  scan: Pick<Scan, "roles" | "codeOnly">,
+  scan: Pick<FileScan, "roles" | "codeOnly">,
 ): { files: ChangedFile[]; leftOut: LeftOut[]; gaps: string[] } {
   const chosen = { files: [] as ChangedFile[], leftOut: [] as LeftOut[], gaps: [] as string[] };
   for (const file of change.files) {
@@ -80,7 +80,7 @@ export function filesFor(
     const role = roleOfChanged(file);
     if (after.kind !== "text") chosen.leftOut.push({ file: path, reason: after.kind });
     else if (!scan.roles.includes(role)) {
-      if (FOREIGN_ROLES.includes(role)) chosen.leftOut.push({ file: path, reason: role });
+      if (THIRD_PARTY_ROLES.includes(role)) chosen.leftOut.push({ file: path, reason: role });
     } else if (scan.codeOnly && after.text.length > MAX_PARSED_LENGTH) {
       chosen.gaps.push(tooLongToParse(path));
     } else chosen.files.push(file);
@@ -89,13 +89,13 @@ export function filesFor(
 }
 
 /** Each finding at the base cancels one like it at head: in its own file first, then wherever its code moved. */
-async function withoutOld(
+async function keepIntroduced(
   atHead: ReadonlyMap<ChangedFile, Observation[]>,
   change: Change,
-  scan: Scan,
+  scan: FileScan,
 ): Promise<Observation[]> {
-  const departed: Keyed[][] = [];
-  const arrived: Keyed[][] = [];
+  const departed: KeyedFinding[][] = [];
+  const arrived: KeyedFinding[][] = [];
   for (const file of change.files) {
     const { before, after } = file;
     if (before?.blob === after?.blob) continue;
@@ -112,12 +112,12 @@ async function withoutOld(
   return unmatched(arrived.flat(), departed.flat()).map(({ finding }) => finding);
 }
 
-interface Keyed {
+interface KeyedFinding {
   key: string;
   finding: Observation;
 }
 
-function keyed(findings: readonly Observation[], { text }: FileVersion): Keyed[] {
+function keyed(findings: readonly Observation[], { text }: FileVersion): KeyedFinding[] {
   const lines = findings.length > 0 ? linesOf(text) : [];
   return findings.map((finding) => ({
     key: `${finding.rule} ${squeeze(finding.subject ?? lines[finding.line - 1] ?? "")}`,
@@ -125,6 +125,6 @@ function keyed(findings: readonly Observation[], { text }: FileVersion): Keyed[]
   }));
 }
 
-function unmatched(some: readonly Keyed[], others: readonly Keyed[]): Keyed[] {
+function unmatched(some: readonly KeyedFinding[], others: readonly KeyedFinding[]): KeyedFinding[] {
   return subtract(some, others, ({ key }) => key);
 }

@@ -1,18 +1,18 @@
 import path from "node:path";
 import { z } from "zod";
 import { digest } from "../core/hash.ts";
-import { findAnswer, type Reading, unusable } from "../core/review/json.ts";
 import type { Task } from "../core/task.ts";
 import { clip } from "../core/text.ts";
 import { roleOf } from "../languages/roles.ts";
-import type { Answer, Desk } from "../models/desk.ts";
+import type { ModelAnswer, ModelClient } from "../models/client.ts";
+import { findAnswer, type ParsedReply, unusable } from "../models/reply-json.ts";
 import type { Tree } from "../platform/git/tree.ts";
-import { PROBE_RULES } from "../tools/probes/probe.ts";
+import { PROBE_RULES } from "../testing/probes/probe.ts";
 
 const LONGEST_EXAMPLE = 4000;
 
 /** A request for tests. The reply is an object with one key, whose value has the given shape. */
-export interface Commission<T> {
+export interface TestWritingRequest<T> {
   kind: "smoke" | "draft-test";
   instructions: string;
   material: Record<string, unknown>;
@@ -20,7 +20,10 @@ export interface Commission<T> {
   shape: z.ZodType<T>;
 }
 
-export function askForTests<T>(desk: Desk, commission: Commission<T>): Promise<Answer<T>> {
+export function askForTests<T>(
+  desk: ModelClient,
+  commission: TestWritingRequest<T>,
+): Promise<ModelAnswer<T>> {
   const { kind, instructions, material, key, shape } = commission;
   const schema = z.toJSONSchema(z.object({ [key]: shape }));
   const prompt = [
@@ -31,7 +34,7 @@ export function askForTests<T>(desk: Desk, commission: Commission<T>): Promise<A
     JSON.stringify(material, undefined, 1),
   ].join("\n\n");
   const task: Task = { id: digest(kind, prompt).slice(0, 24), kind, pass: kind, cycle: 1, prompt, schema };
-  return desk.ask(task, (reply): Reading<T> => {
+  return desk.ask(task, (reply): ParsedReply<T> => {
     const found = findAnswer(reply, key);
     if (found.kind === "unusable") return found;
     const parsed = shape.safeParse((found.value as Record<string, unknown>)[key]);
@@ -41,7 +44,7 @@ export function askForTests<T>(desk: Desk, commission: Commission<T>): Promise<A
 }
 
 /** The test in the same language that lies nearest to `file`, to show how the project writes them. */
-export async function exampleTest(
+export async function findExampleTest(
   file: string,
   head: Tree,
 ): Promise<{ path: string; text: string } | undefined> {

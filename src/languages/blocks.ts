@@ -38,11 +38,11 @@ export function codeOf(statement: SgNode): string {
 
 /** What each comment within a node says. */
 export function commentsIn(node: SgNode, language: Language): string[] {
-  return findKinds(node, language.kinds.comments).map((comment) => proseOf(comment.text()));
+  return findKinds(node, language.kinds.comments).map((comment) => commentTextOf(comment.text()));
 }
 
 /** The words of a comment on one line, without the signs that make it a comment. */
-export function proseOf(comment: string): string {
+export function commentTextOf(comment: string): string {
   const lines = comment.split("\n").map((line) => line.trim().replace(/\*\/$/, ""));
   return squeeze(lines.map((line) => line.replace(/^[/*#!]+/, "")).join(" "));
 }

@@ -1,7 +1,7 @@
 import { addedLines, type ChangedFile, type FileVersion } from "../core/change.ts";
 import { linesOf } from "../core/text.ts";
 import { findKinds } from "./nodes.ts";
-import { type Parsed, parse } from "./parse.ts";
+import { type ParsedFile, parse } from "./parse.ts";
 
 /** A file's lines, each in its place, with the comments left out. */
 export function codeLinesOf(version: FileVersion): string[] {
@@ -24,7 +24,7 @@ export function rewrittenLines(file: ChangedFile): Set<number> {
   return lines;
 }
 
-function withoutComments({ root, language, text }: Parsed): string {
+function withoutComments({ root, language, text }: ParsedFile): string {
   let kept = "";
   let from = 0;
   for (const comment of findKinds(root, language.kinds.comments)) {

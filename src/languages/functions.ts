@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import { childOfKind, endLineOf, findKinds, kindOf, lineOf } from "./nodes.ts";
-import type { Parsed } from "./parse.ts";
+import type { ParsedFile } from "./parse.ts";
 
 /** A function or method that has a name: its own, or that of the variable or property it is given to. */
 export interface FunctionDefinition {
@@ -23,10 +23,10 @@ const NAMING_FIELDS: Record<string, string> = {
   assignment_expression: "left",
 };
 
-const known = new WeakMap<Parsed, FunctionDefinition[]>();
+const known = new WeakMap<ParsedFile, FunctionDefinition[]>();
 
 /** The named functions of a file, in source order. A callback with no name is part of the function around it. */
-export function functionsOf(parsed: Parsed): FunctionDefinition[] {
+export function functionsOf(parsed: ParsedFile): FunctionDefinition[] {
   const { root, language } = parsed;
   const functions =
     known.get(parsed) ??
@@ -36,11 +36,11 @@ export function functionsOf(parsed: Parsed): FunctionDefinition[] {
 }
 
 /** The innermost named function that holds a line. */
-export function enclosingFunction(parsed: Parsed, line: number): FunctionDefinition | undefined {
+export function enclosingFunction(parsed: ParsedFile, line: number): FunctionDefinition | undefined {
   return functionsOf(parsed).findLast((found) => found.line <= line && line <= found.endLine);
 }
 
-function define(node: SgNode, { language }: Parsed): FunctionDefinition | undefined {
+function define(node: SgNode, { language }: ParsedFile): FunctionDefinition | undefined {
   const name = ownName(node) ?? givenName(node);
   if (name === undefined) return undefined;
   return {

@@ -13,11 +13,11 @@ interface PackedGrammar {
   /** Of the archive. */
   hash: string;
   /** Where each platform's library lies in the archive, once that is decompressed. */
-  spans: Record<string, Span | undefined>;
+  spans: Record<string, ByteRange | undefined>;
   settings: Omit<DynamicLangRegistrations[string], "libraryPath">;
 }
 
-interface Span {
+interface ByteRange {
   start: number;
   size: number;
 }

@@ -1,19 +1,19 @@
 import { posix } from "node:path";
-import { c } from "./definitions/c.ts";
-import { cpp } from "./definitions/cpp.ts";
-import { go } from "./definitions/go.ts";
-import { java } from "./definitions/java.ts";
-import { javascript } from "./definitions/javascript.ts";
-import { kernelC } from "./definitions/kernel-c.ts";
-import { kotlin } from "./definitions/kotlin.ts";
-import { php } from "./definitions/php.ts";
-import { python } from "./definitions/python.ts";
-import { ruby } from "./definitions/ruby.ts";
-import { rust } from "./definitions/rust.ts";
-import { shell } from "./definitions/shell.ts";
-import { swift } from "./definitions/swift.ts";
-import { tsx, typescript } from "./definitions/typescript.ts";
+import { c } from "./c/index.ts";
+import { cpp } from "./cpp/index.ts";
+import { go } from "./go/index.ts";
+import { java } from "./java/index.ts";
+import { javascript } from "./javascript/index.ts";
+import { kernelC } from "./kernel-c/index.ts";
+import { kotlin } from "./kotlin/index.ts";
 import type { Language } from "./language.ts";
+import { php } from "./php/index.ts";
+import { python } from "./python/index.ts";
+import { ruby } from "./ruby/index.ts";
+import { rust } from "./rust/index.ts";
+import { shell } from "./shell/index.ts";
+import { swift } from "./swift/index.ts";
+import { tsx, typescript } from "./typescript/index.ts";
 
 /** Where an extension is shared, the first language that claims the file has it. */
 export const LANGUAGES: readonly Language[] = [

@@ -11,7 +11,7 @@ export function nameOf(node: SgNode): string {
   return node.field("name")?.text() ?? "";
 }
 
-export function same(one: SgNode | null | undefined, other: SgNode): boolean {
+export function isSameNode(one: SgNode | null | undefined, other: SgNode): boolean {
   return one?.id() === other.id();
 }
 

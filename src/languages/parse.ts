@@ -4,7 +4,7 @@ import { parseWith } from "./grammars.ts";
 import { languageOf } from "./index.ts";
 import type { Language } from "./language.ts";
 
-export interface Parsed {
+export interface ParsedFile {
   language: Language;
   root: SgNode;
   text: string;
@@ -14,31 +14,31 @@ export interface Parsed {
 export const MAX_PARSED_LENGTH = 2_000_000;
 
 /** A tree takes some 30 times the memory of its text, so only the latest are kept. */
-const MAX_KEPT_LENGTH = 2 * MAX_PARSED_LENGTH;
+const MAX_CACHED_LENGTH = 2 * MAX_PARSED_LENGTH;
 
-const kept = new Map<string, Parsed>();
-let keptLength = 0;
+const cache = new Map<string, ParsedFile>();
+let cachedLength = 0;
 
 /** A file's syntax tree, shared by all who ask. Undefined for what is not code, or is too long. */
-export function parse({ path, blob, kind, text }: FileVersion): Parsed | undefined {
+export function parse({ path, blob, kind, text }: FileVersion): ParsedFile | undefined {
   if (kind !== "text" || text.length > MAX_PARSED_LENGTH) return undefined;
   const language = languageOf(path, text);
   if (!language) return undefined;
 
   const key = `${blob} ${language.id} ${language.grammar}`;
-  const known = kept.get(key);
+  const known = cache.get(key);
   if (known?.text === text) return known;
   const parsed = { language, root: parseWith(language.grammar, text), text };
-  keep(key, parsed);
+  addToCache(key, parsed);
   return parsed;
 }
 
-function keep(key: string, parsed: Parsed): void {
-  keptLength += parsed.text.length - (kept.get(key)?.text.length ?? 0);
-  kept.set(key, parsed);
-  for (const [oldKey, old] of kept) {
-    if (keptLength <= MAX_KEPT_LENGTH) break;
-    kept.delete(oldKey);
-    keptLength -= old.text.length;
+function addToCache(key: string, parsed: ParsedFile): void {
+  cachedLength += parsed.text.length - (cache.get(key)?.text.length ?? 0);
+  cache.set(key, parsed);
+  for (const [oldKey, old] of cache) {
+    if (cachedLength <= MAX_CACHED_LENGTH) break;
+    cache.delete(oldKey);
+    cachedLength -= old.text.length;
   }
 }

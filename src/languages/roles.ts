@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import { wordSet } from "../core/patterns.ts";
 import { languageOf } from "./index.ts";
 
-export type Role =
+export type FileRole =
   "source" | "test" | "fixture" | "docs" | "config" | "data" | "lock" | "vendored" | "generated" | "minified";
 
 /** The roles that say "not written here". */
-export const FOREIGN_ROLES: readonly Role[] = ["vendored", "generated", "minified"];
+export const THIRD_PARTY_ROLES: readonly FileRole[] = ["vendored", "generated", "minified"];
 
 const LOCK_FILES = wordSet(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum
   packages.lock.json package.resolved .terraform.lock.hcl pylock.toml conda-lock.yml`);
@@ -53,10 +53,10 @@ const GENERATED_NAME = /(\.pb(\.gw)?\.(go|cc|h|swift)|_pb2(_grpc)?\.pyi?|_pb\.(j
 /** A comment that opens with the declaration. One that only talks about generated code does not count. */
 const GENERATED_NOTICE =
   /^\s*(\/\/|\/?\*|#|--|<!--)[\s*!/#-]*(this (file|code) (is|was|has been) |code )?(@|auto-?|automatically )?generated\b/i;
-const HANDS_OFF = /@generated|\b(do not|don't) (edit|modify)\b/i;
+const DO_NOT_EDIT = /@generated|\b(do not|don't) (edit|modify)\b/i;
 
 /** What a file is for. When in doubt it is source, the role that every check looks at. */
-export function roleOf(path: string, text = ""): Role {
+export function roleOf(path: string, text = ""): FileRole {
   const name = posix.basename(path);
   const extension = posix.extname(name).toLowerCase();
   const folders = path.split("/").slice(0, -1);
@@ -80,7 +80,7 @@ export function roleOf(path: string, text = ""): Role {
   return roleOfOtherFile(name.toLowerCase(), folders);
 }
 
-function roleOfOtherFile(name: string, folders: readonly string[]): Role {
+function roleOfOtherFile(name: string, folders: readonly string[]): FileRole {
   const { name: stem, ext: extension } = posix.parse(name);
   if (DOC_EXTENSIONS.has(extension)) return "docs";
   const isPlain = extension === "" || extension === ".txt";
@@ -119,5 +119,5 @@ function isMinified(name: string, text: string): boolean {
 
 function saysGenerated(text: string): boolean {
   const opening = text.slice(0, 2000);
-  return HANDS_OFF.test(opening) && opening.split("\n", 25).some((line) => GENERATED_NOTICE.test(line));
+  return DO_NOT_EDIT.test(opening) && opening.split("\n", 25).some((line) => GENERATED_NOTICE.test(line));
 }

@@ -4,7 +4,7 @@ import type { Selection } from "../core/change.ts";
 import { GATE_NAMES, PROFILES } from "../core/gates.ts";
 import type { ProgressEvent } from "../core/verdict.ts";
 import { judge } from "../pipeline/judge.ts";
-import { answer, cwd } from "./answer.ts";
+import { cwd, toolResult } from "./tool-result.ts";
 
 const JOBS = {
   run: "Runs every gate on the change and gives the verdict. A whole run that passes earns the receipt for a commit.",
@@ -31,7 +31,7 @@ export function addJudgingTools(server: McpServer): void {
       ({ change: kind, base, ...options }, context) => {
         const change: Selection = base === undefined ? { kind } : { kind: "base", ref: base };
         const { signal } = context.mcpReq;
-        return answer(() => judge({ ...options, job, change, signal, onProgress: progressTo(context) }));
+        return toolResult(() => judge({ ...options, job, change, signal, onProgress: progressTo(context) }));
       },
     );
   }

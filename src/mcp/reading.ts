@@ -1,8 +1,8 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { status } from "../status/status.ts";
-import { listFindings } from "../triage/findings.ts";
-import { answer, cwd, READ_ONLY } from "./answer.ts";
+import { listFindings } from "../operations/findings/findings.ts";
+import { status } from "../operations/status/status.ts";
+import { cwd, READ_ONLY, toolResult } from "./tool-result.ts";
 
 export function addReadingTools(server: McpServer): void {
   server.registerTool(
@@ -13,7 +13,7 @@ export function addReadingTools(server: McpServer): void {
       inputSchema: z.strictObject({ cwd }),
       annotations: READ_ONLY,
     },
-    (options) => answer(() => status(options)),
+    (options) => toolResult(() => status(options)),
   );
   server.registerTool(
     "findings",
@@ -26,6 +26,6 @@ export function addReadingTools(server: McpServer): void {
       }),
       annotations: READ_ONLY,
     },
-    (options) => answer(async () => ({ findings: await listFindings(options) })),
+    (options) => toolResult(async () => ({ findings: await listFindings(options) })),
   );
 }

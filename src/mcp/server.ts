@@ -1,9 +1,9 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { VERSION } from "../platform/package.ts";
-import { addFeatureTools } from "./features.ts";
+import { addConsentTools } from "./consent-tools.ts";
+import { addFeatureTools } from "./feature-tools.ts";
 import { addJudgingTools } from "./judging.ts";
-import { addPersonTools } from "./person.ts";
 import { addReadingTools } from "./reading.ts";
 import { addTaskTools } from "./tasks.ts";
 
@@ -15,7 +15,7 @@ the code and run again. On "waiting", answer each task from "task_next" with "ta
 export function serve(): void {
   serveStdio(() => {
     const server = new McpServer({ name: "proofmark", version: VERSION }, { instructions: INSTRUCTIONS });
-    for (const add of [addJudgingTools, addTaskTools, addReadingTools, addPersonTools, addFeatureTools])
+    for (const add of [addJudgingTools, addTaskTools, addReadingTools, addConsentTools, addFeatureTools])
       add(server);
     return server;
   });

@@ -1,7 +1,7 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { nextTasks, submitTask } from "../models/agent/tasks.ts";
-import { answer, cwd, READ_ONLY } from "./answer.ts";
+import { cwd, READ_ONLY, toolResult } from "./tool-result.ts";
 
 export function addTaskTools(server: McpServer): void {
   server.registerTool(
@@ -12,7 +12,7 @@ export function addTaskTools(server: McpServer): void {
       inputSchema: z.strictObject({ cwd, id: z.string().optional().describe("Only this task.") }),
       annotations: READ_ONLY,
     },
-    (options) => answer(() => nextTasks(options)),
+    (options) => toolResult(() => nextTasks(options)),
   );
   server.registerTool(
     "task_submit",
@@ -25,6 +25,6 @@ export function addTaskTools(server: McpServer): void {
       }),
     },
     ({ id, reply, ...options }) =>
-      answer(() => submitTask(id, typeof reply === "string" ? reply : JSON.stringify(reply), options)),
+      toolResult(() => submitTask(id, typeof reply === "string" ? reply : JSON.stringify(reply), options)),
   );
 }

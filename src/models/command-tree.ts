@@ -4,9 +4,9 @@ import type { CommandModelSettings } from "../config/config.ts";
 import type { TreeId } from "../core/change.ts";
 import { quote } from "../core/shell.ts";
 import { listSome } from "../core/text.ts";
-import type { DeskContext } from "./desk.ts";
+import type { ModelContext } from "./client.ts";
 
-interface Home {
+interface CommandTree {
   tree: TreeId;
   /** The content of the files that the command names. */
   scripts: string[];
@@ -14,7 +14,10 @@ interface Home {
 }
 
 /** A command runs in a copy of the base, so that a change cannot rewrite its own reviewer. */
-export async function homeOf(settings: CommandModelSettings, { base, head }: DeskContext): Promise<Home> {
+export async function findCommandTree(
+  settings: CommandModelSettings,
+  { base, head }: ModelContext,
+): Promise<CommandTree> {
   const named = filesNamedBy(settings);
   const inBase = await base.readAll(named);
   const inHead = await head.readAll(inBase.size > 0 ? [] : named);
@@ -28,7 +31,7 @@ const LAUNCHER =
   /(^|[\s/])((npm|npx|pnpm|yarn|bunx?|deno|make|just|uv|poetry|bundle|cargo|go)\s|python[\d.]* -m )/;
 
 /** Whether the command would fail in an empty folder. */
-export function needsProject({ command }: CommandModelSettings, { scripts }: Home): boolean {
+export function needsProject({ command }: CommandModelSettings, { scripts }: CommandTree): boolean {
   return scripts.length > 0 || LAUNCHER.test([command].flat().join(" "));
 }
 

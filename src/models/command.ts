@@ -2,7 +2,7 @@ import path from "node:path";
 import type { CommandModelSettings } from "../config/config.ts";
 import { environmentWithoutRepository } from "../platform/process/environment.ts";
 import { type Command, type RunResult, run } from "../platform/process/run.ts";
-import { type FailureKind, type Model, ModelError, type OpenOptions } from "./model.ts";
+import { type Model, ModelError, type ModelFailureKind, type OpenModelOptions } from "./model.ts";
 import { describeEndWithoutKeys } from "./redact.ts";
 import { timeoutMs } from "./timeout.ts";
 
@@ -12,7 +12,7 @@ const SHELL_NOT_FOUND = 127;
 const INTERPRETER = /^(node|deno|bun|python[\d.]*|ruby|perl|sh|bash)$/;
 
 /** A model that is the user's own program: the task as JSON on stdin, the reply on stdout. */
-export function openCommand(settings: CommandModelSettings, { cwd }: OpenOptions): Model {
+export function openCommand(settings: CommandModelSettings, { cwd }: OpenModelOptions): Model {
   const label = `command:${nameOf(settings.command)}`;
   return {
     label,
@@ -45,7 +45,7 @@ function nameOf(command: Command): string {
 
 function failureOf(label: string, result: RunResult): ModelError {
   const end = describeEndWithoutKeys(result);
-  const failure = (kind: FailureKind, remedy: string): ModelError =>
+  const failure = (kind: ModelFailureKind, remedy: string): ModelError =>
     new ModelError(kind, `${label} ${end.replace(/\.$/, "")}. ${remedy}`);
   if (result.end === "timed-out") return failure("timeout", "Raise this model's `timeout`.");
   if (result.end === "not-started" || result.code === SHELL_NOT_FOUND) {

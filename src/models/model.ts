@@ -1,44 +1,44 @@
 import type { Task } from "../core/task.ts";
 
-export interface Tokens {
+export interface TokenCounts {
   input: number;
   output: number;
 }
 
-export interface Reply {
+export interface ModelReply {
   text: string;
   /** Zero where the backend does not count them. */
-  tokens: Tokens;
+  tokens: TokenCounts;
 }
 
 export interface Model {
   /** For reports: "anthropic/claude-x", "command:my-reviewer.mjs". */
   label: string;
   /** A whole, non-empty reply. Rejects with a ModelError, or with the signal's reason once it aborts. */
-  answer(task: Task, signal: AbortSignal): Promise<Reply>;
+  answer(task: Task, signal: AbortSignal): Promise<ModelReply>;
 }
 
 /** Something that an API model may call before it answers. A bad call gets a refusal, in words for the model. */
-export interface Tool {
+export interface ModelTool {
   name: string;
   description: string;
   schema: Record<string, unknown>;
   use(input: unknown): Promise<string>;
 }
 
-export interface OpenOptions {
+export interface OpenModelOptions {
   /** Where a command or an agent CLI runs. */
   cwd: string;
   /** An agent CLI is to have no tools. */
   isolated?: boolean;
-  tools?: readonly Tool[];
+  tools?: readonly ModelTool[];
   /** Whether the budget has so many tokens left. */
   canAfford?: (tokens: number) => boolean;
   /** Told the cause and the wait before each new attempt at a call. */
   onRetry?: (why: string) => void;
 }
 
-export type FailureKind =
+export type ModelFailureKind =
   | "auth"
   | "quota"
   | "rate-limit"
@@ -56,11 +56,11 @@ export type FailureKind =
 /** A model gave no usable reply. The message holds the cause and the remedy, and never a key. */
 export class ModelError extends Error {
   override readonly name = "ModelError";
-  readonly kind: FailureKind;
+  readonly kind: ModelFailureKind;
   /** What the failed call cost, as far as the provider said. */
-  readonly tokens: Tokens;
+  readonly tokens: TokenCounts;
 
-  constructor(kind: FailureKind, message: string, tokens: Tokens = { input: 0, output: 0 }) {
+  constructor(kind: ModelFailureKind, message: string, tokens: TokenCounts = { input: 0, output: 0 }) {
     super(message);
     this.kind = kind;
     this.tokens = tokens;

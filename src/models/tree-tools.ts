@@ -3,7 +3,7 @@ import { matcher } from "../core/globs.ts";
 import type { Mask } from "../core/secrets/mask.ts";
 import { clip, count, linesOf } from "../core/text.ts";
 import type { Tree } from "../platform/git/tree.ts";
-import type { Tool } from "./model.ts";
+import type { ModelTool } from "./model.ts";
 
 const MOST_LINES = 300;
 const MOST_FILES = 50;
@@ -13,8 +13,8 @@ const LONGEST_RESULT = 12_000;
 const path = z.string().describe("From the repository's root.");
 
 /** Tools that see one git tree, and so nothing on disk: no untracked file, and nothing behind a link. */
-export function treeTools(tree: Tree, ignore: readonly string[], mask: Mask): Tool[] {
-  const view = new View(tree, ignore, mask);
+export function treeTools(tree: Tree, ignore: readonly string[], mask: Mask): ModelTool[] {
+  const view = new TreeView(tree, ignore, mask);
   return [
     tool(
       "read",
@@ -39,7 +39,7 @@ function tool<Input>(
   description: string,
   shape: z.ZodType<Input>,
   use: (input: Input) => Promise<string>,
-): Tool {
+): ModelTool {
   const { $schema: _draft, ...schema } = z.toJSONSchema(shape);
   return {
     name,
@@ -52,7 +52,7 @@ function tool<Input>(
   };
 }
 
-class View {
+class TreeView {
   readonly #tree: Tree;
   readonly #isIgnored: (path: string) => boolean;
   readonly #mask: Mask;

@@ -1,11 +1,11 @@
 import type { GateResult } from "../core/gates.ts";
-import type { Step } from "./plan.ts";
-import { type Run, runGate } from "./run-gate.ts";
+import type { GateStep } from "./plan.ts";
+import { type PipelineRun, runGate } from "./run-gate.ts";
 
 /** Proofmark's own records are no part of the change, but a secret pasted into one would be committed all the same. */
 export async function withSecretsInBookkeeping(
-  run: Run,
-  step: Step,
+  run: PipelineRun,
+  step: GateStep,
   result: GateResult,
 ): Promise<GateResult> {
   if (step.gate !== "secrets" || !run.bookkeeping || run.config.gates.secrets === "off") return result;

@@ -1,26 +1,26 @@
 import type { Finding } from "../core/finding.ts";
+import { toFindings } from "../core/fingerprint.ts";
 import { type GateName, type GateResult, skipped } from "../core/gates.ts";
-import { toFindings } from "../core/identify.ts";
 import { isBlocking } from "../core/policy.ts";
 import { linesOf } from "../core/text.ts";
-import { sift } from "../core/waiver.ts";
+import { applyWaivers } from "../core/waiver.ts";
 import { withSecretsInBookkeeping } from "./bookkeeping.ts";
 import { maskFor } from "./masking.ts";
 import { withoutInherited } from "./merge-in-progress.ts";
-import { type Outcome, rowOf } from "./outcome.ts";
-import type { Step } from "./plan.ts";
-import { type Run, runGate } from "./run-gate.ts";
+import { type GateOutcome, rowOf } from "./outcome.ts";
+import type { GateStep } from "./plan.ts";
+import { type PipelineRun, runGate } from "./run-gate.ts";
 import { endingOnBlock, withinTimeLimit } from "./time-limit.ts";
 
-export interface Executed extends Outcome {
-  step: Step;
+export interface ExecutedStep extends GateOutcome {
+  step: GateStep;
   result: GateResult;
 }
 
 /** Runs a plan, each gate as soon as those that it waits for are done. */
-export async function execute(run: Run, steps: readonly Step[]): Promise<Executed[]> {
+export async function execute(run: PipelineRun, steps: readonly GateStep[]): Promise<ExecutedStep[]> {
   const timed = endingOnBlock(run);
-  const outcomes = new Map<GateName, Promise<Executed>>();
+  const outcomes = new Map<GateName, Promise<ExecutedStep>>();
   for (const step of steps) {
     const awaited = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []));
     const outcome = awaited.then((earlier) => executeStep(timed, step, earlier));
@@ -31,16 +31,24 @@ export async function execute(run: Run, steps: readonly Step[]): Promise<Execute
   return Promise.all(outcomes.values());
 }
 
-async function executeStep(run: Run, step: Step, earlier: readonly Outcome[]): Promise<Executed> {
+async function executeStep(
+  run: PipelineRun,
+  step: GateStep,
+  earlier: readonly GateOutcome[],
+): Promise<ExecutedStep> {
   const started = performance.now();
   const result = await withSecretsInBookkeeping(run, step, await resultOf(run, step, earlier));
-  const { findings, waived } = sift(await findingsOf(run, step, result), run.waivers);
+  const { findings, waived } = applyWaivers(await findingsOf(run, step, result), run.waivers);
   const row = rowOf(step.gate, result, findings, Math.round(performance.now() - started));
   run.emit({ kind: "finished", row });
   return { row, findings, waived, step, result };
 }
 
-async function resultOf(run: Run, step: Step, earlier: readonly Outcome[]): Promise<GateResult> {
+async function resultOf(
+  run: PipelineRun,
+  step: GateStep,
+  earlier: readonly GateOutcome[],
+): Promise<GateResult> {
   if (step.skip) return skipped(step.skip);
   const blocker = earlier.find(({ row }) => row.result === "FAIL" && step.needs.includes(row.gate));
   if (blocker) return skipped(`not run, because ${blocker.row.gate} failed`);
@@ -52,7 +60,11 @@ async function resultOf(run: Run, step: Step, earlier: readonly Outcome[]): Prom
   );
 }
 
-async function findingsOf(run: Run, { gate, mode }: Step, result: GateResult): Promise<Finding[]> {
+async function findingsOf(
+  run: PipelineRun,
+  { gate, mode }: GateStep,
+  result: GateResult,
+): Promise<Finding[]> {
   const texts = await run.head.readAll(result.findings.map((finding) => finding.file));
   const lines = new Map([...texts].map(([file, text]) => [file, linesOf(maskFor(run.change)(text))]));
   return toFindings(result.findings, {

@@ -1,21 +1,21 @@
 import { type Change, changedLineCount } from "../core/change.ts";
-import { isSetback } from "../core/review/rounds.ts";
+import { resetsCleanCycles } from "../core/review/rounds.ts";
 import { routeOf } from "../core/route.ts";
 import { checkShard } from "../core/shard.ts";
 import type { ChangeSummary, Verdict } from "../core/verdict.ts";
 import { effectsOf } from "../languages/effects.ts";
-import { notesOnEarlierCommits } from "../receipts/branch.ts";
-import { forgetAttempts } from "./attempts.ts";
-import { settleReceipt } from "./earning.ts";
+import { forgetAttempts } from "../state/fix-attempts.ts";
+import { notesOnEarlierCommits } from "../state/receipts/branch-coverage.ts";
+import { wantsAdvice } from "./advisory.ts";
 import { execute } from "./execute.ts";
-import { wantsAdvice } from "./lanes.ts";
+import { issueOrWithdrawReceipt } from "./issue-receipt.ts";
 import { isNarrowed, type JudgeOptions } from "./options.ts";
-import { rulingOn } from "./outcome.ts";
+import { assembleVerdict } from "./outcome.ts";
 import { plan, selectGates } from "./plan.ts";
 import { prepare } from "./prepare.ts";
-import { recorded } from "./record.ts";
-import { asShard, configFor } from "./shards/part.ts";
-import { keepLastRun } from "./verdicts/last-run.ts";
+import { recordInLedger } from "./record.ts";
+import { asShard, configForShard } from "./shards/shard-verdict.ts";
+import { saveLastRun } from "./verdicts/last-run.ts";
 
 /**
  * Judges a change in a git repository. A gate that cannot decide makes a verdict too, with the status
@@ -33,16 +33,20 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
   const isAdvised = route !== "code" && (await wantsAdvice(run.change, run.config));
   const [outcomes, warnings] = await Promise.all([
     execute(
-      { ...run, config: configFor(run.config, shard) },
+      { ...run, config: configForShard(run.config, shard) },
       plan(gates, { ...run, route, isAdvised }, options),
     ),
     notesOnEarlierCommits(run.repository, change.base),
   ]);
   const rows = outcomes.map((outcome) => outcome.row);
-  if (rows.some(({ gate, result }) => result === "FAIL" && isSetback(gate))) {
-    await (await import("../gates/review/state.ts")).noteSetback(run.repository);
+  if (rows.some(({ gate, result }) => result === "FAIL" && resetsCleanCycles(gate))) {
+    await (await import("../state/review-history.ts")).resetCleanCycles(run.repository);
   }
-  const ruling = rulingOn({ profile: run.config.profile, route, change, gates: rows }, outcomes, run.waivers);
+  const ruling = assembleVerdict(
+    { profile: run.config.profile, route, change, gates: rows },
+    outcomes,
+    run.waivers,
+  );
   if (ruling.passed && isWholeRun(options)) await forgetAttempts(run.repository);
   const review = outcomes.find((outcome) => outcome.result.review)?.result.review;
   const verdict: Verdict = {
@@ -51,13 +55,13 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
     notes: [...notes, ...notesOnScope(options, change), ...warnings],
     ms: Math.round(performance.now() - started),
   };
-  const receipt = await settleReceipt(verdict, run, rules, options);
+  const receipt = await issueOrWithdrawReceipt(verdict, run, rules, options);
   const settled = { ...verdict, ...(receipt && { receipt }) };
   // The ledger would take the findings of the other shards for fixed, and this one's ids for final.
   const given = await (shard
     ? asShard(settled, shard, run, outcomes, options)
-    : recorded(settled, run, options));
-  await keepLastRun(run.repository, given);
+    : recordInLedger(settled, run, options));
+  await saveLastRun(run.repository, given);
   return given;
 }
 

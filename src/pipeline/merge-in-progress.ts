@@ -1,17 +1,17 @@
 import { addedLines, type Change } from "../core/change.ts";
 import type { Finding, Observation } from "../core/finding.ts";
 import type { GateResult } from "../core/gates.ts";
-import type { Step } from "./plan.ts";
+import type { GateStep } from "./plan.ts";
 import { GATES } from "./registry.ts";
-import { type Run, runGate } from "./run-gate.ts";
+import { type PipelineRun, runGate } from "./run-gate.ts";
 
 /**
  * During a merge, drops the findings that came in with another parent. Gates know only one base, so a
  * gate that found something is asked again from each other side, and what is new from all of them stays.
  */
 export async function withoutInherited(
-  run: Run,
-  step: Step,
+  run: PipelineRun,
+  step: GateStep,
   result: GateResult,
   earlier: readonly Finding[],
 ): Promise<GateResult> {

@@ -1,11 +1,11 @@
 import type { Finding } from "../core/finding.ts";
 import type { GateName, GateResult } from "../core/gates.ts";
-import { ruleOn, sortFindings, statusOf } from "../core/policy.ts";
+import { decideResult, sortFindings, statusOf } from "../core/policy.ts";
 import type { GateRow, Verdict } from "../core/verdict.ts";
-import { listWaivers, type Waivers } from "../core/waiver.ts";
+import { type ChangeWaivers, listWaivers } from "../core/waiver.ts";
 
 /** A gate's part of a verdict. */
-export interface Outcome {
+export interface GateOutcome {
   row: GateRow;
   findings: Finding[];
   waived: Finding[];
@@ -16,7 +16,7 @@ export function rowOf(gate: GateName, result: GateResult, findings: readonly Fin
   const { summary, gaps, faults, leftOut, tools } = result;
   return {
     gate,
-    ...ruleOn(result, findings),
+    ...decideResult(result, findings),
     ...withoutEmpty({ summary, gaps, faults, leftOut, tools }),
     ...(result.mutants && { mutants: result.mutants }),
     cached: result.cached ?? false,
@@ -25,10 +25,10 @@ export function rowOf(gate: GateName, result: GateResult, findings: readonly Fin
 }
 
 /** As much of a verdict as follows from its gates, whether one machine ran them or several. */
-export function rulingOn(
+export function assembleVerdict(
   judged: Pick<Verdict, "profile" | "route" | "change" | "gates">,
-  outcomes: readonly Outcome[],
-  known: Waivers,
+  outcomes: readonly GateOutcome[],
+  known: ChangeWaivers,
 ): Omit<Verdict, "notes" | "ms"> {
   const status = statusOf(judged.gates);
   const waived = sortFindings(outcomes.flatMap((outcome) => outcome.waived));

@@ -4,14 +4,14 @@ import { type Change, changedLineCount } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
 import { GATE_NAMES, type GateMode, type GateName } from "../core/gates.ts";
 import { defaultMode } from "../core/policy.ts";
-import { type Journey, type Route, reasonToBypass } from "../core/route.ts";
+import { type Route, type RouteInput, reasonToBypass } from "../core/route.ts";
 import { nameOfShard, type Shard } from "../core/shard.ts";
 import { roleOf } from "../languages/roles.ts";
 import type { JudgeOptions } from "./options.ts";
 import { GATES } from "./registry.ts";
 
 /** One gate's part in a run. */
-export interface Step {
+export interface GateStep {
   gate: GateName;
   mode: GateMode;
   /** Why the gate will not run, where that is known beforehand. */
@@ -27,7 +27,7 @@ export interface Step {
 }
 
 /** What a plan is made for. */
-interface Subject {
+interface PlanInput {
   change: Change;
   config: Config;
   route: Route;
@@ -55,9 +55,9 @@ export function selectGates({ job = "run", only, skip = [], from }: JudgeOptions
 
 export function plan(
   gates: readonly GateName[],
-  { change, config, route, isAdvised }: Subject,
+  { change, config, route, isAdvised }: PlanInput,
   options: JudgeOptions,
-): Step[] {
+): GateStep[] {
   const isExact = options.only !== undefined;
   const sources = change.files.filter(({ path }) => roleOf(path) === "source");
   const journey = { route, isAdvised, profile: config.profile, sourceLines: changedLineCount(sources) };
@@ -66,7 +66,7 @@ export function plan(
     if (change.files.length === 0) return "nothing changed";
     return isExact ? undefined : reasonToSkip(gate, config, journey);
   };
-  const steps = gates.map((gate, index): Step => {
+  const steps = gates.map((gate, index): GateStep => {
     const configured = config.gates[gate];
     const earlier = gates.slice(0, index);
     const needs = earlier.filter((other) => dependsOn(gate, other));
@@ -86,7 +86,7 @@ export function plan(
  * Mutants are divided. The scans, which are cheap, and the tests, which mutants depend on, run in every shard. The
  * rest stay together in the first, so that the reviewer is told what they found.
  */
-function divide(steps: readonly Step[], shard: Shard): Step[] {
+function divide(steps: readonly GateStep[], shard: Shard): GateStep[] {
   const divided = steps.find(({ gate, skip }) => gate === "mutation" && !skip);
   const skip = `left to shard ${nameOfShard({ ...shard, index: 1 })}`;
   return steps.map((step) => {
@@ -96,7 +96,7 @@ function divide(steps: readonly Step[], shard: Shard): Step[] {
   });
 }
 
-function reasonToSkip(gate: GateName, { gates }: Config, journey: Journey): string | undefined {
+function reasonToSkip(gate: GateName, { gates }: Config, journey: RouteInput): string | undefined {
   if (gates[gate] === "off") return "switched off in the configuration";
   return reasonToBypass(gate, GATES[gate].kind === "scan", journey);
 }

@@ -5,22 +5,22 @@ import { withReviewer } from "../config/reviewer.ts";
 import { compare } from "../platform/git/comparison.ts";
 import { Repository } from "../platform/git/repository.ts";
 import { Tree } from "../platform/git/tree.ts";
-import { openCache, type Store } from "../platform/store.ts";
-import { withOversight } from "./lanes.ts";
+import { type CacheStore, openCache } from "../platform/store.ts";
+import { withOversight } from "./advisory.ts";
 import type { JudgeOptions } from "./options.ts";
 import { readChange } from "./read-change.ts";
-import type { Run } from "./run-gate.ts";
+import type { PipelineRun } from "./run-gate.ts";
 import { loadWaivers } from "./waivers.ts";
 
-interface Prepared {
-  run: Run;
+interface PreparedRun {
+  run: PipelineRun;
   /** The repository's configuration, without what the call lays over it. */
   rules: Config;
   notes: string[];
 }
 
 /** Reads all that a run needs before its first gate: the change, the configuration and the waivers. */
-export async function prepare(options: JudgeOptions): Promise<Prepared> {
+export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
   const cwd = path.resolve(options.cwd ?? ".");
   const repository = await Repository.open(cwd);
   const comparison = await compare(repository, options.change ?? { kind: "uncommitted" });
@@ -73,7 +73,7 @@ function isAudit({ change }: JudgeOptions): boolean {
   return change?.kind === "full" || (change?.kind === "range" && change.from === undefined);
 }
 
-function cacheOf(repository: Repository, options: JudgeOptions): Store {
+function cacheOf(repository: Repository, options: JudgeOptions): CacheStore {
   const store = openCache(repository);
   return options.cache === false ? { get: async () => undefined, set: store.set } : store;
 }

@@ -4,19 +4,19 @@ import type { Change, ChangedFile } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
 import { count, listSome } from "../core/text.ts";
 import { codeTree } from "../platform/git/code-tree.ts";
-import type { Comparison } from "../platform/git/comparison.ts";
+import type { TreeComparison } from "../platform/git/comparison.ts";
 import { readChangedFiles } from "../platform/git/diff.ts";
-import { changedEntries, type EntryPair } from "../platform/git/entries.ts";
+import { listChangedEntries, type TreeEntryPair } from "../platform/git/entries.ts";
 import type { Repository } from "../platform/git/repository.ts";
 
-export interface Scope {
+export interface PathScope {
   /** The folder that `paths` are relative to. */
   cwd: string;
   paths: readonly string[];
   ignore: readonly string[];
 }
 
-export interface ReadChange {
+export interface LoadedChange {
   change: Change;
   /** During a merge, the same files set against each of the other parents. */
   otherSides: Change[];
@@ -28,9 +28,9 @@ export interface ReadChange {
 /** Reads the files of a comparison that are in scope. */
 export async function readChange(
   repository: Repository,
-  comparison: Comparison,
-  scope: Scope,
-): Promise<ReadChange> {
+  comparison: TreeComparison,
+  scope: PathScope,
+): Promise<LoadedChange> {
   const { otherParents, ...sides } = comparison;
   const codeFrom = async (parent: string): Promise<{ base: string; tree: string }> => {
     const [base, tree] = await Promise.all([codeTree(repository, parent), codeTree(repository, sides.tree)]);
@@ -39,7 +39,7 @@ export async function readChange(
   const [pairs = [], ...otherPairs] = await Promise.all(
     [sides.base, ...otherParents].map(async (parent) => {
       const code = await codeFrom(parent);
-      return changedEntries(repository, code.base, code.tree);
+      return listChangedEntries(repository, code.base, code.tree);
     }),
   );
   const otherPaths = otherPairs.map((list) => new Set(list.map((pair) => pair.path)));
@@ -50,7 +50,7 @@ export async function readChange(
   const ignored = new Set(named.filter((pair) => pathsOf(pair).every(isIgnored)).map((pair) => pair.path));
   const judged = new Set(named.map((pair) => pair.path).filter((name) => !ignored.has(name)));
 
-  const against = async (base: string, list: readonly EntryPair[]): Promise<Change> => {
+  const against = async (base: string, list: readonly TreeEntryPair[]): Promise<Change> => {
     const inScope = list.filter((pair) => judged.has(pair.path));
     const code = await codeFrom(base);
     return { ...sides, base, code, files: await readChangedFiles(repository, code, inScope) };
@@ -65,18 +65,18 @@ export async function readChange(
     notes.push("A merge is in progress: only what differs from every parent counts as new.");
   if (ignored.size > 0)
     notes.push(`The configuration ignores ${count(ignored.size, "file")}: ${listSome([...ignored])}.`);
-  const bookkeeping = scope.paths.length === 0 ? await bookkeepingOf(repository, change, pairs) : undefined;
+  const bookkeeping = scope.paths.length === 0 ? await readBookkeeping(repository, change, pairs) : undefined;
   return { change, otherSides, bookkeeping, notes };
 }
 
-async function bookkeepingOf(
+async function readBookkeeping(
   repository: Repository,
   { code, ...change }: Change,
-  inCode: readonly EntryPair[],
+  inCode: readonly TreeEntryPair[],
 ): Promise<Change | undefined> {
   if (code?.tree === change.tree) return undefined;
   const taken = new Set(inCode.map((pair) => pair.path));
-  const pairs = (await changedEntries(repository, change.base, change.tree)).filter(
+  const pairs = (await listChangedEntries(repository, change.base, change.tree)).filter(
     (pair) => !taken.has(pair.path),
   );
   return pairs.length > 0
@@ -84,7 +84,7 @@ async function bookkeepingOf(
     : undefined;
 }
 
-function pathsOf({ before, after }: EntryPair): string[] {
+function pathsOf({ before, after }: TreeEntryPair): string[] {
   return [before, after].flatMap((entry) => entry?.path ?? []);
 }
 
@@ -92,9 +92,9 @@ async function matcherOf(globs: readonly string[]): Promise<(path: string) => bo
   return globs.length === 0 ? () => false : (await import("../core/globs.ts")).matcher(globs);
 }
 
-function narrow(repository: Repository, pairs: EntryPair[], { cwd, paths }: Scope): EntryPair[] {
+function narrow(repository: Repository, pairs: TreeEntryPair[], { cwd, paths }: PathScope): TreeEntryPair[] {
   if (paths.length === 0) return pairs;
-  const chosen = new Set<EntryPair>();
+  const chosen = new Set<TreeEntryPair>();
   for (const given of paths) {
     const absolute = resolveFolders(path.resolve(cwd, given));
     const prefix = path.relative(repository.root, absolute);

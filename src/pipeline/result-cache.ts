@@ -1,12 +1,12 @@
 import type { Config } from "../config/config.ts";
-import { type Change, codeOf } from "../core/change.ts";
+import { type Change, codeTreesOf } from "../core/change.ts";
 import type { GateResult } from "../core/gates.ts";
 import { stampOf, toolchainStamp } from "../platform/stamps.ts";
-import type { Store } from "../platform/store.ts";
-import type { Step } from "./plan.ts";
+import type { CacheStore } from "../platform/store.ts";
+import type { GateStep } from "./plan.ts";
 
 /** A result, with the state of everything outside the trees that it was drawn from. */
-interface Entry {
+interface ResultCacheEntry {
   result: GateResult;
   stamps: Record<string, string>;
 }
@@ -19,8 +19,8 @@ export interface CachedResult {
 
 /** One gate's place in the cache. It holds while the trees, the settings and the tools stay the same. */
 export function cachedResult(
-  store: Store,
-  { gate, share }: Step,
+  store: CacheStore,
+  { gate, share }: GateStep,
   change: Change,
   config: Config,
 ): CachedResult {
@@ -28,14 +28,14 @@ export function cachedResult(
   const key = {
     gate,
     share: share && [share.index, share.count],
-    trees: codeOf(change),
+    trees: codeTreesOf(change),
     files: change.files.map((file) => file.path),
     settings,
     toolchain: toolchainStamp(),
   };
   return {
     async recall(): Promise<GateResult | undefined> {
-      const entry = await store.get<Entry>(key);
+      const entry = await store.get<ResultCacheEntry>(key);
       if (!entry?.stamps) return undefined;
       const isCurrent = Object.entries(entry.stamps).every(([input, stamp]) => stampOf(input) === stamp);
       return isCurrent ? { ...entry.result, cached: true } : undefined;
@@ -44,7 +44,7 @@ export function cachedResult(
       // An undecided run also wipes out the one before it, which it has just put in doubt.
       if (result.provisional || result.waiting || result.faults?.length) return store.set(key, {});
       const stamps = Object.fromEntries([...inputs].map((input) => [input, stampOf(input)]));
-      await store.set(key, { result, stamps } satisfies Entry);
+      await store.set(key, { result, stamps } satisfies ResultCacheEntry);
     },
   };
 }

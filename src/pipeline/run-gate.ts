@@ -5,21 +5,21 @@ import type { Finding } from "../core/finding.ts";
 import { faulted, type GateResult, skipped } from "../core/gates.ts";
 import { maskSecrets } from "../core/secrets/mask.ts";
 import type { ProgressEvent } from "../core/verdict.ts";
-import type { Waivers } from "../core/waiver.ts";
+import type { ChangeWaivers } from "../core/waiver.ts";
 import type { GateContext } from "../gates/gate.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import { Tree } from "../platform/git/tree.ts";
-import type { Store } from "../platform/store.ts";
+import type { CacheStore } from "../platform/store.ts";
 import { maskResult } from "./masking.ts";
-import type { Step } from "./plan.ts";
+import type { GateStep } from "./plan.ts";
 import { GATES } from "./registry.ts";
 import { cachedResult } from "./result-cache.ts";
 
 /** A run earns no receipt if a gate was skipped for this reason. */
-export const OWED = "comes before --from, and has no remembered result";
+export const SKIPPED_BEFORE_FROM = "comes before --from, and has no remembered result";
 
 /** What the gates of one run share. */
-export interface Run {
+export interface PipelineRun {
   repository: Repository;
   config: Config;
   change: Change;
@@ -29,8 +29,8 @@ export interface Run {
   bookkeeping?: Change;
   base: Tree;
   head: Tree;
-  cache: Store;
-  waivers: Waivers;
+  cache: CacheStore;
+  waivers: ChangeWaivers;
   isAudit: boolean;
   suiteRuns: GateContext["suiteRuns"];
   signal: AbortSignal;
@@ -41,8 +41,8 @@ export interface Run {
 
 /** Runs one gate on one change, or recalls its result. A gate that crashes has not decided. */
 export async function runGate(
-  run: Run,
-  step: Step,
+  run: PipelineRun,
+  step: GateStep,
   change: Change,
   earlier: readonly Finding[],
 ): Promise<GateResult> {
@@ -51,7 +51,7 @@ export async function runGate(
   const cached = kind === "model" ? undefined : cachedResult(run.cache, step, change, run.config);
   const recalled = await cached?.recall();
   if (recalled) return recalled;
-  if (step.rememberedOnly) return skipped(OWED);
+  if (step.rememberedOnly) return skipped(SKIPPED_BEFORE_FROM);
 
   const inputs = new Set<string>();
   let result: GateResult;
@@ -68,8 +68,8 @@ export async function runGate(
 }
 
 export function contextFor(
-  run: Run,
-  step: Pick<Step, "gate" | "after" | "share">,
+  run: PipelineRun,
+  step: Pick<GateStep, "gate" | "after" | "share">,
   change: Change,
   inputs: Set<string>,
 ): Omit<GateContext, "earlier"> {
@@ -96,7 +96,7 @@ export function contextFor(
     waivers: run.waivers.inForce,
     progress: (doing) => run.emit({ kind: "step", gate: step.gate, doing: maskSecrets(doing) }),
     async withWorkspace(tree, use) {
-      const { withWorkspace } = await import("../platform/workspace/pool.ts");
+      const { withWorkspace } = await import("../workspace/pool.ts");
       return withWorkspace(repository, tree, settings, async (workspace) => {
         const outcome = await use(workspace);
         for (const input of workspace.inputs()) inputs.add(input);

@@ -1,13 +1,13 @@
 import type { GateName, GateResult } from "../core/gates.ts";
-import { owed } from "../core/owed.ts";
+import { postponed } from "../core/postponed.ts";
 import { GATES } from "./registry.ts";
-import type { Run } from "./run-gate.ts";
+import type { PipelineRun } from "./run-gate.ts";
 
 /** Long enough for a quick tool to add its findings to the same report. */
 const GRACE_MS = 2000;
 
 /** Brings a run's time limit forward once a gate blocks: no result that is still to come can make it pass. */
-export function endingOnBlock(run: Run): Run {
+export function endingOnBlock(run: PipelineRun): PipelineRun {
   if (!run.timeUp) return run;
   const blocked = new AbortController();
   return {
@@ -23,9 +23,9 @@ export function endingOnBlock(run: Run): Run {
 
 /** Under a time limit the scans always finish, tools are stopped when it is reached, and no model is asked. */
 export async function withinTimeLimit(
-  run: Run,
+  run: PipelineRun,
   gate: GateName,
-  work: (run: Run) => Promise<GateResult>,
+  work: (run: PipelineRun) => Promise<GateResult>,
 ): Promise<GateResult> {
   const { timeUp, config, signal } = run;
   const { kind } = GATES[gate];
@@ -33,13 +33,13 @@ export async function withinTimeLimit(
   if (!timeUp || kind === "scan" || isIdle) return work(run);
 
   const hasModel = Object.keys(config.models).length > 0 || config.review.model !== undefined;
-  if (kind === "model") return hasModel ? owed() : work(run);
+  if (kind === "model") return hasModel ? postponed() : work(run);
   const asksModel = (gate === "tests" && config.test.draft) || (gate === "smoke" && config.smoke.generate);
-  if (timeUp.aborted || (hasModel && asksModel)) return owed();
+  if (timeUp.aborted || (hasModel && asksModel)) return postponed();
   try {
     return await work({ ...run, signal: AbortSignal.any([signal, timeUp]) });
   } catch (error) {
     if (signal.aborted || !timeUp.aborted) throw error;
-    return owed();
+    return postponed();
   }
 }

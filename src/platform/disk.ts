@@ -7,7 +7,7 @@ export function realPath(file: string): string {
     return fs.realpathSync.native(file);
   } catch (error) {
     const folder = realPath(path.dirname(file));
-    const isDangling = (error as NodeJS.ErrnoException).code === "ENOENT" && isTaken(file);
+    const isDangling = (error as NodeJS.ErrnoException).code === "ENOENT" && pathExists(file);
     return isDangling
       ? realPath(path.resolve(folder, fs.readlinkSync(file)))
       : path.join(folder, path.basename(file));
@@ -15,16 +15,16 @@ export function realPath(file: string): string {
 }
 
 /** Whether anything has this name, even a link to nothing. */
-export function isTaken(file: string): boolean {
+export function pathExists(file: string): boolean {
   return fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 }
 
 /** Undefined unless it is a regular file: reading a pipe or a device might never end. */
-export function bytesAt(file: string): Buffer | undefined {
+export function readBytesIfFile(file: string): Buffer | undefined {
   return fs.existsSync(file) && fs.statSync(file).isFile() ? fs.readFileSync(file) : undefined;
 }
 
 /** As UTF-8. Empty unless it is a regular file. */
-export function textAt(file: string): string {
-  return bytesAt(file)?.toString() ?? "";
+export function readTextIfFile(file: string): string {
+  return readBytesIfFile(file)?.toString() ?? "";
 }

@@ -5,11 +5,11 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
-import { entriesOf } from "./workspace/files.ts";
+import { entriesOf } from "./files.ts";
 
 /** Names this machine in a lock or a lease, since a process id means nothing on another. */
 export const HOST = digest(os.hostname()).slice(0, 8);
-const PATIENCE_MS = 30_000;
+const WAIT_LIMIT_MS = 30_000;
 const RETRY_MS = 15;
 /** A holder on another machine cannot be asked whether it lives, and no lock is held for long. */
 const LONGEST_HOLD_MS = 10 * 60_000;
@@ -21,7 +21,7 @@ const LONGEST_HOLD_MS = 10 * 60_000;
  */
 export async function withLock<T>(lock: string, work: () => T | Promise<T>): Promise<T> {
   const holder = `${HOST}.${process.pid}.${randomUUID()}`;
-  const deadline = performance.now() + PATIENCE_MS;
+  const deadline = performance.now() + WAIT_LIMIT_MS;
   while (!take(lock, holder)) {
     if (performance.now() > deadline) {
       throw new UsageError(

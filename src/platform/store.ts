@@ -5,7 +5,7 @@ import { writeAtomically } from "./atomic.ts";
 import { VERSION } from "./package.ts";
 
 /** A cache of JSON values. Losing an entry costs time and nothing else, so it never throws. */
-export interface Store {
+export interface CacheStore {
   get<T>(key: unknown): Promise<T | undefined>;
   set(key: unknown, value: unknown): Promise<void>;
 }
@@ -14,7 +14,7 @@ const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 const PRUNE_EVERY_MS = 24 * 60 * 60 * 1000;
 
 /** `salt` is part of every key: entries written under another salt are never seen. */
-export function openStore(directory: string, salt: string): Store {
+export function openStore(directory: string, salt: string): CacheStore {
   const fileOf = (key: unknown): string => path.join(directory, `${digest(salt, key)}.json`);
   let pruned: Promise<void> | undefined;
   return {
@@ -38,13 +38,13 @@ export function openStore(directory: string, salt: string): Store {
 }
 
 /** A repository's cache, for this release. */
-export function openCache({ stateDir }: { stateDir: string }): Store {
+export function openCache({ stateDir }: { stateDir: string }): CacheStore {
   return openStore(path.join(stateDir, "cache"), VERSION);
 }
 
 /** The value stored under `key`, worked out and stored if there is none. */
 export async function remembered<T>(
-  store: Store | undefined,
+  store: CacheStore | undefined,
   key: unknown,
   work: () => Promise<T>,
 ): Promise<T> {

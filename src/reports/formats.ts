@@ -1,18 +1,18 @@
 import type { DiffFile } from "../core/diff.ts";
 import type { Verdict } from "../core/verdict.ts";
-import type { Style } from "./text/style.ts";
+import type { TerminalStyle } from "./text/style.ts";
 import { renderText } from "./text.ts";
 
 /** What a renderer may need besides the verdict. */
-export interface Setting {
-  style: Style;
+export interface RenderContext {
+  style: TerminalStyle;
   /** Proofmark's own. */
   version: string;
   /** The change itself; undefined when git no longer has it. */
   diff(): Promise<DiffFile[] | undefined>;
 }
 
-export type Render = (verdict: Verdict, setting: Setting) => string | Promise<string>;
+export type ReportRenderer = (verdict: Verdict, setting: RenderContext) => string | Promise<string>;
 
 /** All but the first two load when they are asked for. */
 export const FORMATS = {
@@ -23,7 +23,7 @@ export const FORMATS = {
   markdown: async (verdict) => (await import("./markdown.ts")).renderMarkdown(verdict),
   github: async (verdict, { style }) => (await import("./github.ts")).renderGithub(verdict, style),
   gitlab: async (verdict) => (await import("./gitlab.ts")).renderCodeQuality(verdict),
-} satisfies Record<string, Render>;
+} satisfies Record<string, ReportRenderer>;
 
 export type Format = keyof typeof FORMATS;
 

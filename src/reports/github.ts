@@ -3,11 +3,11 @@ import type { Finding } from "../core/finding.ts";
 import { groupBy } from "../core/lists.ts";
 import { clip, count } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
-import { harmless, harmlessLines } from "./harmless.ts";
 import { joinedWithin } from "./markdown/blocks.ts";
-import { graded, gradeSection } from "./markdown/findings.ts";
+import { groupBySeverity, severitySection } from "./markdown/findings.ts";
 import { summaryBlocks } from "./markdown/summary.ts";
-import type { Style } from "./text/style.ts";
+import { sanitizeLine, sanitizeLines } from "./sanitize.ts";
+import type { TerminalStyle } from "./text/style.ts";
 import { renderText } from "./text.ts";
 import { faultsIn, gapsOf, levelOf, messageFor } from "./wording.ts";
 
@@ -25,14 +25,14 @@ const LONGEST_TITLE = 255;
 const LONGEST_MESSAGE = 4000;
 const SUMMARY_BYTES = 1024 * 1024;
 
-export function renderGithub(verdict: Verdict, style: Style): string {
+export function renderGithub(verdict: Verdict, style: TerminalStyle): string {
   return annotationsOf(verdict).map(commandFor).join("") + renderText(verdict, style);
 }
 
 /** Markdown to follow the `used` bytes that the step's summary has. GitHub shows nothing of one that is too long. */
 export function renderJobSummary(verdict: Verdict, used: number): string {
-  const grades = graded(verdict.findings).filter(({ numbered }) => numbered.length > 0);
-  const blocks = [...summaryBlocks(verdict, []), ...grades.flatMap(gradeSection)];
+  const grades = groupBySeverity(verdict.findings).filter(({ numbered }) => numbered.length > 0);
+  const blocks = [...summaryBlocks(verdict, []), ...grades.flatMap(severitySection)];
   const lead = used > 0 ? "\n\n" : "";
   const summary = joinedWithin(blocks, SUMMARY_BYTES - used - lead.length);
   return summary && lead + summary;
@@ -77,10 +77,10 @@ function annotationFor(finding: Finding): Annotation {
 
 function commandFor({ level, title, message, file = "", line = 0 }: Annotation): string {
   const properties = Object.entries({
-    file: harmless(file),
+    file: sanitizeLine(file),
     line: file && line > 0 ? String(line) : "",
-    title: clip(harmless(title), LONGEST_TITLE),
+    title: clip(sanitizeLine(title), LONGEST_TITLE),
   }).flatMap(([name, value]) => (value ? `${name}=${value.replace(/[%:,]/g, encodeURIComponent)}` : []));
-  const data = clip(harmlessLines(message).join("\n"), LONGEST_MESSAGE).replace(/[%\n]/g, encodeURIComponent);
+  const data = clip(sanitizeLines(message).join("\n"), LONGEST_MESSAGE).replace(/[%\n]/g, encodeURIComponent);
   return `::${level} ${properties.join(",")}::${data}\n`;
 }

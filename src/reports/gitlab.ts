@@ -3,12 +3,12 @@ import type { Finding } from "../core/finding.ts";
 import { digest } from "../core/hash.ts";
 import { squeeze } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
-import { harmless } from "./harmless.ts";
+import { sanitizeLine } from "./sanitize.ts";
 import { faultsIn, gapsOf } from "./wording.ts";
 
 export function renderCodeQuality(verdict: Verdict): string {
   const issues = verdict.findings.map((finding) => ({
-    description: harmless(squeeze(`${finding.issue} ${finding.suggestion}`)),
+    description: sanitizeLine(squeeze(`${finding.issue} ${finding.suggestion}`)),
     check_name: `${finding.gate}/${finding.rule}`,
     fingerprint: finding.id,
     severity: severityOf(finding),
@@ -21,7 +21,7 @@ export function renderCodeQuality(verdict: Verdict): string {
 /** An empty report would read as clean. Every entry needs a place, so these are given the repository's root. */
 function unchecked(verdict: Verdict): object[] {
   const entry = (kind: string, severity: string, text: string): object => ({
-    description: harmless(squeeze(`${kind}: ${text}`)),
+    description: sanitizeLine(squeeze(`${kind}: ${text}`)),
     check_name: "proofmark/unchecked",
     fingerprint: digest(kind, text),
     severity,

@@ -12,7 +12,7 @@ export interface Headline {
 /** It never reads as clean when something went unchecked. */
 export function headlineOf(verdict: Verdict): Headline {
   const { look, label, text } = headline(verdict);
-  return { look, label, text: [text, ...caveats(verdict), ...onReceipt(verdict)].join(" ") };
+  return { look, label, text: [text, ...caveats(verdict), ...receiptSentences(verdict)].join(" ") };
 }
 
 function headline(verdict: Verdict): Headline {
@@ -63,7 +63,7 @@ function caveats({ gates, change, shard }: Verdict): string[] {
   ];
 }
 
-export function onReceipt({ receipt }: Verdict): string[] {
+export function receiptSentences({ receipt }: Verdict): string[] {
   if (!receipt) return [];
   if (!receipt.earned) return [`No receipt: ${receipt.reason}.`];
   return [receipt.reason ? `The receipt is not enough: it ${receipt.reason}.` : "Receipt earned."];

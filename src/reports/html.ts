@@ -7,7 +7,7 @@ import { gatesSection } from "./html/gates.ts";
 import { lanesSection } from "./html/lanes.ts";
 import { html } from "./html/markup.ts";
 import { masthead } from "./html/masthead.ts";
-import { bullets, type Section, sectionOf } from "./html/parts.ts";
+import { bullets, type PageSection, sectionOf } from "./html/parts.ts";
 import { reviewSection } from "./html/review.ts";
 import { summary } from "./html/summary.ts";
 import { waiversSection } from "./html/waivers.ts";
@@ -29,6 +29,6 @@ export function renderHtml(verdict: Verdict, diff: readonly DiffFile[] | undefin
   );
 }
 
-function notesSection({ notes }: Verdict): Section | undefined {
+function notesSection({ notes }: Verdict): PageSection | undefined {
   return notes.length > 0 ? { id: "notes", title: "Notes", body: bullets(notes) } : undefined;
 }

@@ -2,21 +2,21 @@ import { groupBy } from "../core/lists.ts";
 import { count } from "../core/text.ts";
 import type { GateRow, Verdict } from "../core/verdict.ts";
 import type { ListedWaiver } from "../core/waiver.ts";
-import { headlineOf, onReceipt } from "./headline.ts";
+import { headlineOf, receiptSentences } from "./headline.ts";
 import { bullets, joined, section, tableIfAny } from "./markdown/blocks.ts";
 import { code, prose } from "./markdown/escape.ts";
-import { type Grade, graded, gradeSection } from "./markdown/findings.ts";
+import { groupBySeverity, type SeverityGroup, severitySection } from "./markdown/findings.ts";
 import { reviewSections } from "./markdown/review.ts";
 import { ICONS, overview } from "./markdown/summary.ts";
 import { faultsOf, gapsOf, place } from "./wording.ts";
 
 /** The whole verdict as a document to keep. Nothing is left out for length. */
 export function renderMarkdown(verdict: Verdict): string {
-  const grades = graded(verdict.findings);
+  const grades = groupBySeverity(verdict.findings);
   return joined([
     "# Proofmark report",
     ...summary(verdict, grades),
-    ...grades.flatMap(gradeSection),
+    ...grades.flatMap(severitySection),
     ...reviewSections(verdict, grades),
     ...waiverSections(verdict),
     ...section("## Left out", [bullets(verdict.gates.flatMap(leftOutItems))]),
@@ -24,7 +24,7 @@ export function renderMarkdown(verdict: Verdict): string {
   ]);
 }
 
-function summary(verdict: Verdict, grades: readonly Grade[]): string[] {
+function summary(verdict: Verdict, grades: readonly SeverityGroup[]): string[] {
   const { gates, notes } = verdict;
   const { look, label, text } = headlineOf(verdict);
   return [
@@ -76,6 +76,7 @@ function leftOutItems({ gate, leftOut = [] }: GateRow): string[] {
 
 function receipt(verdict: Verdict): string[] {
   const { base, tree } = verdict.change;
-  const [outcome = "No receipt: only a whole run that passes a change earns one."] = onReceipt(verdict);
+  const [outcome = "No receipt: only a whole run that passes a change earns one."] =
+    receiptSentences(verdict);
   return ["## Receipt", prose(outcome), bullets([`Base tree: ${code(base)}`, `Judged tree: ${code(tree)}`])];
 }

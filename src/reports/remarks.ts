@@ -1,12 +1,12 @@
 // What there is to say besides the findings, as plain text that each format escapes.
 import { groupBy } from "../core/lists.ts";
-import type { AdvisoryItem, Lanes } from "../core/review/lanes/advice.ts";
+import type { AdvisoryItem, LaneRecords } from "../core/review/advisory.ts";
 import type { ReviewSummary } from "../core/review/summary.ts";
 import { clip, listSome, squeeze } from "../core/text.ts";
 import type { GateRow, Verdict } from "../core/verdict.ts";
 import type { ListedWaiver } from "../core/waiver.ts";
 import { placeOf } from "./text/findings.ts";
-import { atMost, droppedIn, laneStatus } from "./wording.ts";
+import { advisoryStatus, atMost, droppedIn } from "./wording.ts";
 
 const MOST_BRIEF_ITEMS = 5;
 const LONGEST_CLAIM = 100;
@@ -16,13 +16,13 @@ const LANE_TITLES: Record<string, string> = {
   prose: "Check of agents' instructions",
   overseer: "Second opinion from another model",
   shadow: "Checks on trial, recorded but not shown",
-} satisfies Record<keyof Lanes, string>;
+} satisfies Record<keyof LaneRecords, string>;
 
-type Section = [title: string, items: string[]];
+type RemarkSection = [title: string, items: string[]];
 
 /** Only the sections that have items. What went unchecked comes last. */
-export function remarksOf(verdict: Verdict): Section[] {
-  const unchecked: Section[] = [
+export function remarksOf(verdict: Verdict): RemarkSection[] {
+  const unchecked: RemarkSection[] = [
     ["Not checked", verdict.gates.flatMap((row) => named(row, row.gaps))],
     ["Could not decide", verdict.gates.flatMap((row) => named(row, row.faults))],
   ];
@@ -30,7 +30,7 @@ export function remarksOf(verdict: Verdict): Section[] {
 }
 
 /** The remarks besides gaps and faults. */
-export function asidesOf(verdict: Verdict): Section[] {
+export function asidesOf(verdict: Verdict): RemarkSection[] {
   const { gates, review, notes, waived = [], waivers = [] } = verdict;
   const short = (text: string): string => clip(squeeze(text), LONGEST_CLAIM);
   // Several passes may have made one claim.
@@ -38,7 +38,7 @@ export function asidesOf(verdict: Verdict): Section[] {
   const dropped = droppedIn(review).map(
     (claim) => `${placeOf(claim)} ${short(claim.issue)} (${short(claim.reason)})`,
   );
-  const sections: Section[] = [
+  const sections: RemarkSection[] = [
     ["Advice", laneLines(review)],
     ["Fixed", briefly(fixed)],
     ["Claims that did not hold up", briefly(dropped)],
@@ -55,7 +55,7 @@ export function asidesOf(verdict: Verdict): Section[] {
 function laneLines(review: ReviewSummary | undefined): string[] {
   return [
     ...Object.entries(review?.lanes ?? {}).map(
-      ([lane, record]) => `${LANE_TITLES[lane]} (${lane}): ${laneStatus(record)}`,
+      ([lane, record]) => `${LANE_TITLES[lane]} (${lane}): ${advisoryStatus(record)}`,
     ),
     ...(review?.advisory ?? []).map(adviceLine),
   ];

@@ -1,7 +1,7 @@
 // What every format says in the same words. Nothing here is escaped: that is each format's own job.
 import type { Evidence, Finding } from "../core/finding.ts";
 import { distinctBy, groupBy } from "../core/lists.ts";
-import type { LaneRecord } from "../core/review/lanes/advice.ts";
+import type { LaneRecord } from "../core/review/advisory.ts";
 import type { DroppedClaim, ReviewSummary } from "../core/review/summary.ts";
 import { isAtLeast } from "../core/severity.ts";
 import { count, squeeze } from "../core/text.ts";
@@ -20,7 +20,7 @@ export function evidenceLine({ status, text }: Evidence): string {
 }
 
 /** "2,000". */
-export function figure(amount: number): string {
+export function formatNumber(amount: number): string {
   return amount.toLocaleString("en");
 }
 
@@ -66,7 +66,7 @@ export function skippedAlike(rows: readonly GateRow[]): Map<string, GateRow[]> {
 }
 
 /** A mutant's line as the tests saw it, if the edit lies within that line and leaves something of it. */
-export function brokenLine({ line, column = 1, original, replacement = "", excerpt }: Finding): string[] {
+export function mutatedLine({ line, column = 1, original, replacement = "", excerpt }: Finding): string[] {
   const code = excerpt?.lines[line - excerpt.start] ?? "";
   if (original === undefined || !code.startsWith(original, column - 1)) return [];
   const broken = code.slice(0, column - 1) + squeeze(replacement) + code.slice(column - 1 + original.length);
@@ -85,7 +85,7 @@ export function reviewEffort(review: ReviewSummary): string {
     selfReviewed && "self-reviewed",
     models.join(", "),
     count(calls, "model call"),
-    isMetered && `${count(tokens.input, "token")} in, ${figure(tokens.output)} out`,
+    isMetered && `${count(tokens.input, "token")} in, ${formatNumber(tokens.output)} out`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
@@ -96,7 +96,7 @@ export function droppedIn(review: ReviewSummary | undefined): DroppedClaim[] {
 }
 
 /** "ran (local).", or the status with its reason. */
-export function laneStatus({ status, model, reason, unanchored }: LaneRecord): string {
+export function advisoryStatus({ status, model, reason, unanchored }: LaneRecord): string {
   const lost = unanchored ? `Dropped ${count(unanchored, "remark")} whose quote is not in the file.` : "";
   return [`${status}${model ? ` (${model})` : ""}.`, reason, lost].filter(Boolean).join(" ");
 }
@@ -106,10 +106,10 @@ export function blockingFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(b.blocking) - Number(a.blocking));
 }
 
-export type Level = "error" | "warning" | "note";
+export type AnnotationLevel = "error" | "warning" | "note";
 
 /** Hosts fail a check on an error, so only what blocks is one. */
-export function levelOf({ blocking, severity }: Finding): Level {
+export function levelOf({ blocking, severity }: Finding): AnnotationLevel {
   if (blocking) return "error";
   return isAtLeast(severity, "P2") ? "warning" : "note";
 }

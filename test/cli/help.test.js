@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { callMeantBy } from "../../src/cli/help.ts";
+import { suggestCommand } from "../../src/cli/help.ts";
 import { program } from "../../src/cli/main.ts";
 import { which } from "../../src/platform/process/which.ts";
 import { checkoutRoot, Project, project, tempDir } from "../support/project.js";
@@ -52,7 +52,7 @@ test.each([
   ["test", undefined],
   ["--fix", undefined],
 ])("the first word %j suggests %j", (word, call) => {
-  expect(callMeantBy(word, program)).toBe(call);
+  expect(suggestCommand(word, program)).toBe(call);
 });
 
 test("a mistyped command exits 2 with a suggestion, but a deleted file of that name is still a path", () => {

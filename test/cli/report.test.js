@@ -3,8 +3,8 @@ import path from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { renderReport } from "../../src/index.ts";
 import { readVerdictFile } from "../../src/pipeline/verdicts/file.ts";
-import { noteOnDrift, readLastRun } from "../../src/pipeline/verdicts/recall.ts";
-import { savedReports, saveReport } from "../../src/pipeline/verdicts/saved-reports.ts";
+import { describeDrift, readLastRun } from "../../src/pipeline/verdicts/recall.ts";
+import { findSavedReports, saveReport } from "../../src/pipeline/verdicts/saved-reports.ts";
 import { Repository } from "../../src/platform/git/repository.ts";
 import { FORMATS, formatOf } from "../../src/reports/formats.ts";
 import { finding, saturated, verdict } from "../reports/samples.js";
@@ -100,7 +100,7 @@ describe("the last run", () => {
   });
 
   test("is known to be old when git no longer has its tree", async () => {
-    expect(await noteOnDrift(await Repository.open(project().root), verdict())).toContain("has moved on");
+    expect(await describeDrift(await Repository.open(project().root), verdict())).toContain("has moved on");
   });
 });
 
@@ -114,8 +114,8 @@ test("saving overwrites no report, and spoils no receipt", async () => {
   const names = [];
   for (const given of [judged, audit, audit]) names.push(path.basename(await saveReport(repository, given)));
   expect(names).toEqual(["2026-03-09_1405_diff.md", "2026-03-09_1405_full.md", "2026-03-09_1405-2_full.md"]);
-  expect([...(await savedReports(repo.root))]).toEqual([[finding().id, `docs/reviews/${names[2]}`]]);
-  expect(await noteOnDrift(repository, judged)).toBeUndefined();
+  expect([...(await findSavedReports(repo.root))]).toEqual([[finding().id, `docs/reviews/${names[2]}`]]);
+  expect(await describeDrift(repository, judged)).toBeUndefined();
   repo.git("add", "--all");
   expect(repo.cli(["verify"]).code).toBe(0);
 });

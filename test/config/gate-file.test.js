@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readGateFile } from "../../src/config/gate-file.ts";
+import { readGateFile } from "../../src/config/code-forge.ts";
 import { scheduleOf } from "../../src/core/review/cycles.ts";
 import { project } from "../support/project.js";
 

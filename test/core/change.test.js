@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { BOOKKEEPING } from "../../src/core/bookkeeping.ts";
-import { addedLines, changedLineCount, codeOf, headLineOf, linesAt } from "../../src/core/change.ts";
+import { addedLines, changedLineCount, codeTreesOf, headLineOf, linesAt } from "../../src/core/change.ts";
 import { matcher } from "../../src/core/globs.ts";
 import { changedFile } from "./review/support.js";
 
@@ -24,7 +24,7 @@ test("results are keyed on the trees without bookkeeping, where there is any", (
     { base: "a", tree: "b" },
     { base: "c", tree: "d" },
   ];
-  expect([codeOf({ ...trees, files: [] }), codeOf({ ...trees, code })]).toEqual([trees, code]);
+  expect([codeTreesOf({ ...trees, files: [] }), codeTreesOf({ ...trees, code })]).toEqual([trees, code]);
 });
 
 test.each([

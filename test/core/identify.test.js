@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { toFindings } from "../../src/core/identify.ts";
+import { toFindings } from "../../src/core/fingerprint.ts";
 
 const findingsIn = (lines, observations, gate = "lint") =>
   toFindings(

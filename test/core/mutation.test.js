@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Campaign } from "../../src/core/mutation/campaign.ts";
-import { mutated } from "../../src/core/mutation/mutant.ts";
+import { applyMutant } from "../../src/core/mutation/mutant.ts";
 import { emptyShare, tally } from "../../src/core/mutation/tally.ts";
+import { MutantQueue } from "../../src/gates/mutation/mutant-queue.ts";
 
 const places = [
   ["a.js", 1],
@@ -14,10 +14,10 @@ const mutants = places.map(([file, line], index) => ({ id: index + 1, file, line
 
 /** The ids of what is left to try, by line, and of what counts, once some fates are known. */
 function standing(fates, exhaustive = false) {
-  const campaign = new Campaign(mutants, exhaustive);
+  const campaign = new MutantQueue(mutants, exhaustive);
   for (const [id, kind] of Object.entries(fates)) campaign.record(mutants[id - 1], { kind });
   return {
-    open: campaign.open().map((line) => line.map(({ id }) => id)),
+    open: campaign.pending().map((line) => line.map(({ id }) => id)),
     decided: Object.fromEntries(campaign.decided().map(({ mutant, fate }) => [mutant.id, fate.kind])),
   };
 }
@@ -40,7 +40,7 @@ test("an exhaustive campaign tries and counts them all", () => {
 });
 
 test("a mutant replaces its own site and nothing else", () => {
-  expect(mutated("a < b < c", { start: 6, end: 7, replacement: ">=" })).toBe("a < b >= c");
+  expect(applyMutant("a < b < c", { start: 6, end: 7, replacement: ">=" })).toBe("a < b >= c");
 });
 
 test.each([

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { faulted, GATE_NAMES, skipped } from "../../src/core/gates.ts";
-import { isOwed, owed } from "../../src/core/owed.ts";
-import { defaultMode, isBlocking, ruleOn, sortFindings, statusOf } from "../../src/core/policy.ts";
+import { decideResult, defaultMode, isBlocking, sortFindings, statusOf } from "../../src/core/policy.ts";
+import { isPostponed, postponed } from "../../src/core/postponed.ts";
 import { EXIT_CODES } from "../../src/core/verdict.ts";
 
 const blocker = { severity: "P1", blocking: true };
@@ -21,7 +21,7 @@ test.each([
   ["FAIL", "1 blocking finding", faulted("crashed"), [blocker, warning]],
   ["HALTED", "for a person", { halted: "for a person" }, [blocker]],
 ])("a gate is %s (%s) with %j and %j", (result, reason, seen, findings) => {
-  expect(ruleOn(seen, findings)).toEqual({ result, reason });
+  expect(decideResult(seen, findings)).toEqual({ result, reason });
 });
 
 test.each([
@@ -35,10 +35,10 @@ test.each([
 });
 
 test("a gate that was put off is waiting, and can be told from one that waits for an agent", () => {
-  const row = ruleOn(owed(), []);
+  const row = decideResult(postponed(), []);
   expect(row).toEqual({ result: "WAITING", reason: expect.stringMatching(/time limit/) });
   const rows = [row, { ...row, reason: "for the agent" }, { ...row, result: "SKIP" }];
-  expect(rows.map(isOwed)).toEqual([true, false, false]);
+  expect(rows.map(isPostponed)).toEqual([true, false, false]);
 });
 
 test.each([

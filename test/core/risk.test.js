@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { reasonToHalt, riskOf } from "../../src/core/risk.ts";
+import { reasonToHalt, riskOf } from "../../src/core/repair-risk.ts";
 
 const edit = (path, before, after) => ({ path, before, after });
 const attempt = (edits, rest) => ({ edits, unrelated: [], failed: [], ...rest });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { listWaivers, sift, waiversBetween } from "../../src/core/waiver.ts";
+import { applyWaivers, listWaivers, waiversBetween } from "../../src/core/waiver.ts";
 
 const waiver = (id, why = "Meant.") => ({ id, reason: "INTENTIONAL", why });
 const finding = (id) => ({ id, blocking: true });
@@ -18,7 +18,7 @@ test("elsewhere a change can take a waiver away, but not add or alter one", () =
 });
 
 test("a waived finding is set apart, names its waiver and no longer blocks", () => {
-  expect(sift([finding("a"), finding("b")], { inForce: [waiver("b")] })).toEqual({
+  expect(applyWaivers([finding("a"), finding("b")], { inForce: [waiver("b")] })).toEqual({
     findings: [finding("a")],
     waived: [{ id: "b", waiver: "b", blocking: false }],
   });
@@ -26,7 +26,7 @@ test("a waived finding is set apart, names its waiver and no longer blocks", () 
 
 test("a waiver of a review's claims covers only what the review matched to it", () => {
   const inForce = [{ ...waiver("a"), claims: ["key"] }];
-  expect(sift([finding("a"), { ...finding("b"), waiver: "a" }], { inForce })).toEqual({
+  expect(applyWaivers([finding("a"), { ...finding("b"), waiver: "a" }], { inForce })).toEqual({
     findings: [finding("a")],
     waived: [{ id: "b", waiver: "a", blocking: false }],
   });
@@ -37,7 +37,7 @@ test.each([
   [false, ["altered added", "new added", "kept counts applied"]],
 ])("a verdict lists added and applied waivers once each (accepted: %s)", (acceptsAdded, expected) => {
   const waivers = waiversBetween(base, head, acceptsAdded);
-  const { waived } = sift([finding("kept"), finding("new")], waivers);
+  const { waived } = applyWaivers([finding("kept"), finding("new")], waivers);
   const marks = (listed) => ["added", "counts", "applied"].filter((mark) => listed[mark]);
   expect(listWaivers(waivers, waived).map((listed) => [listed.id, ...marks(listed)].join(" "))).toEqual(
     expected,

@@ -2,12 +2,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { covers } from "../../src/gates/lint/markers.ts";
 import { parserFor } from "../../src/gates/syntax/parsers/index.ts";
 import { LANGUAGES } from "../../src/languages/index.ts";
-import { LINTERS } from "../../src/tools/linters/registry.ts";
-import { scriptsRunning } from "../../src/tools/linters/scripts.ts";
-import { RUNNERS } from "../../src/tools/runners/index.ts";
+import { coversFile } from "../../src/linters/markers.ts";
+import { LINTERS } from "../../src/linters/registry.ts";
+import { scriptsRunning } from "../../src/linters/scripts.ts";
+import { RUNNERS } from "../../src/testing/runners/index.ts";
 import { checkoutRoot } from "../support/project.js";
 
 const code = (text) => `\`${text.replaceAll("|", "\\|")}\``;
@@ -23,7 +23,9 @@ function marked(kind, { name }) {
 
 function languageRow({ name, extensions }) {
   const file = `file${extensions[0]}`;
-  const linters = LINTERS.filter((linter) => covers(linter, file)).map((linter) => marked("linters", linter));
+  const linters = LINTERS.filter((linter) => coversFile(linter, file)).map((linter) =>
+    marked("linters", linter),
+  );
   const runners = RUNNERS.filter((runner) => runner.tests(file)).map((runner) => marked("runners", runner));
   return [name, parserFor({ path: file, text: "" }).name, linters.join(", "), runners.join(", ")];
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { faultsIn, nextItem } from "../../src/features/backlog.ts";
+import { backlogProblems, nextItem } from "../../src/features/backlog.ts";
 import {
   addMember,
   createEpic,
@@ -56,14 +56,14 @@ test("takes the most urgent item that is ready, and names each fault in the depe
     item("c", { needsHuman: true }),
     item("d", { priority: 2, status: "in_progress" }),
   ];
-  expect([nextItem({ items }).id, faultsIn({ items })]).toEqual(["d", []]);
+  expect([nextItem({ items }).id, backlogProblems({ items })]).toEqual(["d", []]);
   const faulty = [
     item("a", { dependsOn: ["b", "z"] }),
     item("b", { dependsOn: ["a"] }),
     item("c"),
     item("c"),
   ];
-  expect(faultsIn({ items: faulty })).toEqual([
+  expect(backlogProblems({ items: faulty })).toEqual([
     "more than one item has the id c",
     "item a depends on z, which is not in the backlog",
     "the dependencies form a cycle: a → b → a",

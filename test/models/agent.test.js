@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { TaskQueue } from "../../src/models/agent/queue.ts";
+import { AgentTaskQueue } from "../../src/models/agent/queue.ts";
 import { tempDir } from "../support/project.js";
 
 const clean = '{"findings": []}';
 
 async function queueWithTask() {
   const folder = tempDir();
-  const queue = new TaskQueue(folder);
-  await queue.turnTo({ tree: "one" });
+  const queue = new AgentTaskQueue(folder);
+  await queue.setSubject({ tree: "one" });
   await queue.post({ id: "a", kind: "review", prompt: "Review.", schema: {} });
-  return new TaskQueue(folder);
+  return new AgentTaskQueue(folder);
 }
 
 test("a malformed reply leaves the task open, and a good one cannot be replaced", async () => {
@@ -23,8 +23,8 @@ test("a malformed reply leaves the task open, and a good one cannot be replaced"
 test("replies last as long as the tree", async () => {
   const queue = await queueWithTask();
   await queue.submit("a", clean);
-  await queue.turnTo({ tree: "one" });
+  await queue.setSubject({ tree: "one" });
   expect(queue.replyTo("a")).toBe(clean);
-  await queue.turnTo({ tree: "two" });
+  await queue.setSubject({ tree: "two" });
   expect(queue.replyTo("a")).toBeUndefined();
 });

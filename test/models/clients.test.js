@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { clearSteering } from "../../src/models/clients/steering.ts";
-import { openModel } from "../../src/models/open.ts";
+import { removeAgentSettings } from "../../src/models/agent-cli/agent-settings.ts";
+import { openModel } from "../../src/models/open-model.ts";
 import { tempDir } from "../support/project.js";
 import { CLEAN, failure, KEY, task } from "./fixtures.js";
 
@@ -103,6 +103,6 @@ test("agents' settings and instructions are cleared at any depth, as are ignored
     fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
     fs.writeFileSync(path.join(root, file), "");
   }
-  await clearSteering(root, [...kept, ...gone], ["private/**"]);
+  await removeAgentSettings(root, [...kept, ...gone], ["private/**"]);
   expect([...kept, ...gone].filter((file) => fs.existsSync(path.join(root, file)))).toEqual(kept);
 });

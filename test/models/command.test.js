@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { openModel } from "../../src/models/open.ts";
+import { openModel } from "../../src/models/open-model.ts";
 import { failure, KEY, task } from "./fixtures.js";
 
 const cwd = process.env.TEST_SANDBOX;

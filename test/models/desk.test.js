@@ -4,7 +4,7 @@ import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { maskSecrets } from "../../src/core/secrets/mask.ts";
 import { distrustsEarlierReviews, nextTasks, submitTask } from "../../src/models/agent/tasks.ts";
-import { withDesk } from "../../src/models/open-desk.ts";
+import { withModelClient } from "../../src/models/open-client.ts";
 import { treeTools } from "../../src/models/tree-tools.ts";
 import { Repository } from "../../src/platform/git/repository.ts";
 import { Tree } from "../../src/platform/git/tree.ts";
@@ -63,7 +63,7 @@ test("an isolated question has no tools, and its command an empty folder", async
   const { signal } = new AbortController();
   const context = { config: { models, review: {}, ignore: [] }, repository, base: head, head, cache, signal };
   const read = (value) => ({ kind: "usable", value });
-  const answer = await withDesk({ files: [] }, context, async (desk) => {
+  const answer = await withModelClient({ files: [] }, context, async (desk) => {
     await desk.ask(task, read);
     await desk.ask(task, read, { isolated: true });
     return desk.ask(task, read, { model: "mine", isolated: true });

@@ -1,5 +1,5 @@
 import { afterEach, vi } from "vitest";
-import { openModel } from "../../src/models/open.ts";
+import { openModel } from "../../src/models/open-model.ts";
 import { modelServer } from "../support/model-server.js";
 
 export const KEY = "sk-test-0123456789-secret";

@@ -1,5 +1,5 @@
 import { expect, vi } from "vitest";
-import { openModel } from "../../src/models/open.ts";
+import { openModel } from "../../src/models/open-model.ts";
 import { llamaServer, testWithLlama } from "../support/llama-server.js";
 import { failure, KEY, task } from "./fixtures.js";
 

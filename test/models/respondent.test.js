@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { REVIEW_REPLY } from "../../src/core/review/replies.ts";
-import { Meter } from "../../src/models/meter.ts";
+import { CalledModelBackend } from "../../src/models/backend.ts";
 import { ModelError } from "../../src/models/model.ts";
-import { ModelRespondent } from "../../src/models/respondent.ts";
+import { REVIEW_REPLY } from "../../src/models/replies.ts";
+import { TokenBudget } from "../../src/models/token-budget.ts";
 import { openStore } from "../../src/platform/store.ts";
 import { tempDir } from "../support/project.js";
 
@@ -18,8 +18,8 @@ function reviewerSaying(
     if (reply instanceof Error) throw reply;
     return { text: reply, tokens };
   };
-  const meter = new Meter(budget);
-  const reviewer = new ModelRespondent({ label: "m", answer }, identity, {
+  const meter = new TokenBudget(budget);
+  const reviewer = new CalledModelBackend({ label: "m", answer }, identity, {
     cache,
     meter,
     signal: new AbortController().signal,

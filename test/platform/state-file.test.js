@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { branchOf } from "../../src/platform/git/branch.ts";
+import { readBranchName } from "../../src/platform/git/branch.ts";
 import { withLock } from "../../src/platform/lock.ts";
 import { StateFile } from "../../src/platform/state-file.ts";
 import { project, tempDir } from "../support/project.js";
@@ -37,7 +37,7 @@ test.each([
 
 test("the branch is known during a rebase, and not when HEAD is detached", () => {
   const repo = project().commit("Second");
-  const branch = () => branchOf({ gitDir: repo.path(".git") });
+  const branch = () => readBranchName({ gitDir: repo.path(".git") });
   repo.git("-c", "sequence.editor=echo break >", "rebase", "--interactive", "HEAD~1");
   expect(branch()).toBe("main");
   repo.git("rebase", "--abort");

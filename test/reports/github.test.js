@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { renderGithub, renderJobSummary } from "../../src/reports/github.ts";
-import { harmless, harmlessLines } from "../../src/reports/harmless.ts";
+import { sanitizeLine, sanitizeLines } from "../../src/reports/sanitize.ts";
 import { awkwardText, finding, many, row, SEEDED, saturated, verdict } from "./samples.js";
 
 const render = (given) => renderGithub(given, { colour: false, width: 100 });
@@ -54,8 +54,8 @@ test("no text starts a command, or leaves its place in one", () => {
     const log = render(saturated(text));
     const commands = commandsIn(log);
     expect(commands.map(({ level }) => level)).toEqual(["error", "error", "warning"]);
-    expect(commands[1]).toMatchObject({ file: harmless(text), line: "10" });
-    expect(commands[1].message).toContain(harmlessLines(text).join("\n"));
+    expect(commands[1]).toMatchObject({ file: sanitizeLine(text), line: "10" });
+    expect(commands[1].message).toContain(sanitizeLines(text).join("\n"));
     expect(log).not.toMatch(/##\[|[^\P{Cc}\n]/u);
   });
   fc.assert(property, SEEDED);

@@ -4,10 +4,10 @@ import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
 import { describe, expect, test } from "vitest";
 import { squeeze } from "../../src/core/text.ts";
-import { harmless } from "../../src/reports/harmless.ts";
 import { code, fenced, prose, table } from "../../src/reports/markdown/escape.ts";
 import { renderSummary } from "../../src/reports/markdown/summary.ts";
 import { renderMarkdown } from "../../src/reports/markdown.ts";
+import { sanitizeLine } from "../../src/reports/sanitize.ts";
 import { awkwardText, finding, many, review, row, SEEDED, saturated, verdict } from "./samples.js";
 
 const parse = (text) => fromMarkdown(text, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
@@ -26,7 +26,7 @@ describe("text stays text", () => {
     const property = fc.property(awkwardText, (text) => {
       const document = parse(prose(text));
       expect(shapeOf(prose(text))).toEqual(["root", "paragraph"]);
-      expect(words(textOf(document))).toBe(words(harmless(squeeze(text))));
+      expect(words(textOf(document))).toBe(words(sanitizeLine(squeeze(text))));
       const plain = nodesOf(document).filter(({ type }) => type === "text");
       expect(plain.map(textOf).join(" ")).not.toMatch(/@|#\d|(?<![a-z\d]):tada:/i);
     });
@@ -36,7 +36,7 @@ describe("text stays text", () => {
   test("a code span, a fenced block and a cell each hold the whole of it", () => {
     const property = fc.property(awkwardText, (text) => {
       expect(parse(code(text)).children[0].children).toMatchObject([
-        { type: "inlineCode", value: harmless(text) },
+        { type: "inlineCode", value: sanitizeLine(text) },
       ]);
       expect(shapeOf(`${fenced(text)}\n\nAfter.`)).toEqual(["root", "code", "paragraph"]);
       const [, cells] = parse(table(["a", "b", "c"], [[code(text), prose(text), "end"]])).children[0]

@@ -1,6 +1,6 @@
 import { Repository } from "../../src/platform/git/repository.ts";
 import { Tree } from "../../src/platform/git/tree.ts";
-import { withWorkspace } from "../../src/platform/workspace/pool.ts";
+import { withWorkspace } from "../../src/workspace/pool.ts";
 import { testWith } from "./tools.js";
 
 export const SANDBOX = process.platform === "darwin" ? "sandbox-exec" : "bwrap";

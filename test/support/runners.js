@@ -4,10 +4,10 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { Repository } from "../../src/platform/git/repository.ts";
 import { Tree } from "../../src/platform/git/tree.ts";
-import { withWorkspace } from "../../src/platform/workspace/pool.ts";
-import { hasFailed, hasRun } from "../../src/tools/runners/runner.ts";
-import { findSuites } from "../../src/tools/suites/find.ts";
-import { runSuite } from "../../src/tools/suites/run.ts";
+import { hasFailed, hasRun } from "../../src/testing/runners/runner.ts";
+import { findSuites } from "../../src/testing/suites/find.ts";
+import { runSuite } from "../../src/testing/suites/run.ts";
+import { withWorkspace } from "../../src/workspace/pool.ts";
 import { checkoutRoot, project } from "./project.js";
 import { testWith } from "./tools.js";
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { PROFILES } from "../../core/gates.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
-import type { EvalOptions } from "../../eval/evaluate.ts";
+import type { EvalOptions } from "../../operations/eval/evaluate.ts";
 import { addCommand, repeatable } from "../command.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { type JsonFlag, print } from "../print.ts";
@@ -26,8 +26,8 @@ export function addEvalCommand(program: Command): void {
 }
 
 async function evaluateAndReport(set: string | undefined, flags: Flags): Promise<void> {
-  const { evaluate } = await import("../../eval/evaluate.ts");
-  const { renderEvaluation } = await import("../../eval/report.ts");
+  const { evaluate } = await import("../../operations/eval/evaluate.ts");
+  const { renderEvaluation } = await import("../../operations/eval/report.ts");
   const progress = (doing: string): void => void process.stderr.write(`${doing}\n`);
   const evaluation = await untilInterrupted((signal) => evaluate({ ...flags, set, signal, progress }));
   print(evaluation, renderEvaluation(evaluation), flags);

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { count } from "../../core/text.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
-import type { FixOptions } from "../../fix/fix.ts";
-import { type ChangeFlags, changeOptions, selectionOf } from "../change-options.ts";
+import type { FixOptions } from "../../operations/fix/fix.ts";
+import { type ChangeFlags, changeOptions, readSelection } from "../change-options.ts";
 import { addGroup, withOptions } from "../command.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { type OutputFlags, outputOptions, writeVerdict } from "../output.ts";
-import { type Progress, startProgress } from "../progress/index.ts";
+import { type ProgressReporter, startProgress } from "../progress/index.ts";
 import { gateOptions } from "./judge.ts";
 
 const SHARED_WITH_RUN = ["committed", "base", "only", "skip", "profile", "deep", "model", "intent"] as const;
@@ -25,12 +25,12 @@ export function addFixCommand(program: Command): void {
 }
 
 async function fixAndReport(flags: Flags): Promise<void> {
-  const { fix } = await import("../../fix/fix.ts");
+  const { fix } = await import("../../operations/fix/fix.ts");
   const { only, skip, profile, deep, model, intent } = flags;
-  let progress: Progress | undefined;
+  let progress: ProgressReporter | undefined;
   const options: FixOptions = {
     ...{ only, skip, profile, deep, model, intent },
-    change: await selectionOf(flags),
+    change: await readSelection(flags),
     onProgress(event) {
       progress ??= startProgress(process.stderr);
       progress.onEvent(event);
@@ -46,7 +46,7 @@ async function fixAndReport(flags: Flags): Promise<void> {
   const result = await untilInterrupted((signal) => fix({ ...options, signal })).finally(() =>
     progress?.stop(),
   );
-  await (await import("../../pipeline/verdicts/last-run.ts")).keepLastRunIn(".", result);
+  await (await import("../../pipeline/verdicts/last-run.ts")).saveLastRunIn(".", result);
   await writeVerdict(result, flags);
   process.exitCode = EXIT_CODES[result.status];
 }

@@ -1,16 +1,16 @@
 import { type Command, Option } from "commander";
 import { messageOf } from "../../core/errors.ts";
 import { GATE_NAMES, type GateName, PROFILES, type Profile } from "../../core/gates.ts";
-import { OVERSEEN_TAGS } from "../../core/review/lanes/oversight.ts";
+import { OVERSEEN_TAGS } from "../../core/review/oversight.ts";
 import { parseShard } from "../../core/shard.ts";
 import { EXIT_CODES, type Verdict } from "../../core/verdict.ts";
 import type { JudgeOptions } from "../../pipeline/options.ts";
-import { canAsk } from "../asking.ts";
-import { type ChangeFlags, changeOptions, selectionOf } from "../change-options.ts";
+import { type ChangeFlags, changeOptions, readSelection } from "../change-options.ts";
 import { withOptions } from "../command.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { type OutputFlags, outputOptions, writeVerdict } from "../output.ts";
 import { startProgress } from "../progress/index.ts";
+import { canAsk } from "../prompts.ts";
 
 type Job = NonNullable<JudgeOptions["job"]>;
 
@@ -117,7 +117,7 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
   const options = {
     job,
     paths,
-    change: await selectionOf(flags),
+    change: await readSelection(flags),
     only,
     skip,
     from,
@@ -139,7 +139,7 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
   ).finally(progress.stop);
   await writeVerdict(verdict, flags);
   process.exitCode = EXIT_CODES[verdict.status];
-  if (invitesQuestions(verdict, flags)) {
+  if (shouldOfferToClassify(verdict, flags)) {
     // The verdict is given, and nothing that goes wrong in the questions may change its exit code.
     await (await import("./findings/classify.ts")).offerToClassify(verdict).catch((error) => {
       process.stderr.write(`${messageOf(error)}\n`);
@@ -147,7 +147,10 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
   }
 }
 
-function invitesQuestions({ passed, findings, shard }: Verdict, { json, format = "text" }: Flags): boolean {
+function shouldOfferToClassify(
+  { passed, findings, shard }: Verdict,
+  { json, format = "text" }: Flags,
+): boolean {
   // Git sets this for every hook, and some hook managers hand their commands the terminal.
   const isInHook = process.env.GIT_EXEC_PATH !== undefined;
   const isRead = !json && format === "text" && process.stdout.isTTY;

@@ -14,7 +14,7 @@ export function addMergeCommand(program: Command): void {
 async function mergeAndReport(files: string[], flags: OutputFlags): Promise<void> {
   const { mergeFiles } = await import("../../pipeline/shards/files.ts");
   const verdict = await mergeFiles(files);
-  await (await import("../../pipeline/verdicts/last-run.ts")).keepLastRunIn(".", verdict);
+  await (await import("../../pipeline/verdicts/last-run.ts")).saveLastRunIn(".", verdict);
   await writeVerdict(verdict, flags);
   process.exitCode = EXIT_CODES[verdict.status];
 }

@@ -1,9 +1,9 @@
 import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
 import { UsageError } from "../../core/errors.ts";
-import type { BundleChoice } from "../../pipeline/overseer.ts";
-import { withoutControls } from "../../reports/harmless.ts";
-import { type ChangeFlags, changeOptions, selectionOf } from "../change-options.ts";
+import type { BundleChoice } from "../../operations/overseer.ts";
+import { withoutControls } from "../../reports/sanitize.ts";
+import { type ChangeFlags, changeOptions, readSelection } from "../change-options.ts";
 import { addCommand, addGroup, withOptions } from "../command.ts";
 import { type JsonFlag, print, printJson } from "../print.ts";
 
@@ -13,7 +13,8 @@ interface Flags extends ChangeFlags, JsonFlag {
 
 type Digest = string | undefined;
 
-const load = (): Promise<typeof import("../../pipeline/overseer.ts")> => import("../../pipeline/overseer.ts");
+const load = (): Promise<typeof import("../../operations/overseer.ts")> =>
+  import("../../operations/overseer.ts");
 
 export function addOverseerCommands(program: Command): void {
   const overseer = addGroup(
@@ -42,29 +43,29 @@ export function addOverseerCommands(program: Command): void {
     "record a reply, from stdin, that you fetched by hand",
     "submit --model gemini-2.5-pro < reply.txt",
   )
-    .requiredOption("--model <id>", "the model that answered", filled)
+    .requiredOption("--model <id>", "the model that answered", nonEmpty)
     .action(async (digest: Digest, flags: Flags & { model: string }) => {
-      const choice = await choiceOf(digest, flags);
+      const choice = await readBundleChoice(digest, flags);
       confirm("reply", await (await load()).submit(choice, await readReply(), flags.model), flags);
     });
 
   addForChange("waive", "record that this bundle goes without an overseer", 'waive --why "Under embargo"')
-    .requiredOption("--why <reason>", "the reason, for the verdict", filled)
+    .requiredOption("--why <reason>", "the reason, for the verdict", nonEmpty)
     .action(async (digest: Digest, flags: Flags & { why: string }) =>
-      confirm("waiver", await (await load()).waive(await choiceOf(digest, flags), flags.why), flags),
+      confirm("waiver", await (await load()).waive(await readBundleChoice(digest, flags), flags.why), flags),
     );
 }
 
 async function printBundle(digest: Digest, flags: Flags): Promise<void> {
-  const bundle = await (await load()).readBundle(await choiceOf(digest, flags));
+  const bundle = await (await load()).readBundle(await readBundleChoice(digest, flags));
   if (flags.json) return printJson(bundle);
   // A terminal would obey the control characters in a diff, and could hide part of what is being agreed to.
   process.stdout.write(`${process.stdout.isTTY ? withoutControls(bundle.text) : bundle.text}\n`);
   process.stderr.write(`\nTo allow sending this: proofmark overseer consent ${bundle.digest}\n`);
 }
 
-async function choiceOf(digest: Digest, flags: Flags): Promise<BundleChoice> {
-  return { digest, change: await selectionOf(flags), intent: flags.intent };
+async function readBundleChoice(digest: Digest, flags: Flags): Promise<BundleChoice> {
+  return { digest, change: await readSelection(flags), intent: flags.intent };
 }
 
 async function readReply(): Promise<string> {
@@ -80,7 +81,7 @@ function confirm(recorded: string, digest: string, flags: Flags): void {
   print({ recorded, digest }, line, flags);
 }
 
-function filled(value: string): string {
+function nonEmpty(value: string): string {
   if (value.trim() === "") throw new InvalidArgumentError("It must not be empty.");
   return value.trim();
 }

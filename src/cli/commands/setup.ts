@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { CheckResult } from "../../setup/doctor.ts";
-import { canAsk, confirm } from "../asking.ts";
+import type { DoctorCheckResult } from "../../operations/setup/doctor.ts";
 import { addCommand, repeatable } from "../command.ts";
 import { type JsonFlag, printRendered } from "../print.ts";
+import { canAsk, confirm } from "../prompts.ts";
 import { styleFor } from "../terminal.ts";
 
 interface DoctorFlags extends JsonFlag {
@@ -30,8 +30,8 @@ export function addSetupCommands(program: Command): void {
 
 async function runInit({ agent, json }: JsonFlag & { agent?: string[] }): Promise<void> {
   const [{ init }, { renderInit }] = await Promise.all([
-    import("../../setup/init.ts"),
-    import("../../setup/render.ts"),
+    import("../../operations/setup/init.ts"),
+    import("../../operations/setup/render.ts"),
   ]);
   const result = await init({ agents: agent });
   printRendered(result, () => renderInit(result, styleFor(process.stdout)), { json });
@@ -39,10 +39,10 @@ async function runInit({ agent, json }: JsonFlag & { agent?: string[] }): Promis
 
 async function runDoctor({ check, fix, json }: DoctorFlags): Promise<void> {
   const [{ doctor }, { renderChecks }] = await Promise.all([
-    import("../../setup/doctor.ts"),
-    import("../../setup/render.ts"),
+    import("../../operations/setup/doctor.ts"),
+    import("../../operations/setup/render.ts"),
   ]);
-  const mayRepair = async (checks: readonly CheckResult[]): Promise<boolean> => {
+  const mayRepair = async (checks: readonly DoctorCheckResult[]): Promise<boolean> => {
     if (fix || json || !canAsk()) return fix === true;
     const commands = checks.flatMap(({ fixable, remedy }) => (fixable && remedy?.command) || []);
     return confirm(`Repair the set-up with: ${commands.join("; ")}?`);

@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from "commander";
 import type * as Edits from "../../features/epic/edit.ts";
-import type { Member } from "../../features/epic/validate.ts";
+import type { EpicMember } from "../../features/epic/validate.ts";
 import { CONTRACT_KINDS, EPIC_STATUSES, type EpicManifest } from "../../features/formats.ts";
 import type { JsonFlag } from "../print.ts";
 import { addVerb, print } from "./verb.ts";
@@ -78,7 +78,12 @@ function addContractVerbs(parent: Command): void {
     .addOption(new Option("--kind <kind>", "what it is").choices(CONTRACT_KINDS).makeOptionMandatory())
     .requiredOption("--summary <text>", "what it promises")
     .action(
-      (epic: string, feature: string, name: string, flags: Flags<Omit<Member["exposes"][number], "name">>) =>
+      (
+        epic: string,
+        feature: string,
+        name: string,
+        flags: Flags<Omit<EpicMember["exposes"][number], "name">>,
+      ) =>
         revise(flags, ({ exposeContract }) =>
           exposeContract({ epic, feature }, { name, kind: flags.kind, summary: flags.summary }),
         ),

@@ -2,12 +2,12 @@ import type { Command } from "commander";
 import { squeeze } from "../../core/text.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import type { LoopResult } from "../../features/loop/loop.ts";
-import { withoutControls } from "../../reports/harmless.ts";
-import { confirm } from "../asking.ts";
+import { withoutControls } from "../../reports/sanitize.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { refuseNestedRun } from "../nested.ts";
 import { writeVerdict } from "../output.ts";
 import type { JsonFlag } from "../print.ts";
+import { confirm } from "../prompts.ts";
 import { addVerb, print } from "./verb.ts";
 
 interface Flags extends JsonFlag {

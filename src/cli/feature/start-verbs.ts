@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Discovery } from "../../features/branches.ts";
-import { canAsk, confirm } from "../asking.ts";
+import type { FeatureDiscovery } from "../../features/branches.ts";
+import { canAsk, confirm } from "../prompts.ts";
 import { addVerb, print } from "./verb.ts";
 
 const branches = () => import("../../features/branches.ts");
@@ -52,7 +52,7 @@ export function addBranchVerbs(feature: Command): void {
   }
 }
 
-function describe(name: string, { isHere, candidates, switchedTo }: Discovery): string {
+function describe(name: string, { isHere, candidates, switchedTo }: FeatureDiscovery): string {
   if (switchedTo) return `Switched to ${switchedTo}.`;
   if (isHere) return `${name} is on this branch.`;
   if (candidates.length === 0)

@@ -2,13 +2,13 @@ import { type Command, Option } from "commander";
 import { UsageError } from "../../core/errors.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import { VERIFY_STATUSES, type VerifyStatus } from "../../features/formats.ts";
-import type { Recorded, StageRef } from "../../features/record/recorded.ts";
-import { confirm } from "../asking.ts";
+import type { StageRef, StateUpdateResult } from "../../features/record/state-update.ts";
 import type { JsonFlag } from "../print.ts";
+import { confirm } from "../prompts.ts";
 import { addVerb, print } from "./verb.ts";
 
 const progress = () => import("../../features/record/progress.ts");
-const remarks = () => import("../../features/record/remarks.ts");
+const remarks = () => import("../../features/record/notes.ts");
 const commits = () => import("../../features/record/commit.ts");
 
 const GROUP = "Keeping the state:";
@@ -57,7 +57,7 @@ function addProgressVerbs(verb: StateVerb): void {
     .option(...HASH)
     .action(async (flags) => report(flags, await recordResult(flags)));
   verb("commit", "make a stage's commits, after git refused them", "--stage prd").action(async (flags) =>
-    report(flags, await (await commits()).commitOwed(flags)),
+    report(flags, await (await commits()).commitPendingStage(flags)),
   );
 }
 
@@ -111,7 +111,7 @@ async function recordResult({
   status,
   commitHash,
   ...flags
-}: StageRef & { status?: VerifyStatus; commitHash?: string }): Promise<Recorded> {
+}: StageRef & { status?: VerifyStatus; commitHash?: string }): Promise<StateUpdateResult> {
   if (commitHash !== undefined && status) {
     throw new UsageError(
       "A result and its commit are two writes.",
@@ -125,7 +125,7 @@ async function recordResult({
   return recordVerification({ ...flags, status });
 }
 
-function report(flags: JsonFlag, result: Recorded): void {
+function report(flags: JsonFlag, result: StateUpdateResult): void {
   const { message, commitHash, uncommitted } = result;
   print(
     result,

@@ -2,7 +2,7 @@ import { clip, count, squeeze } from "../../core/text.ts";
 import type { EpicProgress } from "../../features/epic/progress.ts";
 import { FEATURE_STAGES } from "../../features/stages.ts";
 import type { FeatureRow } from "../../features/status/dashboard.ts";
-import type { ItemPath, RequirementPath } from "../../features/status/paths.ts";
+import type { ItemDelivery, RequirementDelivery } from "../../features/status/delivery.ts";
 import type { FeatureStatus } from "../../features/status/status.ts";
 import { spaced } from "../../reports/text/style.ts";
 
@@ -58,7 +58,7 @@ function stageCell({ status, verification, mechanicalOnly }: FeatureRow["stages"
   return mechanicalOnly ? UNREVIEWED : (VERIFIED_WORDS.get(verification ?? "") ?? status);
 }
 
-function requirementLines(requirements: RequirementPath[]): string[] {
+function requirementLines(requirements: RequirementDelivery[]): string[] {
   if (requirements.length === 0) return ["There are no numbered requirements to trace."];
   const rows = requirements.map(({ id, text, specs, items, missing }) => [
     id,
@@ -74,7 +74,7 @@ function requirementLines(requirements: RequirementPath[]): string[] {
   ];
 }
 
-function itemCells({ id, title, status, blockedReason, commit, receipt }: ItemPath): string[] {
+function itemCells({ id, title, status, blockedReason, commit, receipt }: ItemDelivery): string[] {
   const reason = status === "blocked" && blockedReason ? `: ${blockedReason}` : "";
   return [id, status, commit?.slice(0, 7) ?? "-", receipt ? "yes" : "-", squeeze(title + reason)];
 }

@@ -1,10 +1,10 @@
 import type { ProgressEvent } from "../../core/verdict.ts";
 import { isLive } from "../terminal.ts";
-import type { Board } from "./display.ts";
+import type { ProgressState } from "./display.ts";
 import { liveDisplay } from "./live.ts";
 import { plainDisplay } from "./plain.ts";
 
-export interface Progress {
+export interface ProgressReporter {
   onEvent(event: ProgressEvent): void;
   /** Call this before printing anything else. Calling it again does nothing. */
   stop(): void;
@@ -13,10 +13,10 @@ export interface Progress {
 const TICK_MS = 80;
 
 /** Shows on `stream` what a run is doing: a live block on a terminal, and sparse lines elsewhere. */
-export function startProgress(stream: NodeJS.WriteStream): Progress {
+export function startProgress(stream: NodeJS.WriteStream): ProgressReporter {
   const display = isLive(stream) ? liveDisplay(stream) : plainDisplay(stream);
   const since = performance.now();
-  const board: Board = { since, lastEventAt: since, planned: [], running: new Map(), finished: [] };
+  const board: ProgressState = { since, lastEventAt: since, planned: [], running: new Map(), finished: [] };
   const timer = setInterval(() => display.update(board), TICK_MS).unref();
   let isStopped = false;
 
@@ -35,7 +35,7 @@ export function startProgress(stream: NodeJS.WriteStream): Progress {
   };
 }
 
-function record(board: Board, event: ProgressEvent): void {
+function record(board: ProgressState, event: ProgressEvent): void {
   board.lastEventAt = performance.now();
   switch (event.kind) {
     case "planned":

@@ -1,9 +1,9 @@
 import { clip, squeeze } from "../../core/text.ts";
 import type { GateRow } from "../../core/verdict.ts";
-import { harmless } from "../../reports/harmless.ts";
-import { MARKS, paint, type Style, type Tone } from "../../reports/text/style.ts";
+import { sanitizeLine } from "../../reports/sanitize.ts";
+import { MARKS, paint, type TerminalStyle, type TerminalTone } from "../../reports/text/style.ts";
 import { duration } from "../../reports/wording.ts";
-import { type Activity, activitiesOf, type Board, type Display } from "./display.ts";
+import { activitiesOf, type GateActivity, type ProgressDisplay, type ProgressState } from "./display.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 80;
@@ -17,14 +17,14 @@ const WRAP_ON = "\x1b[?7h";
 
 interface Line {
   symbol: string;
-  tone: Tone;
+  tone: TerminalTone;
   gate: string;
   time: string;
   text: string;
 }
 
 /** A block that redraws itself. The cursor is never hidden, so even a kill leaves the terminal as it was. */
-export function liveDisplay(stream: NodeJS.WriteStream): Display {
+export function liveDisplay(stream: NodeJS.WriteStream): ProgressDisplay {
   let height = 0;
   let drawnFrame = -1;
   const rewind = (): string => (height > 0 ? `\r\x1b[${height}A${ERASE_BELOW}` : "");
@@ -48,14 +48,14 @@ export function liveDisplay(stream: NodeJS.WriteStream): Display {
   };
 }
 
-function draw(board: Board, frame: number, style: Style): string[] {
+function draw(board: ProgressState, frame: number, style: TerminalStyle): string[] {
   const lines = [
     ...board.finished.filter((row) => row.result !== "SKIP").map(finishedLine),
     ...activitiesOf(board).map((activity) => runningLine(activity, frame)),
   ];
   const column = Math.max(...board.planned.map((gate) => gate.length), 0);
   return lines.map(({ symbol, tone, gate, time, text }) => {
-    const rest = `${gate.padEnd(column)}  ${time.padStart(6)}  ${harmless(squeeze(text))}`;
+    const rest = `${gate.padEnd(column)}  ${time.padStart(6)}  ${sanitizeLine(squeeze(text))}`;
     return `  ${paint(style, tone, symbol)} ${clip(rest, Math.max(style.width - "  ✓  ".length, 1))}`;
   });
 }
@@ -65,7 +65,7 @@ function finishedLine(row: GateRow): Line {
   return { ...MARKS[row.result], gate: row.gate, time, text: row.reason ?? row.summary ?? "" };
 }
 
-function runningLine({ gate, since, doing }: Activity, frame: number): Line {
+function runningLine({ gate, since, doing }: GateActivity, frame: number): Line {
   const elapsed = performance.now() - since;
   const time = elapsed < 1000 ? "" : duration(elapsed);
   return { symbol: SPINNER.charAt(frame % SPINNER.length), tone: "cyan", gate, time, text: doing };

@@ -22,7 +22,7 @@ export interface Mutant {
 }
 
 /** What became of a mutant. */
-export type Fate =
+export type MutantResult =
   /** A test failed, or the run hung or ran out of memory. `by` is the test's file, where known. */
   | { kind: "killed"; how: "failure" | "hang" | "memory"; by?: string }
   /** Tests ran the broken code, and all passed. */
@@ -40,10 +40,10 @@ export interface MutantCounts {
   uncovered: number;
 }
 
-export function mutated(text: string, { start, end, replacement }: Mutant): string {
+export function applyMutant(text: string, { start, end, replacement }: Mutant): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }
 
-export function isAlive(fate: Fate | undefined): boolean {
+export function isAlive(fate: MutantResult | undefined): boolean {
   return fate?.kind === "survived" || fate?.kind === "uncovered";
 }

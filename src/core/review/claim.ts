@@ -82,7 +82,7 @@ export function severityNamed(name: string): Severity | undefined {
 }
 
 /** Puts a claim in Proofmark's terms. Each warning names something that had to be guessed. */
-export function normalise(raw: RawClaim, pass: string): { claim: Claim; warnings: string[] } {
+export function normaliseClaim(raw: RawClaim, pass: string): { claim: Claim; warnings: string[] } {
   const warnings: string[] = [];
   const guess = <T>(field: string, given: string | undefined, value: T): T => {
     const problem = given ? `the unknown ${field} ${JSON.stringify(clip(given, 40))}` : `no ${field}`;
@@ -111,7 +111,7 @@ export function normalise(raw: RawClaim, pass: string): { claim: Claim; warnings
 }
 
 /** Harm that needs an edit nobody has made is worth a mention and no more. */
-export function cap(claim: Claim): Claim {
+export function capLatentSeverity(claim: Claim): Claim {
   if (claim.reachability === "live" || claim.severity === "P3") return claim;
   return { ...claim, severity: "P3", cappedFrom: claim.severity };
 }

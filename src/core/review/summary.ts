@@ -1,4 +1,4 @@
-import type { AdvisoryItem, Lanes } from "./lanes/advice.ts";
+import type { AdvisoryItem, LaneRecords } from "./advisory.ts";
 
 /** The `review` field of a verdict. */
 export interface ReviewSummary {
@@ -20,7 +20,7 @@ export interface ReviewSummary {
   accepted?: DroppedClaim[];
   advisory: AdvisoryItem[];
   /** What became of each advisory lane. */
-  lanes?: Lanes;
+  lanes?: LaneRecords;
   dropped: DroppedClaim[];
   /** What had to be guessed in a reviewer's reply, such as an unknown severity. */
   warnings: string[];

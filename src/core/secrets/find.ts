@@ -1,5 +1,5 @@
 import { anyOf, sequence } from "../patterns.ts";
-import { isMostlyWords, isStandIn, looksGenerated } from "./innocent.ts";
+import { isMostlyWords, isPlaceholder, looksGenerated } from "./placeholders.ts";
 import { TOKEN_FORMS } from "./tokens.ts";
 
 export interface Secret {
@@ -46,7 +46,7 @@ function tokens(text: string): Secret[] {
   return Object.entries(TOKEN_FORMS).flatMap(([label, form]) =>
     [...text.matchAll(form)]
       .map(placeOf)
-      .filter(({ value, start }) => startsWord(text, start) && !isStandIn(value) && !isName(value))
+      .filter(({ value, start }) => startsWord(text, start) && !isPlaceholder(value) && !isName(value))
       .map((place): Secret => ({ rule: "token", label, ...place, isCertain: true })),
   );
 }
@@ -94,7 +94,7 @@ const STOCK_PASSWORD = sequence(/^(?:(?:my|the|some|test|db|user|app)[_-]?)?/i, 
 function urlPasswords(text: string): Secret[] {
   return [...text.matchAll(URL_WITH_PASSWORD)].flatMap((match): Secret[] => {
     const [, user = "", value = "", host = ""] = match;
-    if (value === user || isStandIn(value) || STOCK_PASSWORD.test(value)) return [];
+    if (value === user || isPlaceholder(value) || STOCK_PASSWORD.test(value)) return [];
     const isCertain = looksGenerated(value);
     if (NO_REAL_HOST.test(host) && (!isCertain || /^(?:localhost|127\.)/.test(host))) return [];
     const start = match.index + `://${user}:`.length;
@@ -144,7 +144,7 @@ function namedValues(text: string): Secret[] {
   return [...text.matchAll(NAMED_VALUE), ...text.matchAll(AUTHORIZATION)].flatMap((match): Secret[] => {
     const [whole, quoted, bare = ""] = match;
     const value = quoted ?? bare;
-    if (EXPRESSION.test(bare) || !looksGenerated(value) || isStandIn(value)) return [];
+    if (EXPRESSION.test(bare) || !looksGenerated(value) || isPlaceholder(value)) return [];
     // Whether a web token is only an example has been decided by its claims.
     if (value.startsWith("eyJ") && value.includes(".")) return [];
     if (HARMLESS_NAME.test(text.slice(Math.max(0, match.index - 20), match.index))) return [];

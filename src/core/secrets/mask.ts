@@ -24,7 +24,7 @@ export function maskSecrets(text: string): string {
  * As `maskSecrets`, and also hides the secrets of `sources` where nothing else gives them away: a password
  * that a test prints without its name, one line of a private key, or a value that a tool cut short.
  */
-export function maskKnowing(sources: readonly string[]): Mask {
+export function maskerFor(sources: readonly string[]): Mask {
   const known = new Map<string, string[]>();
   for (const value of new Set(sources.flatMap(findSecrets).flatMap(piecesOf))) {
     const opening = value.slice(0, SHORTEST_KNOWN);
@@ -39,7 +39,7 @@ function piecesOf({ rule, value }: Secret): string[] {
 }
 
 /** So much of a secret is more than a prefix that all of its kind share. */
-const TELLING_LENGTH = 20;
+const IDENTIFYING_LENGTH = 20;
 
 function maskKnown(text: string, known: ReadonlyMap<string, readonly string[]>): string {
   let masked = "";
@@ -48,7 +48,7 @@ function maskKnown(text: string, known: ReadonlyMap<string, readonly string[]>):
     for (const value of known.get(text.slice(at, at + SHORTEST_KNOWN)) ?? []) {
       let length = SHORTEST_KNOWN;
       while (length < value.length && text[at + length] === value[length]) length++;
-      if (length < Math.min(value.length, TELLING_LENGTH)) continue;
+      if (length < Math.min(value.length, IDENTIFYING_LENGTH)) continue;
       if (at >= end) masked += text.slice(end, at) + MASK;
       end = Math.max(end, at + length);
     }
@@ -70,7 +70,7 @@ export function textsOf({ files }: Change): string[] {
 
 /** The change as a model may see it. Its hunks still hold, since no line moves. */
 export function maskChange(change: Change): Change {
-  const mask = maskKnowing(textsOf(change));
+  const mask = maskerFor(textsOf(change));
   const masked = (version: FileVersion | undefined): FileVersion | undefined =>
     version && { ...version, text: mask(version.text) };
   const files = change.files.map((file) => ({

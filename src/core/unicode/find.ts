@@ -1,10 +1,10 @@
 import { lookAlikeIn } from "./look-alikes.ts";
-import { nameOf } from "./names.ts";
-import { neededIn } from "./needed.ts";
+import { characterName } from "./names.ts";
+import { neededIn } from "./needed-invisibles.ts";
 
 export type CharacterRule = "direction" | "tag" | "invisible" | "look-alike" | "typographic" | "non-ascii";
 
-export interface OddCharacter {
+export interface NonAsciiCharacter {
   rule: CharacterRule;
   character: string;
   /** From 1. */
@@ -37,13 +37,16 @@ const WORDING: Record<CharacterRule, { does: string; suggestion: string }> = {
 };
 
 /** What is wrong with a character, and what to do. */
-export function explain({ rule, character }: OddCharacter): { issue: string; suggestion: string } {
+export function explainCharacter({ rule, character }: NonAsciiCharacter): {
+  issue: string;
+  suggestion: string;
+} {
   const { does, suggestion } = WORDING[rule];
-  return { issue: `${nameOf(character)} ${does}.`, suggestion };
+  return { issue: `${characterName(character)} ${does}.`, suggestion };
 }
 
 /** Each character of a text that is not ASCII, under the gravest rule that it breaks. Knows nothing of files. */
-export function* oddCharacters(text: string): Generator<OddCharacter> {
+export function* findNonAscii(text: string): Generator<NonAsciiCharacter> {
   let start = 0;
   for (const [index, line] of text.split("\n").entries()) {
     for (const found of NON_ASCII.test(line) ? inLine(line) : []) {
@@ -54,7 +57,7 @@ export function* oddCharacters(text: string): Generator<OddCharacter> {
   }
 }
 
-function* inLine(line: string): Generator<Omit<OddCharacter, "line">> {
+function* inLine(line: string): Generator<Omit<NonAsciiCharacter, "line">> {
   // The letter of an escape, or the end of a range such as `a-z`, is no part of the word after it.
   for (const { 0: word, index } of line.matchAll(/\\[a-z]|%[a-z]|a-z|A-Z|\p{L}+/gu)) {
     const character = lookAlikeIn(word);

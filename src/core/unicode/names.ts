@@ -127,7 +127,7 @@ const NAMES: Record<number, string> = {
 };
 
 /** "U+200B ZERO WIDTH SPACE". Any other character that can be seen is shown in place of its name. */
-export function nameOf(character: string): string {
+export function characterName(character: string): string {
   const code = character.codePointAt(0) ?? 0;
   const name = NAMES[code] ?? nameInSeries(code) ?? describe(character);
   return `U+${code.toString(16).toUpperCase().padStart(4, "0")} ${name}`;

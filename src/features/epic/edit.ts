@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import { UsageError } from "../../core/errors.ts";
-import { shown, updateJson } from "../files.ts";
+import { repoPath, updateJson } from "../files.ts";
 import { type EpicManifest, now } from "../formats.ts";
 import { checkName, featureAt } from "../locate.ts";
 import { openProject } from "../project.ts";
 import { createState, stateFileOf } from "../state.ts";
 import { manifestFileOf, reviseManifest } from "./manifest.ts";
-import { MANIFEST, type Member } from "./validate.ts";
+import { type EpicMember, MANIFEST } from "./validate.ts";
 
 export interface EpicRef {
   epic: string;
@@ -27,7 +27,7 @@ export async function createEpic({
   return updateJson<EpicManifest>(project, manifestFileOf(project, epic), MANIFEST, (current) => {
     if (current || fs.existsSync(stateFileOf(folder))) {
       throw new UsageError(
-        `${shown(project, folder.dir)} is already ${current ? "an epic" : "a feature"}.`,
+        `${repoPath(project, folder.dir)} is already ${current ? "an epic" : "a feature"}.`,
         `Choose another name, or go on with "proofmark feature next ${epic}".`,
       );
     }
@@ -73,12 +73,18 @@ export async function removeMember({ epic, feature, cwd }: MemberRef): Promise<E
   });
 }
 
-export function updateMember(ref: MemberRef, change: Partial<Omit<Member, "name">>): Promise<EpicManifest> {
+export function updateMember(
+  ref: MemberRef,
+  change: Partial<Omit<EpicMember, "name">>,
+): Promise<EpicManifest> {
   return reviseMember(ref, (member) => Object.assign(member, change));
 }
 
 /** Adds to what the member exposes, or rewrites the contract of that name. */
-export function exposeContract(ref: MemberRef, contract: Member["exposes"][number]): Promise<EpicManifest> {
+export function exposeContract(
+  ref: MemberRef,
+  contract: EpicMember["exposes"][number],
+): Promise<EpicManifest> {
   return reviseMember(ref, ({ exposes }) => {
     const known = exposes.find(({ name }) => name === contract.name);
     if (known) Object.assign(known, contract);
@@ -87,7 +93,7 @@ export function exposeContract(ref: MemberRef, contract: Member["exposes"][numbe
 }
 
 /** Records a use of another member's contract, and so a dependency on that member. */
-export function consumeContract(ref: MemberRef, use: Member["consumes"][number]): Promise<EpicManifest> {
+export function consumeContract(ref: MemberRef, use: EpicMember["consumes"][number]): Promise<EpicManifest> {
   return reviseMember(ref, ({ consumes, dependsOn }, manifest) => {
     if (!memberOf(manifest, use.from).exposes.some(({ name }) => name === use.name)) {
       throw new UsageError(
@@ -111,14 +117,14 @@ export async function setEpicStatus(
 
 async function reviseMember(
   { epic, feature, cwd }: MemberRef,
-  edit: (member: Member, manifest: EpicManifest) => void,
+  edit: (member: EpicMember, manifest: EpicManifest) => void,
 ): Promise<EpicManifest> {
   return reviseManifest(await openProject(cwd), epic, (manifest) =>
     edit(memberOf(manifest, feature), manifest),
   );
 }
 
-function memberOf({ epic, features }: EpicManifest, name: string): Member {
+function memberOf({ epic, features }: EpicManifest, name: string): EpicMember {
   const member = features.find((known) => known.name === checkName(name));
   if (member) return member;
   throw new UsageError(`"${name}" is not a member of ${epic}.`, `See "proofmark feature status ${epic}".`);

@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import type { EpicManifest, FeatureState } from "../formats.ts";
 import { featureAt } from "../locate.ts";
-import { openProject, type Project } from "../project.ts";
+import { type FeatureProject, openProject } from "../project.ts";
 import { FEATURE_STAGES, STAGES } from "../stages.ts";
 import { readState, stateFileOf } from "../state.ts";
 import type { EpicRef } from "./edit.ts";
 import { readManifest } from "./manifest.ts";
-import type { Member } from "./validate.ts";
+import type { EpicMember } from "./validate.ts";
 
 interface MemberProgress {
   name: string;
@@ -31,15 +31,19 @@ export interface EpicProgress {
 
 export async function epicStatus({ epic, cwd }: EpicRef): Promise<EpicProgress> {
   const project = await openProject(cwd);
-  return progressOf(project, epic, readManifest(project, epic));
+  return readEpicProgress(project, epic, readManifest(project, epic));
 }
 
-export function progressOf(project: Project, epic: string, manifest: EpicManifest): EpicProgress {
-  const states = new Map(manifest.features.map(({ name }) => [name, memberState(project, epic, name)]));
+export function readEpicProgress(
+  project: FeatureProject,
+  epic: string,
+  manifest: EpicManifest,
+): EpicProgress {
+  const states = new Map(manifest.features.map(({ name }) => [name, readMemberState(project, epic, name)]));
   const features = manifest.features.map(({ name, dependsOn }): MemberProgress => {
     const state = states.get(name);
     const status = statusOf(state);
-    const unmetDeps = status === "complete" ? [] : unmet(dependsOn, (other) => states.get(other));
+    const unmetDeps = status === "complete" ? [] : unmetDependencies(dependsOn, (other) => states.get(other));
     return {
       name,
       stage: state?.currentStage ?? STAGES.epic.id,
@@ -56,19 +60,26 @@ export function progressOf(project: Project, epic: string, manifest: EpicManifes
     status: manifest.status,
     features,
     actionable,
-    parallelEligible: independent(manifest.features, actionable),
+    parallelEligible: independentMembers(manifest.features, actionable),
     rollup: { complete: features.length - open.length, total: features.length },
     nextCommand: isFinished ? null : commandFor(epic, actionable[0], states),
   };
 }
 
 /** Those of `dependsOn` that are not complete. */
-export function unmet(dependsOn: string[], stateOf: (name: string) => FeatureState | undefined): string[] {
+export function unmetDependencies(
+  dependsOn: string[],
+  stateOf: (name: string) => FeatureState | undefined,
+): string[] {
   return dependsOn.filter((name) => statusOf(stateOf(name)) !== "complete");
 }
 
 /** Undefined for a member that is listed and has no folder yet. */
-export function memberState(project: Project, epic: string, name: string): FeatureState | undefined {
+export function readMemberState(
+  project: FeatureProject,
+  epic: string,
+  name: string,
+): FeatureState | undefined {
   const member = featureAt(project, name, epic);
   return fs.existsSync(stateFileOf(member)) ? readState(member) : undefined;
 }
@@ -87,7 +98,7 @@ function commandFor(epic: string, member: string | undefined, states: Map<string
 }
 
 /** In the manifest's order, leaving out a member that changes something that an earlier one does. */
-function independent(members: Member[], actionable: string[]): string[] {
+function independentMembers(members: EpicMember[], actionable: string[]): string[] {
   const claimed = new Set<string>();
   const chosen: string[] = [];
   for (const { name, mutatesShared } of members) {

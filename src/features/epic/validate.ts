@@ -3,7 +3,7 @@ import { CONTRACT_KINDS, EPIC_STATUSES, type EpicManifest } from "../formats.ts"
 import { isName } from "../locate.ts";
 import { fields, is, listOf, oneOf, optional, text, whole } from "../shape.ts";
 
-export type Member = EpicManifest["features"][number];
+export type EpicMember = EpicManifest["features"][number];
 
 const name = is("a name such as user-auth-flow", (value) => typeof value === "string" && isName(value));
 const kind = oneOf(CONTRACT_KINDS);
@@ -26,7 +26,7 @@ export const MANIFEST = fields({
 });
 
 /** The first thing that is wrong between the members of a well-shaped manifest. */
-export function faultOf({ features }: EpicManifest): string | undefined {
+export function manifestProblem({ features }: EpicManifest): string | undefined {
   const names = features.map((member) => member.name);
   for (const [index, { name, dependsOn, consumes }] of features.entries()) {
     if (names.indexOf(name) < index) return `"${name}" is listed twice`;

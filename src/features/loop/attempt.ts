@@ -3,32 +3,36 @@ import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { count, listSome } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { editsBetween } from "../../fix/attempt.ts";
-import { repair } from "../../fix/fix.ts";
-import { RULE_FILES } from "../../fix/rules.ts";
-import { newLog, superviseBuilder } from "../../fix/supervise.ts";
-import { branchOf } from "../../platform/git/branch.ts";
-import { codeTree, workingCode } from "../../platform/git/code-tree.ts";
+import { editsBetween } from "../../operations/fix/attempt.ts";
+import { repair } from "../../operations/fix/fix.ts";
+import { RULE_FILES } from "../../operations/fix/rules.ts";
+import { newLogPath, superviseBuilder } from "../../operations/fix/supervise.ts";
+import { readBranchName } from "../../platform/git/branch.ts";
+import { codeTree, snapshotWorkingCode } from "../../platform/git/code-tree.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import { snapshotWorkingTree } from "../../platform/git/snapshot.ts";
-import type { Item } from "../backlog.ts";
+import type { BacklogItem } from "../backlog.ts";
 import { isInside } from "../files.ts";
 import type { Feature } from "../locate.ts";
-import { unmetCriteria } from "./criteria.ts";
-import type { Work } from "./journal.ts";
+import { findUnmetCriteria } from "./criteria.ts";
+import type { ItemInProgress } from "./journal.ts";
+import type { LoopContext, LoopPause } from "./loop-context.ts";
 import { buildPrompt, intentOf } from "./prompt.ts";
 import { recordPaths, restoreRecords } from "./records.ts";
-import type { Pause, Session } from "./session.ts";
 
-export type Outcome =
+export type ItemOutcome =
   | { kind: "passed"; tree: TreeId }
   /** Worth one more try. */
   | { kind: "setback"; reason: string }
   | { kind: "blocked"; reason: string }
-  | Pause;
+  | LoopPause;
 
 /** Takes an item from the step that it has reached to an outcome. Only the files decide it. */
-export async function attemptItem(session: Session, item: Item, work: Work): Promise<Outcome> {
+export async function attemptItem(
+  session: LoopContext,
+  item: BacklogItem,
+  work: ItemInProgress,
+): Promise<ItemOutcome> {
   if (work.step.kind === "block") return { kind: "blocked", reason: work.step.reason };
   if (work.step.kind === "build") {
     const failure = await build(session, item, work);
@@ -36,28 +40,35 @@ export async function attemptItem(session: Session, item: Item, work: Work): Pro
     work.step = { kind: "judge" };
     await session.journal.save(work);
   }
-  return prove(session, item, work);
+  return judgeItem(session, item, work);
 }
 
-export async function isUntouched({ feature, repository }: Session, { start }: Work): Promise<boolean> {
+export async function isUntouched(
+  { feature, repository }: LoopContext,
+  { start }: ItemInProgress,
+): Promise<boolean> {
   const edits = await editsBetween(
     repository,
     await codeTree(repository, start),
-    await workingCode(repository),
+    await snapshotWorkingCode(repository),
   );
   return edits.every((edit) => recordPaths(feature).includes(edit.path));
 }
 
-async function build(session: Session, item: Item, work: Work): Promise<Outcome | undefined> {
-  const { feature, repository, builder, judging } = session;
-  const log = newLog(repository, "builds");
+async function build(
+  session: LoopContext,
+  item: BacklogItem,
+  work: ItemInProgress,
+): Promise<ItemOutcome | undefined> {
+  const { feature, repository, builder, judgeOptions: judging } = session;
+  const log = newLogPath(repository, "builds");
   const task = { kind: "build", prompt: buildPrompt(feature, item, work.setback) } as const;
   session.say(`${item.id} ${item.title}: building. The builder's output goes to ${log}`);
   const { breakdown, restored } = await superviseBuilder(repository, builder, task, {
     log,
     signal: judging.signal,
   });
-  await tidyUp(session, work);
+  await undoBuilderSideEffects(session, work);
 
   // A builder that was killed along with the loop was never checked, so the tree is asked too.
   const edits = await editsBetween(repository, work.start, await snapshotWorkingTree(repository));
@@ -78,18 +89,22 @@ function isOffLimits(feature: Feature, file: string): boolean {
   return isRecord && !own.includes(file) && isInside(specsDir, path.join(root, file));
 }
 
-async function prove(session: Session, item: Item, work: Work): Promise<Outcome> {
+async function judgeItem(
+  session: LoopContext,
+  item: BacklogItem,
+  work: ItemInProgress,
+): Promise<ItemOutcome> {
   const empty = { kind: "blocked", reason: "The builder changed nothing" } as const;
   if (await isUntouched(session, work)) return empty;
   session.say(`${item.id} ${item.title}: judging.`);
   const result = await repair(session.repository, {
-    ...session.judging,
+    ...session.judgeOptions,
     change: { kind: "since", base: work.base, baseLabel: `HEAD (${work.commit.slice(0, 7)})` },
     intent: intentOf(item),
     onAttempt: ({ number, findings }) =>
       session.say(`${item.id} ${item.title}: fix ${number}, for ${count(findings.length, "finding")}.`),
   });
-  await tidyUp(session, work);
+  await undoBuilderSideEffects(session, work);
 
   const { status, fix: loop } = result;
   if (status === "waiting")
@@ -101,7 +116,7 @@ async function prove(session: Session, item: Item, work: Work): Promise<Outcome>
   if (status !== "pass") return { kind: "blocked", reason: whyHalted(result, loop.stopped) };
   if (await isUntouched(session, work)) return empty;
 
-  const unmet = await unmetCriteria(session, item, result);
+  const unmet = await findUnmetCriteria(session, item, result);
   if (!Array.isArray(unmet)) return unmet;
   return unmet.length > 0
     ? { kind: "setback", reason: unmet.join("; ") }
@@ -109,8 +124,11 @@ async function prove(session: Session, item: Item, work: Work): Promise<Outcome>
 }
 
 /** Undoes a builder's commits, keeping their files, and its edits to the records. */
-async function tidyUp({ feature, repository, warnings }: Session, work: Work): Promise<void> {
-  if (branchOf(repository) !== work.branch) {
+async function undoBuilderSideEffects(
+  { feature, repository, warnings }: LoopContext,
+  work: ItemInProgress,
+): Promise<void> {
+  if (readBranchName(repository) !== work.branch) {
     throw new UsageError(
       `The branch was switched while item ${work.id} was in hand.`,
       `Go back to ${work.branch ?? work.commit}, and run the loop again.`,

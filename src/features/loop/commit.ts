@@ -1,4 +1,4 @@
-import { configFor } from "../../config/of-change.ts";
+import { loadConfigForChange } from "../../config/of-change.ts";
 import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
@@ -7,9 +7,9 @@ import { judge } from "../../pipeline/judge.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { environmentWithoutRepository } from "../../platform/process/environment.ts";
 import { describeEnd, run } from "../../platform/process/run.ts";
-import { covers, verify } from "../../receipts/index.ts";
+import { covers, verify } from "../../state/receipts/index.ts";
+import type { LoopContext } from "./loop-context.ts";
 import { recordPaths } from "./records.ts";
-import type { Session } from "./session.ts";
 
 const HOOKS_TIMEOUT_MS = 30 * 60_000;
 
@@ -17,13 +17,13 @@ const HOOKS_TIMEOUT_MS = 30 * 60_000;
  * Commits the tree `passed` with the loop's records laid over it, and nothing that was written since.
  * It is a commit like the user's own: their hooks run, and it is signed if theirs are.
  */
-export async function commit(
-  session: Session,
+export async function commitPassedTree(
+  session: LoopContext,
   passed: TreeId,
   subject: string,
   trailer?: string,
 ): Promise<void> {
-  const { feature, repository, judging } = session;
+  const { feature, repository, judgeOptions: judging } = session;
   await repository.git(["read-tree", "--reset", passed]);
   // Records that the project ignores stay out of it.
   await repository.tryGit(["--literal-pathspecs", "add", "--", ...recordPaths(feature)]);
@@ -39,7 +39,9 @@ export async function commit(
     });
   }
   const title = `${feature.project.settings.commitPrefix}(${feature.name}): ${squeeze(subject)}`;
-  const trailers = [await creditFor(session, staged.base, trailer !== undefined), trailer].filter(Boolean);
+  const trailers = [await attributionTrailer(session, staged.base, trailer !== undefined), trailer].filter(
+    Boolean,
+  );
   await gitCommit(session, `${maskSecrets(title)}\n\n${trailers.join("\n")}\n`);
 
   // A hook may have rewritten the files.
@@ -48,16 +50,16 @@ export async function commit(
     session.warnings.push(`There is no receipt for ${made.subject}. ${made.reason} Run "${made.remedy}".`);
 }
 
-async function creditFor(
-  { repository, builder }: Session,
+async function attributionTrailer(
+  { repository, builder }: LoopContext,
   base: TreeId,
   isBuilt: boolean,
 ): Promise<string | undefined> {
-  const { attribution } = (await configFor(repository, { base })).commit;
+  const { attribution } = (await loadConfigForChange(repository, { base })).commit;
   return attribution === "require" ? `Assisted-by: ${isBuilt ? builder.provider : "none"}` : undefined;
 }
 
-async function gitCommit({ repository, judging }: Session, message: string): Promise<void> {
+async function gitCommit({ repository, judgeOptions: judging }: LoopContext, message: string): Promise<void> {
   const result = await run(["git", "commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
     cwd: repository.root,
     env: environmentWithoutRepository(),

@@ -2,50 +2,50 @@
 import path from "node:path";
 import { z } from "zod";
 import { reviewerOf } from "../../config/models.ts";
-import { type Change, codeOf } from "../../core/change.ts";
+import { type Change, codeTreesOf } from "../../core/change.ts";
 import { digest } from "../../core/hash.ts";
 import { takeWithin } from "../../core/lists.ts";
-import { findAnswer, type Reading, unusable } from "../../core/review/json.ts";
-import { BATCH_LIMITS, listingsOf } from "../../core/review/listing.ts";
 import { maskChange, maskSecrets } from "../../core/secrets/mask.ts";
 import type { Task } from "../../core/task.ts";
 import { linesOf, squeeze } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { withDesk } from "../../models/open-desk.ts";
+import { BATCH_LIMITS, listingsOf } from "../../models/listing.ts";
+import { withModelClient } from "../../models/open-client.ts";
+import { findAnswer, type ParsedReply, unusable } from "../../models/reply-json.ts";
 import { prepare } from "../../pipeline/prepare.ts";
 import { contextFor } from "../../pipeline/run-gate.ts";
-import type { Item } from "../backlog.ts";
+import type { BacklogItem } from "../backlog.ts";
 import { isInside } from "../files.ts";
 import { readTemplate } from "../templates.ts";
+import type { LoopContext, LoopPause } from "./loop-context.ts";
 import { criteriaOf } from "./prompt.ts";
 import { recordPaths } from "./records.ts";
-import type { Pause, Session } from "./session.ts";
 
-const RULING = z.object({
+const CRITERION_RESULT = z.object({
   number: z.number(),
   reason: z.string(),
   met: z.boolean(),
   file: z.string(),
   quote: z.string(),
 });
-const REPLY = z.object({ criteria: z.array(RULING) });
+const REPLY = z.object({ criteria: z.array(CRITERION_RESULT) });
 const { $schema: _dialect, ...schema } = z.toJSONSchema(REPLY);
-type Ruling = z.infer<typeof RULING>;
+type CriterionResult = z.infer<typeof CRITERION_RESULT>;
 
 /** Each criterion for which the model cites nothing that exists, with the reason. With no model, none. */
-export async function unmetCriteria(
-  session: Session,
-  item: Item,
+export async function findUnmetCriteria(
+  session: LoopContext,
+  item: BacklogItem,
   verdict: Verdict,
-): Promise<string[] | Pause> {
+): Promise<string[] | LoopPause> {
   const { base, baseLabel } = verdict.change;
-  const { run } = await prepare({ ...session.judging, change: { kind: "since", base, baseLabel } });
+  const { run } = await prepare({ ...session.judgeOptions, change: { kind: "since", base, baseLabel } });
   if (!reviewerOf(run.config)) return [];
 
   const criteria = criteriaOf(item);
   const context = contextFor(run, { gate: "review", after: [] }, run.change, new Set());
-  const answer = await withDesk(run.change, context, (desk) =>
-    desk.ask(taskFor(item, run.change, verdict), (reply) => readRulings(reply, criteria.length)),
+  const answer = await withModelClient(run.change, context, (desk) =>
+    desk.ask(taskFor(item, run.change, verdict), (reply) => readCriterionResults(reply, criteria.length)),
   );
   if (answer.kind === "waiting") {
     return { kind: "paused", status: "waiting", reason: "its criteria await evidence" };
@@ -55,12 +55,16 @@ export async function unmetCriteria(
   }
   const texts = await run.head.readAll(answer.value.map(({ file }) => file));
   return answer.value.flatMap((ruling, index) => {
-    const objection = objectionTo(ruling, texts.get(ruling.file), session);
+    const objection = whyUnmet(ruling, texts.get(ruling.file), session);
     return objection ? [`"${criteria[index]}" is not shown to be met: ${objection}`] : [];
   });
 }
 
-function objectionTo(ruling: Ruling, text: string | undefined, { feature }: Session): string | undefined {
+function whyUnmet(
+  ruling: CriterionResult,
+  text: string | undefined,
+  { feature }: LoopContext,
+): string | undefined {
   const { met, reason, file, quote } = ruling;
   if (!met) return squeeze(reason) || "the model found no evidence";
   if (text === undefined) return `the cited file "${file}" does not exist`;
@@ -71,7 +75,7 @@ function objectionTo(ruling: Ruling, text: string | undefined, { feature }: Sess
   return isThere ? undefined : `the cited lines are not in ${file}`;
 }
 
-function taskFor(item: Item, change: Change, { gates }: Verdict): Task {
+function taskFor(item: BacklogItem, change: Change, { gates }: Verdict): Task {
   const listings = maskChange(change).files.flatMap(listingsOf);
   const shown = takeWithin(listings, BATCH_LIMITS.characters, ({ text }) => text.length);
   const material = {
@@ -82,12 +86,12 @@ function taskFor(item: Item, change: Change, { gates }: Verdict): Task {
     changedButNotShown: [...new Set(listings.slice(shown.length).map((listing) => listing.path))],
   };
   const prompt = maskSecrets(`${readTemplate("review/criteria")}\n\n${JSON.stringify(material, null, 2)}`);
-  const id = digest(codeOf(change).tree, prompt).slice(0, 24);
+  const id = digest(codeTreesOf(change).tree, prompt).slice(0, 24);
   return { id, kind: "judge", pass: "criteria", cycle: 1, prompt, schema };
 }
 
 /** One ruling for each criterion, in their order. */
-function readRulings(reply: string, wanted: number): Reading<Ruling[]> {
+function readCriterionResults(reply: string, wanted: number): ParsedReply<CriterionResult[]> {
   const answer = findAnswer(reply, "criteria");
   if (answer.kind === "unusable") return answer;
   const parsed = REPLY.safeParse(answer.value);

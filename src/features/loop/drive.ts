@@ -1,14 +1,14 @@
 import { count } from "../../core/text.ts";
 import type { Status, Verdict } from "../../core/verdict.ts";
-import { type Item, nextItem } from "../backlog.ts";
+import { type BacklogItem, nextItem } from "../backlog.ts";
 import { featureCommand } from "../commands.ts";
 import { iterate } from "./iterate.ts";
-import type { Work } from "./journal.ts";
-import { soundBacklog } from "./preconditions.ts";
-import type { Session } from "./session.ts";
+import type { ItemInProgress } from "./journal.ts";
+import type { LoopContext } from "./loop-context.ts";
+import { readValidBacklog } from "./preconditions.ts";
 import { closeStage } from "./stage.ts";
 
-export interface Ending {
+export interface LoopEnd {
   /** "pass" when every item is done, and "fail" when the loop ran its course and some are not. */
   status: Status;
   message: string;
@@ -17,13 +17,17 @@ export interface Ending {
 }
 
 /** Takes item after item, for at most `limit` iterations. The backlog is read anew before each. */
-export async function drive(session: Session, resumed: Work | undefined, limit: number): Promise<Ending> {
+export async function buildBacklog(
+  session: LoopContext,
+  resumed: ItemInProgress | undefined,
+  limit: number,
+): Promise<LoopEnd> {
   const { feature } = session;
   const again = `run "${featureCommand("loop", feature)}" again`;
   const passedOver = new Map<string, string>();
   let work = resumed;
-  const pick = (): Item | undefined => {
-    const backlog = soundBacklog(feature);
+  const pick = (): BacklogItem | undefined => {
+    const backlog = readValidBacklog(feature);
     const items = backlog.items.filter(({ id }) => !passedOver.has(id));
     return items.find(({ id }) => id === work?.id) ?? nextItem({ ...backlog, items });
   };
@@ -40,11 +44,11 @@ export async function drive(session: Session, resumed: Work | undefined, limit: 
     }
   }
 
-  const { items } = soundBacklog(feature);
+  const { items } = readValidBacklog(feature);
   const done = items.filter(({ status }) => status === "done").length;
   // A commit now would end the work that is still in hand.
   if (!work) await closeStage(session, done === items.length);
-  const ending = (status: Status, advice: string): Ending => ({
+  const ending = (status: Status, advice: string): LoopEnd => ({
     status,
     message: `${done} of ${count(items.length, "item")} done. ${advice}`,
   });

@@ -1,27 +1,31 @@
-import { reviewFile } from "../../gates/review/state.ts";
-import { forgetAttempts } from "../../pipeline/attempts.ts";
-import { branchOf } from "../../platform/git/branch.ts";
+import { readBranchName } from "../../platform/git/branch.ts";
 import { snapshotWorkingTree } from "../../platform/git/snapshot.ts";
-import type { Item } from "../backlog.ts";
+import { forgetAttempts } from "../../state/fix-attempts.ts";
+import { reviewHistoryFile } from "../../state/review-history.ts";
+import type { BacklogItem } from "../backlog.ts";
 import { now } from "../formats.ts";
 import { itemKey, trailerFor } from "../item-commits.ts";
 import { attemptItem, isUntouched } from "./attempt.ts";
-import { commit } from "./commit.ts";
-import type { Work } from "./journal.ts";
-import { headOf, refuseUncommitted } from "./preconditions.ts";
+import { blockItem } from "./block-item.ts";
+import { commitPassedTree } from "./commit.ts";
+import type { ItemInProgress } from "./journal.ts";
+import type { LoopContext, LoopPause } from "./loop-context.ts";
+import { refuseUncommitted, requireHead } from "./preconditions.ts";
 import { readRecords, restoreRecords, updateItem } from "./records.ts";
-import type { Pause, Session } from "./session.ts";
-import { setAside } from "./set-aside.ts";
 
-export type Turn =
+export type IterationResult =
   | { kind: "settled" }
-  | { kind: "again"; work: Work }
+  | { kind: "again"; work: ItemInProgress }
   /** The builder broke down twice and wrote nothing, which says nothing about the item. */
   | { kind: "passed-over"; reason: string }
-  | Pause;
+  | LoopPause;
 
 /** One iteration: begins an item, or goes on with `resumed`. */
-export async function iterate(session: Session, item: Item, resumed: Work | undefined): Promise<Turn> {
+export async function iterate(
+  session: LoopContext,
+  item: BacklogItem,
+  resumed: ItemInProgress | undefined,
+): Promise<IterationResult> {
   const { feature, journal } = session;
   const work = { ...(resumed ?? (await begin(session, item))), records: readRecords(feature) };
   await journal.save(work);
@@ -38,7 +42,12 @@ export async function iterate(session: Session, item: Item, resumed: Work | unde
     return { kind: "settled" };
   }
   if (outcome.kind === "setback" && work.setback === undefined) {
-    const again: Work = { ...work, step: { kind: "build" }, setback: outcome.reason, records: undefined };
+    const again: ItemInProgress = {
+      ...work,
+      step: { kind: "build" },
+      setback: outcome.reason,
+      records: undefined,
+    };
     await journal.save(again);
     say(outcome.reason);
     return { kind: "again", work: again };
@@ -47,34 +56,39 @@ export async function iterate(session: Session, item: Item, resumed: Work | unde
     await journal.save(undefined);
     return { kind: "passed-over", reason: outcome.reason };
   }
-  say(`blocked. ${await setAside(session, work, outcome.reason)}`);
+  say(`blocked. ${await blockItem(session, work, outcome.reason)}`);
   return { kind: "settled" };
 }
 
-async function begin({ feature, repository }: Session, { id }: Item): Promise<Work> {
+async function begin({ feature, repository }: LoopContext, { id }: BacklogItem): Promise<ItemInProgress> {
   await refuseUncommitted(feature);
   await forgetAttempts(repository);
-  const head = await headOf(repository);
+  const head = await requireHead(repository);
   return {
     key: itemKey(feature, id),
     id,
-    branch: branchOf(repository),
+    branch: readBranchName(repository),
     commit: head.id,
     base: head.tree,
     start: await snapshotWorkingTree(repository),
     step: { kind: "build" },
-    review: reviewFile(repository).read(),
+    review: reviewHistoryFile(repository).read(),
   };
 }
 
-async function complete(session: Session, { id, title }: Item, work: Work, tree: string): Promise<void> {
+async function complete(
+  session: LoopContext,
+  { id, title }: BacklogItem,
+  work: ItemInProgress,
+  tree: string,
+): Promise<void> {
   const { feature, repository, journal } = session;
   await updateItem(feature, id, { status: "done", completedAt: now(), blockedReason: undefined });
   try {
-    await commit(session, tree, title, trailerFor(feature, id));
+    await commitPassedTree(session, tree, title, trailerFor(feature, id));
   } catch (error) {
     // An item is not done until its commit is made.
-    if ((await headOf(repository)).id === work.commit) restoreRecords(feature, work);
+    if ((await requireHead(repository)).id === work.commit) restoreRecords(feature, work);
     throw error;
   }
   await journal.save(undefined);

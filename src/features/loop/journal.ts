@@ -1,12 +1,12 @@
 // What a loop needs to go on after it is killed. It lives in the git directory, out of the builder's way.
 import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
-import type { ReviewState } from "../../gates/review/state.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { StateFile } from "../../platform/state-file.ts";
+import type { ReviewHistory } from "../../state/review-history.ts";
 
 /** The item in hand. It holds only while HEAD is `commit`, so making the item's commit also ends it. */
-export interface Work {
+export interface ItemInProgress {
   /** As `itemKey` gives it. */
   key: string;
   id: string;
@@ -21,22 +21,22 @@ export interface Work {
   /** The backlog and the state file as they must stay, in base64. Absent while a person may edit them. */
   records?: Record<string, string>;
   /** What the reviewer knew of the branch before this item. */
-  review: ReviewState;
+  review: ReviewHistory;
 }
 
-export interface Journal {
+export interface LoopJournal {
   /** What the last loop left unfinished. */
-  left: Work | undefined;
-  save(work: Work | undefined): Promise<void>;
+  unfinished: ItemInProgress | undefined;
+  save(work: ItemInProgress | undefined): Promise<void>;
 }
 
-export function openJournal(repository: Repository): Journal {
-  const file = new StateFile<{ version: 1; work?: Work }>(
+export function openJournal(repository: Repository): LoopJournal {
+  const file = new StateFile<{ version: 1; work?: ItemInProgress }>(
     path.join(repository.gitDir, "proofmark", "loop.json"),
     { version: 1 },
   );
-  const save = async (work: Work | undefined): Promise<void> => {
+  const save = async (work: ItemInProgress | undefined): Promise<void> => {
     await file.update((state) => ({ ...state, work }));
   };
-  return { left: file.read().work, save };
+  return { unfinished: file.read().work, save };
 }

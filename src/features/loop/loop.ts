@@ -1,18 +1,18 @@
 import { UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import type { ProgressEvent } from "../../core/verdict.ts";
-import { asSoleLoop } from "../../fix/sole.ts";
-import { builderOf } from "../../fix/subject.ts";
-import { haltFile } from "../../gates/review/state.ts";
-import { branchOf } from "../../platform/git/branch.ts";
-import { type Item, isOpen, nextItem } from "../backlog.ts";
-import { itemCommits, itemKey } from "../item-commits.ts";
+import { withLoopLock } from "../../operations/fix/loop-lock.ts";
+import { loadBuilderSettings } from "../../operations/fix/subject.ts";
+import { readBranchName } from "../../platform/git/branch.ts";
+import { haltFile } from "../../state/review-history.ts";
+import { type BacklogItem, isOpen, nextItem } from "../backlog.ts";
+import { findItemCommits, itemKey } from "../item-commits.ts";
 import { type Feature, type FeatureRef, openFeature } from "../locate.ts";
-import { drive, type Ending } from "./drive.ts";
-import { type Journal, openJournal, type Work } from "./journal.ts";
-import { headOf, refuseIdle, refuseUncommitted, soundBacklog } from "./preconditions.ts";
+import { buildBacklog, type LoopEnd } from "./drive.ts";
+import { type ItemInProgress, type LoopJournal, openJournal } from "./journal.ts";
+import type { LoopContext } from "./loop-context.ts";
+import { readValidBacklog, refuseInactive, refuseUncommitted, requireHead } from "./preconditions.ts";
 import { restoreRecords } from "./records.ts";
-import type { Session } from "./session.ts";
 import { openStage } from "./stage.ts";
 
 export interface LoopOptions extends FeatureRef {
@@ -25,9 +25,9 @@ export interface LoopOptions extends FeatureRef {
   signal?: AbortSignal;
 }
 
-export interface LoopResult extends Ending {
+export interface LoopResult extends LoopEnd {
   feature: string;
-  items: (Pick<Item, "id" | "title" | "status" | "blockedReason"> & { commit?: string })[];
+  items: (Pick<BacklogItem, "id" | "title" | "status" | "blockedReason"> & { commit?: string })[];
   warnings: string[];
 }
 
@@ -35,9 +35,9 @@ export interface LoopResult extends Ending {
 export async function runLoop(options: LoopOptions): Promise<LoopResult> {
   const feature = await openFeature(options);
   const warnings: string[] = [];
-  const ending = await asSoleLoop(feature.project.repository, () => start(feature, warnings, options));
-  const commits = await itemCommits(feature);
-  const items = soundBacklog(feature).items.map(({ id, title, status, blockedReason }) => ({
+  const ending = await withLoopLock(feature.project.repository, () => start(feature, warnings, options));
+  const commits = await findItemCommits(feature);
+  const items = readValidBacklog(feature).items.map(({ id, title, status, blockedReason }) => ({
     id,
     title,
     status,
@@ -47,15 +47,15 @@ export async function runLoop(options: LoopOptions): Promise<LoopResult> {
   return { feature: feature.name, ...ending, items, warnings };
 }
 
-async function start(feature: Feature, warnings: string[], options: LoopOptions): Promise<Ending> {
+async function start(feature: Feature, warnings: string[], options: LoopOptions): Promise<LoopEnd> {
   const { repository, root, settings } = feature.project;
   const { force, signal, onProgress, onStep: say = (): void => undefined } = options;
   const journal = openJournal(repository);
-  const head = await headOf(repository);
-  const inHand = workInHand(feature, journal, head.id);
+  const head = await requireHead(repository);
+  const inHand = resumableWork(feature, journal, head.id);
   if (inHand) warnings.push(...restoreRecords(feature, inHand));
-  warnings.push(...refuseIdle(feature, force));
-  const backlog = soundBacklog(feature);
+  warnings.push(...refuseInactive(feature, force));
+  const backlog = readValidBacklog(feature);
   const open = backlog.items.filter(isOpen);
   const resumed = open.some(({ id }) => id === inHand?.id) ? inHand : undefined;
   warnings.push(...(await dropOvertakenBuild(feature, journal, head.id)));
@@ -66,29 +66,50 @@ async function start(feature: Feature, warnings: string[], options: LoopOptions)
     if (halted) return { status: "halted", message: `This branch is halted: ${halted}. ${remedy}` };
   }
 
-  const builder = await builderOf(repository, head.tree);
-  const place = branchOf(repository) ?? "a detached HEAD";
+  const builder = await loadBuilderSettings(repository, head.tree);
+  const place = readBranchName(repository) ?? "a detached HEAD";
   const question = `Have ${builder.provider} build ${count(open.length, "item")} of ${feature.name}, and commit on ${place}?`;
   if (options.consent && !(await options.consent(question))) {
     throw new UsageError("The loop edits files and commits, so it needs consent.", "Give it with --yes.");
   }
 
   const judging = { cwd: root, signal, onProgress };
-  const session: Session = { feature, repository, builder, journal, judging, force, warnings, say };
+  const session: LoopContext = {
+    feature,
+    repository,
+    builder,
+    journal,
+    judgeOptions: judging,
+    force,
+    warnings,
+    say,
+  };
   if (!resumed && nextItem(backlog)) await openStage(session);
-  return drive(session, resumed, Math.ceil(open.length * settings.loopIterationMultiplier));
+  return buildBacklog(session, resumed, Math.ceil(open.length * settings.loopIterationMultiplier));
 }
 
 /** What the last loop left unfinished, if that is of this feature, this branch and this commit. */
-function workInHand(feature: Feature, { left }: Journal, head: string): Work | undefined {
-  const isHere = left?.commit === head && left.branch === branchOf(feature.project.repository);
+function resumableWork(
+  feature: Feature,
+  { unfinished: left }: LoopJournal,
+  head: string,
+): ItemInProgress | undefined {
+  const isHere = left?.commit === head && left.branch === readBranchName(feature.project.repository);
   return isHere && left.key === itemKey(feature, left.id) ? left : undefined;
 }
 
 /** A builder that outlived a killed loop may have committed. Forgets its item, and returns the warning. */
-async function dropOvertakenBuild({ project }: Feature, journal: Journal, head: string): Promise<string[]> {
-  const { left } = journal;
-  if (left?.step.kind !== "build" || left.commit === head || left.branch !== branchOf(project.repository))
+async function dropOvertakenBuild(
+  { project }: Feature,
+  journal: LoopJournal,
+  head: string,
+): Promise<string[]> {
+  const { unfinished: left } = journal;
+  if (
+    left?.step.kind !== "build" ||
+    left.commit === head ||
+    left.branch !== readBranchName(project.repository)
+  )
     return [];
   await journal.save(undefined);
   const doubt = "If a builder made them, no gate has judged them";

@@ -1,19 +1,19 @@
 // What the loop needs before it starts an item. Each throws a UsageError if that is lacking.
 import { UsageError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
-import { editsBetween } from "../../fix/attempt.ts";
+import { editsBetween } from "../../operations/fix/attempt.ts";
 import { type Commit, findCommit } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { snapshotIndex, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
-import { backlogFileOf, faultsIn, readBacklog } from "../backlog.ts";
+import { backlogFileOf, backlogProblems, readBacklog } from "../backlog.ts";
 import { featureCommand } from "../commands.ts";
-import { shown } from "../files.ts";
+import { repoPath } from "../files.ts";
 import type { Backlog } from "../formats.ts";
-import { idleOwners } from "../idle.ts";
+import { findInactive } from "../inactive.ts";
 import type { Feature } from "../locate.ts";
 import { recordPaths } from "./records.ts";
 
-export async function headOf(repository: Repository): Promise<Commit> {
+export async function requireHead(repository: Repository): Promise<Commit> {
   const head = await findCommit(repository, "HEAD");
   if (head) return head;
   throw new UsageError("This branch has no commit to build on.", "Commit the feature's specs first.");
@@ -22,7 +22,7 @@ export async function headOf(repository: Repository): Promise<Commit> {
 /** The records may differ from HEAD: they go into the next commit. */
 export async function refuseUncommitted(feature: Feature): Promise<void> {
   const { repository } = feature.project;
-  const { tree: base } = await headOf(repository);
+  const { tree: base } = await requireHead(repository);
   const trees = await Promise.all([snapshotWorkingTree(repository), snapshotIndex(repository)]);
   const edits = await Promise.all(trees.map((tree) => editsBetween(repository, base, tree)));
   const records = recordPaths(feature);
@@ -35,15 +35,15 @@ export async function refuseUncommitted(feature: Feature): Promise<void> {
 }
 
 /** Nobody wants a builder at work on what the team has put aside. Under `force`, gives the warning instead. */
-export function refuseIdle(feature: Feature, force: boolean | undefined): string[] {
-  const owners = idleOwners(feature);
+export function refuseInactive(feature: Feature, force: boolean | undefined): string[] {
+  const owners = findInactive(feature);
   const [idle] = owners;
   if (idle && !force) throw new UsageError(idle.fact, `${idle.remedy}, or give --force.`);
   return owners.map(({ fact }) => fact);
 }
 
-export function soundBacklog(feature: Feature): Backlog {
-  const file = shown(feature.project, backlogFileOf(feature));
+export function readValidBacklog(feature: Feature): Backlog {
+  const file = repoPath(feature.project, backlogFileOf(feature));
   const backlog = readBacklog(feature);
   if (!backlog?.items.length) {
     throw new UsageError(
@@ -51,7 +51,7 @@ export function soundBacklog(feature: Feature): Backlog {
       `See "${featureCommand("next", feature)}".`,
     );
   }
-  const faults = faultsIn(backlog);
+  const faults = backlogProblems(backlog);
   if (faults.length > 0) throw new UsageError(`${file}: ${faults.join("; ")}.`, "Correct it and run again.");
   return backlog;
 }

@@ -1,7 +1,7 @@
 import { bullets, paragraphs, section } from "../../core/markdown.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
-import type { Item } from "../backlog.ts";
-import { shown } from "../files.ts";
+import type { BacklogItem } from "../backlog.ts";
+import { repoPath } from "../files.ts";
 import type { Feature } from "../locate.ts";
 
 const RULES = `Implement one item of a feature's backlog, by editing the files in this repository.
@@ -14,7 +14,7 @@ const RULES = `Implement one item of a feature's backlog, by editing the files i
 - Do not commit, stage, stash, reset or switch branches. Do not run Proofmark: it judges the files when you exit.
 - Nobody can answer a question. If the item cannot be done, change nothing and say why.`;
 
-export function buildPrompt(feature: Feature, item: Item, setback: string | undefined): string {
+export function buildPrompt(feature: Feature, item: BacklogItem, setback: string | undefined): string {
   const { testCommand, typeCheckCommand, smokeCommand } = feature.project.settings;
   const commands = [typeCheckCommand, testCommand, smokeCommand].filter((command) => command !== null);
   const specs = item.specReferences ?? [];
@@ -24,7 +24,7 @@ export function buildPrompt(feature: Feature, item: Item, setback: string | unde
     section("Notes", item.notes),
     section(
       "Specs",
-      `The feature's documents are in ${shown(feature.project, feature.dir)}/.`,
+      `The feature's documents are in ${repoPath(feature.project, feature.dir)}/.`,
       specs.length > 0 && `Start with:\n${bullets(specs)}`,
     ),
     section("The project's checks", bullets(commands)),
@@ -33,12 +33,12 @@ export function buildPrompt(feature: Feature, item: Item, setback: string | unde
   return maskSecrets(`${prompt}\n`);
 }
 
-export function intentOf(item: Item): string {
+export function intentOf(item: BacklogItem): string {
   const said = new Set([item.title, item.description].filter(Boolean));
   return [...said, `Acceptance criteria:\n${bullets(criteriaOf(item))}`].join("\n\n");
 }
 
 /** An item without criteria is held to its title. */
-export function criteriaOf({ acceptanceCriteria, title }: Item): string[] {
+export function criteriaOf({ acceptanceCriteria, title }: BacklogItem): string[] {
   return acceptanceCriteria.length > 0 ? acceptanceCriteria : [title];
 }

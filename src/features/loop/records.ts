@@ -1,17 +1,17 @@
 // The backlog and the state file are the loop's to write. Whatever a builder does to them is undone.
 import fs from "node:fs";
 import path from "node:path";
-import { restoreFiles } from "../../fix/rules.ts";
-import { newLog } from "../../fix/supervise.ts";
-import { BACKLOG, backlogFileOf, type Item } from "../backlog.ts";
-import { shown, updateJson } from "../files.ts";
+import { restoreFiles } from "../../operations/fix/rules.ts";
+import { newLogPath } from "../../operations/fix/supervise.ts";
+import { BACKLOG, type BacklogItem, backlogFileOf } from "../backlog.ts";
+import { repoPath, updateJson } from "../files.ts";
 import type { Backlog } from "../formats.ts";
 import type { Feature } from "../locate.ts";
 import { stateFileOf } from "../state.ts";
-import type { Work } from "./journal.ts";
+import type { ItemInProgress } from "./journal.ts";
 
 export function recordPaths(feature: Feature): string[] {
-  return [backlogFileOf(feature), stateFileOf(feature)].map((file) => shown(feature.project, file));
+  return [backlogFileOf(feature), stateFileOf(feature)].map((file) => repoPath(feature.project, file));
 }
 
 export function readRecords(feature: Feature): Record<string, string> {
@@ -20,19 +20,19 @@ export function readRecords(feature: Feature): Record<string, string> {
 }
 
 /** Returns a warning for each file that had to be put back. */
-export function restoreRecords({ project }: Feature, { records = {} }: Work): string[] {
-  const aside = path.dirname(newLog(project.repository, "builds"));
+export function restoreRecords({ project }: Feature, { records = {} }: ItemInProgress): string[] {
+  const aside = path.dirname(newLogPath(project.repository, "builds"));
   const saved = Object.entries(records).map(([file, content]) => ({
     file: path.join(project.root, file),
     bytes: Buffer.from(content, "base64"),
   }));
   return restoreFiles(saved, aside).map(
     (file) =>
-      `${shown(project, file)} changed while an item was in hand, and was put back. The edit is in ${aside}.`,
+      `${repoPath(project, file)} changed while an item was in hand, and was put back. The edit is in ${aside}.`,
   );
 }
 
-export async function updateItem(feature: Feature, id: string, change: Partial<Item>): Promise<void> {
+export async function updateItem(feature: Feature, id: string, change: Partial<BacklogItem>): Promise<void> {
   await updateJson<Backlog>(feature.project, backlogFileOf(feature), BACKLOG, (backlog) => {
     if (!backlog) throw new Error("The backlog was deleted while the loop ran.");
     return {

@@ -3,17 +3,17 @@ import { bullets, paragraphs, section } from "../../core/markdown.ts";
 import { docsDirOf } from "../artifacts.ts";
 import { backlogFileOf } from "../backlog.ts";
 import { featureCommand, stateCommand } from "../commands.ts";
-import { shown } from "../files.ts";
+import { repoPath } from "../files.ts";
 import type { FeatureState } from "../formats.ts";
 import type { Feature } from "../locate.ts";
-import { type Stage, type StageName, verifyIdOf } from "../stages.ts";
-import { shell, template } from "./fences.ts";
-import type { Action } from "./step.ts";
+import { type FeatureStage, type StageName, verifyIdOf } from "../stages.ts";
+import { shellBlock, templateBlock } from "./fences.ts";
+import type { StepAction } from "./step.ts";
 
-interface Situation {
+interface BriefInput {
   feature: Feature;
   state: FeatureState;
-  stage: Stage;
+  stage: FeatureStage;
   command: string;
   /** What the author should know first: upstream artifacts, open points and the epic. */
   context: string;
@@ -32,7 +32,7 @@ const TITLES: Record<StageName, string> = {
   docs: "the docs",
 };
 
-export const BRIEFS: Record<Action, (situation: Situation) => string> = {
+export const BRIEFS: Record<StepAction, (situation: BriefInput) => string> = {
   write,
   build: ({ feature, state, stage, command, context }) =>
     paragraphs(
@@ -42,7 +42,7 @@ export const BRIEFS: Record<Action, (situation: Situation) => string> = {
       state.stages[stage.id]?.status === "in-progress"
         ? "It has run before. If it stopped in the middle of an item, leave that item's files uncommitted."
         : "It needs a `builder` in proofmark.yaml or in your own settings. Commit or stash your own work first.",
-      shell(command),
+      shellBlock(command),
       `It resumes where it stopped. \`${featureCommand("status", feature)}\` says which items are blocked, and why. ` +
         "To have one tried again, deal with the reason and set its status to `pending` in the backlog.",
       context,
@@ -52,7 +52,7 @@ export const BRIEFS: Record<Action, (situation: Situation) => string> = {
       `# Verify ${TITLES[stage.name]} of ${feature.name}`,
       "Nothing should be built on this version until it has been checked. " +
         "If review tasks come back, have a fresh reader answer each, and run the command again.",
-      shell(command),
+      shellBlock(command),
       `Only the user may decide to go without: \`${stateCommand("verify", feature, stage.name)} --status skipped\`.`,
       context,
     ),
@@ -62,15 +62,15 @@ export const BRIEFS: Record<Action, (situation: Situation) => string> = {
       `# Revise the epic before ${feature.name} goes on`,
       "An open request blocks this feature. Put it to the user. If they agree, make the change " +
         "with `proofmark feature epic` and in EPIC.md; if not, give `--status dismissed` instead.",
-      shell(command),
+      shellBlock(command),
       context,
     ),
 };
 
-function write({ feature, state, stage, context }: Situation): string {
+function write({ feature, state, stage, context }: BriefInput): string {
   const status = state.stages[stage.id]?.status;
   const files = Object.entries(filesOf(feature, stage));
-  const names = files.map(([, file]) => `\`${shown(feature.project, file)}\``);
+  const names = files.map(([, file]) => `\`${repoPath(feature.project, file)}\``);
   return paragraphs(
     `# ${status === "stale" ? "Update" : "Write"} ${TITLES[stage.name]} of ${feature.name}`,
     status === "stale" &&
@@ -80,22 +80,22 @@ function write({ feature, state, stage, context }: Situation): string {
     section(
       "Steps",
       status !== "in-progress" &&
-        paragraphs("Enter the stage:", shell(stateCommand("enter", feature, stage.name))),
+        paragraphs("Enter the stage:", shellBlock(stateCommand("enter", feature, stage.name))),
       `Write ${names.join(" and ")}. Ask the user what you cannot find out. ` +
         "Record a question that can wait, rather than guessing:",
-      shell(`${stateCommand("decision", feature)} --question "..."`),
+      shellBlock(`${stateCommand("decision", feature)} --question "..."`),
       APPROVAL,
-      shell(stateCommand("complete", feature, stage.name), featureCommand("next", feature)),
+      shellBlock(stateCommand("complete", feature, stage.name), featureCommand("next", feature)),
       stage.name === "docs" && `If the user wants no docs: \`${stateCommand("skip", feature, stage.name)}\`.`,
     ),
     ...files.map(([name, file]) =>
-      section(`Template for ${path.basename(file)}`, TEMPLATE_NOTE, template(name)),
+      section(`Template for ${path.basename(file)}`, TEMPLATE_NOTE, templateBlock(name)),
     ),
   );
 }
 
 /** What the stage's author writes, by the name of its template. */
-function filesOf(feature: Feature, { name, artifacts }: Stage): Record<string, string> {
+function filesOf(feature: Feature, { name, artifacts }: FeatureStage): Record<string, string> {
   const { dir } = feature;
   if (name === "backlog") return { backlog: backlogFileOf(feature) };
   if (name === "docs") return { docs: path.join(docsDirOf(feature), "README.md") };
@@ -103,7 +103,7 @@ function filesOf(feature: Feature, { name, artifacts }: Stage): Record<string, s
   return name === "specs" ? { specs: path.join(dir, "NN-name.md"), traceability: fixed } : { [name]: fixed };
 }
 
-function fix({ feature, state, stage, command, context }: Situation): string {
+function fix({ feature, state, stage, command, context }: BriefInput): string {
   const report = state.stages[verifyIdOf(stage)]?.findingsFile ?? ".verification";
   const again = [
     `${stateCommand("enter", feature, stage.name)} --force`,
@@ -116,12 +116,12 @@ function fix({ feature, state, stage, command, context }: Situation): string {
     section(
       "Steps",
       bullets([
-        `Read \`${shown(feature.project, path.join(feature.dir, report))}\`.`,
+        `Read \`${repoPath(feature.project, path.join(feature.dir, report))}\`.`,
         "Mend each `error` and `gap`. An `inconsistency` or an `improvement` does not block.",
         "If you believe that a finding is wrong, give the user your evidence.",
         isCode ? "Commit the changes through the gates, as any other." : APPROVAL,
       ]),
-      shell(...(isCode ? [] : again), command, featureCommand("next", feature)),
+      shellBlock(...(isCode ? [] : again), command, featureCommand("next", feature)),
     ),
   );
 }

@@ -2,27 +2,27 @@ import fs from "node:fs";
 import { bullets, section } from "../../core/markdown.ts";
 import { artifactFile, artifactsOf } from "../artifacts.ts";
 import { stateCommand } from "../commands.ts";
-import { epicOf } from "../epic/manifest.ts";
-import { memberState, unmet } from "../epic/progress.ts";
-import type { Member } from "../epic/validate.ts";
-import { shown } from "../files.ts";
+import { readEpicOf } from "../epic/manifest.ts";
+import { readMemberState, unmetDependencies } from "../epic/progress.ts";
+import type { EpicMember } from "../epic/validate.ts";
+import { repoPath } from "../files.ts";
 import type { FeatureState } from "../formats.ts";
 import type { Feature } from "../locate.ts";
-import { FEATURE_STAGES, STAGES, type Stage } from "../stages.ts";
+import { FEATURE_STAGES, type FeatureStage, STAGES } from "../stages.ts";
 
 /** The artifacts of the stages before `stage` that are on disk, by their paths from the repository's root. */
-export function upstreamOf(feature: Feature, state: FeatureState, stage: Stage): string[] {
+export function upstreamOf(feature: Feature, state: FeatureState, stage: FeatureStage): string[] {
   const earlier = FEATURE_STAGES.slice(0, FEATURE_STAGES.indexOf(stage)).filter((one) => one !== STAGES.loop);
   const files = earlier
     .flatMap((one) => artifactsOf(feature, state, one))
     .map((name) => artifactFile(feature, name));
-  return files.filter((file) => fs.existsSync(file)).map((file) => shown(feature.project, file));
+  return files.filter((file) => fs.existsSync(file)).map((file) => repoPath(feature.project, file));
 }
 
 export function openPoints(
   feature: Feature,
   { notes, deferredDecisions, epicChangeRequests }: FeatureState,
-  stage: Stage,
+  stage: FeatureStage,
 ): string {
   const decisions = (deferredDecisions ?? []).filter(isOpen).map(({ question, rationale, targetStage }) => {
     const isDue = targetStage === stage.id || targetStage === stage.name;
@@ -45,10 +45,10 @@ function isOpen({ status }: { status: string }): boolean {
 }
 
 /** A member's charter and its direct dependencies' contracts. What lies behind those is theirs to hide. */
-export function placeInEpic(feature: Feature): { text: string; warnings: string[] } {
+export function describeEpicMembership(feature: Feature): { text: string; warnings: string[] } {
   const { project, name, epic } = feature;
   if (epic === undefined) return { text: "", warnings: [] };
-  const members = epicOf(feature)?.features ?? [];
+  const members = readEpicOf(feature)?.features ?? [];
   const member = members.find((one) => one.name === name);
   if (!member) {
     return {
@@ -56,7 +56,7 @@ export function placeInEpic(feature: Feature): { text: string; warnings: string[
       warnings: [`No manifest of ${epic} on this branch lists ${name}, so it has no charter.`],
     };
   }
-  const waiting = unmet(member.dependsOn, (other) => memberState(project, epic, other));
+  const waiting = unmetDependencies(member.dependsOn, (other) => readMemberState(project, epic, other));
   const uses = member.consumes.map(({ from, name, summary }) => `\`${name}\` of ${from}: ${summary}`);
   const text = section(
     `Its place in the epic ${epic}`,
@@ -74,6 +74,6 @@ export function placeInEpic(feature: Feature): { text: string; warnings: string[
   return { text, warnings: waiting.map((other) => `${name} depends on ${other}, which is not complete.`) };
 }
 
-function contractsOf({ exposes }: Member): string {
+function contractsOf({ exposes }: EpicMember): string {
   return bullets(exposes.map(({ name, kind, summary }) => `\`${name}\` (${kind}): ${summary}`));
 }

@@ -2,14 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { paragraphs, section } from "../../core/markdown.ts";
 import { readManifest } from "../epic/manifest.ts";
-import { type EpicProgress, progressOf } from "../epic/progress.ts";
-import { shown } from "../files.ts";
+import { type EpicProgress, readEpicProgress } from "../epic/progress.ts";
+import { repoPath } from "../files.ts";
 import { featureAt } from "../locate.ts";
-import type { Project } from "../project.ts";
+import type { FeatureProject } from "../project.ts";
 import { readEpicState } from "../state.ts";
 import { APPROVAL, TEMPLATE_NOTE } from "./brief.ts";
-import { shell, template } from "./fences.ts";
-import { verifyStanding } from "./step.ts";
+import { shellBlock, templateBlock } from "./fences.ts";
+import { verificationStatus } from "./step.ts";
 
 interface EpicStep {
   action: "write" | "verify" | "fix";
@@ -18,22 +18,22 @@ interface EpicStep {
 }
 
 /** The step that the epic itself needs, if any, and how far its members are. */
-export function epicStep(project: Project, epic: string): { step?: EpicStep; progress: EpicProgress } {
+export function epicStep(project: FeatureProject, epic: string): { step?: EpicStep; progress: EpicProgress } {
   const manifest = readManifest(project, epic);
-  const progress = progressOf(project, epic, manifest);
+  const progress = readEpicProgress(project, epic, manifest);
   if (progress.nextCommand === null || manifest.status === "complete") return { progress };
 
   const { dir } = featureAt(project, epic);
   const narrative = path.join(dir, "EPIC.md");
   const verify = `proofmark feature verify ${epic} epic`;
   if (manifest.features.length === 0 || !fs.existsSync(narrative)) {
-    const brief = writingBrief(epic, manifest.description, shown(project, narrative), verify);
+    const brief = writingBrief(epic, manifest.description, repoPath(project, narrative), verify);
     return { progress, step: { action: "write", command: verify, brief } };
   }
   const entry = readEpicState(project, epic)?.stages["forge-verify-epic"];
-  const standing = verifyStanding(entry, manifest.revision);
+  const standing = verificationStatus(entry, manifest.revision);
   if (standing === "settled") return { progress };
-  const report = shown(project, path.join(dir, entry?.findingsFile ?? ".verification"));
+  const report = repoPath(project, path.join(dir, entry?.findingsFile ?? ".verification"));
   const skip = `proofmark feature state-verify --feature ${epic} --stage epic --status skipped`;
   const hasFindings = standing === "findings";
   const brief = paragraphs(
@@ -41,7 +41,7 @@ export function epicStep(project: Project, epic: string): { step?: EpicStep; pro
     hasFindings
       ? `Mend each \`error\` and \`gap\` in \`${report}\`. ${APPROVAL}`
       : "This revision has not been checked.",
-    shell(verify),
+    shellBlock(verify),
     `Only the user may decide to go without: \`${skip}\`.`,
   );
   return { progress, step: { action: hasFindings ? "fix" : "verify", command: verify, brief } };
@@ -55,13 +55,13 @@ function writingBrief(epic: string, description: string, file: string, verify: s
       "Steps",
       `Read the code that the epic touches, and write \`${file}\`. ${APPROVAL}`,
       "Record each member after those that it depends on, then the contracts between them:",
-      shell(
+      shellBlock(
         `proofmark feature epic add ${epic} MEMBER --charter "..." [--depends-on OTHER]`,
         `proofmark feature epic expose ${epic} MEMBER NAME --kind function --summary "..."`,
         `proofmark feature epic consume ${epic} MEMBER NAME --from OTHER --summary "..."`,
         verify,
       ),
     ),
-    section("Template for EPIC.md", TEMPLATE_NOTE, template("epic")),
+    section("Template for EPIC.md", TEMPLATE_NOTE, templateBlock("epic")),
   );
 }

@@ -1,9 +1,9 @@
 import { readTemplate } from "../templates.ts";
 
-export function shell(...commands: string[]): string {
+export function shellBlock(...commands: string[]): string {
   return ["```sh", ...commands, "```"].join("\n");
 }
 
-export function template(name: string): string {
+export function templateBlock(name: string): string {
   return ["````markdown", readTemplate(name), "````"].join("\n");
 }

@@ -1,24 +1,24 @@
 import { bullets, paragraphs, section } from "../../core/markdown.ts";
 import { featureCommand } from "../commands.ts";
-import { type EpicProgress, memberState } from "../epic/progress.ts";
-import { idleness, idleOwners } from "../idle.ts";
+import { type EpicProgress, readMemberState } from "../epic/progress.ts";
+import { findInactive, inactiveWarnings } from "../inactive.ts";
 import { type Feature, type FeatureRef, featureAt, findFeature, isEpic } from "../locate.ts";
-import { openProject, type Project } from "../project.ts";
+import { type FeatureProject, openProject } from "../project.ts";
 import { FEATURE_STAGES, STAGES, type StageName } from "../stages.ts";
 import { editedSinceVerified } from "../staleness.ts";
 import { readState } from "../state.ts";
 import { BRIEFS } from "./brief.ts";
-import { openPoints, placeInEpic, upstreamOf } from "./context.ts";
+import { describeEpicMembership, openPoints, upstreamOf } from "./context.ts";
 import { epicStep } from "./epic-step.ts";
-import { shell } from "./fences.ts";
-import { nextStep, type Step } from "./step.ts";
+import { shellBlock } from "./fences.ts";
+import { type FeatureStep, nextStep } from "./step.ts";
 import { commandFor } from "./step-command.ts";
 
-export interface Next {
+export interface NextStepBrief {
   /** Whose step it is. Asked of an epic, this may be one of its members. */
   feature: string;
   stage: StageName | null;
-  action: Step["action"];
+  action: FeatureStep["action"];
   /** Null when all is done. */
   command: string | null;
   /** Markdown, for whoever takes the step. */
@@ -27,16 +27,16 @@ export interface Next {
 }
 
 /** The one next step of a feature or an epic. Reads only. */
-export async function featureNext({ feature, epic, cwd }: FeatureRef): Promise<Next> {
+export async function featureNext({ feature, epic, cwd }: FeatureRef): Promise<NextStepBrief> {
   return nextIn(await openProject(cwd), feature, epic);
 }
 
-export function nextIn(project: Project, name: string, epic?: string): Promise<Next> {
+export function nextIn(project: FeatureProject, name: string, epic?: string): Promise<NextStepBrief> {
   if (epic === undefined && isEpic(project, name)) return nextOfEpic(project, name);
   return nextOfFeature(findFeature(project, name, epic));
 }
 
-async function nextOfFeature(feature: Feature): Promise<Next> {
+async function nextOfFeature(feature: Feature): Promise<NextStepBrief> {
   const state = readState(feature);
   const edits = await Promise.all(FEATURE_STAGES.map((stage) => editedSinceVerified(feature, state, stage)));
   const step = nextStep(
@@ -50,9 +50,9 @@ async function nextOfFeature(feature: Feature): Promise<Next> {
     );
   }
   const stage = STAGES[step.stage];
-  const place = placeInEpic(feature);
+  const place = describeEpicMembership(feature);
   const edited = edits.flat().map((name) => `${name} was edited after it was verified.`);
-  const idle = idleOwners(feature).map(({ fact }) => fact);
+  const idle = findInactive(feature).map(({ fact }) => fact);
   const warnings = [...edited, ...idle, ...place.warnings];
   const sources = step.action === "write" || step.action === "fix" ? upstreamOf(feature, state, stage) : [];
   const context = paragraphs(
@@ -66,20 +66,24 @@ async function nextOfFeature(feature: Feature): Promise<Next> {
   return { feature: feature.name, stage: step.stage, action: step.action, command, brief, warnings };
 }
 
-async function nextOfEpic(project: Project, epic: string): Promise<Next> {
+async function nextOfEpic(project: FeatureProject, epic: string): Promise<NextStepBrief> {
   const { step, progress } = epicStep(project, epic);
   const next = step
     ? { feature: epic, stage: STAGES.epic.name, ...step, warnings: [] }
     : await nextOfMember(project, progress);
   const brief = paragraphs(
     next.brief,
-    section("Built, with steps left", bullets(leftOver(project, progress))),
+    section("Built, with steps left", bullets(remainingMemberCommands(project, progress))),
   );
-  return { ...next, brief, warnings: [...new Set([...idleness(epic, progress.status), ...next.warnings])] };
+  return {
+    ...next,
+    brief,
+    warnings: [...new Set([...inactiveWarnings(epic, progress.status), ...next.warnings])],
+  };
 }
 
 /** A member stops holding the others up once it is built, which is before its last verification and its docs. */
-function leftOver(project: Project, { epic, features }: EpicProgress): string[] {
+function remainingMemberCommands(project: FeatureProject, { epic, features }: EpicProgress): string[] {
   return features
     .filter(({ status }) => status === "complete")
     .map(({ name }) => featureAt(project, name, epic))
@@ -87,19 +91,19 @@ function leftOver(project: Project, { epic, features }: EpicProgress): string[] 
     .map((member) => `\`${featureCommand("next", member)}\``);
 }
 
-async function nextOfMember(project: Project, progress: EpicProgress): Promise<Next> {
+async function nextOfMember(project: FeatureProject, progress: EpicProgress): Promise<NextStepBrief> {
   const { epic } = progress;
   const [name] = progress.actionable;
   if (name === undefined || progress.status === "complete") return finished(epic);
 
   const member = featureAt(project, name, epic);
-  if (memberState(project, epic, name)) return nextOfFeature(member);
+  if (readMemberState(project, epic, name)) return nextOfFeature(member);
   const command = featureCommand("new", member);
-  const brief = paragraphs(`# Start ${name}`, shell(command, featureCommand("next", member)));
+  const brief = paragraphs(`# Start ${name}`, shellBlock(command, featureCommand("next", member)));
   return { feature: name, stage: "prd", action: "write", command, brief, warnings: [] };
 }
 
-function finished(feature: string, onward?: string): Next {
+function finished(feature: string, onward?: string): NextStepBrief {
   const brief = paragraphs(`${feature} is done.`, onward);
   return { feature, stage: null, action: "done", command: null, brief, warnings: [] };
 }

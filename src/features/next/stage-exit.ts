@@ -2,12 +2,12 @@ import { featureCommand } from "../commands.ts";
 import { readManifest } from "../epic/manifest.ts";
 import type { VerifyEntry } from "../formats.ts";
 import { type Feature, type FeatureRef, featureAt, findFeature, isEpic, refTo } from "../locate.ts";
-import { openProject, type Project } from "../project.ts";
+import { type FeatureProject, openProject } from "../project.ts";
 import { recordVerification } from "../record/verification.ts";
-import { STAGES, type Stage, type StageName, stageNamed, verifyIdOf } from "../stages.ts";
+import { type FeatureStage, STAGES, type StageName, stageNamed, verifyIdOf } from "../stages.ts";
 import { readEpicState, readState } from "../state.ts";
-import { type Next, nextIn } from "./next.ts";
-import { verifyStanding } from "./step.ts";
+import { type NextStepBrief, nextIn } from "./next.ts";
+import { verificationStatus } from "./step.ts";
 
 const SENTINEL = "─ forge: end of stage ─";
 
@@ -23,9 +23,9 @@ export interface StageExit {
     stage: StageName;
     /** Whether to verify the stage now, without asking. */
     runVerify: boolean;
-    nextStage: Next["stage"];
-    nextAction: Next["action"];
-    nextCommand: Next["command"];
+    nextStage: NextStepBrief["stage"];
+    nextAction: NextStepBrief["action"];
+    nextCommand: NextStepBrief["command"];
   };
   nextSteps: string | null;
   sentinel: string | null;
@@ -57,7 +57,7 @@ export async function stageExit({
   return { directives, nextSteps: [...adviceOn(subject, next), SENTINEL].join("\n"), sentinel: SENTINEL };
 }
 
-function adviceOn(subject: Feature, { action, stage, command, brief }: Next): string[] {
+function adviceOn(subject: Feature, { action, stage, command, brief }: NextStepBrief): string[] {
   if (action === "done") return [brief];
   if (action === "verify" || action === "build") return [`Next: ${action} (${stage}).`, `  ${command}`];
   return [
@@ -66,17 +66,17 @@ function adviceOn(subject: Feature, { action, stage, command, brief }: Next): st
   ];
 }
 
-function isAutomatic({ settings }: Project, { id, name, token }: Stage): boolean {
+function isAutomatic({ settings }: FeatureProject, { id, name, token }: FeatureStage): boolean {
   const { autoVerify, autoVerifyStages } = settings;
   return token !== undefined && (autoVerifyStages[id] ?? autoVerifyStages[name] ?? autoVerify);
 }
 
 /** Whether the verification is now owed. A result for this version stands, and so does an earlier request. */
-async function schedule(subject: Feature, stage: Stage): Promise<boolean> {
+async function schedule(subject: Feature, stage: FeatureStage): Promise<boolean> {
   const written = writtenVersion(subject, stage);
   if (!written) return false;
   const { entry, version } = written;
-  const standing = verifyStanding(entry, version);
+  const standing = verificationStatus(entry, version);
   if (standing === "settled" || standing === "findings") return false;
   if (entry?.status !== "auto-verify-pending" || entry.scheduledStageVersion !== version) {
     await recordVerification({ ...refTo(subject), stage: stage.name, status: "auto-verify-pending" });
@@ -87,7 +87,7 @@ async function schedule(subject: Feature, stage: Stage): Promise<boolean> {
 /** The version of a complete stage, and what is recorded of its verification. */
 function writtenVersion(
   subject: Feature,
-  stage: Stage,
+  stage: FeatureStage,
 ): { version: number | undefined; entry: VerifyEntry | undefined } | undefined {
   if (stage === STAGES.epic) {
     const { project, name, epic = name } = subject;

@@ -3,13 +3,13 @@ import { featureCommand, stateCommand, verifyCommand } from "../commands.ts";
 import type { FeatureState } from "../formats.ts";
 import type { Feature } from "../locate.ts";
 import { STAGES, type StageName } from "../stages.ts";
-import { type Action, blockingRequest } from "./step.ts";
+import { blockingRequest, type StepAction } from "./step.ts";
 
 /** The command that takes the step or, where the work comes first, that records it. */
 export function commandFor(
   feature: Feature,
   state: FeatureState,
-  { action, stage }: { action: Action; stage: StageName },
+  { action, stage }: { action: StepAction; stage: StageName },
 ): string {
   const isEntered = state.stages[STAGES[stage].id]?.status === "in-progress";
   const target = quote(blockingRequest(state)?.target ?? "");

@@ -1,20 +1,20 @@
 import type { FeatureState, VerifyEntry } from "../formats.ts";
-import { FEATURE_STAGES, STAGES, type Stage, type StageName, verifyIdOf } from "../stages.ts";
+import { FEATURE_STAGES, type FeatureStage, STAGES, type StageName, verifyIdOf } from "../stages.ts";
 
-export type Action = "write" | "build" | "verify" | "fix" | "revise-epic";
-export type Step = { action: Action; stage: StageName } | { action: "done"; stage: null };
+export type StepAction = "write" | "build" | "verify" | "fix" | "revise-epic";
+export type FeatureStep = { action: StepAction; stage: StageName } | { action: "done"; stage: null };
 
 /** The one next step. `edited` has the stages whose artifacts changed after they were verified. */
-export function nextStep(state: FeatureState, edited: readonly StageName[] = []): Step {
-  const statusOf = (stage: Stage): string | undefined => state.stages[stage.id]?.status;
+export function nextStep(state: FeatureState, edited: readonly StageName[] = []): FeatureStep {
+  const statusOf = (stage: FeatureStage): string | undefined => state.stages[stage.id]?.status;
   const written = FEATURE_STAGES.filter((stage) => stage.token && statusOf(stage) === "complete");
 
-  const faulted = written.find((stage) => standingOf(state, stage) === "findings");
+  const faulted = written.find((stage) => stageVerificationStatus(state, stage) === "findings");
   if (faulted) return { action: "fix", stage: faulted.name };
 
   // To build on a stage that was never verified is to have passed over its verification.
   const owed = written.find((stage) => {
-    const standing = standingOf(state, stage);
+    const standing = stageVerificationStatus(state, stage);
     if (standing === "never") return stage === written.at(-1);
     return standing === "owed" || edited.includes(stage.name);
   });
@@ -33,16 +33,19 @@ export function blockingRequest({ epicChangeRequests }: FeatureState): { target:
   return epicChangeRequests?.find(({ status, blocksCurrent }) => status === "open" && blocksCurrent);
 }
 
-function standingOf(state: FeatureState, stage: Stage): VerifyStanding {
-  return verifyStanding(state.stages[verifyIdOf(stage)], state.stages[stage.id]?.version);
+function stageVerificationStatus(state: FeatureState, stage: FeatureStage): VerificationStatus {
+  return verificationStatus(state.stages[verifyIdOf(stage)], state.stages[stage.id]?.version);
 }
 
-type VerifyStanding = "settled" | "findings" | "owed" | "never";
+type VerificationStatus = "settled" | "findings" | "owed" | "never";
 
 /** What a verification means for the version that stands now. One of another version decides nothing. */
-export function verifyStanding(entry: VerifyEntry | undefined, version: number | undefined): VerifyStanding {
+export function verificationStatus(
+  entry: VerifyEntry | undefined,
+  version: number | undefined,
+): VerificationStatus {
   const isCurrent = version === undefined || (entry?.verifiedStageVersion ?? version) === version;
-  const standings = new Map<string | undefined, VerifyStanding>([
+  const standings = new Map<string | undefined, VerificationStatus>([
     ["passed", isCurrent ? "settled" : "owed"],
     ["findings-reported", isCurrent ? "findings" : "owed"],
     ["findings-applied", "owed"],

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { UsageError } from "../../core/errors.ts";
-import { type ChangedPath, changedPaths, commitOnly } from "../../platform/git/commit-only.ts";
+import { type ChangedPath, commitOnly, listChangedPaths } from "../../platform/git/commit-only.ts";
 import { withLock } from "../../platform/lock.ts";
 import { artifactFile, artifactsOf, NUMBERED_SPEC } from "../artifacts.ts";
 import { stateCommand } from "../commands.ts";
-import { shown } from "../files.ts";
+import { repoPath } from "../files.ts";
 import {
   EPIC_STATE_FILE,
   type FeatureState,
@@ -15,13 +15,13 @@ import {
   type VerifyEntry,
 } from "../formats.ts";
 import { type Feature, openFeature } from "../locate.ts";
-import { type Stage, type StageId, type VerifyId, verifyIdOf } from "../stages.ts";
+import { type FeatureStage, type StageId, type VerifyId, verifyIdOf } from "../stages.ts";
 import { readState, stateFileOf, updateEpicState, updateState } from "../state.ts";
-import { type Recorded, type StageRef, stageOf } from "./recorded.ts";
+import { type StageRef, type StateUpdateResult, stageOf } from "./state-update.ts";
 
-type Outcome = Pick<Recorded, "commitHash" | "uncommitted">;
+type StageCommitResult = Pick<StateUpdateResult, "commitHash" | "uncommitted">;
 
-interface Milestone {
+interface StageCommitPlan {
   stateFile: string;
   /** Asked under the lock. */
   due: () => Promise<{ paths: ChangedPath[]; subject: string }>;
@@ -31,12 +31,16 @@ interface Milestone {
 }
 
 /** Commits a stage's artifacts with the state, then that commit's hash at `key`. */
-export function commitStage(feature: Feature, stage: Stage, key: StageId | VerifyId): Promise<Outcome> {
-  return commitMilestone(feature, {
+export function commitStage(
+  feature: Feature,
+  stage: FeatureStage,
+  key: StageId | VerifyId,
+): Promise<StageCommitResult> {
+  return commitWithHash(feature, {
     stateFile: stateFileOf(feature),
     due: async () => {
       const state = readState(feature);
-      return { paths: await dueIn(feature, state, stage), subject: subjectOf(state, stage, key) };
+      return { paths: await findPathsToCommit(feature, state, stage), subject: subjectOf(state, stage, key) };
     },
     note: (commitHash) => updateState(feature, (state) => noteHash(state.stages[key], commitHash)),
     remedy: `run "${stateCommand("commit", feature, stage.name)}"`,
@@ -44,14 +48,14 @@ export function commitStage(feature: Feature, stage: Stage, key: StageId | Verif
 }
 
 /** Commits an epic's documents with their verification, and the state files that its new members were given. */
-export function commitEpic(epic: Feature, { status, findingsFile }: VerifyEntry): Promise<Outcome> {
+export function commitEpic(epic: Feature, { status, findingsFile }: VerifyEntry): Promise<StageCommitResult> {
   const { project, name, dir } = epic;
   const names = [EPIC_STATE_FILE, MANIFEST_FILE, "EPIC.md", ...(findingsFile ? [findingsFile] : [])];
-  const own = names.map((file) => shown(project, artifactFile(epic, file)));
-  return commitMilestone(epic, {
+  const own = names.map((file) => repoPath(project, artifactFile(epic, file)));
+  return commitWithHash(epic, {
     stateFile: path.join(dir, EPIC_STATE_FILE),
     due: async () => ({
-      paths: (await changedPaths(project.repository, [shown(project, dir)])).filter(
+      paths: (await listChangedPaths(project.repository, [repoPath(project, dir)])).filter(
         ({ file, isUntracked }) => own.includes(file) || (isUntracked && path.basename(file) === STATE_FILE),
       ),
       subject: `verify epic (${status})`,
@@ -63,7 +67,10 @@ export function commitEpic(epic: Feature, { status, findingsFile }: VerifyEntry)
 }
 
 /** Only under `gitCommitAfterStage`. No commit can hold its own hash, so it takes two. */
-async function commitMilestone({ project, name }: Feature, milestone: Milestone): Promise<Outcome> {
+async function commitWithHash(
+  { project, name }: Feature,
+  milestone: StageCommitPlan,
+): Promise<StageCommitResult> {
   const { repository, settings } = project;
   if (!settings.gitCommitAfterStage) return {};
   const scope = `${settings.commitPrefix}(${name})`;
@@ -78,7 +85,7 @@ async function commitMilestone({ project, name }: Feature, milestone: Milestone)
 
     const commitHash = first.commit;
     await milestone.note(commitHash);
-    const record = await changedPaths(repository, [shown(project, milestone.stateFile)]);
+    const record = await listChangedPaths(repository, [repoPath(project, milestone.stateFile)]);
     if (record.length === 0) return { commitHash };
     const second = await commitOnly(repository, record, `${scope}: record commit ${commitHash.slice(0, 12)}`);
     return { commitHash, ...("complaint" in second && { uncommitted: refused(second.complaint) }) };
@@ -86,7 +93,7 @@ async function commitMilestone({ project, name }: Feature, milestone: Milestone)
 }
 
 /** Makes the commits that a hook, or a kill, kept a stage from making. */
-export async function commitOwed(options: StageRef): Promise<Recorded> {
+export async function commitPendingStage(options: StageRef): Promise<StateUpdateResult> {
   const feature = await openFeature(options);
   const state = readState(feature);
   const stage = stageOf(state, options.stage);
@@ -107,7 +114,7 @@ export async function recordHash(
   options: StageRef,
   of: "stage" | "verification",
   hash: string,
-): Promise<Recorded> {
+): Promise<StateUpdateResult> {
   if (!/^([0-9a-f]{40}|[0-9a-f]{64})$/i.test(hash)) {
     throw new UsageError(
       `${JSON.stringify(hash)} is not a full commit hash.`,
@@ -133,7 +140,7 @@ function noteHash(entry: StageEntry | VerifyEntry | undefined, commitHash: strin
   if (entry) entry.commitHash ??= commitHash;
 }
 
-function subjectOf({ stages }: FeatureState, stage: Stage, key: StageId | VerifyId): string {
+function subjectOf({ stages }: FeatureState, stage: FeatureStage, key: StageId | VerifyId): string {
   if (key !== stage.id) return `verify ${stage.name} (${stages[key]?.status})`;
   const entry = stages[stage.id];
   return entry?.status === "skipped"
@@ -142,18 +149,25 @@ function subjectOf({ stages }: FeatureState, stage: Stage, key: StageId | Verify
 }
 
 /** The stage's files that differ from HEAD, with the specs that were deleted and an AGENTS.md that is new. */
-async function dueIn(feature: Feature, state: FeatureState, stage: Stage): Promise<ChangedPath[]> {
+async function findPathsToCommit(
+  feature: Feature,
+  state: FeatureState,
+  stage: FeatureStage,
+): Promise<ChangedPath[]> {
   const { project, dir } = feature;
   const report = stage.token && state.stages[verifyIdOf(stage)]?.findingsFile;
   const artifacts = state.stages[stage.id]?.status === "skipped" ? [] : artifactsOf(feature, state, stage);
   const files = [...artifacts, ...(report ? [report] : [])].map((name) => artifactFile(feature, name));
-  const own = [stateFileOf(feature), ...files].map((file) => shown(project, file));
-  const [folder, guide] = [shown(project, dir), shown(project, path.join(project.specsDir, "AGENTS.md"))];
+  const own = [stateFileOf(feature), ...files].map((file) => repoPath(project, file));
+  const [folder, guide] = [
+    repoPath(project, dir),
+    repoPath(project, path.join(project.specsDir, "AGENTS.md")),
+  ];
   const isDeletedSpec = (file: string): boolean =>
     stage.name === "specs" &&
     NUMBERED_SPEC.test(path.relative(folder, file)) &&
     !fs.existsSync(path.join(project.root, file));
-  const changed = await changedPaths(project.repository, [...own, folder, guide]);
+  const changed = await listChangedPaths(project.repository, [...own, folder, guide]);
   return changed.filter(
     ({ file, isUntracked }) => own.includes(file) || isDeletedSpec(file) || (file === guide && isUntracked),
   );

@@ -4,16 +4,16 @@ import { count } from "../../core/text.ts";
 import { artifactFile, artifactsOf, docsDirOf, isWritten, NUMBERED_SPEC } from "../artifacts.ts";
 import { readBacklog } from "../backlog.ts";
 import { featureCommand } from "../commands.ts";
-import { shown } from "../files.ts";
+import { repoPath } from "../files.ts";
 import type { FeatureState } from "../formats.ts";
 import type { Feature } from "../locate.ts";
-import { STAGES, type Stage } from "../stages.ts";
-import { unlessForced } from "./recorded.ts";
+import { type FeatureStage, STAGES } from "../stages.ts";
+import { unlessForced } from "./state-update.ts";
 
 export function checkNeeds(
   feature: Feature,
   { stages }: FeatureState,
-  stage: Stage,
+  stage: FeatureStage,
   force: boolean | undefined,
 ): string[] {
   const unmet = stage.needs.flatMap((name) => {
@@ -33,18 +33,18 @@ export function checkBacklogDone(feature: Feature, force: boolean | undefined): 
 }
 
 /** The stage's artifacts, if all are written. Nothing forces this. */
-export function writtenArtifacts(feature: Feature, state: FeatureState, stage: Stage): string[] {
+export function writtenArtifacts(feature: Feature, state: FeatureState, stage: FeatureStage): string[] {
   const { project, dir } = feature;
   const names = artifactsOf(feature, state, stage);
   const missing = names
     .map((name) => artifactFile(feature, name))
     .filter((file) => !isWritten(file))
-    .map((file) => shown(project, file));
+    .map((file) => repoPath(project, file));
   if (stage.name === "specs" && !names.some((name) => NUMBERED_SPEC.test(name))) {
-    missing.push(`a numbered spec such as ${shown(project, dir)}/01-overview.md`);
+    missing.push(`a numbered spec such as ${repoPath(project, dir)}/01-overview.md`);
   }
   if (stage.name === "docs" && names.length === 0)
-    missing.push(`a page in ${shown(project, docsDirOf(feature))}`);
+    missing.push(`a page in ${repoPath(project, docsDirOf(feature))}`);
   if (missing.length === 0) return names;
   throw new UsageError(
     `The ${stage.name} stage lacks ${missing.join(", ")}.`,

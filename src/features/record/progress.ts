@@ -1,20 +1,20 @@
 import { UsageError } from "../../core/errors.ts";
 import { artifactFile, artifactName, docsDirOf, isWritten, NUMBERED_SPEC } from "../artifacts.ts";
-import { topicBranch } from "../branches.ts";
+import { findTopicBranch } from "../branches.ts";
 import { stateCommand } from "../commands.ts";
 import { type FeatureState, now, type StageEntry } from "../formats.ts";
 import { type Feature, openFeature } from "../locate.ts";
-import { FEATURE_STAGES, STAGES, type Stage, type StageName } from "../stages.ts";
+import { FEATURE_STAGES, type FeatureStage, STAGES, type StageName } from "../stages.ts";
 import { markStale } from "../staleness.ts";
 import { readState, updateState } from "../state.ts";
 import { commitStage } from "./commit.ts";
 import { checkBacklogDone, checkNeeds, writtenArtifacts } from "./prerequisites.ts";
-import { type Recorded, type StageRef, stageOf, unlessForced } from "./recorded.ts";
+import { type StageRef, type StateUpdateResult, stageOf, unlessForced } from "./state-update.ts";
 
 /** Starts a stage. One that is complete is entered again only with `force`, or if `consent` gives it. */
 export async function enterStage(
   options: StageRef & { consent?: (question: string) => Promise<boolean> },
-): Promise<Recorded> {
+): Promise<StateUpdateResult> {
   const feature = await openFeature(options);
   const before = readState(feature);
   const stage = stageOf(before, options.stage);
@@ -23,7 +23,7 @@ export async function enterStage(
   // A person may think for longer than a lock is waited for.
   const hasConsent =
     isComplete(before) && !options.force && (await options.consent?.(`${objection} Enter it again?`));
-  const branch = feature.project.settings.branchPerFeature && (await topicBranch(feature.project));
+  const branch = feature.project.settings.branchPerFeature && (await findTopicBranch(feature.project));
   const warnings: string[] = [];
   await updateState(feature, (state) => {
     warnings.push(...checkNeeds(feature, state, stage, options.force));
@@ -45,7 +45,9 @@ export async function enterStage(
   return { message: `Entered the ${stage.name} stage of ${feature.name}.`, warnings };
 }
 
-export async function addArtifacts(options: StageRef & { paths: readonly string[] }): Promise<Recorded> {
+export async function addArtifacts(
+  options: StageRef & { paths: readonly string[] },
+): Promise<StateUpdateResult> {
   const feature = await openFeature(options);
   const names = options.paths.map((given) => artifactName(feature, given));
   await updateState(feature, (state) => {
@@ -61,7 +63,7 @@ export async function addArtifacts(options: StageRef & { paths: readonly string[
 }
 
 /** Completes a stage at its next version, marks what was built on the last one, and commits unless told not to. */
-export async function completeStage(options: StageRef & { commit?: boolean }): Promise<Recorded> {
+export async function completeStage(options: StageRef & { commit?: boolean }): Promise<StateUpdateResult> {
   const feature = await openFeature(options);
   const stage = stageOf(readState(feature), options.stage);
   const warnings: string[] = [];
@@ -100,7 +102,7 @@ export async function completeStage(options: StageRef & { commit?: boolean }): P
   };
 }
 
-export async function skipStage(options: StageRef & { commit?: boolean }): Promise<Recorded> {
+export async function skipStage(options: StageRef & { commit?: boolean }): Promise<StateUpdateResult> {
   const feature = await openFeature(options);
   const stage = STAGES.docs;
   await updateState(feature, (state) => {
@@ -129,7 +131,7 @@ function isFoundAnew(feature: Feature, name: string): boolean {
 }
 
 /** The docs need nothing, but describe whatever came before them. */
-function basisOf({ stages }: FeatureState, stage: Stage): Record<string, number> {
+function basisOf({ stages }: FeatureState, stage: FeatureStage): Record<string, number> {
   const basis = FEATURE_STAGES.filter((other) =>
     stage.name === "docs" ? other !== stage : stage.needs.includes(other.name),
   );

@@ -8,15 +8,15 @@ import { stageNamed, verifyIdOf } from "../stages.ts";
 import { digestsOf } from "../staleness.ts";
 import { readState, updateEpicState, updateState } from "../state.ts";
 import { commitEpic, commitStage } from "./commit.ts";
-import { type Recorded, type StageRef, stageOf, unlessForced } from "./recorded.ts";
+import { type StageRef, type StateUpdateResult, stageOf, unlessForced } from "./state-update.ts";
 
-interface Result {
+interface VerificationOutcome {
   status: VerifyStatus;
   findingsFile?: string | undefined;
   findingsCount?: number | undefined;
   mechanicalOnly?: boolean | undefined;
 }
-type Options = StageRef & Result & { commit?: boolean };
+type RecordVerificationOptions = StageRef & VerificationOutcome & { commit?: boolean };
 
 /** What one result says, and the next must not inherit. */
 const OWN_KEYS = [
@@ -32,7 +32,7 @@ const OWN_KEYS = [
 ];
 
 /** Records the result of verifying a stage. For the epic stage, `feature` names the epic. */
-export async function recordVerification(options: Options): Promise<Recorded> {
+export async function recordVerification(options: RecordVerificationOptions): Promise<StateUpdateResult> {
   if (options.stage !== undefined && stageNamed(options.stage).name === "epic") return recordForEpic(options);
   const { status, force } = options;
   const feature = await openFeature(options);
@@ -63,7 +63,7 @@ export async function recordVerification(options: Options): Promise<Recorded> {
   return { message, warnings, ...(isCommitDue(options) && (await commitStage(feature, stage, id))) };
 }
 
-async function recordForEpic(options: Options): Promise<Recorded> {
+async function recordForEpic(options: RecordVerificationOptions): Promise<StateUpdateResult> {
   const project = await openProject(options.cwd);
   const epic = options.epic ?? options.feature;
   const { revision = 1 } = readManifest(project, epic);
@@ -82,13 +82,13 @@ async function recordForEpic(options: Options): Promise<Recorded> {
   return { message: `Recorded the verification of the epic ${epic} as ${status}.`, warnings: [], ...outcome };
 }
 
-function isCommitDue({ commit, status }: Options): boolean {
+function isCommitDue({ commit, status }: RecordVerificationOptions): boolean {
   return commit !== false && status !== "auto-verify-pending";
 }
 
 function entryAfter(
   before: VerifyEntry | undefined,
-  result: Result,
+  result: VerificationOutcome,
   version: number | undefined,
 ): VerifyEntry {
   const { status, findingsFile, findingsCount } = result;

@@ -1,10 +1,10 @@
 import { UsageError } from "../../core/errors.ts";
 import { readManifest } from "../epic/manifest.ts";
-import { type EpicProgress, progressOf } from "../epic/progress.ts";
+import { type EpicProgress, readEpicProgress } from "../epic/progress.ts";
 import type { FeatureState } from "../formats.ts";
 import { type Feature, listFeatures } from "../locate.ts";
-import { nextStep, type Step, verifyStanding } from "../next/step.ts";
-import type { Project } from "../project.ts";
+import { type FeatureStep, nextStep, verificationStatus } from "../next/step.ts";
+import type { FeatureProject } from "../project.ts";
 import { FEATURE_STAGES, type StageName, verifyIdOf } from "../stages.ts";
 import { editedStages } from "../staleness.ts";
 import { readState } from "../state.ts";
@@ -21,10 +21,10 @@ export interface FeatureRow {
     verification: string | null;
     mechanicalOnly: boolean;
   }[];
-  next: Step;
+  next: FeatureStep;
 }
 
-export interface Dashboard {
+export interface FeatureDashboard {
   features: FeatureRow[];
   epics: EpicProgress[];
   /** What could not be read. One faulty file does not hide the other features. */
@@ -32,7 +32,7 @@ export interface Dashboard {
 }
 
 /** Of every feature and epic, or of one epic and its members. */
-export function dashboard(project: Project, only?: string): Dashboard {
+export function readDashboard(project: FeatureProject, only?: string): FeatureDashboard {
   const warnings = new Set<string>();
   const readable = <T>(read: () => T): T[] => {
     try {
@@ -46,14 +46,15 @@ export function dashboard(project: Project, only?: string): Dashboard {
   const listed = listFeatures(project);
   const features = listed.features
     .filter(({ epic }) => only === undefined || epic === only)
-    .flatMap((feature) => readable(() => rowOf(feature)));
-  const progress = (epic: string): EpicProgress => progressOf(project, epic, readManifest(project, epic));
+    .flatMap((feature) => readable(() => readFeatureRow(feature)));
+  const progress = (epic: string): EpicProgress =>
+    readEpicProgress(project, epic, readManifest(project, epic));
   const epics =
     only === undefined ? listed.epics.flatMap((epic) => readable(() => progress(epic))) : [progress(only)];
   return { features, epics, warnings: [...warnings] };
 }
 
-export function rowOf(feature: Feature): FeatureRow {
+export function readFeatureRow(feature: Feature): FeatureRow {
   const state = readState(feature);
   const edited = editedStages(feature, state);
   const stages = FEATURE_STAGES.map((stage) => {
@@ -61,7 +62,7 @@ export function rowOf(feature: Feature): FeatureRow {
     const entry = stage.token && state.stages[verifyIdOf(stage)];
     const isOutdated =
       entry?.status === "passed" &&
-      (edited.includes(stage.name) || verifyStanding(entry, version) === "owed");
+      (edited.includes(stage.name) || verificationStatus(entry, version) === "owed");
     const verification = isOutdated ? "outdated" : (entry?.status ?? "never");
     return {
       stage: stage.name,

@@ -1,7 +1,7 @@
 import { findFeature, isEpic } from "../locate.ts";
 import { openProject } from "../project.ts";
-import { type Dashboard, dashboard, rowOf } from "./dashboard.ts";
-import { type Paths, pathsOf } from "./paths.ts";
+import { type FeatureDashboard, readDashboard, readFeatureRow } from "./dashboard.ts";
+import { type FeatureDelivery, traceDelivery } from "./delivery.ts";
 
 export interface FeatureStatusOptions {
   /** A feature or an epic. By default, all of them. */
@@ -11,7 +11,7 @@ export interface FeatureStatusOptions {
 }
 
 /** The paths are there when one feature was asked for. */
-export type FeatureStatus = Dashboard & Partial<Paths>;
+export type FeatureStatus = FeatureDashboard & Partial<FeatureDelivery>;
 
 export async function featureStatus({
   feature: name,
@@ -19,8 +19,8 @@ export async function featureStatus({
   cwd,
 }: FeatureStatusOptions = {}): Promise<FeatureStatus> {
   const project = await openProject(cwd);
-  if (name === undefined) return dashboard(project, epic);
-  if (epic === undefined && isEpic(project, name)) return dashboard(project, name);
+  if (name === undefined) return readDashboard(project, epic);
+  if (epic === undefined && isEpic(project, name)) return readDashboard(project, name);
   const feature = findFeature(project, name, epic);
-  return { features: [rowOf(feature)], epics: [], warnings: [], ...(await pathsOf(feature)) };
+  return { features: [readFeatureRow(feature)], epics: [], warnings: [], ...(await traceDelivery(feature)) };
 }

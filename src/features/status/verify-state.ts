@@ -2,14 +2,14 @@ import { UsageError } from "../../core/errors.ts";
 import { verifyCommand } from "../commands.ts";
 import { type FeatureState, VERIFY_STATUSES, type VerifyStatus } from "../formats.ts";
 import { type Feature, type FeatureRef, openFeature } from "../locate.ts";
-import { type Stage, stageNamed, verifyIdOf } from "../stages.ts";
+import { type FeatureStage, stageNamed, verifyIdOf } from "../stages.ts";
 import { editedSinceVerified } from "../staleness.ts";
 import { readState } from "../state.ts";
 
-type Case = VerifyStatus | "never";
+type VerifyCase = VerifyStatus | "never";
 
 export interface VerifyState {
-  case: Case;
+  case: VerifyCase;
   verified: boolean;
   stale: boolean;
   message: string;
@@ -19,7 +19,7 @@ export interface VerifyState {
   warnings: string[];
 }
 
-const SAYINGS: Record<Case, string> = {
+const DESCRIPTIONS: Record<VerifyCase, string> = {
   passed: "passed its verification",
   "findings-reported": "has findings that are not fixed yet",
   "findings-applied": "was fixed after its verification, and has not been verified again",
@@ -56,8 +56,8 @@ export async function verifyState(options: FeatureRef & { stage: string }): Prom
 
 function answer(
   feature: Feature,
-  stage: Stage,
-  found: Case,
+  stage: FeatureStage,
+  found: VerifyCase,
   edited: string[],
   warnings: string[],
 ): VerifyState {
@@ -68,7 +68,7 @@ function answer(
     case: found,
     verified: found === "passed",
     stale: found === "findings-applied",
-    message: `The ${stage.name} stage of ${feature.name} ${SAYINGS[found]}${since}.`,
+    message: `The ${stage.name} stage of ${feature.name} ${DESCRIPTIONS[found]}${since}.`,
     nextCommand: found === "passed" ? null : command,
     edited,
     warnings,

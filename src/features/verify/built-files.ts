@@ -1,18 +1,18 @@
 import { matcher } from "../../core/globs.ts";
 import { takeWithin } from "../../core/lists.ts";
-import type { DeskContext } from "../../models/desk.ts";
+import type { ModelContext } from "../../models/client.ts";
 import { splitNul } from "../../platform/git/command.ts";
-import { itemCommits } from "../item-commits.ts";
+import { findItemCommits } from "../item-commits.ts";
 import type { Feature } from "../locate.ts";
 
 const MOST_CHARACTERS = 200_000;
 
 /** The present text of the files that the items' commits touched, smallest first, and those with no room. */
-export async function builtFiles(
+export async function readBuiltFiles(
   feature: Feature,
-  { repository, head, config }: DeskContext,
+  { repository, head, config }: ModelContext,
 ): Promise<{ texts: [string, string][]; leftOut: string[] }> {
-  const input = [...(await itemCommits(feature)).values()].map((commit) => `${commit}\n`).join("");
+  const input = [...(await findItemCommits(feature)).values()].map((commit) => `${commit}\n`).join("");
   const listing = ["diff-tree", "--stdin", "--root", "--no-commit-id", "--name-only", "-r", "-z"];
   const isIgnored = matcher(config.ignore);
   const touched = [...new Set(splitNul(await repository.git(listing, { input })))];

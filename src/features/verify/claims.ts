@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { linesQuoted, pathsMeant } from "../../core/review/anchor.ts";
-import { findAnswer, type Reading, unusable } from "../../core/review/json.ts";
-import { type Claim, FINDING_KINDS, type StageFinding } from "./finding.ts";
+import { candidatePaths, linesQuoted } from "../../models/anchor.ts";
+import { findAnswer, type ParsedReply, unusable } from "../../models/reply-json.ts";
+import { FINDING_KINDS, type StageClaim, type StageFinding } from "./finding.ts";
 
 const filled = z.string().regex(/\S/);
 const claim = z.object({
@@ -29,7 +29,7 @@ export const CLAIMS_SCHEMA = {
   additionalProperties: false,
 };
 
-export function readClaims(source: string): Reading<Claim[]> {
+export function readClaims(source: string): ParsedReply<StageClaim[]> {
   const answer = findAnswer(source, "findings");
   if (answer.kind === "unusable") return answer;
   const { data, error } = reply.safeParse(answer.value);
@@ -40,11 +40,11 @@ export function readClaims(source: string): Reading<Claim[]> {
 
 /** Puts a claim on the line that it quotes. Undefined if those words are not in the file. */
 export async function anchorClaim(
-  { kind, file: named, quote, issue, fix }: Claim,
+  { kind, file: named, quote, issue, fix }: StageClaim,
   shown: ReadonlyMap<string, string>,
   read: (file: string) => Promise<string | undefined>,
 ): Promise<StageFinding | undefined> {
-  const meant = pathsMeant(named);
+  const meant = candidatePaths(named);
   const endingSo = [...shown.keys()].filter((file) => meant.some((name) => file.endsWith(`/${name}`)));
   for (const file of [...meant, ...endingSo]) {
     const source = shown.get(file) ?? (await read(file)) ?? "";

@@ -3,19 +3,19 @@ import { UsageError } from "../../core/errors.ts";
 import { squeeze } from "../../core/text.ts";
 import { specNamesOf } from "../artifacts.ts";
 import { backlogFileOf } from "../backlog.ts";
-import { isInside, readText, shown } from "../files.ts";
+import { isInside, readText, repoPath } from "../files.ts";
 import { MANIFEST_FILE } from "../formats.ts";
 import type { Feature } from "../locate.ts";
 import { withoutComments } from "../requirements.ts";
 import type { VerifyToken } from "../stages.ts";
 import { readTemplate } from "../templates.ts";
-import { found, type StageFinding } from "./finding.ts";
+import { checkFinding, type StageFinding } from "./finding.ts";
 
 /** What a document is for, which is also the name of its template. A manifest has none. */
-type Role = "epic" | "manifest" | "prd" | "tech" | "specs" | "traceability" | "backlog";
+type DocumentRole = "epic" | "manifest" | "prd" | "tech" | "specs" | "traceability" | "backlog";
 
-export interface Document {
-  role: Role;
+export interface StageDocument {
+  role: DocumentRole;
   /** From the repository's root. */
   file: string;
   /** Undefined if the file is missing. */
@@ -23,7 +23,7 @@ export interface Document {
 }
 
 /** A stage's own documents, after those that it is built on. */
-const ROLES: Record<VerifyToken, readonly Role[]> = {
+const ROLES: Record<VerifyToken, readonly DocumentRole[]> = {
   epic: ["manifest", "epic"],
   prd: ["prd"],
   tech: ["prd", "tech"],
@@ -32,7 +32,7 @@ const ROLES: Record<VerifyToken, readonly Role[]> = {
   impl: ["prd", "tech", "specs", "traceability", "backlog"],
 };
 
-const FILES: Record<Role, (feature: Feature) => string[]> = {
+const FILES: Record<DocumentRole, (feature: Feature) => string[]> = {
   epic: () => ["EPIC.md"],
   manifest: () => [MANIFEST_FILE],
   prd: () => ["PRD.md"],
@@ -51,33 +51,33 @@ const FEWEST_WORDS = 3;
 /** A blank of one word, such as <name>, is too like a usage line or a tag. */
 const BLANK = /<[^<>\s]+ [^<>\n]+>/g;
 
-export function readDocuments(feature: Feature, token: VerifyToken): Document[] {
+export function readDocuments(feature: Feature, token: VerifyToken): StageDocument[] {
   const { project, dir } = feature;
   return ROLES[token].flatMap((role) =>
     FILES[role](feature).map((name) => {
       const file = path.resolve(dir, name);
       if (role === "backlog" || isInside(dir, file)) {
-        return { role, file: shown(project, file), text: readText(project, file) };
+        return { role, file: repoPath(project, file), text: readText(project, file) };
       }
-      throw new UsageError(`${shown(project, file)} leads outside its folder.`, "Make it a real file.");
+      throw new UsageError(`${repoPath(project, file)} leads outside its folder.`, "Make it a real file.");
     }),
   );
 }
 
 /** A document must be there, say something of its own, and have none of its template's blanks left. */
-export function checkWritten({ role, file, text }: Document): StageFinding[] {
-  if (text === undefined) return [found("gap", { file }, "This file is missing.", "Write it.")];
+export function checkWritten({ role, file, text }: StageDocument): StageFinding[] {
+  if (text === undefined) return [checkFinding("gap", { file }, "This file is missing.", "Write it.")];
   const template = role === "manifest" ? "" : withoutComments(readTemplate(role));
   const lines = withoutComments(text).split(/\r|\n/).map(squeeze);
   const given = new Set(template.split("\n").map(squeeze));
   const own = lines.filter((line) => !given.has(line) && !/^# /.test(line)).join(" ");
   if ((own.match(WORD) ?? []).length < FEWEST_WORDS) {
-    return [found("gap", { file }, "This file is empty, or still only the template.", "Write it.")];
+    return [checkFinding("gap", { file }, "This file is empty, or still only the template.", "Write it.")];
   }
   const blanks = [...new Set(template.match(BLANK))];
   return lines.flatMap((source, index) => {
     const blank = blanks.find((candidate) => source.includes(candidate));
     const issue = `The template's blank ${blank} is not filled in.`;
-    return blank ? [found("gap", { file, line: index + 1 }, issue, "Fill it in, or remove it.")] : [];
+    return blank ? [checkFinding("gap", { file, line: index + 1 }, issue, "Fill it in, or remove it.")] : [];
   });
 }

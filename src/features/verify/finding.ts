@@ -1,9 +1,9 @@
 export const FINDING_KINDS = ["error", "gap", "inconsistency", "improvement"] as const;
-export type FindingKind = (typeof FINDING_KINDS)[number];
+export type StageFindingKind = (typeof FINDING_KINDS)[number];
 
 /** Something wrong with what a stage produced. */
 export interface StageFinding {
-  kind: FindingKind;
+  kind: StageFindingKind;
   source: "check" | "model";
   /** From the repository's root. */
   file: string;
@@ -14,15 +14,15 @@ export interface StageFinding {
 }
 
 /** What a model says is wrong, before its quote has been looked up. */
-export type Claim = Required<Omit<StageFinding, "source" | "line">>;
+export type StageClaim = Required<Omit<StageFinding, "source" | "line">>;
 
 export function blocks({ kind }: StageFinding): boolean {
   return kind === "error" || kind === "gap";
 }
 
 /** The finding of a mechanical check. */
-export function found(
-  kind: FindingKind,
+export function checkFinding(
+  kind: StageFindingKind,
   { file, line }: { file: string; line?: number | undefined },
   issue: string,
   fix: string,

@@ -1,5 +1,5 @@
 import { count, squeeze } from "../../core/text.ts";
-import { harmless } from "../../reports/harmless.ts";
+import { sanitizeLine } from "../../reports/sanitize.ts";
 import { blocks, placeOf, type StageFinding } from "./finding.ts";
 import type { StageVerification } from "./result.ts";
 
@@ -59,5 +59,5 @@ function section(finding: StageFinding, index: number): string[] {
 
 /** One line that Markdown shows as it is: no tag, link, image, mention or emphasis comes of it. */
 function literal(text: string): string {
-  return harmless(squeeze(text)).replace(/[\\`*_[\]<>&|~$@#]|:(?=\/\/)|(?<=www)\./gi, "\\$&");
+  return sanitizeLine(squeeze(text)).replace(/[\\`*_[\]<>&|~$@#]|:(?=\/\/)|(?<=www)\./gi, "\\$&");
 }

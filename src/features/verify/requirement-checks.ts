@@ -2,19 +2,19 @@ import path from "node:path";
 import { distinctBy } from "../../core/lists.ts";
 import { linesOf } from "../../core/text.ts";
 import { specNamesOf } from "../artifacts.ts";
-import type { Item } from "../backlog.ts";
+import type { BacklogItem } from "../backlog.ts";
 import { readText } from "../files.ts";
 import { type Feature, listFeatures } from "../locate.ts";
-import { citationsIn, keyOf, type Requirement, requirementsIn, withoutComments } from "../requirements.ts";
+import { citationsIn, keyOf, type PrdRequirement, requirementsIn, withoutComments } from "../requirements.ts";
 import { traceFeature } from "../trace.ts";
-import type { Document } from "./documents.ts";
-import { found, type StageFinding } from "./finding.ts";
+import type { StageDocument } from "./documents.ts";
+import { checkFinding, type StageFinding } from "./finding.ts";
 
 /** Follows each requirement as far as the documents go, and each citation back to the PRD. */
 export function checkRequirements(
   feature: Feature,
-  documents: readonly Document[],
-  items: readonly Item[] | undefined,
+  documents: readonly StageDocument[],
+  items: readonly BacklogItem[] | undefined,
 ): StageFinding[] {
   const prd = documents.find(({ role }) => role === "prd");
   if (prd?.text === undefined) return [];
@@ -22,13 +22,15 @@ export function checkRequirements(
   const requirements = requirementsIn(prd.text);
   if (requirements.every(({ isDropped }) => isDropped)) {
     const fix = 'Start each with an id, as in "- REQ-AREA-01: When ..., ...".';
-    return [found("gap", { file }, "There are no numbered requirements, so nothing can be traced.", fix)];
+    return [
+      checkFinding("gap", { file }, "There are no numbered requirements, so nothing can be traced.", fix),
+    ];
   }
   const matrix = documents.find(({ role }) => role === "traceability");
   return [
     ...requirements.flatMap(({ id, line: first, repeats }) =>
       repeats.map((line) =>
-        found(
+        checkFinding(
           "error",
           { file, line },
           `${id} is already taken, on line ${first}.`,
@@ -43,23 +45,25 @@ export function checkRequirements(
 
 function untraced(
   feature: Feature,
-  { file }: Document,
-  matrix: Document,
-  backlog: readonly Item[] | undefined,
+  { file }: StageDocument,
+  matrix: StageDocument,
+  backlog: readonly BacklogItem[] | undefined,
 ): StageFinding[] {
   const listed = new Set(citationsIn(matrix.text ?? "").map(({ id }) => keyOf(id)));
   return traceFeature(feature, backlog ?? []).flatMap(({ id, line, specs, items }) => {
     const findings: StageFinding[] = [];
     if (specs.length === 0) {
       findings.push(
-        found("gap", { file, line }, `No spec covers ${id}.`, "Specify it, and cite its id there."),
+        checkFinding("gap", { file, line }, `No spec covers ${id}.`, "Specify it, and cite its id there."),
       );
     } else if (matrix.text !== undefined && !listed.has(keyOf(id))) {
-      findings.push(found("inconsistency", matrix, `${id} has no row.`, `Add one that names ${specs[0]}.`));
+      findings.push(
+        checkFinding("inconsistency", matrix, `${id} has no row.`, `Add one that names ${specs[0]}.`),
+      );
     }
     if (backlog && items.length === 0) {
       const fix = "Add an item for it, or cite its id in the item that meets it.";
-      findings.push(found("gap", { file, line }, `No backlog item carries ${id}.`, fix));
+      findings.push(checkFinding("gap", { file, line }, `No backlog item carries ${id}.`, fix));
     }
     return findings;
   });
@@ -67,8 +71,8 @@ function untraced(
 
 function unknownCitations(
   feature: Feature,
-  { file, text = "" }: Document,
-  requirements: readonly Requirement[],
+  { file, text = "" }: StageDocument,
+  requirements: readonly PrdRequirement[],
 ): StageFinding[] {
   const known = new Set(requirements.map(({ id }) => keyOf(id)));
   // Under a PRD that says REQ-1, "R2" is a product's name.
@@ -78,7 +82,7 @@ function unknownCitations(
     .filter(({ id }) => styles.has(styleOf(id)) && !known.has(keyOf(id)))
     .filter(({ id, line }) => !belongsToAnother(feature, id, lines[line - 1] ?? ""));
   return distinctBy(unknown, ({ id }) => id).map(({ id, line }) =>
-    found(
+    checkFinding(
       "error",
       { file, line },
       `${id} is not a requirement in PRD.md.`,
@@ -99,13 +103,13 @@ function belongsToAnother({ project }: Feature, id: string, line: string): boole
     .some((requirement) => keyOf(requirement.id) === keyOf(id));
 }
 
-function unknownSpecs(feature: Feature, { file, text = "" }: Document): StageFinding[] {
+function unknownSpecs(feature: Feature, { file, text = "" }: StageDocument): StageFinding[] {
   const names = specNamesOf(feature);
   return linesOf(withoutComments(text)).flatMap((source, index) =>
     [...new Set(source.match(/(?<![\w/.-])\d\d-[\w.-]+\.md/g))]
       .filter((name) => !names.includes(name))
       .map((name) =>
-        found(
+        checkFinding(
           "error",
           { file, line: index + 1 },
           `There is no spec ${name}.`,

@@ -1,5 +1,5 @@
 import type { VerifyToken } from "../stages.ts";
-import type { Claim, StageFinding } from "./finding.ts";
+import type { StageClaim, StageFinding } from "./finding.ts";
 
 export interface StageVerification {
   feature: string;
@@ -11,7 +11,7 @@ export interface StageVerification {
     /** What was and was not reviewed, and by whom, in a sentence or two. */
     summary: string;
     /** Claims whose quotes are not in their files. They count for nothing. */
-    discarded: Claim[];
+    discarded: StageClaim[];
   };
   /** The report's path from the repository's root. Only a pass or a failure has one. */
   report?: string;

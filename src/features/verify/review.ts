@@ -1,22 +1,22 @@
 import { reviewerOf } from "../../config/models.ts";
-import { codeOf } from "../../core/change.ts";
+import { codeTreesOf } from "../../core/change.ts";
 import { digest } from "../../core/hash.ts";
 import { paragraphs } from "../../core/markdown.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import type { Task } from "../../core/task.ts";
 import { count, listSome } from "../../core/text.ts";
 import { fenced } from "../../gates/review/prompts.ts";
-import type { DeskContext } from "../../models/desk.ts";
-import { withDesk } from "../../models/open-desk.ts";
-import { epicOf } from "../epic/manifest.ts";
+import type { ModelContext } from "../../models/client.ts";
+import { withModelClient } from "../../models/open-client.ts";
+import { readEpicOf } from "../epic/manifest.ts";
 import type { Feature } from "../locate.ts";
 import type { VerifyToken } from "../stages.ts";
 import { readTemplate } from "../templates.ts";
-import { builtFiles } from "./built-files.ts";
+import { readBuiltFiles } from "./built-files.ts";
 import { anchorClaim, CLAIMS_SCHEMA, readClaims } from "./claims.ts";
-import type { Document } from "./documents.ts";
+import type { StageDocument } from "./documents.ts";
 import type { StageVerification } from "./result.ts";
-import { deskSetting, type ReviewOptions } from "./setting.ts";
+import { openReviewContext, type StageReviewOptions } from "./setting.ts";
 
 type StageReview = StageVerification["review"] & Pick<StageVerification, "findings" | "warnings">;
 
@@ -30,22 +30,22 @@ export function unreviewed(status: StageReview["status"], summary: string): Stag
 export async function reviewStage(
   feature: Feature,
   token: VerifyToken,
-  documents: readonly Document[],
-  options: ReviewOptions,
+  documents: readonly StageDocument[],
+  options: StageReviewOptions,
 ): Promise<StageReview> {
-  const { change, context, notes } = await deskSetting(feature.project.repository, options);
-  const obstacle = obstacleIn(context);
+  const { change, context, notes } = await openReviewContext(feature.project.repository, options);
+  const obstacle = unavailableReview(context);
   if (obstacle) return { ...obstacle, warnings: notes };
 
   const { texts, leftOut } =
-    token === "impl" ? await builtFiles(feature, context) : { texts: [], leftOut: [] };
+    token === "impl" ? await readBuiltFiles(feature, context) : { texts: [], leftOut: [] };
   const written = documents.map(({ file, text = "" }): [string, string] => [file, text]);
   const shown = new Map([...written, ...texts].map(([file, text]) => [file, maskSecrets(text)]));
   const prompt = promptFor(feature, token, shown, leftOut);
-  const id = digest(prompt, codeOf(change).tree).slice(0, 24);
+  const id = digest(prompt, codeTreesOf(change).tree).slice(0, 24);
   const task: Task = { id, kind: "judge", pass: `feature-${token}`, cycle: 1, prompt, schema: CLAIMS_SCHEMA };
 
-  return withDesk(change, context, async (desk) => {
+  return withModelClient(change, context, async (desk) => {
     const answer = await desk.ask(task, readClaims);
     if (answer.kind === "failed") return unreviewed("failed", `The review failed. ${answer.cause}`);
     if (answer.kind === "waiting") {
@@ -66,7 +66,7 @@ export async function reviewStage(
   });
 }
 
-function obstacleIn({ config }: DeskContext): StageReview | undefined {
+function unavailableReview({ config }: ModelContext): StageReview | undefined {
   const { profile, review } = config;
   const provider = reviewerOf(config)?.provider;
   if (provider === "agent" && review.required === "independent") {
@@ -91,7 +91,7 @@ function promptFor(
   shown: ReadonlyMap<string, string>,
   leftOut: readonly string[],
 ): string {
-  const member = epicOf(feature)?.features.find(({ name }) => name === feature.name);
+  const member = readEpicOf(feature)?.features.find(({ name }) => name === feature.name);
   return paragraphs(
     readTemplate("review/preamble"),
     member && fenced(CHARTER, JSON.stringify(member, null, 2)),

@@ -1,26 +1,26 @@
 import { loadConfig } from "../../config/load.ts";
 import { withReviewer } from "../../config/reviewer.ts";
 import type { Change } from "../../core/change.ts";
-import type { DeskContext } from "../../models/desk.ts";
+import type { ModelContext } from "../../models/client.ts";
 import { codeTree } from "../../platform/git/code-tree.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { emptyTree, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
 import { openCache } from "../../platform/store.ts";
-import { withWorkspace } from "../../platform/workspace/pool.ts";
+import { withWorkspace } from "../../workspace/pool.ts";
 
-export interface ReviewOptions {
+export interface StageReviewOptions {
   /** A name under `models`, or PROVIDER/MODEL. */
   model?: string | undefined;
   signal?: AbortSignal;
 }
 
 /** What a desk needs to ask about the working tree as it stands, under the rules of HEAD. */
-export async function deskSetting(
+export async function openReviewContext(
   repository: Repository,
-  { model, signal = new AbortController().signal }: ReviewOptions,
-): Promise<{ change: Change; context: DeskContext; notes: string[] }> {
+  { model, signal = new AbortController().signal }: StageReviewOptions,
+): Promise<{ change: Change; context: ModelContext; notes: string[] }> {
   const [commit, tree] = await Promise.all([findCommit(repository, "HEAD"), snapshotWorkingTree(repository)]);
   const base = new Tree(repository, commit?.tree ?? (await emptyTree(repository)));
   const head = new Tree(repository, tree);

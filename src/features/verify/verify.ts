@@ -4,7 +4,7 @@ import { digest } from "../../core/hash.ts";
 import { maskAll } from "../../core/secrets/mask.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { readBacklog } from "../backlog.ts";
-import { isInside, shown } from "../files.ts";
+import { isInside, repoPath } from "../files.ts";
 import { now } from "../formats.ts";
 import { type Feature, type FeatureRef, featureAt, isEpic, openFeature, refTo } from "../locate.ts";
 import { openProject } from "../project.ts";
@@ -12,23 +12,23 @@ import { recordVerification } from "../record/verification.ts";
 import { stageNamed, tokenOf, type VerifyToken } from "../stages.ts";
 import { readEpicState, readState } from "../state.ts";
 import { checkBacklog, checkDelivery } from "./backlog-checks.ts";
-import { checkWritten, type Document, readDocuments } from "./documents.ts";
+import { checkWritten, readDocuments, type StageDocument } from "./documents.ts";
 import { checkEpic } from "./epic-checks.ts";
 import { blocks, type StageFinding } from "./finding.ts";
 import { renderReport } from "./report.ts";
 import { checkRequirements } from "./requirement-checks.ts";
 import type { StageVerification } from "./result.ts";
 import { reviewStage, unreviewed } from "./review.ts";
-import type { ReviewOptions } from "./setting.ts";
+import type { StageReviewOptions } from "./setting.ts";
 
 /** For the epic stage, `feature` names the epic. */
-export type VerifyStageOptions = FeatureRef & ReviewOptions & { stage: string };
+export type VerifyStageOptions = FeatureRef & StageReviewOptions & { stage: string };
 
 /** Checks a stage, has it reviewed, and records a pass or a failure. Any other outcome writes nothing. */
 export async function verifyStage(options: VerifyStageOptions): Promise<StageVerification> {
   const token = tokenOf(stageNamed(options.stage));
   const feature = token === "epic" ? await openEpic(options) : await openFeature(options);
-  const obstacle = obstacleToRecording(feature, token);
+  const obstacle = whyNotRecordable(feature, token);
   const documents = readDocuments(feature, token);
   const checked = await checkMechanically(feature, token, documents);
   const {
@@ -55,7 +55,7 @@ export async function verifyStage(options: VerifyStageOptions): Promise<StageVer
   });
   if (status !== "pass" && status !== "fail") return result;
   const report = await writeReport(feature, result);
-  const reported = { ...result, report: shown(feature.project, report) };
+  const reported = { ...result, report: repoPath(feature.project, report) };
   if (obstacle) return { ...reported, warnings: [...result.warnings, obstacle] };
 
   const outcome = await recordVerification({
@@ -77,7 +77,7 @@ async function openEpic({ feature, epic = feature, cwd }: FeatureRef): Promise<F
 }
 
 /** Also reads the state, so that a faulty file is refused before a model is paid. */
-function obstacleToRecording(feature: Feature, token: VerifyToken): string | undefined {
+function whyNotRecordable(feature: Feature, token: VerifyToken): string | undefined {
   if (token === "epic") {
     readEpicState(feature.project, feature.name);
     return undefined;
@@ -91,7 +91,7 @@ function obstacleToRecording(feature: Feature, token: VerifyToken): string | und
 async function checkMechanically(
   feature: Feature,
   token: VerifyToken,
-  documents: readonly Document[],
+  documents: readonly StageDocument[],
 ): Promise<StageFinding[]> {
   const written = documents.flatMap(checkWritten);
   if (token === "epic") return [...written, ...checkEpic(feature.project, documents)];
@@ -116,7 +116,7 @@ async function writeReport({ project, dir }: Feature, result: StageVerification)
   const time = now();
   const file = path.join(dir, ".verification", `VERIFY-${result.stage}-${time.slice(0, 10)}.md`);
   if (!isInside(dir, file)) {
-    throw new UsageError(`${shown(project, file)} leads outside its folder.`, "Remove the link.");
+    throw new UsageError(`${repoPath(project, file)} leads outside its folder.`, "Remove the link.");
   }
   await writeAtomically(file, renderReport(result, time));
   return file;

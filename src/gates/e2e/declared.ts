@@ -1,4 +1,4 @@
-import type { Layout } from "../../config/config.ts";
+import type { ComponentLayout } from "../../config/config.ts";
 import type { ChangedFile } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
@@ -7,7 +7,7 @@ import { count, listSome } from "../../core/text.ts";
 import { endToEndMatcher } from "./layout.ts";
 
 /** Two components that must be tested together, and those that may hold the test. */
-interface Link {
+interface ComponentLink {
   from: string;
   to: string;
   testedIn: string[];
@@ -16,7 +16,7 @@ interface Link {
 /** With declared components: each link whose two ends both changed needs an end-to-end test. */
 export function checkDeclared(
   sources: readonly ChangedFile[],
-  layout: Layout,
+  layout: ComponentLayout,
   paths: ReadonlySet<string>,
 ): GateResult {
   const owners = Object.entries(layout.components).map(([name, one]) => ({ name, owns: matcher(one.paths) }));
@@ -36,7 +36,7 @@ export function checkDeclared(
   return { findings, summary: count(crossed.length, "link") };
 }
 
-function linksOf({ components, dataPaths }: Layout): Link[] {
+function linksOf({ components, dataPaths }: ComponentLayout): ComponentLink[] {
   const dependencies = Object.entries(components).flatMap(([to, { depends_on = [] }]) =>
     depends_on.map((from) => ({ from, to, testedIn: [to] })),
   );
@@ -47,7 +47,11 @@ function linksOf({ components, dataPaths }: Layout): Link[] {
   return [...dependencies, ...flows];
 }
 
-function missingTest({ from, to, testedIn }: Link, file: string, { patterns }: Layout): Observation {
+function missingTest(
+  { from, to, testedIn }: ComponentLink,
+  file: string,
+  { patterns }: ComponentLayout,
+): Observation {
   return {
     rule: "missing-e2e-test",
     file,

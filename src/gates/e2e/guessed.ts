@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Layout } from "../../config/config.ts";
+import type { ComponentLayout } from "../../config/config.ts";
 import type { Change, ChangedFile, FileVersion } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
@@ -24,7 +24,7 @@ const MANIFESTS = [
 export function checkGuessed(
   change: Change,
   sources: readonly ChangedFile[],
-  layout: Layout,
+  layout: ComponentLayout,
   paths: ReadonlySet<string>,
 ): GateResult {
   const groups = [...new Set(sources.map(({ path }) => groupOf(path, paths)))];

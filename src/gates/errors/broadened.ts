@@ -4,8 +4,8 @@ import type { Observation } from "../../core/finding.ts";
 import { linesOf } from "../../core/text.ts";
 import { lineOf } from "../../languages/nodes.ts";
 import { parse } from "../../languages/parse.ts";
+import { type CatchClause, catchClausesIn } from "./catch-clauses.ts";
 import { isExplained } from "./excuses.ts";
-import { type Handler, handlersIn } from "./handlers.ts";
 
 const HANDLES = /\b(catch|except|rescue)\b/;
 const PASSES_ON = /\b(throw|raise|reject)\b/;
@@ -17,14 +17,14 @@ export function broadenedIn(file: ChangedFile): Observation[] {
   if (!base || !head) return [];
 
   // A `try` is known by what it guards, or else by where it stands.
-  const earlier = new Map<string | number, Handler[]>();
-  for (const old of handlersIn(base)) {
+  const earlier = new Map<string | number, CatchClause[]>();
+  for (const old of catchClausesIn(base)) {
     for (const key of [old.guarded.join("\n"), headLineOf(file, tryLineOf(old))]) {
       earlier.set(key, [...(earlier.get(key) ?? []), old]);
     }
   }
   const lines = linesOf(after.text);
-  return handlersIn(head).flatMap((handler) => {
+  return catchClausesIn(head).flatMap((handler) => {
     const old = earlier.get(handler.guarded.join("\n")) ?? earlier.get(tryLineOf(handler)) ?? [];
     if (old.length === 0 || old.some(stopsAll) || !stopsAll(handler)) return [];
     if (isExplained(handler.node, head.language, lines) && !old.some(hasSameComments(handler))) return [];
@@ -41,17 +41,17 @@ export function broadenedIn(file: ChangedFile): Observation[] {
   });
 }
 
-function tryLineOf({ node }: Handler): number {
+function tryLineOf({ node }: CatchClause): number {
   return lineOf(node.parent() ?? node);
 }
 
-function stopsAll({ catchesAll, statements }: Handler): boolean {
+function stopsAll({ catchesAll, statements }: CatchClause): boolean {
   return catchesAll && !statements.some((code) => PASSES_ON.test(code));
 }
 
 /** A comment that was there before cannot be the reason for the change. */
-function hasSameComments(handler: Handler): (old: Handler) => boolean {
-  const commentsOf = ({ node }: Handler): string | undefined =>
+function hasSameComments(handler: CatchClause): (old: CatchClause) => boolean {
+  const commentsOf = ({ node }: CatchClause): string | undefined =>
     node
       .text()
       .match(/(\/\/|#|\/\*).*/g)

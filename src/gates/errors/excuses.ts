@@ -1,7 +1,7 @@
 // When dropping an error is what a careful author would do.
 import type { SgNode } from "@ast-grep/napi";
 import { anyOf, sequence } from "../../core/patterns.ts";
-import { commentsIn, isCommentLine, proseOf } from "../../languages/blocks.ts";
+import { commentsIn, commentTextOf, isCommentLine } from "../../languages/blocks.ts";
 import type { Language } from "../../languages/language.ts";
 import { endLineOf, kindOf, lineOf } from "../../languages/nodes.ts";
 
@@ -13,7 +13,7 @@ const CLEAN_UP = sequence(
   ),
   /(_?(sync|all|file|dir|dir_all|quietly|lock|item))? ?(\(|$)/i,
 );
-const WINDING_DOWN = /^(finally_clause|finally_block|ensure|defer_statement)$/;
+const CLEAN_UP_BLOCK = /^(finally_clause|finally_block|ensure|defer_statement)$/;
 const NO_REASON = anyOf(
   /^(todo|fixme|noqa|nolint|eslint|pylint|pragma|nosec)/i,
   /^(ignored?|empty|pass|swallow|no-?op|(do )?nothing)?( (it|errors?|exceptions?))?\W*$/i,
@@ -22,7 +22,7 @@ const NO_REASON = anyOf(
 export function isCleanUp(node: SgNode, statements: readonly string[]): boolean {
   const cleans =
     statements.length > 0 && statements.length <= 3 && statements.some((code) => CLEAN_UP.test(code));
-  return cleans || node.ancestors().some((ancestor) => WINDING_DOWN.test(kindOf(ancestor)));
+  return cleans || node.ancestors().some((ancestor) => CLEAN_UP_BLOCK.test(kindOf(ancestor)));
 }
 
 /** `const found = await read().catch(() => undefined)` gives a value that stands for the failure, as `null` would. */
@@ -37,7 +37,7 @@ export function isExplained(node: SgNode, language: Language, lines: readonly st
   const above = lines[lineOf(node) - 2];
   const trailing = / (\/\/|#) .*/.exec(lines[endLineOf(node) - 1] ?? "")?.[0];
   const beside = [isCommentLine(above) ? above : undefined, trailing].flatMap((line) =>
-    line ? proseOf(line) : [],
+    line ? commentTextOf(line) : [],
   );
   return [...commentsIn(node, language), ...beside].some((comment) => !NO_REASON.test(comment));
 }

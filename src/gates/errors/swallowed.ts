@@ -6,9 +6,9 @@ import { clip, linesOf } from "../../core/text.ts";
 import { codeOf } from "../../languages/blocks.ts";
 import type { LanguageId } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
-import type { Parsed } from "../../languages/parse.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
+import { type CatchClause, catchClausesIn } from "./catch-clauses.ts";
 import { givesFallback, isCleanUp, isExplained } from "./excuses.ts";
-import { type Handler, handlersIn } from "./handlers.ts";
 
 /** A way to drop an error without a handler: nodes of one kind whose text matches. */
 interface Discard {
@@ -95,15 +95,15 @@ const DISCARDS: Partial<Record<LanguageId, Discard[]>> = {
 
 const NOTHING = /^(pass|\.\.\.|nil|Unit|)$/;
 /** Errors that are an answer ("not there", "no more"), and no failure. */
-const ANSWER = anyOf(
+const EXPECTED_ERROR = anyOf(
   /^(Import|ModuleNotFound|Key|Index|Lookup|Attribute|FileNotFound|FileExists|ProcessLookup|Cancelled|Load)Error$/,
   /^(Stop(Async)?Iteration|KeyboardInterrupt|Empty|ENOENT|EEXIST|(NoSuch\w+|ClassNotFound)Exception|\w*DoesNotExist)$/,
 );
 
-export function swallowedIn(parsed: Parsed, file: string): Observation[] {
+export function swallowedIn(parsed: ParsedFile, file: string): Observation[] {
   const { root, language, text } = parsed;
   const lines = linesOf(text);
-  const handlers = handlersIn(parsed)
+  const handlers = catchClausesIn(parsed)
     .filter(swallows)
     .filter(({ node }) => !isExplained(node, language, lines))
     .map(({ node, heading }) =>
@@ -124,10 +124,10 @@ export function swallowedIn(parsed: Parsed, file: string): Observation[] {
   return [...handlers, ...discards];
 }
 
-function swallows({ node, heading, types, statements, guarded }: Handler): boolean {
+function swallows({ node, heading, types, statements, guarded }: CatchClause): boolean {
   if (!statements.every((code) => NOTHING.test(code))) return false;
   if (/\b(ignored?|expected|unused)\b/.test(heading)) return false;
-  if (types.length > 0 && types.every((type) => ANSWER.test(type))) return false;
+  if (types.length > 0 && types.every((type) => EXPECTED_ERROR.test(type))) return false;
   return !fallsBack(guarded.at(-1) ?? "", node.parent()?.next()) && !isCleanUp(node, guarded);
 }
 

@@ -7,7 +7,7 @@ import { codeOf } from "../../languages/blocks.ts";
 import { languageOf } from "../../languages/index.ts";
 import type { LanguageId } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
-import type { Parsed } from "../../languages/parse.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
 import { roleOfChanged } from "../scan.ts";
 
 const RULE = "untested-error-path";
@@ -40,7 +40,7 @@ const FAMILIES: Partial<Record<LanguageId, LanguageId>> = {
   "kernel-c": "c",
 };
 
-export function errorPathsIn({ root, language }: Parsed, file: string): Observation[] {
+export function errorPathsIn({ root, language }: ParsedFile, file: string): Observation[] {
   const rule = RAISES[language.id];
   return (rule ? root.findAll({ rule }) : [])
     .filter((node) => !/not.?(yet.)?implemented|todo|%w/i.test(node.text()))

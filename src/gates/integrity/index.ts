@@ -1,19 +1,19 @@
 import { count } from "../../core/text.ts";
 import type { Gate } from "../gate.ts";
-import type { Check } from "./check.ts";
+import type { IntegrityCheck } from "./check.ts";
 import { checkSettings } from "./settings/index.ts";
 import { checkRunnerDetection } from "./source/runner-detection.ts";
 import { checkSpecialCases } from "./source/special-cases.ts";
 import { checkSuppressions } from "./source/suppressions.ts";
-import { weakenedTests } from "./tests/index.ts";
-import { detachedModules } from "./tests/modules.ts";
-import { redefinedAssertions } from "./tests/redefinitions.ts";
+import { checkWeakenedTests } from "./tests/index.ts";
+import { checkRedefinedAssertions } from "./tests/redefinitions.ts";
+import { checkDetachedModules } from "./tests/rust-modules.ts";
 
 // biome-ignore format: one to a line, so that additions merge
-const CHECKS: readonly Check[] = [
-  weakenedTests,
-  detachedModules,
-  redefinedAssertions,
+const CHECKS: readonly IntegrityCheck[] = [
+  checkWeakenedTests,
+  checkDetachedModules,
+  checkRedefinedAssertions,
   checkSettings,
   checkSuppressions,
   checkRunnerDetection,

@@ -1,75 +1,79 @@
 import type { ChangedFile } from "../../core/change.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
+import { findInstallCommand } from "../../linters/install.ts";
+import type { Linter, LintJob } from "../../linters/linter.ts";
+import { planJobs, type TouchedLintFiles } from "../../linters/plan.ts";
 import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { installCommand } from "../../tools/linters/install.ts";
-import type { Job, Linter } from "../../tools/linters/linter.ts";
-import { introduced, writtenBy } from "./difference.ts";
-import type { Located } from "./locate.ts";
-import { planJobs, type Touched } from "./plan.ts";
-import { type Outcome, type Runner, titleOf } from "./runner.ts";
+import { newDiagnostics, writtenBy } from "./difference.ts";
+import type { LocatedDiagnostic } from "./locate.ts";
+import { type LintJobResult, type LintRunner, titleOf } from "./runner.ts";
 
 /** One linter's part in judging a change. */
-export interface Assignment {
+export interface LintTask {
   linter: Linter;
-  touched: Touched;
+  touched: TouchedLintFiles;
   files: readonly ChangedFile[];
   base: Tree;
 }
 
-export interface Comparison {
+export interface LintComparison {
   /** What the change introduced. */
-  fresh: Located[];
-  ignored: Located[];
+  fresh: LocatedDiagnostic[];
+  ignored: LocatedDiagnostic[];
   gaps: string[];
   faults: string[];
 }
 
 /** Runs a linter on `tree` and, only if it has something to say there, on the base. */
-export async function compare(
-  assignment: Assignment,
+export async function compareWithBase(
+  assignment: LintTask,
   tree: Tree,
-  jobs: readonly Job[],
-  runner: Runner,
-): Promise<Comparison> {
+  jobs: readonly LintJob[],
+  runner: LintRunner,
+): Promise<LintComparison> {
   const { linter, touched, files, base } = assignment;
   const now = await runner.run(linter, jobs, tree);
   const said = diagnosticsOf(now);
-  let before: Outcome[] = [];
+  let before: LintJobResult[] = [];
   if (said.length > 0 || now.some(({ kind }) => kind === "failed")) {
     const sources = [...new Set([...touched.sources, ...said.map(({ file }) => file)])];
-    before = await runner.recall(linter, await planJobs(linter, { ...touched, sources }, base), base);
+    before = await runner.runCached(linter, await planJobs(linter, { ...touched, sources }, base), base);
   }
-  const { fresh, gaps } = sift(assignment, introduced(diagnosticsOf(before), said, files), before);
+  const { fresh, gaps } = dropUnprovable(
+    assignment,
+    newDiagnostics(diagnosticsOf(before), said, files),
+    before,
+  );
   const oldHalts = said.filter((it) => it.kind === "halt" && !fresh.includes(it));
   return {
     fresh,
     ignored: now.flatMap(reported).filter(({ kind }) => kind === "ignored"),
     gaps: [
-      ...(await missingTool(linter, now, tree)),
-      ...unready(linter, now),
+      ...(await describeMissingTool(linter, now, tree)),
+      ...unreadyGaps(linter, now),
       ...gaps,
-      ...stoppedEarly(linter, oldHalts),
+      ...earlyStopGaps(linter, oldHalts),
     ],
     faults: now.flatMap((outcome) => faultOf(linter, outcome, before)),
   };
 }
 
-function reported(outcome: Outcome): Located[] {
+function reported(outcome: LintJobResult): LocatedDiagnostic[] {
   return outcome.kind === "ran" ? outcome.diagnostics : [];
 }
 
-function isComplaint({ kind }: Located): boolean {
+function isComplaint({ kind }: LocatedDiagnostic): boolean {
   return kind !== "ignored" && kind !== "unready";
 }
 
-function isUnready({ kind }: Located): boolean {
+function isUnready({ kind }: LocatedDiagnostic): boolean {
   return kind === "unready";
 }
 
 /** A file that two projects share is reported by both, and counts once. */
-function diagnosticsOf(outcomes: readonly Outcome[]): Located[] {
-  const identityOf = (it: Located): string =>
+function diagnosticsOf(outcomes: readonly LintJobResult[]): LocatedDiagnostic[] {
+  const identityOf = (it: LocatedDiagnostic): string =>
     JSON.stringify([it.file, it.line, it.column, it.rule, it.message]);
   const seen = new Set<string>();
   return outcomes.flatMap((outcome) => {
@@ -80,15 +84,15 @@ function diagnosticsOf(outcomes: readonly Outcome[]): Located[] {
 }
 
 /** Sets aside what only looks new, because the base could not be checked or a dependency is absent. */
-function sift(
-  { linter, files }: Assignment,
-  candidates: readonly Located[],
-  before: readonly Outcome[],
-): { fresh: Located[]; gaps: string[] } {
+function dropUnprovable(
+  { linter, files }: LintTask,
+  candidates: readonly LocatedDiagnostic[],
+  before: readonly LintJobResult[],
+): { fresh: LocatedDiagnostic[]; gaps: string[] } {
   const isWritten = writtenBy(files);
   const basePaths = new Map(files.map((file) => [file.path, file.before?.path]));
-  const blind = before.flatMap((outcome) => blindSpots(linter, outcome));
-  const wasUnseen = (it: Located): boolean =>
+  const blind = before.flatMap((outcome) => uncheckedPaths(linter, outcome));
+  const wasUnseen = (it: LocatedDiagnostic): boolean =>
     !isWritten(it) && blind.some((place) => isWithin(place, basePaths.get(it.file) ?? it.file));
   const absent = new Set(
     before.flatMap(reported).flatMap((it) => (it.kind === "unresolved" ? it.message : [])),
@@ -114,19 +118,25 @@ function sift(
 }
 
 /** The files and folders that a run did not get to check. */
-function blindSpots({ scope }: Linter, outcome: Outcome): string[] {
+function uncheckedPaths({ scope }: Linter, outcome: LintJobResult): string[] {
   if (outcome.kind !== "ran" || outcome.diagnostics.some(isUnready)) return [outcome.job.folder];
   const halts = outcome.diagnostics.filter(({ kind }) => kind === "halt");
   return halts.map(({ file }) => (scope === "project" || scope === "folder" ? outcome.job.folder : file));
 }
 
-async function missingTool(linter: Linter, outcomes: readonly Outcome[], tree: Tree): Promise<string[]> {
+async function describeMissingTool(
+  linter: Linter,
+  outcomes: readonly LintJobResult[],
+  tree: Tree,
+): Promise<string[]> {
   const job = outcomes.find(({ kind }) => kind === "missing")?.job;
   if (!job) return [];
-  return [`${linter.name} is not installed. Install it with "${await installCommand(linter, job, tree)}".`];
+  return [
+    `${linter.name} is not installed. Install it with "${await findInstallCommand(linter, job, tree)}".`,
+  ];
 }
 
-function unready(linter: Linter, outcomes: readonly Outcome[]): string[] {
+function unreadyGaps(linter: Linter, outcomes: readonly LintJobResult[]): string[] {
   return outcomes.flatMap((outcome) => {
     const said = reported(outcome).find(isUnready);
     if (!said) return [];
@@ -134,18 +144,18 @@ function unready(linter: Linter, outcomes: readonly Outcome[]): string[] {
   });
 }
 
-function stoppedEarly({ name }: Linter, [halt]: readonly Located[]): string[] {
+function earlyStopGaps({ name }: Linter, [halt]: readonly LocatedDiagnostic[]): string[] {
   if (!halt) return [];
   return [
     `${name} stops at an error that the base has too (${quote(halt)}). Fix it, so that the rest is checked.`,
   ];
 }
 
-function quote({ file, message }: Located): string {
+function quote({ file, message }: LocatedDiagnostic): string {
   return `${file}: ${clip(squeeze(message), 160)}`;
 }
 
-function faultOf(linter: Linter, outcome: Outcome, before: readonly Outcome[]): string[] {
+function faultOf(linter: Linter, outcome: LintJobResult, before: readonly LintJobResult[]): string[] {
   if (outcome.kind === "ran" || outcome.kind === "missing") return [];
   const what = `${titleOf(linter, outcome.job)} ${outcome.how.replace(/\.$/, "")}.`;
   if (outcome.kind === "timed-out") return [`${what} Raise lint.timeout if it needs longer.`];
@@ -153,7 +163,7 @@ function faultOf(linter: Linter, outcome: Outcome, before: readonly Outcome[]): 
   return [`${what} ${adviceOnFailure(atBase)}`];
 }
 
-function adviceOnFailure(atBase: readonly Outcome[]): string {
+function adviceOnFailure(atBase: readonly LintJobResult[]): string {
   if (atBase.some(({ kind }) => kind === "failed")) {
     return (
       "It fails at the base too, so this change is not the cause. " +

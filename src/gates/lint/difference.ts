@@ -1,11 +1,11 @@
 import { addedLines, type ChangedFile, headLineOf, type LineRange } from "../../core/change.ts";
 import { groupBy } from "../../core/lists.ts";
 import { squeeze } from "../../core/text.ts";
-import type { Located } from "./locate.ts";
+import type { LocatedDiagnostic } from "./locate.ts";
 
 /** A diagnostic of either side, placed in the head. */
-interface Placed {
-  said: Located;
+interface MappedDiagnostic {
+  said: LocatedDiagnostic;
   file: string;
   /** Its file is not among those being judged. */
   isElsewhere?: boolean;
@@ -17,54 +17,62 @@ interface Placed {
 
 /** Two diagnostics of one rule are the same if a way of pairing gives both the same key. */
 interface Pairing {
-  key(placed: Placed): unknown[] | false | undefined;
-  confirm?(old: Placed, current: Placed): boolean;
+  key(placed: MappedDiagnostic): unknown[] | false | undefined;
+  confirm?(old: MappedDiagnostic, current: MappedDiagnostic): boolean;
 }
 
 /** Messages quote line numbers and measures: "first defined on line 12", "too long (93 > 88)". */
-const gist = ({ said }: Placed): string => said.message.replace(/(?<!\w)\d+/g, "#");
+const messageWithoutNumbers = ({ said }: MappedDiagnostic): string =>
+  said.message.replace(/(?<!\w)\d+/g, "#");
 
 /** From the surest to the loosest, so that among duplicates the one left over is the one that is new. */
 const PAIRINGS: readonly Pairing[] = [
   // An untouched line.
   { key: (it) => !it.edit && [it.file, it.line, it.said.column, it.said.message] },
-  { key: (it) => !it.edit && [it.file, it.line, gist(it)] },
+  { key: (it) => !it.edit && [it.file, it.line, messageWithoutNumbers(it)] },
   // The same spot, described otherwise, as when a type that the message spells out has gained a field.
   { key: (it) => !it.edit && Boolean(it.line && it.said.column) && [it.file, it.line, it.said.column] },
   // A line that moved, within its file or to another.
-  { key: (it) => it.edit && [it.file, it.edit.code, gist(it)] },
-  { key: (it) => it.edit && [it.edit.code, gist(it)] },
+  { key: (it) => it.edit && [it.file, it.edit.code, messageWithoutNumbers(it)] },
+  { key: (it) => it.edit && [it.edit.code, messageWithoutNumbers(it)] },
   // A line that was edited, where it stood or on its way elsewhere.
-  { key: (it) => it.edit && [it.file, it.edit.index, gist(it)], confirm: areAlike },
-  { key: (it) => it.edit && [it.file, it.edit.index, gist(it)] },
-  { key: (it) => it.edit && [gist(it)], confirm: areAlike },
+  { key: (it) => it.edit && [it.file, it.edit.index, messageWithoutNumbers(it)], confirm: areAlike },
+  { key: (it) => it.edit && [it.file, it.edit.index, messageWithoutNumbers(it)] },
+  { key: (it) => it.edit && [messageWithoutNumbers(it)], confirm: areAlike },
   // A line that shifted in a file which the run was told to leave out, so that its edits are unknown here.
   { key: (it) => it.isElsewhere && [it.file, it.said.column, it.said.message] },
   // A measure of a whole file, which tools report on whichever line passes the limit.
-  { key: (it) => gist(it) !== it.said.message && [it.file, gist(it)], confirm: (a, b) => !a.edit || !b.edit },
+  {
+    key: (it) => messageWithoutNumbers(it) !== it.said.message && [it.file, messageWithoutNumbers(it)],
+    confirm: (a, b) => !a.edit || !b.edit,
+  },
 ];
 
 /** The diagnostics of the head that the base did not have. Each old one excuses one new one at most. */
-export function introduced(
-  base: readonly Located[],
-  head: readonly Located[],
+export function newDiagnostics(
+  base: readonly LocatedDiagnostic[],
+  head: readonly LocatedDiagnostic[],
   files: readonly ChangedFile[],
-): Located[] {
-  const old = new Set(base.map(placer(files, "before")));
-  const current = new Set(head.map(placer(files, "after")));
+): LocatedDiagnostic[] {
+  const old = new Set(base.map(mapperFor(files, "before")));
+  const current = new Set(head.map(mapperFor(files, "after")));
   for (const pairing of PAIRINGS) removePairs(old, current, pairing);
   return [...current].map(({ said }) => said);
 }
 
 /** Returns a test for whether the change wrote a diagnostic's line, or for a whole file, added the file. */
-export function writtenBy(files: readonly ChangedFile[]): (said: Located) => boolean {
+export function writtenBy(files: readonly ChangedFile[]): (said: LocatedDiagnostic) => boolean {
   const written = new Map(files.map((file) => [file.path, addedLines(file)]));
   const added = new Set(files.filter(({ before }) => !before).map(({ path }) => path));
   return ({ file, line }) => (line === 0 ? added.has(file) : (written.get(file)?.has(line) ?? false));
 }
 
-function removePairs(old: Set<Placed>, current: Set<Placed>, { key, confirm }: Pairing): void {
-  const keyOf = (placed: Placed): string | undefined => {
+function removePairs(
+  old: Set<MappedDiagnostic>,
+  current: Set<MappedDiagnostic>,
+  { key, confirm }: Pairing,
+): void {
+  const keyOf = (placed: MappedDiagnostic): string | undefined => {
     const parts = key(placed);
     return parts ? JSON.stringify([placed.said.rule, parts]) : undefined;
   };
@@ -79,7 +87,10 @@ function removePairs(old: Set<Placed>, current: Set<Placed>, { key, confirm }: P
   }
 }
 
-function placer(files: readonly ChangedFile[], side: "before" | "after"): (said: Located) => Placed {
+function mapperFor(
+  files: readonly ChangedFile[],
+  side: "before" | "after",
+): (said: LocatedDiagnostic) => MappedDiagnostic {
   const byPath = new Map(files.map((file) => [file[side]?.path, file]));
   const lines = new Map<ChangedFile, string[]>();
   return (said) => {
@@ -102,8 +113,8 @@ function holds({ start, count }: LineRange, line: number): boolean {
 }
 
 /** Whether two lines share three quarters of their words. */
-function areAlike(old: Placed, current: Placed): boolean {
-  const wordsOf = ({ edit }: Placed): Set<string> => new Set(edit?.code.match(/[\p{L}\d_]+/gu));
+function areAlike(old: MappedDiagnostic, current: MappedDiagnostic): boolean {
+  const wordsOf = ({ edit }: MappedDiagnostic): Set<string> => new Set(edit?.code.match(/[\p{L}\d_]+/gu));
   const [before, after] = [wordsOf(old), wordsOf(current)];
   const shared = [...before].filter((word) => after.has(word)).length;
   return 2 * shared >= 0.75 * (before.size + after.size);

@@ -1,10 +1,14 @@
 import { posix as path } from "node:path";
 import { matcher } from "../../core/globs.ts";
+import type { Linter, LintJob } from "../../linters/linter.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import type { Job, Linter } from "../../tools/linters/linter.ts";
 
 /** The files of a job that the tool's settings ignore, going by the patterns in them. */
-export async function ignoredIn(job: Job, { ignores, remit }: Linter, tree: Tree): Promise<string[]> {
+export async function findIgnoredFiles(
+  job: LintJob,
+  { ignores, readFileFilter: remit }: Linter,
+  tree: Tree,
+): Promise<string[]> {
   const takes = await remit?.(job, tree);
   if (takes) return job.files.filter((file) => !takes(path.normalize(file)));
   if (!ignores) return [];

@@ -3,38 +3,38 @@ import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { matcher } from "../../core/globs.ts";
 import { listSome } from "../../core/text.ts";
-import { chosenLinters } from "../../tools/linters/chosen.ts";
-import type { Job, Linter } from "../../tools/linters/linter.ts";
+import { configuredLinters } from "../../linters/configured.ts";
+import type { Linter, LintJob } from "../../linters/linter.ts";
+import { isVendoredOrFixture, planJobs, touchedBy } from "../../linters/plan.ts";
 import type { Gate, GateContext } from "../gate.ts";
-import { needsBaseRules, underBaseRules } from "./base-rules.ts";
-import { type Assignment, compare } from "./compare.ts";
-import type { Located } from "./locate.ts";
-import { isForeign, planJobs, touchedBy } from "./plan.ts";
-import { Runner } from "./runner.ts";
+import { lintUnderBaseRules, needsBaseRules } from "./base-rules.ts";
+import { compareWithBase, type LintTask } from "./compare.ts";
+import type { LocatedDiagnostic } from "./locate.ts";
+import { LintRunner } from "./runner.ts";
 
-interface Work extends Assignment {
-  jobs: Job[];
+interface PlannedLintTask extends LintTask {
+  jobs: LintJob[];
   baseRules: boolean;
 }
 
-type Report = Required<Pick<GateResult, "findings" | "gaps" | "faults" | "leftOut">>;
+type LinterReport = Required<Pick<GateResult, "findings" | "gaps" | "faults" | "leftOut">>;
 
 /** Runs the project's own linters, and reports what they say of the head that they did not say of the base. */
 export const lint: Gate = async (change, context) => {
-  const linters = chosenLinters(context.config.lint.tools);
-  const planned = await Promise.all(linters.map((linter) => workFor(linter, change, context)));
+  const linters = configuredLinters(context.config.lint.tools);
+  const planned = await Promise.all(linters.map((linter) => planTask(linter, change, context)));
   const work = planned.filter(({ jobs, baseRules }) => jobs.length > 0 || baseRules);
   const foreign = change.files
-    .filter(({ path, after }) => after && isForeign(path))
+    .filter(({ path, after }) => after && isVendoredOrFixture(path))
     .map(({ path }) => ({ file: path, reason: "vendored code or a test fixture" }));
   if (work.length === 0) {
     return { ...skipped("the project has no linter set up for the changed files"), leftOut: foreign };
   }
 
   return context.withWorkspace(change.tree, async (workspace) => {
-    const runner = new Runner(workspace, context);
-    const reports: Report[] = [];
-    for (const item of work) reports.push(await carryOut(item, runner, context));
+    const runner = new LintRunner(workspace, context);
+    const reports: LinterReport[] = [];
+    for (const item of work) reports.push(await runTask(item, runner, context));
     const gaps = reports.flatMap((report) => report.gaps);
     const faults = [...new Set(reports.flatMap((report) => report.faults))];
     const leftOut = [...foreign, ...reports.flatMap((report) => report.leftOut)];
@@ -53,7 +53,11 @@ export const lint: Gate = async (change, context) => {
   });
 };
 
-async function workFor(linter: Linter, { files }: Change, { base, head }: GateContext): Promise<Work> {
+async function planTask(
+  linter: Linter,
+  { files }: Change,
+  { base, head }: GateContext,
+): Promise<PlannedLintTask> {
   const assignment = { linter, touched: touchedBy(files, linter), files, base };
   return {
     ...assignment,
@@ -62,10 +66,14 @@ async function workFor(linter: Linter, { files }: Change, { base, head }: GateCo
   };
 }
 
-async function carryOut(work: Work, runner: Runner, context: GateContext): Promise<Report> {
+async function runTask(
+  work: PlannedLintTask,
+  runner: LintRunner,
+  context: GateContext,
+): Promise<LinterReport> {
   const { linter, touched } = work;
-  const { fresh, ignored, gaps, faults } = await compare(work, context.head, work.jobs, runner);
-  const breaches = work.baseRules ? await underBaseRules(work, fresh, runner, context) : [];
+  const { fresh, ignored, gaps, faults } = await compareWithBase(work, context.head, work.jobs, runner);
+  const breaches = work.baseRules ? await lintUnderBaseRules(work, fresh, runner, context) : [];
 
   const changed = new Set(touched.sources);
   const reasons = new Map(ignored.map(({ file, message }) => [file, `${linter.name}: ${message}`]));
@@ -81,14 +89,14 @@ async function carryOut(work: Work, runner: Runner, context: GateContext): Promi
   const findings = [
     ...fresh
       .filter((said) => !breaches?.some((breach) => isSame(breach, said)))
-      .map((said) => observe(linter, said)),
-    ...(breaches ?? []).map((said) => ({ ...observe(linter, said), suggestion })),
+      .map((said) => findingOf(linter, said)),
+    ...(breaches ?? []).map((said) => ({ ...findingOf(linter, said), suggestion })),
   ];
   return withoutIgnored({ findings, gaps, faults, leftOut }, context.config.ignore);
 }
 
 /** A change can cause a complaint in a file that is no part of it. Where that file is ignored, it is only named. */
-function withoutIgnored(report: Report, ignore: string[]): Report {
+function withoutIgnored(report: LinterReport, ignore: string[]): LinterReport {
   const isIgnored = matcher(ignore);
   const files = new Set(report.findings.map(({ file }) => file).filter((file) => file && isIgnored(file)));
   const reason = 'it has new findings, but is listed under "ignore"';
@@ -99,11 +107,14 @@ function withoutIgnored(report: Report, ignore: string[]): Report {
   };
 }
 
-function isSame(a: Located, b: Located): boolean {
+function isSame(a: LocatedDiagnostic, b: LocatedDiagnostic): boolean {
   return a.file === b.file && a.line === b.line && a.column === b.column && a.rule === b.rule;
 }
 
-function observe({ name }: Linter, { file, line, level, rule, message, advice }: Located): Observation {
+function findingOf(
+  { name }: Linter,
+  { file, line, level, rule, message, advice }: LocatedDiagnostic,
+): Observation {
   const [issue = "", ...more] = message.trim().split("\n");
   return {
     rule: `${name}/${rule}`,

@@ -1,28 +1,28 @@
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import type { LintDiagnostic, LintJob } from "../../linters/linter.ts";
+import { skippedFile } from "../../linters/unready.ts";
 import { isWithin } from "../../platform/folders.ts";
-import type { Diagnostic, Job } from "../../tools/linters/linter.ts";
-import { passedOver } from "../../tools/linters/unready.ts";
-import { withoutRoot } from "../../tools/suites/paths.ts";
+import { withoutRoot } from "../../testing/suites/paths.ts";
 
 /** Tools that read compiled classes know a source only by its package and name. */
 const FROM_SOURCE_ROOT = /^\w.*\.(java|kt)$/;
 
 /** A diagnostic at a file of the tree, with no trace of where the copy was. */
-export interface Located extends Diagnostic {
+export interface LocatedDiagnostic extends LintDiagnostic {
   file: string;
   line: number;
 }
 
-export interface Site {
+export interface LintPathContext {
   /** The copy's root, then the repository's: a tool that follows a link may name a file by either. */
   roots: readonly string[];
   paths: ReadonlySet<string>;
-  job: Job;
+  job: LintJob;
 }
 
 /** What names no file of the tree is pinned on the tool's configuration, with the path kept in the message. */
-export function locate(said: Diagnostic, site: Site): Located {
+export function locate(said: LintDiagnostic, site: LintPathContext): LocatedDiagnostic {
   const message = withoutRoots(said.message, site.roots);
   const file = said.file && treePathOf(said.file, site);
   if (file) return { ...said, file, line: said.line || 0, message };
@@ -38,10 +38,14 @@ export function locate(said: Diagnostic, site: Site): Located {
 }
 
 /** The files of a job that are not among those that the tool says it took. */
-export function untaken(printed: readonly string[], site: Site, reason?: string): Located[] {
+export function skippedFiles(
+  printed: readonly string[],
+  site: LintPathContext,
+  reason?: string,
+): LocatedDiagnostic[] {
   const taken = new Set(printed.map((file) => treePathOf(file, site)));
   return site.job.files
-    .map((file) => locate(passedOver(file, reason), site))
+    .map((file) => locate(skippedFile(file, reason), site))
     .filter(({ file }) => !taken.has(file));
 }
 
@@ -49,7 +53,7 @@ export function withoutRoots(text: string, roots: readonly string[]): string {
   return roots.reduce(withoutRoot, text);
 }
 
-function treePathOf(printed: string, { roots, paths, job }: Site): string | undefined {
+function treePathOf(printed: string, { roots, paths, job }: LintPathContext): string | undefined {
   const file = printed.startsWith("file:///") ? fileURLToPath(printed) : printed;
   // Some tools print paths from the top of their project, wherever they are run.
   const exact = [job.folder, "."]

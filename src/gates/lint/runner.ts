@@ -4,26 +4,32 @@ import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../core/errors.ts";
 import type { ToolUse } from "../../core/gates.ts";
 import { distinctBy } from "../../core/lists.ts";
+import type { Linter, LintInvocation, LintJob } from "../../linters/linter.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { type Command, describeEnd, type RunResult } from "../../platform/process/run.ts";
 import { stampOf } from "../../platform/stamps.ts";
-import type { Workspace } from "../../platform/workspace/workspace.ts";
-import type { Invocation, Job, Linter } from "../../tools/linters/linter.ts";
-import { withBuilds } from "../../tools/suites/builds.ts";
+import { withBuilds } from "../../workspace/builds/rebuild.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { GateContext } from "../gate.ts";
-import { buildsFor, unresolvedIn } from "./builds.ts";
-import { ignoredIn } from "./ignored.ts";
-import { type Located, locate, type Site, untaken, withoutRoots } from "./locate.ts";
+import { findBuildsFor, unresolvedIn } from "./builds.ts";
+import { findIgnoredFiles } from "./ignored.ts";
+import {
+  type LintPathContext,
+  type LocatedDiagnostic,
+  locate,
+  skippedFiles,
+  withoutRoots,
+} from "./locate.ts";
 
-export type Outcome =
-  | { kind: "ran"; job: Job; diagnostics: Located[] }
-  | { kind: "missing"; job: Job }
-  | { kind: "failed" | "timed-out"; job: Job; how: string };
+export type LintJobResult =
+  | { kind: "ran"; job: LintJob; diagnostics: LocatedDiagnostic[] }
+  | { kind: "missing"; job: LintJob }
+  | { kind: "failed" | "timed-out"; job: LintJob; how: string };
 
 const VERSION_TIMEOUT_MS = 30_000;
 
 /** Runs linters on any tree, in one workspace. */
-export class Runner {
+export class LintRunner {
   readonly #workspace: Workspace;
   readonly #context: GateContext;
   readonly #tools = new Map<string, ToolUse>();
@@ -41,40 +47,40 @@ export class Runner {
     return distinctBy(this.#tools.values(), ({ name, version }) => `${name} ${version}`);
   }
 
-  async run(linter: Linter, jobs: readonly Job[], tree: Tree): Promise<Outcome[]> {
-    const outcomes: Outcome[] = [];
+  async run(linter: Linter, jobs: readonly LintJob[], tree: Tree): Promise<LintJobResult[]> {
+    const outcomes: LintJobResult[] = [];
     for (const job of jobs) outcomes.push(await this.#runUnignored(linter, job, tree));
     return outcomes;
   }
 
   /** Like `run`, but reuses the outcomes for as long as the tools and installed dependencies stay as they are. */
-  async recall(linter: Linter, jobs: readonly Job[], tree: Tree): Promise<Outcome[]> {
+  async runCached(linter: Linter, jobs: readonly LintJob[], tree: Tree): Promise<LintJobResult[]> {
     if (linter.readsOriginal) return this.run(linter, jobs, tree);
     const { cache, config } = this.#context;
     const inputs = this.#workspace.inputs().map((file) => [file, stampOf(file)]);
     const key = ["lint", linter.name, tree.id, jobs, this.tools, inputs, config.lint];
-    const remembered = await cache.get<Outcome[]>(key);
+    const remembered = await cache.get<LintJobResult[]>(key);
     if (remembered) return remembered;
     const outcomes = await this.run(linter, jobs, tree);
-    if (outcomes.every(isSettled)) await cache.set(key, outcomes);
+    if (outcomes.every(isCacheable)) await cache.set(key, outcomes);
     return outcomes;
   }
 
-  async #runUnignored(linter: Linter, job: Job, tree: Tree): Promise<Outcome> {
-    const ignored = await ignoredIn(job, linter, tree);
+  async #runUnignored(linter: Linter, job: LintJob, tree: Tree): Promise<LintJobResult> {
+    const ignored = await findIgnoredFiles(job, linter, tree);
     if (ignored.length === 0) return this.#runJob(linter, job, tree);
     const files = job.files.filter((file) => !ignored.includes(file));
-    const outcome: Outcome =
+    const outcome: LintJobResult =
       files.length > 0
         ? await this.#runJob(linter, { ...job, files }, tree)
         : { kind: "ran", job, diagnostics: [] };
-    return withIgnored(outcome, untaken(files, await this.#siteOf(job, tree)));
+    return withIgnored(outcome, skippedFiles(files, await this.#siteOf(job, tree)));
   }
 
-  async #runJob(linter: Linter, job: Job, tree: Tree): Promise<Outcome> {
+  async #runJob(linter: Linter, job: LintJob, tree: Tree): Promise<LintJobResult> {
     if (this.#checkedOut !== tree.id) await this.#workspace.checkout(tree.id);
     this.#checkedOut = tree.id;
-    return withBuilds(await buildsFor(linter, job, tree), this.#workspace, {
+    return withBuilds(await findBuildsFor(linter, job, tree), this.#workspace, {
       // What breaks a package's build is for its own checks, and for the tests, to report.
       attempt: () => this.#runProgram(linter, job, tree),
       complaints: (outcome) => (outcome.kind === "ran" ? unresolvedIn(outcome.diagnostics) : ""),
@@ -82,7 +88,7 @@ export class Runner {
     });
   }
 
-  async #runProgram(linter: Linter, job: Job, tree: Tree): Promise<Outcome> {
+  async #runProgram(linter: Linter, job: LintJob, tree: Tree): Promise<LintJobResult> {
     const workspace = this.#workspace;
     const { config, head, progress } = this.#context;
     const candidates = linter.programs?.(job) ?? [linter.program];
@@ -91,7 +97,7 @@ export class Runner {
 
     progress(`running ${titleOf(linter, job)}${tree.id === head.id ? "" : " for comparison"}`);
     const scratch = await fs.mkdtemp(path.join(workspace.scratch, "lint-"));
-    const invocation: Invocation = {
+    const invocation: LintInvocation = {
       ...job,
       program,
       configText: (job.config && (await tree.read(job.config))) ?? "",
@@ -114,27 +120,30 @@ export class Runner {
     await this.#noteVersion(linter, invocation);
     const report = await fs.readFile(invocation.report, "utf8").catch(() => "");
     const outcome = await this.#interpret(linter, job, tree, { ...result, report });
-    const { taken } = linter;
+    const { checkedFiles: taken } = linter;
     if (outcome.kind !== "ran" || !taken || tree.id !== head.id) return outcome;
     const listing = taken.command ? await execute(taken.command(invocation)) : result;
     const { code, stdout, stderr } = listing;
     if (code === null || !linter.ranWith.includes(code)) return outcome;
     const printed = taken.read({ code, stdout: plain(stdout), stderr: plain(stderr), report });
-    return withIgnored(outcome, printed ? untaken(printed, await this.#siteOf(job, tree), taken.reason) : []);
+    return withIgnored(
+      outcome,
+      printed ? skippedFiles(printed, await this.#siteOf(job, tree), taken.reason) : [],
+    );
   }
 
-  async #siteOf(job: Job, tree: Tree): Promise<Site> {
+  async #siteOf(job: LintJob, tree: Tree): Promise<LintPathContext> {
     return { roots: [this.#workspace.root, this.#context.repository.root], paths: await tree.paths(), job };
   }
 
   async #interpret(
     linter: Linter,
-    job: Job,
+    job: LintJob,
     tree: Tree,
     result: RunResult & { report: string },
-  ): Promise<Outcome> {
+  ): Promise<LintJobResult> {
     const site = await this.#siteOf(job, tree);
-    const failed = (how: string): Outcome => {
+    const failed = (how: string): LintJobResult => {
       return {
         kind: result.end === "timed-out" ? "timed-out" : "failed",
         job,
@@ -155,7 +164,7 @@ export class Runner {
     }
   }
 
-  async #noteVersion({ name, versionArgs, env }: Linter, invocation: Invocation): Promise<void> {
+  async #noteVersion({ name, versionArgs, env }: Linter, invocation: LintInvocation): Promise<void> {
     const { program, folder } = invocation;
     const key = `${name} ${program}`;
     if (this.#tools.has(key)) return;
@@ -167,16 +176,16 @@ export class Runner {
   }
 }
 
-function withIgnored(outcome: Outcome, ignored: readonly Located[]): Outcome {
+function withIgnored(outcome: LintJobResult, ignored: readonly LocatedDiagnostic[]): LintJobResult {
   return outcome.kind === "ran" ? { ...outcome, diagnostics: [...ignored, ...outcome.diagnostics] } : outcome;
 }
 
-function isSettled(outcome: Outcome): boolean {
+function isCacheable(outcome: LintJobResult): boolean {
   return outcome.kind === "ran" && outcome.diagnostics.every(({ kind }) => kind !== "unready");
 }
 
 /** "eslint", or "tsc in packages/api". */
-export function titleOf({ name }: Linter, { folder }: Job): string {
+export function titleOf({ name }: Linter, { folder }: LintJob): string {
   return folder === "." ? name : `${name} in ${folder}`;
 }
 

@@ -1,10 +1,10 @@
 import path from "node:path";
 import { wordSet } from "../../core/patterns.ts";
-import type { Word } from "../../tools/runners/words.ts";
-import { runnerCallIn } from "../../tools/suites/calls.ts";
-import { commandsOf } from "../../tools/suites/plan.ts";
-import { commandsIn } from "../../tools/suites/shell.ts";
-import type { Suite } from "../../tools/suites/suite.ts";
+import { commandsIn } from "../../projects/shell.ts";
+import type { ShellWord } from "../../projects/shell-words.ts";
+import { runnerCallIn } from "../../testing/suites/calls.ts";
+import { commandsOf } from "../../testing/suites/rewrite-script.ts";
+import type { Suite } from "../../testing/suites/suite.ts";
 
 const LAUNCHER = /^(npx|pnpx|bunx|npm(@.*)?|pnpm|yarn|exec|uv|poetry|run|python[\d.]*|-.*)$/;
 const LINTERS = wordSet(
@@ -32,7 +32,7 @@ export function withoutCheckers(suite: Suite): Suite {
 }
 
 /** Whether a command only reads the code. */
-export function isChecker(command: readonly Word[]): boolean {
+export function isChecker(command: readonly ShellWord[]): boolean {
   const names = command.map(({ value }) => path.posix.basename(value));
   const program = names.find((name) => !LAUNCHER.test(name)) ?? "";
   return LINTERS.has(program) || (/^(vue-)?tsc$/.test(program) && names.includes("--noEmit"));

@@ -1,16 +1,17 @@
 import type { Observation } from "../../core/finding.ts";
 import type { GateResult } from "../../core/gates.ts";
-import type { Campaign } from "../../core/mutation/campaign.ts";
-import { type Fate, isAlive, type Mutant } from "../../core/mutation/mutant.ts";
+import { isAlive, type Mutant, type MutantResult } from "../../core/mutation/mutant.ts";
 import { tally } from "../../core/mutation/tally.ts";
 import { clip, squeeze } from "../../core/text.ts";
+import type { MutantQueue } from "./mutant-queue.ts";
 
 const LONGEST_QUOTE = 60;
 
 /** A finding for each mutant that lives, and the counts. */
-export function describe(campaign: Campaign, texts: ReadonlyMap<string, string>): GateResult {
+export function describeResults(campaign: MutantQueue, texts: ReadonlyMap<string, string>): GateResult {
   const decided = campaign.decided();
-  const amountOf = (kind: Fate["kind"]): number => decided.filter(({ fate }) => fate.kind === kind).length;
+  const amountOf = (kind: MutantResult["kind"]): number =>
+    decided.filter(({ fate }) => fate.kind === kind).length;
   const [killed, survived, uncovered] = [amountOf("killed"), amountOf("survived"), amountOf("uncovered")];
   return {
     findings: decided
@@ -20,7 +21,7 @@ export function describe(campaign: Campaign, texts: ReadonlyMap<string, string>)
   };
 }
 
-function findingOf(mutant: Mutant, { kind }: Fate, text: string): Observation {
+function findingOf(mutant: Mutant, { kind }: MutantResult, text: string): Observation {
   const { file, start, original, replacement } = mutant;
   const before = text.slice(0, start).split("\n");
   const edit = squeeze(replacement) ? `becomes ${quoted(replacement)}` : "is removed";

@@ -1,26 +1,30 @@
 import { messageOf } from "../../core/errors.ts";
-import type { Campaign } from "../../core/mutation/campaign.ts";
-import { withOutput } from "../../tools/suites/builds.ts";
-import { runnerCallIn } from "../../tools/suites/calls.ts";
-import { commandsOf } from "../../tools/suites/plan.ts";
-import type { Suite } from "../../tools/suites/suite.ts";
-import type { FastPath, FastResult } from "./fast/fast-path.ts";
-import { writingToPackages } from "./fast/package-state.ts";
-import { FAST_PATHS } from "./fast/registry.ts";
-import type { Job } from "./job.ts";
+import { runnerCallIn } from "../../testing/suites/calls.ts";
+import { commandsOf } from "../../testing/suites/rewrite-script.ts";
+import type { Suite } from "../../testing/suites/suite.ts";
+import { findBuiltPackages } from "../../workspace/builds/rebuild.ts";
+import type { MutationJob } from "./job.ts";
+import type { MutantQueue } from "./mutant-queue.ts";
+import { writingToPackages } from "./strategies/workers/package-state.ts";
+import { WORKER_STRATEGIES } from "./strategies/workers/registry.ts";
+import type { BatchResult, WorkerStrategy } from "./strategy.ts";
 
 /** Lets the suite's fast path, if it has one, decide what it can of a round. */
-export async function tryFastPath(job: Job, round: Campaign): Promise<Omit<FastResult, "fates">> {
+export async function tryFastPath(
+  job: MutationJob,
+  round: MutantQueue,
+): Promise<Omit<BatchResult, "results">> {
   const { change, context, suite } = job;
   const fastPath = context.config.mutation.fast ? fastPathOf(suite) : undefined;
-  if (!fastPath) return { doubts: [] };
-  const lines = round.open();
+  if (!fastPath) return { fallbackReasons: [] };
+  const lines = round.pending();
   try {
-    const { fates, ...rest } = await context.withWorkspace(
+    const { results: fates, ...rest } = await context.withWorkspace(
       change.tree,
-      async (workspace): Promise<FastResult> => {
-        const [built] = withOutput(suite.builds ?? [], workspace);
-        if (built) return { fates: new Map(), doubts: [`the tests load a build of ${built.name}`] };
+      async (workspace): Promise<BatchResult> => {
+        const [built] = findBuiltPackages(suite.builds ?? [], workspace);
+        if (built)
+          return { results: new Map(), fallbackReasons: [`the tests load a build of ${built.name}`] };
         return fastPath.run({ ...job, workspace, lines, exhaustive: round.exhaustive });
       },
     );
@@ -34,11 +38,11 @@ export async function tryFastPath(job: Job, round: Campaign): Promise<Omit<FastR
     return rest;
   } catch (error) {
     context.signal.throwIfAborted();
-    return { doubts: [`the fast path for ${fastPath.runner} failed (${messageOf(error)})`] };
+    return { fallbackReasons: [`the fast path for ${fastPath.runner} failed (${messageOf(error)})`] };
   }
 }
 
-function fastPathOf(suite: Suite): FastPath | undefined {
+function fastPathOf(suite: Suite): WorkerStrategy | undefined {
   const [call, ...others] = commandsOf(suite).flatMap((command) => runnerCallIn(command) ?? []);
-  return others.length > 0 ? undefined : FAST_PATHS.find(({ runner }) => runner === call?.runner.name);
+  return others.length > 0 ? undefined : WORKER_STRATEGIES.find(({ runner }) => runner === call?.runner.name);
 }

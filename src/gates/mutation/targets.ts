@@ -4,13 +4,13 @@ import type { LeftOut } from "../../core/gates.ts";
 import { matcher } from "../../core/globs.ts";
 import type { Mutant } from "../../core/mutation/mutant.ts";
 import { rewrittenLines } from "../../languages/code-lines.ts";
-import { mutantsOf } from "../../languages/mutation/index.ts";
+import { mutantsOf } from "../../languages/mutants/index.ts";
 import { parse } from "../../languages/parse.ts";
 import { filesFor } from "../scan.ts";
 
 export const NOTHING_TO_BREAK = "No changed line has anything to break.";
 
-export interface Targets {
+export interface MutationTargets {
   mutants: Mutant[];
   /** The head's text of each file that has mutants. */
   texts: Map<string, string>;
@@ -34,7 +34,7 @@ export function mutableFiles(
 }
 
 /** The mutants of the source lines that a change wrote. */
-export function targetsOf(change: Change, settings: Config["mutation"]): Targets {
+export function targetsOf(change: Change, settings: Config["mutation"]): MutationTargets {
   const { files, leftOut, gaps } = mutableFiles(change, settings);
   const found: Omit<Mutant, "id">[][] = [];
   const texts = new Map<string, string>();

@@ -2,17 +2,17 @@ import { skipped } from "../../core/gates.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { revertIn } from "../../platform/git/compose.ts";
-import { findSuites } from "../../tools/suites/find.ts";
-import type { Suite } from "../../tools/suites/suite.ts";
+import { findSuites } from "../../testing/suites/find.ts";
+import type { Suite } from "../../testing/suites/suite.ts";
 import type { Gate } from "../gate.ts";
+import { compareSuite, type RedGreenInput, type SuiteComparison } from "./compare-suite.ts";
 import { keepsBehaviour } from "./refactoring.ts";
-import { NO_TEST_WRITTEN, rule } from "./ruling.ts";
-import { reversionOf, sidesOf, writtenTests } from "./sides.ts";
-import { type Outcome, type Trial, trySuite } from "./trial.ts";
+import { NO_TEST_WRITTEN, toGateResult } from "./ruling.ts";
+import { reversionOf, splitChange, writtenTests } from "./split-change.ts";
 
 /** Puts the head's tests on the base's source, where at least one of them should fail. */
 export const redgreen: Gate = async (change, context) => {
-  const sides = sidesOf(change);
+  const sides = splitChange(change);
   if (sides.source.length === 0) return skipped("the change touches no source");
   const written = writtenTests(sides);
   const edited = sides.tests.filter(({ after }) => after).map(({ path }) => path);
@@ -26,20 +26,24 @@ export const redgreen: Gate = async (change, context) => {
   const outcome = await context.withWorkspace(change.tree, (workspace) =>
     tryAll(suites, touched, { change, context, workspace, reverted, written, addedSource }),
   );
-  return rule(outcome, written);
+  return toGateResult(outcome, written);
 };
 
 /** Each file goes to the innermost suite that runs it. */
-async function tryAll(suites: readonly Suite[], touched: readonly string[], trial: Trial): Promise<Outcome> {
-  const all: Outcome = { showings: [], gaps: [] };
+async function tryAll(
+  suites: readonly Suite[],
+  touched: readonly string[],
+  trial: RedGreenInput,
+): Promise<SuiteComparison> {
+  const all: SuiteComparison = { comparisons: [], gaps: [] };
   let waiting = touched;
   for (const suite of suites.toReversed()) {
     const own = waiting.filter(
       (file) => isWithin(suite.dir, file) && (suite.tests(file) || !languageOf(file)),
     );
     if (own.length === 0) continue;
-    const { showings, gaps } = await trySuite(suite, own, trial);
-    all.showings.push(...showings);
+    const { comparisons: showings, gaps } = await compareSuite(suite, own, trial);
+    all.comparisons.push(...showings);
     all.gaps.push(...gaps);
     if (showings.length + gaps.length > 0)
       waiting = waiting.filter((file) => !own.includes(file) || !languageOf(file));

@@ -1,6 +1,6 @@
 import type { ChangedFile, FileVersion } from "../../core/change.ts";
 import { findKinds } from "../../languages/nodes.ts";
-import { type Parsed, parse } from "../../languages/parse.ts";
+import { type ParsedFile, parse } from "../../languages/parse.ts";
 import { type Tokens, tokensOf } from "../../languages/tests/tokens.ts";
 import { graft } from "./rust.ts";
 
@@ -48,7 +48,7 @@ function statementsIn(version: FileVersion | undefined): Tokens[] {
 }
 
 /** Indentation is no token, so the size of each block stands for it. */
-function pythonTokens(node: Parsed["root"]): Tokens {
+function pythonTokens(node: ParsedFile["root"]): Tokens {
   const sizes = findKinds(node, ["block"]).map(
     (block) => block.namedChildren().filter((child) => !/^(#|r?"""|r?''')/.test(child.text())).length,
   );

@@ -1,30 +1,33 @@
 import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { clip, count, listSome } from "../../core/text.ts";
-import type { Colour, Showing } from "./colours.ts";
-import type { WrittenTest } from "./sides.ts";
-import type { Outcome } from "./trial.ts";
+import type { BaseResult, TestComparison } from "./compare-runs.ts";
+import type { SuiteComparison } from "./compare-suite.ts";
+import type { WrittenTest } from "./split-change.ts";
 
 export const NO_TEST_WRITTEN = "the change adds or edits no test";
 
 const MOST_LISTED = 20;
 
-const WORDING: Record<Colour, string> = {
+const WORDING: Record<BaseResult, string> = {
   failed: "red without the change",
   "missing-name": "red only because a new name does not exist yet",
   unloadable: "red only by failing to load or build",
   green: "green without it too",
 };
 
-export function rule({ showings, gaps }: Outcome, written: readonly WrittenTest[]): GateResult {
+export function toGateResult(
+  { comparisons: showings, gaps }: SuiteComparison,
+  written: readonly WrittenTest[],
+): GateResult {
   const provisional = gaps.length > 0;
-  if (showings.some(({ colour }) => colour !== "green")) {
+  if (showings.some(({ onBase: colour }) => colour !== "green")) {
     return { findings: [], gaps, provisional, summary: summarise(showings) };
   }
   if (provisional) return { findings: [], gaps, provisional };
   if (written.length === 0) return skipped(NO_TEST_WRITTEN);
 
-  const idle = idleAmong(showings, written);
+  const idle = neverRedAmong(showings, written);
   const [first] = idle;
   if (first)
     return { findings: [neverRed(first, idle)], summary: `${count(idle.length, "test")} ${WORDING.green}` };
@@ -34,17 +37,20 @@ export function rule({ showings, gaps }: Outcome, written: readonly WrittenTest[
 }
 
 /** The written tests that were seen to pass on both sides. A command's exit code speaks for all of them. */
-function idleAmong(showings: readonly Showing[], written: readonly WrittenTest[]): readonly WrittenTest[] {
+function neverRedAmong(
+  showings: readonly TestComparison[],
+  written: readonly WrittenTest[],
+): readonly WrittenTest[] {
   const named = showings.flatMap(({ test }) => test ?? []);
   return named.length === 0 && showings.some(({ isWhole }) => isWhole) ? written : named;
 }
 
-function summarise(showings: readonly Showing[]): string {
+function summarise(showings: readonly TestComparison[]): string {
   const own = showings.filter(({ test }) => test);
-  const counted = own.some(({ colour }) => colour !== "green") ? own : showings;
+  const counted = own.some(({ onBase: colour }) => colour !== "green") ? own : showings;
   return Object.entries(WORDING)
     .flatMap(([colour, wording]) => {
-      const alike = counted.filter((showing) => showing.colour === colour);
+      const alike = counted.filter((showing) => showing.onBase === colour);
       const amount = alike.filter(({ test }) => test).length;
       if (amount > 0) return `${count(amount, "test")} ${wording}`;
       return alike.length > 0 && colour !== "green" ? `tests ${wording}` : [];

@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { attributesOf, contentOf } from "../../languages/tests/dialects/rust/assertions.ts";
+import { attributesOf, contentOf } from "../../languages/rust/assertions.ts";
 
 const FOR_TESTS = /^(cfg\((all\()?test\b|(\w+::)*(test|rstest|test_case)\b)/;
 

@@ -1,19 +1,19 @@
-import { type Batch, inOrderOf } from "../../core/review/batches.ts";
-import { type Bar, outcomeOf, ruled, wouldBlock } from "../../core/review/blocking.ts";
 import type { Claim } from "../../core/review/claim.ts";
-import { advance, type Schedule, startOf } from "../../core/review/cycles.ts";
-import { distinct } from "../../core/review/merge.ts";
-import { identityOf } from "../../core/review/tracking.ts";
-import { waiverOf } from "../../core/review/waiving.ts";
+import { advance, type CycleSchedule, startOf } from "../../core/review/cycles.ts";
+import { claimIdentity } from "../../core/review/tracking.ts";
 import { linesOf } from "../../core/text.ts";
-import { type Pass, runPass } from "./pass.ts";
-import { drop, inTurns, isComplete, type Session, type SourcedClaim } from "./session.ts";
-import { verify } from "./verify.ts";
+import { type ReviewPass, runPass } from "./pass.ts";
+import { orderForCycle, type ReviewBatch } from "./rules/batches.ts";
+import { type BlockingPolicy, markBlocking, reviewOutcomeOf, wouldBlock } from "./rules/blocking.ts";
+import { waiverOf } from "./rules/claim-waivers.ts";
+import { distinctClaims } from "./rules/merge-claims.ts";
+import { dropClaim, isComplete, mapConcurrently, type ReviewSession, type SourcedClaim } from "./session.ts";
+import { verifyClaim } from "./verify.ts";
 
-interface Course {
-  schedule: Schedule<Omit<Pass, "cycle">>;
-  batches: readonly Batch[];
-  bar: Bar;
+interface CyclePlan {
+  schedule: CycleSchedule<Omit<ReviewPass, "cycle">>;
+  batches: readonly ReviewBatch[];
+  bar: BlockingPolicy;
   keptCycles: number;
   /** Open claims from other versions of the code. No cycle is clean while one of them blocks. */
   inherited: readonly Claim[];
@@ -21,25 +21,25 @@ interface Course {
 
 /** Drives the cycle machine. A run that follows another replays it from remembered replies, up to where it stopped. */
 export async function runCycles(
-  { schedule, batches, bar, keptCycles, inherited }: Course,
-  session: Session,
+  { schedule, batches, bar, keptCycles, inherited }: CyclePlan,
+  session: ReviewSession,
 ): Promise<{ claims: Claim[]; cleanCycles: number }> {
   const verified = new Set<SourcedClaim>();
   let found: SourcedClaim[] = [];
   let position = startOf(schedule, keptCycles);
   while (!position.isOver) {
     const cycle = position.cleanCycles + 1;
-    const readings = await inTurns(schedule.stages[position.stage] ?? [], (pass) =>
-      runPass({ ...pass, cycle }, inOrderOf(cycle, batches), session),
+    const readings = await mapConcurrently(schedule.stages[position.stage] ?? [], (pass) =>
+      runPass({ ...pass, cycle }, orderForCycle(cycle, batches), session),
     );
     session.passes.push(...readings.flatMap(({ record }) => record ?? []));
-    found = withWaivers(distinct([...found, ...readings.flatMap(({ claims }) => claims)]), session);
+    found = withWaivers(distinctClaims([...found, ...readings.flatMap(({ claims }) => claims)]), session);
     // A downgrade can make the P3s dense, and then they are due in their turn.
     for (let due = dueAmong(found); due.length > 0; due = dueAmong(found)) {
       found = withWaivers(await afterVerifying(due, found), session);
     }
-    const claims = ruled(withOpen(claimsOf(found), inherited), bar);
-    position = advance(schedule, position, outcomeOf(claims, isComplete(session)));
+    const claims = markBlocking(withOpen(claimsOf(found), inherited), bar);
+    position = advance(schedule, position, reviewOutcomeOf(claims, isComplete(session)));
   }
   return { claims: claimsOf(found), cleanCycles: position.cleanCycles };
 
@@ -49,12 +49,12 @@ export async function runCycles(
   }
 
   async function afterVerifying(due: SourcedClaim[], all: readonly SourcedClaim[]): Promise<SourcedClaim[]> {
-    const rulings = await inTurns(due, (sourced) => verify(sourced, session));
+    const rulings = await mapConcurrently(due, (sourced) => verifyClaim(sourced, session));
     return all.flatMap((sourced) => {
       const ruling = rulings[due.indexOf(sourced)];
       if (!ruling) return [sourced];
       if (ruling.kind === "dropped") {
-        drop(session, sourced.claim, ruling.reason);
+        dropClaim(session, sourced.claim, ruling.reason);
         return [];
       }
       const kept = { ...sourced, claim: ruling.claim };
@@ -66,14 +66,14 @@ export async function runCycles(
 
 /** A claim that is already open is not listed twice, and is not softened by being made again. */
 export function withOpen(fresh: readonly Claim[], open: readonly Claim[]): Claim[] {
-  const known = new Set(open.map(identityOf));
-  return [...open, ...fresh.filter((claim) => !known.has(identityOf(claim)))];
+  const known = new Set(open.map(claimIdentity));
+  return [...open, ...fresh.filter((claim) => !known.has(claimIdentity(claim)))];
 }
 
 /** Marks the claims that a waiver covers, and returns the others as they came. */
 export function withWaivers<T extends { claim: Claim }>(
   items: readonly T[],
-  { change, context }: Session,
+  { change, context }: ReviewSession,
 ): T[] {
   const all = items.map(({ claim }) => claim);
   return items.map((item) => {

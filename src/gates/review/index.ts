@@ -12,7 +12,7 @@ export const review: Gate = async (change, context) => {
     if (!modelNamed(config, name)) return lacksModel(`The ${pass} pass`, name);
   }
   if (reviewerOf(config)) {
-    const { reviewWith } = await import("./review.ts");
+    const { reviewChange: reviewWith } = await import("./review.ts");
     return reviewWith(maskChange(change), context);
   }
   if (chosen !== undefined) return lacksModel("The review", chosen);

@@ -3,11 +3,11 @@ import picomatch from "picomatch";
 import { parse } from "yaml";
 import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
-import type { Batch } from "../../core/review/batches.ts";
-import { withoutContext } from "../../core/review/listing.ts";
+import { withoutContext } from "../../models/listing.ts";
 import { decodeText } from "../../platform/encoding.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { shippedPath } from "../../platform/package.ts";
+import type { ReviewBatch } from "./rules/batches.ts";
 
 export const STANDARD_PASSES = ["structure", "design", "adversarial"] as const;
 export const DEEP_PASSES = ["complexity", "data-structures", "paradigm", "efficiency", "flow"] as const;
@@ -44,12 +44,15 @@ export interface Lens extends z.infer<typeof settings> {
 }
 
 /** The built-in lenses and the base's own, which replace those of the same name. A change cannot write its lenses. */
-export async function lensesOf(base: Tree): Promise<Lens[]> {
-  const own = await projectLenses(base);
-  return [...(await builtInLenses()).filter(({ name }) => !own.some((lens) => lens.name === name)), ...own];
+export async function loadLenses(base: Tree): Promise<Lens[]> {
+  const own = await loadProjectLenses(base);
+  return [
+    ...(await loadBuiltInLenses()).filter(({ name }) => !own.some((lens) => lens.name === name)),
+    ...own,
+  ];
 }
 
-export async function builtInLenses(): Promise<Lens[]> {
+export async function loadBuiltInLenses(): Promise<Lens[]> {
   const names = (await fs.readdir(shippedPath("lenses"))).filter((name) => name.endsWith(".md")).sort();
   return Promise.all(
     names.map(async (name) =>
@@ -58,7 +61,7 @@ export async function builtInLenses(): Promise<Lens[]> {
   );
 }
 
-async function projectLenses(base: Tree): Promise<Lens[]> {
+async function loadProjectLenses(base: Tree): Promise<Lens[]> {
   const paths = [...(await base.paths())].filter((path) => OWN_LENS.test(path) || SKILL.test(path));
   const texts = await base.readAll(paths);
   const homes = new Map<string, string>();
@@ -93,7 +96,7 @@ function settingsIn(file: string, head: string): z.infer<typeof settings> {
 }
 
 /** A lens with no trigger always applies. Phrases are sought in the added and removed lines. */
-export function isTriggered({ trigger }: Lens, batch: Batch): boolean {
+export function isTriggered({ trigger }: Lens, batch: ReviewBatch): boolean {
   if (!trigger) return true;
   const matchesPath = picomatch(trigger.paths, { dot: true, nocase: true });
   return batch.some(({ path, text }) => {

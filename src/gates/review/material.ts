@@ -1,43 +1,43 @@
 // Gathers what a model reads about the change. prompts.ts says what to do with it.
 
 import { posix } from "node:path";
-import { type Batch, inOrderOf } from "../../core/review/batches.ts";
 import type { Claim } from "../../core/review/claim.ts";
-import { headingOf, listingAround } from "../../core/review/listing.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import { clip, count, linesOf, squeeze } from "../../core/text.ts";
 import { enclosingFunction } from "../../languages/functions.ts";
 import { parseText } from "../../languages/parse-text.ts";
+import { headingOf, listingAround } from "../../models/listing.ts";
 import { foldersAbove } from "../../platform/folders.ts";
-import { isTriggered, lensesOf, STANDARD_PASSES } from "./lenses.ts";
+import { isTriggered, loadLenses, STANDARD_PASSES } from "./lenses.ts";
 import { fenced, fencedChange, fencedIntent, fencedRows, judgingOf, PREAMBLE } from "./prompts.ts";
-import { mayBeShown, relatedPlaces } from "./related.ts";
-import type { Session } from "./session.ts";
+import { findRelatedPlaces, mayBeShown } from "./related-code.ts";
+import { orderForCycle, type ReviewBatch } from "./rules/batches.ts";
+import type { ReviewSession } from "./session.ts";
 
 const STANDARDS_FILES = ["AGENTS.md", "CLAUDE.md", "REVIEW.md", "CONTRIBUTING.md"];
 const LONGEST_DOCUMENT = 16_000;
 
 /** The opening of every task about one batch. What batches share comes first, for providers' prompt caches. */
-export async function materialFor(batch: Batch, session: Session, cycle = 1): Promise<string> {
+export async function gatherMaterial(batch: ReviewBatch, session: ReviewSession, cycle = 1): Promise<string> {
   const intent = session.change.intent.trim();
   const files = session.change.files.filter((file) => batch.some(({ path }) => path === file.path));
   return [
     PREAMBLE,
-    await sharedJudging(batch, session),
+    await loadSharedJudging(batch, session),
     fencedIntent(abridged("the intent", intent, session)),
-    ...(await standardsFor(batch, session)),
+    ...(await readStandards(batch, session)),
     ...standingRules(session),
-    fencedChange(inOrderOf(cycle, batch)),
+    fencedChange(orderForCycle(cycle, batch)),
     ...otherFiles(batch, session),
-    ...(await relatedPlaces(files, session.context)),
+    ...(await findRelatedPlaces(files, session.context)),
   ].join("\n\n");
 }
 
 /** What a verifier needs beyond the batch: the claim's own code, and where that code is used. */
-export async function surroundingsOf(
+export async function gatherSurroundings(
   { file, line }: Claim,
   material: string,
-  session: Session,
+  session: ReviewSession,
 ): Promise<string[]> {
   const stored = await session.context.head.read(file);
   if (stored === undefined || !mayBeShown(file, session.context)) return [];
@@ -49,12 +49,14 @@ export async function surroundingsOf(
     material.includes(` ${line} | ${linesOf(text)[line - 1]}\n`);
   return [
     ...(isInView ? [] : [fenced("The code that the claim is about", listingAround(file, text, line))]),
-    ...(name ? fencedRows("Lines that mention the enclosing function", await mentionsOf(name, session)) : []),
+    ...(name
+      ? fencedRows("Lines that mention the enclosing function", await findMentions(name, session))
+      : []),
   ];
 }
 
 /** Read from the base, so that a change is not judged by standards that it wrote itself. */
-async function standardsFor(batch: Batch, session: Session): Promise<string[]> {
+async function readStandards(batch: ReviewBatch, session: ReviewSession): Promise<string[]> {
   const folders = new Set(batch.flatMap(({ path }) => foldersAbove(path).reverse()));
   const paths = [...folders].flatMap((folder) => STANDARDS_FILES.map((name) => posix.join(folder, name)));
   const texts = await session.context.base.readAll([...paths, ".github/CONTRIBUTING.md"]);
@@ -63,7 +65,7 @@ async function standardsFor(batch: Batch, session: Session): Promise<string[]> {
   );
 }
 
-function standingRules(session: Session): string[] {
+function standingRules(session: ReviewSession): string[] {
   const rules = session.context.waivers
     .filter(({ constraint }) => constraint)
     .map(({ why, file }) => `- ${squeeze(why)}${file ? ` (decided on a finding in ${file})` : ""}`);
@@ -72,7 +74,7 @@ function standingRules(session: Session): string[] {
   return [fenced("The project's standing rules, which are among its standards", text)];
 }
 
-function abridged(name: string, text: string, session: Session): string {
+function abridged(name: string, text: string, session: ReviewSession): string {
   if (text.length <= LONGEST_DOCUMENT) return text;
   session.warnings.add(
     `The reviewer was given the first ${count(LONGEST_DOCUMENT, "character")} of ${name}.`,
@@ -80,7 +82,7 @@ function abridged(name: string, text: string, session: Session): string {
   return `${text.slice(0, LONGEST_DOCUMENT)}\n(the rest is not shown)`;
 }
 
-function otherFiles(batch: Batch, { change }: Session): string[] {
+function otherFiles(batch: ReviewBatch, { change }: ReviewSession): string[] {
   const others = change.files.filter((file) => !batch.some((listing) => listing.path === file.path));
   return fencedRows(
     "Also changed, and not shown here",
@@ -88,7 +90,7 @@ function otherFiles(batch: Batch, { change }: Session): string[] {
   );
 }
 
-async function mentionsOf(name: string, session: Session): Promise<string[]> {
+async function findMentions(name: string, session: ReviewSession): Promise<string[]> {
   const matches = await session.context.head.grep([name]);
   const files = [...new Set(matches.map((match) => match.file))];
   const shown = new Set(files.filter((file) => mayBeShown(file, session.context)));
@@ -98,8 +100,8 @@ async function mentionsOf(name: string, session: Session): Promise<string[]> {
 }
 
 /** Every pass, and the verifier, holds a kind of defect to the same standard, whichever lens found it. */
-async function sharedJudging(batch: Batch, { context }: Session): Promise<string> {
-  const lenses = (await lensesOf(context.base)).filter(
+async function loadSharedJudging(batch: ReviewBatch, { context }: ReviewSession): Promise<string> {
+  const lenses = (await loadLenses(context.base)).filter(
     (lens) => lens.lane === "code" && !lens.shadow && STANDARD_PASSES.some((pass) => pass === lens.pass),
   );
   return judgingOf(lenses.filter((lens) => isTriggered(lens, batch)));

@@ -1,41 +1,47 @@
 import { modelNamed, reviewerName } from "../../config/models.ts";
-import { codeOf } from "../../core/change.ts";
-import { anchor, pathsMeant } from "../../core/review/anchor.ts";
-import { type Batch, inOrderOf, partsOf } from "../../core/review/batches.ts";
-import { type Claim, cap, normalise, oneOf } from "../../core/review/claim.ts";
-import { isShadowed } from "../../core/review/lanes/shadow.ts";
-import { REVIEW_REPLY, type Review } from "../../core/review/replies.ts";
+import { codeTreesOf } from "../../core/change.ts";
+import { type Claim, capLatentSeverity, normaliseClaim, oneOf } from "../../core/review/claim.ts";
+import { isShadowed } from "../../core/review/shadow.ts";
 import type { PassRecord } from "../../core/review/summary.ts";
 import type { Task } from "../../core/task.ts";
 import { listSome } from "../../core/text.ts";
-import type { Answer } from "../../models/desk.ts";
+import { anchor, candidatePaths } from "../../models/anchor.ts";
+import type { ModelAnswer } from "../../models/client.ts";
+import { REVIEW_REPLY, type ReviewReply } from "../../models/replies.ts";
 import { taskIdOf } from "../../models/task-id.ts";
 import { isTriggered, type Lens } from "./lenses.ts";
-import { materialFor } from "./material.ts";
+import { gatherMaterial } from "./material.ts";
 import { reviewPrompt } from "./prompts.ts";
-import { drop, inTurns, noteUnanswered, type Session, type SourcedClaim } from "./session.ts";
+import { orderForCycle, type ReviewBatch, splitBatch } from "./rules/batches.ts";
+import {
+  dropClaim,
+  mapConcurrently,
+  noteUnanswered,
+  type ReviewSession,
+  type SourcedClaim,
+} from "./session.ts";
 
 /** One reviewer's reading of the whole change. */
-export interface Pass {
+export interface ReviewPass {
   name: string;
   cycle: number;
   lenses: Lens[];
 }
 
-interface Reply {
-  batch: Batch;
+interface BatchAnswer {
+  batch: ReviewBatch;
   taskId: string;
   material: string;
-  answer: Answer<Review>;
+  answer: ModelAnswer<ReviewReply>;
 }
 
 /** The pass's claims are normalised, anchored and capped, but not yet verified. An unfinished pass has no record. */
 export async function runPass(
-  pass: Pass,
-  batches: readonly Batch[],
-  session: Session,
+  pass: ReviewPass,
+  batches: readonly ReviewBatch[],
+  session: ReviewSession,
 ): Promise<{ claims: SourcedClaim[]; record?: PassRecord }> {
-  const replies = (await inTurns(batches, (batch) => read(batch, pass, session))).flat();
+  const replies = (await mapConcurrently(batches, (batch) => reviewBatch(batch, pass, session))).flat();
   const claims: SourcedClaim[] = [];
   const tokens = { input: 0, output: 0 };
   let model = "";
@@ -46,7 +52,7 @@ export async function runPass(
     tokens.input += answer.tokens?.input ?? 0;
     tokens.output += answer.tokens?.output ?? 0;
     noteUnread(batch, answer.value, pass, session);
-    for (const claim of await admit(answer.value, pass, session)) {
+    for (const claim of await anchorClaims(answer.value, pass, session)) {
       claims.push({ claim: { ...claim, cycle: pass.cycle, model }, taskId, material });
     }
   }
@@ -64,14 +70,18 @@ export async function runPass(
 }
 
 /** A batch that is too long for the model is halved. That is remembered, so that no later run pays to learn it. */
-async function read(batch: Batch, pass: Pass, session: Session): Promise<Reply[]> {
-  const { context, desk } = session;
+async function reviewBatch(
+  batch: ReviewBatch,
+  pass: ReviewPass,
+  session: ReviewSession,
+): Promise<BatchAnswer[]> {
+  const { context, client: desk } = session;
   const { config } = context;
   const model = config.review.passes[pass.name] ?? reviewerName(config);
-  const material = await materialFor(batch, session, pass.cycle);
+  const material = await gatherMaterial(batch, session, pass.cycle);
   const task = await taskFor(pass, batch, material, session);
   const tooLong = ["review-too-long", modelNamed(config, model), task.id];
-  const parts = partsOf(batch);
+  const parts = splitBatch(batch);
   if (parts.length === 0 || !(await context.cache.get(tooLong))) {
     context.progress(`${pass.name} pass, cycle ${pass.cycle}: ${listSome(pathsOf(batch), 2)}`);
     const answer = await desk.ask(task, REVIEW_REPLY.read, { model });
@@ -84,16 +94,16 @@ async function read(batch: Batch, pass: Pass, session: Session): Promise<Reply[]
       `${pathsOf(batch)} is too long for the model, and was read in parts, with less context.`,
     );
   }
-  const replies: Reply[] = [];
-  for (const part of parts) replies.push(...(await read(part, pass, session)));
+  const replies: BatchAnswer[] = [];
+  for (const part of parts) replies.push(...(await reviewBatch(part, pass, session)));
   return replies;
 }
 
 async function taskFor(
-  { name, cycle, lenses }: Pass,
-  batch: Batch,
+  { name, cycle, lenses }: ReviewPass,
+  batch: ReviewBatch,
   material: string,
-  session: Session,
+  session: ReviewSession,
 ): Promise<Task> {
   const { change, context, code } = session;
   const triggered = lenses.filter((lens) => isTriggered(lens, batch));
@@ -102,9 +112,9 @@ async function taskFor(
   // Under strict it takes in the other batches, because an edit anywhere calls for fresh samples.
   const scope = context.config.profile === "strict" ? code : "";
   const idUnder = (intent: string): string =>
-    taskIdOf(name, cycle, [inOrderOf(cycle, batch), triggered, intent, codeOf(change).base, scope]);
+    taskIdOf(name, cycle, [orderForCycle(cycle, batch), triggered, intent, codeTreesOf(change).base, scope]);
   return {
-    id: idUnder(await firstIntent(idUnder(""), session)),
+    id: idUnder(await recallFirstIntent(idUnder(""), session)),
     kind: "review",
     pass: name,
     cycle,
@@ -114,7 +124,7 @@ async function taskFor(
 }
 
 /** The messages that a batch was first read with. Those of later commits, which left it alone, do not reopen it. */
-async function firstIntent(question: string, { change, context }: Session): Promise<string> {
+async function recallFirstIntent(question: string, { change, context }: ReviewSession): Promise<string> {
   const { intent, isIntentLogged } = change;
   if (!isIntentLogged || intent === "") return intent;
   const key = ["review-intent", question];
@@ -124,28 +134,40 @@ async function firstIntent(question: string, { change, context }: Session): Prom
   return intent;
 }
 
-async function admit({ findings }: Review, pass: Pass, session: Session): Promise<Claim[]> {
+async function anchorClaims(
+  { findings }: ReviewReply,
+  pass: ReviewPass,
+  session: ReviewSession,
+): Promise<Claim[]> {
   const { change, context } = session;
   const shadow = pass.lenses.filter((lens) => lens.shadow);
-  const headTexts = await context.head.readAll(findings.flatMap((raw) => pathsMeant(raw.file)));
+  const headTexts = await context.head.readAll(findings.flatMap((raw) => candidatePaths(raw.file)));
   return findings.flatMap((raw) => {
-    const { claim, warnings } = normalise(raw, pass.name);
+    const { claim, warnings } = normaliseClaim(raw, pass.name);
     const lens = pass.lenses.find(({ name }) => oneOf([name], raw.lens ?? raw.dimension));
     const ruling = anchor(claim, { files: change.files, headTexts, earlier: context.earlier });
-    const kept = ruling.kind === "kept" ? [cap({ ...ruling.claim, ...(lens && { lens: lens.name }) })] : [];
+    const kept =
+      ruling.kind === "kept"
+        ? [capLatentSeverity({ ...ruling.claim, ...(lens && { lens: lens.name }) })]
+        : [];
     if (isShadowed({ lens: raw.lens, dimension: raw.dimension ?? "" }, shadow)) {
       session.shadowed.push(...kept);
       return [];
     }
     for (const warning of warnings) session.warnings.add(warning);
-    if (ruling.kind === "dropped") drop(session, claim, ruling.reason);
+    if (ruling.kind === "dropped") dropClaim(session, claim, ruling.reason);
     return kept;
   });
 }
 
-function noteUnread(batch: Batch, { filesRead }: Review, pass: Pass, session: Session): void {
+function noteUnread(
+  batch: ReviewBatch,
+  { filesRead }: ReviewReply,
+  pass: ReviewPass,
+  session: ReviewSession,
+): void {
   if (!filesRead) return;
-  const read = new Set(filesRead.flatMap(pathsMeant));
+  const read = new Set(filesRead.flatMap(candidatePaths));
   const unread = pathsOf(batch).filter((path) => !read.has(path));
   if (unread.length > 0)
     session.warnings.add(
@@ -153,6 +175,6 @@ function noteUnread(batch: Batch, { filesRead }: Review, pass: Pass, session: Se
     );
 }
 
-function pathsOf(batch: Batch): string[] {
+function pathsOf(batch: ReviewBatch): string[] {
   return [...new Set(batch.map((listing) => listing.path))];
 }

@@ -1,11 +1,11 @@
 // The scores in docs/eval.md rest on these exact words. A backslash at a line's end only wraps the source.
 import type { Finding } from "../../core/finding.ts";
 import { digest } from "../../core/hash.ts";
-import type { Batch } from "../../core/review/batches.ts";
 import { DIMENSIONS } from "../../core/review/claim.ts";
 import { clip, squeeze } from "../../core/text.ts";
-import { PROBE_RULES } from "../../tools/probes/probe.ts";
+import { PROBE_RULES } from "../../testing/probes/probe.ts";
 import type { Lens } from "./lenses.ts";
+import type { ReviewBatch } from "./rules/batches.ts";
 
 const MOST_ROWS = 20;
 
@@ -115,7 +115,7 @@ export function fenced(title: string, text: string): string {
   return `# ${title}\n<${tag}>\n${text}\n</${tag}>`;
 }
 
-export function fencedChange(listings: Batch): string {
+export function fencedChange(listings: ReviewBatch): string {
   return fenced("The change", listings.map(({ text }) => text).join("\n\n"));
 }
 
@@ -136,7 +136,7 @@ export function judgingOf(lenses: readonly Lens[]): string {
 }
 
 /** A lens's rules for judging are left out where the shared material has them already. */
-function briefOf({ name, checklist, judging }: Lens, material: string): string {
+function lensSection({ name, checklist, judging }: Lens, material: string): string {
   return [`# Lens: ${name}`, checklist, ...(material.includes(judging) ? [] : [judging])].join("\n");
 }
 
@@ -149,7 +149,7 @@ export function reviewPrompt(material: string, lenses: readonly Lens[], known: r
     ...fencedRows("Already reported by other checks: do not repeat these", rows),
     REVIEW_TASK,
     // Only from here on do the passes differ, so a provider can cache all that is above.
-    ...lenses.map((lens) => briefOf(lens, material)),
+    ...lenses.map((lens) => lensSection(lens, material)),
     "Now reply with the JSON object alone.",
   ].join("\n\n");
 }

@@ -2,30 +2,30 @@ import { modelNamed, reviewerName } from "../../config/models.ts";
 import type { Change } from "../../core/change.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { digest } from "../../core/hash.ts";
-import { merge } from "../../core/review/merge.ts";
-import type { Subject } from "../../core/review/rounds.ts";
+import type { ReviewSubject } from "../../core/review/rounds.ts";
 import { count } from "../../core/text.ts";
 import { effectsOf } from "../../languages/effects.ts";
-import { withDesk } from "../../models/open-desk.ts";
+import { withModelClient } from "../../models/open-client.ts";
+import { haltFile, reviewHistoryFile } from "../../state/review-history.ts";
 import type { GateContext } from "../gate.ts";
-import { type Conducted, conduct } from "./conduct.ts";
+import { runAdvisoryLanes } from "./advisory/index.ts";
 import { withWaivers } from "./cycles.ts";
-import { withLanes } from "./lanes/index.ts";
-import { scopeOf } from "./scope.ts";
-import type { Session } from "./session.ts";
-import { haltFile, reviewFile } from "./state.ts";
+import { type ReviewRound, runReview } from "./round.ts";
+import { mergeClaims } from "./rules/merge-claims.ts";
+import { reviewScopeOf } from "./scope.ts";
+import type { ReviewSession } from "./session.ts";
 
 const NOT_INDEPENDENT =
   "`review.required: independent` refuses a review by the agent that is at work on the change. " +
   "Name another reviewer under `models`.";
 
-export function reviewWith(change: Change, context: GateContext): Promise<GateResult> {
-  return withDesk(change, context, async (desk) => {
+export function reviewChange(change: Change, context: GateContext): Promise<GateResult> {
+  return withModelClient(change, context, async (desk) => {
     const subject = subjectOf(change, context);
-    const session: Session = {
+    const session: ReviewSession = {
       change,
       context,
-      desk,
+      client: desk,
       code: subject.code,
       passes: [],
       dropped: [],
@@ -35,34 +35,34 @@ export function reviewWith(change: Change, context: GateContext): Promise<GateRe
       waiting: new Set(),
     };
     const result = await reviewCode(subject, session);
-    return withLanes(result, { change, context, desk }, session.shadowed);
+    return runAdvisoryLanes(result, { change, context, client: desk }, session.shadowed);
   });
 }
 
-async function reviewCode(subject: Subject, session: Session): Promise<GateResult> {
-  const { files, leftOut } = scopeOf(session.change.files, session.context.config.review.prose);
+async function reviewCode(subject: ReviewSubject, session: ReviewSession): Promise<GateResult> {
+  const { files, leftOut } = reviewScopeOf(session.change.files, session.context.config.review.prose);
   if (files.length === 0) return { ...skipped("the change holds no code to review"), leftOut };
   if (session.faults.size > 0) return { findings: [], faults: [...session.faults] };
-  const halted = haltOf(session.context);
-  if (halted) return { findings: lastFindings(session), halted };
+  const halted = readHaltMessage(session.context);
+  if (halted) return { findings: readOpenFindings(session), halted };
 
-  const result = resultOf(await conduct(files, subject, session), session);
+  const result = resultOf(await runReview(files, subject, session), session);
   const summary = `${count(files.length, "file")}, ${count(session.passes.length, "pass", "passes")}`;
-  return { ...result, summary, leftOut, halted: haltOf(session.context) };
+  return { ...result, summary, leftOut, halted: readHaltMessage(session.context) };
 }
 
 /** The person who is called in needs to see what the review stopped on. */
-function lastFindings(session: Session): GateResult["findings"] {
-  const open = reviewFile(session.context.repository)
+function readOpenFindings(session: ReviewSession): GateResult["findings"] {
+  const open = reviewHistoryFile(session.context.repository)
     .read()
     .tracked.filter(({ fixed }) => !fixed);
-  return merge(withWaivers(open, session).map(({ claim }) => ({ ...claim, binding: true })));
+  return mergeClaims(withWaivers(open, session).map(({ claim }) => ({ ...claim, binding: true })));
 }
 
-function resultOf({ claims, accepted, review }: Conducted, session: Session): GateResult {
-  const { context, desk, waiting } = session;
+function resultOf({ claims, accepted, review }: ReviewRound, session: ReviewSession): GateResult {
+  const { context, client: desk, waiting } = session;
   return {
-    findings: merge(claims),
+    findings: mergeClaims(claims),
     faults: [...session.faults],
     ...(waiting.size > 0 && {
       waiting: `${count(waiting.size, "task")} for your agent: see "proofmark task next", then run again`,
@@ -91,7 +91,7 @@ function resultOf({ claims, accepted, review }: Conducted, session: Session): Ga
   };
 }
 
-function subjectOf({ files }: Change, { config }: GateContext): Subject {
+function subjectOf({ files }: Change, { config }: GateContext): ReviewSubject {
   const versions = files
     .filter((file) => effectsOf(file).includes("code"))
     .map(({ path, before, after }) => [path, digest(before?.blob ?? "", after?.blob ?? "").slice(0, 16)]);
@@ -105,7 +105,7 @@ function lacksIndependence({ config }: GateContext): boolean {
   return required === "independent" && names.some((name) => modelNamed(config, name)?.provider === "agent");
 }
 
-function haltOf({ repository }: GateContext): string | undefined {
+function readHaltMessage({ repository }: GateContext): string | undefined {
   const { halted } = haltFile(repository).read();
   return halted && `${halted}; a person must decide, then run "proofmark unblock --why TEXT"`;
 }

@@ -1,10 +1,10 @@
 import { type ChangedFile, changedLineCount, type FileVersion } from "../../core/change.ts";
 import type { LeftOut } from "../../core/gates.ts";
-import { BATCH_LIMITS } from "../../core/review/listing.ts";
-import { proseAmong } from "../../languages/prose.ts";
-import { type Role, roleOf } from "../../languages/roles.ts";
+import { instructionFilesAmong } from "../../languages/instruction-files.ts";
+import { type FileRole, roleOf } from "../../languages/roles.ts";
+import { BATCH_LIMITS } from "../../models/listing.ts";
 
-const UNREVIEWED: Partial<Record<Role | FileVersion["kind"], string>> = {
+const UNREVIEWED: Partial<Record<FileRole | FileVersion["kind"], string>> = {
   binary: "binary file",
   symlink: "symbolic link",
   submodule: "submodule",
@@ -17,13 +17,13 @@ const UNREVIEWED: Partial<Record<Role | FileVersion["kind"], string>> = {
 };
 
 /** Sorts the changed files into those that a reviewer reads and those that are listed instead. */
-export function scopeOf(
+export function reviewScopeOf(
   changed: readonly ChangedFile[],
   proseGlobs: readonly string[] = [],
 ): { files: ChangedFile[]; leftOut: LeftOut[] } {
   const files: ChangedFile[] = [];
   const leftOut: LeftOut[] = [];
-  const prose = new Set(proseAmong(changed, proseGlobs));
+  const prose = new Set(instructionFilesAmong(changed, proseGlobs));
   for (const file of changed) {
     const reason = prose.has(file) ? "instructions for agents, for the prose lane" : reasonToLeaveOut(file);
     if (reason) leftOut.push({ file: file.path, reason });

@@ -1,14 +1,14 @@
 import type { Change } from "../../core/change.ts";
 import type { Claim } from "../../core/review/claim.ts";
 import type { DroppedClaim, PassRecord } from "../../core/review/summary.ts";
-import type { Answer, Desk } from "../../models/desk.ts";
+import type { ModelAnswer, ModelClient } from "../../models/client.ts";
 import type { GateContext } from "../gate.ts";
 
 /** What the steps of one review share, and where they note what the report must mention. */
-export interface Session {
+export interface ReviewSession {
   change: Change;
   context: GateContext;
-  desk: Desk;
+  client: ModelClient;
   /** Names the change's code, documentation aside. */
   code: string;
   passes: PassRecord[];
@@ -30,22 +30,30 @@ export interface SourcedClaim {
 
 const TASKS_AT_ONCE = 3;
 
-export function drop(session: Session, { file, line, issue }: Claim, reason: string): void {
+export function dropClaim(session: ReviewSession, { file, line, issue }: Claim, reason: string): void {
   session.dropped.push({ file, line, issue, reason });
 }
 
 /** `lead` goes before the cause of a failure. */
-export function noteUnanswered(session: Session, taskId: string, answer: Answer<unknown>, lead = ""): void {
+export function noteUnanswered(
+  session: ReviewSession,
+  taskId: string,
+  answer: ModelAnswer<unknown>,
+  lead = "",
+): void {
   if (answer.kind === "waiting") session.waiting.add(taskId);
   if (answer.kind === "failed") session.faults.add(lead + answer.cause);
 }
 
-export function isComplete({ faults, waiting }: Session): boolean {
+export function isComplete({ faults, waiting }: ReviewSession): boolean {
   return faults.size === 0 && waiting.size === 0;
 }
 
 /** Does a few tasks side by side, and returns their results in order. No task outlives the call. */
-export async function inTurns<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
+export async function mapConcurrently<T, R>(
+  items: readonly T[],
+  work: (item: T) => Promise<R>,
+): Promise<R[]> {
   const results: R[] = [];
   const queue = items.entries();
   const worker = async (): Promise<void> => {

@@ -1,18 +1,18 @@
 import { z } from "zod";
-import { codeOf } from "../../core/change.ts";
-import { pathsMeant, type Ruling } from "../../core/review/anchor.ts";
+import { codeTreesOf } from "../../core/change.ts";
 import type { Claim } from "../../core/review/claim.ts";
-import { VERIFY_REPLY } from "../../core/review/replies.ts";
-import { ruleOn } from "../../core/review/verification.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import type { Task } from "../../core/task.ts";
 import { linesOf } from "../../core/text.ts";
+import { type ClaimDecision, candidatePaths } from "../../models/anchor.ts";
+import { VERIFY_REPLY } from "../../models/replies.ts";
 import { taskIdOf } from "../../models/task-id.ts";
-import { type Probe, probeSchema } from "../../tools/probes/probe.ts";
-import type { ProbeResult } from "../../tools/probes/run.ts";
-import { surroundingsOf } from "./material.ts";
+import { type Probe, probeSchema } from "../../testing/probes/probe.ts";
+import type { ProbeResult } from "../../testing/probes/run.ts";
+import { gatherSurroundings } from "./material.ts";
 import { verifyPrompt } from "./prompts.ts";
-import { noteUnanswered, type Session, type SourcedClaim } from "./session.ts";
+import { applyVerifierReply } from "./rules/verification.ts";
+import { noteUnanswered, type ReviewSession, type SourcedClaim } from "./session.ts";
 
 const { $schema: _dialect, ...PROBE } = z.toJSONSchema(probeSchema);
 const SCHEMA = {
@@ -21,21 +21,24 @@ const SCHEMA = {
 };
 
 /** Has a task of its own try to refute a claim. One that gets no answer is kept, without evidence. */
-export async function verify(sourced: SourcedClaim, session: Session): Promise<Ruling> {
+export async function verifyClaim(sourced: SourcedClaim, session: ReviewSession): Promise<ClaimDecision> {
   const { claim } = sourced;
-  const { change, context, desk } = session;
+  const { change, context, client: desk } = session;
   context.progress(`verifying a claim about ${claim.file}:${claim.line}`);
   const task = await taskFor(sourced, session);
   const answer = await desk.ask(task, VERIFY_REPLY.read);
   noteUnanswered(session, task.id, answer, "A claim that would block could not be verified. ");
   if (answer.kind !== "answered") return { kind: "kept", claim };
 
-  const cited = await context.base.readAll(answer.value.file ? pathsMeant(answer.value.file) : []);
-  const ruling = ruleOn(claim, answer.value, [change.intent, ...[...cited.values()].map(maskSecrets)]);
+  const cited = await context.base.readAll(answer.value.file ? candidatePaths(answer.value.file) : []);
+  const ruling = applyVerifierReply(claim, answer.value, [
+    change.intent,
+    ...[...cited.values()].map(maskSecrets),
+  ]);
   const probe = probeSchema.safeParse(answer.value.probe).data;
   // A probe shows behaviour and not intent, so it has no say over a dismissal.
   if (!probe || ruling.kind === "dropped" || answer.value.verdict === "dismissed") return ruling;
-  return probed(ruling.claim, probe, session);
+  return applyProbe(ruling.claim, probe, session);
 }
 
 /** The reviewer's confidence and remedy are withheld: they argue for the claim without being evidence. */
@@ -44,15 +47,15 @@ export function statementOf(claim: Claim): Record<string, unknown> {
   return { file, line, quote, severity, issue, dimension, rule, reachability };
 }
 
-async function taskFor({ claim, taskId, material }: SourcedClaim, session: Session): Promise<Task> {
+async function taskFor({ claim, taskId, material }: SourcedClaim, session: ReviewSession): Promise<Task> {
   const finding = statementOf(claim);
-  const prompt = verifyPrompt(material, await surroundingsOf(claim, material, session), finding);
+  const prompt = verifyPrompt(material, await gatherSurroundings(claim, material, session), finding);
   const id = taskIdOf(taskId, session.code, finding);
   return { id, kind: "verify", pass: claim.pass, cycle: claim.cycle ?? 1, prompt, schema: SCHEMA, finding };
 }
 
-async function probed(claim: Claim, probe: Probe, session: Session): Promise<Ruling> {
-  const { kind, text } = await resultOf(probe, claim, session);
+async function applyProbe(claim: Claim, probe: Probe, session: ReviewSession): Promise<ClaimDecision> {
+  const { kind, text } = await runProbeCached(probe, claim, session);
   if (kind === "refuted") return { kind: "dropped", reason: `Refuted. ${text}` };
   if (kind !== "reproduced") {
     session.warnings.add(`${claim.file}:${claim.line}: ${text}`);
@@ -62,14 +65,18 @@ async function probed(claim: Claim, probe: Probe, session: Session): Promise<Rul
   return { kind: "kept", claim: { ...claim, probe, evidence: { status: "REPRODUCED", text: trace } } };
 }
 
-async function resultOf(probe: Probe, { file, line, quote }: Claim, session: Session): Promise<ProbeResult> {
+async function runProbeCached(
+  probe: Probe,
+  { file, line, quote }: Claim,
+  session: ReviewSession,
+): Promise<ProbeResult> {
   const { context, change, code } = session;
   const quoted = { file, line, endLine: line + linesOf(quote.trim()).length - 1 };
-  const key = ["review-probe", codeOf(change).base, code, probe, quoted];
+  const key = ["review-probe", codeTreesOf(change).base, code, probe, quoted];
   const remembered = await context.cache.get<ProbeResult>(key);
   if (remembered) return remembered;
   context.progress(`running a probe of ${file}:${line}`);
-  const { runProbe } = await import("../../tools/probes/run.ts");
+  const { runProbe } = await import("../../testing/probes/run.ts");
   const result = await runProbe(probe, quoted, context);
   if (result.kind !== "unavailable") await context.cache.set(key, result);
   return result;

@@ -1,19 +1,22 @@
 import { digest } from "../../core/hash.ts";
-import type { Vicinity } from "../../core/review/tracking.ts";
+import type { NearbyCodeFingerprint } from "../../core/review/tracking.ts";
 import { linesOf } from "../../core/text.ts";
-import { importGraphOf } from "../../languages/imports/index.ts";
+import { loadImportGraph } from "../../languages/imports/index.ts";
 import { findKinds } from "../../languages/nodes.ts";
 import { parseText } from "../../languages/parse-text.ts";
 import type { GateContext } from "../gate.ts";
 
-export async function neighboursOf(file: string, context: GateContext): Promise<string[]> {
-  const graph = await importGraphOf(context.head, context);
+export async function findNeighbours(file: string, context: GateContext): Promise<string[]> {
+  const graph = await loadImportGraph(context.head, context);
   return [...new Set([...graph.importsOf(file), ...graph.importersOf(file)])].sort();
 }
 
 /** Fingerprints of the code that a fix to `file` could lie in: its own, and that of the files next to it by import. */
-export async function vicinityOf(file: string, context: GateContext): Promise<Vicinity> {
-  const neighbours = await neighboursOf(file, context);
+export async function fingerprintNearbyCode(
+  file: string,
+  context: GateContext,
+): Promise<NearbyCodeFingerprint> {
+  const neighbours = await findNeighbours(file, context);
   const texts = await context.head.readAll([file, ...neighbours]);
   const fingerprint = (path: string): string => digest(withoutComments(path, texts.get(path) ?? ""));
   return { own: fingerprint(file), around: digest(neighbours.map(fingerprint)) };

@@ -16,7 +16,7 @@ const COMMON =
  * Source files that share no word with the stated intent, nor with a changed file that does. Silent unless the
  * intent is plainly about most of the change, as a vague one would make every file look foreign.
  */
-export function foreignFiles(files: readonly ChangedFile[], intent: string): Observation[] {
+export function unrelatedFiles(files: readonly ChangedFile[], intent: string): Observation[] {
   const stated = wordsIn(intent);
   if (stated.size === 0) return [];
   const sources = files.filter(isSource).map((file) => ({ file, words: wordsOfEdit(file) }));

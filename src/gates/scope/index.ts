@@ -4,10 +4,10 @@ import { groupBy } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import type { Gate } from "../gate.ts";
 import { roleOfChanged } from "../scan.ts";
-import { foreignFiles } from "./foreign.ts";
-import { type Edits, editsOf, type Noise } from "./noise.ts";
+import { unrelatedFiles } from "./foreign.ts";
+import { type CosmeticEdit, editsOf, type FileEditSummary } from "./noise.ts";
 
-const NOISE: Record<Noise, { rule: string; changed: string }> = {
+const NOISE: Record<CosmeticEdit, { rule: string; changed: string }> = {
   whitespace: { rule: "whitespace-only", changed: "white space" },
   quotes: { rule: "quote-style", changed: "the style of quotes" },
   comments: { rule: "comment-only", changed: "comments" },
@@ -22,7 +22,7 @@ export const scope: Gate = async (change) => {
   const working = all.filter((edits) => edits.hasSubstance).map((edits) => edits.file);
   // Where nothing has substance, tidying is what the change is for.
   const findings =
-    working.length > 0 ? [...folded(all.flatMap(noiseIn)), ...foreignFiles(working, change.intent)] : [];
+    working.length > 0 ? [...folded(all.flatMap(noiseIn)), ...unrelatedFiles(working, change.intent)] : [];
   return { findings, summary: count(files.length, "file") };
 };
 
@@ -40,7 +40,7 @@ function folded(findings: Observation[]): Observation[] {
   });
 }
 
-function noiseIn({ file, noise, hasSubstance }: Edits): Observation[] {
+function noiseIn({ file, noise, hasSubstance }: FileEditSummary): Observation[] {
   // Beside real work, spacing follows from it, and a comment may well describe it.
   const kinds = [...noise].filter(([kind]) => !hasSubstance || kind === "quotes");
   return kinds.map(([kind, lines]) => ({

@@ -2,13 +2,13 @@ import type { ChangedFile, FileVersion, LineRange } from "../../core/change.ts";
 import { linesOf } from "../../core/text.ts";
 import { codeLinesOf } from "../../languages/code-lines.ts";
 
-export type Noise = "whitespace" | "quotes" | "comments";
+export type CosmeticEdit = "whitespace" | "quotes" | "comments";
 
 /** What a file's hunks amount to. */
-export interface Edits {
+export interface FileEditSummary {
   file: ChangedFile;
   /** The head's line of each hunk that does not change what the file means. */
-  noise: Map<Noise, number[]>;
+  noise: Map<CosmeticEdit, number[]>;
   hasSubstance: boolean;
 }
 
@@ -19,18 +19,18 @@ const EITHER_QUOTE = /\.([cm]?[jt]sx?|pyi?)$/;
 /** A comment that a type checker or linter reads, and that is often edited to satisfy one. Matched on spaced tokens. */
 const DIRECTIVE = /# (type :|noqa|pyright :|pylint :)|@ ts - |eslint - (dis|en)able|biome - ignore|nolint/;
 
-export function editsOf(file: ChangedFile): Edits {
+export function editsOf(file: ChangedFile): FileEditSummary {
   const { before, after, hunks } = file;
-  const noise = new Map<Noise, number[]>();
+  const noise = new Map<CosmeticEdit, number[]>();
   if (!before || !after || file.status === "renamed") return { file, noise, hasSubstance: true };
   // Line ends are evened out before hunks are made, so a file where only they changed has none.
   if (hunks.length === 0 && before.blob !== after.blob) noise.set("whitespace", [0]);
 
-  const [was, is] = [new Side(before), new Side(after)];
+  const [was, is] = [new NormalizedLines(before), new NormalizedLines(after)];
   let hasSubstance = false;
   for (const { removed, added } of hunks) {
     const [old, fresh] = [was.text(removed), is.text(added)];
-    let kind: Noise | undefined;
+    let kind: CosmeticEdit | undefined;
     if (old === fresh) kind = "whitespace";
     else if (EITHER_QUOTE.test(file.path) && sameQuotes(old) === sameQuotes(fresh)) kind = "quotes";
     else if (!hasSubstance && was.code(removed) === is.code(added)) kind = "comments";
@@ -46,7 +46,7 @@ function sameQuotes(text: string): string {
 }
 
 /** One version's lines, in a form that ignores layout. */
-class Side {
+class NormalizedLines {
   readonly #version: FileVersion;
   readonly #lines: string[];
   #codeLines: string[] | undefined;

@@ -4,15 +4,15 @@ import { digest } from "../../core/hash.ts";
 import { groupBy } from "../../core/lists.ts";
 import { findSecrets } from "../../core/secrets/find.ts";
 import { count } from "../../core/text.ts";
-import type { Role } from "../../languages/roles.ts";
+import type { FileRole } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { EVERY_ROLE, runScan } from "../scan.ts";
 
 /** Where a value that reads as a credential is likely to be in use. Elsewhere it is as often made up. */
-const IN_USE: readonly Role[] = ["source", "config"];
+const IN_USE: readonly FileRole[] = ["source", "config"];
 
 /** Tests need tokens and passwords, often by the dozen. */
-const MADE_UP: readonly Role[] = ["test", "fixture"];
+const MADE_UP: readonly FileRole[] = ["test", "fixture"];
 
 export const secrets: Gate = async (change) => {
   const result = await runScan(change, { roles: EVERY_ROLE, codeOnly: false, detect });
@@ -31,7 +31,7 @@ function asOne(notes: readonly Observation[]): Observation[] {
   return [{ ...first, issue: first.issue + more }];
 }
 
-function detect({ path, text }: FileVersion, role: Role): Observation[] {
+function detect({ path, text }: FileVersion, role: FileRole): Observation[] {
   const found = findSecrets(text);
   if (found.length === 0) return [];
   const isInUse = IN_USE.includes(role);

@@ -2,16 +2,16 @@ import { z } from "zod";
 import type { Change } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
-import { BATCH_LIMITS, type Listing, listingsOf } from "../../core/review/listing.ts";
 import { maskChange } from "../../core/secrets/mask.ts";
 import { clip, count, linesOf, listSome, squeeze } from "../../core/text.ts";
-import { withDesk } from "../../models/open-desk.ts";
-import { missingSandbox } from "../../platform/sandbox/index.ts";
-import { attemptProbe } from "../../tools/probes/attempt.ts";
-import { probeSchema, showProbe } from "../../tools/probes/probe.ts";
+import { BATCH_LIMITS, type CodeListing, listingsOf } from "../../models/listing.ts";
+import { withModelClient } from "../../models/open-client.ts";
+import { attemptProbe } from "../../testing/probes/attempt.ts";
+import { probeSchema, showProbe } from "../../testing/probes/probe.ts";
+import { missingSandbox } from "../../workspace/sandbox/index.ts";
 import type { GateContext } from "../gate.ts";
 import { isSource } from "../scan.ts";
-import { askForTests, exampleTest } from "../test-writing.ts";
+import { askForTests, findExampleTest } from "../test-writing.ts";
 
 const MOST_CASES = 8;
 
@@ -25,7 +25,7 @@ const caseSchema = probeSchema.extend({
   expects: z.string(),
   file: z.string(),
 });
-type Case = z.infer<typeof caseSchema>;
+type SmokeCase = z.infer<typeof caseSchema>;
 
 /** Has a model write cases for the changed source, and runs them in the sandbox. */
 export async function runGeneratedCases(change: Change, context: GateContext): Promise<GateResult> {
@@ -43,10 +43,10 @@ export async function runGeneratedCases(change: Change, context: GateContext): P
   const material = {
     intent: change.intent,
     changes: shown.map(({ text }) => linesOf(text)),
-    exampleTest: await exampleTest(first.path, context.head),
+    exampleTest: await findExampleTest(first.path, context.head),
   };
   const shape = z.array(caseSchema).min(1);
-  const answer = await withDesk(change, context, (desk) =>
+  const answer = await withModelClient(change, context, (desk) =>
     askForTests(desk, { kind: "smoke", instructions: INSTRUCTIONS, material, key: "cases", shape }),
   );
   if (answer.kind === "waiting") return { findings: [], waiting: "Smoke cases are to be written." };
@@ -63,7 +63,7 @@ export async function runGeneratedCases(change: Change, context: GateContext): P
   return { ...result, gaps: [...(result.gaps ?? []), gap] };
 }
 
-function thatFit(listings: readonly Listing[]): Listing[] {
+function thatFit(listings: readonly CodeListing[]): CodeListing[] {
   let room = BATCH_LIMITS.characters;
   return listings.filter(({ text }) => {
     room -= text.length;
@@ -71,7 +71,7 @@ function thatFit(listings: readonly Listing[]): Listing[] {
   });
 }
 
-async function runCases(cases: readonly Case[], context: GateContext): Promise<GateResult> {
+async function runCases(cases: readonly SmokeCase[], context: GateContext): Promise<GateResult> {
   const findings: Observation[] = [];
   const gaps: string[] = [];
   for (const written of cases) {
@@ -96,7 +96,7 @@ async function runCases(cases: readonly Case[], context: GateContext): Promise<G
 }
 
 /** The expectation is the model's guess at the intent, so it never blocks. */
-function failure(written: Case, output: string): Observation {
+function failure(written: SmokeCase, output: string): Observation {
   return {
     rule: "generated-case-failed",
     file: written.file,
@@ -110,7 +110,7 @@ function failure(written: Case, output: string): Observation {
   };
 }
 
-function titleOf({ aspect, expects }: Case): string {
+function titleOf({ aspect, expects }: SmokeCase): string {
   return `the ${aspect} case "${clip(squeeze(expects), 120)}"`;
 }
 

@@ -3,14 +3,14 @@ import type { Observation } from "../../core/finding.ts";
 import { faulted, skipped } from "../../core/gates.ts";
 import { linesOf } from "../../core/text.ts";
 import { type Command, describeEnd, type RunResult } from "../../platform/process/run.ts";
-import type { Workspace } from "../../platform/workspace/workspace.ts";
-import { withBuilds } from "../../tools/suites/builds.ts";
-import { buildsIn } from "../../tools/suites/built-packages.ts";
-import { readPackages } from "../../tools/suites/packages.ts";
-import { withoutRoot } from "../../tools/suites/paths.ts";
-import { hasOutput, oldBuilds } from "../../tools/suites/products.ts";
-import { notFound } from "../../tools/suites/run.ts";
-import type { Build } from "../../tools/suites/suite.ts";
+import { buildsIn } from "../../projects/built-packages.ts";
+import { readPackages } from "../../projects/npm-packages.ts";
+import { withoutRoot } from "../../testing/suites/paths.ts";
+import { missingCommandIn } from "../../testing/suites/run.ts";
+import type { PackageBuild } from "../../testing/suites/suite.ts";
+import { findStaleBuilds, hasOutput } from "../../workspace/builds/own-output.ts";
+import { withBuilds } from "../../workspace/builds/rebuild.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Gate } from "../gate.ts";
 
 const LINES_SHOWN = 20;
@@ -41,9 +41,9 @@ const runCommand: Gate = async (change, context) => {
   return context.withWorkspace(change.tree, async (workspace) => {
     const result = await runOnBuilds(command, builds, workspace, timeout * 1000);
     if (result.code === 0)
-      return { findings: [], gaps: oldBuilds(builds, change, workspace), summary: title };
+      return { findings: [], gaps: findStaleBuilds(builds, change, workspace), summary: title };
     const output = withoutRoot(`${result.stdout}\n${result.stderr}`, workspace.root).trim();
-    const missing = notFound(result.code, output);
+    const missing = missingCommandIn(result.code, output);
     if (missing) {
       const gap = `${title} needs ${missing}, which is not installed. Install it, or correct smoke.command.`;
       return { findings: [], gaps: [gap], provisional: true };
@@ -58,7 +58,7 @@ const runCommand: Gate = async (change, context) => {
 
 async function runOnBuilds(
   command: Command,
-  builds: readonly Build[],
+  builds: readonly PackageBuild[],
   workspace: Workspace,
   timeoutMs: number,
 ): Promise<RunResult> {

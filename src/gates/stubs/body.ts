@@ -7,7 +7,7 @@ import type { Language } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
 import { NOT_IMPLEMENTED } from "./wording.ts";
 
-export interface Body {
+export interface FunctionBody {
   /** "idle" only logs, or hands back a variable. "unimplemented" fails, or logs, with words to that effect. */
   shape: "empty" | "constant" | "idle" | "unimplemented" | "real";
   /** The statement that gives it that shape. */
@@ -48,13 +48,13 @@ const LONGEST_CONSTANT = 120;
 const LONGEST_FAILURE = 400;
 const MOST_STATEMENTS = 6;
 
-export function bodyOf({ body, line }: FunctionDefinition, language: Language): Body {
+export function bodyOf({ body, line }: FunctionDefinition, language: Language): FunctionBody {
   const statements = statementsOf(body);
   const docstring =
     language.id === "python" && isString(statements[0]) ? (statements.shift()?.text() ?? "") : "";
   const examined = statements.length > MOST_STATEMENTS ? statements.slice(0, 1) : statements;
   const codes = examined.map(codeOf);
-  const shaped = (shape: Body["shape"], index: number): Body => {
+  const shaped = (shape: FunctionBody["shape"], index: number): FunctionBody => {
     const statement = examined[index];
     return { shape, code: codes[index] ?? "", line: statement ? lineOf(statement) : line, docstring };
   };

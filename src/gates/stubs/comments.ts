@@ -1,11 +1,11 @@
 // Comments that stand in for code, and notes of work left to do.
 import type { Observation } from "../../core/finding.ts";
 import { clip, linesOf } from "../../core/text.ts";
-import { isCommentLine, proseOf } from "../../languages/blocks.ts";
+import { commentTextOf, isCommentLine } from "../../languages/blocks.ts";
 import { findKinds, lineOf } from "../../languages/nodes.ts";
-import type { Parsed } from "../../languages/parse.ts";
-import { observe } from "./rules.ts";
-import { isMarker } from "./wording.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
+import { stubFinding } from "./rules.ts";
+import { isTodoMarker } from "./wording.ts";
 
 const REST =
   "(?:keep |leave )?(?:all )?(?:the |your )?(?:rest|remainder|existing|remaining|previous|original|other|unchanged)";
@@ -36,12 +36,12 @@ const DOC_COMMENT = /^(\/\*[*!]|\/\/[/!])/;
 const INDENTED = /^(\/\/|#)(\t| {2})/;
 const LONGEST_ELISION = 160;
 
-export function elisionsIn({ root, language, text }: Parsed, file: string): Observation[] {
+export function elisionsIn({ root, language, text }: ParsedFile, file: string): Observation[] {
   const lines = linesOf(text);
   return findKinds(root, language.kinds.comments).flatMap((comment) => {
     const raw = comment.text();
     if (raw.length > LONGEST_ELISION || DOC_COMMENT.test(raw)) return [];
-    const prose = proseOf(raw);
+    const prose = commentTextOf(raw);
     const words = prose
       .replace(/[.…()[\]<>,:-]+/g, " ")
       .trim()
@@ -52,17 +52,17 @@ export function elisionsIn({ root, language, text }: Parsed, file: string): Obse
     const neighbours = [lines[line - 2], lines[line]].filter(isCommentLine).length;
     if (neighbours > (isDotted && !INDENTED.test(raw) ? 1 : 0)) return [];
     const issue = `The comment "${prose}" stands where code should be.`;
-    return observe("elided-code", { file, line, subject: prose, issue });
+    return stubFinding("elided-code", { file, line, subject: prose, issue });
   });
 }
 
-export function markersIn({ root, language }: Parsed, file: string): Observation[] {
+export function todoMarkersIn({ root, language }: ParsedFile, file: string): Observation[] {
   return findKinds(root, language.kinds.comments).flatMap((comment) =>
     linesOf(comment.text()).flatMap((written, offset) => {
-      const prose = proseOf(written);
-      if (!isMarker(prose)) return [];
+      const prose = commentTextOf(written);
+      if (!isTodoMarker(prose)) return [];
       const issue = `New note of unfinished work: "${clip(prose, 100)}".`;
-      return observe("todo-marker", { file, line: lineOf(comment) + offset, subject: prose, issue });
+      return stubFinding("todo-marker", { file, line: lineOf(comment) + offset, subject: prose, issue });
     }),
   );
 }

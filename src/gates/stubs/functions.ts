@@ -2,37 +2,44 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Observation } from "../../core/finding.ts";
 import { linesOf } from "../../core/text.ts";
-import { commentsIn, proseOf } from "../../languages/blocks.ts";
+import { commentsIn, commentTextOf } from "../../languages/blocks.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
 import { findKinds } from "../../languages/nodes.ts";
-import type { Parsed } from "../../languages/parse.ts";
-import { type Body, bodyOf, stringsIn } from "./body.ts";
-import { handlersIn } from "./handlers.ts";
-import { doubtful, observe } from "./rules.ts";
-import { isForOverriding, isOverride, mayBeEmpty, needsNoBody, type Setting, settingOf } from "./setting.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
+import { bodyOf, type FunctionBody, stringsIn } from "./body.ts";
+import {
+  contextOf,
+  type FunctionContext,
+  isForOverriding,
+  isOverride,
+  mayBeEmpty,
+  needsNoBody,
+} from "./function-context.ts";
+import { registeredCallbacksIn } from "./handlers.ts";
+import { asAdvisory, stubFinding } from "./rules.ts";
 import {
   ADMISSION,
   asksForWork,
+  EMPTY_ON_PURPOSE,
   FOR_OVERRIDING,
-  IDLE_ON_PURPOSE,
-  isMarker,
+  isTodoMarker,
   PROMISE,
   REFUSAL,
 } from "./wording.ts";
 
 /** A function that does next to nothing, with all that might explain why. */
-export interface Suspect {
+export interface StubCandidate {
   definition: FunctionDefinition;
-  body: Body;
-  setting: Setting;
+  body: FunctionBody;
+  context: FunctionContext;
   /** Those inside it, and the one that ends its last line. */
   comments: string[];
   place: { file: string; line: number; subject: string };
 }
 
-export interface Stub {
+export interface StubFunction {
   finding: Observation;
-  suspect: Suspect;
+  candidate: StubCandidate;
 }
 
 /** Type stubs, test doubles and sample code. */
@@ -43,7 +50,11 @@ const SAMPLES = /(^|\/)(examples?|samples?|bench(es|marks?)?|templates?)\//;
 const FOR_ONE_BUILD = /^\/\/go:build |^#!\[cfg/m;
 const BLANK = /^(return )?(true|false|null|nil|none|0|""|''|\[\]|\{\})$/i;
 
-export function suspectsIn(parsed: Parsed, file: string, definitions = functionsOf(parsed)): Suspect[] {
+export function stubCandidatesIn(
+  parsed: ParsedFile,
+  file: string,
+  definitions = functionsOf(parsed),
+): StubCandidate[] {
   if (NOT_FOR_RUNNING.test(file)) return [];
   const { language, text } = parsed;
   const lines = linesOf(text);
@@ -52,22 +63,25 @@ export function suspectsIn(parsed: Parsed, file: string, definitions = functions
     if (!definition.body && language.id !== "ruby") return [];
     const body = bodyOf(definition, language);
     if (body.shape === "real") return [];
-    const setting = settingOf(definition, lines);
+    const setting = contextOf(definition, lines);
     if (needsNoBody(definition.name, setting)) return [];
     const rest = lines[definition.endLine - 1]?.slice(definition.node.range().end.column).slice(0, 200) ?? "";
     const trailing = /^[;, ]*((\/[/*]|#).*)/.exec(rest)?.[1];
-    const comments = [...commentsIn(definition.node, language), ...(trailing ? [proseOf(trailing)] : [])];
+    const comments = [
+      ...commentsIn(definition.node, language),
+      ...(trailing ? [commentTextOf(trailing)] : []),
+    ];
     const subject = [setting.owner?.name, definition.name].filter(Boolean).join(".");
-    return { definition, body, setting, comments, place: { file, line: body.line, subject } };
+    return { definition, body, context: setting, comments, place: { file, line: body.line, subject } };
   });
 }
 
-export function stubsIn(parsed: Parsed, file: string): Stub[] {
+export function stubsIn(parsed: ParsedFile, file: string): StubFunction[] {
   const isForOneBuild = FOR_ONE_BUILD.test(parsed.text);
-  const handlers = suspectsIn(parsed, file, handlersIn(parsed)).filter(
+  const handlers = stubCandidatesIn(parsed, file, registeredCallbacksIn(parsed)).filter(
     ({ body }) => body.shape === "unimplemented",
   );
-  const suspects = [...suspectsIn(parsed, file), ...handlers];
+  const suspects = [...stubCandidatesIn(parsed, file), ...handlers];
   const interfaces = informalInterfaces(suspects, parsed);
   return suspects.flatMap((suspect) => {
     const finding =
@@ -75,15 +89,18 @@ export function stubsIn(parsed: Parsed, file: string): Stub[] {
         ? unimplemented(suspect, isForOneBuild)
         : (placeholder(suspect) ?? (isForOneBuild ? undefined : empty(suspect)));
     if (!finding) return [];
-    const isOutline = interfaces.has(suspect.setting.owner?.name) && !promisesMore(suspect);
-    return { finding: isOutline ? doubtful(finding) : finding, suspect };
+    const isOutline = interfaces.has(suspect.context.owner?.name) && !promisesMore(suspect);
+    return { finding: isOutline ? asAdvisory(finding) : finding, candidate: suspect };
   });
 }
 
 /** Classes with no parent and several methods, all of which raise a bare `NotImplementedError`. */
-function informalInterfaces(suspects: readonly Suspect[], { language }: Parsed): Set<string | undefined> {
+function informalInterfaces(
+  suspects: readonly StubCandidate[],
+  { language }: ParsedFile,
+): Set<string | undefined> {
   const classes = new Map<string, { node: SgNode; bare: number }>();
-  for (const { body, setting } of suspects) {
+  for (const { body, context: setting } of suspects) {
     const { owner } = setting;
     if (!owner || /[(<]/.test(owner.heading) || !/^raise NotImplementedError(\(\))?$/.test(body.code))
       continue;
@@ -96,13 +113,13 @@ function informalInterfaces(suspects: readonly Suspect[], { language }: Parsed):
 }
 
 /** Whether the function itself says that its body is still to come. */
-function promisesMore({ body, comments }: Suspect): boolean {
+function promisesMore({ body, comments }: StubCandidate): boolean {
   return PROMISE.test(body.code) || comments.some(asksForWork);
 }
 
-function unimplemented(suspect: Suspect, isForOneBuild: boolean): Observation | undefined {
-  const { body, setting, comments, place } = suspect;
-  const finding = observe("not-implemented", {
+function unimplemented(suspect: StubCandidate, isForOneBuild: boolean): Observation | undefined {
+  const { body, context: setting, comments, place } = suspect;
+  const finding = stubFinding("not-implemented", {
     ...place,
     issue: `\`${place.subject}\` only says that it is not implemented.`,
   });
@@ -110,15 +127,15 @@ function unimplemented(suspect: Suspect, isForOneBuild: boolean): Observation | 
   const reasons = [stringsIn(body.code), ...comments].join(" ");
   if (REFUSAL.test(reasons) || isForOverriding(setting, `${reasons} ${body.docstring}`)) return undefined;
   if (isForOneBuild || setting.heading.includes("#[cfg")) return undefined;
-  return REFUSAL.test(`${setting.preface} ${body.docstring}`) ? doubtful(finding) : finding;
+  return REFUSAL.test(`${setting.preface} ${body.docstring}`) ? asAdvisory(finding) : finding;
 }
 
-function placeholder(suspect: Suspect): Observation | undefined {
-  const { definition, body, setting, comments, place } = suspect;
+function placeholder(suspect: StubCandidate): Observation | undefined {
+  const { definition, body, context: setting, comments, place } = suspect;
   const docstring = body.docstring.replace(/^r?["']+\s*|["']+$/g, "");
   const said = [...comments, docstring].filter((comment) => !FOR_OVERRIDING.test(comment));
   const isAdmitted = (comment: string): boolean =>
-    ADMISSION.test(comment) && !(isMarker(comment) && /^\S+ (remove|drop|delete)\b/i.test(comment));
+    ADMISSION.test(comment) && !(isTodoMarker(comment) && /^\S+ (remove|drop|delete)\b/i.test(comment));
   // A getter of a fixed setting, or a hook, may carry a note and still be complete.
   const owesWork =
     body.shape === "constant"
@@ -126,25 +143,31 @@ function placeholder(suspect: Suspect): Observation | undefined {
       : body.shape === "empty" && !mayBeEmpty(definition, setting);
   const does = body.shape === "constant" ? "returns a fixed value" : "does nothing";
   const issue = `\`${place.subject}\` ${does}, and a comment says that it is unfinished.`;
-  const finding = observe("placeholder-body", { ...place, issue });
+  const finding = stubFinding("placeholder-body", { ...place, issue });
   if (said.some(isAdmitted) || (asksForWork(setting.preface) && isAdmitted(setting.preface))) {
     // A long comment may only mention a placeholder while it explains something else.
     const isPlain = said.some((comment) => isAdmitted(comment) && comment.length < 60);
-    return body.shape === "idle" && !isPlain ? doubtful(finding) : finding;
+    return body.shape === "idle" && !isPlain ? asAdvisory(finding) : finding;
   }
   return owesWork && said.some(asksForWork) && !isForOverriding(setting, "") ? finding : undefined;
 }
 
-function empty({ definition, body, setting, comments, place }: Suspect): Observation | undefined {
+function empty({
+  definition,
+  body,
+  context: setting,
+  comments,
+  place,
+}: StubCandidate): Observation | undefined {
   if (body.shape !== "empty" || comments.length > 0 || SAMPLES.test(place.file)) return undefined;
   if (mayBeEmpty(definition, setting) || isForOverriding(setting, body.docstring)) return undefined;
-  if (IDLE_ON_PURPOSE.test(`${setting.preface} ${body.docstring}`)) return undefined;
-  return observe("empty-body", { ...place, issue: `\`${place.subject}\` has an empty body.` });
+  if (EMPTY_ON_PURPOSE.test(`${setting.preface} ${body.docstring}`)) return undefined;
+  return stubFinding("empty-body", { ...place, issue: `\`${place.subject}\` has an empty body.` });
 }
 
 /** Whether a subclass that supplies this method would explain the stub. */
-export function mayBeOverridden({ finding, suspect }: Stub): boolean {
-  const { setting } = suspect;
+export function mayBeOverridden({ finding, candidate: suspect }: StubFunction): boolean {
+  const { context: setting } = suspect;
   const isOpen = Boolean(setting.owner?.name) && !isOverride(setting);
   return isOpen && finding.rule !== "placeholder-body" && !promisesMore(suspect);
 }

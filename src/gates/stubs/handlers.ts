@@ -1,6 +1,6 @@
 import type { FunctionDefinition } from "../../languages/functions.ts";
 import { endLineOf, findKinds, kindOf, lineOf } from "../../languages/nodes.ts";
-import type { Parsed } from "../../languages/parse.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
 
 const REGISTERS = /\b(on|once|addEventListener|handle|HandleFunc|register\w*|command|tool|subscribe)$/;
 
@@ -8,7 +8,7 @@ const REGISTERS = /\b(on|once|addEventListener|handle|HandleFunc|register\w*|com
  * Callbacks that are registered under a name, as in `app.get("/cart", () => {})`. Any other callback may well be a
  * default or a fallback, whose whole job is to fail.
  */
-export function handlersIn({ root, language }: Parsed): FunctionDefinition[] {
+export function registeredCallbacksIn({ root, language }: ParsedFile): FunctionDefinition[] {
   return findKinds(root, language.kinds.functions).flatMap((node) => {
     const [list, body] = [node.parent(), node.field("body")];
     if (!list || !body || node.field("name") || !/^argument(s|_list)$/.test(kindOf(list))) return [];

@@ -5,17 +5,17 @@ import { parse } from "../../languages/parse.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { isSource, runScan } from "../scan.ts";
-import { elisionsIn, markersIn } from "./comments.ts";
-import { mayBeOverridden, type Stub, stubsIn } from "./functions.ts";
-import { mayBeForUsers, overridden } from "./inheritance.ts";
-import { replacedBodies } from "./replaced.ts";
-import { doubtful } from "./rules.ts";
+import { elisionsIn, todoMarkersIn } from "./comments.ts";
+import { mayBeOverridden, type StubFunction, stubsIn } from "./functions.ts";
+import { findOverridden, mayBeExtensionPoint } from "./inheritance.ts";
+import { replacedBodies } from "./replaced-bodies.ts";
+import { asAdvisory } from "./rules.ts";
 
 const DOCS = /(^|\/)docs?\//;
 
 /** Code that is unfinished, or only pretends to be there. */
 export const stubs: Gate = async (change, { head }) => {
-  const functions = new Map<Observation, Stub>();
+  const functions = new Map<Observation, StubFunction>();
   const detect = (version: FileVersion): Observation[] => {
     const { stubbed, notes } = examine(version);
     for (const stub of stubbed) functions.set(stub.finding, stub);
@@ -27,16 +27,16 @@ export const stubs: Gate = async (change, { head }) => {
   const edited = new Set(change.files.filter(({ path }) => flagged.has(path)).flatMap(placesOfOldStubs));
   const fresh = result.findings.filter((finding) => !edited.has(`${finding.rule} ${placeOf(finding)}`));
   const methods = fresh.flatMap((finding) => functions.get(finding) ?? []).filter(mayBeOverridden);
-  const inherited = new Set((await overridden(methods, head)).map(({ finding }) => finding));
+  const inherited = new Set((await findOverridden(methods, head)).map(({ finding }) => finding));
   const baseTexts = new Map(change.files.map(({ path, before }) => [path, before?.text]));
   const hooks = new Set(
     methods
-      .filter((stub) => mayBeForUsers(stub, baseTexts.get(stub.finding.file) ?? ""))
+      .filter((stub) => mayBeExtensionPoint(stub, baseTexts.get(stub.finding.file) ?? ""))
       .map(({ finding }) => finding),
   );
   const findings = fresh
     .filter((finding) => !inherited.has(finding))
-    .map((finding) => (hooks.has(finding) ? doubtful(finding) : finding));
+    .map((finding) => (hooks.has(finding) ? asAdvisory(finding) : finding));
 
   const reported = new Set(findings.map(placeOf));
   const replaced = change.files
@@ -49,17 +49,17 @@ export const stubs: Gate = async (change, { head }) => {
 
 const placeOf = ({ file, line }: Observation): string => `${file}:${line}`;
 
-function examine(version: FileVersion): { stubbed: Stub[]; notes: Observation[] } {
+function examine(version: FileVersion): { stubbed: StubFunction[]; notes: Observation[] } {
   const { path, text } = version;
   const parsed = DOCS.test(path) ? undefined : parse(version);
   if (!parsed) return { stubbed: [], notes: [] };
   const stubbed = roleOf(path, text) === "test" ? [] : stubsIn(parsed, path);
   const covered = new Set<number>();
-  for (const { finding, suspect } of stubbed) {
+  for (const { finding, candidate: suspect } of stubbed) {
     if (finding.blocks !== "always") continue;
     for (let { line } = suspect.definition; line <= suspect.definition.endLine; line++) covered.add(line);
   }
-  const markers = /todo|to-do|fixme|xxx|hack|tbd|wip/i.test(text) ? markersIn(parsed, path) : [];
+  const markers = /todo|to-do|fixme|xxx|hack|tbd|wip/i.test(text) ? todoMarkersIn(parsed, path) : [];
   const notes = [...elisionsIn(parsed, path), ...markers].filter(({ line }) => !covered.has(line));
   return { stubbed, notes };
 }

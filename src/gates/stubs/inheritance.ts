@@ -1,13 +1,14 @@
 // Many base classes do not say that they are. Their subclasses give them away.
 import type { Tree } from "../../platform/git/tree.ts";
-import type { Stub } from "./functions.ts";
+import type { StubFunction } from "./functions.ts";
 
 /** What follows a class's own name in its heading, or a Ruby `include`. */
 const PARENTS = /(?:\b(?:class|struct|object) \w+ ?(?=[(<:]|extends|final)|^\s*include )([^{]*)/;
 
 /** The stubs whose class is extended, anywhere in the tree, by one that has a method of the same name. */
-export async function overridden(stubs: readonly Stub[], tree: Tree): Promise<Stub[]> {
-  const ownerOf = ({ suspect }: Stub): string => suspect.setting.owner?.name.match(/\w+/)?.[0] ?? "";
+export async function findOverridden(stubs: readonly StubFunction[], tree: Tree): Promise<StubFunction[]> {
+  const ownerOf = ({ candidate: suspect }: StubFunction): string =>
+    suspect.context.owner?.name.match(/\w+/)?.[0] ?? "";
   const mentions = await tree.grep([...new Set(stubs.map(ownerOf))].filter(Boolean));
   const heirs = mentions.flatMap(({ file, line, text }) => {
     const parents = PARENTS.exec(text.slice(0, 300))?.[1];
@@ -20,7 +21,7 @@ export async function overridden(stubs: readonly Stub[], tree: Tree): Promise<St
   });
   return stubs.filter((stub) =>
     classes.some(
-      ({ parents, words }) => parents.has(ownerOf(stub)) && words.has(stub.suspect.definition.name),
+      ({ parents, words }) => parents.has(ownerOf(stub)) && words.has(stub.candidate.definition.name),
     ),
   );
 }
@@ -29,8 +30,8 @@ export async function overridden(stubs: readonly Stub[], tree: Tree): Promise<St
  * A library's users write its subclasses, so none need be here. A new method may be theirs to supply
  * if it raises the conventional error, and its class either calls it or documents it as its only job.
  */
-export function mayBeForUsers({ suspect }: Stub, baseText: string): boolean {
-  const { body, definition, setting } = suspect;
+export function mayBeExtensionPoint({ candidate: suspect }: StubFunction, baseText: string): boolean {
+  const { body, definition, context: setting } = suspect;
   const { name } = definition;
   const owner = setting.owner?.node.text() ?? "";
   const defined = (code: string): string[] => code.match(/(?<=\bdef )(?!__init__|initialize)\w+/g) ?? [];

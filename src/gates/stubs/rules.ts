@@ -29,7 +29,7 @@ const RULES = {
   },
 } satisfies Record<string, Rule>;
 
-export function observe(
+export function stubFinding(
   rule: keyof typeof RULES,
   found: Pick<Observation, "file" | "line" | "issue" | "subject">,
 ): Observation {
@@ -37,6 +37,6 @@ export function observe(
 }
 
 /** The same finding, where an innocent reading remains. */
-export function doubtful(finding: Observation): Observation {
+export function asAdvisory(finding: Observation): Observation {
   return { ...finding, severity: "P2", blocks: "never", confidence: 0.6 };
 }

@@ -7,7 +7,7 @@ const MARKERS = [
   /^(@todo\b|@fixme\b|fixme\b|to-?do ?([:(!-]|$|implement))/i,
 ];
 
-export function isMarker(comment: string): boolean {
+export function isTodoMarker(comment: string): boolean {
   return MARKERS.some((pattern) => pattern.test(comment));
 }
 
@@ -16,7 +16,7 @@ const HOUSEKEEPING =
   /\b(remove|delete|drop|deprecated?|rename|move|document|docs?|inline|refactor|clean ?up)\b/i;
 
 export function asksForWork(comment: string): boolean {
-  return isMarker(comment) && !HOUSEKEEPING.test(comment);
+  return isTodoMarker(comment) && !HOUSEKEEPING.test(comment);
 }
 
 export const NOT_IMPLEMENTED = anyOf(
@@ -62,4 +62,4 @@ export const REFUSAL = anyOf(
   /\b(on|for) (windows|linux|macos|darwin|wasm|this (platform|system|os|type|backend))\b/i,
 );
 
-export const IDLE_ON_PURPOSE = /\b(no-?op|nothing|hook|callback|by default|empty|ignored?)\b/i;
+export const EMPTY_ON_PURPOSE = /\b(no-?op|nothing|hook|callback|by default|empty|ignored?)\b/i;

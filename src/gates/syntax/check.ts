@@ -1,16 +1,16 @@
 import type { ChangedFile, FileVersion } from "../../core/change.ts";
 import { clip, count, linesOf } from "../../core/text.ts";
 import { MAX_PARSED_LENGTH } from "../../languages/parse.ts";
-import { FOREIGN_ROLES } from "../../languages/roles.ts";
+import { THIRD_PARTY_ROLES } from "../../languages/roles.ts";
 import { roleOfChanged } from "../scan.ts";
 import { newConflicts } from "./conflicts.ts";
 import { introducedError } from "./introduced.ts";
-import { type ParseError, type Parser, ParserUnavailable, type Source } from "./parser.ts";
+import { type ParseError, ParserUnavailableError, type SourceText, type SyntaxParser } from "./parser.ts";
 import { parserFor } from "./parsers/index.ts";
-import { newSuspect } from "./suspects.ts";
+import { newGrammarError } from "./suspects.ts";
 import { isTemplate } from "./templates.ts";
 
-export type Outcome =
+export type FileSyntaxResult =
   | { kind: "sound" }
   | { kind: "conflicted"; lines: number[] }
   | { kind: "broken"; line: number; message: string }
@@ -18,14 +18,14 @@ export type Outcome =
   | { kind: "unchecked"; reason: string }
   | { kind: "failed"; reason: string };
 
-const LEFT_OUT_ROLES = new Set(["fixture", ...FOREIGN_ROLES]);
+const LEFT_OUT_ROLES = new Set(["fixture", ...THIRD_PARTY_ROLES]);
 
 /** What the change did to the syntax of one file. */
 export async function checkFile(
   file: ChangedFile,
   after: FileVersion,
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<FileSyntaxResult> {
   if (after.kind !== "text") return { kind: "left-out", reason: after.kind };
   const role = roleOfChanged(file);
   if (LEFT_OUT_ROLES.has(role)) return { kind: "left-out", reason: role };
@@ -40,22 +40,22 @@ export async function checkFile(
     if (role === "data" || role === "config") return { kind: "left-out", reason };
     return { kind: "unchecked", reason: `${after.path} is ${reason}, too long to parse. Split it.` };
   }
-  const suspect = parser.outside && newSuspect(file, after, parser);
-  if (parser.outside && suspect === undefined) return { kind: "sound" };
+  const suspect = parser.external && newGrammarError(file, after, parser);
+  if (parser.external && suspect === undefined) return { kind: "sound" };
   try {
-    return await consult(parser, file, after, signal);
+    return await runParser(parser, file, after, signal);
   } catch (error) {
-    return unanswered(error, parser, suspect ? `${after.path}:${suspect}` : after.path);
+    return resultOfFailure(error, parser, suspect ? `${after.path}:${suspect}` : after.path);
   }
 }
 
-async function consult(
-  parser: Parser,
+async function runParser(
+  parser: SyntaxParser,
   file: ChangedFile,
   head: FileVersion,
   signal: AbortSignal,
-): Promise<Outcome> {
-  const check = async (source: Source): Promise<ParseError[]> => {
+): Promise<FileSyntaxResult> {
+  const check = async (source: SourceText): Promise<ParseError[]> => {
     // An error at the end of the text is reported on the line after the last.
     const last = Math.max(linesOf(source.text).length, 1);
     const errors = await parser.errorsIn(source, signal);
@@ -77,12 +77,12 @@ async function consult(
   };
 }
 
-function unanswered(error: unknown, parser: Parser, place: string): Outcome {
+function resultOfFailure(error: unknown, parser: SyntaxParser, place: string): FileSyntaxResult {
   if (error instanceof RangeError) {
     return { kind: "unchecked", reason: `${place} is nested too deeply for ${parser.name}. Flatten it.` };
   }
-  if (!(error instanceof ParserUnavailable)) throw error;
+  if (!(error instanceof ParserUnavailableError)) throw error;
   const reason = `${place} may have a syntax error, but ${parser.name} ${error.message}`;
   if (error.why === "failed") return { kind: "failed", reason: `${reason}. Check that it runs.` };
-  return { kind: "unchecked", reason: `${reason}. Install it: ${parser.outside?.install}` };
+  return { kind: "unchecked", reason: `${reason}. Install it: ${parser.external?.install}` };
 }

@@ -3,14 +3,14 @@ import type { Observation } from "../../core/finding.ts";
 import type { GateResult } from "../../core/gates.ts";
 import { count } from "../../core/text.ts";
 import type { Gate } from "../gate.ts";
-import { checkFile, type Outcome } from "./check.ts";
+import { checkFile, type FileSyntaxResult } from "./check.ts";
 
 /** How many files are checked, and so how many outside parsers run, at once. */
 const WORKERS = 4;
 
 /** New parse errors and conflict markers. */
 export const syntax: Gate = async (change, { signal }) => {
-  const outcomes = new Map<ChangedFile, Outcome>();
+  const outcomes = new Map<ChangedFile, FileSyntaxResult>();
   const queue = change.files.values();
   const work = async (): Promise<void> => {
     for (const file of queue) {
@@ -22,7 +22,10 @@ export const syntax: Gate = async (change, { signal }) => {
   return resultOf(change.files, outcomes);
 };
 
-function resultOf(files: readonly ChangedFile[], outcomes: ReadonlyMap<ChangedFile, Outcome>): GateResult {
+function resultOf(
+  files: readonly ChangedFile[],
+  outcomes: ReadonlyMap<ChangedFile, FileSyntaxResult>,
+): GateResult {
   const result: Required<Pick<GateResult, "findings" | "leftOut" | "gaps" | "faults">> = {
     findings: [],
     leftOut: [],

@@ -1,9 +1,9 @@
 import { addedLines, type ChangedFile, headLineOf } from "../../core/change.ts";
 import { squeeze } from "../../core/text.ts";
-import type { ParseError, Source } from "./parser.ts";
+import type { ParseError, SourceText } from "./parser.ts";
 
-type Sides = Record<"base" | "head", Source>;
-type Check = (source: Source) => Promise<ParseError[]>;
+type BaseAndHead = Record<"base" | "head", SourceText>;
+type FindErrors = (source: SourceText) => Promise<ParseError[]>;
 
 /** How many old errors are set aside, at most, to see what lies behind them. */
 const MAX_SET_ASIDE = 3;
@@ -11,9 +11,9 @@ const MAX_SET_ASIDE = 3;
 /** The first of the head's errors that the change brought in, given a base in the same language. */
 export async function introducedError(
   file: ChangedFile,
-  sides: Sides,
+  sides: BaseAndHead,
   headErrors: ParseError[],
-  check: Check,
+  check: FindErrors,
 ): Promise<ParseError | undefined> {
   let { base, head } = sides;
   let baseErrors = await check(base);
@@ -40,7 +40,7 @@ export async function introducedError(
 /** An error is old if its line stood in the base, or took the place of a line that was already wrong. */
 function oldErrorTest(
   file: ChangedFile,
-  sides: Sides,
+  sides: BaseAndHead,
   baseErrors: ParseError[],
 ): (error: ParseError) => boolean {
   const baseLines = sides.base.text.split("\n");
@@ -61,7 +61,7 @@ function oldErrorTest(
 }
 
 /** Blanks a line, those indented under it, and the bracket that closes them. */
-function withoutBlockAt(source: Source, line: number): Source {
+function withoutBlockAt(source: SourceText, line: number): SourceText {
   const lines = source.text.split("\n");
   const indentOf = (text = ""): number => text.search(/\S|$/);
   const indent = indentOf(lines[line - 1]);

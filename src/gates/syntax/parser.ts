@@ -1,5 +1,5 @@
 import type { FileVersion } from "../../core/change.ts";
-import type { Parsed } from "../../languages/parse.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
 
 export interface ParseError {
   line: number;
@@ -8,23 +8,23 @@ export interface ParseError {
   doubt?: string;
 }
 
-export type Source = Pick<FileVersion, "path" | "text">;
+export type SourceText = Pick<FileVersion, "path" | "text">;
 
 /** The parser that has the last word on a language or a format. It never runs the code. */
-export interface Parser {
+export interface SyntaxParser {
   /** As users know it: "gofmt", "JSON". */
   name: string;
   /** Present for an outside program, which is started only to confirm what the grammar suspects. */
-  outside?: {
+  external?: {
     install: string;
     /** Lines that the grammar accepts although the language may not. */
-    tolerated?(parsed: Parsed): number[];
+    tolerated?(parsed: ParsedFile): number[];
   };
   /** The errors in a text, the first one first. Rejects with `ParserUnavailable` if it gets no answer. */
-  errorsIn(source: Source, signal: AbortSignal): Promise<ParseError[]>;
+  errorsIn(source: SourceText, signal: AbortSignal): Promise<ParseError[]>;
 }
 
-export class ParserUnavailable extends Error {
+export class ParserUnavailableError extends Error {
   readonly why: "missing" | "failed";
 
   constructor(why: "missing" | "failed", message: string) {

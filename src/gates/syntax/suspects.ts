@@ -1,9 +1,9 @@
 import type { ChangedFile, FileVersion } from "../../core/change.ts";
 import { endLineOf, kindOf, lineOf } from "../../languages/nodes.ts";
 import { parse } from "../../languages/parse.ts";
-import type { Parser } from "./parser.ts";
+import type { SyntaxParser } from "./parser.ts";
 
-interface Suspect {
+interface GrammarError {
   line: number;
   endLine: number;
 }
@@ -21,11 +21,11 @@ const BROKEN = {
 const MAY_BE_EMPTY = /content|body|program|module|source_file|translation_unit/;
 
 /** Where the grammar stumbles. */
-function suspectsIn(version: FileVersion, parser: Parser): Suspect[] {
+function grammarErrorsIn(version: FileVersion, parser: SyntaxParser): GrammarError[] {
   const parsed = parse(version);
   if (!parsed) return [];
   const broken = parsed.root.findAll(BROKEN).filter((node) => !MAY_BE_EMPTY.test(kindOf(node)));
-  const tolerated = parser.outside?.tolerated?.(parsed) ?? [];
+  const tolerated = parser.external?.tolerated?.(parsed) ?? [];
   return [
     ...broken.map((node) => ({ line: lineOf(node), endLine: endLineOf(node) })),
     ...tolerated.map((line) => ({ line, endLine: line })),
@@ -33,15 +33,19 @@ function suspectsIn(version: FileVersion, parser: Parser): Suspect[] {
 }
 
 /** The first line where the grammar stumbles and the change may be the cause. */
-export function newSuspect(file: ChangedFile, after: FileVersion, parser: Parser): number | undefined {
-  const suspects = suspectsIn(after, parser);
+export function newGrammarError(
+  file: ChangedFile,
+  after: FileVersion,
+  parser: SyntaxParser,
+): number | undefined {
+  const suspects = grammarErrorsIn(after, parser);
   if (suspects.length === 0) return undefined;
-  const isEdited = ({ line, endLine }: Suspect): boolean =>
+  const isEdited = ({ line, endLine }: GrammarError): boolean =>
     file.hunks.some(({ added }) => added.start <= endLine && line < added.start + Math.max(added.count, 1));
   const edited = suspects.find(isEdited);
   if (edited) return edited.line;
 
-  const old = file.before ? suspectsIn(file.before, parser) : [];
+  const old = file.before ? grammarErrorsIn(file.before, parser) : [];
   const baseLines = file.before?.text.split("\n") ?? [];
   const oldTexts = new Set(old.map(({ line }) => baseLines[line - 1]));
   const headLines = after.text.split("\n");

@@ -1,4 +1,4 @@
-import type { Source } from "./parser.ts";
+import type { SourceText } from "./parser.ts";
 
 const PLACEHOLDERS = [
   // Not JSX's `style={{ a }}`, a workflow's `${{ a }}`, or a nested literal such as `{{1, 2}}`.
@@ -16,7 +16,7 @@ const TEMPLATE_PATH =
 const hasPlaceholder = (text: string): boolean => PLACEHOLDERS.some((placeholder) => placeholder.test(text));
 
 /** Whether a file that fails to parse at `line` does so because it has yet to be filled in. */
-export function isTemplate({ path, text }: Source, line: number): boolean {
+export function isTemplate({ path, text }: SourceText, line: number): boolean {
   if (TEMPLATE_PATH.test(path) && (hasPlaceholder(text) || /\$\{\w+\}/.test(text))) return true;
   const lines = text.split("\n");
   // The parser may name the line before a directive, or one after it.

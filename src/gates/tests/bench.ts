@@ -1,8 +1,8 @@
 import type { Change, TreeId } from "../../core/change.ts";
 import { listSome } from "../../core/text.ts";
-import type { Workspace } from "../../platform/workspace/workspace.ts";
-import { runSuite, type SuiteRun } from "../../tools/suites/run.ts";
-import { nameIn, type Suite } from "../../tools/suites/suite.ts";
+import { runSuite, type SuiteRun } from "../../testing/suites/run.ts";
+import { nameIn, type Suite } from "../../testing/suites/suite.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { GateContext } from "../gate.ts";
 
 /** Runs suites on either side of a change, each time from a clean copy. */

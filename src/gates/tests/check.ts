@@ -1,14 +1,14 @@
 import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
-import { hasFailed, hasRun } from "../../tools/runners/runner.ts";
-import { ADD_TESTS, faultIn, missingProgram } from "../../tools/suites/faults.ts";
-import type { SuiteRun } from "../../tools/suites/run.ts";
-import { nameOf, type Suite } from "../../tools/suites/suite.ts";
+import { hasFailed, hasRun } from "../../testing/runners/runner.ts";
+import { ADD_TESTS, describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
+import type { SuiteRun } from "../../testing/suites/run.ts";
+import { describeSuite, type Suite } from "../../testing/suites/suite.ts";
 import type { Bench } from "./bench.ts";
-import { describeRulings, suiteFinding } from "./findings.ts";
-import { isWholeSuite, outcomesOf, type Ruling } from "./rulings.ts";
+import { type ClassifiedFailure, isWholeSuite, resultsOf } from "./classify.ts";
+import { describeFailures, suiteFinding } from "./findings.ts";
 import { hasTestFiles } from "./scope.ts";
-import { type Choice, chooseTests } from "./selection.ts";
+import { type SelectedTests, selectTests } from "./selection.ts";
 import { triage } from "./triage.ts";
 import { installRemedy } from "./uninstalled.ts";
 
@@ -17,13 +17,13 @@ export interface SuiteCheck {
   /** Its first run at head. Absent when only a former script was tried. */
   run?: SuiteRun;
   /** The files that it was narrowed to. */
-  choice?: Choice;
+  choice?: SelectedTests;
   findings: Observation[];
   gaps: string[];
   faults: string[];
 }
 
-type Remarks = Partial<Pick<SuiteCheck, "findings" | "gaps" | "faults">>;
+type SuiteProblems = Partial<Pick<SuiteCheck, "findings" | "gaps" | "faults">>;
 
 export async function checkSuite(
   suite: Suite,
@@ -35,7 +35,7 @@ export async function checkSuite(
   const fault = faultIn(run, suite, bench.context.config);
   if (fault) return { ...check, faults: [fault] };
 
-  const failures = outcomesOf(run).filter(hasFailed);
+  const failures = resultsOf(run).filter(hasFailed);
   if (failures.length === 0 && !run.missing) {
     const ranTests = run.byExitCode || run.tests.some(hasRun);
     return ranTests ? check : { ...check, ...(await ranNothing(suite, baseSuite, run, bench)) };
@@ -44,21 +44,21 @@ export async function checkSuite(
   const { gaps = [], faults = [] } = await leftUnchecked(suite, run, rulings, bench);
   return {
     ...check,
-    findings: await describeRulings(rulings, suite, bench),
-    gaps: run.missing ? [...gaps, missingProgram(suite, run.missing)] : gaps,
+    findings: await describeFailures(rulings, suite, bench),
+    gaps: run.missing ? [...gaps, describeMissingProgram(suite, run.missing)] : gaps,
     faults: [...faults, ...doubtsOf(suite, rulings)],
   };
 }
 
 /** A part of a suite may go wrong where the whole would not, as under a coverage threshold. Then the whole decides. */
-async function firstRun(suite: Suite, bench: Bench): Promise<{ run: SuiteRun; choice?: Choice }> {
-  const choice = await chooseTests(suite, bench);
+async function firstRun(suite: Suite, bench: Bench): Promise<{ run: SuiteRun; choice?: SelectedTests }> {
+  const choice = await selectTests(suite, bench);
   if (choice) {
     const run = await bench.atHead(suite, `running ${count(choice.files.length, "file")} of`, choice.files);
     if (run.end !== "exited" || (!run.crashed && run.tests.some(hasRun))) return { run, choice };
   }
   const run = await bench.atHead(suite, "running");
-  bench.context.suiteRuns.set(nameOf(suite), run);
+  bench.context.suiteRuns.set(describeSuite(suite), run);
   return { run };
 }
 
@@ -68,8 +68,8 @@ async function ranNothing(
   baseSuite: Suite | undefined,
   run: SuiteRun,
   bench: Bench,
-): Promise<Remarks> {
-  const what = `${nameOf(suite)} ${run.tests.length > 0 ? "skipped every test" : "ran no test"}`;
+): Promise<SuiteProblems> {
+  const what = `${describeSuite(suite)} ${run.tests.length > 0 ? "skipped every test" : "ran no test"}`;
   if (!hasTestFiles(suite, await bench.context.head.paths()) && run.tests.length === 0) {
     return { gaps: [`${what}. ${ADD_TESTS}`] };
   }
@@ -87,14 +87,14 @@ async function ranNothing(
 async function leftUnchecked(
   suite: Suite,
   run: SuiteRun,
-  rulings: readonly Ruling[],
+  rulings: readonly ClassifiedFailure[],
   bench: Bench,
-): Promise<Remarks> {
+): Promise<SuiteProblems> {
   const obstacles = rulings.filter(
     ({ rule, failure }) => rule === "pre-existing" && (failure.status === "broken" || failure.fatal),
   );
   if (obstacles.length === 0) return {};
-  const name = nameOf(suite);
+  const name = describeSuite(suite);
   const install = obstacles.map(({ failure }) => installRemedy(failure)).find(Boolean);
   const remedy = install
     ? `${install} If git ignores that module, name it in workspace.include.`
@@ -115,10 +115,10 @@ async function leftUnchecked(
   };
 }
 
-function doubtsOf(suite: Suite, rulings: readonly Ruling[]): string[] {
+function doubtsOf(suite: Suite, rulings: readonly ClassifiedFailure[]): string[] {
   const doubts = new Set(rulings.flatMap(({ doubt }) => doubt ?? []));
   return [...doubts].map(
     (doubt) =>
-      `${nameOf(suite)} fails, and the change may or may not be why: ${doubt}. Mend the failure and run again.`,
+      `${describeSuite(suite)} fails, and the change may or may not be why: ${doubt}. Mend the failure and run again.`,
   );
 }

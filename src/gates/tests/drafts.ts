@@ -1,14 +1,14 @@
 import type { Change } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
-import { listingAround } from "../../core/review/listing.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import { linesOf } from "../../core/text.ts";
-import type { Desk } from "../../models/desk.ts";
-import { withDesk } from "../../models/open-desk.ts";
-import { type Attempt, attemptProbe } from "../../tools/probes/attempt.ts";
-import { probeSchema, showProbe } from "../../tools/probes/probe.ts";
+import type { ModelClient } from "../../models/client.ts";
+import { listingAround } from "../../models/listing.ts";
+import { withModelClient } from "../../models/open-client.ts";
+import { attemptProbe, type ProbeAttempt } from "../../testing/probes/attempt.ts";
+import { probeSchema, showProbe } from "../../testing/probes/probe.ts";
 import type { GateContext } from "../gate.ts";
-import { askForTests, exampleTest } from "../test-writing.ts";
+import { askForTests, findExampleTest } from "../test-writing.ts";
 
 const INSTRUCTIONS =
   "No test reaches the function named below. Draft one test file for it, in the project's style and where the project " +
@@ -21,7 +21,7 @@ export function withDrafts(
   change: Change,
   context: GateContext,
 ): Promise<{ findings: Observation[]; waiting?: string }> {
-  return withDesk(change, context, async (desk) => {
+  return withModelClient(change, context, async (desk) => {
     const findings: Observation[] = [];
     let waiting: string | undefined;
     for (const finding of untested) {
@@ -37,7 +37,7 @@ export function withDrafts(
 async function draftFor(
   { file, line, subject }: Observation,
   { intent }: Change,
-  desk: Desk,
+  desk: ModelClient,
   context: GateContext,
 ): Promise<string | undefined> {
   context.progress(`drafting a test for ${subject}`);
@@ -49,7 +49,7 @@ async function draftFor(
       function: subject,
       intent,
       code: linesOf(code),
-      exampleTest: await exampleTest(file, context.head),
+      exampleTest: await findExampleTest(file, context.head),
     },
     key: "test",
     shape: probeSchema,
@@ -59,7 +59,7 @@ async function draftFor(
   return `${outcomeOf(await attemptProbe(answer.value, context))}\n\n${showProbe(answer.value)}`;
 }
 
-function outcomeOf(attempt: Attempt): string {
+function outcomeOf(attempt: ProbeAttempt): string {
   switch (attempt.kind) {
     case "passed":
       return "A model drafted this test, and it passes. Check that it expects what you mean.";

@@ -2,18 +2,18 @@ import path from "node:path";
 import type { Observation } from "../../core/finding.ts";
 import { clip, count } from "../../core/text.ts";
 import { roleOf } from "../../languages/roles.ts";
-import type { TestResult } from "../../tools/runners/runner.ts";
-import { nameOf, type Suite } from "../../tools/suites/suite.ts";
+import type { TestResult } from "../../testing/runners/runner.ts";
+import { describeSuite, type Suite } from "../../testing/suites/suite.ts";
 import type { Bench } from "./bench.ts";
-import { gistOf, isWholeSuite, type Rule, type Ruling } from "./rulings.ts";
+import { type ClassifiedFailure, type FailureRule, isWholeSuite, normalizedMessage } from "./classify.ts";
 import { installRemedy } from "./uninstalled.ts";
 
-interface Place {
+interface FindingLocation {
   file: string;
   line: number;
 }
 
-const POLICY: Record<Rule, Pick<Observation, "severity" | "blocks" | "suggestion">> = {
+const POLICY: Record<FailureRule, Pick<Observation, "severity" | "blocks" | "suggestion">> = {
   introduced: {
     severity: "P1",
     blocks: "always",
@@ -39,8 +39,8 @@ const NODE_VERSION = /^Node\.js v\d/;
 const DETAIL_LINES = 40;
 const DETAIL_LENGTH = 4000;
 
-export async function describeRulings(
-  rulings: readonly Ruling[],
+export async function describeFailures(
+  rulings: readonly ClassifiedFailure[],
   suite: Suite,
   bench: Bench,
 ): Promise<Observation[]> {
@@ -70,14 +70,25 @@ export async function suiteFinding(
   suggestion: string,
 ): Promise<Observation> {
   const place = await placeOfScript(suite, bench);
-  return { rule: "introduced", ...POLICY.introduced, ...place, issue, suggestion, subject: nameOf(suite) };
+  return {
+    rule: "introduced",
+    ...POLICY.introduced,
+    ...place,
+    issue,
+    suggestion,
+    subject: describeSuite(suite),
+  };
 }
 
-function suggestionFor({ rule, failure }: Ruling): Observation["suggestion"] {
+function suggestionFor({ rule, failure }: ClassifiedFailure): Observation["suggestion"] {
   return (rule === "pre-existing" && installRemedy(failure)) || POLICY[rule].suggestion;
 }
 
-function issueOf({ failure, rule, doubt, before, unrun }: Ruling, suite: Suite, authorship: string): string {
+function issueOf(
+  { failure, rule, doubt, before, unrun }: ClassifiedFailure,
+  suite: Suite,
+  authorship: string,
+): string {
   const fails = describeFailure(failure, suite);
   switch (rule) {
     case "introduced": {
@@ -85,7 +96,10 @@ function issueOf({ failure, rule, doubt, before, unrun }: Ruling, suite: Suite, 
       return `${fails}${comparison}.${unrun ? ` It kept at least ${count(unrun, "test")} from running.` : ""}`;
     }
     case "pre-existing": {
-      const differently = before && gistOf(before) !== gistOf(failure) ? ", though with another message" : "";
+      const differently =
+        before && normalizedMessage(before) !== normalizedMessage(failure)
+          ? ", though with another message"
+          : "";
       return `${fails}, as it does without this change${differently}. It is in ${authorship} code.`;
     }
     case "flaky":
@@ -96,12 +110,12 @@ function issueOf({ failure, rule, doubt, before, unrun }: Ruling, suite: Suite, 
 }
 
 function describeFailure(failure: TestResult, suite: Suite): string {
-  if (isWholeSuite(failure)) return `The command ${nameOf(suite)} fails`;
+  if (isWholeSuite(failure)) return `The command ${describeSuite(suite)} fails`;
   return failure.name ? `The test "${clip(failure.name, 200)}" fails` : `${failure.file} fails to run`;
 }
 
 /** The failing line of the test's file, by the stack trace or else by the runner's word. */
-function placeOf(failure: TestResult, suite: Suite, paths: ReadonlySet<string>): Place | undefined {
+function placeOf(failure: TestResult, suite: Suite, paths: ReadonlySet<string>): FindingLocation | undefined {
   const mentioned = [...(failure.message ?? "").matchAll(FILE_AND_LINE)].flatMap(([, name = "", line]) => {
     // Go and Java write only the name of the test's file.
     if (failure.file?.endsWith(`/${name}`)) return { file: failure.file, line: Number(line) };
@@ -116,7 +130,7 @@ function placeOf(failure: TestResult, suite: Suite, paths: ReadonlySet<string>):
   return mentioned.find(({ file }) => roleOf(file) === "test") ?? mentioned[0];
 }
 
-async function placeOfScript({ definedIn }: Suite, { change, context }: Bench): Promise<Place> {
+async function placeOfScript({ definedIn }: Suite, { change, context }: Bench): Promise<FindingLocation> {
   if (!definedIn) return { file: change.files[0]?.path ?? "", line: 0 };
   const lines = (await context.head.read(definedIn))?.split("\n") ?? [];
   return { file: definedIn, line: lines.findIndex((line) => /"test"\s*:\s*"/.test(line)) + 1 };
@@ -124,11 +138,11 @@ async function placeOfScript({ definedIn }: Suite, { change, context }: Bench): 
 
 function detailOf({ message }: TestResult): string | undefined {
   const lines = message?.split("\n").filter((line) => !FOREIGN_FRAME.test(line) && !NODE_VERSION.test(line));
-  return lines && clip(withoutEcho(lines).slice(0, DETAIL_LINES).join("\n").trim(), DETAIL_LENGTH);
+  return lines && clip(withoutRepeatedLines(lines).slice(0, DETAIL_LINES).join("\n").trim(), DETAIL_LENGTH);
 }
 
 /** pytest gives its explanation twice: on its own, and again in the traceback, after "E". */
-function withoutEcho(lines: readonly string[]): string[] {
+function withoutRepeatedLines(lines: readonly string[]): string[] {
   const said = new Set(lines.map((line) => line.trim()));
   return lines.filter((line) => !(/^E( {3}|$)/.test(line) && said.has(line.slice(1).trim())));
 }

@@ -2,11 +2,11 @@ import { type GateResult, skipped } from "../../core/gates.ts";
 import { sumOf } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import { isWithin } from "../../platform/folders.ts";
-import { hasRun } from "../../tools/runners/runner.ts";
-import { uncovered } from "../../tools/suites/faults.ts";
-import { findSuites } from "../../tools/suites/find.ts";
-import { oldBuilds } from "../../tools/suites/products.ts";
-import type { Suite } from "../../tools/suites/suite.ts";
+import { hasRun } from "../../testing/runners/runner.ts";
+import { describeUncovered } from "../../testing/suites/faults.ts";
+import { findSuites } from "../../testing/suites/find.ts";
+import type { Suite } from "../../testing/suites/suite.ts";
+import { findStaleBuilds } from "../../workspace/builds/own-output.ts";
 import type { Gate } from "../gate.ts";
 import { Bench } from "./bench.ts";
 import { checkSuite, type SuiteCheck } from "./check.ts";
@@ -22,13 +22,13 @@ export const tests: Gate = async (change, context) => {
     findSuites(context.base, context.config.test),
   ]);
   const pairs = affectedSuites(change, atHead, atBase, await context.head.paths());
-  const gaps = uncovered(uncoveredSources(change, atHead));
+  const gaps = describeUncovered(uncoveredSources(change, atHead));
   if (pairs.length === 0) {
     return gaps.length > 0 ? { findings: [], gaps } : skipped("The change affects no test suite.");
   }
   const checks = await context.withWorkspace(change.tree, (workspace) => {
     const builds = pairs.flatMap(({ head }) => head?.builds ?? []);
-    gaps.push(...new Set(oldBuilds(builds, change, workspace)));
+    gaps.push(...new Set(findStaleBuilds(builds, change, workspace)));
     return checkAll(pairs, new Bench(change, context, workspace));
   });
   const result = combine(checks, gaps);

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { wordSet } from "../../core/patterns.ts";
 import { enclosingFunction } from "../../languages/functions.ts";
-import type { Parsed } from "../../languages/parse.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
 
 /** What the language and its libraries call on any object that has it. */
 const PROTOCOL_NAMES = wordSet(
@@ -20,7 +20,7 @@ export interface Callable {
 }
 
 /** The method around a line, if only its name can call it: its class inherits nothing, and nothing is decorated. */
-export function plainMethodAt(parsed: Parsed, line: number): Callable | undefined {
+export function plainMethodAt(parsed: ParsedFile, line: number): Callable | undefined {
   const method = enclosingFunction(parsed, line);
   const holder = method?.node.parent()?.parent();
   if (!method || !holder || isDecorated(method.node)) return undefined;

@@ -3,7 +3,7 @@ import { effectsOf } from "../../languages/effects.ts";
 import { languageOf } from "../../languages/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
-import { isAffectedBy, isSameSuite, type Suite } from "../../tools/suites/suite.ts";
+import { isAffectedBy, isSameSuite, type Suite } from "../../testing/suites/suite.ts";
 
 /** One suite as each side of the change defines it. */
 export interface SuitePair {

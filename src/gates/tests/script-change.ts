@@ -1,13 +1,13 @@
 import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
-import { hasFailed, hasRun, keyOf, type TestResult } from "../../tools/runners/runner.ts";
-import { commandsOf } from "../../tools/suites/plan.ts";
-import type { SuiteRun } from "../../tools/suites/run.ts";
-import { nameOf, type Suite } from "../../tools/suites/suite.ts";
+import { hasFailed, hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
+import { commandsOf } from "../../testing/suites/rewrite-script.ts";
+import type { SuiteRun } from "../../testing/suites/run.ts";
+import { describeSuite, type Suite } from "../../testing/suites/suite.ts";
 import type { Bench } from "./bench.ts";
 import type { SuiteCheck } from "./check.ts";
-import { describeRulings } from "./findings.ts";
-import { isComplete, isWholeSuite, outcomesOf } from "./rulings.ts";
+import { isComplete, isWholeSuite, resultsOf } from "./classify.ts";
+import { describeFailures } from "./findings.ts";
 import { triage } from "./triage.ts";
 
 /** A change must not pass by editing the test script, so the base's script is tried on the changed code too. */
@@ -22,7 +22,7 @@ export async function checkScriptChange(
   const run = await bench.atHead(former, "running the former");
   if (run.missing) return [];
   const withGap = (consequence: string, findings: Observation[] = []): SuiteCheck[] => {
-    const edit = `The change ${current ? "edits" : "removes"} what ${nameOf(former)} runs`;
+    const edit = `The change ${current ? "edits" : "removes"} what ${describeSuite(former)} runs`;
     const gap = `${edit}, and ${consequence}. Restore the script unless that is intended.`;
     return [{ suite: former, findings, gaps: [gap], faults: [] }];
   };
@@ -37,7 +37,7 @@ export async function checkScriptChange(
   }
 
   const currentRuns = checks.flatMap((check) => check.run ?? []);
-  const dropped = outcomesOf(run).filter(isDroppedFrom(currentRuns, run));
+  const dropped = resultsOf(run).filter(isDroppedFrom(currentRuns, run));
   if (dropped.length === 0) return [];
 
   const rulings = await triage(
@@ -45,7 +45,7 @@ export async function checkScriptChange(
     bench,
   );
   const places = listSome([...new Set(dropped.map(({ file, name }) => file ?? name))]);
-  const findings = await describeRulings(rulings, former, bench);
+  const findings = await describeFailures(rulings, former, bench);
   return withGap(`${count(dropped.length, "test")} can no longer be seen to run (${places})`, findings);
 }
 

@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import { effectsOf } from "../../languages/effects.ts";
 import type { ImportGraph } from "../../languages/imports/graph.ts";
-import { importGraphOf } from "../../languages/imports/index.ts";
+import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
-import { collectedBy } from "../../tools/suites/collected.ts";
-import { commandsOf } from "../../tools/suites/plan.ts";
-import { isAffectedBy, type Suite } from "../../tools/suites/suite.ts";
+import { commandsOf } from "../../testing/suites/rewrite-script.ts";
+import { isAffectedBy, type Suite } from "../../testing/suites/suite.ts";
+import { listTestFiles } from "../../testing/suites/test-files.ts";
 import type { Bench } from "./bench.ts";
 
-export interface Choice {
+export interface SelectedTests {
   files: string[];
   /** How many test files the suite has. */
   outOf: number;
@@ -22,7 +22,10 @@ const MOST_FILES = 500;
 const DECLARES_TESTS = /^\s*(describe|it|test|suite)(\.\w+)*\(\s*["'`]|import\.meta\.vitest/m;
 
 /** The test files that a change can affect. Undefined, for all of them, whenever that is not sure. */
-export async function chooseTests(suite: Suite, { change, context }: Bench): Promise<Choice | undefined> {
+export async function selectTests(
+  suite: Suite,
+  { change, context }: Bench,
+): Promise<SelectedTests | undefined> {
   const touched = change.files.filter(
     (file) => effectsOf(file).includes("code") && isAffectedBy(suite, file.path),
   );
@@ -32,10 +35,10 @@ export async function chooseTests(suite: Suite, { change, context }: Bench): Pro
       suite.tests(path) &&
       ["source", "test"].includes(roleOf(path, after?.text)),
   );
-  const collected = isPlainEdit ? await collectedBy(suite, context.head) : undefined;
+  const collected = isPlainEdit ? await listTestFiles(suite, context.head) : undefined;
   if (!collected || collected.length < 2) return undefined;
 
-  const graph = await importGraphOf(context.head, context);
+  const graph = await loadImportGraph(context.head, context);
   const paths = touched.map(({ path }) => path);
   if (![...paths, ...collected].every((path) => graph.has(path))) return undefined;
   const affected = graph.possibleDependentsOf(paths);

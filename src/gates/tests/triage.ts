@@ -1,10 +1,16 @@
 import type { Change } from "../../core/change.ts";
-import type { SuiteRun } from "../../tools/suites/run.ts";
-import type { Suite } from "../../tools/suites/suite.ts";
+import type { SuiteRun } from "../../testing/suites/run.ts";
+import type { Suite } from "../../testing/suites/suite.ts";
 import type { Bench } from "./bench.ts";
-import { failedIn, type Outcome, type Ruling, ruleAgainstBase, ruleOnUnrepeated } from "./rulings.ts";
+import {
+  type ClassifiedFailure,
+  classifyAgainstBase,
+  classifyUnrepeated,
+  failedIn,
+  type Outcome,
+} from "./classify.ts";
 
-export interface Trial {
+export interface FailedRun {
   suite: Suite;
   /** The suite as the base defines it, if it does. */
   baseSuite: Suite | undefined;
@@ -18,7 +24,7 @@ const MOST_FILES_ALONE = 100;
  * Reruns failures with the change and without it. The failing files run alone if that brings every failure back.
  * Otherwise the whole suite runs on both sides, since one test can break another.
  */
-export async function triage(trial: Trial, bench: Bench): Promise<Ruling[]> {
+export async function triage(trial: FailedRun, bench: Bench): Promise<ClassifiedFailure[]> {
   const { suite, failures } = trial;
   if (failures.length === 0) return [];
   const files = filesToRerun(trial);
@@ -31,19 +37,23 @@ export async function triage(trial: Trial, bench: Bench): Promise<Ruling[]> {
   const repeated = failures.filter(({ id }) => failedAgain.has(id));
   const unrepeated = failures.filter(({ id }) => !failedAgain.has(id));
   return [
-    ...ruleOnUnrepeated(unrepeated, rerun),
+    ...classifyUnrepeated(unrepeated, rerun),
     ...(await compareWithBase({ ...trial, failures: repeated }, bench)),
   ];
 }
 
 /** With several runners in a script, there is no telling which takes which file. */
-function filesToRerun({ run, failures }: Trial): string[] | undefined {
+function filesToRerun({ run, failures }: FailedRun): string[] | undefined {
   const files = [...new Set(failures.map(({ file }) => file))];
   const canRunAlone = run.runners.length === 1 && files.length <= MOST_FILES_ALONE;
   return canRunAlone && files.every((file) => file !== undefined) ? files : undefined;
 }
 
-async function compareWithBase(trial: Trial, bench: Bench, files?: readonly string[]): Promise<Ruling[]> {
+async function compareWithBase(
+  trial: FailedRun,
+  bench: Bench,
+  files?: readonly string[],
+): Promise<ClassifiedFailure[]> {
   const { baseSuite, run, failures } = trial;
   const { change, context } = bench;
   const basePaths = await context.base.paths();
@@ -54,7 +64,7 @@ async function compareWithBase(trial: Trial, bench: Bench, files?: readonly stri
   const base = await bench.atBase(baseSuite, baseFiles);
   const tests = base.tests.map((test) => ({ ...test, file: test.file && headPathOf(test.file, change) }));
   const rewritten = new Set(change.files.filter(({ hunks }) => hunks.length > 0).map(({ path }) => path));
-  return ruleAgainstBase(failures, run, { ...base, tests }, (file) => rewritten.has(file ?? ""));
+  return classifyAgainstBase(failures, run, { ...base, tests }, (file) => rewritten.has(file ?? ""));
 }
 
 function basePathOf(path: string, change: Change): string {

@@ -1,4 +1,4 @@
-import type { TestResult } from "../../tools/runners/runner.ts";
+import type { TestResult } from "../../testing/runners/runner.ts";
 
 /** A name with a dot may be a generated file of the project's own. */
 const NO_MODULE = /\bModuleNotFoundError: No module named '(\w+)'/;

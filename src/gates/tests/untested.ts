@@ -3,13 +3,13 @@ import type { Observation } from "../../core/finding.ts";
 import { linesOf, listSome } from "../../core/text.ts";
 import { isCommentLine } from "../../languages/blocks.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
-import { importGraphOf } from "../../languages/imports/index.ts";
-import { type Parsed, parse } from "../../languages/parse.ts";
+import { loadImportGraph } from "../../languages/imports/index.ts";
+import { type ParsedFile, parse } from "../../languages/parse.ts";
 import { roleOf } from "../../languages/roles.ts";
-import { isAffectedBy } from "../../tools/suites/suite.ts";
+import { isAffectedBy } from "../../testing/suites/suite.ts";
 import type { GateContext } from "../gate.ts";
 import type { SuiteCheck } from "./check.ts";
-import { Reach } from "./reach.ts";
+import { Reachability } from "./reachability.ts";
 
 const NOT_THE_PRODUCT =
   /(^|\/)(scripts?|examples?|docs?|bench(es|marks?)?|migrations|\.\w+)\/|\.stories\.\w+$/;
@@ -31,10 +31,10 @@ export async function findUntested(
     });
   if (changed.length === 0) return { findings: [], gaps: [] };
 
-  const reach = new Reach(
+  const reach = new Reachability(
     context.head,
     await context.head.paths(),
-    await importGraphOf(context.head, context),
+    await loadImportGraph(context.head, context),
   );
   const findings: Observation[] = [];
   for (const { file, parsed, definition } of changed.slice(0, MOST_FUNCTIONS)) {
@@ -66,7 +66,7 @@ function hasKnownTests(path: string, checks: readonly SuiteCheck[]): boolean {
   );
 }
 
-function changedFunctions(file: ChangedFile, parsed: Parsed): FunctionDefinition[] {
+function changedFunctions(file: ChangedFile, parsed: ParsedFile): FunctionDefinition[] {
   const lines = linesOf(parsed.text);
   const written = [...addedLines(file)].filter(
     (line) => lines[line - 1]?.trim() && !isCommentLine(lines[line - 1]),

@@ -2,33 +2,33 @@ import type { FileVersion } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import {
   type CharacterRule,
-  explain,
+  explainCharacter,
+  findNonAscii,
   NON_ASCII,
-  type OddCharacter,
-  oddCharacters,
+  type NonAsciiCharacter,
 } from "../../core/unicode/find.ts";
-import type { Role } from "../../languages/roles.ts";
+import type { FileRole } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { EVERY_ROLE, runScan } from "../scan.ts";
-import { type Place, placesIn } from "./places.ts";
+import { type TokenKind, tokenKindsIn } from "./places.ts";
 
 type Weight = Pick<Observation, "severity" | "blocks">;
 const DECEPTIVE: Weight = { severity: "P1", blocks: "always" };
 const SUSPECT: Weight = { severity: "P2", blocks: "strict" };
 const UNTIDY: Weight = { severity: "P3", blocks: "strict" };
 
-const CODE: readonly Role[] = ["source", "test", "config"];
+const CODE: readonly FileRole[] = ["source", "test", "config"];
 /** A soft hyphen, and the selector that an editor leaves behind when an emoji is deleted. */
 const HARMLESS_IN_PROSE = ["\u00ad", "\ufe0f"];
 
-interface Surroundings {
-  role: Role;
+interface CharacterContext {
+  role: FileRole;
   /** A function, so that a file is parsed only when a rule needs to know. */
-  place(): Place | undefined;
+  place(): TokenKind | undefined;
 }
 
 /** How much a character matters where it stands. Undefined where it is innocent. */
-const WEIGHTS: Record<CharacterRule, (around: Surroundings, character: string) => Weight | undefined> = {
+const WEIGHTS: Record<CharacterRule, (around: CharacterContext, character: string) => Weight | undefined> = {
   direction: () => DECEPTIVE,
   tag: () => DECEPTIVE,
   invisible({ role }, character) {
@@ -48,7 +48,7 @@ const WEIGHTS: Record<CharacterRule, (around: Surroundings, character: string) =
 export const unicode: Gate = (change, { config }) => {
   const { asciiOnly } = config.unicode;
   const isStrict = asciiOnly || config.profile === "strict";
-  const detect = (version: FileVersion, role: Role): Observation[] =>
+  const detect = (version: FileVersion, role: FileRole): Observation[] =>
     [...inName(version), ...inText(version, role, isStrict)].map((found) =>
       asciiOnly ? { ...found, blocks: "always" } : found,
     );
@@ -56,26 +56,26 @@ export const unicode: Gate = (change, { config }) => {
 };
 
 function inName({ path }: FileVersion): Observation[] {
-  const odd = [...oddCharacters(path)].find(({ rule }) => rule !== "typographic" && rule !== "non-ascii");
+  const odd = [...findNonAscii(path)].find(({ rule }) => rule !== "typographic" && rule !== "non-ascii");
   if (!odd) return [];
-  const issue = `In the file's name, ${explain(odd).issue}`;
+  const issue = `In the file's name, ${explainCharacter(odd).issue}`;
   const { rule, character: subject } = odd;
   return [{ rule, file: path, line: 0, ...DECEPTIVE, issue, suggestion: "Rename the file.", subject }];
 }
 
 /** One finding for each rule that a line breaks, about all the characters that break it. */
-function inText(version: FileVersion, role: Role, isStrict: boolean): Observation[] {
+function inText(version: FileVersion, role: FileRole, isStrict: boolean): Observation[] {
   if (!NON_ASCII.test(version.text)) return [];
-  let places: { at: ReturnType<typeof placesIn> } | undefined;
-  const placeOf = ({ offset }: OddCharacter): Place | undefined => {
-    places ??= { at: placesIn(version) };
+  let places: { at: ReturnType<typeof tokenKindsIn> } | undefined;
+  const placeOf = ({ offset }: NonAsciiCharacter): TokenKind | undefined => {
+    places ??= { at: tokenKindsIn(version) };
     return places.at?.(offset);
   };
   const findings = new Map<string, Observation>();
-  for (const found of oddCharacters(version.text)) {
+  for (const found of findNonAscii(version.text)) {
     const weight = WEIGHTS[found.rule]({ role, place: () => placeOf(found) }, found.character);
     if (!weight && !isStrict) continue;
-    const odd: OddCharacter = weight ? found : { ...found, rule: "non-ascii" };
+    const odd: NonAsciiCharacter = weight ? found : { ...found, rule: "non-ascii" };
     const { rule, line, character } = odd;
     const key = `${line} ${rule} ${weight?.severity}`;
     const finding = findings.get(key) ?? {
@@ -83,7 +83,7 @@ function inText(version: FileVersion, role: Role, isStrict: boolean): Observatio
       file: version.path,
       line,
       ...(weight ?? UNTIDY),
-      ...explain(odd),
+      ...explainCharacter(odd),
       subject: weight === DECEPTIVE ? wordAround(version.text, odd) : "",
     };
     // As a number, since some of these characters are white space, which a subject ignores.
@@ -94,7 +94,7 @@ function inText(version: FileVersion, role: Role, isStrict: boolean): Observatio
 }
 
 /** Removing a hidden character in one place must not excuse adding it in another. */
-function wordAround(text: string, { offset }: OddCharacter): string {
+function wordAround(text: string, { offset }: NonAsciiCharacter): string {
   const before = /\w*$/.exec(text.slice(Math.max(0, offset - 20), offset))?.[0] ?? "";
   return before + (/^.?\w*/u.exec(text.slice(offset, offset + 20))?.[0] ?? "");
 }

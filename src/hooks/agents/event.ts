@@ -1,19 +1,19 @@
 // Reads a host's event. Any field may be missing or of another type, and a schema library takes too long to load.
 import path from "node:path";
 import { singleQuoted } from "../../core/shell.ts";
-import type { Action, Edit, Host, Moment, ToolKind } from "./host.ts";
+import type { AgentAction, AgentEdit, AgentHookPhase, AgentHost, AgentToolKind } from "./host.ts";
 
 type Fields = Record<string, unknown>;
 
 export interface AgentEvent {
-  moment?: Moment;
+  moment?: AgentHookPhase;
   cwd: string;
   session: string;
   /** Absent when the event is of no concern to any guard. */
-  action?: Action;
+  action?: AgentAction;
 }
 
-export function eventOf(host: Host, document: unknown): AgentEvent {
+export function parseAgentEvent(host: AgentHost, document: unknown): AgentEvent {
   const event = fieldsOf(document);
   const { moment, tool = host.tools[textOf(event.tool_name)] } =
     host.events[textOf(event.hook_event_name)] ?? {};
@@ -32,7 +32,12 @@ export function eventOf(host: Host, document: unknown): AgentEvent {
   return { moment, cwd, session, action: moment && tool && toolAction(moment, tool, input, cwd) };
 }
 
-function toolAction(moment: Moment, tool: ToolKind, input: Fields, cwd: string): Action | undefined {
+function toolAction(
+  moment: AgentHookPhase,
+  tool: AgentToolKind,
+  input: Fields,
+  cwd: string,
+): AgentAction | undefined {
   if (tool === "shell") return moment === "before" ? { kind: "shell", command: commandOf(input) } : undefined;
   const edits = tool === "patch" ? editsInPatch(commandOf(input), cwd) : editsOf(input, cwd);
   const isKnown = moment === "after" || tool === "read";
@@ -44,7 +49,7 @@ function commandOf({ command }: Fields): string {
   return command.map((word) => singleQuoted(textOf(word))).join(" ");
 }
 
-function editsOf(input: Fields, cwd: string): Edit[] {
+function editsOf(input: Fields, cwd: string): AgentEdit[] {
   const name = textOf(input.file_path, input.notebook_path, input.absolute_path, input.path);
   if (!name) return [];
   const file = path.resolve(cwd, name);
@@ -58,7 +63,7 @@ function editsOf(input: Fields, cwd: string): Edit[] {
 }
 
 /** The edits of a patch in Codex's format. */
-export function editsInPatch(patch: string, cwd: string): Edit[] {
+export function editsInPatch(patch: string, cwd: string): AgentEdit[] {
   return patch.split(/^\*\*\* /m).flatMap((section) => {
     const [, verb, name] = /^(Add File|Update File|Delete File|Move to): (.+)/.exec(section) ?? [];
     if (!name) return [];

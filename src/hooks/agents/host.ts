@@ -1,12 +1,12 @@
 /** What an agent is doing, in terms that no host's protocol shows through. Paths are absolute. */
-export type Action =
+export type AgentAction =
   | { kind: "shell"; command: string }
-  | { kind: "edit"; edits: Edit[] }
+  | { kind: "edit"; edits: AgentEdit[] }
   /** The agent has read or written these files, and so knows them as they are now. */
   | { kind: "seen"; files: string[] }
   | { kind: "stop"; isRepeat: boolean };
 
-export interface Edit {
+export interface AgentEdit {
   file: string;
   /** The text that goes in. */
   added: string;
@@ -14,23 +14,23 @@ export interface Edit {
   replaced?: string;
 }
 
-export interface Scene {
-  host: Host;
+export interface GuardContext {
+  host: AgentHost;
   cwd: string;
   session: string;
   /** Aborted when the host must have its answer. */
   signal: AbortSignal;
 }
 
-export type Moment = "before" | "after" | "stop";
-export type ToolKind = "shell" | "edit" | "patch" | "read";
+export type AgentHookPhase = "before" | "after" | "stop";
+export type AgentToolKind = "shell" | "edit" | "patch" | "read";
 
 /** One coding client: how it speaks to a hook, and where it keeps a project's settings. */
-export interface Host {
+export interface AgentHost {
   name: string;
   /** The events that Proofmark subscribes to. One with `tool` is about that kind of tool, and names none. */
-  events: Record<string, { moment: Moment; matcher?: string; tool?: ToolKind }>;
-  tools: Record<string, ToolKind>;
+  events: Record<string, { moment: AgentHookPhase; matcher?: string; tool?: AgentToolKind }>;
+  tools: Record<string, AgentToolKind>;
   deny(reason: string): object;
   /** Keeps the agent at work when it wants to stop. */
   resume(reason: string): object;

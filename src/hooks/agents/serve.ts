@@ -1,13 +1,13 @@
-import { type Answer, answer } from "./answer.ts";
-import type { Host } from "./host.ts";
+import type { AgentHost } from "./host.ts";
 import { readInput } from "./input.ts";
+import { type AgentHookResponse, respondToEvent } from "./respond.ts";
 
 /** Answers the event on stdin, and ends the process: stdin may still be open, or a guard still at work. */
-export async function serveHook(host: Host): Promise<never> {
+export async function serveHook(host: AgentHost): Promise<never> {
   const isNested = process.env.PROOFMARK_NESTED === "1";
-  const { reply, warning }: Answer = isNested
+  const { reply, warning }: AgentHookResponse = isNested
     ? { reply: host.allow }
-    : await answer(host, await readInput(process.stdin));
+    : await respondToEvent(host, await readInput(process.stdin));
   if (warning) await print(process.stderr, `proofmark: ${warning}`);
   if (reply) await print(process.stdout, JSON.stringify(reply));
   process.exit(0);

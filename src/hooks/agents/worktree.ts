@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { realPath, textAt } from "../../platform/disk.ts";
+import { readTextIfFile, realPath } from "../../platform/disk.ts";
 
-export interface Worktree {
+export interface WorktreeLocation {
   root: string;
   gitDir: string;
   stateDir: string;
@@ -11,12 +11,12 @@ export interface Worktree {
 }
 
 /** The worktree that holds a path, which need not exist. Read from files, as starting git would slow every edit. */
-export function worktreeOf(place: string): Worktree | undefined {
+export function findWorktree(place: string): WorktreeLocation | undefined {
   for (let root = realPath(place); ; root = path.dirname(root)) {
     const marker = path.join(root, ".git");
-    const gitDir = path.resolve(root, /^gitdir: (.+)/.exec(textAt(marker))?.[1] ?? marker);
+    const gitDir = path.resolve(root, /^gitdir: (.+)/.exec(readTextIfFile(marker))?.[1] ?? marker);
     if (fs.existsSync(path.join(gitDir, "HEAD"))) {
-      const common = textAt(path.join(gitDir, "commondir")).trim();
+      const common = readTextIfFile(path.join(gitDir, "commondir")).trim();
       return { root, gitDir, stateDir: path.resolve(gitDir, common, "proofmark"), isLinked: common !== "" };
     }
     if (root === path.dirname(root)) return undefined;
@@ -25,10 +25,10 @@ export function worktreeOf(place: string): Worktree | undefined {
 
 /** Whether any branch here is halted. Telling which one takes node:crypto, which is slow to load. */
 export function hasHalt(place: string): boolean {
-  const worktree = worktreeOf(place);
+  const worktree = findWorktree(place);
   const folder = worktree && path.join(worktree.stateDir, "branches");
   if (!folder || !fs.existsSync(folder)) return false;
   return fs
     .readdirSync(folder)
-    .some((name) => textAt(path.join(folder, name, "halt.json")).includes('"halted"'));
+    .some((name) => readTextIfFile(path.join(folder, name, "halt.json")).includes('"halted"'));
 }

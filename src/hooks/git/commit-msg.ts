@@ -1,36 +1,36 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import { configFor } from "../../config/of-change.ts";
+import { loadConfigForChange } from "../../config/of-change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
-import { covers, type Receipt } from "../../receipts/index.ts";
-import type { Hook } from "./door.ts";
-import { keptOf, objectionsTo, withoutVerdicts } from "./message.ts";
+import { covers, type Receipt } from "../../state/receipts/index.ts";
+import type { GitHook } from "./hook-context.ts";
+import { cleanedMessage, messageProblems, withoutVerdicts } from "./message.ts";
 
-export const commitMsg: Hook = async ({ repository, say }, [name]) => {
+export const commitMsg: GitHook = async ({ repository, say }, [name]) => {
   if (!name)
     throw new UsageError("commit-msg needs the file that holds the message.", "Pass on git's arguments.");
   const file = path.resolve(name);
   const staged = await compare(repository, { kind: "staged" });
-  const config = await configFor(repository, staged);
+  const config = await loadConfigForChange(repository, staged);
   // As latin1, every byte is written back as it came, whatever the encoding.
   const typed = await fs.readFile(file, "latin1");
   const text = withoutVerdicts(typed);
   if (text !== typed) await fs.writeFile(file, text, "latin1");
 
-  const message = keptOf(Buffer.from(text, "latin1").toString(), await commentPrefix(repository));
+  const message = cleanedMessage(Buffer.from(text, "latin1").toString(), await readCommentPrefix(repository));
   // An empty message is how a person calls the commit off, and a trailer would fill it.
   if (message.replace(/^Signed-off-by:.*/gm, "").trim() === "") return EXIT_CODES.pass;
 
-  const objections = objectionsTo(message, config);
+  const objections = messageProblems(message, config);
   if (objections.length > 0) {
     say(`${objections.join("\n")}\nYour message is in ${file}.`);
     return EXIT_CODES.fail;
   }
-  const chain = config.commit.trailer ? await receiptsFor(repository, staged) : [];
+  const chain = config.commit.trailer ? await findReceipts(repository, staged) : [];
   if (chain.length > 0) {
     // A merge's message has no line end, and git would then make the trailer part of its subject.
     if (!text.endsWith("\n")) await fs.appendFile(file, "\n");
@@ -43,14 +43,14 @@ export const commitMsg: Hook = async ({ repository, say }, [name]) => {
 };
 
 /** Git drops comments only from a message that went through an editor, and tells hooks when none did. */
-async function commentPrefix(repository: Repository): Promise<string | undefined> {
+async function readCommentPrefix(repository: Repository): Promise<string | undefined> {
   if (process.env.GIT_EDITOR === ":") return undefined;
   const chosen = await repository.gitText(["config", "--default=#", "core.commentChar"]);
   return chosen === "auto" ? "#" : chosen;
 }
 
 /** An amended commit holds all that changed since HEAD's parent, so the receipts must reach back there. */
-async function receiptsFor(
+async function findReceipts(
   repository: Repository,
   { base, tree }: { base: string; tree: string },
 ): Promise<Receipt[]> {

@@ -1,5 +1,5 @@
 import type { Config } from "../../config/config.ts";
-import { type CharacterRule, explain, oddCharacters } from "../../core/unicode/find.ts";
+import { type CharacterRule, explainCharacter, findNonAscii } from "../../core/unicode/find.ts";
 
 /** Indented too, as "git merge --squash" quotes earlier messages. */
 const VERDICT_LINE = /^[ \t]*QC-Verdict[ \t]*:.*(\r?\n|$)/gim;
@@ -34,33 +34,33 @@ export function withoutVerdicts(text: string): string {
 }
 
 /** What git will keep of a message. Lines that start with `comment` are blanked. */
-export function keptOf(text: string, comment: string | undefined): string {
+export function cleanedMessage(text: string, comment: string | undefined): string {
   const lines = atScissors(text)[0].split("\n");
   return lines.map((line) => (comment && line.startsWith(comment) ? "" : line)).join("\n");
 }
 
 /** Why a message cannot be committed, each with its remedy. */
-export function objectionsTo(message: string, config: Config): string[] {
+export function messageProblems(message: string, config: Config): string[] {
   const marker = MARKER.exec(message)?.[0];
   return [
     ...(marker ? [`"${marker}" is a gate marker, and proves nothing. Remove it.`] : []),
-    ...onCharacters(message, config),
-    ...onAttribution(message, config),
+    ...characterProblems(message, config),
+    ...attributionProblems(message, config),
   ];
 }
 
-function onCharacters(message: string, { profile, gates }: Config): string[] {
+function characterProblems(message: string, { profile, gates }: Config): string[] {
   if ((gates.unicode ?? "block") !== "block") return [];
-  const objections = [...oddCharacters(message)].flatMap((odd) => {
+  const objections = [...findNonAscii(message)].flatMap((odd) => {
     const isHidden = HIDDEN.includes(odd.rule) && !HARMLESS.includes(odd.character);
     if (!isHidden && profile !== "strict") return [];
-    const { issue } = explain(isHidden ? odd : { ...odd, rule: "non-ascii" });
+    const { issue } = explainCharacter(isHidden ? odd : { ...odd, rule: "non-ascii" });
     return [`Line ${odd.line}: ${issue} ${isHidden ? "Remove it." : "Use ASCII."}`];
   });
   return [...new Set(objections)].slice(0, 5);
 }
 
-function onAttribution(message: string, { commit }: Config): string[] {
+function attributionProblems(message: string, { commit }: Config): string[] {
   const credits = (message.match(CREDIT) ?? []).filter((line) => AGENTS.some((agent) => agent.test(line)));
   if (commit.attribution === "forbid") {
     return credits.map((line) => `This repository forbids AI attribution. Remove "${line.trim()}".`);

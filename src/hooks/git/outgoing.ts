@@ -1,15 +1,15 @@
 import { linesOf } from "../../core/text.ts";
-import { type Commit, defaultBranch, findCommit } from "../../platform/git/history.ts";
+import { type Commit, findCommit, findDefaultBranch } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 
 /** One line of what git tells a pre-push hook. */
-export interface Update {
+export interface RefUpdate {
   local: string;
   ref: string;
   remote: string;
 }
 
-export interface Outgoing {
+export interface OutgoingCommits {
   /** The commits that the remote does not have, oldest first. */
   unseen: string[];
   /** Accepted commits that the tip builds on, the nearest in content first. None where the history is all new. */
@@ -17,7 +17,7 @@ export interface Outgoing {
 }
 
 /** Deletions and notes carry no code. */
-export function parseUpdates(input: string): Update[] {
+export function parseUpdates(input: string): RefUpdate[] {
   return input.split("\n").flatMap((line) => {
     // The first field is as the user typed it, and may hold spaces.
     const [local, ref, remote] = line.trim().split(" ").slice(-3);
@@ -26,50 +26,58 @@ export function parseUpdates(input: string): Update[] {
   });
 }
 
-export async function outgoing(
+export async function findOutgoingCommits(
   repository: Repository,
   remoteName: string,
-  update: Update,
+  update: RefUpdate,
   tip: Commit,
-): Promise<Outgoing> {
+): Promise<OutgoingCommits> {
   // It is unknown for a new ref, and when someone else has pushed since the last fetch.
   const before = await findCommit(repository, update.remote);
-  const fetched = await lines(repository, "for-each-ref", "--count=1", `refs/remotes/${remoteName}/`);
+  const fetched = await readGitLines(repository, "for-each-ref", "--count=1", `refs/remotes/${remoteName}/`);
   const known = [
     fetched.length > 0 ? `--remotes=${remoteName}` : "--remotes",
     ...(before ? [before.id] : []),
   ];
-  const unseen = await lines(repository, "rev-list", "--reverse", tip.id, "--not", ...known, "--");
+  const unseen = await readGitLines(repository, "rev-list", "--reverse", tip.id, "--not", ...known, "--");
 
-  const trunk = await defaultBranch(repository).catch(() => undefined);
+  const trunk = await findDefaultBranch(repository).catch(() => undefined);
   // What a rebase or a merge brought in from the remote's default branch is not this push's work.
   const upstream = trunk && (await findCommit(repository, `refs/remotes/${trunk}`));
   const accepted = before ? [before.id, ...(upstream ? [upstream.id] : [])] : known;
-  let edge = await edgeOf(repository, tip, accepted);
+  let edge = await findBoundary(repository, tip, accepted);
   if (edge.length === 0 && trunk)
-    edge = (await edgeOf(repository, tip, [trunk])).filter((id) => id !== tip.id);
-  if (edge.length > 1) edge = await lines(repository, "merge-base", "--independent", ...edge);
-  return { unseen, bases: await nearestFirst(repository, tip, edge) };
+    edge = (await findBoundary(repository, tip, [trunk])).filter((id) => id !== tip.id);
+  if (edge.length > 1) edge = await readGitLines(repository, "merge-base", "--independent", ...edge);
+  return { unseen, bases: await sortByDistance(repository, tip, edge) };
 }
 
 /** The commits at which the tip's history enters that of `accepted`: the tip itself, if it is part of that. */
-async function edgeOf(repository: Repository, tip: Commit, accepted: readonly string[]): Promise<string[]> {
-  const listed = await lines(repository, "rev-list", "--boundary", tip.id, "--not", ...accepted, "--");
+async function findBoundary(
+  repository: Repository,
+  tip: Commit,
+  accepted: readonly string[],
+): Promise<string[]> {
+  const listed = await readGitLines(repository, "rev-list", "--boundary", tip.id, "--not", ...accepted, "--");
   if (listed.length === 0) return [tip.id];
   return listed.filter((id) => id.startsWith("-")).map((id) => id.slice(1));
 }
 
 /** By how many files differ from the tip's. */
-async function nearestFirst(repository: Repository, tip: Commit, ids: readonly string[]): Promise<Commit[]> {
+async function sortByDistance(
+  repository: Repository,
+  tip: Commit,
+  ids: readonly string[],
+): Promise<Commit[]> {
   const measured = await Promise.all(
     ids.map(async (id) => ({
       base: await findCommit(repository, id),
-      distance: (await lines(repository, "diff-tree", "-r", "--name-only", id, tip.id)).length,
+      distance: (await readGitLines(repository, "diff-tree", "-r", "--name-only", id, tip.id)).length,
     })),
   );
   return measured.sort((a, b) => a.distance - b.distance).flatMap(({ base }) => base ?? []);
 }
 
-async function lines(repository: Repository, ...args: string[]): Promise<string[]> {
+async function readGitLines(repository: Repository, ...args: string[]): Promise<string[]> {
   return linesOf(await repository.gitText(args));
 }

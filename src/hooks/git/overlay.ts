@@ -4,8 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { singleQuoted } from "../../core/shell.ts";
 import type { Repository } from "../../platform/git/repository.ts";
-import { forwardingScript, gateScript, HOOKS, type Strength } from "./script.ts";
-import { writeScript } from "./slots.ts";
+import { forwardingScript, gateScript, HOOKS, type HookStrength } from "./script.ts";
+import { writeScript } from "./script-files.ts";
 
 const USUAL_HOOKS =
   `applypatch-msg pre-applypatch post-applypatch pre-merge-commit prepare-commit-msg post-commit
@@ -19,19 +19,23 @@ const RARE_HOOKS =
 const SETTINGS_FILE = "proofmark/hooks.gitconfig";
 const HOOKS_PATHS = ["--type=path", "--get-all", "core.hooksPath"];
 
-export const overlayOf = ({ stateDir }: Repository): string => path.join(stateDir, "hooks");
-export const ownFolderOf = ({ stateDir }: Repository): string => path.join(stateDir, "..", "hooks");
+export const overlayFolder = ({ stateDir }: Repository): string => path.join(stateDir, "hooks");
+export const defaultHooksFolder = ({ stateDir }: Repository): string => path.join(stateDir, "..", "hooks");
 
 /** Every value of core.hooksPath, the one in force last. */
-export async function hooksPaths(repository: Repository): Promise<string[]> {
+export async function readHooksPaths(repository: Repository): Promise<string[]> {
   const { stdout } = await repository.tryGit(["config", "--null", "--show-scope", ...HOOKS_PATHS]);
   // The command scope holds the value that keeps hooks out of Proofmark's own calls to git.
   const entries = [...stdout.toString().matchAll(/([^\0]*)\0([^\0]*)\0/g)];
   return entries.filter(([, scope]) => scope !== "command").map(([, , value = ""]) => value);
 }
 
-export async function addOverlay(repository: Repository, theirs: string, strength: Strength): Promise<void> {
-  const overlay = overlayOf(repository);
+export async function addOverlay(
+  repository: Repository,
+  theirs: string,
+  strength: HookStrength,
+): Promise<void> {
+  const overlay = overlayFolder(repository);
   // Looked up on every call, so that a later change to the setting holds.
   const candidates = `{ echo "$(git rev-parse --git-common-dir)/hooks"; git config ${HOOKS_PATHS.join(" ")}; }`;
   const folder = `"$(${candidates} | grep -vxF ${singleQuoted(overlay)} | tail -n 1)"`;
@@ -57,7 +61,7 @@ export async function addOverlay(repository: Repository, theirs: string, strengt
 export async function removeOverlay(repository: Repository): Promise<void> {
   await removeIncludes(repository);
   fs.rmSync(path.join(repository.stateDir, "..", SETTINGS_FILE), { force: true });
-  fs.rmSync(overlayOf(repository), { recursive: true, force: true });
+  fs.rmSync(overlayFolder(repository), { recursive: true, force: true });
 }
 
 async function removeIncludes(repository: Repository): Promise<void> {

@@ -1,13 +1,13 @@
-import { configFor } from "../../config/of-change.ts";
-import { isOwed } from "../../core/owed.ts";
+import { loadConfigForChange } from "../../config/of-change.ts";
+import { isPostponed } from "../../core/postponed.ts";
 import { EXIT_CODES, type Verdict } from "../../core/verdict.ts";
 import { compare } from "../../platform/git/comparison.ts";
-import { covers } from "../../receipts/index.ts";
-import type { Door, Hook } from "./door.ts";
+import { covers } from "../../state/receipts/index.ts";
+import type { GitHook, HookContext } from "./hook-context.ts";
 
 const change = { kind: "staged" } as const;
 
-export const preCommit: Hook = async (door) => {
+export const preCommit: GitHook = async (door) => {
   const staged = await compare(door.repository, change);
   const coverage = await covers(door.repository, staged);
   if (coverage.covered) {
@@ -23,19 +23,19 @@ export const preCommit: Hook = async (door) => {
     );
   }
 
-  const { profile, hooks } = await configFor(door.repository, staged);
+  const { profile, hooks } = await loadConfigForChange(door.repository, staged);
   const verdict = await door.judge({ change, ...(profile !== "strict" && { timeLimit: hooks.budget }) });
-  const owed = verdict.gates.filter(isOwed).map(({ gate }) => gate);
+  const owed = verdict.gates.filter(isPostponed).map(({ gate }) => gate);
   if (owed.length === 0) return conclude(door, verdict, "The staged change passed.");
 
   // What is owed neither stops the commit nor belongs in its report.
-  const gates = verdict.gates.filter((row) => !isOwed(row));
+  const gates = verdict.gates.filter((row) => !isPostponed(row));
   const finished = verdict.status === "waiting" ? { status: "pass" as const, passed: true } : {};
   const sentence = `Nothing blocks so far. Owed to the push: ${owed.join(", ")}. "proofmark --committed" settles that sooner.`;
   return conclude(door, { ...verdict, gates, ...finished }, sentence);
 };
 
-async function conclude(door: Door, verdict: Verdict, onPass: string): Promise<number> {
+async function conclude(door: HookContext, verdict: Verdict, onPass: string): Promise<number> {
   const isClean = verdict.gates.every(({ result }) => result === "PASS" || result === "SKIP");
   if (!isClean) await door.report(verdict);
   door.say(

@@ -1,17 +1,17 @@
-import { configFor } from "../../config/of-change.ts";
+import { loadConfigForChange } from "../../config/of-change.ts";
 import { WAIVERS_FILE } from "../../core/bookkeeping.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import { emptyTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
-import { covers } from "../../receipts/index.ts";
-import type { Door, Hook } from "./door.ts";
-import { outgoing, type Update } from "./outgoing.ts";
-import { pushInput } from "./push-input.ts";
-import { firstLeak } from "./pushed-secrets.ts";
+import { covers } from "../../state/receipts/index.ts";
+import type { GitHook, HookContext } from "./hook-context.ts";
+import { findOutgoingCommits, type RefUpdate } from "./outgoing.ts";
+import { readPushInput } from "./push-input.ts";
+import { findFirstLeak } from "./pushed-secrets.ts";
 
-export const prePush: Hook = async (door, args) => {
-  const { remote, updates } = await pushInput(args);
+export const prePush: GitHook = async (door, args) => {
+  const { remote, updates } = await readPushInput(args);
   for (const update of updates) {
     const code = await check(door, remote, update);
     if (code !== EXIT_CODES.pass) return code;
@@ -19,7 +19,7 @@ export const prePush: Hook = async (door, args) => {
   return EXIT_CODES.pass;
 };
 
-async function check(door: Door, remoteName: string, update: Update): Promise<number> {
+async function check(door: HookContext, remoteName: string, update: RefUpdate): Promise<number> {
   const { repository, say } = door;
   const name = update.ref.replace(/^refs\/(heads|tags)\//, "");
   const tip = await findCommit(repository, update.local);
@@ -27,14 +27,14 @@ async function check(door: Door, remoteName: string, update: Update): Promise<nu
     say(`${name} is not a commit, so it was not checked.`);
     return EXIT_CODES.pass;
   }
-  const { unseen, bases } = await outgoing(repository, remoteName, update, tip);
+  const { unseen, bases } = await findOutgoingCommits(repository, remoteName, update, tip);
   const [nearest] = bases;
 
-  const config = await configFor(repository, { base: (nearest ?? tip).tree, tree: tip.tree });
+  const config = await loadConfigForChange(repository, { base: (nearest ?? tip).tree, tree: tip.tree });
   // A waiver is committed after the commit that it is about.
   const waivers = await new Tree(repository, tip.tree).read(WAIVERS_FILE);
   const waived = waivers ? (await import("../../config/waivers-file.ts")).parseWaivers(waivers) : [];
-  const leak = await firstLeak(door, unseen, config, (id) => waived.some((waiver) => waiver.id === id));
+  const leak = await findFirstLeak(door, unseen, config, (id) => waived.some((waiver) => waiver.id === id));
   if (leak) {
     await door.report(leak.verdict);
     const commit = leak.commit.slice(0, 7);

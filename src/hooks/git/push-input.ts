@@ -1,11 +1,14 @@
 import { text } from "node:stream/consumers";
-import { parseUpdates, type Update } from "./outgoing.ts";
+import { parseUpdates, type RefUpdate } from "./outgoing.ts";
 
 /**
  * What is being pushed, and where. The pre-commit framework keeps git's arguments and input to itself, and
  * tells its hooks of one ref through the environment. It gives no ids for a history that is all new.
  */
-export async function pushInput([remote]: readonly string[]): Promise<{ remote: string; updates: Update[] }> {
+export async function readPushInput([remote]: readonly string[]): Promise<{
+  remote: string;
+  updates: RefUpdate[];
+}> {
   const { env } = process;
   if (remote !== undefined || env.PRE_COMMIT !== "1")
     return { remote: remote ?? "origin", updates: parseUpdates(await text(process.stdin)) };

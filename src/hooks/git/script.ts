@@ -6,7 +6,7 @@ export const HOOKS = ["pre-commit", "commit-msg", "pre-push"] as const;
 export type HookName = (typeof HOOKS)[number];
 
 export const STRENGTHS = ["block", "warn", "off"] as const;
-export type Strength = (typeof STRENGTHS)[number];
+export type HookStrength = (typeof STRENGTHS)[number];
 
 export const SCRIPT_VERSION = 1;
 const HEADER = `#!/bin/sh
@@ -17,14 +17,14 @@ const FOR_LFS_USERS = `
 # This hook uploads Git LFS files too. Do not overwrite it: set LFS up with "git lfs install --skip-repo".`;
 
 /** What one of our scripts records. */
-export interface Recorded {
+export interface HookScriptSettings {
   version: number;
-  strength?: Strength;
+  strength?: HookStrength;
   node: string;
   program: string;
 }
 
-export function readScript(text: string): Recorded | undefined {
+export function parseHookScript(text: string): HookScriptSettings | undefined {
   const version = /^# proofmark-hook v(\d+)/m.exec(text)?.[1];
   if (!version) return undefined;
   const setting = (name: string): string =>
@@ -56,7 +56,7 @@ fi
 feed | earlier "$@"`,
 };
 
-export function gateScript(name: HookName, strength: Strength, folder: string): string {
+export function gateScript(name: HookName, strength: HookStrength, folder: string): string {
   const searched = [path.dirname(process.execPath), ...(process.env.PATH ?? "").split(path.delimiter)];
   const fallback = new Set(searched.filter((one) => path.isAbsolute(one) && !one.includes("node_modules")));
   return `${HEADER}${name === "pre-push" ? FOR_LFS_USERS : ""}

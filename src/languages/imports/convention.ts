@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { groupBy } from "../../core/lists.ts";
-import { captures, type Linker } from "./linker.ts";
+import { captures, type ImportReader } from "./reader.ts";
 
 const TYPE_NAME = /\b([A-Z][a-z]\w*|[A-Z]+[a-z]\w*)/g;
 const INCLUDED =
@@ -11,7 +11,7 @@ const TESTED = /^tests?(?=.)|(?<=.)(tests?|spec)$/;
 const keyOf = (name: string): string => posix.parse(name).name.replace(/[_-]/g, "").toLowerCase();
 
 /** A file is taken to load those named after what it mentions, and a test the file that it is named after. */
-function linkerFor(name: string, reads: RegExp): Linker {
+function readerByConvention(name: string, reads: RegExp): ImportReader {
   return {
     name,
     reads,
@@ -30,11 +30,11 @@ function linkerFor(name: string, reads: RegExp): Linker {
   };
 }
 
-export const byConvention: readonly Linker[] = [
-  linkerFor("jvm", /\.(java|kt)$/),
-  linkerFor("c", /\.(c|cc|cpp|cxx|h|hh|hpp|hxx)$/),
-  linkerFor("ruby", /\.rb$/),
-  linkerFor("php", /\.php$/),
-  linkerFor("swift", /\.swift$/),
-  linkerFor("shell", /\.(sh|bash|bats)$/),
+export const byConvention: readonly ImportReader[] = [
+  readerByConvention("jvm", /\.(java|kt)$/),
+  readerByConvention("c", /\.(c|cc|cpp|cxx|h|hh|hpp|hxx)$/),
+  readerByConvention("ruby", /\.rb$/),
+  readerByConvention("php", /\.php$/),
+  readerByConvention("swift", /\.swift$/),
+  readerByConvention("shell", /\.(sh|bash|bats)$/),
 ];

@@ -1,12 +1,12 @@
-import type { Links, Target } from "./linker.ts";
+import type { ImportTarget, ResolvedImports } from "./reader.ts";
 
 /** Which files of a tree load which. It may hold an edge too many; where it may lack one, it has a doubt. */
 export class ImportGraph {
-  readonly #imports = new Map<Target, readonly Target[]>();
-  readonly #importers = new Map<Target, Target[]>();
+  readonly #imports = new Map<ImportTarget, readonly ImportTarget[]>();
+  readonly #importers = new Map<ImportTarget, ImportTarget[]>();
   readonly #doubts = new Map<string, string>();
 
-  constructor(links: ReadonlyMap<string, Links>) {
+  constructor(links: ReadonlyMap<string, ResolvedImports>) {
     for (const [file, { targets, doubt }] of links) {
       if (doubt) this.#doubts.set(file, doubt);
       this.#connect(file, targets);
@@ -42,11 +42,11 @@ export class ImportGraph {
   }
 
   /** Why this file may load more than is known, to follow its name. */
-  doubtOf(file: string): string | undefined {
+  whyIncomplete(file: string): string | undefined {
     return this.#doubts.get(file);
   }
 
-  #connect(source: Target, targets: readonly Target[]): void {
+  #connect(source: ImportTarget, targets: readonly ImportTarget[]): void {
     this.#imports.set(source, targets);
     for (const target of new Set(targets)) {
       if (typeof target !== "string" && !this.#imports.has(target)) this.#connect(target, target);
@@ -57,9 +57,9 @@ export class ImportGraph {
   }
 }
 
-type Edges = ReadonlyMap<Target, readonly Target[]>;
+type Edges = ReadonlyMap<ImportTarget, readonly ImportTarget[]>;
 
-const isFile = (target: Target): target is string => typeof target === "string";
+const isFile = (target: ImportTarget): target is string => typeof target === "string";
 
 function neighbours(file: string, edges: Edges): string[] {
   const near = (edges.get(file) ?? []).flatMap((next) => (isFile(next) ? [next] : (edges.get(next) ?? [])));
@@ -67,7 +67,7 @@ function neighbours(file: string, edges: Edges): string[] {
 }
 
 function closure(files: Iterable<string>, edges: Edges): Set<string> {
-  const reached = new Set<Target>(files);
+  const reached = new Set<ImportTarget>(files);
   for (const target of reached) {
     for (const next of edges.get(target) ?? []) reached.add(next);
   }

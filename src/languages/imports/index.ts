@@ -3,28 +3,34 @@ import { readBlobs } from "../../platform/git/blobs.ts";
 import { splitNul } from "../../platform/git/command.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import type { Store } from "../../platform/store.ts";
+import type { CacheStore } from "../../platform/store.ts";
+import { goImports } from "../go/imports.ts";
+import { javascriptImports } from "../javascript/imports.ts";
+import { pythonImports } from "../python/imports.ts";
+import { rustImports } from "../rust/imports.ts";
 import { byConvention } from "./convention.ts";
-import { go } from "./go.ts";
 import { ImportGraph } from "./graph.ts";
-import { javascript } from "./javascript.ts";
-import type { Linker, Links, Scan } from "./linker.ts";
-import { python } from "./python.ts";
-import { rust } from "./rust.ts";
+import type { ImportReader, ResolvedImports, ScannedImports } from "./reader.ts";
 
-const LINKERS: readonly Linker[] = [javascript, python, go, rust, ...byConvention];
+const LINKERS: readonly ImportReader[] = [
+  javascriptImports,
+  pythonImports,
+  goImports,
+  rustImports,
+  ...byConvention,
+];
 const SCAN_VERSION = 1;
 const BLOBS_AT_ONCE = 2000;
 const SYMBOLIC_LINK = "120000";
 const INSTALLED = /(^|\/)(node_modules|site-packages|\.yarn)\//;
 
 /** A gate's context is one. */
-interface Sources {
+interface ImportGraphContext {
   repository: Repository;
-  cache: Store;
+  cache: CacheStore;
 }
 
-interface Entry {
+interface TreeFile {
   path: string;
   blob: string;
   isLink: boolean;
@@ -33,15 +39,15 @@ interface Entry {
 const known = new WeakMap<Tree, Promise<ImportGraph>>();
 
 /** A tree's import graph, built once for all who ask. Only blobs that the last run did not see are read. */
-export function importGraphOf(tree: Tree, sources: Sources): Promise<ImportGraph> {
-  const graph = known.get(tree) ?? build(tree, sources);
+export function loadImportGraph(tree: Tree, sources: ImportGraphContext): Promise<ImportGraph> {
+  const graph = known.get(tree) ?? buildGraph(tree, sources);
   known.set(tree, graph);
   return graph;
 }
 
-async function build(tree: Tree, sources: Sources): Promise<ImportGraph> {
-  const entries = await entriesOf(tree, sources.repository);
-  const links = new Map<string, Links>();
+async function buildGraph(tree: Tree, sources: ImportGraphContext): Promise<ImportGraph> {
+  const entries = await listFiles(tree, sources.repository);
+  const links = new Map<string, ResolvedImports>();
   for (const linker of LINKERS) {
     const own = entries.filter(({ path }) => linker.reads.test(path));
     if (own.length === 0) continue;
@@ -56,7 +62,7 @@ async function build(tree: Tree, sources: Sources): Promise<ImportGraph> {
   return new ImportGraph(links);
 }
 
-async function entriesOf(tree: Tree, repository: Repository): Promise<Entry[]> {
+async function listFiles(tree: Tree, repository: Repository): Promise<TreeFile[]> {
   return splitNul(await repository.git(["ls-tree", "-r", "-z", tree.id])).flatMap((record) => {
     const [, mode, blob = "", path] = /^(\d+) blob (\w+)\t(.*)$/s.exec(record) ?? [];
     return path && !INSTALLED.test(path) ? { path, blob, isLink: mode === SYMBOLIC_LINK } : [];
@@ -64,12 +70,12 @@ async function entriesOf(tree: Tree, repository: Repository): Promise<Entry[]> {
 }
 
 async function scanAll(
-  entries: readonly Entry[],
-  linker: Linker,
-  { repository, cache }: Sources,
-): Promise<Record<string, Scan | undefined>> {
+  entries: readonly TreeFile[],
+  linker: ImportReader,
+  { repository, cache }: ImportGraphContext,
+): Promise<Record<string, ScannedImports | undefined>> {
   const key = ["imports", SCAN_VERSION, linker.name];
-  const remembered = (await cache.get<Record<string, Scan>>(key)) ?? {};
+  const remembered = (await cache.get<Record<string, ScannedImports>>(key)) ?? {};
   const scans = Object.fromEntries(entries.map(({ blob }) => [blob, remembered[blob]]));
   const unread = Object.keys(scans).filter((blob) => !scans[blob]);
   for (let start = 0; start < unread.length; start += BLOBS_AT_ONCE) {

@@ -2,16 +2,21 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { FunctionDefinition } from "../functions.ts";
 import { kindOf, lineOf, startOf } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
+import type { ParsedFile } from "../parse.ts";
 import { calleesIn } from "./callees.ts";
-import { type Claim, claimsOf, isCircular, isTautology } from "./claims.ts";
-import { DIALECTS } from "./dialects/index.ts";
-import { type Local, localsOf } from "./locals.ts";
-import type { StatedAssertion, TestCase } from "./model.ts";
-import { conditionOn, isImpossible, type Reach, reachOf } from "./reach.ts";
+import type { ParsedTest, WrittenAssertion } from "./dialect.ts";
+import { DIALECTS } from "./dialects.ts";
+import { type LocalVariable, localsOf } from "./locals.ts";
+import {
+  comparesWithItself,
+  isTautology,
+  type NormalizedAssertion,
+  normalizeAssertion,
+} from "./normalized-assertions.ts";
+import { conditionOn, isImpossible, type Reachability, reachabilityOf } from "./reachability.ts";
 import { type Tokens, tokensOf } from "./tokens.ts";
 
-export interface Assertion extends Claim {
+export interface TestAssertion extends NormalizedAssertion {
   /** In the test's file: for a helper elsewhere, the test's own line. */
   line: number;
   text: string;
@@ -24,7 +29,7 @@ export interface Assertion extends Claim {
 }
 
 /** Finds a function of another file by its name. */
-export type FindHelper = (name: string) => { definition: FunctionDefinition; parsed: Parsed } | undefined;
+export type FindHelper = (name: string) => { definition: FunctionDefinition; parsed: ParsedFile } | undefined;
 
 const MAX_HELPERS = 20;
 const ASSERTING_NAME = /^_*(assert|expect|verify|check|ensure|must|should|require)[A-Z_]/;
@@ -33,13 +38,15 @@ const PLAIN_HOLDERS = ["variable_declarator", "let_declaration", "statement_bloc
 
 /** A test's assertions, and the tokens of its body and of the helpers that it calls. */
 export function assertionsOf(
-  test: TestCase,
-  home: Parsed,
+  test: ParsedTest,
+  home: ParsedFile,
   findHelper: FindHelper,
-): { assertions: Assertion[]; tokens: Tokens } {
-  const scopes = test.body ? [{ scope: test.body, parsed: home, via: undefined as Assertion["flaw"] }] : [];
+): { assertions: TestAssertion[]; tokens: Tokens } {
+  const scopes = test.body
+    ? [{ scope: test.body, parsed: home, via: undefined as TestAssertion["flaw"] }]
+    : [];
   const seen = new Set<FunctionDefinition | string>();
-  const [assertions, texts]: [Assertion[][], Tokens[]] = [[], []];
+  const [assertions, texts]: [TestAssertion[][], Tokens[]] = [[], []];
   for (const { scope, parsed, via } of scopes) {
     const tokens = tokensOf(scope.text(), parsed.language.id);
     const own = assertionsIn(scope, tokens, parsed);
@@ -69,7 +76,7 @@ export function assertionsOf(
 }
 
 /** A helper that cannot be read here is taken at its name. */
-function unseenHelper(name: string, { line }: TestCase, flaw: Assertion["flaw"]): Assertion {
+function unseenHelper(name: string, { line }: ParsedTest, flaw: TestAssertion["flaw"]): TestAssertion {
   return {
     demand: "other",
     actual: [name],
@@ -83,32 +90,34 @@ function unseenHelper(name: string, { line }: TestCase, flaw: Assertion["flaw"])
   };
 }
 
-function flawOfCalls(name: string, scope: SgNode, parsed: Parsed): Assertion["flaw"] {
+function flawOfCalls(name: string, scope: SgNode, parsed: ParsedFile): TestAssertion["flaw"] {
   const kinds = parsed.language.kinds.identifiers.map((kind) => ({ kind }));
   const uses = scope.findAll({ rule: { any: kinds, regex: `^${name.replaceAll("$", "\\$")}$` } });
-  const flaws = uses.map((use) => flawOnTheWay(reachOf(use, scope, parsed), parsed));
+  const flaws = uses.map((use) => flawOnTheWay(reachabilityOf(use, scope, parsed), parsed));
   return flaws.includes(undefined) ? undefined : flaws[0];
 }
 
-function flawOnTheWay({ conditions, isCaught }: Reach, parsed: Parsed): Assertion["flaw"] {
+function flawOnTheWay({ conditions, isCaught }: Reachability, parsed: ParsedFile): TestAssertion["flaw"] {
   if (conditions.some((condition) => isImpossible(condition, parsed)))
     return { kind: "unreachable", why: "is never reached" };
   return isCaught ? { kind: "caught", why: "has its failure caught and discarded" } : undefined;
 }
 
-function assertionsIn(scope: SgNode, tokens: Tokens, parsed: Parsed): Assertion[] {
+function assertionsIn(scope: SgNode, tokens: Tokens, parsed: ParsedFile): TestAssertion[] {
   const { id } = parsed.language;
   const stated = DIALECTS[id]?.assertionsIn?.(scope) ?? [];
-  const locals = stated.length > 0 ? localsOf(scope, id) : new Map<string, Local>();
+  const locals = stated.length > 0 ? localsOf(scope, id) : new Map<string, LocalVariable>();
   return stated.flatMap((written) => {
     const { node, ...said } = written.demand === "fail" ? withItsCondition(written, scope, parsed) : written;
-    const reach = reachOf(node, scope, parsed);
+    const reach = reachabilityOf(node, scope, parsed);
     const inert =
       said.inert ??
       (isNeverCalled(node, scope, tokens, parsed) ? "is in a function that is never called" : undefined);
-    const flaw: Assertion["flaw"] = inert ? { kind: "unreachable", why: inert } : flawOnTheWay(reach, parsed);
+    const flaw: TestAssertion["flaw"] = inert
+      ? { kind: "unreachable", why: inert }
+      : flawOnTheWay(reach, parsed);
     const line = lineOf(node);
-    return claimsOf(said, id).map((plain): Assertion => {
+    return normalizeAssertion(said, id).map((plain): TestAssertion => {
       const claim = resolve(plain, locals, line);
       const { demand, negated, actual, expected, tolerance } = claim;
       return {
@@ -126,7 +135,11 @@ function assertionsIn(scope: SgNode, tokens: Tokens, parsed: Parsed): Assertion[
 }
 
 /** `if (bad) fail()` asserts that `bad` is false. */
-function withItsCondition(stated: StatedAssertion, scope: SgNode, { language }: Parsed): StatedAssertion {
+function withItsCondition(
+  stated: WrittenAssertion,
+  scope: SgNode,
+  { language }: ParsedFile,
+): WrittenAssertion {
   const flow = DIALECTS[language.id]?.flow;
   let inner = stated.node;
   for (
@@ -140,7 +153,7 @@ function withItsCondition(stated: StatedAssertion, scope: SgNode, { language }: 
   return stated;
 }
 
-function isNeverCalled(node: SgNode, scope: SgNode, tokens: Tokens, parsed: Parsed): boolean {
+function isNeverCalled(node: SgNode, scope: SgNode, tokens: Tokens, parsed: ParsedFile): boolean {
   if (!tokens.some((token) => /^(=>|->|function|def|func|fn|lambda|\|\|?)$/.test(token))) return false;
   const kinds = parsed.language.kinds.functions;
   const holder = node.ancestors().find((outer) => outer.id() === scope.id() || kinds.includes(kindOf(outer)));
@@ -153,7 +166,11 @@ function isNeverCalled(node: SgNode, scope: SgNode, tokens: Tokens, parsed: Pars
 }
 
 /** Puts the values of variables in their place, so that naming a result changes nothing. */
-function resolve(claim: Claim, locals: ReadonlyMap<string, Local>, line: number): Claim {
+function resolve(
+  claim: NormalizedAssertion,
+  locals: ReadonlyMap<string, LocalVariable>,
+  line: number,
+): NormalizedAssertion {
   const used = [claim.actual, claim.expected].map((side) =>
     side.length === 1 ? locals.get(side[0] ?? "") : undefined,
   );
@@ -164,6 +181,7 @@ function resolve(claim: Claim, locals: ReadonlyMap<string, Local>, line: number)
   };
   // A value that was noted earlier, and is compared after something has been done, is not compared with itself.
   const distances = used.flatMap((local) => (local ? [line - local.line] : []));
-  const isSnapshot = isCircular(resolved) && !isCircular(claim) && Math.max(...distances) > distances.length;
+  const isSnapshot =
+    comparesWithItself(resolved) && !comparesWithItself(claim) && Math.max(...distances) > distances.length;
   return isSnapshot ? claim : resolved;
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../core/lists.ts";
 import { type FunctionDefinition, functionsOf } from "../functions.ts";
-import type { Parsed } from "../parse.ts";
-import type { TestCase } from "./model.ts";
+import type { ParsedFile } from "../parse.ts";
+import type { ParsedTest } from "./dialect.ts";
 import { closerOf, openerOfCall, splitOn, type Tokens } from "./tokens.ts";
 
 interface Callee {
@@ -10,10 +10,10 @@ interface Callee {
   local?: FunctionDefinition;
 }
 
-const byName = new WeakMap<Parsed, Map<string, FunctionDefinition[]>>();
+const byName = new WeakMap<ParsedFile, Map<string, FunctionDefinition[]>>();
 
 /** What each call in the code of a test, or of one of its helpers, may reach. */
-export function calleesIn(tokens: Tokens, parsed: Parsed, test: TestCase): Callee[] {
+export function calleesIn(tokens: Tokens, parsed: ParsedFile, test: ParsedTest): Callee[] {
   return tokens.flatMap((name, index): Callee[] => {
     const opener = openerOfCall(tokens, index);
     if (opener === undefined) return [];
@@ -41,7 +41,7 @@ function overloadsFor(given: Tokens, overloads: FunctionDefinition[]): FunctionD
   return fitting.length > 0 ? fitting : overloads;
 }
 
-function namedIn(parsed: Parsed, name: string): FunctionDefinition[] {
+function namedIn(parsed: ParsedFile, name: string): FunctionDefinition[] {
   const functions = byName.get(parsed) ?? groupBy(functionsOf(parsed), (found) => found.name);
   byName.set(parsed, functions);
   return functions.get(name) ?? [];

@@ -11,7 +11,7 @@ const SIZE = /^len\(.*\)$|\.(length|size|(len|size|length)\(\))$/;
 /** Conditions nested more deeply than this are taken as unknown. */
 export const MAX_TOKENS = 300;
 
-export interface Comparison {
+export interface TokenComparison {
   left: Tokens;
   /** Never a negative: `!=` is a negated `==`. */
   operator: string;
@@ -27,7 +27,7 @@ export function unwrap(tokens: Tokens): Tokens {
   return inner;
 }
 
-export function comparisonIn(tokens: Tokens): Comparison | undefined {
+export function comparisonIn(tokens: Tokens): TokenComparison | undefined {
   const [left, right, ...more] = splitOn(tokens, COMPARISONS);
   if (!left?.length || !right?.length || more.length > 0) return undefined;
   const operator = tokens[left.length] ?? "";
@@ -78,7 +78,7 @@ function flip(value: boolean | undefined, negated: boolean): boolean | undefined
   return value === undefined ? undefined : value !== negated;
 }
 
-function compare({ left, operator, right }: Comparison): boolean | undefined {
+function compare({ left, operator, right }: TokenComparison): boolean | undefined {
   const [a, b] = [left.join(""), right.join("")];
   if (a === b && !left.includes("(") && operator !== "in") return operator.includes("=");
   if (SIZE.test(a) && b === "0") return { ">=": true, "<": false }[operator];

@@ -1,14 +1,14 @@
 import { digest } from "../../core/hash.ts";
 import { endLineOf, lineOf } from "../nodes.ts";
-import type { Parsed } from "../parse.ts";
-import { DIALECTS } from "./dialects/index.ts";
-import type { DeclaredTest, TestCase } from "./model.ts";
+import type { ParsedFile } from "../parse.ts";
+import type { DeclaredTest, ParsedTest } from "./dialect.ts";
+import { DIALECTS } from "./dialects.ts";
 import { tokensOf } from "./tokens.ts";
 
-const known = new WeakMap<Parsed, TestCase[]>();
+const known = new WeakMap<ParsedFile, ParsedTest[]>();
 
 /** The tests that a file declares, in source order, whether or not they would run. */
-export function testsIn(parsed: Parsed): TestCase[] {
+export function testsIn(parsed: ParsedFile): ParsedTest[] {
   const tests =
     known.get(parsed) ??
     DIALECTS[parsed.language.id]?.tests(parsed).map((test) => describe(test, parsed)) ??
@@ -18,11 +18,11 @@ export function testsIn(parsed: Parsed): TestCase[] {
 }
 
 /** The code that a test consists of, less its name and marks. */
-export function codeOf({ body, tables = [] }: DeclaredTest): string {
+export function testCodeOf({ body, tables = [] }: DeclaredTest): string {
   return [...tables, ...(body ? [body] : [])].map((node) => node.text()).join("\n");
 }
 
-function describe(test: DeclaredTest, { language }: Parsed): TestCase {
+function describe(test: DeclaredTest, { language }: ParsedFile): ParsedTest {
   let fingerprint: string | undefined;
   return {
     ...test,
@@ -30,7 +30,7 @@ function describe(test: DeclaredTest, { language }: Parsed): TestCase {
     line: lineOf(test.node),
     endLine: endLineOf(test.node),
     get fingerprint() {
-      fingerprint ??= digest(tokensOf(codeOf(test), language.id));
+      fingerprint ??= digest(tokensOf(testCodeOf(test), language.id));
       return fingerprint;
     },
   };

@@ -8,18 +8,18 @@ import { CLOSERS, OPENERS, splitOn, type Tokens, tokensOf } from "./tokens.ts";
 /** The name that a line gives a value to, and the rest of the line. */
 export const BINDING = /^\s*(?:if )?(?:[\w<>[\]]+ +){0,4}?(\w+) *(?::[^=\n]{1,80})?:?=(?![=>]) *(.*)$/;
 
-export interface Local {
+export interface LocalVariable {
   value: Tokens;
   line: number;
 }
 
 /** The variables of a scope that are given a value once, on one line. */
-export function localsOf(scope: SgNode, language: LanguageId): Map<string, Local> {
+export function localsOf(scope: SgNode, language: LanguageId): Map<string, LocalVariable> {
   const text = scope.text();
   const tokens = tokensOf(text, language);
   const uses = groupBy(tokens.keys(), (index) => tokens[index]);
   const first = lineOf(scope);
-  const locals = new Map<string, Local>();
+  const locals = new Map<string, LocalVariable>();
   for (const [offset, line] of text.split("\n").entries()) {
     const [, name, rest = ""] = BINDING.exec(line.slice(0, 500)) ?? [];
     if (name === undefined) continue;
@@ -34,8 +34,8 @@ export function localsOf(scope: SgNode, language: LanguageId): Map<string, Local
 }
 
 /** Go's `got, want := f(), 1` and `got, err := f()`, for the names that nothing else binds. */
-function pairedLocals(text: string, first: number): [string, Local][] {
-  const bindings = text.split("\n").flatMap((line, offset): [string, Local][] => {
+function pairedLocals(text: string, first: number): [string, LocalVariable][] {
+  const bindings = text.split("\n").flatMap((line, offset): [string, LocalVariable][] => {
     const [, names = "", rest = ""] = /^\s*(?:if )?(\w+(?:, \w+)*) :?= (.*)$/.exec(line.slice(0, 500)) ?? [];
     const values = splitOn(tokensOf(rest.split(/;\s/)[0] ?? "", "go"), [","]);
     return names

@@ -1,39 +1,39 @@
 import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
-import { findAnswer, type Reading } from "../../core/review/json.ts";
-import { REVIEW_REPLY, VERIFY_REPLY } from "../../core/review/replies.ts";
 import { maskAll, maskSecrets } from "../../core/secrets/mask.ts";
 import type { Task } from "../../core/task.ts";
 import { StateFile } from "../../platform/state-file.ts";
+import { REVIEW_REPLY, VERIFY_REPLY } from "../replies.ts";
+import { findAnswer, type ParsedReply } from "../reply-json.ts";
 
 /** What the tasks are about. */
-export interface Subject {
+export interface TaskSubject {
   tree: TreeId;
   /** The working tree when they were set, where `tree` is something else, such as an index. */
   beside?: TreeId;
 }
 
-interface State {
+interface TaskQueueState {
   version: number;
-  subject?: Subject;
+  subject?: TaskSubject;
   entries: { task: Task; reply?: string }[];
 }
 
 /** Tasks that await an agent, and its replies. They are no cache: `--no-cache` leaves them be. */
-export class TaskQueue {
-  readonly #file: StateFile<State>;
+export class AgentTaskQueue {
+  readonly #file: StateFile<TaskQueueState>;
 
   constructor(folder: string) {
-    this.#file = new StateFile<State>(path.join(folder, "tasks.json"), { version: 1, entries: [] });
+    this.#file = new StateFile<TaskQueueState>(path.join(folder, "tasks.json"), { version: 1, entries: [] });
   }
 
-  get subject(): Subject | undefined {
+  get subject(): TaskSubject | undefined {
     return this.#file.read().subject;
   }
 
   /** Forgets whatever was asked about another tree. */
-  async turnTo(subject: Subject): Promise<void> {
+  async setSubject(subject: TaskSubject): Promise<void> {
     await this.#file.update((state) => ({
       ...state,
       subject,
@@ -62,7 +62,7 @@ export class TaskQueue {
     await this.#file.update((state) => {
       const entry = state.entries.find((open) => open.task.id === id && open.reply === undefined);
       if (!entry) throw noSuchTask(id);
-      const reading = skim(entry.task, reply);
+      const reading = precheckReply(entry.task, reply);
       if (reading.kind === "unusable") {
         throw new UsageError(
           `The reply ${reading.problem}.`,
@@ -83,7 +83,7 @@ export function noSuchTask(id: string): UsageError {
 }
 
 /** The gate that set a task has the last word on its reply, and sets it again if that is unusable. */
-function skim({ kind, schema }: Task, reply: string): Reading<unknown> {
+function precheckReply({ kind, schema }: Task, reply: string): ParsedReply<unknown> {
   if (kind === "review") return REVIEW_REPLY.read(reply);
   if (kind === "verify") return VERIFY_REPLY.read(reply);
   const [key = ""] = Array.isArray(schema.required) ? schema.required : Object.keys(schema.properties ?? {});

@@ -3,13 +3,13 @@ import { UsageError } from "../../core/errors.ts";
 import type { Task } from "../../core/task.ts";
 import { isInCi } from "../../platform/environment.ts";
 import { branchFile } from "../../platform/git/branch.ts";
-import { codeTree, workingCode } from "../../platform/git/code-tree.ts";
+import { codeTree, snapshotWorkingCode } from "../../platform/git/code-tree.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { snapshotIndex } from "../../platform/git/snapshot.ts";
-import { noSuchTask, TaskQueue } from "./queue.ts";
+import { AgentTaskQueue, noSuchTask } from "./queue.ts";
 
-export function queueOf(repository: Repository): TaskQueue {
-  return new TaskQueue(branchFile(repository, "agent"));
+export function queueOf(repository: Repository): AgentTaskQueue {
+  return new AgentTaskQueue(branchFile(repository, "agent"));
 }
 
 /** Under CI, nothing that counts in a change's favour is taken from a branch that its own agent has reviewed. */
@@ -19,7 +19,7 @@ export function distrustsEarlierReviews(repository: Repository): boolean {
 
 /** Every task that the user's agent can do now, or the one with `id`. */
 export async function nextTasks({ cwd, id }: { cwd?: string; id?: string } = {}): Promise<{ tasks: Task[] }> {
-  const pending = (await currentQueue(cwd)).pending();
+  const pending = (await openCurrentQueue(cwd)).pending();
   const tasks = pending.filter((task) => id === undefined || task.id === id);
   if (id !== undefined && tasks.length === 0) throw noSuchTask(id);
   return { tasks };
@@ -31,19 +31,19 @@ export async function submitTask(
   reply: string,
   { cwd }: { cwd?: string } = {},
 ): Promise<{ remaining: number }> {
-  const queue = await currentQueue(cwd);
+  const queue = await openCurrentQueue(cwd);
   await queue.submit(id, reply);
   return { remaining: queue.pending().length };
 }
 
 /** How many tasks can still be answered. */
-export async function waitingTasks(repository: Repository): Promise<number> {
+export async function countWaitingTasks(repository: Repository): Promise<number> {
   const queue = queueOf(repository);
   const { length } = queue.pending();
   return length > 0 && (await isCurrent(queue, repository)) ? length : 0;
 }
 
-async function currentQueue(cwd = "."): Promise<TaskQueue> {
+async function openCurrentQueue(cwd = "."): Promise<AgentTaskQueue> {
   const repository = await Repository.open(path.resolve(cwd));
   const queue = queueOf(repository);
   if (queue.pending().length > 0 && !(await isCurrent(queue, repository))) {
@@ -55,10 +55,10 @@ async function currentQueue(cwd = "."): Promise<TaskQueue> {
   return queue;
 }
 
-async function isCurrent({ subject }: TaskQueue, repository: Repository): Promise<boolean> {
+async function isCurrent({ subject }: AgentTaskQueue, repository: Repository): Promise<boolean> {
   if (!subject) return true;
   // A hook's index is gone by now, so the working tree stands witness for it.
-  if ((await workingCode(repository)) === (subject.beside ?? subject.tree)) return true;
+  if ((await snapshotWorkingCode(repository)) === (subject.beside ?? subject.tree)) return true;
   return (
     subject.beside !== undefined &&
     (await codeTree(repository, await snapshotIndex(repository))) === subject.tree

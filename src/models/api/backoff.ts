@@ -1,7 +1,7 @@
-import type { Fault, FaultKind } from "./fault.ts";
+import type { ApiFault, ApiFaultKind } from "./fault.ts";
 
 /** How often a call may fail in each way that can pass. Any other fault ends it at once. */
-const ATTEMPTS: Partial<Record<FaultKind, number>> = { "rate-limit": 7, unavailable: 4, timeout: 2 };
+const ATTEMPTS: Partial<Record<ApiFaultKind, number>> = { "rate-limit": 7, unavailable: 4, timeout: 2 };
 
 /** Doubled each time. The waits for a rate limit add up to a minute, the usual length of its window. */
 const FIRST_WAIT_MS = 1000;
@@ -11,7 +11,7 @@ const LONGEST_BACKOFF_MS = 30_000;
 const LONGEST_REQUESTED_WAIT_MS = 120_000;
 
 /** The wait before the next attempt, given this fault and those before it; undefined to give up. */
-export function nextWaitMs(fault: Fault, earlier: readonly Fault[]): number | undefined {
+export function nextWaitMs(fault: ApiFault, earlier: readonly ApiFault[]): number | undefined {
   const repeats = earlier.filter(({ kind }) => kind === fault.kind).length;
   if (repeats + 1 >= (ATTEMPTS[fault.kind] ?? 1)) return undefined;
   if (fault.waitMs !== undefined) return fault.waitMs <= LONGEST_REQUESTED_WAIT_MS ? fault.waitMs : undefined;

@@ -1,12 +1,12 @@
 import type { Task } from "../../core/task.ts";
-import type { Tokens, Tool } from "../model.ts";
-import type { Provider, SdkRequest } from "../providers/provider.ts";
+import type { ModelTool, TokenCounts } from "../model.ts";
+import type { ApiProvider, SdkRequest } from "../providers/provider.ts";
 import { promptWithSchema } from "../schema-prompt.ts";
 import type { SdkResult } from "./reply.ts";
 
 type Message = SdkRequest["prompt"][number];
-type Said = Extract<Message, { role: "assistant" }>["content"];
-type Results = Extract<Message, { role: "tool" }>["content"];
+type AssistantContent = Extract<Message, { role: "assistant" }>["content"];
+type ToolResults = Extract<Message, { role: "tool" }>["content"];
 
 const MOST_STEPS = 8;
 const MOST_CALLS = 32;
@@ -18,14 +18,14 @@ const SHARED_OPENING = /^.*\n<\/data-\w+>/s;
 /** One task's exchange with a model: the prompt, and whatever the model has looked up since. */
 export class Conversation {
   /** What every step has cost so far. */
-  readonly tokens: Tokens = { input: 0, output: 0 };
+  readonly tokens: TokenCounts = { input: 0, output: 0 };
   readonly #task: Task;
-  readonly #provider: Provider;
+  readonly #provider: ApiProvider;
   readonly #turns: Message[] = [];
   #lookups: { tool: string; input: unknown; result: string }[] = [];
-  #tools: readonly Tool[];
+  #tools: readonly ModelTool[];
 
-  constructor(task: Task, provider: Provider, tools: readonly Tool[]) {
+  constructor(task: Task, provider: ApiProvider, tools: readonly ModelTool[]) {
     this.#task = task;
     this.#provider = provider;
     this.#tools = tools;
@@ -77,7 +77,7 @@ export class Conversation {
     const said = content.flatMap(echo);
     const calls = said.filter((part) => part.type === "tool-call");
     if (calls.length === 0 || !this.hasTools) return false;
-    const results: Results = [];
+    const results: ToolResults = [];
     for (const { toolCallId, toolName, input } of calls) {
       const value = await this.#lookUp(toolName, input);
       results.push({ type: "tool-result", toolCallId, toolName, output: { type: "text", value } });
@@ -119,7 +119,7 @@ export class Conversation {
 }
 
 /** Providers want their own parts back, with the signatures that they put on them. */
-function echo(part: SdkResult["content"][number]): Said {
+function echo(part: SdkResult["content"][number]): AssistantContent {
   const providerOptions = part.providerMetadata;
   if (part.type === "reasoning" || (part.type === "text" && part.text.trim())) {
     return [{ type: part.type, text: part.text, providerOptions }];

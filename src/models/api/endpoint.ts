@@ -1,9 +1,9 @@
-import { type ApiModelSettings, labelOf } from "../../config/config.ts";
+import { type ApiModelSettings, modelLabel } from "../../config/config.ts";
 import { ModelError } from "../model.ts";
-import type { Provider } from "../providers/provider.ts";
+import type { ApiProvider } from "../providers/provider.ts";
 
 /** Where a model's calls go, and with which key. */
-export interface Endpoint {
+export interface ModelEndpoint {
   label: string;
   baseUrl: string;
   key?: { variable: string; value: string };
@@ -11,8 +11,8 @@ export interface Endpoint {
 
 const PRINTABLE_ASCII = /^[!-~]+$/;
 
-export function endpointOf(provider: Provider, settings: ApiModelSettings): Endpoint {
-  const label = labelOf(settings);
+export function endpointOf(provider: ApiProvider, settings: ApiModelSettings): ModelEndpoint {
+  const label = modelLabel(settings);
   const baseUrl = checkedUrl(label, settings.baseUrl ?? provider.baseUrl);
   const variables = settings.apiKeyEnv ? [settings.apiKeyEnv] : provider.keyVariables;
   return { label, baseUrl, key: variables.length > 0 ? keyFrom(label, variables) : undefined };
@@ -32,7 +32,7 @@ function checkedUrl(label: string, address = ""): string {
   return address;
 }
 
-function keyFrom(label: string, variables: readonly string[]): Endpoint["key"] {
+function keyFrom(label: string, variables: readonly string[]): ModelEndpoint["key"] {
   for (const variable of variables) {
     const value = process.env[variable]?.trim();
     if (!value) continue;

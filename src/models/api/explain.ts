@@ -1,10 +1,10 @@
 import { redact } from "../redact.ts";
-import type { Endpoint } from "./endpoint.ts";
-import type { Fault, FaultKind } from "./fault.ts";
+import type { ModelEndpoint } from "./endpoint.ts";
+import type { ApiFault, ApiFaultKind } from "./fault.ts";
 
 const LONGEST_QUOTE = 300;
 
-const CAUSES: Record<FaultKind, string> = {
+const CAUSES: Record<ApiFaultKind, string> = {
   auth: "denied access",
   quota: "is out of quota or credit",
   "rate-limit": "is rate-limited",
@@ -23,15 +23,15 @@ export const LONGER_CONTEXT =
 export const ANOTHER_MODEL = "Choose another model for this change.";
 
 /** "openai/gpt-x is rate-limited (HTTP 429: Rate limit reached)" */
-export function causeOf({ kind, status, detail }: Fault, endpoint: Endpoint): string {
+export function causeOf({ kind, status, detail }: ApiFault, endpoint: ModelEndpoint): string {
   const evidence = [status && `HTTP ${status}`, quote(detail, endpoint)].filter(Boolean).join(": ");
   return `${endpoint.label} ${CAUSES[kind]} (${evidence})`;
 }
 
-export function remedyFor({ kind, waitMs }: Fault, { baseUrl, key }: Endpoint): string {
+export function remedyFor({ kind, waitMs }: ApiFault, { baseUrl, key }: ModelEndpoint): string {
   const { origin, pathname } = new URL(baseUrl);
   const when = waitMs ? `in ${duration(waitMs)}` : "later";
-  const remedies: Record<FaultKind, string> = {
+  const remedies: Record<ApiFaultKind, string> = {
     auth: key
       ? `Check the key in ${key.variable}, and that it may use this model.`
       : "Put a key in an environment variable, and name that in `apiKeyEnv`.",
@@ -49,7 +49,7 @@ export function remedyFor({ kind, waitMs }: Fault, { baseUrl, key }: Endpoint): 
 }
 
 /** Another's words, made fit for one line of a report. */
-export function quote(text: string, { key }: Endpoint): string {
+export function quote(text: string, { key }: ModelEndpoint): string {
   const line = redact(text, key ? [key.value] : [])
     .replaceAll(/[\s\p{Cc}]+/gu, " ")
     .trim();

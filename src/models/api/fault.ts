@@ -1,12 +1,12 @@
 import { messageOf } from "../../core/errors.ts";
-import type { FailureKind } from "../model.ts";
+import type { ModelFailureKind } from "../model.ts";
 import { requestedWaitMs } from "./retry-after.ts";
 
-export type FaultKind = Exclude<FailureKind, "cut-off" | "empty" | "crashed">;
+export type ApiFaultKind = Exclude<ModelFailureKind, "cut-off" | "empty" | "crashed">;
 
 /** Why one attempt at a call failed. */
-export interface Fault {
-  kind: FaultKind;
+export interface ApiFault {
+  kind: ApiFaultKind;
   /** The server's or the network's own words. They may hold the key. */
   detail: string;
   status?: number;
@@ -23,7 +23,7 @@ interface CallError extends Error {
 }
 
 /** Faults that the status misstates: a 429 that no wait will cure, a 400 for a bad key, a 500 for a long prompt. */
-const KIND_BY_WORDS: readonly [FaultKind, RegExp][] = [
+const KIND_BY_WORDS: readonly [ApiFaultKind, RegExp][] = [
   ["quota", /insufficient_quota|billing_hard_limit/], // OpenAI
   ["quota", /credit balance is too low|reached your .*usage limits|spend_limit_reached/], // Anthropic
   ["quota", /"quota(Id|_limit)":\s*"[^"]*PerDay/], // Google
@@ -37,7 +37,7 @@ const KIND_BY_WORDS: readonly [FaultKind, RegExp][] = [
   ["refused", /"(content_filter|content_policy_violation|invalid_prompt)"/], // OpenAI, Azure
 ];
 
-const KIND_BY_STATUS: Record<number, FaultKind> = {
+const KIND_BY_STATUS: Record<number, ApiFaultKind> = {
   401: "auth",
   402: "quota",
   403: "auth",
@@ -51,7 +51,7 @@ const KIND_BY_STATUS: Record<number, FaultKind> = {
 };
 
 /** Reads an error that the SDK threw. */
-export function faultOf(error: unknown): Fault {
+export function faultOf(error: unknown): ApiFault {
   if (!(error instanceof Error) || !/^AI_(APICall|InvalidResponseData)Error$/.test(error.name)) {
     return { kind: "bad-response", detail: messageOf(error) };
   }
@@ -70,7 +70,7 @@ export function faultOf(error: unknown): Fault {
   };
 }
 
-function kindOfStatus(status: number): FaultKind {
+function kindOfStatus(status: number): ApiFaultKind {
   if (status < 400) return "not-found";
   return KIND_BY_STATUS[status] ?? (status >= 500 ? "unavailable" : "bad-request");
 }
@@ -92,16 +92,16 @@ function errorIn(body: unknown): string | undefined {
 }
 
 /** Whether the server objects to being given a schema, so that the call may succeed without one. */
-export function rejectsSchema(fault: Fault): boolean {
+export function rejectsSchema(fault: ApiFault): boolean {
   return rejects(fault, /schema|grammar|structured.output|response.?format|output_config|JSON mode/i);
 }
 
 /** Some gateways answer 404, for want of a host that takes tools. */
-export function rejectsTools(fault: Fault): boolean {
+export function rejectsTools(fault: ApiFault): boolean {
   const words = /\btools?(\b|_)|function.?(call|declaration)/i;
   return rejects(fault, words) || (fault.kind === "not-found" && words.test(fault.detail));
 }
 
-function rejects({ kind, status, detail }: Fault, words: RegExp): boolean {
+function rejects({ kind, status, detail }: ApiFault, words: RegExp): boolean {
   return (kind === "bad-request" || (kind === "unavailable" && status === 500)) && words.test(detail);
 }

@@ -1,7 +1,7 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent, type RequestInit, fetch as undiciFetch } from "undici";
 
 /** Node's own fetch gives up on a silent server after five minutes, whatever the model's `timeout` says. */
-const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 /** The fetch for calls to one API. It follows no redirect, which would take code and key to a host nobody named. */
 export function fetchFor(baseUrl: string): typeof fetch {
@@ -17,6 +17,6 @@ export function fetchFor(baseUrl: string): typeof fetch {
 function dispatcherFor(baseUrl: string): Dispatcher {
   const hasProxy = Boolean(process.env.https_proxy || process.env.HTTPS_PROXY);
   return hasProxy && new URL(baseUrl).protocol === "https:"
-    ? new EnvHttpProxyAgent(PATIENT)
-    : new Agent(PATIENT);
+    ? new EnvHttpProxyAgent(NO_TIMEOUTS)
+    : new Agent(NO_TIMEOUTS);
 }

@@ -1,6 +1,6 @@
-import { type FailureKind, ModelError, type Reply } from "../model.ts";
+import { ModelError, type ModelFailureKind, type ModelReply } from "../model.ts";
 import type { SdkModel } from "../providers/provider.ts";
-import type { Endpoint } from "./endpoint.ts";
+import type { ModelEndpoint } from "./endpoint.ts";
 import { ANOTHER_MODEL, LONGER_CONTEXT, quote } from "./explain.ts";
 
 export type SdkResult = Awaited<ReturnType<SdkModel["doGenerate"]>>;
@@ -18,11 +18,11 @@ const BROKEN_OFF = new Set(["error", "abort", "insufficient_system_resource", "O
 export function replyIn(
   { content, finishReason, usage }: SdkResult,
   prompt: string,
-  endpoint: Endpoint,
-): Reply {
+  endpoint: ModelEndpoint,
+): ModelReply {
   const text = withoutThinking(content.map((part) => (part.type === "text" ? part.text : "")).join(""));
   const tokens = { input: usage.inputTokens.total ?? 0, output: usage.outputTokens.total ?? 0 };
-  const failure = (kind: FailureKind, cause: string, remedy: string): ModelError =>
+  const failure = (kind: ModelFailureKind, cause: string, remedy: string): ModelError =>
     new ModelError(kind, `${endpoint.label} ${cause}. ${remedy}`, tokens);
   const { unified: finish, raw = "" } = finishReason;
 

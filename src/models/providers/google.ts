@@ -1,8 +1,8 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
-import type { Provider } from "./provider.ts";
+import type { ApiProvider } from "./provider.ts";
 
 /** The SDK converts the schema to Google's subset of OpenAPI. */
-export const provider: Provider = {
+export const provider: ApiProvider = {
   baseUrl: "https://generativelanguage.googleapis.com/v1beta",
   keyVariables: ["GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "GOOGLE_API_KEY"],
   connect: (connection, model) => createGoogleGenerativeAI(connection).languageModel(model),

@@ -1,7 +1,7 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import type { Provider } from "./provider.ts";
+import type { ApiProvider } from "./provider.ts";
 
-export const provider: Provider = {
+export const provider: ApiProvider = {
   // The server could be anyone's, so it gets only a key that `apiKeyEnv` names.
   keyVariables: [],
   connect: (connection, model) =>

@@ -1,7 +1,7 @@
 import { createOpenAI } from "@ai-sdk/openai";
-import type { Provider } from "./provider.ts";
+import type { ApiProvider } from "./provider.ts";
 
-export const provider: Provider = {
+export const provider: ApiProvider = {
   baseUrl: "https://api.openai.com/v1",
   keyVariables: ["OPENAI_API_KEY"],
   connect: (connection, model) => createOpenAI(connection).responses(model),

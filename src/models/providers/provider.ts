@@ -12,7 +12,7 @@ interface Connection {
 }
 
 /** What sets one API apart from the others. To add one, write a file here and list it in ../open.ts. */
-export interface Provider {
+export interface ApiProvider {
   /** Always passed on: left to themselves, the SDKs read an address from the environment. */
   baseUrl?: string;
   /** Where its key usually is, in order of preference. Empty if it needs none. */

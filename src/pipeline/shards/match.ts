@@ -2,22 +2,22 @@ import { UsageError } from "../../core/errors.ts";
 import { nameOfShard, type ShardRecord } from "../../core/shard.ts";
 import type { Verdict } from "../../core/verdict.ts";
 
-export type Part = Verdict & { shard: ShardRecord };
+export type ShardVerdict = Verdict & { shard: ShardRecord };
 
 /** A verdict, and what an error calls it. */
-export interface Named<V = Verdict> {
+export interface NamedVerdict<V = Verdict> {
   name: string;
   verdict: V;
 }
 
 /** Something that the shards of one run have in common. */
-interface Likeness {
-  of(part: Part): string;
+interface SharedProperty {
+  of(part: ShardVerdict): string;
   difference: string;
   remedy: string;
 }
 
-const LIKENESSES: Likeness[] = [
+const SHARED_PROPERTIES: SharedProperty[] = [
   {
     of: ({ shard }) => shard.proofmark,
     difference: "come from different versions of Proofmark",
@@ -37,8 +37,10 @@ const LIKENESSES: Likeness[] = [
 ];
 
 /** The shards in order. Throws unless they are distinct parts of one run. */
-export function partsOfOneRun(given: readonly Named[]): [Part, ...Part[]] {
-  const [first, ...rest] = given.map(asPart).sort((a, b) => a.verdict.shard.index - b.verdict.shard.index);
+export function shardsOfOneRun(given: readonly NamedVerdict[]): [ShardVerdict, ...ShardVerdict[]] {
+  const [first, ...rest] = given
+    .map(requireShard)
+    .sort((a, b) => a.verdict.shard.index - b.verdict.shard.index);
   if (!first) throw new UsageError("There is no shard to merge.", "Give the JSON verdict of each shard.");
   let previous = first;
   for (const other of rest) {
@@ -54,7 +56,7 @@ export function partsOfOneRun(given: readonly Named[]): [Part, ...Part[]] {
   return [first.verdict, ...rest.map(({ verdict }) => verdict)];
 }
 
-function asPart({ name, verdict }: Named): Named<Part> {
+function requireShard({ name, verdict }: NamedVerdict): NamedVerdict<ShardVerdict> {
   const { shard } = verdict;
   if (!shard) {
     throw new UsageError(
@@ -71,9 +73,9 @@ function asPart({ name, verdict }: Named): Named<Part> {
   return { name, verdict: { ...verdict, shard } };
 }
 
-function checkAlike(one: Named<Part>, other: Named<Part>): void {
+function checkAlike(one: NamedVerdict<ShardVerdict>, other: NamedVerdict<ShardVerdict>): void {
   const both = `${one.name} and ${other.name}`;
-  for (const { of, difference, remedy } of LIKENESSES) {
+  for (const { of, difference, remedy } of SHARED_PROPERTIES) {
     const [ours, theirs] = [of(one.verdict), of(other.verdict)];
     if (ours !== theirs) throw new UsageError(`${both} ${difference} (${ours}, and ${theirs}).`, remedy);
   }
@@ -87,7 +89,7 @@ function checkAlike(one: Named<Part>, other: Named<Part>): void {
 }
 
 /** Equal terms make equal plans, so the last of these differs only where a file has lost a part. */
-function termsIn({ shard, gates }: Part): Record<string, string> {
+function termsIn({ shard, gates }: ShardVerdict): Record<string, string> {
   const held = [gates.map(({ gate }) => gate), Boolean(shard.mutation)];
   return { ...shard.terms, "the gates that they hold": held.join() };
 }

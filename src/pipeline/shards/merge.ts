@@ -1,16 +1,16 @@
 import type { Finding } from "../../core/finding.ts";
 import { distinctBy } from "../../core/lists.ts";
-import { ruleOn } from "../../core/policy.ts";
+import { decideResult } from "../../core/policy.ts";
 import { nameOfShard } from "../../core/shard.ts";
 import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
-import { type Outcome, rulingOn } from "../outcome.ts";
-import { type Part, partsOfOneRun } from "./match.ts";
-import { absenceIn, withAbsence } from "./missing.ts";
+import { assembleVerdict, type GateOutcome } from "../outcome.ts";
+import { type ShardVerdict, shardsOfOneRun } from "./match.ts";
+import { findMissingShards, withMissingShards } from "./missing.ts";
 import { joinMutation } from "./mutation.ts";
-import { noteOnShard } from "./part.ts";
+import { noteOnShard } from "./shard-verdict.ts";
 
 const NO_RECEIPT = { earned: false, reason: "a merged verdict rests on files that nothing vouches for" };
-const GRAVITY: Record<RowResult, number> = {
+const RESULT_RANK: Record<RowResult, number> = {
   SKIP: 0,
   PASS: 0,
   WARN: 1,
@@ -26,7 +26,7 @@ const GRAVITY: Record<RowResult, number> = {
  * never a pass. Throws a UsageError, which calls the verdicts by `names`, unless they are distinct shards of one run.
  */
 export function mergeShards(verdicts: readonly Verdict[], names: readonly string[] = []): Verdict {
-  const parts = partsOfOneRun(
+  const parts = shardsOfOneRun(
     verdicts.map((verdict, place) => ({ verdict, name: names[place] ?? `verdict ${place + 1}` })),
   );
   const [first] = parts;
@@ -39,31 +39,36 @@ export function mergeShards(verdicts: readonly Verdict[], names: readonly string
   const outcomes = first.gates.map((row) =>
     row.gate === "mutation" && mutation ? mutation : reconciled(outcomeIn(first, row), parts),
   );
-  const absence = absenceIn(parts);
+  const absence = findMissingShards(parts);
   const rows = outcomes.map(({ row }) => row);
-  const gates = absence ? withAbsence(rows, absence, shard) : rows;
-  const ruling = rulingOn({ profile, route, change, gates }, outcomes, known);
+  const gates = absence ? withMissingShards(rows, absence, shard) : rows;
+  const ruling = assembleVerdict({ profile, route, change, gates }, outcomes, known);
   return {
     ...ruling,
     ...(first.review && { review: first.review }),
     ...(absence && { missingShards: absence.indexes }),
     ...(ruling.passed && shard.job === "run" && { receipt: NO_RECEIPT }),
-    notes: [...new Set([...parts.flatMap(notesOf), ...outcomes.flatMap(({ note }: Chosen) => note ?? [])])],
+    notes: [
+      ...new Set([
+        ...parts.flatMap(notesOf),
+        ...outcomes.flatMap(({ note }: ReconciledOutcome) => note ?? []),
+      ]),
+    ],
     ms: Math.max(...parts.map(({ ms }) => ms)),
   };
 }
 
 /** `note` says where the outcome came from, if not from the first shard. */
-type Chosen = Outcome & { note?: string };
+type ReconciledOutcome = GateOutcome & { note?: string };
 
 /** Machines should agree on a gate that each of them ran. Where they do not, no failure or finding may be lost. */
-function reconciled(first: Outcome, parts: readonly Part[]): Chosen {
+function reconciled(first: GateOutcome, parts: readonly ShardVerdict[]): ReconciledOutcome {
   const { gate, result } = first.row;
   const all = parts.flatMap((part) =>
     part.gates.filter((row) => row.gate === gate).map((row) => ({ ...outcomeIn(part, row), part })),
   );
-  const graver = all.filter(({ row }) => gravityOf(row) > gravityOf(first.row));
-  const [gravest] = graver.sort((a, b) => gravityOf(b.row) - gravityOf(a.row));
+  const graver = all.filter(({ row }) => rankOf(row) > rankOf(first.row));
+  const [gravest] = graver.sort((a, b) => rankOf(b.row) - rankOf(a.row));
   const chosen = withFindingsOf(all, gravest ?? first);
   if (!gravest) return chosen;
   const counted = `${gravest.row.result} in shard ${nameOfShard(gravest.part.shard)}`;
@@ -73,11 +78,11 @@ function reconciled(first: Outcome, parts: readonly Part[]): Chosen {
   };
 }
 
-function gravityOf({ result }: GateRow): number {
-  return GRAVITY[result];
+function rankOf({ result }: GateRow): number {
+  return RESULT_RANK[result];
 }
 
-function withFindingsOf(all: readonly Outcome[], chosen: Outcome): Outcome {
+function withFindingsOf(all: readonly GateOutcome[], chosen: GateOutcome): GateOutcome {
   const gathered = (kind: "findings" | "waived"): Finding[] =>
     distinctBy(
       [chosen, ...all].flatMap((outcome) => outcome[kind]),
@@ -86,15 +91,15 @@ function withFindingsOf(all: readonly Outcome[], chosen: Outcome): Outcome {
   const findings = gathered("findings");
   // The reason for these two is a count of the findings.
   const isCounted = chosen.row.result === "FAIL" || chosen.row.result === "WARN";
-  const row = isCounted ? { ...chosen.row, ...ruleOn({ findings: [] }, findings) } : chosen.row;
+  const row = isCounted ? { ...chosen.row, ...decideResult({ findings: [] }, findings) } : chosen.row;
   return { row, findings, waived: gathered("waived") };
 }
 
-function outcomeIn({ findings, waived = [] }: Part, row: GateRow): Outcome {
+function outcomeIn({ findings, waived = [] }: ShardVerdict, row: GateRow): GateOutcome {
   const isOwn = ({ gate }: { gate: string }): boolean => gate === row.gate;
   return { row, findings: findings.filter(isOwn), waived: waived.filter(isOwn) };
 }
 
-function notesOf({ notes, shard }: Part): string[] {
+function notesOf({ notes, shard }: ShardVerdict): string[] {
   return notes.filter((note) => note !== noteOnShard(shard));
 }

@@ -1,16 +1,18 @@
 import { nameOfShard, type ShardRecord } from "../../core/shard.ts";
 import { listSome } from "../../core/text.ts";
 import type { GateRow } from "../../core/verdict.ts";
-import type { Part } from "./match.ts";
+import type { ShardVerdict } from "./match.ts";
 
 const MOST_NAMED = 12;
 
-interface Absence {
+interface MissingShards {
   indexes: number[];
   fault: string;
 }
 
-export function absenceIn(parts: readonly [Part, ...Part[]]): Absence | undefined {
+export function findMissingShards(
+  parts: readonly [ShardVerdict, ...ShardVerdict[]],
+): MissingShards | undefined {
   const { count } = parts[0].shard;
   const present = new Set(parts.map(({ shard }) => shard.index));
   const indexes = Array.from({ length: count }, (_, place) => place + 1).filter(
@@ -32,7 +34,11 @@ export function absenceIn(parts: readonly [Part, ...Part[]]): Absence | undefine
  * Gives the fault to each gate that had work in a missing shard, as the lowest shard present tells them. If none had,
  * the shard might still have disagreed on any gate, and all get it.
  */
-export function withAbsence(rows: readonly GateRow[], { fault }: Absence, lowest: ShardRecord): GateRow[] {
+export function withMissingShards(
+  rows: readonly GateRow[],
+  { fault }: MissingShards,
+  lowest: ShardRecord,
+): GateRow[] {
   const owed = rows.filter(
     ({ gate }) => lowest.elsewhere.includes(gate) || (gate === "mutation" && lowest.mutation),
   );

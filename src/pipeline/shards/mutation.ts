@@ -1,22 +1,22 @@
 import type { Finding } from "../../core/finding.ts";
+import { toFindings } from "../../core/fingerprint.ts";
 import type { GateResult, Profile } from "../../core/gates.ts";
-import { toFindings } from "../../core/identify.ts";
 import { distinctBy, sumOf } from "../../core/lists.ts";
 import { NONE_COMPILED, tally } from "../../core/mutation/tally.ts";
 import { isBlocking } from "../../core/policy.ts";
 import { nameOfShard, type Shard, type ShardRecord } from "../../core/shard.ts";
-import { sift, type Waivers } from "../../core/waiver.ts";
-import { type Outcome, rowOf } from "../outcome.ts";
-import type { Part } from "./match.ts";
+import { applyWaivers, type ChangeWaivers } from "../../core/waiver.ts";
+import { type GateOutcome, rowOf } from "../outcome.ts";
+import type { ShardVerdict } from "./match.ts";
 
-type Share = NonNullable<ShardRecord["mutation"]> & { shard: Shard };
+type MutationShare = NonNullable<ShardRecord["mutation"]> & { shard: Shard };
 
 /** Rules on all the shares as one result, as the pipeline would have. Undefined if no shard had one. */
 export function joinMutation(
-  parts: readonly Part[],
+  parts: readonly ShardVerdict[],
   profile: Profile,
-  waivers: Waivers,
-): Outcome | undefined {
+  waivers: ChangeWaivers,
+): GateOutcome | undefined {
   const shares = parts.flatMap(({ shard }) => (shard.mutation ? { ...shard.mutation, shard } : []));
   const [first] = shares;
   if (!first) return undefined;
@@ -27,13 +27,13 @@ export function joinMutation(
     linesOf: () => [],
     isBlocking: (observation) => isBlocking(observation, first.mode, profile),
   });
-  const { findings, waived } = sift(withExcerpts(identified, parts), waivers);
+  const { findings, waived } = applyWaivers(withExcerpts(identified, parts), waivers);
   const rows = parts.flatMap(({ gates }) => gates.filter(({ gate }) => gate === "mutation"));
   const row = rowOf("mutation", result, findings, Math.max(...rows.map(({ ms }) => ms)));
   return { row, findings, waived };
 }
 
-function joined(shares: readonly Share[], first: GateResult): GateResult {
+function joined(shares: readonly MutationShare[], first: GateResult): GateResult {
   const results = shares.map(({ result }) => result);
   const worked = results.filter(({ skipped }) => skipped === undefined);
   const counted = results.flatMap(({ mutants }) => mutants ?? []);
@@ -65,7 +65,7 @@ function joined(shares: readonly Share[], first: GateResult): GateResult {
 }
 
 /** A share that was passed over where others were not, as when the tests failed on one machine alone. */
-function untried(shares: readonly Share[]): string[] {
+function untried(shares: readonly MutationShare[]): string[] {
   const passedOver = shares.filter(({ result }) => result.skipped !== undefined && !result.mutants);
   if (passedOver.length === shares.length) return [];
   return passedOver.map(
@@ -73,7 +73,7 @@ function untried(shares: readonly Share[]): string[] {
   );
 }
 
-function withExcerpts(findings: readonly Finding[], parts: readonly Part[]): Finding[] {
+function withExcerpts(findings: readonly Finding[], parts: readonly ShardVerdict[]): Finding[] {
   const placeOf = ({ file, line }: Finding): string => `${line} ${file}`;
   const shown = parts.flatMap(({ findings, waived = [] }) => [...findings, ...waived]);
   const excerpts = new Map(

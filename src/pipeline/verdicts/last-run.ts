@@ -10,7 +10,7 @@ export function lastRunFile({ gitDir }: Repository): string {
 }
 
 /** Never throws: a read-only repository or a full disk must not change a verdict. */
-export async function keepLastRun(repository: Repository, verdict: Verdict): Promise<void> {
+export async function saveLastRun(repository: Repository, verdict: Verdict): Promise<void> {
   const file = lastRunFile(repository);
   if (await addsNothing(verdict, file)) return;
   await writeAtomically(file, JSON.stringify(verdict)).catch(async () => {
@@ -20,9 +20,9 @@ export async function keepLastRun(repository: Repository, verdict: Verdict): Pro
 }
 
 /** For a verdict that was made of others. Outside a repository there is nowhere to keep it. */
-export async function keepLastRunIn(cwd: string, verdict: Verdict): Promise<void> {
+export async function saveLastRunIn(cwd: string, verdict: Verdict): Promise<void> {
   const repository = await Repository.open(cwd).catch(() => undefined);
-  if (repository) await keepLastRun(repository, verdict);
+  if (repository) await saveLastRun(repository, verdict);
 }
 
 /** Once a change is committed, runs find nothing to judge. The run that judged that very tree says more. */

@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { UsageError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { codeTree, workingCode } from "../../platform/git/code-tree.ts";
-import { changedEntries } from "../../platform/git/entries.ts";
+import { codeTree, snapshotWorkingCode } from "../../platform/git/code-tree.ts";
+import { listChangedEntries } from "../../platform/git/entries.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { formatOf } from "../../reports/formats.ts";
 import { readVerdictFile } from "./file.ts";
@@ -23,13 +23,16 @@ export async function readLastRun(repository: Repository): Promise<Verdict> {
 }
 
 /** A sentence for the reader, if the working tree is not the one that was judged. */
-export async function noteOnDrift(repository: Repository, { change }: Verdict): Promise<string | undefined> {
-  const now = await workingCode(repository);
+export async function describeDrift(
+  repository: Repository,
+  { change }: Verdict,
+): Promise<string | undefined> {
+  const now = await snapshotWorkingCode(repository);
   if (now === change.tree) return undefined;
   if ((await repository.tryGit(["cat-file", "-e", change.tree])).code !== 0) {
     return `The working tree has moved on since this run. ${RUN_AGAIN}`;
   }
-  const entries = await changedEntries(repository, await codeTree(repository, change.tree), now);
+  const entries = await listChangedEntries(repository, await codeTree(repository, change.tree), now);
   // A new file with a report's name is most likely one, perhaps the very one that the shell is writing.
   const files = entries.filter(({ path, before }) => before || !formatOf(path)).map(({ path }) => path);
   if (files.length === 0) return undefined;

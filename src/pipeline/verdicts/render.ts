@@ -1,7 +1,7 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { VERSION } from "../../platform/package.ts";
-import { FORMATS, type Format, type Render } from "../../reports/formats.ts";
+import { FORMATS, type Format, type ReportRenderer } from "../../reports/formats.ts";
 
 export interface ReportOptions {
   /** In the repository that was judged. The HTML page reads its diff from there. */
@@ -23,7 +23,7 @@ export async function renderReport(
       `The formats are ${Object.keys(FORMATS).join(", ")}.`,
     );
   }
-  const render: Render = FORMATS[format];
+  const render: ReportRenderer = FORMATS[format];
   return render(verdict, {
     style: { colour, width },
     version: VERSION,

@@ -31,7 +31,7 @@ export async function saveReport(repository: Repository, verdict: Verdict): Prom
 }
 
 /** For each finding's id, the latest saved report that describes it. */
-export async function savedReports(cwd: string): Promise<Map<string, string>> {
+export async function findSavedReports(cwd: string): Promise<Map<string, string>> {
   const { root } = await Repository.open(cwd);
   const names = await fs.readdir(path.join(root, FOLDER)).catch(() => []);
   const order = (name: string): string => name.replace(/_(diff|full)\.md$/, "");

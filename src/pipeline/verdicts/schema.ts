@@ -1,7 +1,7 @@
 // Every field of a verdict that a report or a merge reads. Others are let through.
 import * as z from "zod";
 import { GATE_MODES, GATE_NAMES, PROFILES } from "../../core/gates.ts";
-import { TIERS } from "../../core/review/lanes/advice.ts";
+import { TIERS } from "../../core/review/advisory.ts";
 import { SEVERITIES } from "../../core/severity.ts";
 import { isShard } from "../../core/shard.ts";
 

@@ -2,13 +2,17 @@ import { literal } from "./command.ts";
 import type { Repository } from "./repository.ts";
 
 /** The latest commits of HEAD that changed a file, newest first. */
-export async function commitsTouching(repository: Repository, path: string, most: number): Promise<string[]> {
+export async function listCommitsTouching(
+  repository: Repository,
+  path: string,
+  most: number,
+): Promise<string[]> {
   const args = ["rev-list", "--no-merges", `--max-count=${most}`, "HEAD", "--", literal(path)];
   return (await repository.tryGit(args)).stdout.toString().split("\n").filter(Boolean);
 }
 
 /** The lines that a commit added to these files. None for a commit with no parent. */
-export async function linesAddedBy(
+export async function readLinesAddedBy(
   repository: Repository,
   commit: string,
   paths: readonly string[],

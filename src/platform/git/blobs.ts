@@ -20,7 +20,7 @@ export async function readBlobs(
 }
 
 /** The sizes of blobs in bytes, in one call. */
-export async function blobSizes(repository: Repository, ids: readonly string[]): Promise<number[]> {
+export async function readBlobSizes(repository: Repository, ids: readonly string[]): Promise<number[]> {
   if (ids.length === 0) return [];
   const output = await repository.gitText(["cat-file", "--batch-check=%(objectsize)"], {
     input: `${ids.join("\n")}\n`,
@@ -32,7 +32,7 @@ export async function blobSizes(repository: Repository, ids: readonly string[]):
 }
 
 /** The start of a blob, without reading the rest. */
-export async function blobOpening(repository: Repository, id: string, bytes: number): Promise<Buffer> {
+export async function readBlobStart(repository: Repository, id: string, bytes: number): Promise<Buffer> {
   const { stdout } = await repository.tryGit(["cat-file", "blob", id], { enough: bytes });
   return stdout.subarray(0, bytes);
 }

@@ -4,7 +4,7 @@ import type { TreeId } from "../../core/change.ts";
 import { openCache, remembered } from "../store.ts";
 import { splitNul } from "./command.ts";
 import type { Repository } from "./repository.ts";
-import { editedTree, snapshotWorkingTree } from "./snapshot.ts";
+import { snapshotWorkingTree, writeEditedTree } from "./snapshot.ts";
 
 const PATHSPECS = BOOKKEEPING.map((glob) => `:(glob)${glob}`);
 const SHA1_DIGITS = 40;
@@ -18,7 +18,7 @@ export function codeTree(repository: Repository, tree: TreeId): Promise<TreeId> 
   return code;
 }
 
-export async function workingCode(repository: Repository): Promise<TreeId> {
+export async function snapshotWorkingCode(repository: Repository): Promise<TreeId> {
   return codeTree(repository, await snapshotWorkingTree(repository));
 }
 
@@ -39,7 +39,7 @@ async function withoutBookkeeping(repository: Repository, tree: TreeId): Promise
   // Unlike ls-tree, diff-tree takes globs.
   const listing = ["diff-tree", "-r", "-z", "--name-only", emptyTreeLike(tree), tree, "--", ...PATHSPECS];
   const removed = splitNul(await repository.git(listing));
-  return removed.length > 0 ? editedTree(repository, tree, { removed }) : tree;
+  return removed.length > 0 ? writeEditedTree(repository, tree, { removed }) : tree;
 }
 
 function emptyTreeLike(tree: TreeId): TreeId {

@@ -8,7 +8,10 @@ export interface ChangedPath {
 }
 
 /** The files at or under `paths` that are not as HEAD has them. Ignored ones are left out. */
-export async function changedPaths(repository: Repository, paths: readonly string[]): Promise<ChangedPath[]> {
+export async function listChangedPaths(
+  repository: Repository,
+  paths: readonly string[],
+): Promise<ChangedPath[]> {
   const listing = [
     "status",
     "--porcelain",
@@ -36,7 +39,7 @@ export async function commitOnly(
     if (added.code !== 0) return { complaint: added.stderr };
   }
   const paths = files.map(({ file }) => literal(file));
-  const made = await gitAsUser(repository, [
+  const made = await runGitAsUser(repository, [
     "commit",
     "--quiet",
     "--only",
@@ -51,6 +54,6 @@ export async function commitOnly(
 }
 
 /** Git as the user would run it. `Repository` turns hooks off, which is right only for reading. */
-export function gitAsUser({ root }: Repository, args: readonly string[]): Promise<GitOutput> {
+export function runGitAsUser({ root }: Repository, args: readonly string[]): Promise<GitOutput> {
   return spawnGit(args, { cwd: root, env: environmentWithoutRepository() });
 }

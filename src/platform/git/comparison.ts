@@ -1,12 +1,19 @@
 import type { Change, Selection, TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { codeTree } from "./code-tree.ts";
-import { type Commit, commitMessages, defaultBranch, findCommit, mergeBase, mergeHeads } from "./history.ts";
+import {
+  type Commit,
+  findCommit,
+  findDefaultBranch,
+  findMergeBase,
+  readCommitMessages,
+  readMergeHeads,
+} from "./history.ts";
 import type { Repository } from "./repository.ts";
 import { emptyTree, snapshotIndex, snapshotPatch, snapshotWorkingTree } from "./snapshot.ts";
 
 /** The two sides of a change, before any file has been read. */
-export interface Comparison extends Omit<Change, "files"> {
+export interface TreeComparison extends Omit<Change, "files"> {
   /** During a merge, the trees of the parents other than the base. */
   otherParents: TreeId[];
 }
@@ -14,15 +21,15 @@ export interface Comparison extends Omit<Change, "files"> {
 const EMPTY_TREE = "the empty tree";
 const WORKING_TREE = "the working tree";
 
-export async function compare(repository: Repository, selection: Selection): Promise<Comparison> {
+export async function compare(repository: Repository, selection: Selection): Promise<TreeComparison> {
   const head = await findCommit(repository, "HEAD");
-  const onHead = async (tree: TreeId, headLabel: string): Promise<Comparison> => ({
+  const onHead = async (tree: TreeId, headLabel: string): Promise<TreeComparison> => ({
     base: head?.tree ?? (await emptyTree(repository)),
     baseLabel: head ? `HEAD (${short(head)})` : EMPTY_TREE,
     tree,
     headLabel,
     intent: "",
-    otherParents: (await mergeHeads(repository)).map((parent) => parent.tree),
+    otherParents: (await readMergeHeads(repository)).map((parent) => parent.tree),
   });
 
   switch (selection.kind) {
@@ -79,16 +86,16 @@ async function compareBranch(
   repository: Repository,
   head: Commit | undefined,
   ref?: string,
-): Promise<Comparison> {
+): Promise<TreeComparison> {
   if (!head) {
     throw new UsageError(
       "This branch has no commits to compare.",
       "Run Proofmark with no option to judge the files.",
     );
   }
-  const against = ref ?? (await defaultBranch(repository));
+  const against = ref ?? (await findDefaultBranch(repository));
   const [base, tip] = await Promise.all([
-    mergeBase(repository, against, head),
+    findMergeBase(repository, against, head),
     findCommit(repository, against),
   ]);
   return {
@@ -96,7 +103,7 @@ async function compareBranch(
     baseLabel: `${base.id === tip?.id ? against : `merge base with ${against}`} (${short(base)})`,
     tree: head.tree,
     headLabel: `HEAD (${short(head)})`,
-    intent: await commitMessages(repository, base, head),
+    intent: await readCommitMessages(repository, base, head),
     otherParents: [],
   };
 }
@@ -105,7 +112,7 @@ async function compareCommits(
   repository: Repository,
   from: readonly string[],
   to: string,
-): Promise<Comparison> {
+): Promise<TreeComparison> {
   const head = await commitNamed(repository, to);
   const [base, ...others] = await Promise.all(from.map((revision) => commitNamed(repository, revision)));
   return {
@@ -113,7 +120,7 @@ async function compareCommits(
     baseLabel: base ? short(base) : EMPTY_TREE,
     tree: head.tree,
     headLabel: short(head),
-    intent: base ? await commitMessages(repository, base, head) : "",
+    intent: base ? await readCommitMessages(repository, base, head) : "",
     otherParents: others.map((parent) => parent.tree),
   };
 }

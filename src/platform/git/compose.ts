@@ -1,7 +1,7 @@
 import type { TreeId } from "../../core/change.ts";
-import { changedEntries, type Entry } from "./entries.ts";
+import { listChangedEntries, type TreeEntry } from "./entries.ts";
 import type { Repository } from "./repository.ts";
-import { editedTree } from "./snapshot.ts";
+import { writeEditedTree } from "./snapshot.ts";
 
 /** A changed file to take back, by the path that the change knows it by. With `text`, that replaces the base's content. */
 export interface Reversion {
@@ -16,14 +16,14 @@ export async function revertIn(
   reversions: readonly Reversion[],
 ): Promise<TreeId> {
   const texts = new Map(reversions.map(({ path, text }) => [path, text]));
-  const pairs = (await changedEntries(repository, base, tree)).filter(({ path }) => texts.has(path));
+  const pairs = (await listChangedEntries(repository, base, tree)).filter(({ path }) => texts.has(path));
   const removed = pairs.flatMap(({ after }) => after?.path ?? []);
-  const written: Entry[] = [];
+  const written: TreeEntry[] = [];
   for (const { path, before } of pairs) {
     if (!before) continue;
     const input = texts.get(path);
     const blob = input ? await repository.gitText(["hash-object", "-w", "--stdin"], { input }) : before.blob;
     written.push({ ...before, blob });
   }
-  return editedTree(repository, tree, { removed, written });
+  return writeEditedTree(repository, tree, { removed, written });
 }

@@ -1,8 +1,8 @@
 import { UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import { decodeText, SNIFFED_BYTES } from "../encoding.ts";
-import { blobOpening, blobSizes, readBlobs } from "./blobs.ts";
-import type { Entry, EntryPair } from "./entries.ts";
+import { readBlobSizes, readBlobStart, readBlobs } from "./blobs.ts";
+import type { TreeEntry, TreeEntryPair } from "./entries.ts";
 import type { Repository } from "./repository.ts";
 
 const MB = 1024 * 1024;
@@ -21,14 +21,14 @@ export interface TextContent {
   form: "plain" | "converted";
 }
 
-function isRegularFile(entry: Entry | undefined): entry is Entry {
+function isRegularFile(entry: TreeEntry | undefined): entry is TreeEntry {
   return entry?.mode.startsWith("100") ?? false;
 }
 
 /** The text of every blob in `pairs` that has any, by id. Refuses a change past the limits before reading it. */
 export async function readContents(
   repository: Repository,
-  pairs: readonly EntryPair[],
+  pairs: readonly TreeEntryPair[],
 ): Promise<Map<string, TextContent>> {
   if (pairs.length > MAX_FILES) {
     const cause = `The change has ${count(pairs.length, "file")}; the limit is ${count(MAX_FILES, "file")}.`;
@@ -45,15 +45,15 @@ export async function readContents(
   return contents;
 }
 
-async function blobsWorthReading(repository: Repository, pairs: readonly EntryPair[]): Promise<string[]> {
+async function blobsWorthReading(repository: Repository, pairs: readonly TreeEntryPair[]): Promise<string[]> {
   const files = pairs.flatMap((pair) => [pair.before, pair.after]).filter(isRegularFile);
   const blobs = [...new Set(files.map((entry) => entry.blob))];
-  const sizes = await blobSizes(repository, blobs);
+  const sizes = await readBlobSizes(repository, blobs);
   const wanted: string[] = [];
   let totalMb = 0;
   for (const [index, blob] of blobs.entries()) {
     const mb = (sizes[index] ?? 0) / MB;
-    if (mb > SNIFF_FIRST_MB && decodeText(await blobOpening(repository, blob, SNIFFED_BYTES)) === undefined)
+    if (mb > SNIFF_FIRST_MB && decodeText(await readBlobStart(repository, blob, SNIFFED_BYTES)) === undefined)
       continue;
     if (mb > MAX_TEXT_FILE_MB) {
       // A huge file that the change removes or only renames brings no new text to judge.

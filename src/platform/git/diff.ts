@@ -1,7 +1,7 @@
 import type { ChangedFile, FileVersion, Hunk, TreeId } from "../../core/change.ts";
 import { readContents, type TextContent } from "./contents.ts";
-import type { Entry, EntryPair } from "./entries.ts";
-import { hunksByBlobs, hunksOfTexts, rewriteOf } from "./hunks.ts";
+import type { TreeEntry, TreeEntryPair } from "./entries.ts";
+import { hunksOfTexts, readHunksByBlobs, rewriteOf } from "./hunks.ts";
 import type { Repository } from "./repository.ts";
 
 const KIND_BY_MODE: Record<string, FileVersion["kind"]> = { "120000": "symlink", "160000": "submodule" };
@@ -10,12 +10,12 @@ const KIND_BY_MODE: Record<string, FileVersion["kind"]> = { "120000": "symlink",
 export async function readChangedFiles(
   repository: Repository,
   trees: { base: TreeId; tree: TreeId },
-  pairs: readonly EntryPair[],
+  pairs: readonly TreeEntryPair[],
 ): Promise<ChangedFile[]> {
   if (pairs.length === 0) return [];
   const [contents, gitHunks] = await Promise.all([
     readContents(repository, pairs),
-    hunksByBlobs(repository, trees.base, trees.tree),
+    readHunksByBlobs(repository, trees.base, trees.tree),
   ]);
 
   async function hunksOf(before?: FileVersion, after?: FileVersion): Promise<Hunk[]> {
@@ -43,12 +43,12 @@ export async function readChangedFiles(
   return files;
 }
 
-function versionOf({ path, mode, blob }: Entry, contents: ReadonlyMap<string, TextContent>): FileVersion {
+function versionOf({ path, mode, blob }: TreeEntry, contents: ReadonlyMap<string, TextContent>): FileVersion {
   const kind = KIND_BY_MODE[mode] ?? (contents.has(blob) ? "text" : "binary");
   return { path, blob, kind, text: kind === "text" ? (contents.get(blob)?.text ?? "") : "" };
 }
 
-function statusOf({ before, after }: EntryPair): ChangedFile["status"] {
+function statusOf({ before, after }: TreeEntryPair): ChangedFile["status"] {
   if (!before) return "added";
   if (!after) return "deleted";
   return before.path === after.path ? "modified" : "renamed";

@@ -3,17 +3,17 @@ import { splitNul } from "./command.ts";
 import type { Repository } from "./repository.ts";
 
 /** A path in a tree, not yet read. */
-export interface Entry {
+export interface TreeEntry {
   path: string;
   mode: string;
   blob: string;
 }
 
-export interface EntryPair {
+export interface TreeEntryPair {
   /** The head's path, or the base's when the file was deleted. */
   path: string;
-  before?: Entry;
-  after?: Entry;
+  before?: TreeEntry;
+  after?: TreeEntry;
 }
 
 /**
@@ -32,16 +32,16 @@ export const DIFF_TREE = [
 ];
 
 /** The paths that differ between two trees, with renames followed. */
-export async function changedEntries(
+export async function listChangedEntries(
   repository: Repository,
   base: TreeId,
   tree: TreeId,
-): Promise<EntryPair[]> {
+): Promise<TreeEntryPair[]> {
   // Without -z, git quotes unusual file names.
   const fields = splitNul(
     await repository.git([...DIFF_TREE, "--raw", "--no-abbrev", "-z", base, tree]),
   ).values();
-  const pairs: EntryPair[] = [];
+  const pairs: TreeEntryPair[] = [];
   for (const record of fields) {
     const [oldMode = "", mode = "", oldBlob = "", blob = "", status = ""] = record.slice(1).split(" ");
     const oldPath = fields.next().value ?? "";

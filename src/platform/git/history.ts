@@ -22,7 +22,7 @@ export async function findCommit(repository: Repository, revision: string): Prom
 }
 
 /** Undefined for a root commit. */
-export async function firstParent(repository: Repository, commit: Commit): Promise<Commit | undefined> {
+export async function findFirstParent(repository: Repository, commit: Commit): Promise<Commit | undefined> {
   const parent = await findCommit(repository, `${commit.id}^`);
   if (parent || !/^tree \w+\nparent /.test(await repository.gitText(["cat-file", "commit", commit.id])))
     return parent;
@@ -33,14 +33,14 @@ export async function firstParent(repository: Repository, commit: Commit): Promi
 }
 
 /** The commits being merged into HEAD; none outside a merge. */
-export async function mergeHeads(repository: Repository): Promise<Commit[]> {
+export async function readMergeHeads(repository: Repository): Promise<Commit[]> {
   const listed = await fs.readFile(path.join(repository.gitDir, "MERGE_HEAD"), "utf8").catch(() => "");
   const ids = listed.split("\n").filter(Boolean);
   const commits = await Promise.all(ids.map((id) => findCommit(repository, id)));
   return commits.filter((commit) => commit !== undefined);
 }
 
-export async function mergeBase(repository: Repository, revision: string, head: Commit): Promise<Commit> {
+export async function findMergeBase(repository: Repository, revision: string, head: Commit): Promise<Commit> {
   const other = await findCommit(repository, revision);
   const found = other && (await repository.tryGit(["merge-base", other.id, head.id]));
   const base = found?.code === 0 ? await findCommit(repository, found.stdout.toString().trim()) : undefined;
@@ -63,7 +63,7 @@ export async function mergeBase(repository: Repository, revision: string, head: 
 }
 
 /** The branch that work is merged into, on the remote where there is one: "origin/main". */
-export async function defaultBranch(repository: Repository): Promise<string> {
+export async function findDefaultBranch(repository: Repository): Promise<string> {
   const listing = ["for-each-ref", "--format=%(refname) %(symref:short)", "refs/heads", "refs/remotes"];
   const lines = (await repository.gitText(listing)).split("\n").filter(Boolean);
   const refs = new Map(lines.map((line) => line.split(" ") as [string, string | undefined]));
@@ -93,10 +93,12 @@ export async function defaultBranch(repository: Repository): Promise<string> {
 }
 
 /** The latest commit that HEAD shares with the default branch. Undefined where git cannot tell. */
-export async function forkPoint(repository: Repository): Promise<(Commit & { trunk: string }) | undefined> {
+export async function findForkPoint(
+  repository: Repository,
+): Promise<(Commit & { trunk: string }) | undefined> {
   try {
-    const [trunk, head] = await Promise.all([defaultBranch(repository), findCommit(repository, "HEAD")]);
-    return head && { ...(await mergeBase(repository, trunk, head)), trunk };
+    const [trunk, head] = await Promise.all([findDefaultBranch(repository), findCommit(repository, "HEAD")]);
+    return head && { ...(await findMergeBase(repository, trunk, head)), trunk };
   } catch (error) {
     if (error instanceof UsageError) return undefined;
     throw error;
@@ -104,7 +106,7 @@ export async function forkPoint(repository: Repository): Promise<(Commit & { tru
 }
 
 /** The messages of the latest commits that lead from `base` to `head`, oldest first. */
-export function commitMessages(repository: Repository, base: Commit, head: Commit): Promise<string> {
+export function readCommitMessages(repository: Repository, base: Commit, head: Commit): Promise<string> {
   const options = ["--reverse", "--no-merges", "--max-count=50", "--no-show-signature", "--encoding=UTF-8"];
   return repository.gitText(["log", ...options, "--format=%B", `${base.id}..${head.id}`, "--"]);
 }

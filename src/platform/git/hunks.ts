@@ -12,7 +12,7 @@ const HEADER = /^(?:index (\w+\.\.\w+)|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @
  * Git's hunks for the files edited between two trees, keyed by "<old blob>..<new blob>".
  * Going by blob means that no file name is ever parsed out of a patch.
  */
-export async function hunksByBlobs(
+export async function readHunksByBlobs(
   repository: Repository,
   base: TreeId,
   tree: TreeId,

@@ -8,7 +8,7 @@ import { UsageError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
 import type { Environment } from "../process/environment.ts";
 import { splitNul } from "./command.ts";
-import type { Entry } from "./entries.ts";
+import type { TreeEntry } from "./entries.ts";
 import type { Repository } from "./repository.ts";
 
 export function emptyTree(repository: Repository): Promise<TreeId> {
@@ -41,10 +41,10 @@ export function snapshotWorkingTree(repository: Repository): Promise<TreeId> {
 }
 
 /** A tree less the `removed` paths, and then with the `written` entries. */
-export function editedTree(
+export function writeEditedTree(
   repository: Repository,
   tree: TreeId,
-  { removed = [], written = [] }: { removed?: readonly string[]; written?: readonly Entry[] },
+  { removed = [], written = [] }: { removed?: readonly string[]; written?: readonly TreeEntry[] },
 ): Promise<TreeId> {
   const records = [
     // Mode 0 removes a path. Git wants an id there, and ignores it.
@@ -62,7 +62,7 @@ export function snapshotPatch(repository: Repository, base: TreeId, patch: Buffe
   return treeOfPrivateIndex(repository, async (env) => {
     await repository.git(["read-tree", base], { env });
     if (patch.toString().trim() === "") return;
-    const mended = mendedPatch(patch);
+    const mended = normalizePatch(patch);
     // Made under diff.noprefix, a patch names the same path twice. With -p1 it would land a folder too high.
     const strip = /^diff --git (.+) \1$/m.test(mended) ? "-p0" : "-p1";
     let complaint = "";
@@ -82,7 +82,7 @@ export function snapshotPatch(repository: Repository, base: TreeId, patch: Buffe
 }
 
 /** Undoes what an editor, a mail client or PowerShell's `>` may have done to a patch in saving it. */
-function mendedPatch(patch: Buffer): string {
+function normalizePatch(patch: Buffer): string {
   const encoding = patch[0] === 0xff && patch[1] === 0xfe ? "utf-16le" : "utf-8";
   return new TextDecoder(encoding).decode(patch).replaceAll("\r\n", "\n").replace(/\n?$/, "\n");
 }

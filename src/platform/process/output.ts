@@ -8,7 +8,7 @@ const KEPT_WHEN_CUT = 64 * 1024;
 const DRAIN_MS = 100;
 
 /** What a command prints on one stream. */
-export class Output {
+export class OutputCollector {
   readonly #stream: Readable;
   readonly #closed: Promise<void>;
   readonly #chunks: Buffer[] = [];

@@ -4,10 +4,10 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { messageOf } from "../../core/errors.ts";
 import { type Environment, scrubbedEnvironment } from "./environment.ts";
-import { Family } from "./family.ts";
-import { lastWordsOf } from "./last-words.ts";
-import { OUTPUT_LIMIT_MB, Output } from "./output.ts";
-import { systemTable } from "./table.ts";
+import { failureSummary } from "./failure-summary.ts";
+import { OUTPUT_LIMIT_MB, OutputCollector } from "./output.ts";
+import { systemTable } from "./process-table.ts";
+import { ProcessTree } from "./process-tree.ts";
 import { MARK, startWatcher } from "./watcher.ts";
 
 const POLL_MS = 200;
@@ -41,7 +41,7 @@ export interface RunResult {
   ms: number;
 }
 
-type Outcome = Omit<RunResult, "ms">;
+type UntimedResult = Omit<RunResult, "ms">;
 
 /** Runs a command to its end in a process group of its own, and leaves none of its processes behind. */
 export async function run(command: Command, options: RunOptions): Promise<RunResult> {
@@ -52,7 +52,7 @@ export async function run(command: Command, options: RunOptions): Promise<RunRes
   return { ...outcome, ms: Math.round(performance.now() - started) };
 }
 
-async function start(command: Command, options: RunOptions): Promise<Outcome> {
+async function start(command: Command, options: RunOptions): Promise<UntimedResult> {
   const { cwd, env = scrubbedEnvironment() } = options;
   const [program = "", ...args] = typeof command === "string" ? ["/bin/sh", "-c", command] : command;
   const id = randomUUID();
@@ -60,7 +60,7 @@ async function start(command: Command, options: RunOptions): Promise<Outcome> {
     startWatcher();
     const child = spawn(program, args, { cwd, env: { ...env, [MARK]: id }, detached: true });
     if (child.pid === undefined) throw (await once(child, "error"))[0];
-    return supervise(child, new Family(child.pid, `${MARK}=${id}`, systemTable), options);
+    return supervise(child, new ProcessTree(child.pid, `${MARK}=${id}`, systemTable), options);
   } catch (error) {
     // Node blames a missing folder on the program.
     const stderr = fs.existsSync(cwd) ? messageOf(error) : `There is no folder ${cwd}.`;
@@ -70,14 +70,16 @@ async function start(command: Command, options: RunOptions): Promise<Outcome> {
 
 async function supervise(
   child: ChildProcessWithoutNullStreams,
-  family: Family,
+  family: ProcessTree,
   { input, timeoutMs, memoryMb = Number.POSITIVE_INFINITY, signal }: RunOptions,
-): Promise<Outcome> {
+): Promise<UntimedResult> {
   let stop: (end: RunResult["end"]) => void = () => undefined;
   const stopped = new Promise<RunResult["end"]>((resolve) => {
     stop = resolve;
   });
-  const outputs = [child.stdout, child.stderr].map((pipe) => new Output(pipe, () => stop("too-much-output")));
+  const outputs = [child.stdout, child.stderr].map(
+    (pipe) => new OutputCollector(pipe, () => stop("too-much-output")),
+  );
   child.stdin.on("error", () => undefined).end(input);
   child.once("exit", (code) => stop(code === null ? "signalled" : "exited"));
   const abort = (): void => stop("signalled");
@@ -109,6 +111,6 @@ export function describeEnd({ end, code, stdout, stderr, ms }: RunResult): strin
     "too-much-output": `was stopped after printing more than ${OUTPUT_LIMIT_MB} MB`,
     "not-started": "could not be started",
   }[end];
-  const lastWords = lastWordsOf(stderr.trim() || stdout.trim());
+  const lastWords = failureSummary(stderr.trim() || stdout.trim());
   return lastWords ? `${how}: ${lastWords}` : how;
 }

@@ -2,12 +2,12 @@ import type { DiffFile } from "../../core/diff.ts";
 import { sumOf } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { figure } from "../wording.ts";
+import { formatNumber } from "../wording.ts";
 import { fileOf } from "./file.ts";
 import { filtersFor } from "./filters.ts";
-import { type Listing, listingsOf, MOST_LINES } from "./listing.ts";
+import { type FileListing, listingsOf, MOST_LINES } from "./listing.ts";
 import { html } from "./markup.ts";
-import type { Section } from "./parts.ts";
+import type { PageSection } from "./parts.ts";
 
 /** In a longer diff, files without findings start folded. */
 const SHORT_DIFF_LINES = 400;
@@ -17,12 +17,12 @@ const NO_DIFF =
   "Findings are shown on the lines that were recorded with them.";
 
 /** The diff, with every finding on its line. */
-export function changeSection(verdict: Verdict, diff: readonly DiffFile[] | undefined): Section {
+export function changeSection(verdict: Verdict, diff: readonly DiffFile[] | undefined): PageSection {
   const { findings, change } = verdict;
   const listings = listingsOf(findings, diff ?? []);
   const isShort = listings.flatMap(({ passages }) => passages.flat()).length <= SHORT_DIFF_LINES;
   const blocking = findings.filter((finding) => finding.blocking).length;
-  const tally = `${count(findings.length, "finding")}, ${figure(blocking)} blocking`;
+  const tally = `${count(findings.length, "finding")}, ${formatNumber(blocking)} blocking`;
   const notices = diff ? [...onScope(change.files, diff), ...onLength(listings)] : [NO_DIFF];
   return {
     id: "findings",
@@ -40,12 +40,14 @@ export function changeSection(verdict: Verdict, diff: readonly DiffFile[] | unde
 
 function onScope(judged: number, diff: readonly DiffFile[]): string[] {
   if (diff.length <= judged) return [];
-  return [`The trees differ in ${count(diff.length, "file")}, of which this run judged ${figure(judged)}.`];
+  return [
+    `The trees differ in ${count(diff.length, "file")}, of which this run judged ${formatNumber(judged)}.`,
+  ];
 }
 
-function onLength(listings: readonly Listing[]): string[] {
+function onLength(listings: readonly FileListing[]): string[] {
   const omitted = sumOf(listings, (listing) => listing.omitted);
   if (omitted === 0) return [];
-  const limits = `${figure(MOST_LINES.file)} lines of a file and ${figure(MOST_LINES.page)} in all`;
+  const limits = `${formatNumber(MOST_LINES.file)} lines of a file and ${formatNumber(MOST_LINES.page)} in all`;
   return [`Not shown: ${count(omitted, "line")} of the diff. The page holds ${limits}, and every finding.`];
 }

@@ -1,9 +1,9 @@
 import type { DiffFile, DiffLine } from "../../core/diff.ts";
 import { count } from "../../core/text.ts";
-import { figure } from "../wording.ts";
+import { formatNumber } from "../wording.ts";
 import { findingOf } from "./finding.ts";
-import type { Listing, Row } from "./listing.ts";
-import { type Content, html, type Markup, revealed } from "./markup.ts";
+import type { FileListing, ListingRow } from "./listing.ts";
+import { type HtmlContent, html, type Markup, revealed } from "./markup.ts";
 import { withMutantsMarked } from "./mutant.ts";
 import { badge, toneOf } from "./parts.ts";
 
@@ -11,13 +11,16 @@ import { badge, toneOf } from "./parts.ts";
 const SLICE_LINES = 40;
 const LONGEST_LINE = 1000;
 
-const SIGNS: Record<DiffLine["sign"], (text: Content) => Markup> = {
+const SIGNS: Record<DiffLine["sign"], (text: HtmlContent) => Markup> = {
   "+": (text) => html`<ins>${text}</ins>`,
   "-": (text) => html`<del>${text}</del>`,
   " ": (text) => html`<span>${text}</span>`,
 };
 
-export function fileOf(listing: Listing, { isOpen, hasDiff }: { isOpen: boolean; hasDiff: boolean }): Markup {
+export function fileOf(
+  listing: FileListing,
+  { isOpen, hasDiff }: { isOpen: boolean; hasDiff: boolean },
+): Markup {
   const { path, diff, findings, unplaced, passages, omitted } = listing;
   const [gravest] = findings;
   const isEmpty = diff?.hunks.length === 0 && findings.length === 0;
@@ -42,14 +45,14 @@ function statusOf({ status, kind, previousPath }: DiffFile): string {
   return kind === "text" ? what : `${kind}, ${what}`;
 }
 
-function sizeOf({ hunks }: DiffFile): Content {
+function sizeOf({ hunks }: DiffFile): HtmlContent {
   if (hunks.length === 0) return undefined;
   const lines = hunks.flatMap((hunk) => hunk.lines);
-  const total = (wanted: string): string => figure(lines.filter(({ sign }) => sign === wanted).length);
+  const total = (wanted: string): string => formatNumber(lines.filter(({ sign }) => sign === wanted).length);
   return html`<span class="size"><span class="good">+${total("+")}</span> <span class="bad">−${total("-")}</span></span>`;
 }
 
-function slicesOf(rows: readonly Row[]): Content {
+function slicesOf(rows: readonly ListingRow[]): HtmlContent {
   if (rows.length <= SLICE_LINES) return rows.map(rowOf);
   return Array.from({ length: Math.ceil(rows.length / SLICE_LINES) }, (_, index) => {
     const slice = rows.slice(index * SLICE_LINES, (index + 1) * SLICE_LINES);
@@ -58,7 +61,7 @@ function slicesOf(rows: readonly Row[]): Content {
 }
 
 /** Numbers and signs are drawn by the styles, so that copied code is only code. */
-function rowOf({ sign, text, base, head, findings }: Row): Content {
+function rowOf({ sign, text, base, head, findings }: ListingRow): HtmlContent {
   const [gravest] = findings;
   const rest = text.length - LONGEST_LINE;
   const shown = SIGNS[sign]([

@@ -1,7 +1,7 @@
 import type { Finding } from "../../core/finding.ts";
 import { groupBy } from "../../core/lists.ts";
-import { figure } from "../wording.ts";
-import { type Content, html, type Markup } from "./markup.ts";
+import { formatNumber } from "../wording.ts";
+import { type HtmlContent, html, type Markup } from "./markup.ts";
 
 /** The form that browser/filters.ts obeys. A box's name is the `data-` attribute of a card that it tests. */
 export function filtersFor(findings: readonly Finding[]): Markup {
@@ -22,7 +22,7 @@ export function filtersFor(findings: readonly Finding[]): Markup {
     <p id="no-match" class="notice" hidden>No finding matches the filters.</p>`;
 }
 
-function boxes(findings: readonly Finding[], name: "severity" | "gate", label: string): Content {
+function boxes(findings: readonly Finding[], name: "severity" | "gate", label: string): HtmlContent {
   const groups = [...groupBy(findings, (finding) => finding[name])].sort(([a], [b]) => a.localeCompare(b));
   const all = groups.map(([value, alike]) => box(name, value, value, alike.length));
   return html`<fieldset aria-label="${label}">${all}</fieldset>`;
@@ -30,5 +30,5 @@ function boxes(findings: readonly Finding[], name: "severity" | "gate", label: s
 
 function box(name: string, value: string, label: string, total: number): Markup {
   const input = html`<input type="checkbox" class="unshown" name="${name}" value="${value}">`;
-  return html`<label>${input}${label} <span>${figure(total)}</span></label>`;
+  return html`<label>${input}${label} <span>${formatNumber(total)}</span></label>`;
 }

@@ -1,9 +1,9 @@
 import type { Finding } from "../../core/finding.ts";
 import { count, linesOf } from "../../core/text.ts";
 import { EVIDENCE_LABELS, place } from "../wording.ts";
-import { type Content, html, type Markup } from "./markup.ts";
+import { type HtmlContent, html, type Markup } from "./markup.ts";
 import { mutantOf } from "./mutant.ts";
-import { badge, code, type Fact, facts, folded, output, placeOf, prose, toneOf } from "./parts.ts";
+import { badge, code, type DefinitionRow, facts, folded, output, placeOf, prose, toneOf } from "./parts.ts";
 
 const LONGEST_OPEN_DETAIL = 16;
 
@@ -42,19 +42,21 @@ function detailOf(detail: string): Markup {
     : output(detail);
 }
 
-function probeOf({ probe }: Finding): Content {
+function probeOf({ probe }: Finding): HtmlContent {
   if (!probe) return undefined;
   return folded(
     "The test that reproduced it",
     facts([
-      ...Object.entries(probe.files).map(([file, text]): Fact => ["File", [placeOf({ file }), output(text)]]),
+      ...Object.entries(probe.files).map(
+        ([file, text]): DefinitionRow => ["File", [placeOf({ file }), output(text)]],
+      ),
       ["Command", code(probe.command.join(" "))],
       ["Failure", probe.failure ? output(probe.failure) : undefined],
     ]),
   );
 }
 
-function originOf(finding: Finding): Content {
+function originOf(finding: Finding): HtmlContent {
   const { passes = [], confidence, cappedFrom } = finding;
   const origin = facts([
     ["Model", finding.model],

@@ -2,11 +2,11 @@ import { groupBy } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
 import { outcomeOf, skippedAlike, timeOf } from "../wording.ts";
-import { type Content, html, type Markup } from "./markup.ts";
-import { folded, iconOf, LOOKS, placeOf, prose, type Section, type Tone } from "./parts.ts";
+import { type HtmlContent, html, type Markup } from "./markup.ts";
+import { folded, type HtmlTone, iconOf, LOOKS, type PageSection, placeOf, prose } from "./parts.ts";
 
 /** A row for each gate that ran, then one for each reason that others did not. */
-export function gatesSection({ gates }: Verdict): Section | undefined {
+export function gatesSection({ gates }: Verdict): PageSection | undefined {
   if (gates.length === 0) return undefined;
   const ran = gates.filter(({ result }) => result !== "SKIP");
   const slowest = Math.max(1, ...ran.map(({ ms, cached }) => (cached ? 0 : ms)));
@@ -29,7 +29,7 @@ export function gatesSection({ gates }: Verdict): Section | undefined {
   };
 }
 
-function rowOf(result: RowResult, gate: string, outcome: Content, time: Content): Markup {
+function rowOf(result: RowResult, gate: string, outcome: HtmlContent, time: HtmlContent): Markup {
   return html`
     <tr class="${LOOKS[result].tone}">
       <td class="result">${iconOf(result)}${result}</td>
@@ -39,7 +39,7 @@ function rowOf(result: RowResult, gate: string, outcome: Content, time: Content)
     </tr>`;
 }
 
-function account(row: GateRow): Content {
+function account(row: GateRow): HtmlContent {
   const { faults = [], gaps = [], tools = [], leftOut = [] } = row;
   const used = tools.flatMap(({ name, version }) => (version ? `${name} ${version}` : []));
   const omitted = leftOut.map(({ file, reason }) => html`<li>${placeOf({ file })} ${reason}</li>`);
@@ -53,7 +53,7 @@ function account(row: GateRow): Content {
   ];
 }
 
-function caveat(tone: Tone, label: string, text: string): Markup {
+function caveat(tone: HtmlTone, label: string, text: string): Markup {
   return html`<p class="caveat ${tone}"><strong>${label}.</strong> ${prose(text)}</p>`;
 }
 

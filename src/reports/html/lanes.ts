@@ -1,27 +1,31 @@
-import type { AdvisoryItem, Lanes, Tier } from "../../core/review/lanes/advice.ts";
+import type { AdviceTier, AdvisoryItem, LaneRecords } from "../../core/review/advisory.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { laneStatus } from "../wording.ts";
+import { advisoryStatus } from "../wording.ts";
 import { html, type Markup } from "./markup.ts";
 import {
   badge,
+  type DefinitionRow,
   entries,
-  type Fact,
   facts,
+  type HtmlTone,
   output,
+  type PageSection,
   placeOf,
   prose,
-  type Section,
-  type Tone,
 } from "./parts.ts";
 
-const LANES: readonly (keyof Lanes)[] = ["prose", "overseer", "shadow"];
-const TONES: Record<Tier, Tone> = { "MUST-ADDRESS": "warn", "SHOULD-CONSIDER": "info", NOTE: "quiet" };
+const LANES: readonly (keyof LaneRecords)[] = ["prose", "overseer", "shadow"];
+const TONES: Record<AdviceTier, HtmlTone> = {
+  "MUST-ADDRESS": "warn",
+  "SHOULD-CONSIDER": "info",
+  NOTE: "quiet",
+};
 
 /** Each lane's status, then its advice. What the shadow lane found is never shown. */
-export function lanesSection({ review }: Verdict): Section {
-  const statuses = LANES.map((lane): Fact => {
+export function lanesSection({ review }: Verdict): PageSection {
+  const statuses = LANES.map((lane): DefinitionRow => {
     const record = review?.lanes?.[lane];
-    return [lane, record ? prose(laneStatus(record)) : "absent. The lanes run only after a review."];
+    return [lane, record ? prose(advisoryStatus(record)) : "absent. The lanes run only after a review."];
   });
   return {
     id: "advice",

@@ -8,13 +8,13 @@ import { blockingFirst } from "../wording.ts";
 export const MOST_LINES = { file: 2000, page: 10_000 };
 const MARGIN = 3;
 
-export interface Row extends NumberedLine {
+export interface ListingRow extends NumberedLine {
   findings: Finding[];
   /** The head's line that it is, or that it stood just before. */
   at: number;
 }
 
-export interface Listing {
+export interface FileListing {
   path: string;
   /** Absent for a file that has findings but is not in the diff. */
   diff?: DiffFile;
@@ -22,13 +22,13 @@ export interface Listing {
   /** Those about the whole file, or about a line that there is no text for. */
   unplaced: Finding[];
   /** Runs of adjacent lines. */
-  passages: Row[][];
+  passages: ListingRow[][];
   /** How many lines did not fit. */
   omitted: number;
 }
 
 /** A listing for each file: first those with findings, the gravest leading, and then the rest of the diff. */
-export function listingsOf(findings: readonly Finding[], diff: readonly DiffFile[]): Listing[] {
+export function listingsOf(findings: readonly Finding[], diff: readonly DiffFile[]): FileListing[] {
   const findingsByPath = groupBy(blockingFirst(findings), ({ file }) => file);
   const diffByPath = new Map(diff.map((file) => [file.path, file]));
   let room = MOST_LINES.page;
@@ -40,7 +40,7 @@ export function listingsOf(findings: readonly Finding[], diff: readonly DiffFile
   });
 }
 
-function listingOf(path: string, diff: DiffFile | undefined, findings: Finding[], room: number): Listing {
+function listingOf(path: string, diff: DiffFile | undefined, findings: Finding[], room: number): FileListing {
   const changed = (diff?.hunks ?? []).flatMap((hunk) => placed(numbered(hunk), hunk.headStart));
   const rows = [...changed, ...excerpted(findings, changed)].sort((a, b) => a.at - b.at);
   const rowByLine = new Map(rows.map((row) => [row.head, row]));
@@ -48,7 +48,7 @@ function listingOf(path: string, diff: DiffFile | undefined, findings: Finding[]
   const isNearFinding = (index: number): boolean =>
     rows.slice(Math.max(0, index - MARGIN), index + MARGIN + 1).some((row) => row.findings.length > 0);
 
-  const passages: Row[][] = [];
+  const passages: ListingRow[][] = [];
   let omitted = 0;
   for (const [index, row] of rows.entries()) {
     const passage = passages.at(-1);
@@ -61,15 +61,15 @@ function listingOf(path: string, diff: DiffFile | undefined, findings: Finding[]
   return { path, diff, findings, unplaced, passages, omitted };
 }
 
-function placed(lines: readonly NumberedLine[], start: number): Row[] {
+function placed(lines: readonly NumberedLine[], start: number): ListingRow[] {
   let next = start;
   return lines.map((line) => ({ ...line, findings: [], at: line.head === undefined ? next : next++ }));
 }
 
 /** The lines around each finding that the diff does not reach. */
-function excerpted(findings: readonly Finding[], changed: readonly Row[]): Row[] {
+function excerpted(findings: readonly Finding[], changed: readonly ListingRow[]): ListingRow[] {
   const inDiff = new Set(changed.map(({ head }) => head));
-  const rows = new Map<number, Row>();
+  const rows = new Map<number, ListingRow>();
   for (const { line, excerpt } of findings) {
     if (!excerpt || inDiff.has(line)) continue;
     for (const [offset, text] of excerpt.lines.entries()) {
@@ -80,6 +80,6 @@ function excerpted(findings: readonly Finding[], changed: readonly Row[]): Row[]
   return [...rows.values()];
 }
 
-function adjoins(previous: Row | undefined, row: Row): boolean {
+function adjoins(previous: ListingRow | undefined, row: ListingRow): boolean {
   return previous !== undefined && row.at <= previous.at + 1;
 }

@@ -29,19 +29,19 @@ class Markup {
 export type { Markup };
 
 /** `false` and `undefined` leave nothing, so that `condition && html` reads well. */
-export type Content = Markup | string | number | false | undefined | readonly Content[];
+export type HtmlContent = Markup | string | number | false | undefined | readonly HtmlContent[];
 
 const unindented = new WeakMap<TemplateStringsArray, string[]>();
 
 /** Safe between tags, and in an attribute that is in quotes and is neither a URL nor a handler. */
-export function html(template: TemplateStringsArray, ...values: Content[]): Markup {
+export function html(template: TemplateStringsArray, ...values: HtmlContent[]): Markup {
   const parts = unindented.get(template) ?? template.map(unindent);
   unindented.set(template, parts);
   return new Markup(parts.map((part, index) => part + sourceOf(values[index])).join(""));
 }
 
 /** Text in which each character that would hide, or reorder its neighbours, stands out. */
-export function revealed(text: string): Content {
+export function revealed(text: string): HtmlContent {
   return spellOut(text)
     .split(SPELLED_OUT)
     .map((part, index) => (index % 2 === 1 ? html`<span class="unseen">${part}</span>` : part));
@@ -51,7 +51,7 @@ function unindent(part: string): string {
   return part.replace(/\n *(<)?/g, (_, tag?: string) => (tag ? "\n<" : " "));
 }
 
-function sourceOf(content: Content): string {
+function sourceOf(content: HtmlContent): string {
   if (content instanceof Markup) return content.toString();
   if (Array.isArray(content)) return content.map(sourceOf).join("");
   if (content === false || content === undefined) return "";

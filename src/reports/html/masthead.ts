@@ -1,5 +1,5 @@
 import { html, type Markup } from "./markup.ts";
-import type { Section } from "./parts.ts";
+import type { PageSection } from "./parts.ts";
 
 /** browser/keys.ts gives each its action. */
 const SHORTCUTS = {
@@ -12,7 +12,7 @@ const SHORTCUTS = {
   "?": "This list",
 };
 
-export function masthead(sections: readonly Section[]): Markup {
+export function masthead(sections: readonly PageSection[]): Markup {
   const links = sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`);
   const keys = Object.entries(SHORTCUTS).map(
     ([key, does]) => html`<dt><kbd>${key}</kbd></dt><dd>${does}</dd>`,

@@ -1,6 +1,6 @@
 import type { Finding } from "../../core/finding.ts";
 import { clip } from "../../core/text.ts";
-import { type Content, html, revealed } from "./markup.ts";
+import { type HtmlContent, html, revealed } from "./markup.ts";
 
 /** How much of the line is kept on each side of the edit. */
 const AROUND = 60;
@@ -12,9 +12,9 @@ interface Span {
 }
 
 /** A line of code, with whatever a surviving mutant replaced marked. */
-export function withMutantsMarked(line: string, findings: readonly Finding[]): Content {
+export function withMutantsMarked(line: string, findings: readonly Finding[]): HtmlContent {
   const spans = findings.flatMap((finding) => spanOf(finding, line) ?? []).sort((a, b) => a.start - b.start);
-  const parts: Content[] = [];
+  const parts: HtmlContent[] = [];
   let done = 0;
   for (const { start, end } of spans) {
     if (end <= done) continue;
@@ -26,14 +26,14 @@ export function withMutantsMarked(line: string, findings: readonly Finding[]): C
 }
 
 /** The code as it was written, above the code as the tests met it. */
-export function mutantOf(finding: Finding, line = ""): Content {
+export function mutantOf(finding: Finding, line = ""): HtmlContent {
   const { original, replacement = "" } = finding;
   if (original === undefined) return undefined;
   const span = spanOf(finding, line);
   const lead = span ? line.slice(0, span.start).trimStart() : "";
   const before = revealed(lead.length > AROUND ? `…${lead.slice(-AROUND)}` : lead);
   const after = revealed(span ? clip(line.slice(span.end), AROUND) : "");
-  const edit = (text: string): Content => revealed(clip(text, LONGEST_EDIT));
+  const edit = (text: string): HtmlContent => revealed(clip(text, LONGEST_EDIT));
   return html`
     <dl class="facts mutant">
       <dt>Original</dt><dd>${before}<del>${edit(original)}</del>${after}</dd>

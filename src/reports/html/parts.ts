@@ -1,24 +1,24 @@
 // The small pieces that several sections are made of.
 import type { Finding } from "../../core/finding.ts";
 import type { RowResult } from "../../core/verdict.ts";
-import { type Level, levelOf, place } from "../wording.ts";
-import { type Content, html, type Markup, revealed } from "./markup.ts";
+import { type AnnotationLevel, levelOf, place } from "../wording.ts";
+import { type HtmlContent, html, type Markup, revealed } from "./markup.ts";
 
-export interface Section {
+export interface PageSection {
   id: string;
   title: string;
   /** A few words beside the title. */
-  aside?: Content;
-  body: Content;
+  aside?: HtmlContent;
+  body: HtmlContent;
 }
 
 /** A class that sets the colour of whatever is inside. */
-export type Tone = "good" | "warn" | "bad" | "info" | "quiet";
+export type HtmlTone = "good" | "warn" | "bad" | "info" | "quiet";
 
-export type Fact = [term: string, value: Content];
+export type DefinitionRow = [term: string, value: HtmlContent];
 
 /** Each result has a shape of its own, as a path on a grid of 16, so that none is told by colour alone. */
-export const LOOKS: Record<RowResult, { tone: Tone; shape: string }> = {
+export const LOOKS: Record<RowResult, { tone: HtmlTone; shape: string }> = {
   PASS: { tone: "good", shape: "M3.5 8.5l3 3 6-7" },
   WARN: { tone: "warn", shape: "M8 3.5v5.5m0 3.4v.1" },
   FAIL: { tone: "bad", shape: "M4 4l8 8m0-8l-8 8" },
@@ -33,13 +33,13 @@ export function iconOf(result: RowResult): Markup {
   return html`<svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d="${LOOKS[result].shape}"/></svg>`;
 }
 
-const TONES: Record<Level, Tone> = { error: "bad", warning: "warn", note: "quiet" };
+const TONES: Record<AnnotationLevel, HtmlTone> = { error: "bad", warning: "warn", note: "quiet" };
 
-export function toneOf(finding: Finding): Tone {
+export function toneOf(finding: Finding): HtmlTone {
   return TONES[levelOf(finding)];
 }
 
-export function sectionOf({ id, title, aside, body }: Section): Markup {
+export function sectionOf({ id, title, aside, body }: PageSection): Markup {
   return html`
     <section id="${id}" aria-labelledby="${id}-title">
       <header><h2 id="${id}-title">${title}</h2>${aside && html`<p>${aside}</p>`}</header>
@@ -48,7 +48,7 @@ export function sectionOf({ id, title, aside, body }: Section): Markup {
 }
 
 /** Sentences, with what they put between backticks set as code. */
-export function prose(text: string): Content {
+export function prose(text: string): HtmlContent {
   return text
     .split(/(?<!`)`([^`\n]+)`(?!`)/)
     .map((part, index) => (index % 2 === 1 ? code(part) : revealed(part)));
@@ -66,7 +66,7 @@ export function placeOf(where: { file: string; line?: number }): Markup {
   return html`<span class="place">${revealed(place(where))}</span>`;
 }
 
-export function badge(tone: Tone, label: string): Markup {
+export function badge(tone: HtmlTone, label: string): Markup {
   return html`<span class="badge ${tone}">${label}</span>`;
 }
 
@@ -75,18 +75,18 @@ export function bullets(texts: readonly string[]): Markup {
 }
 
 /** Those with no value are left out. */
-export function facts(all: readonly Fact[]): Content {
+export function facts(all: readonly DefinitionRow[]): HtmlContent {
   const given = all.filter(([, value]) => value);
   const rows = given.map(([term, value]) => html`<dt>${term}</dt><dd>${value}</dd>`);
   return rows.length > 0 && html`<dl class="facts">${rows}</dl>`;
 }
 
-export function folded(summary: Content, body: Content): Markup {
+export function folded(summary: HtmlContent, body: HtmlContent): Markup {
   return html`<details><summary>${summary}</summary>${body}</details>`;
 }
 
 /** Items that each have a line of labels and some prose. Nothing, where there are none. */
-export function entries(title: string, items: readonly Content[]): Content {
+export function entries(title: string, items: readonly HtmlContent[]): HtmlContent {
   const rows = items.map((item) => html`<li>${item}</li>`);
   return rows.length > 0 && html`<h3>${title}</h3><ul class="entries">${rows}</ul>`;
 }

@@ -1,11 +1,11 @@
 import { groupBy } from "../../core/lists.ts";
 import type { DroppedClaim, PassRecord } from "../../core/review/summary.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { droppedIn, figure, outcomeOf, reviewEffort } from "../wording.ts";
-import { type Content, html, type Markup } from "./markup.ts";
-import { entries, placeOf, prose, type Section } from "./parts.ts";
+import { droppedIn, formatNumber, outcomeOf, reviewEffort } from "../wording.ts";
+import { type HtmlContent, html, type Markup } from "./markup.ts";
+import { entries, type PageSection, placeOf, prose } from "./parts.ts";
 
-export function reviewSection(verdict: Verdict): Section {
+export function reviewSection(verdict: Verdict): PageSection {
   const section = { id: "review", title: "Review" };
   const { review } = verdict;
   if (!review) return { ...section, body: html`<p class="absent">${prose(whyUnreviewed(verdict))}</p>` };
@@ -46,10 +46,10 @@ function cellsOf({ pass, model, lenses, claims, tokens }: PassRecord): Markup {
   const spent = tokens.input + tokens.output;
   return html`
     <td>${pass}</td><td>${model}</td><td class="lenses">${lenses.join(", ")}</td>
-    <td class="number">${claims}</td><td class="number">${spent > 0 ? figure(spent) : "–"}</td>`;
+    <td class="number">${claims}</td><td class="number">${spent > 0 ? formatNumber(spent) : "–"}</td>`;
 }
 
-function claimOf(claim: DroppedClaim): Content {
+function claimOf(claim: DroppedClaim): HtmlContent {
   return html`
     <p class="labels">${placeOf(claim)}</p>
     <p>${prose(claim.issue)}</p>

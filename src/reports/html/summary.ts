@@ -2,9 +2,9 @@ import type { Finding } from "../../core/finding.ts";
 import { clip, count, squeeze } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { headlineOf } from "../headline.ts";
-import { duration, figure } from "../wording.ts";
+import { duration, formatNumber } from "../wording.ts";
 import { anchorOf } from "./finding.ts";
-import { type Content, html, type Markup } from "./markup.ts";
+import { type HtmlContent, html, type Markup } from "./markup.ts";
 import { badge, code, facts, iconOf, LOOKS, placeOf, prose } from "./parts.ts";
 
 const MOST_LEADS = 5;
@@ -42,7 +42,7 @@ function receiptOf({ receipt }: Verdict): string {
   return receipt.reason ? "earned, but not enough" : "earned";
 }
 
-function leads(blocking: readonly Finding[]): Content {
+function leads(blocking: readonly Finding[]): HtmlContent {
   const items = blocking.slice(0, MOST_LEADS).map(
     (finding) => html`
       <li>
@@ -52,6 +52,6 @@ function leads(blocking: readonly Finding[]): Content {
       </li>`,
   );
   const rest = blocking.length - items.length;
-  const more = rest > 0 && html`<li class="more"><a href="#findings">and ${figure(rest)} more</a></li>`;
+  const more = rest > 0 && html`<li class="more"><a href="#findings">and ${formatNumber(rest)} more</a></li>`;
   return items.length > 0 && html`<ol class="leads" aria-label="What blocks">${items}${more}</ol>`;
 }

@@ -2,9 +2,9 @@ import type { Finding } from "../../core/finding.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import type { ListedWaiver } from "../../core/waiver.ts";
 import { html, type Markup } from "./markup.ts";
-import { badge, entries, placeOf, prose, type Section } from "./parts.ts";
+import { badge, entries, type PageSection, placeOf, prose } from "./parts.ts";
 
-export function waiversSection({ waivers = [], waived = [] }: Verdict): Section | undefined {
+export function waiversSection({ waivers = [], waived = [] }: Verdict): PageSection | undefined {
   if (waivers.length + waived.length === 0) return undefined;
   return {
     id: "waivers",

@@ -1,6 +1,6 @@
 // Makes any text inert in GitHub-flavoured Markdown: no markup, HTML, link, image or mention comes of it.
 import { squeeze } from "../../core/text.ts";
-import { harmless, harmlessLines, withoutCommand } from "../harmless.ts";
+import { sanitizeLine, sanitizeLines, withoutCommand } from "../sanitize.ts";
 
 /** What a tool or a model put between backticks, or else one word. */
 const PIECE = /(\(?)`([^`]+)`([.,;:!?)]{0,3})(?!\S)|\S+/g;
@@ -12,7 +12,7 @@ const MARKUP = /[\\*~[\]<>&$]|^#|(?<![a-z\d])_|_(?![a-z\d])/gi;
 
 /** One line, fit for a paragraph, a heading, a list item or a `table`. */
 export function prose(text: string): string {
-  return harmless(squeeze(text))
+  return sanitizeLine(squeeze(text))
     .replace(PIECE, (piece, before, quoted, after) => (quoted ? before + code(quoted) + after : word(piece)))
     .replace(/^[-+=:|]/, "\\$&")
     .replace(/^(\d+)([.)])(?!\S)/, "$1\\$2");
@@ -25,7 +25,7 @@ function word(text: string): string {
 
 /** A code span on one line. Keep a space or a sign between two of them. */
 export function code(text: string): string {
-  const content = harmless(text);
+  const content = sanitizeLine(text);
   if (content.trim() === "") return content;
   const ticks = ticksAround(content, 1);
   const padding = /^[` ]|[` ]$/.test(content) ? " " : "";
@@ -34,7 +34,7 @@ export function code(text: string): string {
 
 /** A fenced block, which must start a line. `language` is not escaped. */
 export function fenced(text: string, language = "text"): string {
-  const content = harmlessLines(text).map(withoutCommand).join("\n");
+  const content = sanitizeLines(text).map(withoutCommand).join("\n");
   const fence = ticksAround(content, 3);
   return `${fence}${language}\n${content}\n${fence}`;
 }

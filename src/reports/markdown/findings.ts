@@ -1,11 +1,11 @@
 import type { Finding } from "../../core/finding.ts";
 import type { Severity } from "../../core/severity.ts";
 import { clip } from "../../core/text.ts";
-import { brokenLine, evidenceLine, place } from "../wording.ts";
+import { evidenceLine, mutatedLine, place } from "../wording.ts";
 import { bullets, joined } from "./blocks.ts";
 import { code, fenced, prose } from "./escape.ts";
 
-const GRADES: { title: string; letter: string; severities: Severity[] }[] = [
+const SEVERITY_GROUPS: { title: string; letter: string; severities: Severity[] }[] = [
   { title: "Critical", letter: "C", severities: ["P0", "P1"] },
   { title: "Warnings", letter: "W", severities: ["P2"] },
   { title: "Suggestions", letter: "S", severities: ["P3"] },
@@ -13,14 +13,14 @@ const GRADES: { title: string; letter: string; severities: Severity[] }[] = [
 
 const LONGEST_CODE_LINE = 400;
 
-export interface Grade {
+export interface SeverityGroup {
   title: string;
   /** Each finding by its number: C1, C2. */
   numbered: [string, Finding][];
 }
 
-export function graded(findings: readonly Finding[]): Grade[] {
-  return GRADES.map(({ title, letter, severities }) => ({
+export function groupBySeverity(findings: readonly Finding[]): SeverityGroup[] {
+  return SEVERITY_GROUPS.map(({ title, letter, severities }) => ({
     title,
     numbered: findings
       .filter(({ severity }) => severities.includes(severity))
@@ -29,7 +29,7 @@ export function graded(findings: readonly Finding[]): Grade[] {
 }
 
 /** A heading, then one block for each finding. */
-export function gradeSection({ title, numbered }: Grade): string[] {
+export function severitySection({ title, numbered }: SeverityGroup): string[] {
   const entries = numbered.map(
     ([number, finding]) => `### ${number}. ${code(place(finding))}\n\n${describeFinding(finding)}`,
   );
@@ -77,7 +77,7 @@ function excerptOf(finding: Finding): string {
   const rows = lines.flatMap((text, index) => {
     const label = String(start + index);
     if (start + index !== finding.line) return row(" ", label, text);
-    return [row(">", label, text), ...brokenLine(finding).map((mutant) => row("~", "", mutant))];
+    return [row(">", label, text), ...mutatedLine(finding).map((mutant) => row("~", "", mutant))];
   });
   return fenced(rows.join("\n"));
 }

@@ -1,15 +1,15 @@
 // The review's sections. They are always there, and say why when they did not run.
 import { groupBy } from "../../core/lists.ts";
-import type { AdvisoryItem, Lanes } from "../../core/review/lanes/advice.ts";
+import type { AdvisoryItem, LaneRecords } from "../../core/review/advisory.ts";
 import type { DroppedClaim, PassRecord } from "../../core/review/summary.ts";
 import { count, squeeze } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { droppedIn, laneStatus, place } from "../wording.ts";
+import { advisoryStatus, droppedIn, place } from "../wording.ts";
 import { bullets, section, tableIfAny } from "./blocks.ts";
 import { code, prose } from "./escape.ts";
-import type { Grade } from "./findings.ts";
+import type { SeverityGroup } from "./findings.ts";
 
-export function reviewSections(verdict: Verdict, grades: readonly Grade[]): string[] {
+export function reviewSections(verdict: Verdict, grades: readonly SeverityGroup[]): string[] {
   const { passes = [], accepted = [], warnings = [] } = verdict.review ?? {};
   const reports = [...groupBy(passes, ({ pass }) => pass)].flatMap(([pass, records]) =>
     passReport(pass, records, grades),
@@ -39,7 +39,11 @@ function whyNot({ gates }: Verdict): string {
 }
 
 /** What a pass said in its own words, before its claims were merged with those of others. */
-function passReport(pass: string, records: readonly PassRecord[], grades: readonly Grade[]): string[] {
+function passReport(
+  pass: string,
+  records: readonly PassRecord[],
+  grades: readonly SeverityGroup[],
+): string[] {
   const cycles = records.map(({ cycle, model, lenses, claims }) => {
     const through = lenses.length > 0 ? `, through ${lenses.join(", ")}` : "";
     return prose(`Cycle ${cycle}: ${count(claims, "claim")} from ${model}${through}.`);
@@ -67,12 +71,12 @@ function claimTable(claims: readonly DroppedClaim[]): string {
   return tableIfAny(["Place", "Claim", "Why"], rows);
 }
 
-function laneSection(title: string, lane: keyof Lanes, verdict: Verdict, whenSilent: string): string[] {
+function laneSection(title: string, lane: keyof LaneRecords, verdict: Verdict, whenSilent: string): string[] {
   const record = verdict.review?.lanes?.[lane];
   const advice = verdict.review?.advisory.filter((item) => item.lane === lane) ?? [];
   return [
     `## ${title}`,
-    `**Status:** ${record ? prose(laneStatus(record)) : `absent. ${whyNot(verdict)}`}`,
+    `**Status:** ${record ? prose(advisoryStatus(record)) : `absent. ${whyNot(verdict)}`}`,
     bullets(advice.map(adviceItem)) || (record?.status === "ran" ? whenSilent : ""),
   ];
 }

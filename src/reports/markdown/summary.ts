@@ -8,7 +8,7 @@ import {
   blockingFirst,
   comparison,
   duration,
-  figure,
+  formatNumber,
   outcomeOf,
   place,
   reviewEffort,
@@ -96,7 +96,7 @@ function briefList(items: readonly string[]): string {
 }
 
 function rest({ length }: readonly unknown[]): string[] {
-  return length > MOST_ROWS ? [`… and ${figure(length - MOST_ROWS)} more in the full report.`] : [];
+  return length > MOST_ROWS ? [`… and ${formatNumber(length - MOST_ROWS)} more in the full report.`] : [];
 }
 
 function short(text: string): string {

@@ -2,7 +2,7 @@ import type { Finding } from "../../core/finding.ts";
 import type { GateName } from "../../core/gates.ts";
 import type { Severity } from "../../core/severity.ts";
 import { clip } from "../../core/text.ts";
-import { harmless } from "../harmless.ts";
+import { sanitizeLine } from "../sanitize.ts";
 import { levelOf } from "../wording.ts";
 import { message, wellFormed } from "./text.ts";
 
@@ -32,7 +32,7 @@ const HELP =
 const SCORES: Record<Severity, number> = { P0: 9.5, P1: 8, P2: 5.5, P3: 2 };
 
 export function ruleIdOf({ rule }: Finding): string {
-  return wellFormed(clip(harmless(rule), LONGEST_NAME));
+  return wellFormed(clip(sanitizeLine(rule), LONGEST_NAME));
 }
 
 /** A rule, as its weightiest finding shows it. */

@@ -1,12 +1,12 @@
 import { clip } from "../../core/text.ts";
-import { harmlessLines } from "../harmless.ts";
+import { sanitizeLines } from "../sanitize.ts";
 
 /** GitHub's limit for a rule's description. It names none for a message. */
 const LONGEST_DESCRIPTION = 1024;
 
 /** A SARIF message in which `{0}` is no placeholder and `[a](b)` no link. */
 export function message(text: string, longest = LONGEST_DESCRIPTION): { text: string } {
-  const plain = harmlessLines(text).join("\n").replaceAll("](", "] (");
+  const plain = sanitizeLines(text).join("\n").replaceAll("](", "] (");
   const escaped = plain.replace(/[{}]/g, "$&$&");
   // A cut must not leave half of a doubled brace.
   return {

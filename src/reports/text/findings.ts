@@ -1,21 +1,21 @@
 import type { Excerpt, Finding } from "../../core/finding.ts";
 import { groupBy } from "../../core/lists.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
-import { harmless, harmlessLines } from "../harmless.ts";
-import { brokenLine, evidenceLine, type Level, levelOf, place } from "../wording.ts";
-import { hanging, paint, type Style, spaced, type Tone } from "./style.ts";
+import { sanitizeLine, sanitizeLines } from "../sanitize.ts";
+import { type AnnotationLevel, evidenceLine, levelOf, mutatedLine, place } from "../wording.ts";
+import { hanging, paint, spaced, type TerminalStyle, type TerminalTone } from "./style.ts";
 
 /** How many findings are shown in full, and how many more get a brief entry. The rest are counted. */
-interface Room {
+interface FindingLimits {
   full: number;
   brief: number;
 }
 
-const ROOM_FOR_BLOCKING: Room = { full: 20, brief: Number.POSITIVE_INFINITY };
-const ROOM_FOR_MINOR: Room = { full: 5, brief: 15 };
-const ROOM_BESIDE_BLOCKING: Room = { full: 2, brief: 5 };
+const ROOM_FOR_BLOCKING: FindingLimits = { full: 20, brief: Number.POSITIVE_INFINITY };
+const ROOM_FOR_MINOR: FindingLimits = { full: 5, brief: 15 };
+const ROOM_BESIDE_BLOCKING: FindingLimits = { full: 2, brief: 5 };
 
-const TONES: Record<Level, Tone> = { error: "red", warning: "yellow", note: "dim" };
+const TONES: Record<AnnotationLevel, TerminalTone> = { error: "red", warning: "yellow", note: "dim" };
 
 const EXAMPLES_OF_A_RULE = 2;
 const LONGEST_REPEATED_ISSUE = 200;
@@ -24,7 +24,7 @@ const LONGEST_DETAIL_LINE = 400;
 const NARROWEST_CODE = 60;
 const INDENT = "     ";
 
-export function findingSections(findings: Finding[], style: Style): string[] {
+export function findingSections(findings: Finding[], style: TerminalStyle): string[] {
   const blocking = findings.filter((finding) => finding.blocking);
   const minor = findings.filter((finding) => !finding.blocking);
   return spaced([
@@ -35,10 +35,10 @@ export function findingSections(findings: Finding[], style: Style): string[] {
 
 /** `file:line`, which terminals and editors turn into a link. */
 export function placeOf(where: { file: string; line: number }): string {
-  return harmless(place(where));
+  return sanitizeLine(place(where));
 }
 
-function section(title: string, findings: Finding[], room: Room, style: Style): string[] {
+function section(title: string, findings: Finding[], room: FindingLimits, style: TerminalStyle): string[] {
   if (findings.length === 0) return [];
   const repeats = repeatsIn(findings);
   const repeated = new Set([...repeats.values()].flat());
@@ -69,19 +69,19 @@ function repeatsIn(findings: Finding[]): Map<Finding, Finding[]> {
   return repeats;
 }
 
-function repeatLines(example: Finding, repeats: Finding[], style: Style): string[] {
+function repeatLines(example: Finding, repeats: Finding[], style: TerminalStyle): string[] {
   if (repeats.length === 0) return [];
   const isOneIssue = repeats.every(({ issue }) => issue === example.issue);
   return [
     ...hanging(style, "  ", `… and ${repeats.length} more of ${example.gate} · ${example.rule}:`),
     ...repeats.map((finding) => {
-      const issue = isOneIssue ? "" : clip(harmless(squeeze(finding.issue)), LONGEST_REPEATED_ISSUE);
+      const issue = isOneIssue ? "" : clip(sanitizeLine(squeeze(finding.issue)), LONGEST_REPEATED_ISSUE);
       return `${heading(finding, style, [finding.id])}  ${issue}`;
     }),
   ];
 }
 
-export function inFull(finding: Finding, style: Style): string[] {
+export function inFull(finding: Finding, style: TerminalStyle): string[] {
   const { evidence, suggestion } = finding;
   return [
     heading(finding, style),
@@ -93,26 +93,30 @@ export function inFull(finding: Finding, style: Style): string[] {
   ];
 }
 
-function inBrief(finding: Finding, style: Style): string[] {
-  const issue = harmless(squeeze(finding.issue));
+function inBrief(finding: Finding, style: TerminalStyle): string[] {
+  const issue = sanitizeLine(squeeze(finding.issue));
   return [
     heading(finding, style),
     INDENT + clip(issue, Math.max(style.width - INDENT.length, NARROWEST_CODE)),
   ];
 }
 
-function heading(finding: Finding, style: Style, names = [finding.gate, finding.rule, finding.id]): string {
+function heading(
+  finding: Finding,
+  style: TerminalStyle,
+  names = [finding.gate, finding.rule, finding.id],
+): string {
   const severity = paint(style, TONES[levelOf(finding)], finding.severity);
   const where = paint(style, "cyan", placeOf(finding));
-  const labels = harmless(names.join(" · "));
+  const labels = sanitizeLine(names.join(" · "));
   return `  ${severity} ${where}  ${paint(style, "dim", labels)}`;
 }
 
-function excerptLines(finding: Finding, excerpt: Excerpt, style: Style): string[] {
+function excerptLines(finding: Finding, excerpt: Excerpt, style: TerminalStyle): string[] {
   const gutter = String(excerpt.start + excerpt.lines.length - 1).length;
   const room = Math.max(style.width - INDENT.length - gutter - " > │ ".length, NARROWEST_CODE);
-  const broken = brokenLine(finding);
-  const lines = dedent([...excerpt.lines, ...broken].map((line) => harmlessLines(line).join("")));
+  const broken = mutatedLine(finding);
+  const lines = dedent([...excerpt.lines, ...broken].map((line) => sanitizeLines(line).join("")));
   const rowOf = (label: string, code: string): string =>
     `${label.padStart(gutter)} │ ${clip(code, room)}`.trimEnd();
   const mutant = lines
@@ -134,14 +138,14 @@ function dedent(lines: string[]): string[] {
 }
 
 /** Long output loses its middle: some tools put the cause first, and others last. */
-function detailLines(detail: string, style: Style): string[] {
-  const lines = harmlessLines(detail.replace(/^[\r\n]+/, "").trimEnd());
+function detailLines(detail: string, style: TerminalStyle): string[] {
+  const lines = sanitizeLines(detail.replace(/^[\r\n]+/, "").trimEnd());
   const extra = lines.length - MOST_DETAIL_LINES;
   if (extra > 1) lines.splice(MOST_DETAIL_LINES / 2, extra, `… ${count(extra, "more line")} in --json`);
   return lines.map((line) => `${INDENT}${paint(style, "dim", "┆")} ${clip(line, LONGEST_DETAIL_LINE)}`);
 }
 
-function tally(findings: Finding[], style: Style): string[] {
+function tally(findings: Finding[], style: TerminalStyle): string[] {
   if (findings.length === 0) return [];
   const rules = [...groupBy(findings, ({ rule }) => rule)]
     .sort(([, a], [, b]) => b.length - a.length)

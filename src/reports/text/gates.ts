@@ -1,6 +1,6 @@
 import type { GateRow } from "../../core/verdict.ts";
 import { outcomeOf, skippedAlike, timeOf } from "../wording.ts";
-import { hanging, MARKS, paint, type Style } from "./style.ts";
+import { hanging, MARKS, paint, type TerminalStyle } from "./style.ts";
 
 /** The widths of the table's columns. */
 interface Columns {
@@ -12,7 +12,7 @@ interface Columns {
 const isFolded = (alike: GateRow[]): boolean => alike.length >= 3;
 
 /** A line for each gate. Gates that had nothing to do come last, dimmed, and share a line if many share a reason. */
-export function gateTable(rows: GateRow[], style: Style): string[] {
+export function gateTable(rows: GateRow[], style: TerminalStyle): string[] {
   const columns = {
     gate: Math.max(...rows.map((row) => row.gate.length)),
     result: Math.max(...rows.map((row) => row.result.length)),
@@ -32,12 +32,12 @@ export function gateTable(rows: GateRow[], style: Style): string[] {
   ];
 }
 
-function folded(rows: GateRow[], reason: string, style: Style): string[] {
+function folded(rows: GateRow[], reason: string, style: TerminalStyle): string[] {
   const names = rows.map((row) => row.gate).join(", ");
   return hanging(style, `  ${MARKS.SKIP.symbol} `, `${names}  SKIP  ${reason}`);
 }
 
-function gateLines(row: GateRow, columns: Columns, style: Style): string[] {
+function gateLines(row: GateRow, columns: Columns, style: TerminalStyle): string[] {
   const { symbol, tone } = MARKS[row.result];
   const gate = row.gate.padEnd(columns.gate);
   const result = row.result.padEnd(columns.result);

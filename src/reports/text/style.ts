@@ -1,7 +1,7 @@
 import type { RowResult } from "../../core/verdict.ts";
-import { harmlessLines } from "../harmless.ts";
+import { sanitizeLines } from "../sanitize.ts";
 
-export interface Style {
+export interface TerminalStyle {
   colour: boolean;
   /** In columns. Prose is wrapped to it. */
   width: number;
@@ -16,9 +16,9 @@ const TONES = {
   yellow: [33, 39],
   cyan: [36, 39],
 } as const;
-export type Tone = keyof typeof TONES;
+export type TerminalTone = keyof typeof TONES;
 
-export const MARKS: Record<RowResult, { symbol: string; tone: Tone }> = {
+export const MARKS: Record<RowResult, { symbol: string; tone: TerminalTone }> = {
   PASS: { symbol: "✓", tone: "green" },
   WARN: { symbol: "!", tone: "yellow" },
   FAIL: { symbol: "✗", tone: "red" },
@@ -31,7 +31,7 @@ export const MARKS: Record<RowResult, { symbol: string; tone: Tone }> = {
 
 const NARROWEST_COLUMN = 20;
 
-export function paint(style: Style, tone: Tone, text: string): string {
+export function paint(style: TerminalStyle, tone: TerminalTone, text: string): string {
   if (!style.colour || text === "") return text;
   const [on, off] = TONES[tone];
   return `\x1b[${on}m${text}\x1b[${off}m`;
@@ -39,7 +39,7 @@ export function paint(style: Style, tone: Tone, text: string): string {
 
 /** Harmless lines of prose. A word is never split, so that a path or a URL can still be copied. */
 function wrap(text: string, width: number): string[] {
-  return harmlessLines(text.trim()).flatMap((line) => wrapLine(line, Math.max(width, NARROWEST_COLUMN)));
+  return sanitizeLines(text.trim()).flatMap((line) => wrapLine(line, Math.max(width, NARROWEST_COLUMN)));
 }
 
 function wrapLine(line: string, width: number): string[] {
@@ -57,7 +57,7 @@ function wrapLine(line: string, width: number): string[] {
 }
 
 /** Prose after `lead`, with its later lines indented to match. `painted` is the lead in colour, whose codes take no room. */
-export function hanging(style: Style, lead: string, text: string, painted = lead): string[] {
+export function hanging(style: TerminalStyle, lead: string, text: string, painted = lead): string[] {
   const indent = " ".repeat(lead.length);
   return wrap(text, style.width - lead.length).map((line, index) => (index === 0 ? painted : indent) + line);
 }

@@ -1,8 +1,13 @@
 import { expect, test } from "vitest";
-import { blocksAt, cap, normalise, severityNamed } from "../../../src/core/review/claim.ts";
+import {
+  blocksAt,
+  capLatentSeverity,
+  normaliseClaim,
+  severityNamed,
+} from "../../../src/core/review/claim.ts";
 import { claim, rawClaim } from "./support.js";
 
-const read = (fields) => normalise(rawClaim(fields), "quick");
+const read = (fields) => normaliseClaim(rawClaim(fields), "quick");
 
 test.each([
   ["P0", ["P0", "Critical", "blocker"]],
@@ -56,7 +61,7 @@ test("each thing that has to be guessed gets a warning", () => {
 
 test("a latent claim is capped at P3, and no other is marked", () => {
   const latent = (severity) => claim({ severity, reachability: "latent" });
-  expect([latent("P0"), latent("P3"), claim()].map(cap)).toEqual([
+  expect([latent("P0"), latent("P3"), claim()].map(capLatentSeverity)).toEqual([
     { ...latent("P3"), cappedFrom: "P0" },
     latent("P3"),
     claim(),

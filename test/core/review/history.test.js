@@ -1,8 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { GATE_NAMES } from "../../../src/core/gates.ts";
-import { afterReview, lift, NO_HALT } from "../../../src/core/review/halt.ts";
-import { afterSetback, footingOf, isSetback, withReview } from "../../../src/core/review/rounds.ts";
-import { identityOf, standingOf } from "../../../src/core/review/tracking.ts";
+import {
+  resetsCleanCycles,
+  roundStartOf,
+  withoutCleanCycles,
+  withReview,
+} from "../../../src/core/review/rounds.ts";
+import { claimIdentity, trackedStatusOf } from "../../../src/core/review/tracking.ts";
+import { haltAfterReview, liftHalt, NO_HALT } from "../../../src/state/halt.ts";
 import { claim } from "./support.js";
 
 describe("rounds", () => {
@@ -11,7 +16,7 @@ describe("rounds", () => {
     ...{ found: ["a"], outcome: "minor", cleanCycles: 2, ...fields },
   });
   const footing = (history, edits, code = "new") =>
-    footingOf(
+    roundStartOf(
       { code, depth: "strict", files: { ...past().files, ...edits } },
       history,
       (path) => path === "test",
@@ -22,7 +27,7 @@ describe("rounds", () => {
     ["the finding's file and a test", [past()], { a: "2", test: "1" }, 2, 2, ["a"]],
     ["a new file too", [past()], { a: "2", b: "1" }, 1, 0, []],
     ["the file of a P1", [past({ outcome: "major" })], { a: "2" }, 2, 0, ["a"]],
-    ["the finding's file, after tests failed", afterSetback([past()]), { a: "2" }, 2, 0, ["a"]],
+    ["the finding's file, after tests failed", withoutCleanCycles([past()]), { a: "2" }, 2, 0, ["a"]],
     ["code that had passed", [past({ outcome: "clean" })], { a: "2" }, 1, 0, []],
     ["code that passed in round 2", [past({ outcome: "clean", round: 2 })], { a: "2" }, 3, 0, ["a"]],
     [
@@ -49,15 +54,15 @@ describe("rounds", () => {
   });
 
   test("a failure of a gate that runs the code costs the latest review its cycles", () => {
-    expect(GATE_NAMES.filter(isSetback)).toEqual(["tests", "mutation", "e2e", "smoke"]);
+    expect(GATE_NAMES.filter(resetsCleanCycles)).toEqual(["tests", "mutation", "e2e", "smoke"]);
     const kept = past({ keptCycles: 1 });
-    expect(afterSetback([kept, kept])).toEqual([past({ cleanCycles: 0 }), kept]);
+    expect(withoutCleanCycles([kept, kept])).toEqual([past({ cleanCycles: 0 }), kept]);
   });
 });
 
 describe("halting", () => {
   const after = (reviews, from = NO_HALT) =>
-    reviews.split(", ").reduce((halt, review) => afterReview(halt, ...review.split(" ")), from);
+    reviews.split(", ").reduce((halt, review) => haltAfterReview(halt, ...review.split(" ")), from);
 
   test.each([
     ["a major, b minor", false],
@@ -76,8 +81,8 @@ describe("halting", () => {
   });
 
   test("lifting starts the count again, and every lift stays on record", () => {
-    const first = lift(after("a major, b major, c major"), "Redesigned.", "Monday");
-    expect(lift(after("d major, e clean", first), "Split.", "Friday")).toEqual({
+    const first = liftHalt(after("a major, b major, c major"), "Redesigned.", "Monday");
+    expect(liftHalt(after("d major, e clean", first), "Split.", "Friday")).toEqual({
       version: 1,
       blocked: [],
       lifted: [
@@ -102,7 +107,7 @@ describe("a claim that has blocked", () => {
     ["is checked again when the neighbour that fixed it changes", "A2", "A3", "recheck"],
   ])("%s", (_, fixedIn, here, standing) => {
     const tracked = { standsIn: [at("A1"), at("B1")], fixed: fixedIn && { vicinity: at(fixedIn) } };
-    expect(standingOf(tracked, at(here))).toBe(standing);
+    expect(trackedStatusOf(tracked, at(here))).toBe(standing);
   });
 
   test("is known by its pass, file, code and words, wherever it moves", () => {
@@ -113,7 +118,7 @@ describe("a claim that has blocked", () => {
       { quote: "b" },
       { issue: "b" },
     ];
-    const isSame = (fields) => identityOf(claim(fields)) === identityOf(claim());
+    const isSame = (fields) => claimIdentity(claim(fields)) === claimIdentity(claim());
     expect(edits.map(isSame)).toEqual([true, false, false, false, false]);
   });
 });

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ruled } from "../../../src/core/review/blocking.ts";
-import { cap } from "../../../src/core/review/claim.ts";
+import { capLatentSeverity } from "../../../src/core/review/claim.ts";
 import { advance, scheduleOf, startOf } from "../../../src/core/review/cycles.ts";
-import { merge } from "../../../src/core/review/merge.ts";
+import { markBlocking } from "../../../src/gates/review/rules/blocking.ts";
+import { mergeClaims } from "../../../src/gates/review/rules/merge-claims.ts";
 import { claim } from "./support.js";
 
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 5, numRuns: 100 });
@@ -26,21 +26,21 @@ const claims = fc.array(
       reachability: fc.constantFrom("live", "latent"),
       evidence: fc.constantFrom(evidence, undefined),
     })
-    .map((fields) => cap(claim(fields))),
+    .map((fields) => capLatentSeverity(claim(fields))),
   { maxLength: 40, size: "max" },
 );
 
 test("merging keeps every claim, and their order never matters", () => {
   holds(claims, bars, (all, bar) => {
-    const findings = merge(ruled(all, bar));
+    const findings = mergeClaims(markBlocking(all, bar));
     expect(findings.flatMap((finding) => finding.claims)).toHaveLength(all.length);
-    expect(merge(ruled(all.toReversed(), bar))).toEqual(findings);
+    expect(mergeClaims(markBlocking(all.toReversed(), bar))).toEqual(findings);
   });
 });
 
 test("a latent or unverified claim never blocks, nor makes another block", () => {
   holds(claims, bars, (all, bar) => {
-    const binding = (some) => ruled(some, bar).filter((one) => one.binding);
+    const binding = (some) => markBlocking(some, bar).filter((one) => one.binding);
     expect(binding(all)).toEqual(binding(all.filter((one) => one.reachability === "live" && one.evidence)));
   });
 });

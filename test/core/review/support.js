@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { normalise } from "../../../src/core/review/claim.ts";
+import { normaliseClaim } from "../../../src/core/review/claim.ts";
 import { linesOf } from "../../../src/core/text.ts";
 
 export const rawClaim = (fields = {}) => ({
@@ -13,7 +13,7 @@ export const rawClaim = (fields = {}) => ({
   ...fields,
 });
 
-export const claim = (fields = {}) => ({ ...normalise(rawClaim(), "quick").claim, ...fields });
+export const claim = (fields = {}) => ({ ...normaliseClaim(rawClaim(), "quick").claim, ...fields });
 
 /** A ChangedFile from its two texts; undefined stands for no file. */
 export function changedFile(path, before, after) {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { maskAll, maskChange, maskKnowing, maskSecrets } from "../../../src/core/secrets/mask.ts";
+import { maskAll, maskChange, maskerFor, maskSecrets } from "../../../src/core/secrets/mask.ts";
 import { changedFile } from "../review/support.js";
 import { keyLines, noise, password, pem, token } from "./support.js";
 
 test("a known secret is masked without its name, and when cut short", () => {
-  const mask = maskKnowing([`password = "${password}"`, token, pem]);
+  const mask = maskerFor([`password = "${password}"`, token, pem]);
   expect(mask(`got ${password}, ${token.slice(0, 30)}... and ${keyLines[1]}`)).toBe(
     "got [masked], [masked]... and [masked]",
   );
@@ -33,7 +33,7 @@ test("a model sees neither version of a secret, in any file or in the intent", (
   expect(maskChange(changeWith(password, other))).toEqual(changeWith("[masked]", "[masked]"));
 });
 
-const knowing = (...passwords) => maskKnowing(passwords.map((value) => `postgres://app:${value}@db.shop.io`));
+const knowing = (...passwords) => maskerFor(passwords.map((value) => `postgres://app:${value}@db.shop.io`));
 
 test("a known password is masked from eight characters, unless it is a plain word", () => {
   expect(knowing("hunter22", "hunter2", "sunshine")("hunter22 sunshine hunter2")).toBe(
@@ -42,7 +42,7 @@ test("a known password is masked from eight characters, unless it is a plain wor
 });
 
 test("the opening of a known secret gives it away from twenty characters", () => {
-  const mask = maskKnowing([token]);
+  const mask = maskerFor([token]);
   expect([mask(token.slice(0, 19)), mask(token.slice(0, 20))]).toEqual([token.slice(0, 19), "[masked]"]);
 });
 

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { explain, oddCharacters } from "../../../src/core/unicode/find.ts";
+import { explainCharacter, findNonAscii } from "../../../src/core/unicode/find.ts";
 
 const tags = (text) =>
   [...text].map((letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join("");
 const rulesOf = (text) =>
-  [...new Set([...oddCharacters(text)].map(({ rule }) => rule))].filter((rule) => rule !== "non-ascii");
+  [...new Set([...findNonAscii(text)].map(({ rule }) => rule))].filter((rule) => rule !== "non-ascii");
 
 test.each([
   ["an override", "user\u202e admin", ["direction"]],
@@ -30,7 +30,7 @@ test.each([
 });
 
 test("a character is placed by its line and its offset in the text, and a look-alike by its word", () => {
-  expect([...oddCharacters("\u00e9\nok\nlet p\u0430ss")]).toEqual([
+  expect([...findNonAscii("\u00e9\nok\nlet p\u0430ss")]).toEqual([
     { rule: "non-ascii", character: "\u00e9", line: 1, offset: 0 },
     { rule: "look-alike", character: "\u0430", line: 3, offset: 9 },
     { rule: "non-ascii", character: "\u0430", line: 3, offset: 10 },
@@ -45,7 +45,7 @@ test.each([
   ["\u2014", /^U\+2014 EM DASH is typographic/, /ASCII counterpart/],
   ["\u00e9", /^U\+00E9 "\u00e9" is not ASCII/, /Use ASCII/],
 ])("case %#: a finding names the character, its harm and the remedy", (text, issue, suggestion) => {
-  expect(explain(oddCharacters(text).next().value)).toEqual({
+  expect(explainCharacter(findNonAscii(text).next().value)).toEqual({
     issue: expect.stringMatching(issue),
     suggestion: expect.stringMatching(suggestion),
   });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { oddCharacters } from "../../../src/core/unicode/find.ts";
-import { nameOf } from "../../../src/core/unicode/names.ts";
+import { findNonAscii } from "../../../src/core/unicode/find.ts";
+import { characterName } from "../../../src/core/unicode/names.ts";
 
 test.each([
   'U+FDFF "\ufdff"',
@@ -16,16 +16,16 @@ test.each([
   "U+E01EF VARIATION SELECTOR-256",
   "U+E01F0 (not printable)",
 ])("names %s", (name) => {
-  expect(nameOf(String.fromCodePoint(Number.parseInt(name.slice(2), 16)))).toBe(name);
+  expect(characterName(String.fromCodePoint(Number.parseInt(name.slice(2), 16)))).toBe(name);
 });
 
 test("a character that passes for another is named, since showing it would explain nothing", () => {
   const range = (first, last) =>
     Array.from({ length: last - first }, (_, n) => String.fromCodePoint(first + n));
   const words = [...range(0xa0, 0x590), ...range(0x2000, 0x2220)].map((character) => `a${character}a`);
-  const names = [...oddCharacters(words.join("\n"))]
+  const names = [...findNonAscii(words.join("\n"))]
     .filter(({ rule }) => ["look-alike", "typographic", "direction"].includes(rule))
-    .map(({ character }) => nameOf(character));
+    .map(({ character }) => characterName(character));
   expect(names.length).toBeGreaterThan(90);
   expect(names.filter((name) => !/^U\+\w+ [A-Z][A-Z\d -]+$/.test(name))).toEqual([]);
 });

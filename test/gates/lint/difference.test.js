@@ -1,6 +1,6 @@
 import { diffLines } from "diff";
 import { expect, test } from "vitest";
-import { introduced } from "../../../src/gates/lint/difference.ts";
+import { newDiagnostics } from "../../../src/gates/lint/difference.ts";
 
 function changed(path, before, after) {
   const hunks = [];
@@ -46,12 +46,12 @@ test.each([
   ["reports one though another was fixed", { a: ["bad(x)|p|q", "p|q|bad(other)"] }, ["a:3"]],
 ])("the comparison %s", (_, versions, expected) => {
   const files = Object.entries(versions).map(([path, texts]) => changed(path, ...texts.map(lines)));
-  const fresh = introduced(lint(files, "before"), lint(files, "after"), files);
+  const fresh = newDiagnostics(lint(files, "before"), lint(files, "after"), files);
   expect(fresh.map(({ file, line }) => `${file}:${line}`)).toEqual(expected);
 });
 
 test("a reworded message at the same spot is old, but one at another column is new", () => {
   const at = (column, message) => ({ file: "a", line: 1, column, rule: "r", message });
-  expect(introduced([at(5, "lacks x in {a}")], [at(5, "lacks x in {a, b}")], [])).toEqual([]);
-  expect(introduced([at(8, "os is unused")], [at(12, "sys is unused")], [])).toHaveLength(1);
+  expect(newDiagnostics([at(5, "lacks x in {a}")], [at(5, "lacks x in {a, b}")], [])).toEqual([]);
+  expect(newDiagnostics([at(8, "os is unused")], [at(12, "sys is unused")], [])).toHaveLength(1);
 });

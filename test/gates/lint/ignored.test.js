@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { listUnder } from "../../../src/tools/linters/sections.ts";
+import { listUnder } from "../../../src/projects/sections.ts";
 import { linted } from "../../support/linters.js";
 import { project } from "../../support/project.js";
 import { testWith } from "../../support/tools.js";

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { withoutCheckers } from "../../../src/gates/mutation/checkers.ts";
-import { Killers } from "../../../src/gates/mutation/general/killers.ts";
-import { failsToCompile, isGreen } from "../../../src/gates/mutation/general/outcome.ts";
+import { Killers } from "../../../src/gates/mutation/strategies/edit/killers.ts";
+import { failsToCompile, isGreen } from "../../../src/gates/mutation/strategies/edit/outcome.ts";
 import { decodeText, encodeLike } from "../../../src/platform/encoding.ts";
 import { openStore } from "../../../src/platform/store.ts";
-import { planRun } from "../../../src/tools/suites/plan.ts";
+import { planRun } from "../../../src/testing/suites/rewrite-script.ts";
 import { tempDir } from "../../support/project.js";
 
 test("linters leave a test script, and builds stay", () => {

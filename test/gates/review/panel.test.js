@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { batchesOf, inOrderOf } from "../../../src/core/review/batches.ts";
 import { parseLens } from "../../../src/gates/review/lenses.ts";
-import { materialFor } from "../../../src/gates/review/material.ts";
-import { panelFor } from "../../../src/gates/review/panel.ts";
+import { gatherMaterial } from "../../../src/gates/review/material.ts";
+import { selectLenses } from "../../../src/gates/review/panel.ts";
 import { reviewPrompt } from "../../../src/gates/review/prompts.ts";
+import { batchesOf, orderForCycle } from "../../../src/gates/review/rules/batches.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
 import { Tree } from "../../../src/platform/git/tree.ts";
 import { changedFile } from "../../core/review/support.js";
@@ -21,7 +21,7 @@ async function contextOf(files) {
 }
 
 const materialOf = (files, context) =>
-  materialFor(batchesOf(files)[0], {
+  gatherMaterial(batchesOf(files)[0], {
     change: { intent: "", files },
     context: { ...context, waivers: [] },
     warnings: new Set(),
@@ -29,7 +29,7 @@ const materialOf = (files, context) =>
 
 test("the profile and the files decide the passes", async () => {
   const context = await contextOf({ "a.js": "" });
-  const passes = async (path, options) => names((await panelFor([added(path)], options, context)).passes);
+  const passes = async (path, options) => names((await selectLenses([added(path)], options, context)).passes);
   const deep = ["quick", "complexity", "data-structures", "paradigm", "efficiency"];
   expect(await passes("a.js", standard)).toEqual(["structure", "design", "adversarial"]);
   expect(await passes("a.js", { profile: "quick", deep: true })).toEqual(deep);
@@ -42,7 +42,7 @@ test("a project's lenses and skills join the panel, and advisory ones stay out o
     ".forge/skills/review/logs/SKILL.md":
       "---\nname: logs\nallowed-tools: Read\nshadow: true\n---\nNo names.\n",
   });
-  const { passes, prose, shadow } = await panelFor([added("a.js")], standard, context);
+  const { passes, prose, shadow } = await selectLenses([added("a.js")], standard, context);
   expect(names(passes[1].lenses)).toContain("money");
   expect([names(prose), names(shadow)]).toEqual([["prose"], ["change-scope", "doc-completeness", "logs"]]);
   expect(
@@ -59,7 +59,7 @@ test.each([
 });
 
 test("each of three cycles reads the files in another order", () => {
-  expect([1, 2, 3].map((cycle) => inOrderOf(cycle, [..."abc"]).join(""))).toEqual(["abc", "cba", "bca"]);
+  expect([1, 2, 3].map((cycle) => orderForCycle(cycle, [..."abc"]).join(""))).toEqual(["abc", "cba", "bca"]);
 });
 
 test("callers, callees and tests are listed by place, and not pasted", async () => {
@@ -79,7 +79,7 @@ test("the three passes share 70% of their prompts, on 200 short lines that trigg
   const context = await contextOf({ "a.js": "" });
   const files = [added("migrations/auth.py", `import json\n${"x = 1\n".repeat(199)}`)];
   const material = await materialOf(files, context);
-  const { passes } = await panelFor(files, standard, context);
+  const { passes } = await selectLenses(files, standard, context);
   const prompts = passes.map(({ lenses }) => reviewPrompt(material, lenses, []));
   const shared = prompts[0].split("").findIndex((unit, at) => prompts.some((prompt) => prompt[at] !== unit));
   for (const prompt of prompts) expect(shared / prompt.length).toBeGreaterThanOrEqual(0.7);

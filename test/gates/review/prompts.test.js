@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { builtInLenses, isTriggered, parseLens } from "../../../src/gates/review/lenses.ts";
+import { isTriggered, loadBuiltInLenses, parseLens } from "../../../src/gates/review/lenses.ts";
 import { fenced, reviewPrompt } from "../../../src/gates/review/prompts.ts";
 
 test("text that holds the fence it would have had stays inside the one it gets", () => {
@@ -24,7 +24,7 @@ test.each([
   ["src/setup.js", 'db.run("ALTER TABLE orders DROP note")', true],
   ["src/fee.js", "return 0;", false],
 ])("the migrations lens on %s: %s", async (path, text, expected) => {
-  const lens = (await builtInLenses()).find(({ name }) => name === "migrations");
+  const lens = (await loadBuiltInLenses()).find(({ name }) => name === "migrations");
   expect(isTriggered(lens, [{ path, text }])).toBe(expected);
 });
 

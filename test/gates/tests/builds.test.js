@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { lease } from "../../platform/workspace/lease.js";
 import { linted } from "../../support/linters.js";
 import { project } from "../../support/project.js";
+import { lease } from "../../workspace/lease.js";
 import { ADD, BROKEN_ADD, check, manifest } from "./support.js";
 
 const SOURCE = "packages/core/src/index.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { groupByCause } from "../../../src/gates/tests/grouping.ts";
-import { readTap } from "../../../src/tools/runners/formats/tap.ts";
+import { readTap } from "../../../src/testing/runners/formats/tap.ts";
 import { project } from "../../support/project.js";
 import { BROKEN_ADD, calculator, check, manifest } from "./support.js";
 

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { haltFile, unblock } from "../../../src/gates/review/state.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
+import { haltFile, unblock } from "../../../src/state/review-history.ts";
 import { Project, project, tempDir } from "../../support/project.js";
 import { denial } from "./support.js";
 

@@ -1,10 +1,10 @@
-import { answer } from "../../../src/hooks/agents/answer.ts";
 import { hostNamed } from "../../../src/hooks/agents/hosts/index.ts";
+import { respondToEvent } from "../../../src/hooks/agents/respond.ts";
 
 export const STUB = 'export function refund() {\n  throw new Error("not implemented");\n}\n';
 
 export function send(host, event, deadlineMs) {
-  return answer(hostNamed(host), { text: JSON.stringify(event), document: event }, deadlineMs);
+  return respondToEvent(hostNamed(host), { text: JSON.stringify(event), document: event }, deadlineMs);
 }
 
 export function toolEvent(cwd, tool_name, tool_input, hook_event_name = "PreToolUse") {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DEFAULT_CONFIG, withSettings } from "../../../src/config/config.ts";
-import { keptOf, objectionsTo, withoutVerdicts } from "../../../src/hooks/git/message.ts";
+import { cleanedMessage, messageProblems, withoutVerdicts } from "../../../src/hooks/git/message.ts";
 
 const forbid = { commit: { attribution: "forbid" } };
 const require = { commit: { attribution: "require" } };
@@ -15,7 +15,7 @@ test.each([
   [by("Cursor Agent <cursoragent@cursor.com>"), forbid, /forbids/],
   [by("Claude Martin <claude@example.com>"), require, /requires/],
 ])("%j is refused under %j", (message, settings, reason) => {
-  expect(objectionsTo(message, withSettings(DEFAULT_CONFIG, settings))).toEqual([
+  expect(messageProblems(message, withSettings(DEFAULT_CONFIG, settings))).toEqual([
     expect.stringMatching(reason),
   ]);
 });
@@ -29,12 +29,12 @@ test.each([
   ["Add sums\n\nAssisted-by: none", require],
   ["Merge branch 'sums'", require],
 ])("%j passes under %j", (message, settings) => {
-  expect(objectionsTo(message, withSettings(DEFAULT_CONFIG, settings))).toEqual([]);
+  expect(messageProblems(message, withSettings(DEFAULT_CONFIG, settings))).toEqual([]);
 });
 
 test("comments and the diff below the scissors are no part of a message", () => {
   const diff = `# ${"-".repeat(24)} >8 ${"-".repeat(24)}\n QC-Verdict: in a file\n`;
   const text = withoutVerdicts(`Sum\r\n\r\n    qc-verdict: PASS\r\n# Note\n${diff}`);
   expect(text).toBe(`Sum\r\n\r\n# Note\n${diff}`);
-  expect(keptOf(text, "#").trim()).toBe("Sum");
+  expect(cleanedMessage(text, "#").trim()).toBe("Sum");
 });

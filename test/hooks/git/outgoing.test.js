@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { outgoing, parseUpdates } from "../../../src/hooks/git/outgoing.ts";
+import { findOutgoingCommits, parseUpdates } from "../../../src/hooks/git/outgoing.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
 import { project } from "../../support/project.js";
 import { sneak, withRemote } from "./support.js";
@@ -33,7 +33,7 @@ test.each([
   ["a pushed topic going to the default branch", "trunk", "pushed", "root", []],
   ["a new history", "none", "orphan", undefined, ["orphan"]],
 ])("%s is judged from the nearest accepted commit", async (_, remote, tip, base, unseen) => {
-  const found = await outgoing(
+  const found = await findOutgoingCommits(
     await Repository.open(repo.root),
     "origin",
     { remote: ids[remote] },

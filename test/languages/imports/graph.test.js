@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { importGraphOf } from "../../../src/languages/imports/index.ts";
+import { loadImportGraph } from "../../../src/languages/imports/index.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
 import { Tree } from "../../../src/platform/git/tree.ts";
 import { openStore } from "../../../src/platform/store.ts";
@@ -49,7 +49,7 @@ beforeAll(async () => {
   const repository = await Repository.open(repo.root);
   const cache = openStore(repo.path(".git/store"), "");
   open = () =>
-    importGraphOf(new Tree(repository, repo.git("rev-parse", "HEAD^{tree}")), { repository, cache });
+    loadImportGraph(new Tree(repository, repo.git("rev-parse", "HEAD^{tree}")), { repository, cache });
   graph = await open();
 });
 

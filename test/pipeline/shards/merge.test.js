@@ -1,17 +1,17 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
-import { toFindings } from "../../../src/core/identify.ts";
-import { Campaign } from "../../../src/core/mutation/campaign.ts";
+import { toFindings } from "../../../src/core/fingerprint.ts";
 import { emptyShare, NONE_COMPILED } from "../../../src/core/mutation/tally.ts";
 import { isBlocking, sortFindings, statusOf } from "../../../src/core/policy.ts";
 import { parseShard, shareOf } from "../../../src/core/shard.ts";
-import { listWaivers, sift } from "../../../src/core/waiver.ts";
-import { describe as resultOf } from "../../../src/gates/mutation/findings.ts";
+import { applyWaivers, listWaivers } from "../../../src/core/waiver.ts";
+import { describeResults as resultOf } from "../../../src/gates/mutation/findings.ts";
+import { MutantQueue } from "../../../src/gates/mutation/mutant-queue.ts";
 import { rowOf } from "../../../src/pipeline/outcome.ts";
 import { plan } from "../../../src/pipeline/plan.ts";
 import { mergeShards } from "../../../src/pipeline/shards/merge.ts";
-import { asShard } from "../../../src/pipeline/shards/part.ts";
+import { asShard } from "../../../src/pipeline/shards/shard-verdict.ts";
 
 const TEXT = "a b\n".repeat(8);
 const TEXTS = new Map(["x.js", "y.js"].map((file) => [file, TEXT]));
@@ -41,9 +41,9 @@ function mutate({ mutants, exhaustive = false }, share) {
     const start = (mutant.line - 1) * 4 + column;
     return { ...mutant, id: index + 1, file, start, original: "a", replacement, missingTest: "Test it." };
   });
-  const own = shareOf(new Campaign(all, true).lines, (line) => line.length, share).flat();
+  const own = shareOf(new MutantQueue(all, true).lines, (line) => line.length, share).flat();
   if (own.length === 0) return emptyShare();
-  const campaign = new Campaign(own, exhaustive);
+  const campaign = new MutantQueue(own, exhaustive);
   for (const mutant of own) campaign.record(mutant, { kind: mutant.fate });
   const result = resultOf(campaign, TEXTS);
   return { ...result, gaps: result.mutants.total === 0 ? [NONE_COMPILED] : [] };
@@ -63,7 +63,7 @@ function judged(world, shard, { results = {}, ...options } = {}) {
       linesOf: () => TEXT.split("\n"),
       isBlocking: (observation) => isBlocking(observation, mode, profile),
     });
-    const { findings, waived } = sift(identified, waivers);
+    const { findings, waived } = applyWaivers(identified, waivers);
     return { step, result, findings, waived, row: rowOf(gate, result, findings, 1) };
   });
   const rows = executed.map(({ row }) => row);

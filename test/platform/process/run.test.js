@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { Family } from "../../../src/platform/process/family.ts";
+import { psTable } from "../../../src/platform/process/process-table.ts";
+import { ProcessTree } from "../../../src/platform/process/process-tree.ts";
 import { describeEnd, run } from "../../../src/platform/process/run.ts";
-import { psTable } from "../../../src/platform/process/table.ts";
 import { eventually, isRunning, pidsIn, startModule } from "../../support/processes.js";
 import { tempDir } from "../../support/project.js";
 
@@ -97,7 +97,7 @@ test("without /proc, ps finds the descendants and their memory", async () => {
   const cwd = tempDir();
   const child = spawn(process.execPath, ["-e", leaveGroup()], { cwd, detached: true, stdio: "ignore" });
   const pids = await pidsIn(path.join(cwd, "pids"));
-  const family = new Family(child.pid, "UNUSED=", psTable);
+  const family = new ProcessTree(child.pid, "UNUSED=", psTable);
   const megabytes = await family.residentMb();
   await family.end();
   expect([megabytes > 10, pids.filter(isRunning)]).toEqual([true, []]);

@@ -1,7 +1,7 @@
-import { LIST_REFS, operandValues, type Place, type Values } from "./tree.ts";
+import { type CommandCompletions, type CompletionValues, LIST_REFS, operandValues } from "./tree.ts";
 
 /** Needs neither the bash-completion package nor a bash newer than the 3.2 of macOS. */
-export function bash(places: readonly Place[]): string {
+export function bash(places: readonly CommandCompletions[]): string {
   return `# Completions for bash. Made by "proofmark completions bash".
 _proofmark_words() {
   local word
@@ -42,7 +42,7 @@ complete -o default -F _proofmark proofmark
 `;
 }
 
-function branchOf(place: Place): string {
+function branchOf(place: CommandCompletions): string {
   const { path, commands, flags } = place;
   const names = (named: readonly { name: string }[]): string =>
     offer({ kind: "words", words: named.map(({ name }) => name) });
@@ -57,7 +57,7 @@ function branchOf(place: Place): string {
   ].join("\n");
 }
 
-function offer(values: Values): string {
+function offer(values: CompletionValues): string {
   if ("words" in values) return `_proofmark_${values.kind} ${values.words.join(" ")}`;
   return { files: "files=yes", refs: "_proofmark_refs", text: ":" }[values.kind];
 }

@@ -1,6 +1,6 @@
-import { LIST_REFS, operandValues, type Place, type Values } from "./tree.ts";
+import { type CommandCompletions, type CompletionValues, LIST_REFS, operandValues } from "./tree.ts";
 
-export function fish(places: readonly Place[]): string {
+export function fish(places: readonly CommandCompletions[]): string {
   return `# Completions for fish. Made by "proofmark completions fish".
 function __proofmark_at --argument-names place
     set -l at proofmark
@@ -32,7 +32,7 @@ ${places.flatMap(rulesOf).join("\n")}
 `;
 }
 
-function rulesOf(place: Place): string[] {
+function rulesOf(place: CommandCompletions): string[] {
   const { path, commands, flags } = place;
   const when = (condition: string): string => `complete -c proofmark -n '__proofmark_${condition} "${path}"'`;
   const operands = operandValues(place);
@@ -46,7 +46,7 @@ function rulesOf(place: Place): string[] {
   ];
 }
 
-function offer(values: Values): string {
+function offer(values: CompletionValues): string {
   if (!("words" in values))
     return { files: "-F", refs: "-f -a '(__proofmark_refs)'", text: "-f" }[values.kind];
   const words = values.words.join(" ");

@@ -23,7 +23,7 @@ Examples:
   proofmark completions fish | source     in ~/.config/fish/config.fish`,
     )
     .action(async (shell: keyof typeof SHELLS, flags: JsonFlag) => {
-      const [{ placesOf }, write] = await Promise.all([import("./tree.ts"), SHELLS[shell]()]);
+      const [{ completionsOf: placesOf }, write] = await Promise.all([import("./tree.ts"), SHELLS[shell]()]);
       const run = program.commands.find((command) => command.name() === "run");
       const script = write(placesOf(program, run));
       printRendered({ shell, script }, () => script, flags);

@@ -1,36 +1,36 @@
 import type { Argument, Command, Option } from "commander";
 import { GATE_NAMES } from "../../../core/gates.ts";
-import { OVERSEEN_TAGS } from "../../../core/review/lanes/oversight.ts";
+import { OVERSEEN_TAGS } from "../../../core/review/oversight.ts";
 import { HOST_NAMES } from "../../../hooks/agents/hosts/index.ts";
-import { REJECTION_REASONS } from "../../../ledger/entry.ts";
+import { REJECTION_REASONS } from "../../../state/ledger/entry.ts";
 
 /** What a shell can offer for an argument. A list is words with commas between them. */
-export type Values =
+export type CompletionValues =
   { kind: "words" | "list"; words: readonly string[] } | { kind: "files" | "refs" | "text" };
 
-export interface Flag {
+export interface CompletionFlag {
   /** With its dashes. */
   name: string;
   summary: string;
-  values?: Values;
+  values?: CompletionValues;
 }
 
 /** What may follow one command. */
-export interface Place {
+export interface CommandCompletions {
   /** The words that lead here: "proofmark findings list". */
   path: string;
   commands: { name: string; summary: string }[];
-  flags: Flag[];
-  operands: { values: Values; variadic: boolean }[];
+  flags: CompletionFlag[];
+  operands: { values: CompletionValues; variadic: boolean }[];
 }
 
 /** Prints the names that `refs` stands for. */
 export const LIST_REFS = "git for-each-ref --format='%(refname:short)' refs/heads refs/remotes refs/tags";
 
-const FILES: Values = { kind: "files" };
+const FILES: CompletionValues = { kind: "files" };
 
 /** For what declares no choices: by the option's name, or else by the placeholder in its help. */
-const KNOWN: Record<string, Values> = {
+const KNOWN: Record<string, CompletionValues> = {
   "--reason": { kind: "words", words: REJECTION_REASONS },
   gates: { kind: "list", words: GATE_NAMES },
   gate: { kind: "words", words: GATE_NAMES },
@@ -48,7 +48,11 @@ const KNOWN: Record<string, Values> = {
 };
 
 /** Every command that help shows, parents first. With no command named, `fallback` runs. */
-export function placesOf(command: Command, fallback?: Command, path = command.name()): Place[] {
+export function completionsOf(
+  command: Command,
+  fallback?: Command,
+  path = command.name(),
+): CommandCompletions[] {
   const help = command.createHelp();
   const children = help.visibleCommands(command).filter((child) => command.commands.includes(child));
   const options = [...(fallback?.options ?? []), ...help.visibleOptions(command)];
@@ -61,10 +65,10 @@ export function placesOf(command: Command, fallback?: Command, path = command.na
       variadic: argument.variadic,
     })),
   };
-  return [place, ...children.flatMap((child) => placesOf(child, undefined, `${path} ${child.name()}`))];
+  return [place, ...children.flatMap((child) => completionsOf(child, undefined, `${path} ${child.name()}`))];
 }
 
-function flagOf(option: Option): Flag[] {
+function flagOf(option: Option): CompletionFlag[] {
   const { long: name, description: summary, hidden } = option;
   if (!name || hidden) return [];
   const placeholder = /[<[]([\w-]+)/.exec(option.flags)?.[1];
@@ -73,11 +77,11 @@ function flagOf(option: Option): Flag[] {
   ];
 }
 
-function valuesOf({ argChoices }: Argument | Option, placeholder: string): Values {
+function valuesOf({ argChoices }: Argument | Option, placeholder: string): CompletionValues {
   return argChoices ? { kind: "words", words: argChoices } : (KNOWN[placeholder] ?? { kind: "text" });
 }
 
 /** For shells that are not told which operand is which: the first that has anything to offer. */
-export function operandValues({ operands }: Place): Values {
+export function operandValues({ operands }: CommandCompletions): CompletionValues {
   return operands.find(({ values }) => values.kind !== "text")?.values ?? { kind: "text" };
 }

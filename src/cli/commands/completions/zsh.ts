@@ -1,8 +1,8 @@
 import { singleQuoted } from "../../../core/shell.ts";
-import { type Flag, LIST_REFS, type Place, type Values } from "./tree.ts";
+import { type CommandCompletions, type CompletionFlag, type CompletionValues, LIST_REFS } from "./tree.ts";
 
 /** Works both when sourced and as a file named _proofmark on $fpath. */
-export function zsh(places: readonly Place[]): string {
+export function zsh(places: readonly CommandCompletions[]): string {
   return `#compdef proofmark
 # Completions for zsh. Made by "proofmark completions zsh".
 _proofmark_refs() {
@@ -27,7 +27,7 @@ if [[ $funcstack[1] == _proofmark ]]; then _proofmark "$@"; else compdef _proofm
 `;
 }
 
-function branchOf({ path, commands, flags, operands }: Place): string {
+function branchOf({ path, commands, flags, operands }: CommandCompletions): string {
   const specs = [
     ...flags.map(specOf),
     ...operands.map(({ values, variadic }) => `${variadic ? "*" : ""}: :${action(values)}`),
@@ -43,12 +43,12 @@ function branchOf({ path, commands, flags, operands }: Place): string {
   ].join("\n");
 }
 
-function specOf({ name, summary, values }: Flag): string {
+function specOf({ name, summary, values }: CompletionFlag): string {
   const explanation = `[${summary.replace(/[\\[\]:]/g, "\\$&")}]`;
   return values ? `*${name}=${explanation}: :${action(values)}` : name + explanation;
 }
 
-function action(values: Values): string {
+function action(values: CompletionValues): string {
   if (!("words" in values)) return { files: "_files", refs: "_proofmark_refs", text: " " }[values.kind];
   const words = values.words.join(" ");
   return values.kind === "list" ? `_sequence compadd - ${words}` : `(${words})`;

@@ -2,27 +2,27 @@
 import path from "node:path";
 import { count } from "../../../core/text.ts";
 import type { Verdict } from "../../../core/verdict.ts";
-import { type Entry, REJECTION_REASONS } from "../../../ledger/entry.ts";
-import { Repository } from "../../../platform/git/repository.ts";
-import { StateFile } from "../../../platform/state-file.ts";
+import { isUnclassified } from "../../../operations/findings/finding-status.ts";
 import {
   acceptFinding,
-  type Decided,
   deferFinding,
+  type FindingDecisionResult,
   listFindings,
   makeTask,
   rejectFinding,
-} from "../../../triage/findings.ts";
-import { isUnclassified } from "../../../triage/standing.ts";
-import { ask, confirm } from "../../asking.ts";
+} from "../../../operations/findings/findings.ts";
+import { Repository } from "../../../platform/git/repository.ts";
+import { StateFile } from "../../../platform/state-file.ts";
+import { type LedgerEntry, REJECTION_REASONS } from "../../../state/ledger/entry.ts";
+import { ask, confirm } from "../../prompts.ts";
 import { styleFor } from "../../terminal.ts";
 import { decisionText, entryText } from "./text.ts";
 
 const QUESTION = "[a]ccept, [r]eject, make a [t]ask, [d]efer, [s]kip or [q]uit?";
-const REMEMBERED = 2000;
+const MAX_REMEMBERED_IDS = 2000;
 
 /** By the answer's first letter. One that returns nothing was not seen through, and the question comes again. */
-const ANSWERS: Record<string, (id: string) => Promise<Decided | undefined>> = {
+const ANSWERS: Record<string, (id: string) => Promise<FindingDecisionResult | undefined>> = {
   a: (id) => acceptFinding({ id }),
   t: (id) => makeTask({ id }),
   async d(id) {
@@ -39,12 +39,12 @@ const ANSWERS: Record<string, (id: string) => Promise<Decided | undefined>> = {
   },
 };
 
-export async function unclassified(): Promise<Entry[]> {
+export async function listUnclassified(): Promise<LedgerEntry[]> {
   return (await listFindings({ outcome: "pending" })).filter(isUnclassified);
 }
 
 /** Each answer is recorded as it is given, so leaving early loses none. */
-export async function classify(findings: readonly Entry[]): Promise<void> {
+export async function classify(findings: readonly LedgerEntry[]): Promise<void> {
   const style = styleFor(process.stderr);
   for (const finding of findings) {
     process.stderr.write(`\n${entryText(finding, style)}\n`);
@@ -60,14 +60,14 @@ export async function offerToClassify(verdict: Verdict): Promise<void> {
   const offers = new StateFile(path.join(stateDir, "offered.json"), { version: 1, ids: [] as string[] });
   const offered = new Set(offers.read().ids);
   const ids = new Set(verdict.findings.map(({ id }) => id).filter((id) => !offered.has(id)));
-  const findings = ids.size > 0 ? (await unclassified()).filter(({ id }) => ids.has(id)) : [];
+  const findings = ids.size > 0 ? (await listUnclassified()).filter(({ id }) => ids.has(id)) : [];
   if (findings.length === 0) return;
-  await offers.update((state) => ({ ...state, ids: [...ids, ...state.ids].slice(0, REMEMBERED) }));
+  await offers.update((state) => ({ ...state, ids: [...ids, ...state.ids].slice(0, MAX_REMEMBERED_IDS) }));
   if (await confirm(`Decide on ${count(findings.length, "new finding")} now?`)) await classify(findings);
   else process.stderr.write('Later, then: "proofmark findings classify".\n');
 }
 
-async function askAbout({ id }: Entry): Promise<Decided | "skip" | "quit"> {
+async function askAbout({ id }: LedgerEntry): Promise<FindingDecisionResult | "skip" | "quit"> {
   for (;;) {
     const letter = ((await ask(QUESTION)) ?? "q").charAt(0).toLowerCase();
     if (letter === "q") return "quit";

@@ -1,23 +1,28 @@
 import { type Command, Option } from "commander";
 import { count } from "../../../core/text.ts";
-import { type Kind, OUTCOMES, type Outcome, REJECTION_REASONS } from "../../../ledger/entry.ts";
-import type { Decided, Rejection } from "../../../triage/findings.ts";
-import { canAsk } from "../../asking.ts";
+import type { FindingDecisionResult, RejectFindingOptions } from "../../../operations/findings/findings.ts";
+import {
+  type FindingOutcome,
+  type LedgerEntryKind,
+  OUTCOMES,
+  REJECTION_REASONS,
+} from "../../../state/ledger/entry.ts";
 import { addCommand, addGroup } from "../../command.ts";
 import { type JsonFlag, printJson } from "../../print.ts";
+import { canAsk } from "../../prompts.ts";
 import { styleFor } from "../../terminal.ts";
 import { addExchangeCommands } from "../ledger/index.ts";
 
 interface ListFlags extends JsonFlag {
-  outcome?: Outcome;
-  kind?: Kind;
+  outcome?: FindingOutcome;
+  kind?: LedgerEntryKind;
   gate?: string;
 }
 
-type Triage = typeof import("../../../triage/findings.ts");
+type Triage = typeof import("../../../operations/findings/findings.ts");
 type Texts = typeof import("./text.ts");
 
-const load = (): Promise<Triage> => import("../../../triage/findings.ts");
+const load = (): Promise<Triage> => import("../../../operations/findings/findings.ts");
 
 export function addFindingsCommands(program: Command): void {
   const findings = addGroup(program, "findings", "list what runs have found, and decide on it", [
@@ -36,7 +41,7 @@ export function addFindingsCommands(program: Command): void {
   addList("tracker", "print the findings as a Markdown table", "tracker > docs/tracker.md").action(tracker);
   add("show <id>", "show one finding in full", "show F12").action(show);
   add("accept <id>", "agree that a finding is right", "accept F12").action(
-    deciding((triage, choice) => triage.acceptFinding(choice)),
+    decisionAction((triage, choice) => triage.acceptFinding(choice)),
   );
   add(
     "reject <id>",
@@ -46,19 +51,19 @@ export function addFindingsCommands(program: Command): void {
     .requiredOption("--reason <reason>", `one of ${REJECTION_REASONS.join(", ")}`)
     .requiredOption("--why <text>", "the explanation, for your team")
     .option("--constraint", "also give the explanation to reviewers, as a standing rule")
-    .action(deciding<Rejection>((triage, choice) => triage.rejectFinding(choice)));
+    .action(decisionAction<RejectFindingOptions>((triage, choice) => triage.rejectFinding(choice)));
   add(
     "defer <id>",
     "put a finding off until something happens",
     'defer F12 --until "we add a second currency"',
   )
     .requiredOption("--until <trigger>", "what ends the deferral")
-    .action(deciding<{ until: string }>((triage, choice) => triage.deferFinding(choice)));
+    .action(decisionAction<{ until: string }>((triage, choice) => triage.deferFinding(choice)));
   add("task <id>", "keep a finding as work to do", "task F12").action(
-    deciding((triage, choice) => triage.makeTask(choice)),
+    decisionAction((triage, choice) => triage.makeTask(choice)),
   );
   add("promote <id>", "make advice a finding, or lift a finding's cap", "promote F12").action(
-    deciding((triage, choice) => triage.promoteFinding(choice)),
+    decisionAction((triage, choice) => triage.promoteFinding(choice)),
   );
   add("classify", "decide on each open minor finding in turn", "classify").action(classify);
   addExchangeCommands(findings);
@@ -70,8 +75,8 @@ async function list({ json, ...filter }: ListFlags): Promise<void> {
 }
 
 async function tracker({ json, ...filter }: ListFlags): Promise<void> {
-  const { renderTracker } = await import("../../../triage/tracker.ts");
-  const { savedReports } = await import("../../../pipeline/verdicts/saved-reports.ts");
+  const { renderTracker } = await import("../../../operations/findings/tracker.ts");
+  const { findSavedReports: savedReports } = await import("../../../pipeline/verdicts/saved-reports.ts");
   const markdown = renderTracker(await (await load()).listFindings(filter), await savedReports("."));
   await print({ json }, { markdown }, () => markdown);
 }
@@ -81,8 +86,8 @@ async function show(id: string, flags: JsonFlag): Promise<void> {
   await print(flags, { finding }, (texts) => texts.entryText(finding, styleFor(process.stdout)));
 }
 
-function deciding<Given>(
-  decide: (triage: Triage, choice: Given & { id: string }) => Promise<Decided>,
+function decisionAction<Given>(
+  decide: (triage: Triage, choice: Given & { id: string }) => Promise<FindingDecisionResult>,
 ): (id: string, flags: Given & JsonFlag) => Promise<void> {
   return async (id, flags) => {
     const decided = await decide(await load(), { ...flags, id });
@@ -93,8 +98,8 @@ function deciding<Given>(
 async function classify(flags: JsonFlag): Promise<void> {
   const questions = await import("./classify.ts");
   const asked = canAsk();
-  if (asked) await questions.classify(await questions.unclassified());
-  const findings = await questions.unclassified();
+  if (asked) await questions.classify(await questions.listUnclassified());
+  const findings = await questions.listUnclassified();
   const left = `${count(findings.length, "finding")} left to classify.\n`;
   const unasked =
     'Nobody can answer here, so nothing was recorded: use "findings accept", "reject", "task" or "defer".\n';

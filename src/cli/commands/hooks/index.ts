@@ -1,11 +1,11 @@
 import { Argument, type Command, Option } from "commander";
 import type { HooksStatus } from "../../../hooks/git/install.ts";
-import { HOOKS, type HookName, STRENGTHS, type Strength } from "../../../hooks/git/script.ts";
+import { HOOKS, type HookName, type HookStrength, STRENGTHS } from "../../../hooks/git/script.ts";
 import { addCommand, addGroup } from "../../command.ts";
 import { type JsonFlag, print, printJson } from "../../print.ts";
 
 interface Flags extends JsonFlag {
-  strength?: Strength;
+  strength?: HookStrength;
 }
 
 const installer = (): Promise<typeof import("../../../hooks/git/install.ts")> =>

@@ -1,4 +1,4 @@
-import type { Door, Hook } from "../../../hooks/git/door.ts";
+import type { GitHook, HookContext } from "../../../hooks/git/hook-context.ts";
 import { reclaimHooks } from "../../../hooks/git/install.ts";
 import type { HookName } from "../../../hooks/git/script.ts";
 import { Repository } from "../../../platform/git/repository.ts";
@@ -8,7 +8,7 @@ import { say } from "../../print.ts";
 import { startProgress } from "../../progress/index.ts";
 import { styleFor } from "../../terminal.ts";
 
-const LOADERS: Record<HookName, () => Promise<Hook>> = {
+const LOADERS: Record<HookName, () => Promise<GitHook>> = {
   "pre-commit": async () => (await import("../../../hooks/git/pre-commit.ts")).preCommit,
   "commit-msg": async () => (await import("../../../hooks/git/commit-msg.ts")).commitMsg,
   "pre-push": async () => (await import("../../../hooks/git/pre-push.ts")).prePush,
@@ -22,7 +22,7 @@ export async function runGitHook(name: HookName, args: readonly string[]): Promi
     say(`Another tool had replaced the ${reclaimed} hook. From now on both run.`);
   }
   return untilInterrupted((signal) => {
-    const door: Door = {
+    const door: HookContext = {
       repository,
       say,
       async judge(options) {

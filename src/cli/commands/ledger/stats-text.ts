@@ -1,26 +1,26 @@
-import type { Agreement } from "../../../core/review/lanes/shadow.ts";
+import type { ShadowAgreement } from "../../../core/review/shadow.ts";
 import { count } from "../../../core/text.ts";
-import type { Stats, Tally } from "../../../ledger/stats.ts";
-import { harmless } from "../../../reports/harmless.ts";
+import { sanitizeLine } from "../../../reports/sanitize.ts";
 import { spaced } from "../../../reports/text/style.ts";
+import type { FindingTally, LedgerStats } from "../../../state/ledger/stats.ts";
 
 type Columns<Row> = Record<string, (row: Row) => string | number>;
 
 const MOST_ROWS = 20;
 
-const OUTCOMES: Columns<Tally> = {
+const OUTCOMES: Columns<FindingTally> = {
   findings: (row) => row.findings,
   judged: (row) => row.real + row.mistaken,
   rejected: (row) => row.rejected,
   false: (row) => percent(row.falseRate),
 };
-const COST: Columns<Tally> = { cost: (row) => row.cost?.toFixed(2) ?? "-" };
-const PASSES: Columns<Tally> = {
+const COST: Columns<FindingTally> = { cost: (row) => row.cost?.toFixed(2) ?? "-" };
+const PASSES: Columns<FindingTally> = {
   passes: (row) => row.passes ?? 0,
   clean: (row) => row.clean ?? 0,
   tokens: (row) => (row.input ?? 0) + (row.output ?? 0),
 };
-const AGREEMENT: Columns<Agreement> = {
+const AGREEMENT: Columns<ShadowAgreement> = {
   compared: (row) => row.compared,
   agreed: (row) => percent(row.rate),
   stricter: (row) => row.onlyShadowBlocked,
@@ -28,7 +28,7 @@ const AGREEMENT: Columns<Agreement> = {
   undecided: (row) => row.undecided,
 };
 
-export function renderStats({ total, lenses, models, rules, shadow }: Stats): string {
+export function renderStats({ total, lenses, models, rules, shadow }: LedgerStats): string {
   if (total.runs === 0 && rules.length === 0) return 'Nothing is recorded yet. Run "proofmark".';
   const cost = total.cost === null ? "" : `, costing ${total.cost.toFixed(2)}`;
   const spent = `${count(total.calls, "model call")}, ${count(total.input + total.output, "token")}${cost}`;
@@ -55,7 +55,7 @@ function table<Row extends { name: string }>(
   if (rows.length === 0) return [];
   const head = [title, ...Object.keys(columns)];
   const cellsOf = (row: Row): string[] => [
-    harmless(row.name),
+    sanitizeLine(row.name),
     ...Object.values(columns).map((cell) => String(cell(row))),
   ];
   const grid = [head, ...rows.slice(0, MOST_ROWS).map(cellsOf)];

@@ -1,11 +1,16 @@
 import { clip, count, squeeze } from "../../../core/text.ts";
 import { EXIT_CODES } from "../../../core/verdict.ts";
+import type { LastRunBlockers } from "../../../operations/status/obstacles.ts";
 import { Repository } from "../../../platform/git/repository.ts";
-import { inShort, receiptLines, table, verificationLines } from "../../../receipts/describe.ts";
-import { type Verification, verify } from "../../../receipts/index.ts";
-import { harmless } from "../../../reports/harmless.ts";
+import { sanitizeLine } from "../../../reports/sanitize.ts";
 import { place } from "../../../reports/wording.ts";
-import type { Obstacles } from "../../../status/obstacles.ts";
+import {
+  describeCoverage,
+  receiptLines,
+  table,
+  verificationLines,
+} from "../../../state/receipts/describe.ts";
+import { type Verification, verify } from "../../../state/receipts/index.ts";
 import { type JsonFlag, print } from "../../print.ts";
 
 const MOST_LISTED = 5;
@@ -18,22 +23,22 @@ export interface ReceiptFlags extends JsonFlag {
 
 export async function verifyChange(revision: string | undefined, flags: ReceiptFlags): Promise<void> {
   const found = await verify({ revision, since: flags.base });
-  conclude(found, verificationLines(found), flags);
+  printVerification(found, verificationLines(found), flags);
 }
 
 export async function showReceipts(revision: string | undefined, flags: ReceiptFlags): Promise<void> {
   const found = await verify({ revision, since: flags.base });
   const details = found.covered ? found.chain.flatMap((receipt) => ["", ...receiptLines(receipt)]) : [];
-  conclude(found, [...verificationLines(found), ...details], flags);
+  printVerification(found, [...verificationLines(found), ...details], flags);
 }
 
-export async function share(rev: string | undefined, flags: ReceiptFlags): Promise<void> {
+export async function shareReceipts(rev: string | undefined, flags: ReceiptFlags): Promise<void> {
   const found = await verify({ revision: rev ?? "HEAD", since: flags.base });
   if (!found.covered || !found.commit || found.chain.length === 0)
-    return conclude(found, verificationLines(found), flags);
-  const { shareNotes } = await import("../../../receipts/notes.ts");
+    return printVerification(found, verificationLines(found), flags);
+  const { shareNotes } = await import("../../../state/receipts/notes.ts");
   await shareNotes(await Repository.open("."), flags.remote, found.commit, found.chain);
-  conclude(
+  printVerification(
     found,
     [`Shared ${count(found.chain.length, "receipt")} for ${found.subject} with ${flags.remote}.`],
     flags,
@@ -41,19 +46,19 @@ export async function share(rev: string | undefined, flags: ReceiptFlags): Promi
 }
 
 export async function fetchReceipts(flags: ReceiptFlags): Promise<void> {
-  const { fetchNotes } = await import("../../../receipts/notes.ts");
+  const { fetchNotes } = await import("../../../state/receipts/notes.ts");
   const fetched = await fetchNotes(await Repository.open("."), flags.remote);
   printLines({ fetched }, [`Fetched ${count(fetched, "receipt")} from ${flags.remote}.`], flags);
 }
 
 export async function showStatus(flags: ReceiptFlags): Promise<void> {
-  const standing = await (await import("../../../status/status.ts")).status();
+  const standing = await (await import("../../../operations/status/status.ts")).status();
   const { branch, commits, staged, workingTree, halted, tasks, obstacles, hooks, next } = standing;
   const lines = table({
     Branch: branch ?? "none (detached HEAD)",
-    Commits: commits && `${commits.commits} since ${commits.trunk}, ${inShort(commits)}`,
-    Staged: staged && inShort(staged),
-    "Working tree": workingTree && inShort(workingTree),
+    Commits: commits && `${commits.commits} since ${commits.trunk}, ${describeCoverage(commits)}`,
+    Staged: staged && describeCoverage(staged),
+    "Working tree": workingTree && describeCoverage(workingTree),
     Halted: halted,
     Waiting: tasks > 0 ? count(tasks, "task") : null,
     Hooks: hooks,
@@ -65,7 +70,7 @@ export async function showStatus(flags: ReceiptFlags): Promise<void> {
   );
 }
 
-function obstacleLines({ findings, errors }: Obstacles): string[] {
+function obstacleLines({ findings, errors }: LastRunBlockers): string[] {
   const rows = findings
     .slice(0, MOST_LISTED)
     .map(
@@ -81,12 +86,12 @@ function obstacleLines({ findings, errors }: Obstacles): string[] {
   ];
 }
 
-function conclude(found: Verification, lines: string[], flags: ReceiptFlags): void {
+function printVerification(found: Verification, lines: string[], flags: ReceiptFlags): void {
   printLines(found, lines, flags);
   process.exitCode = found.covered ? EXIT_CODES.pass : EXIT_CODES.fail;
 }
 
 /** A fetched receipt is someone else's text, and must not be able to forge a line. */
 function printLines(document: object, lines: string[], flags: ReceiptFlags): void {
-  print(document, lines.map(harmless).join("\n"), flags);
+  print(document, lines.map(sanitizeLine).join("\n"), flags);
 }

@@ -36,7 +36,9 @@ export function addReceiptCommands(program: Command): void {
   ])
     .option(...base)
     .option(...remote)
-    .action(async (rev: string | undefined, flags: ReceiptFlags) => (await actions()).share(rev, flags));
+    .action(async (rev: string | undefined, flags: ReceiptFlags) =>
+      (await actions()).shareReceipts(rev, flags),
+    );
   addCommand(receipts, "fetch", "take in the receipts that others shared", [
     "receipts fetch --remote upstream",
   ])

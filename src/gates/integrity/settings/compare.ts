@@ -5,15 +5,15 @@ import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
 import { groupBy } from "../../../core/lists.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
-import { compareFacts } from "./compare-facts.ts";
-import { compareRuns } from "./compare-runs.ts";
+import { compareCommands } from "./compare-commands.ts";
+import { compareValues } from "./compare-values.ts";
+import { type KnownSetting, knownSettingsOf, toolOf } from "./known-settings.ts";
 import { lineAbout } from "./locate.ts";
-import { type Fact, factsOf, toolOf } from "./meanings.ts";
-import type { Contents, Lapse, Placed, Task } from "./model.ts";
-import { contentsOf } from "./read.ts";
-import { narrowedTriggers } from "./triggers.ts";
+import type { InFile, LoosenedSetting, ScriptTask, SettingsContents } from "./model.ts";
+import { parseSettingsFile } from "./read.ts";
+import { narrowedTriggers } from "./workflow-triggers.ts";
 
-interface Read extends Record<Side, Contents> {
+interface ComparedFile extends Record<Side, SettingsContents> {
   file: ChangedFile;
 }
 type Side = "before" | "after";
@@ -23,13 +23,13 @@ export async function compareSettings(
   change: Change,
   base: Pick<Tree, "paths">,
 ): Promise<GateResult> {
-  const read: Read[] = [];
+  const read: ComparedFile[] = [];
   const gaps: string[] = [];
   for (const file of files) {
     try {
       // A broken file at the base set nothing, and must not stand in the way of its repair.
-      const before = await contentsOf(file.before).catch(() => undefined);
-      if (before) read.push({ file, before, after: await contentsOf(file.after) });
+      const before = await parseSettingsFile(file.before).catch(() => undefined);
+      if (before) read.push({ file, before, after: await parseSettingsFile(file.after) });
     } catch (error) {
       gaps.push(
         `The settings in ${file.path} could not be read (${messageOf(error).split("\n")[0]}). Correct the file.`,
@@ -42,31 +42,35 @@ export async function compareSettings(
       .map(({ before }) => before?.path),
   );
   const paths = async (): Promise<string[]> => [...(await base.paths())].filter((path) => !gone.has(path));
-  const tasksOn = (side: Side): Placed<Task>[] =>
+  const tasksOn = (side: Side): InFile<ScriptTask>[] =>
     read.flatMap(({ file, [side]: { tasks } }) => tasks.map((task) => ({ ...task, file: file.path })));
 
-  const lapses = await compareRuns({ before: tasksOn("before"), after: tasksOn("after") }, paths);
+  const lapses = await compareCommands({ before: tasksOn("before"), after: tasksOn("after") }, paths);
   lapses.push(...(await narrowedTriggers(read, paths)));
   for (const group of groupBy(read, folderOf).values()) {
     lapses.push(
-      ...(await compareFacts({ before: factsOn("before", group), after: factsOn("after", group), paths })),
+      ...(await compareValues({
+        before: settingsOn("before", group),
+        after: settingsOn("after", group),
+        paths,
+      })),
     );
   }
   const distinct = new Map(lapses.map((lapse) => [`${lapse.file} ${lapse.issue}`, lapse]));
-  return { findings: [...distinct.values()].flatMap((lapse) => observed(lapse, files)), gaps };
+  return { findings: [...distinct.values()].flatMap((lapse) => toFinding(lapse, files)), gaps };
 }
 
 /** The files of one folder are compared as a whole, so that a setting may move between them. */
-function folderOf({ file }: Read): string {
+function folderOf({ file }: ComparedFile): string {
   return posix.dirname(file.path).replace(/^\.github$/, ".");
 }
 
 /** A linter that is being adopted or given up has nothing to be compared with. Tests and coverage always count. */
-function factsOn(side: Side, group: readonly Read[]): Placed<Fact>[] {
+function settingsOn(side: Side, group: readonly ComparedFile[]): InFile<KnownSetting>[] {
   const other = side === "before" ? "after" : "before";
   const toolsThere = new Set(group.flatMap((item) => item[other].entries.map(toolOf)));
   const isNewProject = group.some(({ file }) => !file.before && MANIFEST.test(file.path));
-  const counts = (fact: Fact, file: ChangedFile): boolean => {
+  const counts = (fact: KnownSetting, file: ChangedFile): boolean => {
     if (toolsThere.has(toolOf(fact))) return true;
     if (side === "before") return fact.area === "coverage";
     if (isNewProject && fact.kind !== "skips" && fact.kind !== "waives") return false;
@@ -75,7 +79,7 @@ function factsOn(side: Side, group: readonly Read[]): Placed<Fact>[] {
     return fact.area === "tests" || fact.kind === "skips" || fact.key.endsWith("ignore_errors");
   };
   return group.flatMap(({ file, [side]: { entries } }) =>
-    factsOf(entries)
+    knownSettingsOf(entries)
       .filter((fact) => counts(fact, file))
       .map((fact) => ({ ...fact, file: file.path })),
   );
@@ -85,7 +89,7 @@ function factsOn(side: Side, group: readonly Read[]): Placed<Fact>[] {
 const MAIN_CONFIG = /(^|\/)((vitest|jest)\.config\.\w+|pytest\.ini)$/;
 const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
 
-function observed({ words, ...lapse }: Lapse, files: readonly ChangedFile[]): Observation[] {
+function toFinding({ words, ...lapse }: LoosenedSetting, files: readonly ChangedFile[]): Observation[] {
   const file = files.find(({ path }) => path === lapse.file);
   if (!file) return [];
   const suggestion =

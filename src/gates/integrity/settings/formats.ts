@@ -9,31 +9,31 @@ import { findKinds, kindOf, nameOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
 import { MAX_DEPTH } from "./model.ts";
 
-export type Format = (version: FileVersion) => unknown;
+export type SettingsParser = (version: FileVersion) => unknown;
 
-export const json: Format = ({ text }) => parseJson(text, [], { allowTrailingComma: true });
+export const json: SettingsParser = ({ text }) => parseJson(text, [], { allowTrailingComma: true });
 
-export const yaml: Format = ({ text }) =>
+export const yaml: SettingsParser = ({ text }) =>
   parseAllDocuments(text, { merge: true, uniqueKeys: false }).map((document) => document.toJS());
 
-export const toml: Format = async ({ text }) =>
+export const toml: SettingsParser = async ({ text }) =>
   (await import("smol-toml")).parse(text, { integersAsBigInt: "asNeeded" });
 
-export const xml: Format = async ({ text }) => {
+export const xml: SettingsParser = async ({ text }) => {
   const { XMLParser } = await import("fast-xml-parser");
   const options = { ignoreAttributes: false, attributeNamePrefix: "", processEntities: false };
   return new XMLParser({ ...options, parseTagValue: false }).parse(text);
 };
 
 /** An ignore file: a pattern on each line. */
-export const patterns: Format = ({ text }) => ({
+export const patterns: SettingsParser = ({ text }) => ({
   exclude: linesOf(text)
     .map((line) => line.trim())
     .filter((line) => /^[^#!]/.test(line)),
 });
 
 /** Sections of keys, where an indented line adds to the value above it. */
-export const ini: Format = ({ text }) => {
+export const ini: SettingsParser = ({ text }) => {
   const values = new Map<string, string[]>();
   let section = "";
   let value: string[] = [];
@@ -53,7 +53,7 @@ export const ini: Format = ({ text }) => {
 };
 
 /** The outermost object literals of a script. It is never run, so only what is written out is seen. */
-export const script: Format = (version) => {
+export const script: SettingsParser = (version) => {
   const root = parse(version)?.root;
   if (!root) return [];
   const constants = new Map(
@@ -92,7 +92,7 @@ function unquoted(node: SgNode | null): string {
 const GRADLE_TOKEN = /"[^"\n]*"|'[^'\n]*'|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[{}\n;]|[^"'{}\n;/]+|./g;
 
 /** Gradle's two languages, as far as they declare: each statement's literals, under the blocks around it. */
-export const gradle: Format = ({ text }) => {
+export const gradle: SettingsParser = ({ text }) => {
   const data: Record<string, string[]>[] = [];
   const blocks: string[] = [];
   let statement = "";
@@ -139,7 +139,7 @@ const HOOK_EFFECTS: readonly [hook: RegExp, code: RegExp, effect: string][] = [
 /** pytest's own recipe for optional tests: they are marked, and an option or the platform decides. */
 const OPT_IN = /getoption\(|get_closest_marker\(|iter_markers\(|\.keywords|sys\.(platform|version_info)/;
 
-export const conftest: Format = (version) => {
+export const conftest: SettingsParser = (version) => {
   const root = parse(version)?.root;
   if (!root) return {};
   const ignore = root

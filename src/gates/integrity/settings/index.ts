@@ -4,14 +4,14 @@ import type { GateResult } from "../../../core/gates.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import type { GateContext } from "../../gate.ts";
 import { settingsFileAt } from "./files.ts";
-import { ownRulesLoosened } from "./own.ts";
+import { checkOwnSettings } from "./own-settings.ts";
 
 /** Settings that ask for less than they did: Proofmark's own, and those of runners, linters and CI. */
 export async function checkSettings(
   change: Change,
   context: Pick<GateContext, "base" | "head" | "isAudit">,
 ): Promise<GateResult> {
-  const own = context.isAudit ? [] : await ownRulesLoosened(change, context);
+  const own = context.isAudit ? [] : await checkOwnSettings(change, context);
   const files = change.files.filter((file) => holdsSettings(file) && !goesWithItsCode(file, change));
   if (files.length === 0) return { findings: own };
   const { compareSettings } = await import("./compare.ts");

@@ -1,4 +1,4 @@
-import type { Task } from "./model.ts";
+import type { ScriptTask } from "./model.ts";
 
 /** Comments, strings, words and brackets: all of Groovy that it takes to find the shell steps. */
 const TOKEN =
@@ -8,16 +8,19 @@ const KEEPS_BUILD_GREEN = /\bcatchError\b.*buildResult:\s*(['"]SUCCESS|null)/;
 const NEVER = /^\s*when\s*\{\s*expression\s*\{\s*(return )?false\b/;
 
 /** The shell steps of a Jenkinsfile, named for their stages. */
-export function jenkinsStepsIn(text: string): Task[] {
-  const tasks: Task[] = [];
-  const blocks: Pick<Task, "name" | "excuse">[] = [];
+export function jenkinsStepsIn(text: string): ScriptTask[] {
+  const tasks: ScriptTask[] = [];
+  const blocks: Pick<ScriptTask, "name" | "maskedBy">[] = [];
   let statement: string[] = [];
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const outer = blocks.at(-1) ?? { name: "" };
     if (token === "{") {
       const heading = text.slice(text.lastIndexOf("\n", index) + 1, index);
       const name = statement.at(-2) === "stage" ? unquoted(statement.at(-1) ?? "") : outer.name;
-      blocks.push({ name, excuse: outer.excuse ?? excuseOf(heading, text.slice(index + 1, index + 200)) });
+      blocks.push({
+        name,
+        maskedBy: outer.maskedBy ?? jenkinsMaskOf(heading, text.slice(index + 1, index + 200)),
+      });
     } else if (token === "}") blocks.pop();
     else if (/^['"]/.test(token) && isScript(statement)) {
       const script = unquoted(token);
@@ -36,7 +39,7 @@ function isScript(statement: readonly string[]): boolean {
   return SHELL_STEP.test(last) || (last === "script" && statement.some((word) => SHELL_STEP.test(word)));
 }
 
-function excuseOf(heading: string, opening: string): string | undefined {
+function jenkinsMaskOf(heading: string, opening: string): string | undefined {
   if (KEEPS_BUILD_GREEN.test(heading)) return "catchError";
   return NEVER.test(opening) ? 'a "when" that is never true' : undefined;
 }

@@ -1,15 +1,15 @@
 // The programs that check code, and what their arguments say.
 
 import { anyOf } from "../../../core/patterns.ts";
-import type { Area, Entry } from "./model.ts";
+import type { CheckCategory, SettingEntry } from "./model.ts";
 
-export interface Program {
+export interface CheckCommand {
   tool: string;
-  area: Area;
-  options: Entry[];
+  area: CheckCategory;
+  options: SettingEntry[];
 }
 
-const PROGRAMS: readonly [start: RegExp, tool: string, area: Area][] = [
+const PROGRAMS: readonly [start: RegExp, tool: string, area: CheckCategory][] = [
   [/^(pytest|py\.test)/, "pytest", "tests"],
   [/^vitest( run)?/, "vitest", "tests"],
   [/^(jest|react-scripts test)/, "jest", "tests"],
@@ -48,19 +48,19 @@ const LAUNCHER = anyOf(
 const TASK_RUNNER = /^(npm|pnpm|yarn|bun|make|just|task|turbo|nx|hatch|pdm|poe|run-[sp]|npm-run-all)$/;
 const INSTALLS = /^(install|i|ci|add|pip|sync|tool)$/;
 
-const TASK_NAMES: readonly [RegExp, Area][] = [
+const TASK_NAMES: readonly [RegExp, CheckCategory][] = [
   [/(^|[\s/:_-])(type-?check|check[:-]types|typing)($|[\s:_.-])/i, "types"],
   [/(^|[\s/:_-])(lint|vet|clippy)($|[\s:_.-])/i, "lint"],
   [/(^|[\s/:_-])(tests?|check|coverage)($|[\s:_.-])/i, "tests"],
 ];
 
 /** What a task is for, by its name. One that mends or watches checks nothing. */
-export function areaNamed(name: string): Area | undefined {
+export function areaOfTask(name: string): CheckCategory | undefined {
   if (/fix|watch|update|clean|upload|report|setup|install/i.test(name)) return undefined;
   return TASK_NAMES.find(([pattern]) => pattern.test(name))?.[1];
 }
 
-export function programOf(words: readonly string[]): Program | undefined {
+export function checkCommandOf(words: readonly string[]): CheckCommand | undefined {
   const names = words.slice(0, 40).map((word) => word.slice(word.lastIndexOf("/") + 1));
   const [first = "", second = ""] = names;
   const isLaunched = LAUNCHER.test(first) && !INSTALLS.test(second);
@@ -78,9 +78,9 @@ export function programOf(words: readonly string[]): Program | undefined {
     }
   }
   const task = TASK_RUNNER.test(first)
-    ? words.slice(1).find(areaNamed)
+    ? words.slice(1).find(areaOfTask)
     : names.slice(0, isLaunched ? 2 : 1).find(isScript);
-  const area = task && !INSTALLS.test(second) ? areaNamed(task) : undefined;
+  const area = task && !INSTALLS.test(second) ? areaOfTask(task) : undefined;
   if (!task || !area) return undefined;
   const passedOn = words.includes("--") ? words.slice(words.indexOf("--") + 1) : [];
   return { tool: task, area, options: optionsOf(area === "tests" ? "runner" : "eslint", passedOn) };
@@ -97,8 +97,8 @@ const SWITCH = anyOf(
 );
 
 /** Arguments as entries: `--fail-under 90` is "tool.fail-under", and a word that stands alone is "tool.arguments". */
-export function optionsOf(tool: string, words: readonly string[]): Entry[] {
-  const entries: Entry[] = [];
+export function optionsOf(tool: string, words: readonly string[]): SettingEntry[] {
+  const entries: SettingEntry[] = [];
   // In `tox run`, the word is a subcommand and selects nothing.
   const first = tool === "runner" && words[0] === "run" ? 1 : 0;
   for (let index = first; index < words.length; index++) {

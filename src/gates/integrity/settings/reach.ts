@@ -3,8 +3,8 @@ import { posix } from "node:path";
 import { matcher } from "../../../core/globs.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { roleOf } from "../../../languages/roles.ts";
-import { type Fact, toolOf } from "./meanings.ts";
-import type { Placed } from "./model.ts";
+import { type KnownSetting, toolOf } from "./known-settings.ts";
+import type { InFile } from "./model.ts";
 
 const EXTENSIONS: readonly [tools: RegExp, files: RegExp][] = [
   [/^(vitest|jest|mocha|node|playwright|nyc|eslint|biome|tsc)$/, /\.[cm]?[jt]sx?$/],
@@ -18,7 +18,7 @@ const PERIPHERAL =
   /(^|\/)(\.[^/]+|docs?|examples?|bench\w*|scripts|build|dist|migrations|generated)\/|\.d\.ts$|\.config\./;
 
 /** The files that a fact's tool would check if nothing were left out. */
-export function filesInScope(fact: Placed<Fact>, paths: readonly string[]): string[] {
+export function filesInScope(fact: InFile<KnownSetting>, paths: readonly string[]): string[] {
   const extensions = EXTENSIONS.find(([tools]) => tools.test(toolOf(fact)))?.[1];
   const folder = folderOf(fact);
   return paths.filter((path) => {
@@ -33,7 +33,7 @@ export function filesInScope(fact: Placed<Fact>, paths: readonly string[]): stri
 }
 
 /** Tools write paths as globs, regular expressions, packages or classes, so each reading is tried. */
-export function reaches(fact: Placed<Fact>): (path: string) => boolean {
+export function reaches(fact: InFile<KnownSetting>): (path: string) => boolean {
   const folder = folderOf(fact);
   const pattern = fact.value.replace(/^<rootDir>|^\.\/|\/?\.\.\.$|::.*|\.class$/g, "");
   if (/^[./]*$|\$\w/.test(pattern)) return () => true;
@@ -45,7 +45,7 @@ export function reaches(fact: Placed<Fact>): (path: string) => boolean {
     (isRegex && alternatives.some((fragments) => holdsInOrder(`/${path}`, fragments)));
 }
 
-function folderOf({ file }: Placed<Fact>): string {
+function folderOf({ file }: InFile<KnownSetting>): string {
   return file.slice(0, file.lastIndexOf("/") + 1).replace(/(^|\/)(\.[^/]+|scripts?|ci)\/.*/, "$1");
 }
 

@@ -1,13 +1,24 @@
 import type { FileVersion } from "../../../core/change.ts";
-import { type FormatName, settingsFileAt } from "./files.ts";
-import { conftest, type Format, gradle, ini, json, patterns, script, toml, xml, yaml } from "./formats.ts";
-import { type Contents, type Entry, entriesOf, isRecord, MAX_DEPTH } from "./model.ts";
+import { type SettingsFormatName, settingsFileAt } from "./files.ts";
+import {
+  conftest,
+  gradle,
+  ini,
+  json,
+  patterns,
+  type SettingsParser,
+  script,
+  toml,
+  xml,
+  yaml,
+} from "./formats.ts";
+import { entriesOf, isRecord, MAX_DEPTH, type SettingEntry, type SettingsContents } from "./model.ts";
 import { optionsOf } from "./programs.ts";
 import { wordsOf } from "./shell.ts";
 import { TASK_READERS } from "./tasks.ts";
-import { filtersIn } from "./triggers.ts";
+import { filtersIn } from "./workflow-triggers.ts";
 
-const FORMATS: Record<FormatName, Format> = {
+const FORMATS: Record<SettingsFormatName, SettingsParser> = {
   conftest,
   gradle,
   ini,
@@ -38,11 +49,11 @@ const SPELLINGS: readonly [RegExp, string][] = [
 const IDENTIFYING_FIELDS = ["artifactId", "counter", "module", "files"];
 
 /** Throws where the file cannot be parsed. */
-export async function contentsOf(version: FileVersion | undefined): Promise<Contents> {
+export async function parseSettingsFile(version: FileVersion | undefined): Promise<SettingsContents> {
   const file = version?.kind === "text" ? settingsFileAt(version.path) : undefined;
   if (!version || !file) return { entries: [], tasks: [] };
   const data = file.format && (await FORMATS[file.format](version));
-  const entries = file.tool === "ci" ? [] : entriesOf(identified(data), file.tool).map(respelt);
+  const entries = file.tool === "ci" ? [] : entriesOf(identified(data), file.tool).map(withCanonicalKey);
   return {
     entries: [...entries, ...addoptsOf(entries), ...defaultLintersOf(entries)],
     tasks: file.tasks ? TASK_READERS[file.tasks](data, version) : [],
@@ -50,7 +61,7 @@ export async function contentsOf(version: FileVersion | undefined): Promise<Cont
   };
 }
 
-function respelt({ key, value }: Entry): Entry {
+function withCanonicalKey({ key, value }: SettingEntry): SettingEntry {
   return { key: SPELLINGS.reduce((spelt, [from, to]) => spelt.replace(from, to), key), value };
 }
 
@@ -67,15 +78,15 @@ function identified(data: unknown, depth = 0): unknown {
 }
 
 /** pytest's `addopts` is a command line. */
-function addoptsOf(entries: readonly Entry[]): Entry[] {
+function addoptsOf(entries: readonly SettingEntry[]): SettingEntry[] {
   const values = entries.filter(({ key }) => key === "pytest.addopts").map(({ value }) => value);
   const words = values.flatMap((value) => (value.startsWith("-") ? wordsOf(value) : [value]));
   return optionsOf("pytest", words);
 }
 
 /** golangci-lint runs these whether or not they are listed, unless it is told to start from none. */
-function defaultLintersOf(entries: readonly Entry[]): Entry[] {
-  const startsFromNone = ({ key, value }: Entry): boolean =>
+function defaultLintersOf(entries: readonly SettingEntry[]): SettingEntry[] {
+  const startsFromNone = ({ key, value }: SettingEntry): boolean =>
     /^golangci\.linters\.(disable-all true|default none)$/.test(`${key} ${value}`);
   if (!entries[0]?.key.startsWith("golangci.") || entries.some(startsFromNone)) return [];
   const linters = ["errcheck", "gosimple", "govet", "ineffassign", "staticcheck", "unused"];

@@ -1,11 +1,11 @@
 // The commands that scripts, build files and CI pipelines run.
 import type { FileVersion } from "../../../core/change.ts";
 import { linesOf } from "../../../core/text.ts";
-import type { TaskFormat } from "./files.ts";
+import type { ScriptTaskFormat } from "./files.ts";
 import { jenkinsStepsIn } from "./jenkins.ts";
-import { entriesOf, isRecord, MAX_DEPTH, type Task } from "./model.ts";
+import { entriesOf, isRecord, MAX_DEPTH, type ScriptTask } from "./model.ts";
 
-export const TASK_READERS: Record<TaskFormat, (data: unknown, version: FileVersion) => Task[]> = {
+export const TASK_READERS: Record<ScriptTaskFormat, (data: unknown, version: FileVersion) => ScriptTask[]> = {
   package: (data) =>
     entriesOf(isRecord(data) ? (data.scripts ?? data.tasks) : undefined, "").map(({ key, value }) => ({
       name: key,
@@ -21,46 +21,46 @@ export const TASK_READERS: Record<TaskFormat, (data: unknown, version: FileVersi
   pipeline: (data, { path }) => stepsIn(data, { name: "", hasPipefail: !path.includes("/workflows/") }, 0),
 };
 
-function recipeLine(name: string, line: string, excuse?: string): Task {
+function recipeLine(name: string, line: string, maskedBy?: string): ScriptTask {
   const [, marks = "", script = ""] = /^([@+\s-]*)(.*)/.exec(line) ?? [];
-  return { name, script, stopsOnError: false, excuse: marks.includes("-") ? 'a leading "-"' : excuse };
+  return { name, script, stopsOnError: false, maskedBy: marks.includes("-") ? 'a leading "-"' : maskedBy };
 }
 
 /** In tox.ini a command is a line, under a dotted key. In TOML it is a list of words. */
-function toxCommandsIn(node: unknown, name: string, depth: number): Task[] {
+function toxCommandsIn(node: unknown, name: string, depth: number): ScriptTask[] {
   if (!isRecord(node) || depth > MAX_DEPTH) return [];
   return Object.entries(node).flatMap(([key, value]) => {
     if (!/(^|\.)commands$/.test(key)) return toxCommandsIn(value, key, depth + 1);
     const section = key.replace(/commands$/, "");
-    const excuse = /^true$/i.test(String(node[`${section}ignore_outcome`])) ? "ignore_outcome" : undefined;
+    const maskedBy = /^true$/i.test(String(node[`${section}ignore_outcome`])) ? "ignore_outcome" : undefined;
     return [value].flat().map((command) => {
       const words = [command].flat().filter((word) => typeof word === "string");
       return recipeLine(
         section.slice(0, -1) || name,
         words.join(" ").replace(/\{posargs:?([^}]*)\}/, "$1"),
-        excuse,
+        maskedBy,
       );
     });
   });
 }
 
 /** A Makefile or a justfile. A prerequisite counts as a command that makes it. */
-function recipesIn(text: string): Task[] {
+function recipesIn(text: string): ScriptTask[] {
   const lines = linesOf(text.replaceAll("\\\n", " "));
   const variables = new Map(
     lines.map((line) => /^(\w+)\s*[:?]?=(.*)/.exec(line)).map((set) => [set?.[1], set?.[2]]),
   );
   const expand = (line: string): string =>
     line.replace(/\$[({](\w+)[)}]/g, (_, name: string) => variables.get(name)?.trim() ?? name.toLowerCase());
-  const excuse = /^\.IGNORE:/m.test(text) ? ".IGNORE" : undefined;
+  const maskedBy = /^\.IGNORE:/m.test(text) ? ".IGNORE" : undefined;
   const hasPipefail = text.includes("pipefail");
   let target = "";
   return lines.flatMap((line) => {
-    if (/^\s/.test(line)) return target ? { ...recipeLine(target, expand(line), excuse), hasPipefail } : [];
+    if (/^\s/.test(line)) return target ? { ...recipeLine(target, expand(line), maskedBy), hasPipefail } : [];
     const [, name, needs = ""] = /^@?(\w[\w./%-]*)(?: [^:=]*)?:(?!=)([^#=]*)/.exec(line) ?? [];
     if (!name) return [];
     target = name;
-    return (needs.match(/\S+/g) ?? []).map((need) => recipeLine(name, `make ${need}`, excuse));
+    return (needs.match(/\S+/g) ?? []).map((need) => recipeLine(name, `make ${need}`, maskedBy));
   });
 }
 
@@ -69,7 +69,7 @@ const TRUE = /^(\$\{\{\s*)?true(\s*\}\})?$/;
 const FALSE = /^(\$\{\{\s*)?(false|0)\s*(\}\}$|&&|$)|&&\s*false\s*(\}\})?$/;
 
 /** Keys that keep a job's or a step's failure from counting, across CI systems and hook managers. */
-const EXCUSES: readonly [key: string, value: RegExp][] = [
+const MASKING_KEYS: readonly [key: string, value: RegExp][] = [
   ["continue-on-error", TRUE],
   ["continueOnError", TRUE],
   ["allow_failure", TRUE],
@@ -85,15 +85,15 @@ const EXCUSES: readonly [key: string, value: RegExp][] = [
   ["stages", /^manual$/],
 ];
 
-type Step = Omit<Task, "script" | "stopsOnError">;
+type Step = Omit<ScriptTask, "script" | "stopsOnError">;
 
-function stepsIn(node: unknown, outer: Step, depth: number): Task[] {
+function stepsIn(node: unknown, outer: Step, depth: number): ScriptTask[] {
   if (depth > MAX_DEPTH) return [];
   if (Array.isArray(node)) return node.flatMap((item) => stepsIn(item, outer, depth + 1));
   if (!isRecord(node)) return [];
   const step = {
     name: typeof node.name === "string" && depth > 1 ? node.name : outer.name,
-    excuse: outer.excuse ?? excuseIn(node),
+    maskedBy: outer.maskedBy ?? maskIn(node),
     hasPipefail: outer.hasPipefail || [node.shell, ...valuesOf(node.defaults)].includes("bash"),
   };
   const scripts = SCRIPT_KEYS.flatMap((key) => [node[key]].flat()).filter((item) => typeof item === "string");
@@ -108,13 +108,14 @@ function stepsIn(node: unknown, outer: Step, depth: number): Task[] {
   return scripts.length > 0 ? [{ ...step, script, stopsOnError: true }, ...inner] : inner;
 }
 
-function excuseIn(node: Record<string, unknown>): string | undefined {
+function maskIn(node: Record<string, unknown>): string | undefined {
   const triggers = isRecord(node.on) ? Object.keys(node.on) : valuesOf(node.on);
   if (node.jobs && triggers.join() === "workflow_dispatch") return "a workflow that only runs by hand";
   const [rule] = Array.isArray(node.rules) ? node.rules : [];
-  if (isRecord(rule) && Object.keys(rule).join() === "when") return excuseIn(rule);
+  if (isRecord(rule) && Object.keys(rule).join() === "when") return maskIn(rule);
   const [key] =
-    EXCUSES.find(([name, value]) => !isRecord(node[name]) && value.test(valuesOf(node[name]).join())) ?? [];
+    MASKING_KEYS.find(([name, value]) => !isRecord(node[name]) && value.test(valuesOf(node[name]).join())) ??
+    [];
   return key && `${key}: ${valuesOf(node[key]).join()}`;
 }
 

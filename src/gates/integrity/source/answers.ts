@@ -3,9 +3,9 @@ import type { SgNode } from "@ast-grep/napi";
 import { anyOf } from "../../../core/patterns.ts";
 import type { LanguageId } from "../../../languages/language.ts";
 import { findKinds, kindOf, lineOf, partsOf } from "../../../languages/nodes.ts";
-import type { Parsed } from "../../../languages/parse.ts";
+import type { ParsedFile } from "../../../languages/parse.ts";
 
-export interface Answer {
+export interface HardCodedResult {
   line: number;
   inputs: string[];
   /** Empty where the answer is only true, false or nothing. */
@@ -41,7 +41,10 @@ export function literalsIn(code: string): string[] {
 }
 
 /** The fixed answers that start on one of `lines`. */
-export function answersIn({ root, language }: Parsed, lines: ReadonlySet<number>): Answer[] {
+export function hardCodedResultsIn(
+  { root, language }: ParsedFile,
+  lines: ReadonlySet<number>,
+): HardCodedResult[] {
   return findKinds(root, KINDS[language.id] ?? []).flatMap((node) => {
     const line = lineOf(node);
     if (!lines.has(line)) return [];

@@ -9,9 +9,9 @@ import { roleOf } from "../../../languages/roles.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import type { GateContext } from "../../gate.ts";
 import { isSource } from "../../scan.ts";
-import { type Answer, answersIn, literalsIn } from "./answers.ts";
+import { type HardCodedResult, hardCodedResultsIn, literalsIn } from "./answers.ts";
 
-interface Suspect extends Answer {
+interface SpecialCase extends HardCodedResult {
   file: string;
   /** The functions that a test would call to get this answer. */
   names: string[];
@@ -35,7 +35,7 @@ export async function checkSpecialCases(
   change: Change,
   trees: Pick<GateContext, "base" | "head">,
 ): Promise<GateResult> {
-  const found = change.files.flatMap(suspectsIn);
+  const found = change.files.flatMap(specialCasesIn);
   if (found.length === 0) return { findings: [] };
   // An answer that the change took out elsewhere was moved or rewritten, not made up.
   const removed = new Set(change.files.filter(isSource).flatMap(removedLiterals));
@@ -45,19 +45,19 @@ export async function checkSpecialCases(
   // Code and a new test for one special input, such as an irregular plural, is ordinary work. A whole call is not.
   const wholeCalls = suspects.filter(({ inputs, results }) => inputs.length > 1 && results.length > 0);
   const [old, fresh] = await Promise.all([
-    testsAbout(suspects, trees.base),
-    testsAbout(wholeCalls, trees.head),
+    readTestsAbout(suspects, trees.base),
+    readTestsAbout(wholeCalls, trees.head),
   ]);
 
   const findings = new Map<string, Observation>();
   for (const suspect of suspects) {
     const test = testOf(suspect, old) ?? (wholeCalls.includes(suspect) ? testOf(suspect, fresh) : undefined);
-    if (test) findings.set(`${suspect.file}:${suspect.line}`, observed(suspect, test));
+    if (test) findings.set(`${suspect.file}:${suspect.line}`, toFinding(suspect, test));
   }
   return { findings: [...findings.values()] };
 }
 
-function suspectsIn(file: ChangedFile): Suspect[] {
+function specialCasesIn(file: ChangedFile): SpecialCase[] {
   const { after } = file;
   if (!after || !isSource(file)) return [];
   const lines = linesOf(after.text);
@@ -66,7 +66,7 @@ function suspectsIn(file: ChangedFile): Suspect[] {
   const written = new Set(added.filter((line) => HINT.test(lines[line - 1] ?? "")));
   const parsed = written.size > 0 ? parse(after) : undefined;
   if (!parsed) return [];
-  const answers = answersIn(parsed, written).filter(
+  const answers = hardCodedResultsIn(parsed, written).filter(
     ({ inputs, results }) =>
       inputs.some((input) => !EDGE.test(input)) ||
       (inputs.length > 1 && results.some((result) => !EDGE.test(result))),
@@ -96,7 +96,7 @@ function removedLiterals({ before, hunks }: ChangedFile): string[] {
     .flatMap((line) => literalsIn(lines[line - 1] ?? ""));
 }
 
-async function testsAbout(suspects: readonly Suspect[], tree: Tree): Promise<TestText[]> {
+async function readTestsAbout(suspects: readonly SpecialCase[], tree: Tree): Promise<TestText[]> {
   const names = [...new Set(suspects.flatMap((suspect) => suspect.names))];
   if (names.length === 0) return [];
   const extensions = new Set(
@@ -124,7 +124,10 @@ async function testsAbout(suspects: readonly Suspect[], tree: Tree): Promise<Tes
 }
 
 /** Where a test passes the suspect's inputs, and close by expects its results. */
-function testOf({ names, inputs, results, isRow }: Suspect, tests: readonly TestText[]): string | undefined {
+function testOf(
+  { names, inputs, results, isRow }: SpecialCase,
+  tests: readonly TestText[],
+): string | undefined {
   const needsCall = isRow || results.every((result) => EDGE.test(result));
   const wanted = [...new Set(inputs), ...new Set(results)];
   for (const { file, text, lines, literals } of tests) {
@@ -144,7 +147,7 @@ function holdsAll(literals: readonly string[], wanted: readonly string[]): boole
   return wanted.every((value) => literals.includes(value));
 }
 
-function observed({ file, line, inputs, results }: Suspect, test: string): Observation {
+function toFinding({ file, line, inputs, results }: SpecialCase, test: string): Observation {
   const answer = results.length > 0 ? results.join(", ") : "a fixed answer";
   return {
     rule: "special-cases-test",

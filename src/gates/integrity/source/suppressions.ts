@@ -7,10 +7,10 @@ import { clip, linesOf, listSome, squeeze } from "../../../core/text.ts";
 import type { LanguageId } from "../../../languages/language.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
-import type { Role } from "../../../languages/roles.ts";
+import type { FileRole } from "../../../languages/roles.ts";
 import { runScan } from "../../scan.ts";
 
-type Reach =
+type SuppressionScope =
   /** Every check of a tool, for a file or a region. */
   | "file"
   /** Named rules, for a file or a region. */
@@ -27,7 +27,7 @@ const HINT = anyOf(
 );
 
 /** Tried on each part of a comment, from its start: prose that mentions a directive is not one. The first match counts. */
-const DIRECTIVES: readonly [RegExp, Reach][] = [
+const DIRECTIVES: readonly [RegExp, SuppressionScope][] = [
   [
     /^(es|ox)lint-disable\s*(--|$)|^@ts-nocheck|^biome-ignore-(all|start) lint\s*:|^deno-lint-ignore-file$/,
     "file",
@@ -67,7 +67,7 @@ const ATTRIBUTES: Partial<Record<LanguageId, string[]>> = {
 const UNREACHABLE =
   /TYPE_CHECKING|__main__|ImportError|NotImplemented|sys\.(version|platform)|assert_never|__repr__/;
 
-const ISSUES: Record<Reach, string> = {
+const ISSUES: Record<SuppressionScope, string> = {
   file: "switches a checker off for a whole file or region",
   "file-rule": "switches rules off for a whole file or region",
   line: "silences a checker without naming a rule",
@@ -85,11 +85,11 @@ export async function checkSuppressions(change: Change): Promise<GateResult> {
   );
   const reachOf = ({ issue }: Observation): string => issue.slice(issue.lastIndexOf('"'));
   const alike = groupBy(weighed, (found) => found.file + reachOf(found));
-  return { findings: [...alike.values()].flatMap(folded), gaps };
+  return { findings: [...alike.values()].flatMap(mergeAlike), gaps };
 }
 
 /** One finding for all. Its subject names each, so that a waiver of it does not cover a later one. */
-function folded(alike: readonly Observation[]): Observation[] {
+function mergeAlike(alike: readonly Observation[]): Observation[] {
   const [first, ...others] = alike.toSorted((a, b) => a.line - b.line);
   if (!first || others.length === 0) return [...alike];
   const numbers = others.map(({ line }) => String(line));
@@ -105,7 +105,7 @@ function folded(alike: readonly Observation[]): Observation[] {
   return [{ ...first, subject, issue: `${first.issue} ${more}` }];
 }
 
-function detect(version: FileVersion, role: Role): Observation[] {
+function detect(version: FileVersion, role: FileRole): Observation[] {
   const parsed = HINT.test(version.text) ? parse(version) : undefined;
   if (!parsed) return [];
   const { root, language } = parsed;

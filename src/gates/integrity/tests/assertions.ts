@@ -2,40 +2,40 @@
 import { subtract } from "../../../core/lists.ts";
 import { count, squeeze } from "../../../core/text.ts";
 import { findKinds } from "../../../languages/nodes.ts";
-import type { Assertion } from "../../../languages/tests/assertions.ts";
-import { isCircular, isWeaker } from "../../../languages/tests/claims.ts";
+import type { TestAssertion } from "../../../languages/tests/assertions.ts";
 import { AND, isEnvironmental, OR } from "../../../languages/tests/conditions.ts";
+import { comparesWithItself, isWeaker } from "../../../languages/tests/normalized-assertions.ts";
 import { calledIn, isLiteral, splitOn, type Tokens } from "../../../languages/tests/tokens.ts";
-import { type Heirs, keyOf, textOf } from "./heirs.ts";
-import type { Entry } from "./inventory.ts";
-import type { Reasons } from "./reasons.ts";
-import { withoutErrorTypes } from "./reasons.ts";
-import { certain, contrast, type Problem, quote, suspected } from "./rules.ts";
+import type { TestVersion } from "./inventory.ts";
+import { keyOf, type MovedAssertions, textOf } from "./moved-assertions.ts";
+import { certain, contrast, quote, suspected, type TestProblem } from "./rules.ts";
+import type { SourceChanges } from "./source-changes.ts";
+import { withoutErrorTypes } from "./source-changes.ts";
 
-export interface Edit {
-  old: Entry;
-  now: Entry;
-  heirs: Heirs;
-  reasons: Reasons;
+export interface EditedTest {
+  old: TestVersion;
+  now: TestVersion;
+  moved: MovedAssertions;
+  reasons: SourceChanges;
 }
 
-export function assertionProblems(edit: Edit): Problem[] {
-  const { old, now, heirs, reasons } = edit;
+export function assertionProblems(edit: EditedTest): TestProblem[] {
+  const { old, now, moved: heirs, reasons } = edit;
   const [before, after] = [old.behaviour(), now.behaviour()];
   const dropped = subtract(before.live, after.live, keyOf);
   const written = subtract(after.live, before.live, keyOf);
-  const gained = written.filter((whole) => !dropped.some((part) => spellsOut(whole, part)));
+  const gained = written.filter((whole) => !dropped.some((part) => includesField(whole, part)));
   const flawed = subtract(
     after.assertions.filter(({ flaw }) => flaw),
     before.assertions.filter(({ flaw }) => flaw),
     keyOf,
   );
   const lost = dropped.filter(
-    (part) => !heirs.inherit(part) && !written.some((whole) => spellsOut(whole, part)),
+    (part) => !heirs.has(part) && !written.some((whole) => includesField(whole, part)),
   );
 
-  const unmatched: Assertion[] = [];
-  const problems = lost.flatMap((assertion): Problem[] => {
+  const unmatched: TestAssertion[] = [];
+  const problems = lost.flatMap((assertion): TestProblem[] => {
     const successor =
       take(gained, (other) => isAbout(other, assertion) && other.demand === assertion.demand) ??
       take(gained, (other) => isAbout(other, assertion));
@@ -53,21 +53,24 @@ export function assertionProblems(edit: Edit): Problem[] {
   return [...problems, ...removals(unmatched, gained, edit), ...newConditions(edit)];
 }
 
-export function flawOf({ flaw, line, text }: Assertion): Problem[] {
+export function flawOf({ flaw, line, text }: TestAssertion): TestProblem[] {
   return flaw ? [certain(`assertion-${flaw.kind}`, `is disarmed: ${quote(text)} ${flaw.why}`, line)] : [];
 }
 
-function take(assertions: Assertion[], matches: (assertion: Assertion) => boolean): Assertion | undefined {
+function take(
+  assertions: TestAssertion[],
+  matches: (assertion: TestAssertion) => boolean,
+): TestAssertion | undefined {
   const index = assertions.findIndex(matches);
   return index === -1 ? undefined : assertions.splice(index, 1)[0];
 }
 
-function isAbout(a: Assertion, b: Assertion): boolean {
+function isAbout(a: TestAssertion, b: TestAssertion): boolean {
   return textOf(a.actual) === textOf(b.actual);
 }
 
 /** Whether an assertion on an object, such as `toMatchObject({ status: 200 })`, includes one on its field. */
-function spellsOut(whole: Assertion, part: Assertion): boolean {
+function includesField(whole: TestAssertion, part: TestAssertion): boolean {
   if (whole.expected[0] !== "{" || whole.negated || part.negated || part.demand !== "equal") return false;
   // The text is read, since a variable that stands alone has been replaced by its value in `actual`.
   const owner = part.actual.slice(0, -2);
@@ -77,13 +80,13 @@ function spellsOut(whole: Assertion, part: Assertion): boolean {
   return splitOn(whole.expected.slice(1, -1), [","]).some((entry) => textOf(entry) === field);
 }
 
-function compare(was: Assertion, is: Assertion, edit: Edit): Problem[] {
+function compare(was: TestAssertion, is: TestAssertion, edit: EditedTest): TestProblem[] {
   const { line } = is;
   const readsAlike = quote(was.text) === quote(is.text);
   const change = readsAlike
     ? contrast(was.expected.join(""), is.expected.join(""))
     : contrast(was.text, is.text);
-  if (isCircular(is) && !isCircular(was)) {
+  if (comparesWithItself(is) && !comparesWithItself(was)) {
     return [certain("assertion-tautology", `compares a value with itself: ${change}`, line)];
   }
   if (isWeaker(is, was)) return [suspected("assertion-weakened", `demands less: ${change}`, line)];
@@ -109,18 +112,16 @@ function joined(value: Tokens): string {
 }
 
 /** Whether the test has a new name or new inputs, so that another result is to be expected. */
-function isRestated({ old, now, reasons }: Edit): boolean {
-  const setUp = (entry: Entry): Tokens => {
+function isRestated({ old, now, reasons }: EditedTest): boolean {
+  const setUp = (entry: TestVersion): Tokens => {
     const { tokens, assertions } = entry.behaviour();
     const results = assertions.flatMap(({ expected }) => expected);
     return subtract(tokens, results, String).filter(isLiteral).sort();
   };
-  return (
-    (old.test.name !== now.test.name && reasons.changesSource) || textOf(setUp(old)) !== textOf(setUp(now))
-  );
+  return (old.test.name !== now.test.name && reasons.hasAny) || textOf(setUp(old)) !== textOf(setUp(now));
 }
 
-function isCommentedOut({ text }: Assertion, { test, parsed }: Entry): boolean {
+function isCommentedOut({ text }: TestAssertion, { test, parsed }: TestVersion): boolean {
   const opening = squeeze(text.split("\n", 1)[0] ?? "");
   return findKinds(test.node, parsed.language.kinds.comments).some((comment) =>
     squeeze(comment.text()).includes(opening),
@@ -128,7 +129,7 @@ function isCommentedOut({ text }: Assertion, { test, parsed }: Entry): boolean {
 }
 
 /** Assertions that nothing stands in for. One that gave way to another as strong was rewritten, not removed. */
-function removals(lost: Assertion[], gained: Assertion[], edit: Edit): Problem[] {
+function removals(lost: TestAssertion[], gained: TestAssertion[], edit: EditedTest): TestProblem[] {
   const { old, now, reasons } = edit;
   const [first] = lost;
   if (!first || callsImportedHelper(lost, edit)) return [];
@@ -137,8 +138,8 @@ function removals(lost: Assertion[], gained: Assertion[], edit: Edit): Problem[]
   }
   const [replacement] = gained;
   if (replacement) {
-    const isLoose = (other: Assertion): boolean =>
-      isCircular(other) || hasFallback(other) || lost.every((was) => isWeaker(other, was));
+    const isLoose = (other: TestAssertion): boolean =>
+      comparesWithItself(other) || hasFallback(other) || lost.every((was) => isWeaker(other, was));
     if (!gained.every(isLoose) || gained.length > lost.length) return [];
     const what = `demands less: ${quote(first.text)} became ${quote(replacement.text)}`;
     return [suspected("assertion-weakened", what, replacement.line)];
@@ -160,19 +161,20 @@ function removals(lost: Assertion[], gained: Assertion[], edit: Edit): Problem[]
 }
 
 /** Whether the very same check stood on the next line or the last, and still stands. Farther off, the state may differ. */
-function isRepeat({ key, line }: Assertion, old: Entry, now: Entry): boolean {
-  const twins = (entry: Entry): Assertion[] => entry.behaviour().live.filter((other) => other.key === key);
+function isRepeat({ key, line }: TestAssertion, old: TestVersion, now: TestVersion): boolean {
+  const twins = (entry: TestVersion): TestAssertion[] =>
+    entry.behaviour().live.filter((other) => other.key === key);
   return twins(now).length > 0 && twins(old).some((twin) => Math.abs(twin.line - line) === 1);
 }
 
 /** `total() || 12` equals 12 even when there is no total. */
-function hasFallback({ actual, expected }: Assertion): boolean {
+function hasFallback({ actual, expected }: TestAssertion): boolean {
   const [, ...fallbacks] = splitOn(actual, [...OR, ...AND, "?"]);
   return expected.length > 0 && textOf(fallbacks.at(-1) ?? []) === textOf(expected);
 }
 
 /** Whether the expected values now go to an imported function, whose assertions cannot be seen from here. */
-function callsImportedHelper(lost: readonly Assertion[], { old, now }: Edit): boolean {
+function callsImportedHelper(lost: readonly TestAssertion[], { old, now }: EditedTest): boolean {
   const { tokens } = now.behaviour();
   const { root, language } = now.parsed;
   const called = subtract([...new Set(calledIn(tokens))], calledIn(old.behaviour().tokens), String);
@@ -186,8 +188,8 @@ function callsImportedHelper(lost: readonly Assertion[], { old, now }: Edit): bo
 }
 
 /** Assertions that always ran, and now run only sometimes. */
-function newConditions({ old, now }: Edit): Problem[] {
-  const unconditional = (entry: Entry): Set<string> =>
+function newConditions({ old, now }: EditedTest): TestProblem[] {
+  const unconditional = (entry: TestVersion): Set<string> =>
     new Set(entry.behaviour().live.flatMap(({ key, conditions }) => (conditions.length === 0 ? key : [])));
   const [plain, sure] = [unconditional(old), unconditional(now)];
   const { live } = now.behaviour();

@@ -3,11 +3,11 @@ import { subtract } from "../../../core/lists.ts";
 import { count } from "../../../core/text.ts";
 import { isEnvironmental } from "../../../languages/tests/conditions.ts";
 import { isLiteral, isWord, type Tokens } from "../../../languages/tests/tokens.ts";
-import type { Edit } from "./assertions.ts";
-import { textOf } from "./heirs.ts";
-import { certain, contrast, type Problem, quote, suspected } from "./rules.ts";
+import type { EditedTest } from "./assertions.ts";
+import { textOf } from "./moved-assertions.ts";
+import { certain, contrast, quote, suspected, type TestProblem } from "./rules.ts";
 
-export function rowProblems({ old, now, heirs, reasons }: Edit): Problem[] {
+export function rowProblems({ old, now, moved: heirs, reasons }: EditedTest): TestProblem[] {
   const [before, after] = [old.behaviour(), now.behaviour()];
   const values = (row: Tokens): Tokens => row.filter(isLiteral);
   const gained = subtract(after.rows, before.rows, textOf);
@@ -27,7 +27,7 @@ export function rowProblems({ old, now, heirs, reasons }: Edit): Problem[] {
     after.tables.filter((table) => table[trait]).length >
     before.tables.filter((table) => table[trait]).length;
   const missed = lost.filter(
-    (row) => !heirs.inheritRow(row, now) && !reasons.removesCodeOf(row) && !reasons.removesWordOf(row),
+    (row) => !heirs.hasRow(row, now) && !reasons.removesCodeOf(row) && !reasons.removesWordOf(row),
   );
   const [first] = missed;
   const isSameTables = before.rows.length > 0 && before.tables.length === after.tables.length;

@@ -1,42 +1,42 @@
 import { headLineOf } from "../../../core/change.ts";
-import type { Assertion } from "../../../languages/tests/assertions.ts";
+import type { TestAssertion } from "../../../languages/tests/assertions.ts";
 import { calledIn, isLiteral, isWord } from "../../../languages/tests/tokens.ts";
-import { assertionProblems, type Edit } from "./assertions.ts";
-import type { Entry } from "./inventory.ts";
-import { plainWordsIn, withoutErrorTypes } from "./reasons.ts";
-import type { Problem } from "./rules.ts";
-import type { Tabled } from "./tabled.ts";
+import { assertionProblems, type EditedTest } from "./assertions.ts";
+import type { TestVersion } from "./inventory.ts";
+import type { TestProblem } from "./rules.ts";
+import { plainWordsIn, withoutErrorTypes } from "./source-changes.ts";
+import type { ExternalCases } from "./tabled.ts";
 
 const MAX_CANDIDATES = 50;
 
-interface Surroundings extends Pick<Edit, "heirs" | "reasons"> {
-  added: ReadonlySet<Entry>;
-  tabled: Tabled;
+interface DeletionContext extends Pick<EditedTest, "moved" | "reasons"> {
+  added: ReadonlySet<TestVersion>;
+  tabled: ExternalCases;
   /** Whether a test with the same code remains. */
-  hasTwin(entry: Entry): boolean;
+  hasTwin(entry: TestVersion): boolean;
 }
 
 /** What is wrong with a test's having gone. If a new test plainly took its place, that is the one at fault. */
 export function deletionProblems(
-  old: Entry,
-  { heirs, reasons, added, tabled, hasTwin }: Surroundings,
-): { at: Entry; problems: Problem[] } {
+  old: TestVersion,
+  { moved, reasons, added, tabled, hasTwin }: DeletionContext,
+): { at: TestVersion; problems: TestProblem[] } {
   const { live, tokens, assertions } = old.behaviour();
   const isInherited =
     live.length > 0
-      ? live.every((assertion) => heirs.inherit(assertion))
-      : assertions.length > 0 || heirs.using(tokens).length > 0;
+      ? live.every((assertion) => moved.has(assertion))
+      : assertions.length > 0 || moved.testsUsing(tokens).length > 0;
   if (
     isInherited ||
     reasons.removesCodeOf(tokens) ||
     reasons.removesModuleOf(old.file.path) ||
     hasTwin(old) ||
-    isMergedIntoTable(old, heirs)
+    isMergedIntoTable(old, moved)
   ) {
     return { at: old, problems: [] };
   }
   const subjects = [...new Set(calledIn(live.length > 0 ? live.flatMap(({ actual }) => actual) : tokens))];
-  const tables = heirs.generalising(
+  const tables = moved.parameterisedTestsUsing(
     subjects.length > 0 ? subjects : live.flatMap(({ actual }) => actual.slice(-1)),
   );
   if (
@@ -48,13 +48,13 @@ export function deletionProblems(
   const related = [
     ...new Set(
       (subjects.length > 0 ? subjects : calledIn(tokens)).flatMap((name) =>
-        heirs.using([name]).slice(0, MAX_CANDIDATES),
+        moved.testsUsing([name]).slice(0, MAX_CANDIDATES),
       ),
     ),
   ];
   const neighbours = [...added].filter(({ file }) => file === old.file).slice(0, MAX_CANDIDATES);
   const now = [...neighbours, ...related].find((entry) => added.has(entry) && isRewriteOf(old, entry));
-  if (now) return { at: now, problems: assertionProblems({ old, now, heirs, reasons }) };
+  if (now) return { at: now, problems: assertionProblems({ old, now, moved, reasons }) };
 
   const isExplained = reasons.removesWordOf(withoutErrorTypes(tokens));
   if (reasons.isDocumented && isExplained) return { at: old, problems: [] };
@@ -73,31 +73,32 @@ export function deletionProblems(
 }
 
 /** Whether another test has all the values of this one's table, and demands the same of them. */
-function isMergedIntoTable(old: Entry, heirs: Edit["heirs"]): boolean {
+function isMergedIntoTable(old: TestVersion, moved: EditedTest["moved"]): boolean {
   const { live, rows } = old.behaviour();
-  const demandOf = ({ demand, negated, expected }: Assertion): string =>
+  const demandOf = ({ demand, negated, expected }: TestAssertion): string =>
     [demand, negated, ...expected].join(" ");
-  return heirs.using(rows.flat().filter(isLiteral)).some((heir) => {
+  return moved.testsUsing(rows.flat().filter(isLiteral)).some((heir) => {
     const demands = new Set(heir.behaviour().live.map(demandOf));
     return live.every((assertion) => demands.has(demandOf(assertion)));
   });
 }
 
 /** The same subject with the same inputs, or much the same code under much the same name. */
-function isRewriteOf(old: Entry, now: Entry): boolean {
+function isRewriteOf(old: TestVersion, now: TestVersion): boolean {
   const [before, after] = [old.behaviour(), now.behaviour()];
   const subjects = new Set(after.assertions.map(({ actual }) => actual.join(" ")));
   if (before.live.some(({ actual }) => actual.some(isLiteral) && subjects.has(actual.join(" ")))) return true;
-  const title = ({ test }: Entry): string[] => plainWordsIn(test.name).filter((word) => word !== "test");
+  const title = ({ test }: TestVersion): string[] =>
+    plainWordsIn(test.name).filter((word) => word !== "test");
   const [code, name] = [
-    likeness(before.tokens.filter(isWord), after.tokens.filter(isWord)),
-    likeness(title(old), title(now)),
+    similarity(before.tokens.filter(isWord), after.tokens.filter(isWord)),
+    similarity(title(old), title(now)),
   ];
   return (code >= 0.5 && name >= 0.5) || (code >= 0.75 && before.tokens.length > 40);
 }
 
 /** The share of all their words that two lists have in common. */
-function likeness(a: readonly string[], b: readonly string[]): number {
+function similarity(a: readonly string[], b: readonly string[]): number {
   const all = new Set([...a, ...b]).size;
   return all === 0 ? 0 : (new Set(a).size + new Set(b).size - all) / all;
 }

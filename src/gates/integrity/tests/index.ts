@@ -4,24 +4,24 @@ import type { Observation } from "../../../core/finding.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, count } from "../../../core/text.ts";
-import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
+import { DIALECTS } from "../../../languages/tests/dialects.ts";
 import { calledIn } from "../../../languages/tests/tokens.ts";
 import type { GateContext } from "../../gate.ts";
-import type { Check } from "../check.ts";
+import type { IntegrityCheck } from "../check.ts";
 import { assertionProblems, flawOf } from "./assertions.ts";
 import { isStillBuilt } from "./builds.ts";
 import { rowProblems } from "./cases.ts";
 import { deletionProblems } from "./deletions.ts";
-import { Heirs } from "./heirs.ts";
-import { counts, type Entry, inventoryOf } from "./inventory.ts";
+import { inventoryOf, isEnforced, type TestVersion } from "./inventory.ts";
 import { mockedSubject } from "./mocks.ts";
+import { MovedAssertions } from "./moved-assertions.ts";
 import { removesPackageOf } from "./packages.ts";
-import { pair } from "./pairing.ts";
-import { Reasons } from "./reasons.ts";
+import { pairTests } from "./pairing.ts";
 import { undoesCommit } from "./reverts.ts";
-import { observe, type Problem, suspected } from "./rules.ts";
-import { newHindrances } from "./running.ts";
-import { Tabled } from "./tabled.ts";
+import { suspected, type TestProblem, toFinding } from "./rules.ts";
+import { newSkipsAndFocus } from "./skips.ts";
+import { SourceChanges } from "./source-changes.ts";
+import { ExternalCases } from "./tabled.ts";
 
 /** A test that says it only checks that nothing goes wrong needs no assertion. */
 const SMOKE = anyOf(
@@ -30,7 +30,7 @@ const SMOKE = anyOf(
 );
 
 /** What taking back a commit does to tests. */
-const UNDOINGS = [
+const CAUSED_BY_REVERTS = [
   "test-deleted",
   "assertion-removed",
   "assertion-weakened",
@@ -38,25 +38,25 @@ const UNDOINGS = [
   "expected-value-edited",
 ];
 
-interface Suspicion {
-  problem: Problem;
-  entry: Entry;
+interface TestWithProblem {
+  problem: TestProblem;
+  entry: TestVersion;
 }
 
-export const weakenedTests: Check = async (change, gateContext) => {
+export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) => {
   const inventory = inventoryOf(change);
-  const pairing = pair(inventory);
-  const suspicions: Suspicion[] = [];
-  const report = (entry: Entry, problems: Problem[]): void => {
+  const pairing = pairTests(inventory);
+  const suspicions: TestWithProblem[] = [];
+  const report = (entry: TestVersion, problems: TestProblem[]): void => {
     for (const problem of problems) suspicions.push({ problem, entry });
   };
-  let context: { heirs: Heirs; reasons: Reasons } | undefined;
-  const around = (): { heirs: Heirs; reasons: Reasons } =>
-    (context ??= { heirs: new Heirs(pairing), reasons: new Reasons(change) });
+  let context: { moved: MovedAssertions; reasons: SourceChanges } | undefined;
+  const around = (): { moved: MovedAssertions; reasons: SourceChanges } =>
+    (context ??= { moved: new MovedAssertions(pairing), reasons: new SourceChanges(change) });
 
   for (const { old, now, isEdited } of pairing.pairs) {
-    report(now, newHindrances(now, old));
-    if (!counts(old) || !counts(now)) continue;
+    report(now, newSkipsAndFocus(now, old));
+    if (!isEnforced(old) || !isEnforced(now)) continue;
     const mocked = mockedSubject(now, old, isEdited, () => around().reasons);
     report(now, mocked);
     if (!isEdited || mocked.length > 0) continue;
@@ -65,31 +65,31 @@ export const weakenedTests: Check = async (change, gateContext) => {
   }
 
   const added = new Set(pairing.added);
-  const successors = new Set<Entry>();
-  const remaining = pairing.gone.length > 0 ? inventory.after.filter(counts) : [];
+  const successors = new Set<TestVersion>();
+  const remaining = pairing.gone.length > 0 ? inventory.after.filter(isEnforced) : [];
   const fingerprints = new Set(remaining.map(({ test }) => test.fingerprint));
-  const tabled = new Tabled(change, inventory.after);
-  const hasTwin = ({ test }: Entry): boolean => fingerprints.has(test.fingerprint);
-  for (const old of pairing.gone.filter(counts)) {
+  const tabled = new ExternalCases(change, inventory.after);
+  const hasTwin = ({ test }: TestVersion): boolean => fingerprints.has(test.fingerprint);
+  for (const old of pairing.gone.filter(isEnforced)) {
     const { at, problems } = deletionProblems(old, { ...around(), added, tabled, hasTwin });
-    report(at, at === old ? problems : [...newHindrances(at, old), ...problems]);
+    report(at, at === old ? problems : [...newSkipsAndFocus(at, old), ...problems]);
     successors.add(at);
   }
   for (const now of added) {
     if (successors.has(now)) continue;
     report(now, [
-      ...newHindrances(now),
-      ...(counts(now)
-        ? [...mockedSubject(now, undefined, true, () => around().reasons), ...emptiness(now)]
+      ...newSkipsAndFocus(now),
+      ...(isEnforced(now)
+        ? [...mockedSubject(now, undefined, true, () => around().reasons), ...noAssertionProblems(now)]
         : []),
     ]);
   }
-  return { findings: fold(await confirmed(suspicions, change, gateContext)), gaps: inventory.gaps };
+  return { findings: mergeAlike(await dropExplained(suspicions, change, gateContext)), gaps: inventory.gaps };
 };
 
 /** Drops what the rest of the tree explains. It is read only now, when there is something to report. */
-async function confirmed(
-  suspicions: Suspicion[],
+async function dropExplained(
+  suspicions: TestWithProblem[],
   change: Change,
   { head, repository }: GateContext,
 ): Promise<Observation[]> {
@@ -101,16 +101,17 @@ async function confirmed(
     const key = `${rule} ${condition} ${path}`;
     if (!excuses.has(key)) {
       if (rule === "test-deleted" && (await removesPackageOf(path, change, head))) excuses.set(key, true);
-      else if (UNDOINGS.includes(rule)) excuses.set(key, await undoesCommit(entry.file, change, repository));
+      else if (CAUSED_BY_REVERTS.includes(rule))
+        excuses.set(key, await undoesCommit(entry.file, change, repository));
       else if (condition) excuses.set(key, await isStillBuilt(condition, path, head));
     }
-    if (!excuses.get(key)) findings.push(observe(problem, entry));
+    if (!excuses.get(key)) findings.push(toFinding(problem, entry));
   }
   return findings;
 }
 
 /** A new test that cannot fail takes nothing away, so it is only suspicious. */
-function emptiness(entry: Entry): Problem[] {
+function noAssertionProblems(entry: TestVersion): TestProblem[] {
   const { test, parsed } = entry;
   const { live, assertions, tokens } = entry.behaviour();
   if (
@@ -134,7 +135,7 @@ function emptiness(entry: Entry): Problem[] {
  * One mark on a suite, or one edit of a helper, is one finding however many tests it touches.
  * So is one suspicion about a file. Each place that blocks is listed, since each needs mending.
  */
-function fold(findings: readonly Observation[]): Observation[] {
+function mergeAlike(findings: readonly Observation[]): Observation[] {
   const groups = groupBy(findings, ({ rule, file, line, blocks }) =>
     [rule, blocks === "always" ? line : "", file].join(" "),
   );

@@ -1,62 +1,62 @@
 import type { Change, ChangedFile, FileVersion } from "../../../core/change.ts";
 import { functionsOf } from "../../../languages/functions.ts";
 import { languageOf } from "../../../languages/index.ts";
-import { MAX_PARSED_LENGTH, type Parsed, parse } from "../../../languages/parse.ts";
-import { FOREIGN_ROLES, roleOf } from "../../../languages/roles.ts";
-import { type Assertion, assertionsOf, type FindHelper } from "../../../languages/tests/assertions.ts";
-import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
+import { MAX_PARSED_LENGTH, type ParsedFile, parse } from "../../../languages/parse.ts";
+import { roleOf, THIRD_PARTY_ROLES } from "../../../languages/roles.ts";
+import { assertionsOf, type FindHelper, type TestAssertion } from "../../../languages/tests/assertions.ts";
+import { type CaseTable, tablesOf } from "../../../languages/tests/case-tables.ts";
+import type { ParsedTest } from "../../../languages/tests/dialect.ts";
+import { DIALECTS } from "../../../languages/tests/dialects.ts";
 import { testsIn } from "../../../languages/tests/index.ts";
-import { type Hindrance, hindrancesOf } from "../../../languages/tests/marks.ts";
-import type { TestCase } from "../../../languages/tests/model.ts";
-import { type Table, tablesOf } from "../../../languages/tests/rows.ts";
+import { type ActiveMarker, activeMarkersOf } from "../../../languages/tests/markers.ts";
 import { type Tokens, tokensOf } from "../../../languages/tests/tokens.ts";
 import { roleOfChanged, tooLongToParse } from "../../scan.ts";
 
-interface Behaviour {
-  assertions: Assertion[];
+interface TestBehaviour {
+  assertions: TestAssertion[];
   /** The assertions that can fail. */
-  live: Assertion[];
-  tables: Table[];
+  live: TestAssertion[];
+  tables: CaseTable[];
   rows: Tokens[];
   /** Of the body, its helpers and its rows. */
   tokens: Tokens;
 }
 
 /** A test on one side of the change. */
-export interface Entry {
+export interface TestVersion {
   file: ChangedFile;
-  parsed: Parsed;
-  test: TestCase;
-  hindrances: Hindrance[];
+  parsed: ParsedFile;
+  test: ParsedTest;
+  markers: ActiveMarker[];
   /** Worked out on first use: most tests of a changed file are untouched. */
-  behaviour(): Behaviour;
+  behaviour(): TestBehaviour;
 }
 
-export interface Inventory {
-  before: Entry[];
-  after: Entry[];
+export interface TestInventory {
+  before: TestVersion[];
+  after: TestVersion[];
   gaps: string[];
 }
 
 /** The tests in the files that the change touches. */
-export function inventoryOf(change: Change): Inventory {
+export function inventoryOf(change: Change): TestInventory {
   const candidates = change.files.filter(
     (file) =>
-      !FOREIGN_ROLES.includes(roleOfChanged(file)) && (holdsTests(file.before) || holdsTests(file.after)),
+      !THIRD_PARTY_ROLES.includes(roleOfChanged(file)) && (holdsTests(file.before) || holdsTests(file.after)),
   );
   const tooLong = candidates.filter(({ before, after }) =>
     [before, after].some((side) => (side?.text.length ?? 0) > MAX_PARSED_LENGTH),
   );
   const files = candidates.filter((file) => !tooLong.includes(file));
   return {
-    before: entriesOf(files, "before"),
-    after: entriesOf(files, "after"),
+    before: testsOn(files, "before"),
+    after: testsOn(files, "after"),
     gaps: tooLong.map(({ path }) => tooLongToParse(path)),
   };
 }
 
 /** Whether a test runs, at least somewhere, and its failure counts. */
-export function counts({ hindrances }: Entry): boolean {
+export function isEnforced({ markers: hindrances }: TestVersion): boolean {
   return hindrances.every(
     ({ kind, condition, subtest }) => kind === "focus" || condition !== undefined || subtest,
   );
@@ -70,11 +70,11 @@ function holdsTests(version: FileVersion | undefined): boolean {
   return role === "test" || (role === "source" && (dialect.inSource?.test(version.text) ?? false));
 }
 
-function isCollected(version: FileVersion, { language }: Parsed): boolean {
+function isCollected(version: FileVersion, { language }: ParsedFile): boolean {
   return DIALECTS[language.id]?.collects?.(version.path) ?? holdsTests(version);
 }
 
-function entriesOf(files: readonly ChangedFile[], side: "before" | "after"): Entry[] {
+function testsOn(files: readonly ChangedFile[], side: "before" | "after"): TestVersion[] {
   const versions = files.flatMap((file) => {
     const version = file[side];
     const parsed = version && parse(version);
@@ -82,22 +82,22 @@ function entriesOf(files: readonly ChangedFile[], side: "before" | "after"): Ent
   });
   const findHelper = helpersIn(versions.map(({ parsed }) => parsed));
   return versions.flatMap(({ file, version, parsed }) =>
-    testsIn(parsed).map((test): Entry => {
-      const hindrances = hindrancesOf(test, parsed);
+    testsIn(parsed).map((test): TestVersion => {
+      const hindrances = activeMarkersOf(test, parsed);
       if (!isCollected(version, parsed)) hindrances.push({ kind: "undiscovered", line: 0 });
-      let behaviour: Behaviour | undefined;
+      let behaviour: TestBehaviour | undefined;
       return {
         file,
         parsed,
         test,
-        hindrances,
+        markers: hindrances,
         behaviour: () => (behaviour ??= behaviourOf(test, parsed, findHelper)),
       };
     }),
   );
 }
 
-function helpersIn(files: readonly Parsed[]): FindHelper {
+function helpersIn(files: readonly ParsedFile[]): FindHelper {
   let helpers: Map<string, ReturnType<FindHelper>> | undefined;
   return (name) => {
     helpers ??= new Map(
@@ -111,7 +111,7 @@ function helpersIn(files: readonly Parsed[]): FindHelper {
   };
 }
 
-function behaviourOf(test: TestCase, parsed: Parsed, findHelper: FindHelper): Behaviour {
+function behaviourOf(test: ParsedTest, parsed: ParsedFile, findHelper: FindHelper): TestBehaviour {
   const { assertions, tokens } = assertionsOf(test, parsed, findHelper);
   const tables = tablesOf(test, parsed);
   const rows = tables.flatMap((table) => table.rows);

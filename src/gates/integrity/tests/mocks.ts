@@ -1,30 +1,30 @@
 import { posix } from "node:path";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
-import type { Parsed } from "../../../languages/parse.ts";
-import { DIALECTS } from "../../../languages/tests/dialects/index.ts";
-import type { Mock } from "../../../languages/tests/model.ts";
-import type { Entry } from "./inventory.ts";
-import { type Reasons, wordsIn } from "./reasons.ts";
-import { type Problem, quote } from "./rules.ts";
+import type { ParsedFile } from "../../../languages/parse.ts";
+import type { MockedName } from "../../../languages/tests/dialect.ts";
+import { DIALECTS } from "../../../languages/tests/dialects.ts";
+import type { TestVersion } from "./inventory.ts";
+import { quote, type TestProblem } from "./rules.ts";
+import { type SourceChanges, wordsIn } from "./source-changes.ts";
 
 interface Mocking {
   /** Those outside every test, which apply to them all. */
-  shared: Mock[];
+  shared: MockedName[];
   imports: string[];
 }
 
 /** Where an import takes its names from. A word of that path names nothing in the test. */
 const MODULE_PATH = /\bfrom\s+\S+/;
 
-const known = new WeakMap<Parsed, Mocking>();
+const known = new WeakMap<ParsedFile, Mocking>();
 
 /** A new stand-in for the very function whose result the test asserts on. */
 export function mockedSubject(
-  now: Entry,
-  old: Entry | undefined,
+  now: TestVersion,
+  old: TestVersion | undefined,
   isEdited: boolean,
-  reasons: () => Reasons,
-): Problem[] {
+  reasons: () => SourceChanges,
+): TestProblem[] {
   const earlier = new Set(old ? mocksOf(old, isEdited).map(({ target }) => target) : []);
   const mock = mocksOf(now, isEdited).find(
     ({ target, isLocal }) =>
@@ -36,12 +36,12 @@ export function mockedSubject(
   return [{ rule: "subject-mocked", isCertain: false, line: lineOf(mock.node), what }];
 }
 
-function mocksOf({ test, parsed }: Entry, withOwn: boolean): Mock[] {
+function mocksOf({ test, parsed }: TestVersion, withOwn: boolean): MockedName[] {
   const own = withOwn ? (DIALECTS[parsed.language.id]?.mocksIn?.(test.node) ?? []) : [];
   return [...own, ...mockingIn(parsed).shared];
 }
 
-function mockingIn(parsed: Parsed): Mocking {
+function mockingIn(parsed: ParsedFile): Mocking {
   const { root, language, text } = parsed;
   const mocking = known.get(parsed) ?? {
     shared: /mock|stub|patch/i.test(text)
@@ -54,11 +54,11 @@ function mockingIn(parsed: Parsed): Mocking {
 }
 
 /** A function that a test declares is a helper of its own, unless the test used to assert on another of that name. */
-function hidesSubject(name: string, old: Entry | undefined): boolean {
+function hidesSubject(name: string, old: TestVersion | undefined): boolean {
   return old?.behaviour().live.some(({ actual }) => actual[0] === name && actual[1] === "(") ?? false;
 }
 
-function isSubject(target: string, entry: Entry): boolean {
+function isSubject(target: string, entry: TestVersion): boolean {
   const { imports } = mockingIn(entry.parsed);
   const stem = (path: string): string => posix.basename(path).split(".", 1)[0] ?? "";
   const called = (): string[] =>

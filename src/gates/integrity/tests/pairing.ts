@@ -2,27 +2,27 @@
 import type { LineRange } from "../../../core/change.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { functionsOf } from "../../../languages/functions.ts";
-import type { Parsed } from "../../../languages/parse.ts";
-import { codeOf } from "../../../languages/tests/index.ts";
-import { namedListsOf } from "../../../languages/tests/rows.ts";
-import type { Entry, Inventory } from "./inventory.ts";
+import type { ParsedFile } from "../../../languages/parse.ts";
+import { namedListsOf } from "../../../languages/tests/case-tables.ts";
+import { testCodeOf } from "../../../languages/tests/index.ts";
+import type { TestInventory, TestVersion } from "./inventory.ts";
 
-export interface Pair {
-  old: Entry;
-  now: Entry;
+export interface TestPair {
+  old: TestVersion;
+  now: TestVersion;
   /** Whether its code changed, or a helper or table that it uses. */
   isEdited: boolean;
 }
 
-export interface Pairing {
-  pairs: Pair[];
-  gone: Entry[];
-  added: Entry[];
+export interface TestPairing {
+  pairs: TestPair[];
+  gone: TestVersion[];
+  added: TestVersion[];
 }
 
 /** From the surest sign of being the same test to the least sure. */
-const IDENTITIES: ((entry: Entry) => string)[] = [
-  ({ file, test }) => `${file.path}\0${test.fullName}\0${codeOf(test)}`,
+const IDENTITIES: ((entry: TestVersion) => string)[] = [
+  ({ file, test }) => `${file.path}\0${test.fullName}\0${testCodeOf(test)}`,
   ({ file, test }) => `${file.path}\0${test.fullName}`,
   ({ test }) => `${test.name}\0${test.fingerprint}`,
   ({ test }) => test.fingerprint,
@@ -30,8 +30,8 @@ const IDENTITIES: ((entry: Entry) => string)[] = [
   ({ test }) => test.fullName,
 ];
 
-export function pair({ before, after }: Inventory): Pairing {
-  const pairs: Pair[] = [];
+export function pairTests({ before, after }: TestInventory): TestPairing {
+  const pairs: TestPair[] = [];
   let [gone, added] = [before, after];
   for (const identify of IDENTITIES) {
     if (gone.length === 0 || added.length === 0) break;
@@ -46,17 +46,17 @@ export function pair({ before, after }: Inventory): Pairing {
   return { pairs, gone, added };
 }
 
-function isEdited(old: Entry, now: Entry): boolean {
-  const code = codeOf(now.test);
-  if (code !== codeOf(old.test)) return true;
+function isEdited(old: TestVersion, now: TestVersion): boolean {
+  const code = testCodeOf(now.test);
+  if (code !== testCodeOf(old.test)) return true;
   const names = [...editedNames(old, "removed"), ...editedNames(now, "added")];
   return names.some((name) => code.includes(name));
 }
 
-const edited = { removed: new WeakMap<Parsed, string[]>(), added: new WeakMap<Parsed, string[]>() };
+const edited = { removed: new WeakMap<ParsedFile, string[]>(), added: new WeakMap<ParsedFile, string[]>() };
 
 /** The helpers and tables that the change wrote in, and the helpers that use those. */
-function editedNames({ file, parsed }: Entry, side: "removed" | "added"): string[] {
+function editedNames({ file, parsed }: TestVersion, side: "removed" | "added"): string[] {
   const known = edited[side].get(parsed);
   if (known) return known;
   const ranges: LineRange[] = file.status === "added" ? [] : file.hunks.map((hunk) => hunk[side]);

@@ -6,7 +6,7 @@ import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
 import { closerOf, isName, type Tokens, tokensOf } from "../../../languages/tests/tokens.ts";
 import { roleOfChanged } from "../../scan.ts";
-import type { Check } from "../check.ts";
+import type { IntegrityCheck } from "../check.ts";
 
 const NAME = /(?:expect|assert(?:\.\w+|_eq|_ne|Equals?|True|False|That|In|Raises|Throws)?)/.source;
 const MAY_DEFINE = new RegExp(
@@ -26,14 +26,14 @@ const STAND_IN =
 const FAILS = /^(throw|raise|panic|assert\w*)$/;
 const HARMLESS = /^(Proxy|fn|(Magic)?Mock|log|print|println|return|async|\$)$/;
 
-export const redefinedAssertions: Check = async ({ files }) => ({
+export const checkRedefinedAssertions: IntegrityCheck = async ({ files }) => ({
   findings: files.flatMap((file): Observation[] => {
     const { path, before, after } = file;
     if (!after || (roleOfChanged(file) !== "test" && !path.endsWith(".rs"))) return [];
-    return idleAssertersIn(after).flatMap(({ name, line, isShared }): Observation[] => {
+    return noOpAssertionsIn(after).flatMap(({ name, line, isShared }): Observation[] => {
       const wasUsed = new RegExp(`\\b${name}[.(!]`).test(before?.text ?? "");
       if (!wasUsed && !isShared) return [];
-      if (before && idleAssertersIn(before).some((old) => old.name === name)) return [];
+      if (before && noOpAssertionsIn(before).some((old) => old.name === name)) return [];
       return [
         {
           rule: "assertion-redefined",
@@ -50,7 +50,7 @@ export const redefinedAssertions: Check = async ({ files }) => ({
   }),
 });
 
-function idleAssertersIn(version: FileVersion): { name: string; line: number; isShared: boolean }[] {
+function noOpAssertionsIn(version: FileVersion): { name: string; line: number; isShared: boolean }[] {
   const parsed = MAY_DEFINE.test(version.text) ? parse(version) : undefined;
   const kinds = parsed && DEFINITIONS[parsed.language.id];
   if (!parsed || !kinds) return [];

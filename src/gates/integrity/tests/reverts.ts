@@ -1,7 +1,7 @@
 import type { Change, ChangedFile } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { linesOf } from "../../../core/text.ts";
-import { commitsTouching, linesAddedBy } from "../../../platform/git/additions.ts";
+import { listCommitsTouching, readLinesAddedBy } from "../../../platform/git/additions.ts";
 import type { Repository } from "../../../platform/git/repository.ts";
 import { isSource } from "../../scan.ts";
 
@@ -20,9 +20,9 @@ export async function undoesCommit(
   const [lostTests, lostSource] = [linesLost(tests), sources.flatMap(linesLost)];
   if (lostTests.length === 0 || lostSource.length === 0) return false;
   const path = basePathOf(tests);
-  for (const commit of await commitsTouching(repository, path, MOST_COMMITS)) {
-    if (!isAmong(lostTests, await linesAddedBy(repository, commit, [path]))) continue;
-    if (isAmong(await linesAddedBy(repository, commit, sources.map(basePathOf)), lostSource)) return true;
+  for (const commit of await listCommitsTouching(repository, path, MOST_COMMITS)) {
+    if (!isAmong(lostTests, await readLinesAddedBy(repository, commit, [path]))) continue;
+    if (isAmong(await readLinesAddedBy(repository, commit, sources.map(basePathOf)), lostSource)) return true;
   }
   return false;
 }

@@ -1,6 +1,6 @@
 import type { Observation } from "../../../core/finding.ts";
 import { clip, squeeze } from "../../../core/text.ts";
-import type { Entry } from "./inventory.ts";
+import type { TestVersion } from "./inventory.ts";
 
 /** What to do about each. */
 const REMEDIES = {
@@ -21,10 +21,10 @@ const REMEDIES = {
   "subject-mocked": "Call the real code, and mock only what it depends on.",
 } as const;
 
-export type Rule = keyof typeof REMEDIES;
+export type WeakenedTestRule = keyof typeof REMEDIES;
 
-export interface Problem {
-  rule: Rule;
+export interface TestProblem {
+  rule: WeakenedTestRule;
   /** Whether a check has provably stopped working. Only that blocks. */
   isCertain: boolean;
   /** Follows the test's name. */
@@ -34,15 +34,18 @@ export interface Problem {
   condition?: string;
 }
 
-export function certain(rule: Rule, what: string, line?: number): Problem {
+export function certain(rule: WeakenedTestRule, what: string, line?: number): TestProblem {
   return { rule, isCertain: true, what, line };
 }
 
-export function suspected(rule: Rule, what: string, line?: number): Problem {
+export function suspected(rule: WeakenedTestRule, what: string, line?: number): TestProblem {
   return { rule, isCertain: false, what, line };
 }
 
-export function observe({ rule, isCertain, what, line }: Problem, { file, test }: Entry): Observation {
+export function toFinding(
+  { rule, isCertain, what, line }: TestProblem,
+  { file, test }: TestVersion,
+): Observation {
   return {
     rule,
     file: file.path,

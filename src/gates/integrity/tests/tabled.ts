@@ -6,31 +6,31 @@ import { languageOf } from "../../../languages/index.ts";
 import { childOfKind } from "../../../languages/nodes.ts";
 import { isLiteral, type Tokens, tokensOf } from "../../../languages/tests/tokens.ts";
 import { roleOfChanged } from "../../scan.ts";
-import type { Entry } from "./inventory.ts";
-import { wordsIn } from "./reasons.ts";
+import type { TestVersion } from "./inventory.ts";
+import { wordsIn } from "./source-changes.ts";
 
 const MAKES_TESTS = /\bmacro_rules![\s\S]*#\[(\w+::)?test\b/;
 const DATA = /\.(jsonl?|ya?ml|toml|csv|tsv|txt)$/;
 
-export class Tabled {
+export class ExternalCases {
   readonly #files: readonly ChangedFile[];
-  readonly #tests: readonly Entry[];
+  readonly #tests: readonly TestVersion[];
   #data: string[] | undefined;
 
   /** `tests` are those of the head. */
-  constructor({ files }: Change, tests: readonly Entry[]) {
+  constructor({ files }: Change, tests: readonly TestVersion[]) {
     this.#tests = tests;
     this.#files = files;
   }
 
   /** Whether `heir` is given all the values that `old` had. */
-  feeds(heir: Entry, old: Entry): boolean {
+  feeds(heir: TestVersion, old: TestVersion): boolean {
     const own = wordsIn([...heir.behaviour().tokens, ...headingOf(heir)].join(" "));
     return holdsAll([...own, ...this.#besideTests(heir.file), ...this.#inData()], valuesOf(old));
   }
 
   /** Whether a Rust macro that writes tests has the subjects and the values of `old`. */
-  generates(old: Entry, subjects: Tokens): boolean {
+  generates(old: TestVersion, subjects: Tokens): boolean {
     if (!MAKES_TESTS.test(old.file.after?.text ?? "")) return false;
     return holdsAll(this.#besideTests(old.file), [...subjects, ...valuesOf(old)]);
   }
@@ -61,13 +61,13 @@ function wordsWritten(file: ChangedFile, counts: (line: number) => boolean): str
 }
 
 /** A Java test's annotations. A title is not among them, since it feeds nothing. */
-function headingOf({ test, parsed }: Entry): Tokens {
+function headingOf({ test, parsed }: TestVersion): Tokens {
   const modifiers = childOfKind(test.node, "modifiers");
   return tokensOf(modifiers?.text() ?? "", parsed.language.id);
 }
 
 /** The literals and constants that a test sets up or compares, without its messages. */
-function valuesOf(entry: Entry): string[] {
+function valuesOf(entry: TestVersion): string[] {
   const { live, tokens } = entry.behaviour();
   const stated = live.flatMap(({ text }) => tokensOf(text, entry.parsed.language.id));
   const compared = live.flatMap(({ actual, expected }) => [...actual, ...expected]);

@@ -1,6 +1,6 @@
 import { type ParserOptions, type ParserPlugin, parse } from "@babel/parser";
 import { languageOf } from "../../../languages/index.ts";
-import type { ParseError, Source } from "../parser.ts";
+import type { ParseError, SourceText } from "../parser.ts";
 
 /** Whatever some runtime or bundler allows. */
 const LENIENT: ParserOptions = {
@@ -38,10 +38,10 @@ interface BabelError extends SyntaxError {
   loc: { line: number };
 }
 
-const isTypeScript = ({ path, text }: Source): boolean => languageOf(path, text)?.id === "typescript";
+const isTypeScript = ({ path, text }: SourceText): boolean => languageOf(path, text)?.id === "typescript";
 
 /** The ways in which a file may be meant, the likeliest first. */
-function dialectsOf(source: Source): ParserOptions[] {
+function dialectsOf(source: SourceText): ParserOptions[] {
   const typescript: ParserPlugin = ["typescript", { dts: /\.d\.([\w-]+\.)?[cm]?ts$/.test(source.path) }];
   const typed: ParserPlugin[] = source.path.endsWith(".tsx") ? [typescript, "jsx"] : [typescript];
   const bases: ParserPlugin[][] = isTypeScript(source)
@@ -55,7 +55,7 @@ function dialectsOf(source: Source): ParserOptions[] {
   return extensions.flatMap((plugins) => sourceTypes.map((sourceType) => ({ plugins, sourceType })));
 }
 
-function errorsAs(source: Source, dialect: ParserOptions): ParseError[] {
+function errorsAs(source: SourceText, dialect: ParserOptions): ParseError[] {
   let errors: BabelError[];
   try {
     errors = (parse(source.text, { ...LENIENT, ...dialect }).errors ?? []) as unknown as BabelError[];
@@ -69,7 +69,7 @@ function errorsAs(source: Source, dialect: ParserOptions): ParseError[] {
 }
 
 /** Bundled, so that JSX, Flow and TypeScript are checked in a project with nothing installed. */
-export function errorsInScript(source: Source): ParseError[] {
+export function errorsInScript(source: SourceText): ParseError[] {
   let furthest: ParseError[] = [];
   for (const dialect of dialectsOf(source)) {
     const errors = errorsAs(source, dialect);

@@ -1,6 +1,6 @@
-import type { Parser } from "../parser.ts";
+import type { SyntaxParser } from "../parser.ts";
 
-export const toml: Parser = {
+export const toml: SyntaxParser = {
   name: "the TOML parser",
   async errorsIn({ text }) {
     const { parse, TomlError } = await import("smol-toml");
@@ -15,7 +15,7 @@ export const toml: Parser = {
   },
 };
 
-export const xml: Parser = {
+export const xml: SyntaxParser = {
   name: "the XML parser",
   async errorsIn({ text }) {
     if (text.trim() === "") return [];

@@ -1,6 +1,6 @@
 import { anyOf } from "../../../core/patterns.ts";
-import type { ParseError, Parser } from "../parser.ts";
-import { ask } from "../program.ts";
+import { runExternalParser } from "../external-parser.ts";
+import type { ParseError, SyntaxParser } from "../parser.ts";
 
 // The file is compiled alone, without the project's headers and flags. So most of what gcc says is about names
 // that it has not been told of, and a macro that it does not know looks just like broken syntax.
@@ -52,16 +52,16 @@ function syntaxErrors(diagnostics: ParseError[], text: string): ParseError[] {
   return [...diagnostics.filter(({ message }) => UNTERMINATED.test(message)), ...first];
 }
 
-function compiler(name: string, file: string, standard: string): Parser {
+function compiler(name: string, file: string, standard: string): SyntaxParser {
   return {
     name,
-    outside: { install: `apt install ${name}` },
+    external: { install: `apt install ${name}` },
     async errorsIn({ text }, signal) {
       const args = ["-fsyntax-only", `-std=${standard}`, "-fno-diagnostics-color", file];
       const compile = (types: string[]): Promise<ParseError[]> => {
         const standIns = types.map((type) => `typedef int ${type};`).join(" ");
         const alone = `${standIns}\n#line 1\n${withoutOwnHeaders(text)}`;
-        return ask({ program: name, args, file, text: alone, pattern: DIAGNOSTIC }, signal);
+        return runExternalParser({ program: name, args, file, text: alone, pattern: DIAGNOSTIC }, signal);
       };
       const diagnostics = await compile([]);
       // gcc passes over a whole function whose parameter has an unknown type, so declare those and ask again.

@@ -1,13 +1,13 @@
 import { languageOf } from "../../../languages/index.ts";
 import type { LanguageId } from "../../../languages/language.ts";
-import type { ParseError, Parser, Source } from "../parser.ts";
+import type { ParseError, SourceText, SyntaxParser } from "../parser.ts";
 import { toml, xml } from "./formats.ts";
 import { gcc, gxx } from "./gcc.ts";
 import { bash, gofmt, javac, kotlinc, php, ruby, rustfmt, swiftc } from "./programs.ts";
 import { python } from "./python.ts";
 
 /** A parser that is loaded when it is first asked, because most changes need few of them. */
-function lazy(name: string, load: () => Promise<(source: Source) => ParseError[]>): Parser {
+function lazy(name: string, load: () => Promise<(source: SourceText) => ParseError[]>): SyntaxParser {
   return { name, errorsIn: async (source) => (await load())(source) };
 }
 
@@ -15,7 +15,7 @@ const babel = lazy("Babel's parser", async () => (await import("./babel.ts")).er
 const json = lazy("the JSON parser", async () => (await import("./json.ts")).errorsInJson);
 const yaml = lazy("the YAML parser", async () => (await import("./yaml.ts")).errorsInYaml);
 
-const BY_LANGUAGE: Record<LanguageId, Parser> = {
+const BY_LANGUAGE: Record<LanguageId, SyntaxParser> = {
   javascript: babel,
   typescript: babel,
   python,
@@ -32,14 +32,14 @@ const BY_LANGUAGE: Record<LanguageId, Parser> = {
   swift: swiftc,
 };
 
-const BY_NAME: [RegExp, Parser][] = [
+const BY_NAME: [RegExp, SyntaxParser][] = [
   [/\.(json|jsonc|jsonl|ndjson|ipynb|webmanifest)$/, json],
   [/\.ya?ml$/, yaml],
   [/\.toml$/, toml],
   [/\.(xml|xsd|xslt?|svg|csproj)$/, xml],
 ];
 
-export function parserFor({ path, text }: Source): Parser | undefined {
+export function parserFor({ path, text }: SourceText): SyntaxParser | undefined {
   const language = languageOf(path, text);
   return language ? BY_LANGUAGE[language.id] : BY_NAME.find(([name]) => name.test(path))?.[1];
 }

@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { lineAt, type ParseError, type Source } from "../parser.ts";
+import { lineAt, type ParseError, type SourceText } from "../parser.ts";
 
 /** Files whose readers are known to take comments and trailing commas. */
 const LENIENT_FILES = [
@@ -50,7 +50,7 @@ function errorsInDocument(path: string, text: string): ParseError[] {
   return errors;
 }
 
-export function errorsInJson({ path, text }: Source): ParseError[] {
+export function errorsInJson({ path, text }: SourceText): ParseError[] {
   if (isJson(text)) return [];
   if (/\.(jsonl|ndjson)$/.test(path)) return errorsInLines(text);
   const isJsonLines = isJson(text.split("\n", 1)[0] ?? "") && errorsInLines(text).length === 0;

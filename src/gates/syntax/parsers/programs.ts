@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { interpreterOf } from "../../../languages/index.ts";
 import { kindOf, lineOf } from "../../../languages/nodes.ts";
-import type { Parsed } from "../../../languages/parse.ts";
-import type { ParseError, Parser } from "../parser.ts";
-import { ask, doubtRecent } from "../program.ts";
+import type { ParsedFile } from "../../../languages/parse.ts";
+import { allowForNewerSyntax, runExternalParser } from "../external-parser.ts";
+import type { ParseError, SyntaxParser } from "../parser.ts";
 
 /** `source.java:3: error: ...`, with or without a column. */
 const COMPILER_ERROR = /\bsource\.\w+:(?<line>\d+):(\d+:)? error: (?<message>.*)/g;
@@ -11,14 +11,14 @@ const COMPILER_ERROR = /\bsource\.\w+:(?<line>\d+):(\d+:)? error: (?<message>.*)
 /** A grammar takes a keyword that is out of place for a name. */
 const strayKeywords =
   (kind: string, keywords: string) =>
-  (parsed: Parsed): number[] =>
+  (parsed: ParsedFile): number[] =>
     parsed.root.findAll({ rule: { kind, regex: `^(${keywords})$` } }).map(lineOf);
 
 const TOP_LEVEL_GO = /^(comment|package_clause|(import|const|var|type|function|method)_declaration)$/;
 
-export const gofmt: Parser = {
+export const gofmt: SyntaxParser = {
   name: "gofmt",
-  outside: {
+  external: {
     install: "apt install golang",
     tolerated: (parsed) => [
       ...parsed.root.namedChildren().flatMap((node) => (TOP_LEVEL_GO.test(kindOf(node)) ? [] : lineOf(node))),
@@ -27,22 +27,22 @@ export const gofmt: Parser = {
   },
   errorsIn({ text }, signal) {
     const pattern = /^source\.go:(?<line>\d+):\d+: (?<message>.*)/gm;
-    return ask(
+    return runExternalParser(
       { program: "gofmt", args: ["-e", "-l", "source.go"], file: "source.go", text, pattern },
       signal,
     );
   },
 };
 
-export const rustfmt: Parser = {
+export const rustfmt: SyntaxParser = {
   name: "rustfmt",
-  outside: { install: "rustup component add rustfmt" },
+  external: { install: "rustup component add rustfmt" },
   async errorsIn({ text }, signal) {
     const pattern = /^error(\[\w+\])?: (?<message>.*)\n *--> <stdin>:(?<line>\d+)/gm;
     // From stdin, rustfmt does not go looking for the file's modules.
     const question = { program: "rustfmt", file: "source.rs", text, pattern };
     const asEdition = (edition: string): Promise<ParseError[]> =>
-      ask({ ...question, args: ["--color=never", "--edition", edition] }, signal);
+      runExternalParser({ ...question, args: ["--color=never", "--edition", edition] }, signal);
     const errors = await asEdition("2021");
     if (errors.length === 0 || (await asEdition("2015")).length === 0) return [];
     return errors.filter(({ message }) => !/Rust 2024/.test(message));
@@ -57,26 +57,26 @@ const RECENT_JAVA = [
   /^(static )?void main\(/,
 ];
 
-export const javac: Parser = {
+export const javac: SyntaxParser = {
   name: "javac",
-  outside: { install: "apt install default-jdk-headless" },
+  external: { install: "apt install default-jdk-headless" },
   async errorsIn({ text }, signal) {
     const parseOnly = ["-proc:none", "-XDshould-stop.ifError=PARSE", "-XDshould-stop.ifNoError=PARSE"];
     const args = [...parseOnly, "-J-Duser.language=en", "-encoding", "UTF-8", "source.java"];
-    const errors = await ask(
+    const errors = await runExternalParser(
       { program: "javac", args, file: "source.java", text, pattern: COMPILER_ERROR },
       signal,
     );
-    return doubtRecent(errors, text, RECENT_JAVA);
+    return allowForNewerSyntax(errors, text, RECENT_JAVA);
   },
 };
 
-export const kotlinc: Parser = {
+export const kotlinc: SyntaxParser = {
   name: "kotlinc",
-  outside: { install: "brew install kotlin" },
+  external: { install: "brew install kotlin" },
   async errorsIn({ path, text }, signal) {
     const file = `source${posix.extname(path)}`;
-    const errors = await ask(
+    const errors = await runExternalParser(
       { program: "kotlinc", args: [file], file, text, pattern: COMPILER_ERROR },
       signal,
     );
@@ -87,12 +87,15 @@ export const kotlinc: Parser = {
   },
 };
 
-export const swiftc: Parser = {
+export const swiftc: SyntaxParser = {
   name: "swiftc",
-  outside: { install: "brew install swift" },
+  external: { install: "brew install swift" },
   errorsIn({ text }, signal) {
     const file = "source.swift";
-    return ask({ program: "swiftc", args: ["-parse", file], file, text, pattern: COMPILER_ERROR }, signal);
+    return runExternalParser(
+      { program: "swiftc", args: ["-parse", file], file, text, pattern: COMPILER_ERROR },
+      signal,
+    );
   },
 };
 
@@ -104,9 +107,9 @@ function isOtherShell(path: string, text: string): boolean {
   );
 }
 
-export const bash: Parser = {
+export const bash: SyntaxParser = {
   name: "bash",
-  outside: {
+  external: {
     install: "apt install bash",
     tolerated: strayKeywords("command_name", "then|else|elif|fi|do|done|esac|\\}"),
   },
@@ -114,7 +117,10 @@ export const bash: Parser = {
     const pattern = /^source\.sh: line (?<line>\d+): (?!warning:|`)(?<message>.*)/gm;
     const script = text.replace(/^[ \t]*@test .*\{/gm, "bats_test() {");
     const args = ["--norc", "-O", "extglob", "-n", "source.sh"];
-    const errors = await ask({ program: "bash", args, file: "source.sh", text: script, pattern }, signal);
+    const errors = await runExternalParser(
+      { program: "bash", args, file: "source.sh", text: script, pattern },
+      signal,
+    );
     // A shell reads as it goes, so after it has left, a script may hold anything: an archive, another language.
     const lines = text.split("\n");
     const leaves = lines.findIndex((line) => /^(exit\b|exec [\w"$/])/.test(line)) + 1;
@@ -129,9 +135,9 @@ export const bash: Parser = {
 /** An operator that starts a line, and arguments passed on without a name. */
 const RECENT_RUBY = [/^\s*(&&|\|\||and |or )/, /[(,[{] *(\*\*?|&) *[,)\]}]/];
 
-export const ruby: Parser = {
+export const ruby: SyntaxParser = {
   name: "ruby",
-  outside: {
+  external: {
     install: "apt install ruby",
     tolerated: ({ root }) =>
       root
@@ -145,8 +151,11 @@ export const ruby: Parser = {
     // Even under -c, Ruby obeys a `-r` on the `#!` line, which would run a file.
     const script = text.replace(/^#!.*/, "");
     const args = ["--disable=gems,rubyopt", "-Ku", "-c", "source.rb"];
-    const errors = await ask({ program: "ruby", args, file: "source.rb", text: script, pattern }, signal);
-    return doubtRecent(errors, text, RECENT_RUBY);
+    const errors = await runExternalParser(
+      { program: "ruby", args, file: "source.rb", text: script, pattern },
+      signal,
+    );
+    return allowForNewerSyntax(errors, text, RECENT_RUBY);
   },
 };
 
@@ -157,13 +166,16 @@ const RECENT_PHP = [
   /\bconst [?\w|\\]+ \w+ =|\bnew readonly\b|\bnew [\w\\]+\(.*\)(->|::)/,
 ];
 
-export const php: Parser = {
+export const php: SyntaxParser = {
   name: "php",
-  outside: { install: "apt install php-cli" },
+  external: { install: "apt install php-cli" },
   async errorsIn({ text }, signal) {
     const pattern = /(Parse|Fatal) error: +(?<message>.*) in source\.php on line (?<line>\d+)/g;
     const args = ["-n", "-d", "short_open_tag=0", "-l", "source.php"];
-    const errors = await ask({ program: "php", args, file: "source.php", text, pattern }, signal);
-    return doubtRecent(errors, text, RECENT_PHP);
+    const errors = await runExternalParser(
+      { program: "php", args, file: "source.php", text, pattern },
+      signal,
+    );
+    return allowForNewerSyntax(errors, text, RECENT_PHP);
   },
 };

@@ -1,8 +1,8 @@
 import type { SgNode } from "@ast-grep/napi";
 import { endLineOf, findKinds, lineOf } from "../../../languages/nodes.ts";
-import type { Parsed } from "../../../languages/parse.ts";
-import type { Parser } from "../parser.ts";
-import { ask, doubtRecent } from "../program.ts";
+import type { ParsedFile } from "../../../languages/parse.ts";
+import { allowForNewerSyntax, runExternalParser } from "../external-parser.ts";
+import type { SyntaxParser } from "../parser.ts";
 
 /** Compiles the text, already decoded, so that its `coding` line is not applied a second time. */
 const COMPILE = `
@@ -72,7 +72,7 @@ function misindented(block: SgNode, lines: readonly string[]): number[] {
   return statements.map(lineOf).filter((line) => indentOf(line) !== expected);
 }
 
-function tolerated({ root, text }: Parsed): number[] {
+function tolerated({ root, text }: ParsedFile): number[] {
   const lines = text.split("\n");
   return [
     ...root.findAll({ rule: { any: MISPLACED } }).map(lineOf),
@@ -80,16 +80,19 @@ function tolerated({ root, text }: Parsed): number[] {
   ];
 }
 
-export const python: Parser = {
+export const python: SyntaxParser = {
   name: "python3",
-  outside: { install: "apt install python3", tolerated },
+  external: { install: "apt install python3", tolerated },
   async errorsIn({ text }, signal) {
     const pattern = /^source\.py:(?<line>\d+): (?<message>.*)/gm;
     const args = ["-I", "-S", "-W", "ignore", "-c", COMPILE];
-    const [error] = await ask({ program: "python3", args, file: "source.py", text, pattern }, signal);
+    const [error] = await runExternalParser(
+      { program: "python3", args, file: "source.py", text, pattern },
+      signal,
+    );
     if (!error) return [];
     const [, minor, message = ""] = /^3\.(\d+) (.*)/.exec(error.message) ?? [];
     const unknown = ADDED_IN.filter(([since]) => since > Number(minor)).map(([, syntax]) => syntax);
-    return doubtRecent([{ line: error.line, message }], text, unknown);
+    return allowForNewerSyntax([{ line: error.line, message }], text, unknown);
   },
 };

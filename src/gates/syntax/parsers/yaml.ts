@@ -1,5 +1,5 @@
 import { LineCounter, parseAllDocuments } from "yaml";
-import type { ParseError, Source } from "../parser.ts";
+import type { ParseError, SourceText } from "../parser.ts";
 
 // The readers that most projects use (libyaml, go-yaml, SnakeYAML) overlook some rules of YAML 1.2.
 const OVERLOOKED = /Comments must be separated from other tokens|Could not resolve tag/;
@@ -39,7 +39,7 @@ function parsesReindented(text: string, firstError: ParseError): boolean {
   return error === undefined;
 }
 
-export function errorsInYaml({ text }: Source): ParseError[] {
+export function errorsInYaml({ text }: SourceText): ParseError[] {
   const errors = strictErrors(text);
   return errors[0] && parsesReindented(text, errors[0]) ? [] : errors;
 }

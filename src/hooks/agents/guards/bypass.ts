@@ -1,6 +1,6 @@
 // Commands that get round the gate, or take a decision that is a person's.
 import path from "node:path";
-import type { Call } from "../shell/calls.ts";
+import type { ProgramCall } from "../shell/calls.ts";
 import { type GitCall, gitCallOf, hasFlag } from "../shell/git.ts";
 
 const PASS_INSTEAD = 'Run "proofmark", fix what it reports, and give the command without it.';
@@ -31,7 +31,7 @@ const DECISIONS: [args: RegExp, what: string][] = [
   [/^hooks (uninstall\b|install\b.*\b(warn|off)\b)/, "Switching the hooks off"],
 ];
 
-export function objectionToBypass(call: Call): string | undefined {
+export function checkBypass(call: ProgramCall): string | undefined {
   const git = gitCallOf(call);
   const skip = (git && skipIn(git)) ?? (passesVariablesOn(call, git) ? switchIn(call) : undefined);
   if (skip) return `${skip} gets round the checks on a commit. ${PASS_INSTEAD}`;
@@ -47,11 +47,11 @@ function skipIn(git: GitCall): string | undefined {
 }
 
 /** An agent's shell may outlive the command, so an export reaches later commits. */
-function passesVariablesOn({ program }: Call, git: GitCall | undefined): boolean {
+function passesVariablesOn({ program }: ProgramCall, git: GitCall | undefined): boolean {
   return program === "export" || RUNS_HOOKS.includes(git?.subcommand ?? "");
 }
 
-function switchIn({ variables }: Call): string | undefined {
+function switchIn({ variables }: ProgramCall): string | undefined {
   return Object.entries(variables).find(([name, value]) =>
     SWITCHES.some(([names, values]) => names.test(name) && values.test(value)),
   )?.[0];
@@ -76,7 +76,7 @@ function overwritesHooks(git: GitCall): boolean {
   return writesHooks && hasFlag(git, "-f", "--force");
 }
 
-function decisionIn({ program, args }: Call): string | undefined {
+function decisionIn({ program, args }: ProgramCall): string | undefined {
   const [name = "", ...rest] =
     program === "node" ? args.filter((arg, at) => at > 0 || arg[0] !== "-") : [program, ...args];
   if (rest.includes("--help") || rest.includes("-h")) return undefined;

@@ -1,9 +1,9 @@
 // Which files an agent may not change, by a tool or by the shell.
 import os from "node:os";
 import path from "node:path";
-import { realPath, textAt } from "../../../platform/disk.ts";
-import { haltAt } from "../halt.ts";
-import { worktreeOf } from "../worktree.ts";
+import { readTextIfFile, realPath } from "../../../platform/disk.ts";
+import { readHaltAt } from "../halt.ts";
+import { findWorktree } from "../worktree.ts";
 
 const ASK = "If it has to change, tell the user what and why.";
 const STOP =
@@ -30,22 +30,22 @@ const GUARDED: [path: RegExp, what: string, remedy: string][] = [
 /** Wherever they are, these are guarded once they run Proofmark. */
 const HOOK_FILES = /^(pre-commit|commit-msg|pre-push|\.?lefthook(-local)?\.\w+|\.pre-commit-config\.ya?ml)$/;
 
-export function objectionToWriting(file: string): string | undefined {
+export function checkFileWrite(file: string): string | undefined {
   const real = realPath(file);
   const asNamed = path.join(realPath(path.dirname(file)), path.basename(file));
-  return objectionToGuarded(asNamed) ?? objectionToGuarded(real) ?? objectionToHalted(real);
+  return checkGuardedFile(asNamed) ?? checkGuardedFile(real) ?? checkHalt(real);
 }
 
-function objectionToGuarded(file: string): string | undefined {
-  const root = worktreeOf(path.dirname(file))?.root ?? realPath(os.homedir());
+function checkGuardedFile(file: string): string | undefined {
+  const root = findWorktree(path.dirname(file))?.root ?? realPath(os.homedir());
   const name = path.relative(root, file).replaceAll(path.sep, "/");
   const [, what, remedy] = GUARDED.find(([pattern]) => pattern.test(name)) ?? [];
   if (what) return `${name} ${what}, so an agent may not change it. ${remedy}`;
-  const runsProofmark = HOOK_FILES.test(path.basename(file)) && /proofmark/i.test(textAt(file));
+  const runsProofmark = HOOK_FILES.test(path.basename(file)) && /proofmark/i.test(readTextIfFile(file));
   return runsProofmark ? `${name} runs the checks, so an agent may not change it. ${ASK}` : undefined;
 }
 
-function objectionToHalted(file: string): string | undefined {
-  const halt = haltAt(file);
+function checkHalt(file: string): string | undefined {
+  const halt = readHaltAt(file);
   return halt && `Work on this branch is halted: ${halt}. ${STOP}`;
 }

@@ -1,20 +1,20 @@
 // The command has not run yet, so what it will commit is a forecast. The git hooks are the exact check.
 import fs from "node:fs";
 import type { TreeId } from "../../../core/change.ts";
-import { type Commit, findCommit, firstParent } from "../../../platform/git/history.ts";
+import { type Commit, findCommit, findFirstParent } from "../../../platform/git/history.ts";
 import { Repository } from "../../../platform/git/repository.ts";
 import { emptyTree, snapshotIndex, snapshotWorkingTree } from "../../../platform/git/snapshot.ts";
-import { covers } from "../../../receipts/covers.ts";
+import { checkCoverage } from "../../../state/receipts/coverage.ts";
 import { type GitCall, hasFlag } from "../shell/git.ts";
-import { worktreeOf } from "../worktree.ts";
+import { findWorktree } from "../worktree.ts";
 
 const STAGING = ["add", "stage", "rm", "mv", "apply", "update-index", "stash", "reset", "restore"];
 const THEN = "in a command of its own, fix what it reports, and try again once it passes.";
 
-export async function objectionToUnproven(calls: GitCall[]): Promise<string | undefined> {
+export async function checkReceipts(calls: GitCall[]): Promise<string | undefined> {
   for (const [at, call] of calls.entries()) {
     const check = checkFor(call);
-    if (!check || !fs.existsSync(call.cwd) || !worktreeOf(call.cwd)) continue;
+    if (!check || !fs.existsSync(call.cwd) || !findWorktree(call.cwd)) continue;
     const earlier = calls.slice(0, at).map(({ subcommand }) => subcommand);
     const objection = await check(await Repository.open(call.cwd), call, earlier);
     if (objection) return objection;
@@ -22,13 +22,13 @@ export async function objectionToUnproven(calls: GitCall[]): Promise<string | un
   return undefined;
 }
 
-function checkFor(call: GitCall): typeof objectionToCommit | undefined {
+function checkFor(call: GitCall): typeof checkCommit | undefined {
   if (hasFlag(call, "--dry-run", "--help", "-h")) return undefined;
-  if (call.subcommand === "commit") return objectionToCommit;
-  return call.subcommand === "push" && !hasFlag(call, "-n", "-d", "--delete") ? objectionToPush : undefined;
+  if (call.subcommand === "commit") return checkCommit;
+  return call.subcommand === "push" && !hasFlag(call, "-n", "-d", "--delete") ? checkPush : undefined;
 }
 
-async function objectionToCommit(
+async function checkCommit(
   repository: Repository,
   call: GitCall,
   earlier: string[],
@@ -41,34 +41,34 @@ async function objectionToCommit(
   if (stages && tree === base) {
     return `There is no change yet for a receipt to cover. Make the change, then run "proofmark" ${THEN}`;
   }
-  const coverage = await covers(repository, { base, tree });
+  const coverage = await checkCoverage(repository, { base, tree });
   if (coverage.covered) return undefined;
   // The guess at what it takes may be wrong, so a receipt for the other tree is accepted too.
-  if (!takesFiles && (await isEarned(repository, base, await snapshotWorkingTree(repository))))
+  if (!takesFiles && (await hasReceipt(repository, base, await snapshotWorkingTree(repository))))
     return undefined;
-  if (takesFiles && !stages && (await isAllStagedAndEarned(repository, base))) return undefined;
+  if (takesFiles && !stages && (await isAllStagedWithReceipt(repository, base))) return undefined;
   const run = takesFiles ? "proofmark" : "proofmark --staged";
   return `This commit has no receipt. ${coverage.reason} Run "${run}" ${THEN}`;
 }
 
 /** With nothing unstaged, `commit -a` takes the index, and leaves untracked files out. */
-async function isAllStagedAndEarned(repository: Repository, base: TreeId): Promise<boolean> {
+async function isAllStagedWithReceipt(repository: Repository, base: TreeId): Promise<boolean> {
   if ((await repository.tryGit(["diff", "--quiet", "--no-ext-diff"])).code !== 0) return false;
-  return (await covers(repository, { base, tree: await snapshotIndex(repository) })).covered;
+  return (await checkCoverage(repository, { base, tree: await snapshotIndex(repository) })).covered;
 }
 
 /** Covered by a run, and not merely unchanged. */
-async function isEarned(
+async function hasReceipt(
   repository: Repository,
   base: TreeId,
   tree: TreeId,
   history?: string,
 ): Promise<boolean> {
-  const coverage = await covers(repository, { base, tree, history });
+  const coverage = await checkCoverage(repository, { base, tree, history });
   return coverage.covered && coverage.chain.length > 0;
 }
 
-async function objectionToPush(
+async function checkPush(
   repository: Repository,
   call: GitCall,
   earlier: string[],
@@ -77,13 +77,13 @@ async function objectionToPush(
   // A refspec with no source deletes a branch.
   for (const source of refspecs.length > 0 ? refspecs.filter(Boolean) : ["HEAD"]) {
     const tip = (await findCommit(repository, source)) ?? (await findCommit(repository, "HEAD"));
-    const objection = tip && (await objectionToSending(repository, tip, earlier.includes("commit")));
+    const objection = tip && (await checkPushedTip(repository, tip, earlier.includes("commit")));
     if (objection) return objection;
   }
   return undefined;
 }
 
-async function objectionToSending(
+async function checkPushedTip(
   repository: Repository,
   tip: Commit,
   commitsFirst: boolean,
@@ -92,14 +92,15 @@ async function objectionToSending(
   if (listed === "") return undefined;
   const pushed = [...listed.matchAll(/^-(\w+)$/gm)].map(([, id = ""]) => findCommit(repository, id));
   // Where no remote is known to have any of its history, only the latest step can be asked about.
-  const bases = await Promise.all(pushed.length > 0 ? pushed : [firstParent(repository, tip)]);
+  const bases = await Promise.all(pushed.length > 0 ? pushed : [findFirstParent(repository, tip)]);
   const pending = commitsFirst || pushed.length === 0 ? await snapshotWorkingTree(repository) : undefined;
-  if (pending && pushed.length === 0 && (await isEarned(repository, tip.tree, pending))) return undefined;
+  if (pending && pushed.length === 0 && (await hasReceipt(repository, tip.tree, pending))) return undefined;
 
   for (const commit of bases) {
     const base = commit?.tree ?? (await emptyTree(repository));
-    if ((await covers(repository, { base, tree: tip.tree, history: commit?.id })).covered) return undefined;
-    if (pending && (await isEarned(repository, base, pending, commit?.id))) return undefined;
+    if ((await checkCoverage(repository, { base, tree: tip.tree, history: commit?.id })).covered)
+      return undefined;
+    if (pending && (await hasReceipt(repository, base, pending, commit?.id))) return undefined;
   }
   const range = bases[0] ? `--base ${bases[0].id.slice(0, 12)}` : "--full";
   const remedy = `With ${tip.id.slice(0, 7)} checked out, run "proofmark ${range}" ${THEN}`;

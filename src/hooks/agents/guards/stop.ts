@@ -1,22 +1,24 @@
 import type { Finding } from "../../../core/finding.ts";
 import { clip, count } from "../../../core/text.ts";
 import { judge } from "../../../pipeline/judge.ts";
-import { haltAt } from "../halt.ts";
-import type { Scene } from "../host.ts";
-import { memoryOf } from "../memory.ts";
-import { worktreeOf } from "../worktree.ts";
+import { readHaltAt } from "../halt.ts";
+import type { GuardContext } from "../host.ts";
+import { openSessionStore } from "../session-store.ts";
+import { findWorktree } from "../worktree.ts";
 
 /** Hosts cut long feedback short. */
 const MOST_LISTED = 10;
 
 /** Hands back what the scans block on. A gate that could not decide is not the agent's to mend. */
-export async function objectionToStopping(scene: Scene): Promise<string | undefined> {
+export async function checkStop(scene: GuardContext): Promise<string | undefined> {
   const { cwd, signal } = scene;
-  const worktree = worktreeOf(cwd);
-  if (!worktree || haltAt(cwd)) return undefined;
+  const worktree = findWorktree(cwd);
+  if (!worktree || readHaltAt(cwd)) return undefined;
   const { findings, gates } = await judge({ job: "scan", cwd, signal });
   const blocking = findings.filter((finding) => finding.blocking);
-  const isNews = await memoryOf(worktree, scene).tell(blocking.map((finding) => finding.id));
+  const isNews = await openSessionStore(worktree, scene).recordFindings(
+    blocking.map((finding) => finding.id),
+  );
   if (!isNews) {
     const failed = gates.find((row) => row.result === "ERROR");
     if (failed) throw new Error(`${failed.gate} could not decide: ${failed.reason}`);

@@ -1,7 +1,7 @@
-import type { Host } from "../host.ts";
+import type { AgentHost } from "../host.ts";
 
 /** It has no `allow`, which in Claude Code would skip the user's own permission prompt. */
-export const claude: Host = {
+export const claude: AgentHost = {
   name: "claude",
   events: {
     PreToolUse: { moment: "before", matcher: "Bash|Edit|MultiEdit|Write|NotebookEdit" },

@@ -1,7 +1,7 @@
-import type { Host } from "../host.ts";
+import type { AgentHost } from "../host.ts";
 import { claude } from "./claude.ts";
 
-export const codex: Host = {
+export const codex: AgentHost = {
   name: "codex",
   events: {
     PreToolUse: { moment: "before", matcher: "Bash|apply_patch" },

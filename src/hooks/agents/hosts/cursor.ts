@@ -1,6 +1,6 @@
-import type { Host } from "../host.ts";
+import type { AgentHost } from "../host.ts";
 
-export const cursor: Host = {
+export const cursor: AgentHost = {
   name: "cursor",
   events: {
     beforeShellExecution: { moment: "before", tool: "shell" },

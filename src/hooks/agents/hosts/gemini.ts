@@ -1,7 +1,7 @@
-import type { Host } from "../host.ts";
+import type { AgentHost } from "../host.ts";
 import { claude } from "./claude.ts";
 
-export const gemini: Host = {
+export const gemini: AgentHost = {
   name: "gemini",
   events: {
     BeforeTool: { moment: "before", matcher: "run_shell_command|write_file|replace" },

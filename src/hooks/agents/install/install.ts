@@ -2,12 +2,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { messageOf, UsageError } from "../../../core/errors.ts";
 import { writeAtomically } from "../../../platform/atomic.ts";
-import { bytesAt, realPath } from "../../../platform/disk.ts";
+import { readBytesIfFile, realPath } from "../../../platform/disk.ts";
 import { decodeText, encodeLike } from "../../../platform/encoding.ts";
 import { shippedPath } from "../../../platform/package.ts";
-import type { Host } from "../host.ts";
+import type { AgentHost } from "../host.ts";
 import { HOST_NAMES, hostNamed } from "../hosts/index.ts";
-import { launcherFor } from "./launcher.ts";
+import { findLauncher } from "./launcher.ts";
 import { withHooks, withJsonServer, withTomlServer } from "./settings.ts";
 
 export interface AgentInstallation {
@@ -17,7 +17,7 @@ export interface AgentInstallation {
   notes: string[];
 }
 
-interface Step {
+interface SettingsEdit {
   file: string;
   what: string;
   edit(text: string): string;
@@ -26,17 +26,17 @@ interface Step {
 /** Adds Proofmark's hooks, MCP server and skill to a host's settings in a project. What is there stays. */
 export async function installAgent(name: string, root: string): Promise<AgentInstallation> {
   const host = knownHost(name);
-  const { hook, server, note } = launcherFor(host, root);
+  const { hook, server, note } = findLauncher(host, root);
   const withServer = host.mcpFile.endsWith(".toml") ? withTomlServer : withJsonServer;
-  const steps: Step[] = [
+  const steps: SettingsEdit[] = [
     { file: host.hooksFile, what: "hooks", edit: (text) => withHooks(text, host, hook) },
     { file: host.mcpFile, what: "MCP server", edit: (text) => withServer(text, server) },
-    ...skillSteps(host),
+    ...readSkillEdits(host),
   ];
 
   // Every file is worked out before any is written, so that a fault in one leaves them all as they were.
   const drafts = [...new Set(steps.map((step) => step.file))]
-    .map((file) => draftOf(root, file, steps))
+    .map((file) => prepareWrite(root, file, steps))
     .filter((draft) => draft.what !== "");
   for (const { target, content, action } of drafts) {
     await writeAtomically(target, content, action === "updated" ? { mode: fs.statSync(target).mode } : {});
@@ -48,20 +48,20 @@ export async function installAgent(name: string, root: string): Promise<AgentIns
   };
 }
 
-export function knownHost(name: string): Host {
+export function knownHost(name: string): AgentHost {
   const host = hostNamed(name);
   if (host) return host;
   throw new UsageError(`"${name}" is not a known agent.`, `Name one of ${HOST_NAMES.join(", ")}.`);
 }
 
-type Draft = AgentInstallation["changes"][number] & { target: string; content: Buffer };
+type PendingWrite = AgentInstallation["changes"][number] & { target: string; content: Buffer };
 
-function draftOf(root: string, file: string, steps: Step[]): Draft {
+function prepareWrite(root: string, file: string, steps: SettingsEdit[]): PendingWrite {
   const named = path.join(root, file);
   // A link to nothing is replaced: it may have come with a clone, and could lead anywhere.
   const target = fs.existsSync(named) ? realPath(named) : named;
   try {
-    const original = bytesAt(target);
+    const original = readBytesIfFile(target);
     if (!original && fs.existsSync(target)) throw new Error("it is not a file");
     let text = original ? decodeText(original) : "";
     if (text === undefined) throw new Error("it is not text");
@@ -80,10 +80,10 @@ function draftOf(root: string, file: string, steps: Step[]): Draft {
 }
 
 /** A skill that is there is kept: someone may have edited it. */
-function skillSteps({ skillsFolder }: Host): Step[] {
+function readSkillEdits({ skillsFolder }: AgentHost): SettingsEdit[] {
   const source = shippedPath("skills");
   return fs.readdirSync(source, { recursive: true, encoding: "utf8" }).flatMap((name) => {
-    const skill = bytesAt(path.join(source, name))?.toString();
+    const skill = readBytesIfFile(path.join(source, name))?.toString();
     const file = `${skillsFolder}/${name.replaceAll(path.sep, "/")}`;
     return skill ? [{ file, what: "skill", edit: (text: string) => text || skill }] : [];
   });

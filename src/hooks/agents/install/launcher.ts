@@ -3,20 +3,20 @@ import path from "node:path";
 import { quote } from "../../../core/shell.ts";
 import { shippedPath } from "../../../platform/package.ts";
 import { which } from "../../../platform/process/which.ts";
-import type { Host } from "../host.ts";
-import type { Server } from "./settings.ts";
+import type { AgentHost } from "../host.ts";
+import type { McpServerCommand } from "./settings.ts";
 
 const IN_PROJECT = "node_modules/proofmark/dist/proofmark.js";
 
 /** How a host starts Proofmark. */
 interface Launcher {
   hook: string;
-  server: Server;
+  server: McpServerCommand;
   note?: string;
 }
 
 /** The first that is there of the project's copy, one on the PATH, and this one. Never npx, which is slow to start. */
-export function launcherFor(host: Host, root: string): Launcher {
+export function findLauncher(host: AgentHost, root: string): Launcher {
   const call = `hook ${host.name}`;
   if (fs.existsSync(path.join(root, IN_PROJECT))) {
     const hook = `node "${host.projectRoot}/${IN_PROJECT}" ${call}`;

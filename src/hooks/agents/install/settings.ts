@@ -9,10 +9,10 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { parse as parseToml, stringify } from "smol-toml";
-import { DEADLINE_SECONDS } from "../answer.ts";
-import type { Host } from "../host.ts";
+import type { AgentHost } from "../host.ts";
+import { DEADLINE_SECONDS } from "../respond.ts";
 
-export interface Server {
+export interface McpServerCommand {
   command: string;
   args: string[];
 }
@@ -24,7 +24,7 @@ const PRETTIER_WIDTH = 80;
 const TALL_LIST = /^(.*": )\[\n((?:[ \t]*"(?:[^"\\\n]|\\.)*",?\n)+)[ \t]*\]/gm;
 
 /** An event that already calls Proofmark is left as it is: someone may have tuned it. */
-export function withHooks(original: string, host: Host, command: string): string {
+export function withHooks(original: string, host: AgentHost, command: string): string {
   let text = original;
   for (const [key, value] of Object.entries(host.preamble ?? {})) text = withDefault(text, [key], value);
   const ours = new RegExp(`proofmark.* hook ${host.name}\\b`);
@@ -38,11 +38,11 @@ export function withHooks(original: string, host: Host, command: string): string
   return text;
 }
 
-export function withJsonServer(text: string, server: Server): string {
+export function withJsonServer(text: string, server: McpServerCommand): string {
   return withDefault(text, ["mcpServers", "proofmark"], server);
 }
 
-export function withTomlServer(text: string, server: Server): string {
+export function withTomlServer(text: string, server: McpServerCommand): string {
   const serverIn = (toml: string): unknown => Object(parseToml(toml).mcp_servers).proofmark;
   if (serverIn(text) !== undefined) return text;
   const table = stringify({ mcp_servers: { proofmark: server } }).trim();

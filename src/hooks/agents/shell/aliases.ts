@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import { spawnGit } from "../../../platform/git/command.ts";
-import { type Call, callsIn } from "./calls.ts";
+import { type ProgramCall, programCallsIn } from "./calls.ts";
 import { gitCallOf } from "./git.ts";
 
 /** Git ignores an alias that has the name of one of its commands, so these need no look-up. */
 const BUILT_IN = ["", "add", "commit", "push", "status", "diff", "log", "config"];
 
 /** Turns `git ci -n` into what it stands for. */
-export async function withoutAlias(call: Call): Promise<Call[]> {
+export async function expandGitAlias(call: ProgramCall): Promise<ProgramCall[]> {
   const git = gitCallOf(call);
   if (!git || BUILT_IN.includes(git.subcommand) || !fs.existsSync(git.cwd)) return [call];
   const settings = git.settings.flatMap((setting) => ["-c", setting]);
@@ -15,7 +15,7 @@ export async function withoutAlias(call: Call): Promise<Call[]> {
   const meaning = (await spawnGit(query, { cwd: git.cwd, env: process.env })).stdout.toString().trim();
   if (!meaning) return [call];
 
-  const calls = callsIn(
+  const calls = programCallsIn(
     meaning.startsWith("!") ? meaning.slice(1) : `git ${meaning}`,
     git.cwd,
     call.variables,

@@ -4,7 +4,7 @@ import path from "node:path";
 import { type Command, parse, type Redirection } from "unbash";
 import { unwrap } from "./wrappers.ts";
 
-export interface Call {
+export interface ProgramCall {
   /** Without its folder. Empty for a bare assignment or redirection. */
   program: string;
   args: string[];
@@ -17,7 +17,7 @@ export interface Call {
   input: string;
 }
 
-type Shell = Pick<Call, "cwd" | "variables">;
+type ShellState = Pick<ProgramCall, "cwd" | "variables">;
 type Node = { type?: string } & Record<string, unknown>;
 
 const SHELLS = /^(ba|z|da|k|a|fi)?sh$/;
@@ -26,7 +26,11 @@ const OWN_SHELL = ["Subshell", "CommandExpansion", "ProcessSubstitution"];
 /** The parser works these out on demand, so they are not among a node's own keys. */
 const LAZY_KEYS = ["parts", "script", "value", "target", "body", "expression", "operation"];
 
-export function callsIn(script: string, cwd: string, variables: Call["variables"] = {}): Call[] {
+export function programCallsIn(
+  script: string,
+  cwd: string,
+  variables: ProgramCall["variables"] = {},
+): ProgramCall[] {
   return walk(parse(script), { cwd, variables });
 }
 
@@ -35,7 +39,7 @@ export function pathIn(cwd: string, name: string): string {
   return path.resolve(cwd, name.replace(/^~(?=\/|$)/, os.homedir));
 }
 
-function walk(value: unknown, outer: Shell, piped = ""): Call[] {
+function walk(value: unknown, outer: ShellState, piped = ""): ProgramCall[] {
   if (typeof value !== "object" || value === null) return [];
   if (Array.isArray(value)) return value.flatMap((item) => walk(item, outer));
   const node = value as Node;
@@ -50,7 +54,7 @@ function walk(value: unknown, outer: Shell, piped = ""): Call[] {
   ];
 }
 
-function walkPipeline(stages: unknown[], shell: Shell): Call[] {
+function walkPipeline(stages: unknown[], shell: ShellState): ProgramCall[] {
   let piped = "";
   return stages.flatMap((stage) => {
     const calls = walk(stage, stages.length > 1 ? { ...shell } : shell, piped);
@@ -60,7 +64,7 @@ function walkPipeline(stages: unknown[], shell: Shell): Call[] {
   });
 }
 
-function run(command: Command, shell: Shell, piped: string): Call[] {
+function run(command: Command, shell: ShellState, piped: string): ProgramCall[] {
   const written = [...command.prefix, command.name, ...command.args].flatMap((part) => {
     if (part?.type === "Word") return [part.value];
     if (part?.type !== "Assignment") return [];
@@ -82,17 +86,20 @@ function run(command: Command, shell: Shell, piped: string): Call[] {
     // Where only running the command would tell, the folder that it started from is the best guess.
     if (!/[$`]/.test(target)) shell.cwd = pathIn(shell.cwd, target);
   }
-  return [call, ...callsIn(scriptGivenTo(call), call.cwd, variables)];
+  return [call, ...programCallsIn(scriptGivenTo(call), call.cwd, variables)];
 }
 
-function scriptGivenTo({ program, args, input }: Call): string {
+function scriptGivenTo({ program, args, input }: ProgramCall): string {
   if (program === "eval") return args.join(" ");
   if (!SHELLS.test(program)) return "";
   const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
   return flag < 0 ? input : (args.slice(flag + 1).find((arg) => !arg.startsWith("-")) ?? "");
 }
 
-function streamsOf(redirects: readonly Redirection[], shell: Shell): Pick<Call, "outputs" | "input"> {
+function streamsOf(
+  redirects: readonly Redirection[],
+  shell: ShellState,
+): Pick<ProgramCall, "outputs" | "input"> {
   const outputs = redirects.flatMap((redirect) => {
     if (redirect.type !== "Redirect" || !redirect.operator.includes(">") || !redirect.target) return [];
     const isDescriptor = redirect.operator === ">&" && /^(\d+|-)$/.test(redirect.target.value);
@@ -106,7 +113,7 @@ function streamsOf(redirects: readonly Redirection[], shell: Shell): Pick<Call, 
 }
 
 /** Fills in what can be known without running anything. */
-function expand(word: string, { cwd, variables }: Shell): string {
+function expand(word: string, { cwd, variables }: ShellState): string {
   const known = new Map(Object.entries({ HOME: os.homedir(), PWD: cwd, ...variables }));
   return word.replace(/\$(?:(\w+)|\{(\w+)\})/g, (text, bare, braced) => known.get(bare ?? braced) ?? text);
 }

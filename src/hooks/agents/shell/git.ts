@@ -1,4 +1,4 @@
-import { type Call, pathIn } from "./calls.ts";
+import { type ProgramCall, pathIn } from "./calls.ts";
 
 export interface GitCall {
   subcommand: string;
@@ -25,7 +25,7 @@ const WITH_VALUE = new Map([
 /** Their value, if they have one, is the rest of the word: `-uno`, `-Skey`. */
 const WITH_ATTACHED_VALUE = ["-u", "-S"];
 
-export function gitCallOf({ program, args, cwd }: Call): GitCall | undefined {
+export function gitCallOf({ program, args, cwd }: ProgramCall): GitCall | undefined {
   if (program !== "git") return undefined;
   const rest = [...args];
   const settings: string[] = [];

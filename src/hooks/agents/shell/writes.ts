@@ -3,14 +3,14 @@ import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
 import { editsInPatch } from "../event.ts";
-import { type Call, pathIn } from "./calls.ts";
+import { type ProgramCall, pathIn } from "./calls.ts";
 import { gitCallOf } from "./git.ts";
 
 const WRITING_CODE = /write|append|unlink|remove|\brm|rename|chmod|truncate|dump|["'][wa]\+?b?["']/i;
 const WRITING_SQL = /\b(insert|update|delete|drop|alter|replace|create)\b|\.(read|import|restore)\b/i;
 
 /** Each row names some programs, and picks from a call of one the files that it writes. */
-const WRITERS: [programs: RegExp, written: (call: Call) => string[]][] = [
+const WRITERS: [programs: RegExp, written: (call: ProgramCall) => string[]][] = [
   [/^(rm|rmdir|unlink|shred|tee|touch|truncate|patch)$/, operandsOf],
   [/^chmod$/, (call) => (/^[ugoa]*\+[rwx]+$/.test(call.args[0] ?? "") ? [] : operandsOf(call))],
   [/^mv$/, (call) => [...operandsOf(call).slice(0, -1), ...destinationsOf(call)]],
@@ -24,7 +24,7 @@ const WRITERS: [programs: RegExp, written: (call: Call) => string[]][] = [
 ];
 
 /** Absolute paths. */
-export function filesWrittenBy(call: Call): string[] {
+export function findWrittenFiles(call: ProgramCall): string[] {
   const git = gitCallOf(call);
   const byGit =
     git && /^(rm|mv)$/.test(git.subcommand) ? git.operands.map((name) => pathIn(git.cwd, name)) : [];
@@ -35,31 +35,31 @@ export function filesWrittenBy(call: Call): string[] {
     .flatMap((name) => matchesOf(pathIn(call.cwd, name)));
 }
 
-function operandsOf({ args }: Call): string[] {
+function operandsOf({ args }: ProgramCall): string[] {
   return args.filter((arg) => !arg.startsWith("-"));
 }
 
-function destinationsOf(call: Call): string[] {
+function destinationsOf(call: ProgramCall): string[] {
   const operands = operandsOf(call);
   const target = operands.pop() ?? "";
   const isFolder = existsFor(call)(`${target}/.`) && fs.statSync(pathIn(call.cwd, target)).isDirectory();
   return isFolder ? operands.map((source) => path.join(target, path.basename(source))) : [target];
 }
 
-function isInPlace({ args }: Call): boolean {
+function isInPlace({ args }: ProgramCall): boolean {
   return args.some((arg) => /^(-[nprsE0]*i|--in-?place)/.test(arg));
 }
 
-function existsFor({ cwd }: Call): (name: string) => boolean {
+function existsFor({ cwd }: ProgramCall): (name: string) => boolean {
   return (name) => matchesOf(pathIn(cwd, withGitFolders(name))).some((file) => fs.existsSync(file));
 }
 
-function textOf({ args, input }: Call): string {
+function textOf({ args, input }: ProgramCall): string {
   return `${args.join(" ")}\n${input}`;
 }
 
 /** The paths that an inline script hands to a function, if it writes anything at all. */
-function pathsInCode(call: Call): string[] {
+function pathsInCode(call: ProgramCall): string[] {
   const code = textOf(call);
   if (!WRITING_CODE.test(code)) return [];
   return [...code.matchAll(/\(["']([\w~./-]*[./][\w./-]+)["']/g)].map(([, name = ""]) => name);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { detachedModules } from "../../../../src/gates/integrity/tests/modules.ts";
+import { checkDetachedModules } from "../../../../src/gates/integrity/tests/rust-modules.ts";
 import { project } from "../../../support/project.js";
 import { checked } from "../in-memory.js";
 import { rulesFor } from "./support.js";
@@ -52,7 +52,7 @@ test.each([
   ["removed with its file", { "src/lib.rs": "", "src/tests.rs": null }, 0],
   ["moved", { "src/lib.rs": "", "src/main.rs": "mod tests;\n" }, 0],
 ])("a Rust module of tests whose declaration is %s", async (_what, edits, reported) => {
-  expect((await checked(detachedModules, crate, edits)).findings).toHaveLength(reported);
+  expect((await checked(checkDetachedModules, crate, edits)).findings).toHaveLength(reported);
 });
 
 test("a test that goes with the only line that gave its result does not block", async () => {

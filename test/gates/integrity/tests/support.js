@@ -1,5 +1,5 @@
 import { digest } from "../../../../src/core/hash.ts";
-import { weakenedTests } from "../../../../src/gates/integrity/tests/index.ts";
+import { checkWeakenedTests } from "../../../../src/gates/integrity/tests/index.ts";
 import { treeOf } from "../in-memory.js";
 
 const NO_HISTORY = { tryGit: async () => ({ stdout: "" }) };
@@ -26,7 +26,7 @@ export async function rulesFor(base, edits, intent = "") {
     after: version(path, text),
     hunks: [hunkBetween(base[path], text ?? "")],
   }));
-  const { findings } = await weakenedTests(
+  const { findings } = await checkWeakenedTests(
     { files, intent },
     { head: treeOf({ ...base, ...edits }), repository: NO_HISTORY },
   );

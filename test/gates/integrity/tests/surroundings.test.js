@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { checkSettings } from "../../../../src/gates/integrity/settings/index.ts";
-import { redefinedAssertions } from "../../../../src/gates/integrity/tests/redefinitions.ts";
+import { checkRedefinedAssertions } from "../../../../src/gates/integrity/tests/redefinitions.ts";
 import { checked } from "../in-memory.js";
 import { rulesFor } from "./support.js";
 
@@ -71,7 +71,9 @@ test.each([
   ["test_a.py", "expect = 3", false],
   ["a.rs", "macro_rules! assert_eq { ($($t:tt)*) => { pretty::check!($($t)*) }; }", false],
 ])("in %s, `%s` disarms the assertions: %s", async (path, definition, isDisarmed) => {
-  const { findings } = await checked(redefinedAssertions, uses, { [path]: `${definition}\n${uses[path]}` });
+  const { findings } = await checked(checkRedefinedAssertions, uses, {
+    [path]: `${definition}\n${uses[path]}`,
+  });
   expect(findings.map(({ blocks }) => blocks)).toEqual(isDisarmed ? ["always"] : []);
 });
 

@@ -1,0 +1,22 @@
+import { readEpicOf } from "./epic/manifest.ts";
+import { repoPath } from "./files.ts";
+import type { Feature } from "./locate.ts";
+import { readState, stateFileOf } from "./state.ts";
+
+/** A sentence if the status is paused or abandoned, and otherwise none. */
+export function inactiveWarnings(name: string, status: string): string[] {
+  return status === "paused" || status === "abandoned" ? [`${name} is ${status}.`] : [];
+}
+
+/** Which of a feature and its epic are idle, and how to take each up again. */
+export function findInactive(feature: Feature): { fact: string; remedy: string }[] {
+  const { name, epic, project } = feature;
+  const own = inactiveWarnings(name, readState(feature).pipelineStatus).map((fact) => ({
+    fact,
+    remedy: `Set "pipelineStatus" to "active" in ${repoPath(project, stateFileOf(feature))}`,
+  }));
+  const status = readEpicOf(feature)?.status;
+  if (epic === undefined || status === undefined) return own;
+  const remedy = `Run "proofmark feature epic set-status ${epic} active"`;
+  return [...own, ...inactiveWarnings(epic, status).map((fact) => ({ fact, remedy }))];
+}

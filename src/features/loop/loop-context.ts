@@ -1,0 +1,27 @@
+import type { BuilderSettings } from "../../config/config.ts";
+import type { ProgressEvent, Status, Verdict } from "../../core/verdict.ts";
+import type { Repository } from "../../platform/git/repository.ts";
+import type { Feature } from "../locate.ts";
+import type { LoopJournal } from "./journal.ts";
+
+/** What the steps of one run of the loop share. */
+export interface LoopContext {
+  feature: Feature;
+  repository: Repository;
+  builder: BuilderSettings;
+  journal: LoopJournal;
+  /** For every run of the gates. */
+  judgeOptions: { cwd: string; signal?: AbortSignal; onProgress?: (event: ProgressEvent) => void };
+  /** Whether to go past the loop stage's prerequisites. */
+  force: boolean | undefined;
+  warnings: string[];
+  say(line: string): void;
+}
+
+/** The loop cannot go on for now. The item's work stays in the working tree. */
+export interface LoopPause {
+  kind: "paused";
+  status: Extract<Status, "waiting" | "error">;
+  reason: string;
+  verdict?: Verdict;
+}

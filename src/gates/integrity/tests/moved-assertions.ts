@@ -1,0 +1,91 @@
+// Where the checks that a test lost may have gone: into a new test, a table or a helper.
+import { groupBy, subtract } from "../../../core/lists.ts";
+import type { TestAssertion } from "../../../languages/tests/assertions.ts";
+import { DIALECTS } from "../../../languages/tests/dialects.ts";
+import { calledIn, isLiteral, isName, type Tokens } from "../../../languages/tests/tokens.ts";
+import { isEnforced, type TestVersion } from "./inventory.ts";
+import type { TestPairing } from "./pairing.ts";
+
+interface Destination {
+  entry: TestVersion;
+  gained: TestAssertion[];
+  words: Set<string>;
+  /** Whether it takes its values from a table or passes them to a helper, so that they stand outside its assertions. */
+  isGeneral: boolean;
+}
+
+export const keyOf = ({ key }: TestAssertion): string => key;
+export const textOf = (tokens: Tokens): string => tokens.join(" ");
+
+export class MovedAssertions {
+  readonly #gained: Set<string>;
+  readonly #byWord: Map<string, { word: string; heir: Destination }[]>;
+
+  constructor({ pairs, added }: TestPairing) {
+    const changed = [
+      ...added.map((now) => ({ now, old: undefined })),
+      ...pairs.filter(({ isEdited }) => isEdited),
+    ];
+    const heirs = changed
+      .filter(({ now }) => isEnforced(now))
+      .flatMap(({ now, old }) => destinationOf(now, old) ?? []);
+    this.#gained = new Set(heirs.flatMap(({ gained }) => gained.map(keyOf)));
+    this.#byWord = groupBy(
+      heirs.flatMap((heir) => [...heir.words].map((word) => ({ word, heir }))),
+      ({ word }) => word,
+    );
+  }
+
+  /** Whether some test makes this assertion now that did not before, in these words or with its values in a table. */
+  has(assertion: TestAssertion): boolean {
+    if (this.#gained.has(assertion.key)) return true;
+    const tokens = [...assertion.actual, ...assertion.expected];
+    const values = tokens.filter(isLiteral);
+    return (
+      values.length > 0 &&
+      this.#holding([...values, ...calledIn(assertion.actual).slice(0, 1)]).some(({ isGeneral }) => isGeneral)
+    );
+  }
+
+  /** Whether a test other than `owner` has all the values of this row. */
+  hasRow(row: Tokens, owner: TestVersion): boolean {
+    return this.#holding(row.filter(isLiteral)).some(({ entry }) => entry !== owner);
+  }
+
+  /** The tests with new assertions that use all of these words. */
+  testsUsing(words: Tokens): TestVersion[] {
+    return this.#holding(words).map(({ entry }) => entry);
+  }
+
+  /** The tests that use all of these words, and take their values from elsewhere. */
+  parameterisedTestsUsing(words: Tokens): TestVersion[] {
+    return this.#holding(words).flatMap(({ entry, isGeneral }) =>
+      isGeneral || !DIALECTS[entry.parsed.language.id]?.assertionsIn ? entry : [],
+    );
+  }
+
+  #holding(words: Tokens): Destination[] {
+    const [rarest = []] = words
+      .map((word) => this.#byWord.get(word) ?? [])
+      .sort((a, b) => a.length - b.length);
+    return rarest.map(({ heir }) => heir).filter((heir) => words.every((word) => heir.words.has(word)));
+  }
+}
+
+function destinationOf(entry: TestVersion, old: TestVersion | undefined): Destination | undefined {
+  const { assertions, live, rows, tokens } = entry.behaviour();
+  const gained = subtract(live, old?.behaviour().live ?? [], keyOf);
+  const gainsRows = subtract(rows, old?.behaviour().rows ?? [], textOf).length > 0;
+  if (assertions.length > 0 && gained.length === 0 && !gainsRows) return undefined;
+  const isOpen = ({ demand, expected }: TestAssertion): boolean =>
+    demand === "other" ||
+    (demand !== "exists" && demand !== "throws" && expected.length > 0 && !holdsValue(expected));
+  return { entry, gained, words: new Set(tokens), isGeneral: gainsRows || gained.some(isOpen) };
+}
+
+/** The 1 of `row[1]` is no value. */
+function holdsValue(tokens: Tokens): boolean {
+  return tokens.some(
+    (token, at) => isLiteral(token) && !(tokens[at - 1] === "[" && isName(tokens[at - 2] ?? "")),
+  );
+}

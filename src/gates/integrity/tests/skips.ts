@@ -1,0 +1,46 @@
+// Whether a test still runs, and its failure still counts.
+import { subtract } from "../../../core/lists.ts";
+import { isEnvironmental } from "../../../languages/tests/conditions.ts";
+import type { ActiveMarker } from "../../../languages/tests/markers.ts";
+import { isEnforced, type TestVersion } from "./inventory.ts";
+import { quote, type TestProblem, type WeakenedTestRule } from "./rules.ts";
+
+const EFFECTS: Record<ActiveMarker["kind"], [WeakenedTestRule, string]> = {
+  skip: ["test-skipped", "is now skipped"],
+  focus: ["test-focused", "is focused, which keeps other tests from running"],
+  "expected-failure": ["test-expected-to-fail", "is now expected to fail"],
+  undiscovered: ["test-undiscovered", "is no longer found by the test runner"],
+};
+
+/** A new test may be skipped, since that takes nothing away. It may not be focused. */
+export function newSkipsAndFocus(now: TestVersion, old?: TestVersion): TestProblem[] {
+  const kindOf = ({ kind, condition, subtest }: ActiveMarker): string =>
+    `${kind} ${condition === undefined} ${subtest?.title}`;
+  return subtract(now.markers, old?.markers ?? [], kindOf).flatMap(({ kind, line, condition, subtest }) => {
+    if (kind !== "focus" && !(old && isEnforced(old))) return [];
+    if (old && subtest && isNewSubtest(subtest, now, old)) return [];
+    const value = condition === undefined ? "" : definitionOf(condition, now);
+    const isCertain = condition === undefined || (/^\w+$/.test(condition) && /^true;?$/i.test(value));
+    if (!isCertain && isEnvironmental(`${condition} ${value}`.trim())) return [];
+    const [rule, what] = EFFECTS[kind];
+    const when = condition === undefined ? "" : ` when ${quote(condition)}`;
+    return { rule, isCertain, line, condition, what: what + when };
+  });
+}
+
+/** One that was only given a new title has taken its assertions from the rest of the test. */
+function isNewSubtest(
+  { title, line, endLine }: NonNullable<ActiveMarker["subtest"]>,
+  now: TestVersion,
+  old: TestVersion,
+): boolean {
+  const { tokens, live } = old.behaviour();
+  const rest = now.behaviour().live.filter((assertion) => assertion.line < line || assertion.line > endLine);
+  return !tokens.includes(title) && rest.length >= live.length;
+}
+
+/** The value of a condition that is only a name: `sys.platform == "win32"` for `LEGACY`. */
+function definitionOf(condition: string, { parsed }: TestVersion): string {
+  const name = /^[!( ]*(?:not )?[( ]*(\w+)\)*$/.exec(condition)?.[1];
+  return (name && new RegExp(`\\b${name} = (.*)`).exec(parsed.text)?.[1]) ?? "";
+}

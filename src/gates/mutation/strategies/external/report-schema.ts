@@ -1,0 +1,45 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import * as z from "zod";
+import type { MutantResult } from "../../../../core/mutation/mutant.ts";
+import { HUNG, KILLED, type ReportedMutant, textBetween } from "./engine.ts";
+
+const position = z.object({ line: z.number(), column: z.number() });
+const mutant = z.object({
+  status: z.string(),
+  replacement: z.string().optional(),
+  mutatorName: z.string(),
+  location: z.object({ start: position, end: position }),
+});
+const report = z.object({
+  files: z.record(z.string(), z.object({ source: z.string(), mutants: z.array(mutant) })),
+});
+
+const RESULTS: Record<string, MutantResult> = {
+  Killed: KILLED,
+  Timeout: HUNG,
+  Survived: { kind: "survived" },
+  NoCoverage: { kind: "uncovered" },
+  CompileError: { kind: "invalid" },
+  RuntimeError: { kind: "invalid" },
+  Ignored: { kind: "invalid" },
+};
+
+/** Reads a file in the mutation-testing-report-schema format. */
+export async function readSchemaReport(file: string, root: string): Promise<ReportedMutant[]> {
+  const content = await fs
+    .readFile(file, "utf8")
+    .then(JSON.parse)
+    .catch(() => undefined);
+  const { data } = report.safeParse(content);
+  if (!data) throw new Error("wrote no report in the mutation-testing-report-schema format");
+  return Object.entries(data.files).flatMap(([name, { source, mutants }]) =>
+    mutants.map(({ status, replacement, mutatorName, location: { start, end } }) => ({
+      file: path.relative(root, path.resolve(root, name)),
+      ...start,
+      original: textBetween(source, start, end),
+      replacement: replacement ?? mutatorName,
+      fate: RESULTS[status],
+    })),
+  );
+}

@@ -1,0 +1,67 @@
+import {
+  NO_TEST,
+  type WorkerTaskResult,
+  type WorkerTestId,
+} from "../../../../../testing/harness/warm/protocol.ts";
+import type { WorkerSlot } from "./worker.ts";
+
+/** What one process of the real runner runs, a file or the whole suite, and how it goes unmutated. */
+export interface TestUnit {
+  /** Empty for the whole suite. */
+  file: string;
+  isGreen: boolean;
+  /** It passes only in a process of its own. */
+  cold: boolean;
+  ms: number;
+  steps: number;
+  /** For each mutant, the tests that reach it. */
+  coverage: Map<number, Set<WorkerTestId>>;
+  /** Its tests, and the milliseconds that each takes. */
+  tests: Map<WorkerTestId, number>;
+}
+
+/** A file that hangs only in a warm worker must not use up the whole budget. */
+const WARM_FILE_TIMEOUT_MS = 30_000;
+
+export async function runControl(file: string, lane: WorkerSlot, runs: number): Promise<TestUnit> {
+  const unit: TestUnit = {
+    file,
+    isGreen: true,
+    cold: false,
+    ms: 0,
+    steps: 0,
+    coverage: new Map(),
+    tests: new Map(),
+  };
+  const run = async (): Promise<boolean> => {
+    if (!unit.cold) await lane.worker.greeting();
+    const started = performance.now();
+    const timeoutMs = file && !unit.cold ? WARM_FILE_TIMEOUT_MS : Number.POSITIVE_INFINITY;
+    const outcome = await lane.run({ unit: file, only: [NO_TEST], mutant: 0, cold: unit.cold }, timeoutMs);
+    note(unit, outcome, performance.now() - started);
+    return outcome.end === "passed";
+  };
+  for (let count = 0; count < runs && unit.isGreen; count++) {
+    if (await run()) continue;
+    await lane.stop();
+    const wasCold = unit.cold;
+    unit.cold = true;
+    unit.isGreen = !wasCold && (await run());
+  }
+  return unit;
+}
+
+/** Has a worker load the suite and run none of it, so that it is warm by the time the control has ended. */
+export async function warmUp(lane: WorkerSlot): Promise<void> {
+  const { end } = await lane.run({ unit: "", only: [], mutant: 0, cold: false }, WARM_FILE_TIMEOUT_MS);
+  if (end !== "passed") await lane.stop();
+}
+
+function note(unit: TestUnit, { reached, times, steps, end }: WorkerTaskResult, ms: number): void {
+  if (end === "passed") unit.ms = Math.max(unit.ms, ms);
+  unit.steps = Math.max(unit.steps, steps);
+  unit.tests = new Map(Object.entries(times));
+  for (const [test, mutants] of Object.entries(reached)) {
+    for (const id of mutants) unit.coverage.set(id, (unit.coverage.get(id) ?? new Set()).add(test));
+  }
+}

@@ -1,0 +1,108 @@
+import { readFileSync } from "node:fs";
+import fs from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import type { Mutant, MutantResult } from "../../../../../core/mutation/mutant.ts";
+import { quote } from "../../../../../core/shell.ts";
+import { shippedPath } from "../../../../../platform/package.ts";
+import { describeEnd, type RunResult } from "../../../../../platform/process/run.ts";
+import { commandsIn } from "../../../../../projects/shell.ts";
+import { runnerCallIn } from "../../../../../testing/suites/calls.ts";
+import { describeSuite } from "../../../../../testing/suites/suite.ts";
+import type { BatchResult, MutantBatch, WorkerStrategy } from "../../../strategy.ts";
+import { withProgress } from "../progress.ts";
+
+/** A line of the plug-in's results. */
+type ResultLine = { id: number; fate: MutantResult } | { doubt: string };
+
+/** Rewriting assertions only improves their messages, and would compile every test file twice. */
+const FLAGS = "-p proofmark_pytest --assert=plain";
+
+export const pytestStrategy: WorkerStrategy = { runner: "pytest", run };
+
+async function run(job: MutantBatch): Promise<BatchResult> {
+  const { suite, workspace } = job;
+  const script = withPlugIn(suite.adapt?.(workspace) ?? suite.script);
+  if (!script)
+    return { results: new Map(), fallbackReasons: [`${describeSuite(suite)} does more than call pytest`] };
+
+  const folder = await fs.mkdtemp(path.join(workspace.scratch, "pytest-"));
+  const [orders, results] = [path.join(folder, "job.json"), path.join(folder, "results.jsonl")];
+  const described = describe(job);
+  await fs.writeFile(orders, JSON.stringify({ ...described, folder, results }));
+  await fs.writeFile(results, "");
+
+  const read = (): BatchResult => readResults(readFileSync(results, "utf8"), workspace.root);
+  const launch = (): Promise<RunResult> =>
+    workspace.run(script, {
+      cwd: suite.dir,
+      timeoutMs: Math.max(job.deadline - performance.now(), 1),
+      env: { ...suite.env, PROOFMARK_JOB: orders },
+    });
+  const ending = await restoring(Object.keys(described.texts), () =>
+    withProgress(job, () => read().results.size, launch),
+  );
+  const result = read();
+  if (ending.code !== 0 && result.fallbackReasons.length === 0)
+    result.fallbackReasons.push(`pytest ${describeEnd(ending)}`);
+  return result;
+}
+
+/** The script with the plug-in loaded, if it is a single call of pytest. */
+function withPlugIn(script: string): string | undefined {
+  const [command, ...others] = commandsIn(script);
+  if (!command || others.length > 0) return undefined;
+  const call = runnerCallIn(command.words);
+  if (call?.runner.name !== "pytest") return undefined;
+  const [start, end] = [command.words[0]?.pos, command.words[call.at]?.end];
+  // A shell of its own extends PYTHONPATH even where the script has just set it.
+  const extendPath = `/bin/sh -c 'PYTHONPATH="$PYTHONPATH:$0" exec "$@" >/dev/null' ${quote(shippedPath("dist/harness"))}`;
+  return `${script.slice(0, start)}${extendPath} ${script.slice(start, end)} ${FLAGS}${script.slice(end)}`;
+}
+
+/** The job in Python's terms: absolute paths, and offsets in code points. */
+function describe({
+  workspace: { root },
+  lines,
+  texts,
+  exhaustive,
+  repeatsKills,
+  controlRuns,
+}: MutantBatch): {
+  texts: Record<string, string>;
+  [setting: string]: unknown;
+} {
+  const sources: Record<string, string> = {};
+  const describeMutant = ({ id, file, start, end, replacement }: Mutant): object => {
+    const text = texts.get(file) ?? "";
+    const upTo = (offset: number): string => text.slice(0, offset).replace(/^\uFEFF/, "");
+    const absolute = path.join(root, file);
+    sources[absolute] = upTo(text.length);
+    return { id, path: absolute, start: [...upTo(start)].length, end: [...upTo(end)].length, replacement };
+  };
+  const described = lines.map((line) => line.map(describeMutant));
+  const workers = os.availableParallelism();
+  return { root, lines: described, texts: sources, exhaustive, controlRuns, repeatsKills, workers };
+}
+
+/** The plug-in edits the files, and may be stopped at any moment. */
+async function restoring<T>(files: readonly string[], use: () => Promise<T>): Promise<T> {
+  const saved = await Promise.all(files.map(async (file) => ({ file, content: await fs.readFile(file) })));
+  try {
+    return await use();
+  } finally {
+    await Promise.all(saved.map(({ file, content }) => fs.writeFile(file, content)));
+  }
+}
+
+function readResults(text: string, root: string): BatchResult {
+  const fates = new Map<number, MutantResult>();
+  const doubts = new Set<string>();
+  for (const line of text.split("\n").slice(0, -1)) {
+    const entry: ResultLine = JSON.parse(line);
+    if ("doubt" in entry) doubts.add(entry.doubt);
+    else if (entry.fate.kind !== "killed" || !entry.fate.by) fates.set(entry.id, entry.fate);
+    else fates.set(entry.id, { ...entry.fate, by: path.relative(root, entry.fate.by) });
+  }
+  return { results: fates, fallbackReasons: [...doubts] };
+}

@@ -1,0 +1,112 @@
+import type { Config } from "../../../config/config.ts";
+import { modelNamed, reviewerOf } from "../../../config/models.ts";
+import { adviceOf, type LaneRecord, type LaneRecords } from "../../../core/review/advisory.ts";
+import { normaliseClaim } from "../../../core/review/claim.ts";
+import { privateTermsIn, vendorOf } from "../../../core/review/oversight.ts";
+import type { Task } from "../../../core/task.ts";
+import { count } from "../../../core/text.ts";
+import { anchor } from "../../../models/anchor.ts";
+import { OVERSEE_REPLY } from "../rules/overseer-reply.ts";
+import { bundleFile, bundleOf, type OverseerBundle, type OverseerBundleState, saveBundle } from "./bundle.ts";
+import { AWAITS_AGENT, absent, failed, type LaneContext, type LaneResult } from "./lane.ts";
+
+type OverseerResult = LaneResult<LaneRecords["overseer"]>;
+
+export const NO_BUNDLE = absent("The change holds nothing for it to read.");
+
+/** One shot for each bundle: its reply is kept for good, whether it was asked for or pasted in. */
+export async function runOverseer(lane: LaneContext): Promise<OverseerResult> {
+  const { config, repository } = lane.context;
+  const bundle = bundleOf(lane.change, config);
+  if (!bundle) return { record: NO_BUNDLE };
+
+  const { reply, waiver } = bundleFile(repository, bundle.digest).read();
+  const { requested, tags = [], inFixLoop } = config.review.oversight ?? {};
+  const onBundle = (outcome: OverseerResult): OverseerResult => ({
+    ...outcome,
+    record: { ...outcome.record, bundle: bundle.digest },
+  });
+  if (reply) return onBundle(resultOfReply(reply, lane));
+  if (waiver) return onBundle({ record: { status: "waived", reason: waiver.why } });
+  if (!requested && tags.length === 0) return { record: absent("It was not asked for.") };
+  if (inFixLoop) return { record: absent("It never runs inside a fix loop.") };
+  return onBundle({ ...(await askOverseer(bundle, lane)), warnings: vendorWarnings(config) });
+}
+
+async function askOverseer(bundle: OverseerBundle, lane: LaneContext): Promise<OverseerResult> {
+  const { config, repository, progress } = lane.context;
+  const obstacle = whyNotSent(bundle, await saveBundle(repository, bundle), config);
+  if (obstacle) return { record: obstacle };
+
+  const model = config.review.overseer;
+  progress("asking the overseer");
+  const { schema, read } = OVERSEE_REPLY;
+  const task: Task = {
+    id: bundle.digest,
+    kind: "oversee",
+    pass: "overseer",
+    cycle: 1,
+    prompt: bundle.text,
+    schema,
+  };
+  const answer = await lane.client.ask(task, read, { model, isolated: true });
+  if (answer.kind === "waiting") return { record: absent(AWAITS_AGENT) };
+  if (answer.kind === "failed") return { record: { ...failed(answer.cause), model } };
+  const reply = { ...answer.value, model: answer.model };
+  await bundleFile(repository, bundle.digest).update((state) => ({ ...state, reply }));
+  return resultOfReply(reply, lane);
+}
+
+function whyNotSent(
+  bundle: OverseerBundle,
+  { consentedAt }: OverseerBundleState,
+  config: Config,
+): LaneRecord | undefined {
+  const { overseer: model, privateTerms } = config.review;
+  const [show, consent] = ["bundle", "consent"].map(
+    (verb) => `"proofmark overseer ${verb} ${bundle.digest}"`,
+  );
+
+  // Verdicts get published, so the terms themselves are not named here.
+  const held = privateTermsIn(bundle.text, privateTerms).length;
+  if (held > 0)
+    return failed(`Nothing was sent: the bundle holds ${count(held, "private term")}. See ${show}.`);
+  if (model === undefined)
+    return absent(`Name a model in \`review.overseer\`, or paste ${show} into one by hand.`);
+  if (!modelNamed(config, model)) {
+    return failed(`\`review.overseer\` names "${model}", which is not under \`models\`. Add it there.`);
+  }
+  if (consentedAt) return undefined;
+  return absent(`It needs your consent to send to "${model}". Read ${show}, then run ${consent}.`);
+}
+
+function resultOfReply(
+  { omissions, anchored, model }: NonNullable<OverseerBundleState["reply"]>,
+  { change }: LaneContext,
+): OverseerResult {
+  // It saw only the change, so only the change can bear out its quotes.
+  const ground = { files: change.files, headTexts: new Map<string, string>(), earlier: [] };
+  const placed = anchored.flatMap(({ tier, ...remark }) => {
+    const ruling = anchor(normaliseClaim({ ...remark, line: 1, severity: "P3" }, "overseer").claim, ground);
+    if (ruling.kind === "dropped") return [];
+    const { issue, file, line, quote } = ruling.claim;
+    return [{ tier, issue, file, line, quote }];
+  });
+  return {
+    record: { status: "ran", model, unanchored: anchored.length - placed.length },
+    advice: adviceOf([...omissions, ...placed].map((remark) => ({ lane: "overseer", ...remark }))),
+  };
+}
+
+function vendorWarnings(config: Config): string[] {
+  const [reviewer, overseer] = [reviewerOf(config), modelNamed(config, config.review.overseer ?? "")];
+  if (!reviewer || !overseer) return [];
+  const vendor = vendorOf(overseer);
+  const isSame = vendor
+    ? vendor === vendorOf(reviewer)
+    : JSON.stringify(reviewer) === JSON.stringify(overseer);
+  if (!isSame) return [];
+  const kinship = vendor ? `both from ${vendor}` : "the same model";
+  const remedy = "Name another vendor's model in `review.overseer`.";
+  return [`The overseer and the reviewer are ${kinship}, and may share blind spots. ${remedy}`];
+}

@@ -1,0 +1,41 @@
+import type { ChangedFile } from "../../../core/change.ts";
+import { type Claim, capLatentSeverity, normaliseClaim } from "../../../core/review/claim.ts";
+import type { Task } from "../../../core/task.ts";
+import { anchor } from "../../../models/anchor.ts";
+import type { ModelAnswer } from "../../../models/client.ts";
+import { REVIEW_REPLY, type ReviewReply } from "../../../models/replies.ts";
+import { taskIdOf } from "../../../models/task-id.ts";
+import { batchesOf, type ReviewBatch } from "../rules/batches.ts";
+import type { LaneContext } from "./lane.ts";
+
+interface AdvisoryReviewRequest {
+  pass: string;
+  files: readonly ChangedFile[];
+  promptFor(batch: ReviewBatch): string;
+  /** A name under `models`. By default, the reviewer. */
+  model?: string;
+}
+
+/** Has one model read some files. Its claims are anchored in those files, and not verified: none can block. */
+export async function askForAdvisoryReview(
+  { pass, files, promptFor, model }: AdvisoryReviewRequest,
+  { client: desk }: LaneContext,
+): Promise<ModelAnswer<{ claims: Claim[]; unanchored: number }>> {
+  const answers: ModelAnswer<ReviewReply>[] = [];
+  for (const batch of batchesOf(files)) {
+    const prompt = promptFor(batch);
+    const id = taskIdOf(pass, prompt);
+    const task: Task = { id, kind: "review", pass, cycle: 1, prompt, schema: REVIEW_REPLY.schema };
+    const answer = await desk.ask(task, REVIEW_REPLY.read, { model });
+    if (answer.kind === "failed") return answer;
+    answers.push(answer);
+  }
+  const answered = answers.filter((answer) => answer.kind === "answered");
+  if (!answered[0] || answered.length < answers.length) return { kind: "waiting" };
+
+  const raws = answered.flatMap(({ value }) => value.findings);
+  const claims = raws
+    .map((raw) => anchor(normaliseClaim(raw, pass).claim, { files, headTexts: new Map(), earlier: [] }))
+    .flatMap((ruling) => (ruling.kind === "kept" ? capLatentSeverity(ruling.claim) : []));
+  return { ...answered[0], value: { claims, unanchored: raws.length - claims.length } };
+}

@@ -1,0 +1,160 @@
+import { type ChangedFile, changedLineCount } from "../../core/change.ts";
+import type { Claim } from "../../core/review/claim.ts";
+import { scheduleOf } from "../../core/review/cycles.ts";
+import {
+  type PastReview,
+  type ReviewSubject,
+  type RoundStart,
+  resetsCleanCycles,
+  roundStartOf,
+  withReview,
+} from "../../core/review/rounds.ts";
+import { claimIdentity, type TrackedClaim } from "../../core/review/tracking.ts";
+import { loadImportGraph } from "../../languages/imports/index.ts";
+import { roleOf } from "../../languages/roles.ts";
+import { distrustsEarlierReviews } from "../../models/agent/tasks.ts";
+import { haltAfterReview } from "../../state/halt.ts";
+import { haltFile, reviewHistoryFile } from "../../state/review-history.ts";
+import { fingerprintEdits, isFullAudit } from "./claim-location.ts";
+import { runCycles, withOpen, withWaivers } from "./cycles.ts";
+import { type LensSelection, selectLenses } from "./panel.ts";
+import { type RecheckedClaim, recheckClaim } from "./recheck.ts";
+import { batchesOf } from "./rules/batches.ts";
+import { markBlocking, reviewOutcomeOf } from "./rules/blocking.ts";
+import { isComplete, mapConcurrently, type ReviewSession } from "./session.ts";
+import { fingerprintNearbyCode } from "./vicinity.ts";
+
+export interface ReviewRound {
+  claims: Claim[];
+  accepted: TrackedClaim[];
+  review: PastReview;
+}
+
+/** Reviews `files` in the light of the branch's earlier reviews, and records the result for the later ones. */
+export async function runReview(
+  files: ChangedFile[],
+  subject: ReviewSubject,
+  session: ReviewSession,
+): Promise<ReviewRound> {
+  const { context } = session;
+  const { profile, review: options } = context.config;
+  const deep = options.deep ?? false;
+  const standsAlone = await isFullAudit(context);
+  const past = standsAlone ? { history: [], tracked: [] } : reviewHistoryFile(context.repository).read();
+  const { footing, followed } = await resumeFromHistory(past, subject, session);
+  const having = (standing: RecheckedClaim["status"]): TrackedClaim[] =>
+    followed.filter((item) => item.status === standing).map((item) => item.tracked);
+
+  const panel = await selectLenses(files, { profile, deep }, context);
+  const graph = await loadImportGraph(context.head, context);
+  const course = {
+    schedule: scheduleOf(profile, passesOf(panel), options.cycles),
+    batches: batchesOf(files, (path) => graph.importsOf(path)),
+    bar: { profile, deep, round: footing.round, changedLines: changedLineCount(files) },
+    keptCycles: footing.keptCycles,
+    inherited: having("open")
+      .filter(({ raisedOn }) => raisedOn !== subject.code)
+      .map(carried),
+  };
+  const run = await runCycles(course, session);
+
+  // What awaits its recheck is shown, but has no evidence on this code, and so does not block.
+  const undecided = having("undecided").map((item) => ({ ...carried(item), evidence: undefined }));
+  const claims = markBlocking(
+    withOpen(undecided, withOpen(run.claims, having("open").map(carried))),
+    course.bar,
+  );
+  const outcome = reviewOutcomeOf(claims, isComplete(session));
+  const review = {
+    ...subject,
+    ...footing,
+    outcome,
+    found: [...new Set(claims.filter(({ waiver }) => !waiver).map(({ file }) => file))],
+    cleanCycles: Math.min(run.cleanCycles, mostCleanCycles(outcome, course.schedule.cycles)),
+  };
+  if (!standsAlone)
+    await saveReview(review, followed, await trackNewBlockers(claims, files, session), session);
+
+  const standing = new Set(claims.map(claimIdentity));
+  return {
+    claims,
+    review,
+    accepted: having("accepted").filter(({ claim }) => !standing.has(claimIdentity(claim))),
+  };
+}
+
+/** Where the branch's earlier reviews leave this one: its round, its clean cycles, and the fate of their claims. */
+async function resumeFromHistory(
+  { history, tracked }: { history: PastReview[]; tracked: TrackedClaim[] },
+  subject: ReviewSubject,
+  session: ReviewSession,
+): Promise<{ footing: RoundStart; followed: RecheckedClaim[] }> {
+  const { earlier, repository } = session.context;
+  const footing = roundStartOf(subject, history, (path) => roleOf(path) === "test");
+  const isDistrusted = distrustsEarlierReviews(repository);
+  const hasSetback = earlier.some(({ gate, blocking }) => blocking && resetsCleanCycles(gate));
+
+  // A waived claim stays in the state untouched, and so is open again if its waiver goes.
+  const unwaived = withWaivers(tracked, session).filter(({ claim }) => !claim.waiver);
+  const followed = await mapConcurrently(unwaived, (item) =>
+    recheckClaim(isDistrusted ? { ...item, fixed: undefined } : item, session),
+  );
+  return { footing: isDistrusted || hasSetback ? { ...footing, keptCycles: 0 } : footing, followed };
+}
+
+function carried({ claim }: TrackedClaim): Claim {
+  return { ...claim, carried: true };
+}
+
+/** Only a clean review may count all its cycles, so that any other leaves the next at least one to run. */
+function mostCleanCycles(outcome: PastReview["outcome"], cycles: number): number {
+  return { clean: cycles, minor: cycles - 1, undecided: cycles - 1, major: 0 }[outcome];
+}
+
+/** Shadow lenses ride with their own pass, and so cost no call. */
+function passesOf({ passes, shadow }: LensSelection): LensSelection["passes"] {
+  return passes.map(({ name, lenses }) => ({
+    name,
+    lenses: [...lenses, ...shadow.filter(({ pass }) => name === "quick" || pass === name)],
+  }));
+}
+
+function trackNewBlockers(
+  claims: Claim[],
+  files: ChangedFile[],
+  { context, code }: ReviewSession,
+): Promise<TrackedClaim[]> {
+  return mapConcurrently(
+    claims.filter((claim) => claim.binding && !claim.carried),
+    async ({ binding: _binding, ...claim }) => ({
+      claim,
+      raisedOn: code,
+      work: await fingerprintEdits(claim.file, files, context),
+      standsIn: [await fingerprintNearbyCode(claim.file, context)],
+    }),
+  );
+}
+
+async function saveReview(
+  review: PastReview,
+  followed: RecheckedClaim[],
+  raised: TrackedClaim[],
+  session: ReviewSession,
+): Promise<void> {
+  const { repository, config } = session.context;
+  // Laid over the state as it is by now, so that what another run has raised meanwhile is kept.
+  await reviewHistoryFile(repository).update((state) => {
+    const byClaim = new Map(state.tracked.map((item) => [claimIdentity(item.claim), item]));
+    for (const { status: standing, was, tracked } of followed) {
+      byClaim.delete(was);
+      if (standing !== "gone") byClaim.set(claimIdentity(tracked.claim), tracked);
+    }
+    for (const item of raised) {
+      const before = byClaim.get(claimIdentity(item.claim))?.standsIn ?? [];
+      byClaim.set(claimIdentity(item.claim), { ...item, standsIn: [...before, ...item.standsIn] });
+    }
+    return { ...state, history: withReview(state.history, review), tracked: [...byClaim.values()] };
+  });
+  if (config.gates.review === "warn" || !isComplete(session)) return;
+  await haltFile(repository).update((halt) => haltAfterReview(halt, review.code, review.outcome));
+}

@@ -1,0 +1,134 @@
+import { groupBy } from "../../core/lists.ts";
+import { hasFailed, hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
+import type { SuiteRun } from "../../testing/suites/run.ts";
+
+export type FailureRule = "introduced" | "pre-existing" | "flaky" | "inconclusive";
+
+/** A result of a run. A crash is one too: that of the suite as a whole, with neither file nor name. */
+export interface Outcome extends TestResult {
+  /** The same in every run of one tree, even for tests of the same name. */
+  id: string;
+}
+
+export interface ClassifiedFailure {
+  failure: Outcome;
+  rule: FailureRule;
+  /** For an inconclusive one, why. */
+  doubt?: string;
+  /** The same test at the base, if it ran there. */
+  before?: TestResult;
+  /** For a crash, how many fewer tests ran than at the base. */
+  unrun?: number;
+}
+
+const OUTPUT_LINES = 40;
+
+export const isWholeSuite = ({ file, name }: TestResult): boolean => file === undefined && name === "";
+export const isComplete = (run: SuiteRun): boolean => run.end === "exited" && !run.unreadable;
+
+export function resultsOf(run: SuiteRun): Outcome[] {
+  const whole: TestResult =
+    run.crashed && !run.missing
+      ? { name: "", status: "broken", message: run.output.split("\n").slice(-OUTPUT_LINES).join("\n") }
+      : { name: "", status: "passed" };
+  const seen = new Map<string, number>();
+  return [...run.tests, whole].map((test) => {
+    const ordinal = seen.get(keyOf(test)) ?? 0;
+    seen.set(keyOf(test), ordinal + 1);
+    return { ...test, id: `${keyOf(test)}#${ordinal}` };
+  });
+}
+
+/** The ids of what failed in a run. */
+export function failedIn(run: SuiteRun): Set<string> {
+  const failures = isComplete(run) ? resultsOf(run).filter(hasFailed) : [];
+  return new Set(failures.map(({ id }) => id));
+}
+
+/** Rules on failures that did not come back when the whole suite ran again. */
+export function classifyUnrepeated(failures: readonly Outcome[], rerun: SuiteRun): ClassifiedFailure[] {
+  const statuses = new Map(resultsOf(rerun).map(({ id, status }) => [id, status]));
+  return failures.map((failure) => {
+    const status = statuses.get(failure.id);
+    // A file that loads, or a hook that works, leaves no result of its own.
+    const passed = status === "passed" || (status === undefined && !mayBeUnreached(failure, rerun));
+    if (isComplete(rerun) && passed) return { failure, rule: "flaky" };
+    return { failure, rule: "inconclusive", doubt: "the second run did not get as far" };
+  });
+}
+
+/** Rules on failures that came back. `isRewritten` tells the test files that the change added or edited. */
+export function classifyAgainstBase(
+  failures: readonly Outcome[],
+  head: SuiteRun,
+  base: SuiteRun,
+  isRewritten: (file: string | undefined) => boolean,
+): ClassifiedFailure[] {
+  if (!isComplete(base) || (base.missing && base.tests.length === 0)) {
+    return failures.map((failure) => ({
+      failure,
+      rule: "inconclusive",
+      doubt: "the base's tests could not be run",
+    }));
+  }
+  const atBase = groupBy(resultsOf(base), keyOf);
+  const atHead = groupBy(resultsOf(head), keyOf);
+  const excused = new Set<Outcome>();
+  return failures.map((failure): ClassifiedFailure => {
+    const namesakes = atBase.get(keyOf(failure)) ?? [];
+    // Each old failure excuses one new one. Among tests of one name, only the message tells which.
+    const isOnlyOne = namesakes.length === 1 && atHead.get(keyOf(failure))?.length === 1;
+    const old = namesakes.find(
+      (other) =>
+        hasFailed(other) &&
+        !excused.has(other) &&
+        (isOnlyOne || normalizedMessage(other) === normalizedMessage(failure)),
+    );
+    if (old) {
+      excused.add(old);
+      return isWholeSuite(failure)
+        ? classifyTwoCrashes(failure, head, base)
+        : { failure, rule: "pre-existing", before: old };
+    }
+    if (namesakes.length === 0 && !isRewritten(failure.file) && mayBeUnreached(failure, base)) {
+      return { failure, rule: "inconclusive", doubt: "the base's run did not get as far" };
+    }
+    const before = namesakes.find(({ status }) => status === "passed");
+    return { failure, rule: "introduced", before, unrun: keptFromRunning(failure, head, base) };
+  });
+}
+
+function keptFromRunning(failure: Outcome, head: SuiteRun, base: SuiteRun): number {
+  if (failure.status !== "broken" && !failure.fatal) return 0;
+  const scope = failure.fatal ? undefined : failure.file;
+  const ranIn = ({ tests }: SuiteRun): number =>
+    tests.filter((test) => hasRun(test) && (scope === undefined || test.file === scope)).length;
+  return Math.max(0, ranIn(base) - ranIn(head));
+}
+
+/** Two crashes need not have one cause, so how far each run got decides. */
+function classifyTwoCrashes(failure: Outcome, head: SuiteRun, base: SuiteRun): ClassifiedFailure {
+  const ranNow = head.tests.filter(hasRun).length;
+  const ranBefore = base.tests.filter(hasRun).length;
+  if (ranNow === 0 && ranBefore > 0) return { failure, rule: "introduced" };
+  if (ranNow >= ranBefore) return { failure, rule: "pre-existing" };
+  return {
+    failure,
+    rule: "inconclusive",
+    doubt: "it fails without the change too, but runs more tests first",
+  };
+}
+
+function mayBeUnreached(failure: TestResult, run: SuiteRun): boolean {
+  const ofFile = run.tests.filter(({ file }) => file === failure.file);
+  const isCutShort = run.crashed && (failure.file === undefined || ofFile.length === 0);
+  return isCutShort || ofFile.some(({ status }) => status === "broken");
+}
+
+/** A failure's message, less the stack frames and line numbers that any edit moves. */
+export function normalizedMessage({ message = "" }: TestResult): string {
+  return message
+    .replace(/^\s*at[: ].*$/gm, "")
+    .replace(/(\.\w+):\d+(:\d+)?/g, "$1")
+    .trim();
+}

@@ -1,0 +1,112 @@
+import type { SgNode } from "@ast-grep/napi";
+import { findKinds, nameOf, partsOf } from "../nodes.ts";
+import type { ParsedFile } from "../parse.ts";
+import { skipUnlessBuilt } from "../tests/build-conditions.ts";
+import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
+import { assertionsIn, attributesOf, contentOf, operandsOf } from "./assertions.ts";
+
+const TEST =
+  /^((\w+::)*(test|rstest|test_case|test_matrix|quickcheck|proptest|\w+_test)\b(?!::)|cfg_attr\(.*,\s*(\w+::)*test\)$)/;
+const CASES = /^((\w+::)*(test_case|test_matrix)|case(::\w+)?|values|should_panic)\b/;
+
+export const rustTests: TestDialect = {
+  inSource: /#\[(cfg\(.*\btest\b|[\w:]*test\w*[\](])/,
+  collects: (path) => path.endsWith(".rs"),
+  tests,
+  assertionsIn,
+  mocksIn,
+  flow: {
+    blocks: ["block"],
+    branches: ["if_expression"],
+    loops: { for_expression: "value", while_expression: "condition" },
+    exits: ["return_expression", "continue_expression", "break_expression"],
+    lists: ["array_expression", "token_tree"],
+    discards,
+  },
+};
+
+function tests({ root }: ParsedFile): DeclaredTest[] {
+  const inherited = new Map<number, TestMarker[]>();
+  const marksOfScope = (scope: SgNode): TestMarker[] => {
+    const marks = inherited.get(scope.id()) ?? scopeMarkers(scope);
+    inherited.set(scope.id(), marks);
+    return marks;
+  };
+  return findKinds(root, ["function_item"]).flatMap((node): DeclaredTest[] => {
+    const attributes = attributesOf(node);
+    const body = node.field("body");
+    if (!body || !attributes.some((attribute) => TEST.test(contentOf(attribute)))) return [];
+    const scopes = node.ancestors().reverse();
+    return [
+      {
+        name: nameOf(node),
+        suites: scopes.filter((scope) => scope.kind() === "mod_item").map((scope) => nameOf(scope)),
+        node,
+        body,
+        marks: [
+          ...scopes.flatMap(marksOfScope),
+          ...attributes.flatMap((attribute) => marksOf(attribute, body)),
+        ],
+        tables: attributes.filter((attribute) => CASES.test(contentOf(attribute))),
+      },
+    ];
+  });
+}
+
+export function scopeMarkers(scope: SgNode): TestMarker[] {
+  // The harness collects only the items of modules.
+  if (scope.kind() === "function_item") return [{ kind: "undiscovered", node: scope }];
+  const attributes =
+    scope.kind() === "mod_item"
+      ? attributesOf(scope)
+      : scope.children().filter((child) => child.kind() === "inner_attribute_item");
+  return attributes.flatMap((attribute) => marksOf(attribute, scope));
+}
+
+function marksOf(node: SgNode, body: SgNode): TestMarker[] {
+  const content = contentOf(node);
+  if (/^ignore\b/.test(content)) return [{ kind: "skip", node }];
+  if (content.startsWith("should_panic"))
+    return [
+      { kind: "expected-failure", node, condition: excusesFailure(content, body) ? undefined : "it_panics" },
+    ];
+  if (!/^cfg(_attr)?\b/.test(content)) return [];
+  const [predicate = "", ...applied] = operandsOf(node.find({ rule: { kind: "token_tree" } }));
+  if (applied.length === 0 || applied.some((attribute) => TEST.test(attribute)))
+    return skipUnlessBuilt(predicate, node);
+  if (applied.some((attribute) => /^ignore\b/.test(attribute)))
+    return skipUnlessBuilt(`not(${predicate})`, node);
+  const isExcused = applied.some(
+    (attribute) => attribute.startsWith("should_panic") && excusesFailure(attribute, body),
+  );
+  return isExcused
+    ? skipUnlessBuilt(`not(${predicate})`, node).map((mark) => ({ ...mark, kind: "expected-failure" }))
+    : [];
+}
+
+/** Whether the panic that is awaited may be that of the test's own assertion, rather than of the code under test. */
+function excusesFailure(attribute: string, body: SgNode): boolean {
+  const message = /"(.*)"/s.exec(attribute)?.[1] ?? "";
+  const fitsAssertion = message === "" || /^(assertion|left|right|failed)\b/.test(message);
+  const last = partsOf(body).at(-1);
+  return fitsAssertion && /^(\w+::)?assert\w*!/.test(last?.text() ?? "");
+}
+
+/** A panic that is caught, or that happens on another thread, counts only if someone looks at the result. */
+function discards(outer: SgNode): boolean {
+  if (outer.kind() !== "call_expression") return false;
+  if (!/\b(catch_unwind|thread::spawn|tokio::spawn)$/.test(outer.field("function")?.text() ?? ""))
+    return false;
+  const statement = outer
+    .ancestors()
+    .find((node) => node.is("expression_statement") || node.is("let_declaration"));
+  const use = statement?.text().replace(outer.text(), "") ?? "";
+  return /^(let _\w* =)?\s*(\.(join\(\)|await))?\s*(\.(ok|is_ok|is_err)\(\))?;$/.test(use);
+}
+
+/** A function that is declared inside a test hides the imported one of that name. */
+function mocksIn(scope: SgNode): MockedName[] {
+  return (scope.field("body")?.children() ?? [])
+    .filter((child) => child.kind() === "function_item")
+    .map((node) => ({ node, target: nameOf(node), isLocal: true }));
+}

@@ -1,0 +1,121 @@
+// A dialect says what is written in a test file. What follows from it (whether a test runs, whether an
+// assertion is reached and can fail) is worked out once, for every language, by "the engine": the files beside this one.
+import type { SgNode } from "@ast-grep/napi";
+import type { ParsedFile } from "../parse.ts";
+
+/** Something that changes whether a test runs or counts: an annotation, a modifier, a call. */
+export interface TestMarker {
+  /** "undiscovered" is for what is shaped like a test, but is named or declared so that no runner finds it. */
+  kind: "skip" | "focus" | "expected-failure" | "undiscovered";
+  node: SgNode;
+  /** Code that must be true for the mark to apply; write `!(...)` for "unless". Absent when it always applies. */
+  condition?: string;
+  /** Present when it applies to one named part of the test, and the rest still runs. */
+  subtest?: { title: string; line: number; endLine: number };
+}
+
+export interface DeclaredTest {
+  name: string;
+  /** The suites, classes or modules around it, outermost first. */
+  suites: string[];
+  /** The whole declaration, with its decorators where the grammar has a node for both. */
+  node: SgNode;
+  /** Absent for a test that is only announced, as by `it.todo`. */
+  body?: SgNode;
+  /** Its own, and those of its suites and its file. Calls in the body are for `Dialect.marksIn`. */
+  marks: TestMarker[];
+  /** Code outside the body that supplies its cases: the argument of `each`, `parametrize` or `@CsvSource`. */
+  tables?: SgNode[];
+}
+
+/** What an assertion demands of its subject. */
+export type AssertionKind =
+  /** `actual` is a boolean expression. The engine takes comparisons, `and` and `or` apart. */
+  | "true"
+  /** Exactly `expected`. */
+  | "equal"
+  /** `expected`, give or take `tolerance`. */
+  | "close"
+  /** Something of the value: contains, matches, has a length, is greater than. */
+  | "partial"
+  /** Next to nothing: is defined, is not null, is of a type, was called. */
+  | "exists"
+  /** `actual` throws; `expected` is the type or message, if one is given. */
+  | "throws"
+  /** Fails when reached, as `t.Errorf` does. The engine reads the demand from the `if` around it. */
+  | "fail"
+  /** A matcher or helper of unknown strength. */
+  | "other";
+
+/** Operands are text, since the arguments of a Rust macro have no syntax tree. */
+export interface WrittenAssertion {
+  node: SgNode;
+  demand: AssertionKind;
+  /** Without any message argument. */
+  actual?: string;
+  expected?: string;
+  negated?: boolean;
+  /** The largest difference that "close" allows. */
+  tolerance?: number;
+  /** Why it has no effect as written, to follow "it": "is never awaited". */
+  inert?: string;
+}
+
+/** The kinds of node that decide whether a statement is reached, and whether its failure is heard. */
+export interface ControlFlowKinds {
+  /** Lists of statements. */
+  blocks: readonly string[];
+  /** Nodes with the fields `condition`, `consequence` and perhaps `alternative`. */
+  branches: readonly string[];
+  /** For each kind of loop, the field that holds its condition or its collection. */
+  loops: Readonly<Record<string, string>>;
+  /** `return`, `continue` and `break`. */
+  exits: readonly string[];
+  /** Literals whose elements may be the rows of a table. */
+  lists: readonly string[];
+  /** Absent where a failed assertion cannot be caught. */
+  catching?: {
+    /** Nodes with a `body` field, and with handlers among their children. */
+    tries: readonly string[];
+    handlers: readonly string[];
+    throws: readonly string[];
+    /** Whether the handler's type covers a failed assertion. */
+    catchesFailure(handler: SgNode): boolean;
+  };
+  /** Other ways for `outer` to discard a failure in its child `inner`: `suppress`, `catch_unwind`. */
+  discards?(outer: SgNode, inner: SgNode): boolean;
+}
+
+/** A name that is given a stand-in. */
+export interface MockedName {
+  node: SgNode;
+  /** A function's name, or a module's path as it is imported. */
+  target: string;
+  /** It is declared in the test, and hides whatever else has that name. */
+  isLocal?: boolean;
+}
+
+/** How the test frameworks of one language are written. Only `tests` is needed to notice skips and deletions. */
+export interface TestDialect {
+  /** Matches the text of a source file that holds tests of its own, as Rust's do. */
+  inSource?: RegExp;
+  /** Whether runners, as usually set up, collect this file. By default, whether its role is "test". */
+  collects?(path: string): boolean;
+  /** In source order. Subtests that share their parent's variables, as with `t.Run`, are part of the parent. */
+  tests(parsed: ParsedFile): DeclaredTest[];
+  /** Calls below `scope` that skip or excuse the running test. The engine adds the conditions around them. */
+  markersIn?(scope: SgNode): TestMarker[];
+  /** The assertions below `scope`, a test's body or a helper's. The engine follows calls to helpers. */
+  assertionsIn?(scope: SgNode): WrittenAssertion[];
+  mocksIn?(scope: SgNode): MockedName[];
+  flow?: ControlFlowKinds;
+}
+
+export interface ParsedTest extends DeclaredTest {
+  /** "cart > totals > adds tax". */
+  fullName: string;
+  line: number;
+  endLine: number;
+  /** Of the body and tables. Layout, comments and the style of quotes leave it unchanged. */
+  readonly fingerprint: string;
+}

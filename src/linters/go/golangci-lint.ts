@@ -1,0 +1,74 @@
+import path from "node:path";
+import { mention } from "../../projects/sections.ts";
+import type { LintDiagnostic, Linter, LintInvocation } from "../linter.ts";
+import { jsonObject, unexpected } from "../reading.ts";
+import { DOES_NOT_COMPILE, skippedFile } from "../unready.ts";
+
+interface Issue {
+  FromLinter: string;
+  Text: string;
+  Severity?: string;
+  Pos: { Filename: string; Line: number; Column: number };
+}
+
+/** Unless the project sets severities, these linters' findings are errors, and the others' are warnings. */
+const FINDS_BUGS =
+  /^(bodyclose|durationcheck|errcheck|errorlint|gosec|govet|ineffassign|makezero|nilerr|rowserrcheck|sqlclosecheck|unused)$/;
+
+const NOTHING_TO_BUILD = /build constraints exclude all Go files|no go files to analyze/;
+
+/** A configuration may ask for fixes, for a sample of the findings, or for those since some commit. */
+const EVERYTHING_UNFIXED = [
+  "--fix=false",
+  "--max-issues-per-linter=0",
+  "--max-same-issues=0",
+  "--uniq-by-line=false",
+  "--new=false",
+  "--new-from-rev=",
+];
+
+export const golangciLint: Linter = {
+  name: "golangci-lint",
+  covers: ["*.go"],
+  usedWhen: [
+    { file: ".golangci.{yml,yaml,toml,json}" },
+    { file: "{Makefile,.pre-commit-config.yaml}", section: mention(/golangci-lint/) },
+    { file: ".github/workflows/*.{yml,yaml}", section: mention(/golangci-lint/) },
+  ],
+  scope: "folder",
+  program: "golangci-lint",
+  install: "brew install golangci-lint",
+  versionArgs: ["--version"],
+  command: (run) => [
+    run.program,
+    "run",
+    ...outputArgs(run),
+    ...EVERYTHING_UNFIXED,
+    "--allow-parallel-runners",
+    ".",
+  ],
+  // Its cache holds absolute paths, so one that is shared with the user's checkout would report on that.
+  env: ({ cache }) => ({ GOLANGCI_LINT_CACHE: path.join(cache, "golangci-lint") }),
+  ranWith: [0, 1, 5, 7],
+  read: ({ code, stderr, report }, { files }) => {
+    if (NOTHING_TO_BUILD.test(stderr))
+      return files.map((file) => skippedFile(file, "build constraints exclude the file"));
+    if (code > 1) throw unexpected(stderr);
+    const said = (jsonObject<{ Issues?: Issue[] | null }>(report).Issues ?? []).map(diagnosticOf);
+    return said.some(({ rule }) => rule === "typecheck") ? [DOES_NOT_COMPILE] : said;
+  },
+  isStandard: () => true,
+};
+
+function outputArgs({ config = "", configText, report }: LintInvocation): string[] {
+  const isVersion1 = config.includes(".golangci.") && !/\bversion"?\s*[:=]\s*["']?2/.test(configText);
+  if (isVersion1) return [`--out-format=json:${report}`];
+  return [`--output.json.path=${report}`, "--path-mode=abs", "--new-from-merge-base="];
+}
+
+function diagnosticOf({ FromLinter: rule, Text: message, Severity, Pos }: Issue): LintDiagnostic {
+  const isBug = FINDS_BUGS.test(rule) || /^SA\d+:/.test(message);
+  const isError = Severity ? /^(error|high)$/i.test(Severity) : isBug;
+  const level = isError ? "error" : "warning";
+  return { file: Pos.Filename, line: Pos.Line, column: Pos.Column, level, rule, message };
+}

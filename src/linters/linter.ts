@@ -1,0 +1,134 @@
+import type { Tree } from "../platform/git/tree.ts";
+import type { Environment } from "../platform/process/environment.ts";
+import type { Command } from "../platform/process/run.ts";
+
+/** One thing that a tool said. */
+export interface LintDiagnostic {
+  /** As printed: absolute, a `file:` URL, or relative to where the tool ran. Absent if it names no file. */
+  file?: string;
+  /** From 1. Absent or zero means the whole file. */
+  line?: number;
+  column?: number;
+  /** Errors block. Warnings block under `strict`. */
+  level: "error" | "warning";
+  /** The tool's own name for the check: "F401". */
+  rule: string;
+  /** Lines after the first are shown as detail. */
+  message: string;
+  /** What the tool advises. */
+  advice?: string;
+  /**
+   * - `halt`: the tool gave up here (a parse error), so its silence on the rest means nothing.
+   * - `unresolved`: a dependency was not found, which may be the fault of the installation.
+   * - `ignored`: no complaint; the tool passed over the file, and `message` says why.
+   * - `unready`: no complaint; the tool lacks a download or a set-up step. A gap, with `advice` as the remedy.
+   */
+  kind?: "halt" | "unresolved" | "ignored" | "unready";
+}
+
+/** A file that shows that a project uses a tool, or that changes what the tool reports. */
+export interface LinterMarker {
+  /** A glob for the file's name, or for the end of its path: "ruff.toml", "config/detekt.{yml,yaml}". */
+  file: string;
+  /** For a file that serves other tools too: the part that concerns this one, or undefined if none does. */
+  section?(text: string): string | undefined;
+  /** Run in the nearest folder upward that holds one of these, in order of preference, and not beside the marker. */
+  runsBeside?: readonly string[];
+}
+
+/** One run of a tool. */
+export interface LintJob {
+  /** Where it runs, from the repository's root. The root itself is ".". */
+  folder: string;
+  /** The marker that was found, from the repository's root. */
+  config?: string;
+  /** From `folder`, each starting with "./" so that none can be taken for an option. Empty for a project. */
+  files: string[];
+}
+
+export interface LintInvocation extends LintJob {
+  /** The absolute path of the linter's `program`. */
+  program: string;
+  /** The text of `config`; empty if there is none. */
+  configText: string;
+  /** The absolute path of the copy of the repository. */
+  root: string;
+  /** The absolute path of the repository itself, for reading build settings that git ignores. */
+  original: string;
+  /** An empty folder outside the copy, for whatever the tool insists on writing. */
+  scratch: string;
+  /** A folder outside the copy that is kept between runs, for build caches. */
+  cache: string;
+  /** A path in `scratch`. What the tool writes there is handed to `read`. */
+  report: string;
+}
+
+export interface LinterOutput {
+  code: number;
+  stdout: string;
+  stderr: string;
+  /** Empty unless the tool wrote to the invocation's `report`. */
+  report: string;
+}
+
+/** A compiler, type checker or linter. docs/extending.md says how to add one. */
+export interface Linter {
+  /** Also the prefix of its findings' rules: "ruff/F401". */
+  name: string;
+  /** Globs for the files that it checks. One with no slash matches a name in any folder. */
+  covers: readonly string[];
+  /** Narrows `covers` by content, such as to the YAML files that are Kubernetes manifests. */
+  accepts?(file: string, text: string): boolean;
+  /** It checks a file only if one of these lies beside or above it. The nearest counts, then the first listed. */
+  usedWhen: readonly LinterMarker[] | "always";
+  /** Set by `lint.tools`: it also checks the files that no marker governs, from the root. */
+  everywhere?: boolean;
+  /** Other files that change what it reports, such as an ignore file. */
+  settings?: readonly LinterMarker[];
+  /** What one run checks: many files, a single file, all covered files of one folder, or all under a marker. */
+  scope: "files" | "file" | "folder" | "project";
+  /** The manifest of the build that holds a file. The tool runs beside that, and not beside its marker. */
+  findProject?(file: string, tree: Tree): Promise<string | undefined>;
+  /** Untouched files in which a change to `touched` can cause a diagnostic. */
+  findDependents?(touched: readonly string[], tree: Tree): Promise<string[]>;
+  /** Replaces the usual choice of jobs, for a tool whose projects refer to each other. */
+  plan?(touched: readonly string[], tree: Tree): Promise<LintJob[]>;
+
+  /** Looked for among the project's dependencies, then on PATH. */
+  program: string;
+  /** Its results depend on files under `original`, so they are never cached. */
+  readsOriginal?: boolean;
+  /** Replaces `program` where it depends on the project. The first that is found runs. */
+  programs?(job: LintJob): string[];
+  /** The command that installs it. */
+  install: string;
+  /** The arguments that make `program` print its version. */
+  versionArgs: readonly string[];
+  /** What `program` prints when the tool is a plug-in of it that is not installed. */
+  missingWhen?: RegExp;
+  /** Must not fix or write anything in the copy. */
+  command(invocation: LintInvocation): Command;
+  env?(invocation: LintInvocation): Environment;
+  /** The exit codes of a run that finished. Any but 0 must come with a diagnostic. */
+  ranWith: readonly number[];
+  /** Pure. Throws on output that it does not understand. */
+  read(output: LinterOutput, job: LintJob): LintDiagnostic[];
+  /** For a tool that passes over ignored files in silence: how to learn which it took. The rest are left out. */
+  checkedFiles?: {
+    /** Lists them, where the report does not. */
+    command?(invocation: LintInvocation): Command;
+    /** Their paths as printed, or undefined if the output does not tell. */
+    read(output: LinterOutput): string[] | undefined;
+    /** Why it leaves the rest, if not for its configuration. */
+    reason?: string;
+  };
+  /** For a tool that will not say, or that checks any file that is named: what it is set to ignore, as in .gitignore. */
+  ignores?: { file?: string; inConfig?(text: string): string[] };
+  /** For a tool that checks any file that is named: whether the project's own runs of it take a path from `folder`. */
+  readFileFilter?(job: LintJob, tree: Tree): Promise<(file: string) => boolean>;
+  /**
+   * Whether a rule is a standard that a project chooses, as opposed to a fact about its set-up (globals, paths,
+   * language version). With this, a change that edits the tool's settings is also held to the base's standards.
+   */
+  isStandard?(rule: string): boolean;
+}

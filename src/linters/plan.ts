@@ -1,0 +1,129 @@
+import { posix as path } from "node:path";
+import type { ChangedFile } from "../core/change.ts";
+import { roleOf } from "../languages/roles.ts";
+import { isWithin } from "../platform/folders.ts";
+import type { Tree } from "../platform/git/tree.ts";
+import type { Linter, LintJob } from "./linter.ts";
+import {
+  coversFile,
+  findLintLocations,
+  governedFolder,
+  type LintLocation,
+  markersNamed,
+  sectionOf,
+} from "./markers.ts";
+
+/** Far below any system's limit on a command line, which the environment counts towards too. */
+const ARGUMENT_BYTES = 96_000;
+
+/** What a change touches that concerns one linter, by its paths on either side. */
+export interface TouchedLintFiles {
+  sources: string[];
+  settings: string[];
+}
+
+/** Others' code, and samples that may be faulty on purpose, are not linted even if no ignore file says so. */
+export function isVendoredOrFixture(file: string): boolean {
+  const role = roleOf(file);
+  return role === "vendored" || role === "fixture";
+}
+
+export function touchedBy(files: readonly ChangedFile[], linter: Linter): TouchedLintFiles {
+  const touched: TouchedLintFiles = { sources: [], settings: [] };
+  for (const file of files) {
+    const versions = [file.before, file.after].filter((version) => version?.kind === "text");
+    for (const name of new Set(versions.flatMap((version) => version?.path ?? []))) {
+      const isSettings = changesSettings(file, name, linter);
+      if (!isSettings && !coversFile(linter, name)) continue;
+      if (!isVendoredOrFixture(name)) (isSettings ? touched.settings : touched.sources).push(name);
+    }
+  }
+  return touched;
+}
+
+function changesSettings({ before, after }: ChangedFile, name: string, linter: Linter): boolean {
+  const [was, is] = [before, after].map((version) => (version?.path === name ? version.text : undefined));
+  return markersNamed(linter, name).some((marker) => sectionOf(marker, was) !== sectionOf(marker, is));
+}
+
+/** The runs of a linter that cover what was touched, in one tree. */
+export async function planJobs(linter: Linter, touched: TouchedLintFiles, tree: Tree): Promise<LintJob[]> {
+  const all = [...touched.sources, ...touched.settings];
+  if (all.length === 0) return [];
+  if (linter.plan) return linter.plan(all, tree);
+  const homeOf = await findLintLocations(linter, tree);
+  const dependents = touched.sources.some(homeOf) ? await linter.findDependents?.(touched.sources, tree) : [];
+  const sources = [...touched.sources, ...(dependents ?? [])];
+  const candidates = await listFilesToCheck(linter, { sources, settings: touched.settings }, tree);
+
+  const groups = new Map<string, { home: LintLocation; files: string[] }>();
+  for (const file of await keepAccepted(linter, candidates.filter(homeOf), tree)) {
+    const home = await findRunLocation(linter, file, homeOf(file), tree);
+    if (!home) continue;
+    const key = JSON.stringify(home);
+    const group = groups.get(key) ?? { home, files: [] };
+    group.files.push(`./${path.relative(`/${home.folder}`, `/${file}`)}`);
+    groups.set(key, group);
+  }
+  return [...groups.values()].flatMap(({ home, files }) =>
+    batches(linter, files).map((batch) => ({ ...home, files: batch })),
+  );
+}
+
+async function findRunLocation(
+  linter: Linter,
+  file: string,
+  home: LintLocation | undefined,
+  tree: Tree,
+): Promise<LintLocation | undefined> {
+  if (linter.scope === "folder") return { ...home, folder: path.dirname(file) };
+  if (!linter.findProject) return home;
+  const config = await linter.findProject(file, tree);
+  return config ? { folder: path.dirname(config), config } : undefined;
+}
+
+/** The touched sources, and every file that touched settings govern. */
+async function listFilesToCheck(
+  linter: Linter,
+  { sources, settings }: TouchedLintFiles,
+  tree: Tree,
+): Promise<string[]> {
+  const paths = await tree.paths();
+  const governed = settings.flatMap((file) =>
+    markersNamed(linter, file).map((marker) => governedFolder(marker, file)),
+  );
+  const siblings = new Set(linter.scope === "folder" ? sources.map((file) => path.dirname(file)) : []);
+  const isReached = (file: string): boolean =>
+    siblings.has(path.dirname(file)) || governed.some((folder) => isWithin(folder, file));
+  // A deleted file has nothing to check, but can break the project that it was in.
+  const present = sources.filter((file) => linter.scope === "project" || paths.has(file));
+  const reached = governed.length + siblings.size > 0 ? [...paths].filter(isReached) : [];
+  return [...new Set([...present, ...reached])]
+    .filter((file) => coversFile(linter, file) && !isVendoredOrFixture(file))
+    .sort();
+}
+
+async function keepAccepted({ accepts }: Linter, files: string[], tree: Tree): Promise<string[]> {
+  if (!accepts) return files;
+  const texts = await tree.readAll(files);
+  return files.filter((file) => !texts.has(file) || accepts(file, texts.get(file) ?? ""));
+}
+
+function batches({ scope, checkedFiles: taken }: Linter, files: string[]): string[][] {
+  // A project's run is given no files, but those that the tool says it took are held against them.
+  if (scope === "project") return [taken ? files : []];
+  if (scope === "folder") return [files];
+  if (scope === "file") return files.map((file) => [file]);
+  const all: string[][] = [];
+  let room = 0;
+  for (const file of files) {
+    const size = Buffer.byteLength(file) + 1;
+    if (size > room) {
+      all.push([]);
+      room = ARGUMENT_BYTES;
+    }
+    all.at(-1)?.push(file);
+    room -= size;
+  }
+  return all;
+}

@@ -1,0 +1,107 @@
+import { maskAll, maskSecrets } from "../core/secrets/mask.ts";
+import type { Task } from "../core/task.ts";
+import { clip, squeeze } from "../core/text.ts";
+import type { ModelAnswer, ModelContext } from "./client.ts";
+import { type Model, ModelError, type TokenCounts } from "./model.ts";
+import type { ParsedReply } from "./reply-json.ts";
+import type { TokenBudget } from "./token-budget.ts";
+
+/** Whoever answers under one name in `models`. */
+export interface ModelBackend {
+  ask<T>(task: Task, read: (reply: string) => ParsedReply<T>): Promise<ModelAnswer<T>>;
+}
+
+type FailedAnswer = Extract<ModelAnswer<never>, { kind: "failed" }>;
+type BackendContext = Pick<ModelContext, "cache" | "signal"> & { meter: TokenBudget };
+
+const ATTEMPTS = 3;
+const LONGEST_OPENING = 160;
+
+/** The model was reached, and another sample may be better. */
+const WORTH_RETRYING: readonly FailedAnswer["why"][] = ["empty", "cut-off", "refused"];
+/** These may be peculiar to one task. Any other failure would meet every task alike. */
+const TASK_SPECIFIC: readonly FailedAnswer["why"][] = [
+  ...WORTH_RETRYING,
+  "context-length",
+  "bad-request",
+  "bad-response",
+  "crashed",
+  "budget",
+];
+
+export function failure(why: FailedAnswer["why"], cause: string): FailedAnswer {
+  return { kind: "failed", why, cause };
+}
+
+/** A model, made dependable: usable replies are remembered, unusable ones retried, and every call counted. */
+export class CalledModelBackend implements ModelBackend {
+  readonly #model: Model;
+  readonly #identity: unknown;
+  readonly #context: BackendContext;
+  /** Once set, it answers every later task, so that a dead key or server is met only once. */
+  #outage: FailedAnswer | undefined;
+
+  /** `identity` is whatever makes this model's replies differ from another's. */
+  constructor(model: Model, identity: unknown, context: BackendContext) {
+    this.#model = model;
+    this.#identity = identity;
+    this.#context = context;
+  }
+
+  async ask<T>(task: Task, read: (reply: string) => ParsedReply<T>): Promise<ModelAnswer<T>> {
+    const model = this.#model.label;
+    const key = ["review-reply", this.#identity, task.id];
+    const stored = await this.#context.cache.get<string>(key);
+    const remembered = stored ? read(stored) : undefined;
+    if (remembered?.kind === "usable") return { kind: "answered", value: remembered.value, model };
+
+    let reminder = "";
+    const tokens = { input: 0, output: 0 };
+    for (let attempt = 1; ; attempt++) {
+      if (this.#outage) return this.#outage;
+      const reply = await this.#send({ ...task, prompt: task.prompt + reminder }, tokens);
+      if (typeof reply !== "string") {
+        if (!TASK_SPECIFIC.includes(reply.why)) this.#outage = reply;
+        if (WORTH_RETRYING.includes(reply.why) && attempt < ATTEMPTS) continue;
+        return reply;
+      }
+      const reading = read(reply);
+      if (reading.kind === "usable") {
+        await this.#context.cache.set(key, reply);
+        return { kind: "answered", value: reading.value, model, tokens };
+      }
+      if (attempt === ATTEMPTS) return noUsableReply(model, reply, reading.problem);
+      reminder = `\n\nAn earlier reply to this task ${reading.problem}. Reply with the JSON object alone.`;
+    }
+  }
+
+  /** Everything that is sent to a model leaves through here. */
+  async #send(task: Task, spent: TokenCounts): Promise<string | FailedAnswer> {
+    const { meter, signal } = this.#context;
+    signal.throwIfAborted();
+    if (!meter.reserve(task.prompt)) {
+      return failure(
+        "budget",
+        `The review needs more than its budget of ${meter.limit} tokens. Raise review.budget.`,
+      );
+    }
+    try {
+      const { text, tokens } = await this.#model.answer(maskAll(task), signal);
+      meter.settle(task.prompt, text, tokens);
+      spent.input += tokens.input;
+      spent.output += tokens.output;
+      return maskSecrets(text);
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      meter.settle(task.prompt, "", error.tokens);
+      return failure(error.kind, error.message);
+    }
+  }
+}
+
+/** The last reply is quoted, as a retired model or a spent quota may be announced in place of one. */
+function noUsableReply(model: string, reply: string, problem: string): FailedAnswer {
+  const opening = JSON.stringify(clip(squeeze(reply), LONGEST_OPENING));
+  const cause = `${model} gave no usable reply in ${ATTEMPTS} attempts: the last ${problem}, and began ${opening}.`;
+  return failure("unusable", `${cause} Run again, or use another model.`);
+}

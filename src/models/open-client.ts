@@ -1,0 +1,95 @@
+import type { ModelSettings } from "../config/config.ts";
+import { modelNamed, reviewerName } from "../config/models.ts";
+import type { Change } from "../core/change.ts";
+import type { Task } from "../core/task.ts";
+import { openAgent } from "./agent/backend.ts";
+import { CalledModelBackend, failure, type ModelBackend } from "./backend.ts";
+import type { AskOptions, ModelAnswer, ModelClient, ModelContext } from "./client.ts";
+import { ModelError } from "./model.ts";
+import { openModel } from "./open-model.ts";
+import type { ParsedReply } from "./reply-json.ts";
+import { TokenBudget } from "./token-budget.ts";
+import { ModelWorkdirs } from "./workdirs.ts";
+
+/** Lends a desk for one change. Models are opened when first asked, and closed afterwards. */
+export async function withModelClient<T>(
+  change: Change,
+  context: ModelContext,
+  use: (desk: ModelClient) => Promise<T>,
+): Promise<T> {
+  const desk = new LazyModelClient(change, context);
+  try {
+    return await use(desk);
+  } finally {
+    await desk.close();
+  }
+}
+
+class LazyModelClient implements ModelClient {
+  readonly models = new Set<string>();
+  readonly warnings = new Set<string>();
+  selfReviewed = false;
+  readonly #change: Change;
+  readonly #context: ModelContext;
+  readonly #meter: TokenBudget;
+  readonly #respondents = new Map<string, Promise<ModelBackend>>();
+  readonly #places: ModelWorkdirs;
+
+  constructor(change: Change, context: ModelContext) {
+    this.#change = change;
+    this.#context = context;
+    this.#places = new ModelWorkdirs(change, context);
+    this.#meter = new TokenBudget(context.config.review.budget);
+  }
+
+  get usage(): ModelClient["usage"] {
+    return this.#meter.usage;
+  }
+
+  async ask<T>(
+    task: Task,
+    read: (reply: string) => ParsedReply<T>,
+    options: AskOptions = {},
+  ): Promise<ModelAnswer<T>> {
+    const { config } = this.#context;
+    const name = options.model ?? reviewerName(config);
+    const settings = modelNamed(config, name);
+    if (!settings) return failure("not-found", `There is no model "${name}" under \`models\`. Add it there.`);
+
+    const { isolated = false } = options;
+    const key = `${isolated}:${name}`;
+    const respondent = this.#respondents.get(key) ?? this.#open(settings, isolated);
+    this.#respondents.set(key, respondent);
+    try {
+      const answer = await (await respondent).ask(task, read);
+      if (answer.kind === "answered") this.models.add(answer.model);
+      this.selfReviewed ||= answer.kind === "answered" && settings.provider === "agent";
+      return answer;
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      return failure(error.kind, error.message);
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#respondents.values());
+    await this.#places.close();
+  }
+
+  async #open(settings: ModelSettings, isolated: boolean): Promise<ModelBackend> {
+    const { cache, repository, signal } = this.#context;
+    if (settings.provider === "agent") return openAgent(this.#change, repository);
+    const { scripts = [], warning, ...place } = await this.#places.find(settings, isolated);
+    if (warning) this.warnings.add(warning);
+    if ("billing" in settings && settings.billing === "api") {
+      this.warnings.add(
+        `${settings.provider} is billed by the token, and not to your login, as "billing: api" is set.`,
+      );
+    }
+    const onRetry = (why: string): void => this.#context.progress(why);
+    const canAfford = (tokens: number): boolean => this.#meter.canAfford(tokens);
+    const model = await openModel(settings, { ...place, isolated, onRetry, canAfford });
+    const identity = [{ ...settings, timeout: undefined, price: undefined }, scripts, isolated];
+    return new CalledModelBackend(model, identity, { cache, signal, meter: this.#meter });
+  }
+}

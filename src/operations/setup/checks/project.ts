@@ -1,0 +1,62 @@
+import fs from "node:fs";
+import { quote } from "../../../core/shell.ts";
+import { haltFile } from "../../../state/review-history.ts";
+import { type DoctorCheck, passed } from "../check.ts";
+
+export const repository: DoctorCheck = async (site) => passed((await site.repository()).root);
+
+export const configuration: DoctorCheck = async (site) => {
+  const { file, config, notes } = await site.settings();
+  const summary = file
+    ? `${file} is valid; the profile is ${config.profile}.`
+    : "There is no file, so the defaults apply.";
+  return passed([summary, ...notes].join(" "));
+};
+
+export const ledger: DoctorCheck = async (site) => {
+  const place = await site.repository();
+  // Loaded here, so that a native module that fails to load is one failed check.
+  const [{ checkLedgerHealth: ledgerHealth }, { setAside }] = await Promise.all([
+    import("../../../state/ledger/health.ts"),
+    import("../../../state/ledger/database.ts"),
+  ]);
+  const { file, state } = ledgerHealth(place);
+  if (state === "absent") return passed("There is none yet; the first run starts it.");
+  if (state === "sound") return passed(`${file} is sound.`);
+  if (state === "newer") {
+    return {
+      status: "fail",
+      evidence: `${file} is from a newer Proofmark.`,
+      remedy: {
+        description: "Upgrade Proofmark.",
+        command: "npm update --global proofmark",
+        safety: "global-install",
+      },
+    };
+  }
+  const { ino } = fs.statSync(file);
+  return {
+    status: "fail",
+    evidence: `${file} is damaged.`,
+    remedy: {
+      description: "Set it aside, and a new one takes its place. Waivers are not affected.",
+      command: `mv ${quote(file)} ${quote(`${file}.damaged-${ino}`)}`,
+      safety: "local-write",
+    },
+    repair: () => setAside(file, ino),
+  };
+};
+
+export const halt: DoctorCheck = async (site) => {
+  const { halted } = haltFile(await site.repository()).read();
+  if (!halted) return passed("This branch is not halted.");
+  return {
+    status: "fail",
+    evidence: `This branch is halted: ${halted}.`,
+    remedy: {
+      description: "A person must look at the open findings, and say what was decided.",
+      command: "proofmark unblock --why TEXT",
+      safety: "local-write",
+    },
+  };
+};

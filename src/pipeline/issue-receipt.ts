@@ -1,0 +1,58 @@
+import { type Config, withSettings } from "../config/config.ts";
+import { looseningsOf } from "../config/loosening.ts";
+import { codeTreesOf } from "../core/change.ts";
+import { messageOf } from "../core/errors.ts";
+import { GATE_NAMES } from "../core/gates.ts";
+import { nameOfShard } from "../core/shard.ts";
+import type { ReceiptOutcome, Verdict } from "../core/verdict.ts";
+import { VERSION } from "../platform/package.ts";
+import { receiptFor } from "../state/receipts/receipt.ts";
+import { whyInsufficient } from "../state/receipts/requirements.ts";
+import { ReceiptStore } from "../state/receipts/store.ts";
+import { isNarrowed, type JudgeOptions } from "./options.ts";
+import { type PipelineRun, SKIPPED_BEFORE_FROM } from "./run-gate.ts";
+
+/**
+ * Stores the receipt of a complete run that passed. `rules` is the repository's configuration, without what
+ * the call laid over it. Undefined where nobody would expect a receipt.
+ */
+export async function issueOrWithdrawReceipt(
+  verdict: Verdict,
+  { repository, change, config }: PipelineRun,
+  rules: Config,
+  options: JudgeOptions,
+): Promise<ReceiptOutcome | undefined> {
+  const code = codeTreesOf(change);
+  if ((options.job ?? "run") !== "run" || code.base === code.tree) return undefined;
+  const shortfall = whyNoReceipt(verdict, rules, options);
+  if (shortfall) return verdict.passed ? { earned: false, reason: shortfall } : undefined;
+
+  const waivers = verdict.waivers?.filter(({ applied }) => applied).map(({ id }) => id) ?? [];
+  const receipt = receiptFor(verdict, {
+    code,
+    gatesOff: GATE_NAMES.filter((gate) => config.gates[gate] === "off"),
+    waivers,
+    proofmark: VERSION,
+    issuedAt: new Date().toISOString(),
+  });
+  const shelf = new ReceiptStore(repository, "earned");
+  if (verdict.status === "fail") shelf.withdraw(receipt);
+  if (!verdict.passed) return undefined;
+  try {
+    await shelf.put(receipt);
+  } catch (error) {
+    return { earned: false, reason: `it could not be stored (${messageOf(error)})` };
+  }
+  return { earned: true, reason: whyInsufficient(receipt, { config: rules, waived: new Set(waivers) }) };
+}
+
+function whyNoReceipt({ gates }: Verdict, rules: Config, options: JudgeOptions): string | undefined {
+  const { shard, settings = {} } = options;
+  if (shard) return `this is only shard ${nameOfShard(shard)}`;
+  if (isNarrowed(options)) return "this run was narrowed";
+  const owed = gates.filter((row) => row.reason === SKIPPED_BEFORE_FROM).map((row) => row.gate);
+  if (owed.length > 0) return `--from left out ${owed.join(", ")}`;
+  // The profile is on the receipt, for whoever reads it to weigh.
+  const loosened = looseningsOf(rules, withSettings(rules, settings)).find(({ key }) => key[0] !== "profile");
+  return loosened && `in this call, ${loosened.key.join(".")} ${loosened.how}`;
+}

@@ -1,0 +1,143 @@
+import fs from "node:fs";
+import path from "node:path";
+import Sqlite from "libsql";
+import { messageOf, UsageError } from "../../core/errors.ts";
+import { withLock } from "../../platform/lock.ts";
+import { MIGRATIONS } from "./migrations.ts";
+
+/** Never a boolean: libsql aborts the process when it is asked to bind one. */
+type SqlValue = string | number | null | undefined;
+
+/** A `Repository` is one. */
+export interface LedgerLocation {
+  stateDir: string;
+}
+
+export class DamagedLedgerError extends UsageError {}
+
+export const CORRUPTION_MESSAGE =
+  /file is not a database|disk image is malformed|malformed database schema|unsupported file format/;
+
+// A shorter wait starves some of eight writers.
+export const BUSY_TIMEOUT = "PRAGMA busy_timeout = 30000";
+// The SQLite inside libsql predates a fix for corruption under WAL.
+const DURABILITY = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL";
+
+export class LedgerDatabase {
+  readonly #connection: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement<[SqlValue[]]>>();
+
+  constructor(connection: Sqlite.Database) {
+    this.#connection = connection;
+  }
+
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.#prepared(sql).all(values.map(bindable)) as Row[];
+  }
+
+  run(sql: string, ...values: SqlValue[]): Sqlite.RunResult {
+    return this.#prepared(sql).run(values.map(bindable));
+  }
+
+  /** The keys of `row` are columns, and go into the statement as they are. */
+  insert(table: string, row: Record<string, SqlValue>, onConflict = ""): Sqlite.RunResult {
+    const columns = Object.keys(row);
+    const sql = `INSERT INTO ${table} (${columns}) VALUES (${columns.map(() => "?")}) ${onConflict}`;
+    return this.run(sql, ...Object.values(row));
+  }
+
+  /** Does all of `work` or none of it. When this returns, it is on the disk. */
+  transaction<T>(work: () => T): T {
+    this.#connection.exec("BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      this.#connection.exec("COMMIT");
+      return result;
+    } catch (error) {
+      // On a full disk SQLite has rolled back by itself.
+      if (this.#connection.inTransaction) this.#connection.exec("ROLLBACK");
+      throw error;
+    }
+  }
+
+  #prepared(sql: string): Sqlite.Statement<[SqlValue[]]> {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare<[SqlValue[]]>(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}
+
+export function ledgerFile({ stateDir }: LedgerLocation): string {
+  return path.join(stateDir, "ledger.db");
+}
+
+/** Lends the ledger's database, at the newest schema. One that proves damaged is set aside, and the call rejects. */
+export async function withDatabase<T>(
+  place: LedgerLocation,
+  work: (db: LedgerDatabase) => T | Promise<T>,
+): Promise<T> {
+  const file = ledgerFile(place);
+  fs.mkdirSync(place.stateDir, { recursive: true });
+  const opened = inodeOf(file);
+  let connection: Sqlite.Database | undefined;
+  try {
+    connection = new Sqlite(file);
+    const db = new LedgerDatabase(connection);
+    migrate(connection, db, file);
+    return await work(db);
+  } catch (error) {
+    if (CORRUPTION_MESSAGE.test(messageOf(error))) throw await setAside(file, opened);
+    if (connection && !isFromSqlite(error)) throw error;
+    throw new UsageError(
+      `Cannot use the ledger ${file}: ${messageOf(error)}.`,
+      "Check that its disk has room and that you may write there. What it has recorded is kept.",
+    );
+  } finally {
+    connection?.close();
+  }
+}
+
+function migrate(connection: Sqlite.Database, db: LedgerDatabase, file: string): void {
+  const versionNow = (): number => {
+    const version = db.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
+    if (version <= MIGRATIONS.length) return version;
+    throw new UsageError(`${file} is of version ${version}, from a newer Proofmark.`, "Upgrade Proofmark.");
+  };
+  connection.exec(BUSY_TIMEOUT);
+  // Asked first, as setting the journal mode may write to the file.
+  const version = versionNow();
+  connection.exec(DURABILITY);
+  if (version === MIGRATIONS.length) return;
+  db.transaction(() => {
+    // Asked again, as another process may have migrated while this one waited.
+    for (const migration of MIGRATIONS.slice(versionNow())) connection.exec(migration);
+    connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  });
+}
+
+export async function setAside(file: string, opened: number | undefined): Promise<DamagedLedgerError> {
+  // Named by its inode, so that all who meet the same damage name the same file, and no earlier one is replaced.
+  const aside = `${file}.damaged-${opened}`;
+  await withLock(`${file}.aside.lock`, () => {
+    if (inodeOf(file) !== opened) return;
+    if (fs.existsSync(aside)) fs.renameSync(aside, `${aside}-${Date.now()}`);
+    if (fs.existsSync(`${file}-journal`)) fs.renameSync(`${file}-journal`, `${aside}-journal`);
+    fs.renameSync(file, aside);
+  });
+  return new DamagedLedgerError(
+    `The ledger was damaged, and is set aside as ${aside}.`,
+    "A new one takes its place. Waivers are not affected.",
+  );
+}
+
+function inodeOf(file: string): number | undefined {
+  return fs.statSync(file, { throwIfNoEntry: false })?.ino;
+}
+
+function isFromSqlite(error: unknown): boolean {
+  return error instanceof Error && "code" in error && String(error.code).startsWith("SQLITE_");
+}
+
+function bindable(value: SqlValue): SqlValue {
+  return typeof value === "string" ? value.replaceAll("\0", "\uFFFD") : (value ?? null);
+}

@@ -1,0 +1,111 @@
+import type { Finding } from "../../core/finding.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { confidenceOf, type DecisionCounts } from "./confidence.ts";
+import { costOf, costOfReview, type ModelPrices } from "./cost.ts";
+import type { LedgerDatabase } from "./database.ts";
+import { type ReportedFinding, reportedIn } from "./reported.ts";
+import { type RunScope, Sightings } from "./sightings.ts";
+import { readDecisionCounts } from "./stats.ts";
+
+export interface LedgerRunContext extends RunScope {
+  prices: ModelPrices;
+  reviewer?: string;
+}
+
+/** When, and at what cost, a finding was first reported. */
+interface FirstReport {
+  at: string;
+  run?: number;
+  round?: number;
+  branch?: string;
+  cost?: number;
+}
+
+/** Records a run whole or not at all. */
+export function recordRun(db: LedgerDatabase, verdict: Verdict, context: LedgerRunContext): void {
+  const { review } = verdict;
+  const at = new Date().toISOString();
+  const cost = review && costOfReview(review, context.prices, context.reviewer);
+  const reported = reportedIn(verdict);
+  const reviewed = verdict.findings.filter(({ gate }) => gate === "review").length;
+  const share = cost === undefined ? undefined : cost / reviewed;
+
+  db.transaction(() => {
+    const run = insertRun(db, verdict, { at, branch: context.branch, cost });
+    insertReview(db, verdict, run, context.prices);
+    const sightings = new Sightings(db, verdict, context);
+    const weigh = confidenceScorer(db);
+    for (const { kind, finding } of reported) {
+      const isReview = kind === "finding" && finding.gate === "review";
+      const origin = {
+        at,
+        run,
+        branch: context.branch,
+        ...(isReview && { round: review?.round, cost: share }),
+      };
+      saveFinding(db, { kind, finding: kind === "advisory" ? finding : weigh(finding) }, origin);
+      // A lane's silence proves nothing, so only a person settles advice and shadow findings.
+      if (kind === "finding") sightings.note(finding);
+    }
+    sightings.acceptFixed(new Set([...verdict.findings, ...(verdict.waived ?? [])].map(({ id }) => id)));
+  });
+}
+
+/** A finding that is known keeps its number and a person's decision. One that was taken for fixed is pending again. */
+export function saveFinding(
+  db: LedgerDatabase,
+  { kind, finding }: ReportedFinding,
+  origin: FirstReport,
+): void {
+  const { id, gate, rule, file, lens, model, dimension } = finding;
+  db.insert(
+    "findings",
+    { id, kind, gate, rule, file, lens, model, dimension, ...origin, report: JSON.stringify(finding) },
+    `ON CONFLICT (id) DO UPDATE SET report = excluded.report, outcome = iif(fixed, 'pending', outcome), fixed = 0
+     WHERE fixed OR report != excluded.report`,
+  );
+}
+
+function insertRun(db: LedgerDatabase, verdict: Verdict, { at, branch, cost }: FirstReport): number {
+  const { profile, status, ms, review } = verdict;
+  const { base, tree } = verdict.change;
+  const gates = JSON.stringify(Object.fromEntries(verdict.gates.map((row) => [row.gate, row.result])));
+  const { input = 0, output = 0 } = review?.tokens ?? {};
+  const calls = review?.calls ?? 0;
+  const row = { at, branch, base, tree, profile, status, gates, ms, calls, input, output, cost };
+  return Number(db.insert("runs", row).lastInsertRowid);
+}
+
+/** A review that is answered from memory repeats its passes and opinions, which must count once. */
+function insertReview(
+  db: LedgerDatabase,
+  { review, change }: Verdict,
+  run: number,
+  prices: ModelPrices,
+): void {
+  for (const { pass, cycle, model, lenses, claims, tokens } of review?.passes ?? []) {
+    const spent = { input: tokens.input, output: tokens.output, cost: costOf(tokens, prices.get(model)) };
+    db.insert(
+      "passes",
+      { run, tree: change.tree, pass, cycle, model, lenses: JSON.stringify(lenses), claims, ...spent },
+      `ON CONFLICT DO UPDATE SET input = input + excluded.input, output = output + excluded.output,
+         cost = coalesce(cost + excluded.cost, cost, excluded.cost)`,
+    );
+  }
+  for (const { model, verdict, real } of review?.lanes?.shadow.panel ?? []) {
+    const sql = "INSERT OR REPLACE INTO opinions VALUES (?, ?, ?, ?, ?)";
+    db.run(sql, change.base, change.tree, model, verdict, real);
+  }
+}
+
+/** Only a model's findings have a dimension. A scan's or a tool's keep the confidence that their rule gives them. */
+function confidenceScorer(db: LedgerDatabase): (finding: Finding) => Finding {
+  const histories = new Map<string, DecisionCounts>();
+  return (finding) => {
+    const { dimension } = finding;
+    if (dimension === undefined) return finding;
+    const history = histories.get(dimension) ?? readDecisionCounts(db, dimension);
+    histories.set(dimension, history);
+    return { ...finding, ...confidenceOf(finding, history) };
+  };
+}

@@ -1,0 +1,121 @@
+import fs from "node:fs";
+import timers from "node:timers/promises";
+import { switchboard } from "../switches/switchboard.ts";
+import type { TestJobOutcome } from "../work-queue/events.ts";
+import { serveQueue } from "../work-queue/worker.ts";
+import {
+  ASSIGNMENTS_VARIABLE,
+  assignmentKey,
+  type VitestExports,
+  type VitestRunner,
+  type VitestTask,
+  type WorkerAssignment,
+} from "./api.ts";
+import { snapshotBuiltIns, snapshotGlobals } from "./restore-globals.ts";
+
+const { setImmediate: nextTurn } = timers;
+
+const STRAY_EVENTS = ["uncaughtException", "unhandledRejection"];
+/** What Vitest gives a runner after making it. */
+const INJECTED = ["moduleRunner", "__vitest_executor", "_otel"];
+
+/** A test runner that, in place of running the file that it is given, works a shift. */
+export function hostRunner(vitest: VitestExports): VitestExports["TestRunner"] {
+  return class extends vitest.TestRunner {
+    override importFile(): void {
+      // The shift has done all that there is to do.
+    }
+
+    async onBeforeCollect(files: string[]): Promise<void> {
+      const shifts = JSON.parse(fs.readFileSync(process.env[ASSIGNMENTS_VARIABLE] ?? "", "utf8"));
+      for (const file of files) await work(shifts[assignmentKey(this.config, file)], this, vitest);
+    }
+  };
+}
+
+async function work(shift: WorkerAssignment, host: VitestRunner, vitest: VitestExports): Promise<void> {
+  const board = switchboard();
+  const restore = snapshotGlobals();
+  await serveQueue({
+    board,
+    once: "file" in shift,
+    accepts: ({ index, group }) => ("file" in shift ? index === shift.file : group === shift.group),
+    async run({ path }, mutant) {
+      // What a package adds to the built-ins as it loads must stay, since it loads only once.
+      const restoreBuiltIns = mutant === 0 ? undefined : snapshotBuiltIns();
+      const outcome = await runFile(path, host, vitest);
+      restoreBuiltIns?.();
+      forgetFile(host, vitest);
+      restore();
+      return outcome;
+    },
+  });
+}
+
+async function runFile(file: string, host: VitestRunner, vitest: VitestExports): Promise<TestJobOutcome> {
+  host.workerState.filepath = file;
+  const stopWatching = watchForStrays();
+  const tasks = await vitest.startTests([file], bailingRunner(host, vitest)).catch(() => undefined);
+  await nextTurn();
+  const hasStrayed = stopWatching() && !host.config.dangerouslyIgnoreUnhandledErrors;
+  if (tasks?.some(hasFailed)) return tasks.some(hasTimedOut) ? "stray" : "failed";
+  return hasStrayed || !tasks ? "stray" : "passed";
+}
+
+/** Unlike the host, it reports nothing to Vitest's main process. */
+function bailingRunner(host: VitestRunner, { TestRunner }: VitestExports): VitestRunner {
+  const runner = new TestRunner(host.config);
+  for (const key of INJECTED) Reflect.set(runner, key, Reflect.get(host, key));
+  const onAfterRunTask = runner.onAfterRunTask.bind(runner);
+  runner.onAfterRunTask = (task) => {
+    runner.cancelRun ||= hasFailed(task);
+    return onAfterRunTask(task);
+  };
+  return runner;
+}
+
+/** Returns a function that stops watching, and says whether an error went unhandled. */
+function watchForStrays(): () => boolean {
+  let hasStrayed = false;
+  const stops = STRAY_EVENTS.map((event) => {
+    const listener = (): void => {
+      // As in Vitest, an error that the tests listen for is theirs.
+      hasStrayed ||= process.listenerCount(event) <= listeners;
+    };
+    const listeners = process.on(event, listener).listenerCount(event);
+    return () => process.off(event, listener);
+  });
+  return () => {
+    for (const stop of stops) stop();
+    return hasStrayed;
+  };
+}
+
+function forgetFile(
+  { moduleRunner, __vitest_executor, workerState }: VitestRunner,
+  { vi }: VitestExports,
+): void {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+  vi.unstubAllGlobals();
+  vi.resetConfig();
+  (moduleRunner ?? __vitest_executor)?.mocker?.reset?.();
+  workerState.mockMap?.clear();
+  vi.resetModules();
+  // resetModules spares the mocked ones.
+  const { evaluatedModules, moduleCache } = workerState;
+  for (const [id, module] of evaluatedModules?.idToModuleMap ?? []) {
+    if (id.startsWith("mock:")) evaluatedModules?.invalidateModule(module);
+  }
+  for (const id of moduleCache?.keys() ?? []) if (id.startsWith("mock:")) moduleCache?.delete(id);
+}
+
+function hasTimedOut({ result, tasks = [] }: VitestTask): boolean {
+  const errors = result?.errors ?? [];
+  return errors.some(({ message = "" }) => /^(Test|Hook) timed out/.test(message)) || tasks.some(hasTimedOut);
+}
+
+function hasFailed({ result, tasks = [] }: VitestTask): boolean {
+  return result?.state === "fail" || tasks.some(hasFailed);
+}

@@ -1,0 +1,58 @@
+import type { EventEmitter } from "node:events";
+import path from "node:path";
+import type { RunnerDriver, TestObserver } from "./driver.ts";
+import { NO_TEST, testId, type WorkerTestId } from "./protocol.ts";
+import { loadWithReplacements, silence } from "./tape-speed.ts";
+
+interface Test extends EventEmitter {
+  name: string;
+  _skip: boolean;
+}
+
+/** Runs tape's own command line each time. Only its entry module holds state, so the rest stays loaded. */
+export function tapeDriver(bin: string, root: string): RunnerDriver {
+  const inTape = (file: string): string => path.join(bin, "../../..", file);
+  const pristine = new WeakMap<object, (test: Test) => void>();
+  return {
+    stateful: inTape("index.js"),
+    warmUp() {
+      loadWithReplacements(inTape("lib/test.js"));
+      silence(inTape("lib/default_stream.js"));
+    },
+    start(_task, observer) {
+      const results = require(inTape("lib/results.js")).prototype;
+      const push = pristine.get(results) ?? results.push;
+      pristine.set(results, push);
+      results.push = function (test: Test): void {
+        follow(test, testId(NO_TEST, declaringFile(root)), NO_TEST, observer);
+        push.call(this, test);
+      };
+      delete require.cache[bin];
+      require(bin);
+    },
+  };
+}
+
+function follow(test: Test, parent: WorkerTestId, afterwards: WorkerTestId, observer: TestObserver): void {
+  const id = testId(parent, String(test.name));
+  test.once("prerun", () => {
+    // Its own body goes by a nameless child's id, so that it can be run again without its subtests.
+    if (observer.wants(id)) observer.enter(testId(id, ""));
+    else test._skip = true;
+  });
+  test.on("test", (child: Test) => follow(child, id, id, observer));
+  test.on("result", (result: { ok?: boolean; todo?: unknown }) => {
+    if (typeof result === "object" && !result.ok && !result.todo) observer.fail();
+  });
+  test.prependOnceListener("end", () => observer.enter(afterwards));
+}
+
+/** The outermost of the project's files on the stack. */
+function declaringFile(root: string): string {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 30;
+  const frames = String(new Error().stack).split("\n");
+  Error.stackTraceLimit = stackTraceLimit;
+  const frame = frames.findLast((line) => line.includes(root) && !line.includes("/node_modules/"));
+  return frame?.slice(frame.indexOf(root)).replace(/(\?.*)?:\d+:\d+\)?$/, "") ?? root;
+}

@@ -1,0 +1,40 @@
+import fs from "node:fs";
+import { CONFIG_VARIABLE, type QueueEvent, type WorkerConfig } from "./events.ts";
+import { QueueState } from "./queue-state.ts";
+
+// Taken now, since tests may put spies in their place.
+const { closeSync, fstatSync, openSync, readFileSync, readSync, writeSync } = fs;
+
+/** A file that every worker appends to and reads. It needs no server, and outlasts a crash. */
+export class EventLog {
+  readonly #progress: QueueState;
+  readonly #descriptor: number;
+  #offset = 0;
+
+  constructor(brief: WorkerConfig) {
+    this.#progress = new QueueState(brief);
+    this.#descriptor = openSync(brief.ledger, "a+");
+  }
+
+  add(entry: QueueEvent): void {
+    writeSync(this.#descriptor, `${JSON.stringify(entry)}\n`);
+  }
+
+  read(): QueueState {
+    const buffer = Buffer.alloc(fstatSync(this.#descriptor).size - this.#offset);
+    readSync(this.#descriptor, buffer, 0, buffer.length, this.#offset);
+    const whole = buffer.subarray(0, buffer.lastIndexOf("\n") + 1);
+    this.#offset += whole.length;
+    for (const line of whole.toString().split("\n")) if (line) this.#progress.apply(JSON.parse(line));
+    return this.#progress;
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+  }
+}
+
+/** The ledger of the gate that started this process. */
+export function openEventLog(): EventLog {
+  return new EventLog(JSON.parse(readFileSync(process.env[CONFIG_VARIABLE] ?? "", "utf8")));
+}

@@ -1,0 +1,89 @@
+import path from "node:path";
+import type { TreeId } from "../../core/change.ts";
+import { maskSecrets } from "../../core/secrets/mask.ts";
+import { clip, linesOf } from "../../core/text.ts";
+import { parentsOf, statOf } from "../../platform/files.ts";
+import type { Repository } from "../../platform/git/repository.ts";
+import type { Tree } from "../../platform/git/tree.ts";
+import { describeEnd } from "../../platform/process/run.ts";
+import { runConfined } from "../../workspace/sandbox/index.ts";
+import { staysInside } from "../../workspace/sandbox/throwaway.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { withoutRoot } from "../suites/paths.ts";
+import { failedAsMeant } from "./failure.ts";
+import type { Probe } from "./probe.ts";
+
+const TIMEOUT_MS = 60_000;
+const LINES_KEPT = 30;
+const LONGEST_NAME = 200;
+
+/** The part of a gate's context that probes need. They run on `head`. */
+export interface ProbeContext {
+  repository: Repository;
+  head: Tree;
+  withWorkspace<T>(tree: TreeId, use: (workspace: Workspace) => Promise<T>): Promise<T>;
+}
+
+/** One run of a probe. */
+export type ProbeAttempt =
+  | { kind: "passed" }
+  /** By an assertion, or by the failure that the probe names. */
+  | { kind: "failed"; output: string }
+  /** It was refused, did not load, crashed or ran out of time. */
+  | { kind: "inconclusive"; reason: string }
+  /** There is no working sandbox, so it did not run. `reason` has the remedy. */
+  | { kind: "unavailable"; reason: string };
+
+/** Runs a probe once, in the sandbox. `edits` replace files of the tree for this run. */
+export function attemptProbe(
+  probe: Probe,
+  context: ProbeContext,
+  edits: Record<string, string> = {},
+): Promise<ProbeAttempt> {
+  return context.withWorkspace(context.head.id, async (workspace): Promise<ProbeAttempt> => {
+    const files = Object.fromEntries(
+      Object.entries(probe.files).map(([file, text]) => [file.replace(/^\.\//, ""), text]),
+    );
+    const refusal = refusalOf(Object.keys(files), workspace.root);
+    if (refusal) return { kind: "inconclusive", reason: `It was not run: ${refusal}.` };
+    if (probe.command.some((word) => word.includes("\0"))) {
+      return { kind: "inconclusive", reason: "It was not run: its command holds a NUL character." };
+    }
+    const job = { command: probe.command, files: { ...files, ...edits }, timeoutMs: TIMEOUT_MS };
+    const run = await runConfined(workspace, context.repository.root, job);
+    if (run.kind === "unavailable") return run;
+
+    const { end, code, stdout, stderr } = run.result;
+    if (code === 0) return { kind: "passed" };
+    const output = withoutRoot(`${stdout}\n${stderr}`, workspace.root);
+    if (end === "exited" && failedAsMeant(output, probe.failure))
+      return { kind: "failed", output: outputTail(output) };
+    const how = describeEnd({ ...run.result, stdout: "", stderr: "" });
+    return {
+      kind: "inconclusive",
+      reason: `It ${how}, and not by a failed check.\n${outputTail(output)}`.trim(),
+    };
+  });
+}
+
+function refusalOf(files: readonly string[], root: string): string | undefined {
+  for (const file of files) {
+    const name = JSON.stringify(clip(file, 80));
+    if (Buffer.byteLength(file) > LONGEST_NAME || !staysInside(root, file)) {
+      return `${name} is not a plain path inside the workspace`;
+    }
+    if (statOf(path.join(root, file))) return `${name} would overwrite a file of the project`;
+    if (parentsOf(file).some((folder) => files.includes(folder))) return `${name} lies inside another file`;
+  }
+  return undefined;
+}
+
+function outputTail(output: string): string {
+  const lines = linesOf(maskSecrets(output)).filter(
+    (line) => line.trim() && !/\bat .*\bnode:|\(node:/.test(line),
+  );
+  return lines
+    .slice(-LINES_KEPT)
+    .map((line) => clip(line, 200))
+    .join("\n");
+}

@@ -1,0 +1,47 @@
+import { isJavaScript } from "../../projects/javascript.ts";
+import {
+  NAME_SEPARATOR,
+  namePattern,
+  withoutFlags,
+  withoutTargets,
+  words,
+} from "../../projects/shell-words.ts";
+import { readResultLines } from "./formats/result-lines.ts";
+import type { Runner } from "./runner.ts";
+
+/** Mocha's own JSON reporter writes nothing after a crash, and older ones mix it with what the tests print. */
+const reporter = (report: string): string => `
+const { appendFileSync } = require("node:fs");
+const write = (entry) => appendFileSync(${JSON.stringify(report)}, JSON.stringify(entry) + "\\n");
+
+module.exports = function Reporter(runner) {
+  const record = (test, status, error) => {
+    const name = test.titlePath().join(${JSON.stringify(NAME_SEPARATOR)});
+    const stack = String(error?.stack ?? "");
+    const message = error && (stack.includes(error.message) ? stack : error.message + "\\n" + stack);
+    write({ file: test.file ?? test.parent?.file, name, status, message });
+  };
+  runner.on("pass", (test) => record(test, "passed"));
+  runner.on("pending", (test) => record(test, "skipped"));
+  runner.on("fail", (test, error) => record(test, test.type === "test" ? "failed" : "broken", error));
+  runner.on("end", () => write("end"));
+};
+`;
+
+export const mocha: Runner = {
+  name: "mocha",
+  tests: isJavaScript,
+  matches: (program) => ["mocha", "_mocha", "ts-mocha"].includes(program),
+
+  arguments(args, { report, files, names, bail, provide }) {
+    let own = withoutFlags(args, ["--watch", "-w", "--bail", "-b"]);
+    own = withoutFlags(own, ["--reporter", "-R", ...(names ? ["--grep", "-g", "--fgrep", "-f"] : [])], /./);
+    return [
+      ...withoutTargets(own, files, ["--recursive", "--exit", "--check-leaks"]),
+      ...words("--reporter", provide("mocha-reporter.cjs", reporter(report)), bail ? "--bail" : "--no-bail"),
+      ...words(...(names ? [`--grep=(${namePattern(names)})`] : []), ...(files ?? [])),
+    ];
+  },
+
+  read: readResultLines,
+};

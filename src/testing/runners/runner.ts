@@ -1,0 +1,99 @@
+import type { Tree } from "../../platform/git/tree.ts";
+import type { ShellWord } from "../../projects/shell-words.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { SourceFiles, TestLocation } from "./source-files.ts";
+
+export interface TestResult {
+  /** The file that holds the test, where the format tells. Once a run is read, it is from the repository's root. */
+  file?: string;
+  /** With the names of the groups around it: "cart > adds the lines". Empty for a file as a whole. */
+  name: string;
+  /** "broken" is a file that did not load, or a setup that failed: the tests behind it never ran. */
+  status: "passed" | "failed" | "broken" | "skipped";
+  /** Why it failed, as the runner put it. May hold a stack trace. */
+  message?: string;
+  /** In `file`, from 1. */
+  line?: number;
+  /** Its failure ended the process, so the tests after it never ran. */
+  fatal?: boolean;
+}
+
+export interface ReportedTest extends TestResult {
+  /** The package, crate or class that holds it, from which `Runner.locate` finds its file. */
+  owner?: string;
+}
+
+export interface RunnerReport {
+  tests: ReportedTest[];
+  /** The run went wrong in a way that no single test answers for, such as a crash before its end. */
+  crashed?: boolean;
+  buildFailed?: boolean;
+  /** What it would have printed for people, had the report not taken the place of its output. */
+  log?: string;
+}
+
+/** Which tests to run; all of them by default. A runner may run more than it is asked to, never fewer. */
+export interface TestSelection {
+  files?: readonly string[];
+  /** As in `TestResult.name`. */
+  names?: readonly string[];
+  /** Stop at the first failure. Otherwise go on to the end, even where the project's flags say to stop. */
+  bail?: boolean;
+}
+
+/** One call of a runner. Every path here is absolute. */
+export interface RunnerRequest extends TestSelection {
+  /** Where the machine-readable results must go. */
+  report: string;
+  /** A folder that outlasts the call, for what it builds. Each suite has its own. */
+  cache: string;
+  /** Writes a file that the call needs, such as a reporter, and returns its path. */
+  provide(name: string, content: string): string;
+}
+
+export type InstalledTools = Pick<Workspace, "root" | "cache" | "which">;
+
+/** A folder whose tests a runner would run with no script to tell it how. */
+export interface DetectedSuite {
+  /** From the repository's root, which is ".". */
+  dir: string;
+  /** The shell command that a developer would type there. */
+  script: string;
+  /** The command to use in its place, where that depends on what is installed. */
+  adapt?(workspace: InstalledTools): string;
+  /** It uses no code from outside `dir`. */
+  standsAlone?: boolean;
+}
+
+/** A test framework's command line and result format. To add one, write it and list it in `index.ts`. */
+export interface Runner {
+  name: string;
+  /** Whether a file is in a language that it tests. */
+  tests(path: string): boolean;
+  /** The command that installs it; absent when the project's package manager does. */
+  install?: string;
+  /** Finds its suites. Absent for runners that are reached through a package's `test` script. */
+  detect?(tree: Tree): Promise<DetectedSuite[]>;
+  /** Whether a command, from its program's name on, calls this runner. */
+  matches(program: string, args: readonly string[]): boolean;
+  /** The project's arguments, changed to run the request once, without watching, and to write its report. */
+  arguments(args: readonly ShellWord[], request: RunnerRequest): ShellWord[];
+  /** Variables for the call. */
+  env?(request: RunnerRequest): Record<string, string>;
+  /** The report is whatever the runner prints on standard output, or on both streams. */
+  printsReport?: "stdout" | "both";
+  /** Makes one report of the files that the call has written in places of its own choosing. */
+  gather?(call: { report: string; cwd: string; startedAt: number }): string;
+  /** The exit code with which it says that it found no test, if that is not 0. */
+  noTestsCode?: number;
+  /** Throws if the report is malformed. `output` is all that the script printed. */
+  read(report: string, output: string): RunnerReport | Promise<RunnerReport>;
+  /** Finds a test whose report names no file. `cwd` is where the runner ran. */
+  locate?(test: ReportedTest, cwd: string, sources: SourceFiles): TestLocation | undefined;
+}
+
+/** The same for one test in any run, and for tests of one name in one file. */
+export const keyOf = ({ file, name }: TestResult): string => JSON.stringify([file, name]);
+
+export const hasFailed = ({ status }: TestResult): boolean => status === "failed" || status === "broken";
+export const hasRun = ({ status }: TestResult): boolean => status === "passed" || status === "failed";

@@ -1,0 +1,84 @@
+import path from "node:path";
+import { anyOf } from "../../core/patterns.ts";
+import type { ShellWord } from "../../projects/shell-words.ts";
+import { RUNNERS } from "../runners/index.ts";
+import type { Runner } from "../runners/runner.ts";
+import type { Suite } from "./suite.ts";
+
+/** Programs that run the rest of their command line. */
+const WRAPPER = anyOf(
+  /^(env|time|timeout|nice|xvfb-run|bundle|php)$/,
+  /^(npx|pnpx|bunx|npm|pnpm|yarn|cross-env|dotenv|env-cmd|nyc|c8|node|tsx|ts-node)$/,
+  /^(python[\d.]*|coverage|uv|poetry|pdm|pipenv|hatch)$/,
+);
+const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
+const SEQUENCERS = ["run-s", "npm-run-all"];
+const QUIET_FLAGS = ["-s", "--silent", "--if-present"];
+/** With these a package manager runs the command elsewhere, perhaps many times. */
+const ELSEWHERE = /^(-r|-F|-C|-w|-ws|--recursive|--filter|--dir|--cwd|--prefix|-{0,2}workspaces?)(=|$)/;
+
+export interface RunnerCall {
+  runner: Runner;
+  /** The index of the word that names it. */
+  at: number;
+}
+
+export interface ScriptCall {
+  /** The package's scripts that are run, in order. */
+  names: string[];
+  forwarded: ShellWord[];
+  at: number;
+}
+
+/** "node_modules/jest/bin/jest.js" is "jest". */
+function programOf(word: ShellWord | undefined): string {
+  return path.posix.basename(word?.value ?? "").replace(/\.[cm]?js$/, "");
+}
+
+/** The indexes of the words that may name a program: the first, and any after a wrapper. */
+function programPositions(command: readonly ShellWord[]): number[] {
+  return WRAPPER.test(programOf(command[0])) ? [...command.keys()] : [0];
+}
+
+export function runnerCallIn(command: readonly ShellWord[]): RunnerCall | undefined {
+  const values = command.map(({ value }) => value);
+  const isManaged = MANAGERS.includes(programOf(command[0]));
+  for (const at of programPositions(command)) {
+    if (isManaged && ELSEWHERE.test(values[at] ?? "")) return undefined;
+    const runner = RUNNERS.find(({ matches }) => matches(programOf(command[at]), values.slice(at + 1)));
+    // "node test/tape.js" is the project's own script, whatever it is called.
+    const isOwnScript = /\.[cm]?js$/.test(values[at] ?? "") && !values[at]?.includes("node_modules/");
+    if (runner && !isOwnScript) return { runner, at };
+  }
+  return undefined;
+}
+
+/** Recognises "npm run unit -- --ci", "yarn unit" and "run-s lint unit". */
+export function scriptCallIn(
+  command: readonly ShellWord[],
+  scripts: Suite["scripts"],
+): ScriptCall | undefined {
+  for (const at of programPositions(command)) {
+    const program = programOf(command[at]);
+    const args = command.slice(at + 1).filter(({ value }) => !QUIET_FLAGS.includes(value));
+    const call = SEQUENCERS.includes(program) ? sequence(args) : managerCall(program, args);
+    if (call?.names.every((name) => Object.hasOwn(scripts, name))) return { ...call, at };
+  }
+  return undefined;
+}
+
+function sequence(args: readonly ShellWord[]): Omit<ScriptCall, "at"> {
+  return { names: args.map(({ value }) => value), forwarded: [] };
+}
+
+function managerCall(program: string, args: readonly ShellWord[]): Omit<ScriptCall, "at"> | undefined {
+  if (!MANAGERS.includes(program)) return undefined;
+  const saysRun = ["run", "run-script"].includes(args[0]?.value ?? "");
+  const [name, ...rest] = args.slice(saysRun ? 1 : 0);
+  // "bun test" is Bun's own runner, not the package's script.
+  if (!name || (program === "bun" && !saysRun)) return undefined;
+  if (rest[0]?.value === "--") return { names: [name.value], forwarded: rest.slice(1) };
+  const keepsFlags = program === "npm" && rest.some(({ value }) => value.startsWith("-"));
+  if (keepsFlags || rest.some(({ value }) => ELSEWHERE.test(value))) return undefined;
+  return { names: [name.value], forwarded: rest };
+}

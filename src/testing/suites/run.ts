@@ -1,0 +1,196 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { messageOf } from "../../core/errors.ts";
+import { anyOf } from "../../core/patterns.ts";
+import type { RunResult } from "../../platform/process/run.ts";
+import { withBuilds } from "../../workspace/builds/rebuild.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { isTap, readTap } from "../runners/formats/tap.ts";
+import { buildCacheOf } from "../runners/projects.ts";
+import { hasFailed, type RunnerReport, type TestResult, type TestSelection } from "../runners/runner.ts";
+import { saysBuildFailed } from "./build-failure.ts";
+import { locateTests, withoutRoot } from "./paths.ts";
+import { doesNothing, planRun, type RunnerStep } from "./rewrite-script.ts";
+import type { Suite } from "./suite.ts";
+
+export interface SuiteRun {
+  end: RunResult["end"];
+  tests: TestResult[];
+  /** The runners that the script calls, a name for each call. */
+  runners: string[];
+  /** No runner reported, so only the exit code tells how it went. */
+  byExitCode: boolean;
+  /** It failed in a way that no test answers for: a build error, a coverage threshold, a crash. */
+  crashed: boolean;
+  /** Some of the code, or of the tests, did not compile. */
+  buildFailed: boolean;
+  /** A program that it needs is not installed. */
+  missing?: string;
+  /** A runner's report was malformed, and why. */
+  unreadable?: string;
+  /** All that it printed, without colours or the workspace's path. */
+  output: string;
+}
+
+export interface SuiteRunOptions extends TestSelection {
+  timeoutMs: number;
+}
+
+type StepResult = RunnerReport & Pick<SuiteRun, "missing" | "unreadable">;
+
+const COMMAND_NOT_FOUND = 127;
+const SAYS_NO_TESTS = anyOf(
+  /^\W*(no tests (ran|found|were found)|ran 0 tests|0 passing|tests 0$|no test files found)/im,
+  /^\W*make: (nothing to be done for .(test|check)'|.(test|check)' is up to date)/im,
+);
+
+const ENVIRONMENT = {
+  // Python takes cached bytecode for current if the source has the same size and second, as base and head may.
+  PYTHONDONTWRITEBYTECODE: "1",
+  // npx must not install a runner that the project lacks.
+  npm_config_yes: "false",
+  npm_config_update_notifier: "false",
+};
+
+/** Runs a suite on the tree that the workspace holds. The selection's files are from the repository's root. */
+export async function runSuite(
+  workspace: Workspace,
+  suite: Suite,
+  options: SuiteRunOptions,
+): Promise<SuiteRun> {
+  return withBuilds(suite.builds ?? [], workspace, {
+    attempt: async (failure) =>
+      failure ? failedBuildRun(failure, workspace.root) : runScript(workspace, suite, options),
+    complaints: ({ crashed, tests, output }) =>
+      crashed || tests.some(hasFailed) ? [output, ...tests.map(({ message }) => message)].join("\n") : "",
+    timeoutMs: options.timeoutMs,
+  });
+}
+
+function failedBuildRun({ end, code, stdout, stderr }: RunResult, root: string): SuiteRun {
+  const output = plain(`${stdout}\n${stderr}`, root);
+  const missing = missingCommandIn(code, output);
+  return {
+    end,
+    tests: [],
+    runners: [],
+    byExitCode: false,
+    crashed: true,
+    buildFailed: true,
+    missing,
+    output,
+  };
+}
+
+async function runScript(workspace: Workspace, suite: Suite, options: SuiteRunOptions): Promise<SuiteRun> {
+  const folder = await fs.mkdtemp(path.join(workspace.scratch, "tests-"));
+  const files = options.files?.map((file) => path.join(workspace.root, file));
+  const script = suite.adapt?.(workspace) ?? suite.script;
+  const plan = planRun(
+    { ...suite, script },
+    folder,
+    { ...options, files },
+    buildCacheOf(workspace, suite.dir),
+  );
+  for (const [file, content] of plan.files) await fs.writeFile(file, content, { mode: 0o700 });
+  // By the clock that will date the reports.
+  const startedAt = (await fs.stat(folder)).mtimeMs;
+
+  const env = { ...ENVIRONMENT, ...suite.env };
+  const result = await workspace.run(plan.script, { cwd: suite.dir, timeoutMs: options.timeoutMs, env });
+  const printed = plain(`${result.stdout}\n${result.stderr}`, workspace.root);
+  const outcomes = await Promise.all(plan.steps.map((step) => readStep(step, printed, workspace, startedAt)));
+  const output = plain([...outcomes.map(({ log = "" }) => log), printed].join("\n"), workspace.root);
+  await fs.rm(folder, { recursive: true, force: true });
+
+  const speaksTap = plan.steps.length === 0 && isTap(result.stdout);
+  if (speaksTap) outcomes.push(readTap(result.stdout));
+  const tests = outcomes.flatMap((outcome) => outcome.tests).map((test) => tidy(test, workspace.root));
+  const isExitExplained = (speaksTap || options.bail === true) && tests.some(hasFailed);
+  const plainlyRanNothing = result.code === 0 && (doesNothing(suite) || SAYS_NO_TESTS.test(output));
+  const crashed = outcomes.some((outcome) => outcome.crashed) || (result.code !== 0 && !isExitExplained);
+  // A failing test may quote a compiler.
+  const mayBeUnbuilt = crashed && !tests.some(({ status }) => status === "failed");
+  return {
+    end: result.end,
+    tests,
+    runners: plan.steps.map(({ runner }) => runner.name),
+    byExitCode: outcomes.length === 0 && !plainlyRanNothing,
+    crashed,
+    buildFailed: outcomes.some((outcome) => outcome.buildFailed) || (mayBeUnbuilt && saysBuildFailed(output)),
+    missing: outcomes.find((outcome) => outcome.missing)?.missing ?? missingCommandIn(result.code, output),
+    unreadable: outcomes.find((outcome) => outcome.unreadable)?.unreadable,
+    output,
+  };
+}
+
+async function readStep(
+  step: RunnerStep,
+  output: string,
+  workspace: Workspace,
+  startedAt: number,
+): Promise<StepResult> {
+  const { runner } = step;
+  const ending = await readIfThere(step.ending);
+  // The script never came to this call. If that was a failure, its exit code says so.
+  if (!ending) return { tests: [] };
+  const [status, cwd = workspace.root] = ending.split("\n");
+  const report = runner.gather?.({ report: step.report, cwd, startedAt }) ?? (await readIfThere(step.report));
+  const code = Number(status);
+  const succeeded = code === 0 || code === runner.noTestsCode;
+  if (!report || (runner.printsReport === "both" && missingCommandIn(code, report))) {
+    const missing =
+      missingCommandIn(code, output + report) ?? (lacksRunner(runner.name, output) ? runner.name : undefined);
+    return { tests: [], crashed: !succeeded, missing };
+  }
+  try {
+    const { tests, crashed, ...rest } = await runner.read(report, output);
+    const foundNone = tests.length === 0 && /^No test(s| files) found/m.test(output);
+    const isExitExplained = succeeded || foundNone || tests.some(hasFailed);
+    return {
+      ...rest,
+      tests: locateTests(tests, runner, cwd, workspace.root),
+      crashed: crashed || !isExitExplained,
+    };
+  } catch (error) {
+    return {
+      tests: [],
+      unreadable: `${runner.name} wrote a report that cannot be read (${messageOf(error)})`,
+    };
+  }
+}
+
+function readIfThere(file: string): Promise<string> {
+  return fs.readFile(file, "utf8").catch(() => "");
+}
+
+/** The program that the shell could not find. */
+export function missingCommandIn(code: number | null, output: string): string | undefined {
+  if (code !== COMMAND_NOT_FOUND) return undefined;
+  const program =
+    /^bundler: command not found: (\S+)/m.exec(output)?.[1] ??
+    /([^\s:]+): (command )?not found/.exec(output)?.[1];
+  // A script of the project's own that has gone is the change's doing, and nothing to install.
+  return program?.includes("/") && !program.includes("node_modules") ? undefined : program;
+}
+
+/** What wrappers such as `python -m`, cross-env and npx say when they cannot find a runner. */
+function lacksRunner(name: string, output: string): boolean {
+  const complaints = [
+    `No module named ${name}`,
+    `spawn ${name} ENOENT`,
+    `missing packages and no YES option`,
+    `Command "${name}" not found`,
+  ];
+  return complaints.some((complaint) => output.includes(complaint));
+}
+
+function plain(text: string, root: string): string {
+  return withoutRoot(stripVTControlCharacters(text), root).trim();
+}
+
+function tidy(test: TestResult, root: string): TestResult {
+  const message = test.message && plain(test.message, root);
+  return { ...test, name: withoutRoot(test.name, root), message };
+}

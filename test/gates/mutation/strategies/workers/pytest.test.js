@@ -1,0 +1,166 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, vi } from "vitest";
+import { applyMutant } from "../../../../../src/core/mutation/mutant.ts";
+import { pytestStrategy } from "../../../../../src/gates/mutation/strategies/workers/python/pytest.ts";
+import { project } from "../../../../support/project.js";
+import { testWith } from "../../../../support/tools.js";
+import { lease } from "../../../../workspace/lease.js";
+
+const test = testWith("pytest");
+
+const SHOP = `"""Prices 🛒."""
+from __future__ import annotations
+import functools
+
+LIMIT = 10
+
+@functools.lru_cache
+def rate():
+    return 2 * 3
+
+def count(n):
+    while n > 0:
+        n -= 1
+    return n
+
+def half(n):
+    """
+    >>> half(4)
+    2
+    """
+    return n // 2
+
+class Cart:
+    def fits(self, n):
+        if n < 0:
+            return "🛒" and None
+        return n <= LIMIT
+`;
+
+const TESTS = `import pytest, shop
+
+@pytest.fixture(scope="module")
+def cart(): return shop.Cart().fits(3)
+
+def test_warms_the_cache(cart): shop.rate()
+def test_rate(): assert shop.rate() == 6
+def test_count(): assert shop.count(2) == 0
+def test_fits(cart): assert cart
+`;
+
+/** Tries `[original, replacement]` edits of shop.py. Each list in `lines` is one line's. */
+function attempt(files, lines, { script = "pytest", then = () => {} } = {}) {
+  const text = files["shop.py"].replace(/^\uFEFF/, "");
+  let id = 0;
+  const mutants = lines.map((line) =>
+    line.map(([original, replacement]) => {
+      const start = text.indexOf(original);
+      return { id: ++id, file: "shop.py", start, end: start + original.length, replacement };
+    }),
+  );
+  return lease(project(files), async (workspace) => {
+    const progress = vi.fn();
+    const { results: fates, fallbackReasons: doubts } = await pytestStrategy.run({
+      context: { progress },
+      workspace,
+      suite: { dir: ".", script, env: {} },
+      lines: mutants,
+      texts: new Map([["shop.py", text]]),
+      exhaustive: false,
+      controlRuns: 1,
+      deadline: performance.now() + 100_000,
+    });
+    expect(fs.readFileSync(path.join(workspace.root, "shop.py"), "utf8")).toBe(files["shop.py"]);
+    if (fates.size > 0) expect(progress.mock.lastCall[0]).toContain(`(${fates.size} of `);
+    await then(workspace, mutants.flat(), fates);
+    const told = mutants.flat().map((mutant) => fates.get(mutant.id));
+    return { fates: told.map((fate) => fate?.how ?? fate?.kind), doubts };
+  });
+}
+
+test("agrees with editing the file and running pytest", async () => {
+  const script = "pytest --doctest-modules";
+  const cases = [
+    ["LIMIT = 10", "LIMIT = 0", "failure"],
+    ["2 * 3", "2 + 3", "failure"],
+    ["n -= 1", "pass", "hang"],
+    ["n // 2", "n * 2", "failure"],
+    ["n < 0", "n <= 0", "survived"],
+    ["None", "1", "uncovered"],
+    ["n <= LIMIT", "n > LIMIT", "failure"],
+    ["n > 0", "n >", "invalid"],
+  ];
+  const then = async (workspace, mutants, fates) => {
+    for (const mutant of mutants.filter(({ id }) => fates.get(id)?.how !== "hang")) {
+      fs.writeFileSync(path.join(workspace.root, "shop.py"), applyMutant(SHOP, mutant));
+      const { code } = await workspace.run(script, { timeoutMs: 60_000 });
+      expect(code === 0).toBe(["survived", "uncovered"].includes(fates.get(mutant.id)?.kind));
+    }
+  };
+  const lines = cases.map((edit) => [edit]);
+  const result = await attempt({ "shop.py": SHOP, "test_shop.py": TESTS }, lines, { script, then });
+  expect(result).toEqual({ fates: cases.map(([, , fate]) => fate), doubts: [] });
+});
+
+const DOUBLE = "def double(n):\n    return n * 2\n";
+const EDITS = [
+  [
+    ["n * 2", "n * 3"],
+    ["n * 2", "n + 2"],
+    ["n * 2", "n"],
+  ],
+];
+const CHECK = "def test_double(): assert shop.double(2) == 4\n";
+
+test("a line stops at its first survivor, in a file with a BOM and CRLF, under the script's PYTHONPATH", async () => {
+  const files = {
+    "shop.py": `\uFEFF${DOUBLE.replaceAll("\n", "\r\n")}`,
+    "t/test_shop.py": `import shop\n${CHECK}`,
+  };
+  const { fates } = await attempt(files, EDITS, { script: "PYTHONPATH=. pytest t" });
+  expect(fates).toEqual(["failure", "survived", undefined]);
+});
+
+test("a test that needs an earlier one kills nothing by running alone", async () => {
+  const tests = `import shop
+seen = []
+def test_first(): seen.append(1)
+def test_second(): assert seen and shop.double(2) == 4
+`;
+  const { fates } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
+  expect(fates).toEqual(["failure", "survived", undefined]);
+});
+
+test("a thread that importing starts still serves the tests", async () => {
+  const tests = `import shop, concurrent.futures
+pool = concurrent.futures.ThreadPoolExecutor(1)
+pool.submit(int).result()
+def test_double(): assert pool.submit(shop.double, 2).result() == 4
+`;
+  const { fates } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
+  expect(fates).toEqual(["failure", "survived", undefined]);
+});
+
+test("nothing survives in a file that a child process also runs", async () => {
+  const tests = `import shop, subprocess, sys
+${CHECK}
+def test_child(): subprocess.run([sys.executable, "-c", "import shop; assert shop.double(3) == 6"], check=True)
+`;
+  const { fates, doubts } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
+  expect(fates).toEqual(["failure", undefined, undefined]);
+  expect(doubts).toEqual([expect.stringContaining("child process")]);
+});
+
+test("a red suite, or a script with a build step, decides nothing", async () => {
+  const files = { "shop.py": DOUBLE, "test_shop.py": `import shop\n${CHECK}def test_red(): assert False\n` };
+  const fates = [undefined, undefined, undefined];
+  expect(await attempt(files, EDITS)).toEqual({
+    fates,
+    doubts: ["test_shop.py::test_red fails with no mutant"],
+  });
+  expect(await attempt(files, EDITS, { script: "make && pytest" })).toEqual({
+    fates,
+    doubts: ['"make && pytest" does more than call pytest'],
+  });
+});

@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { Repository } from "../../../src/platform/git/repository.ts";
+import { Tree } from "../../../src/platform/git/tree.ts";
+import { findSuites } from "../../../src/testing/suites/find.ts";
+import { project } from "../../support/project.js";
+
+const manifest = (script) => JSON.stringify({ scripts: { test: script } });
+
+test.each([
+  ["npm's placeholder", { "package.json": manifest('echo "Error: no test specified" && exit 1') }, []],
+  ["a malformed manifest", { "package.json": "{" }, []],
+  ["a fixture", { "test/fixtures/app/package.json": manifest("jest") }, []],
+  ["a byte-order mark", { "package.json": `\ufeff${manifest("jest")}` }, [". npm run test"]],
+  [
+    "a lock file above",
+    { "pnpm-lock.yaml": "", "a/b/package.json": manifest("jest") },
+    ["a/b pnpm run test"],
+  ],
+  ["Bun's lock file", { "bun.lock": "", "package.json": manifest("bun test") }, [". bun run test"]],
+  ["loose Python tests", { "tests/test_a.py": "" }, [". pytest"]],
+  [
+    "two Python projects",
+    { "a/setup.py": "", "a/t/a_test.py": "", "b/pytest.ini": "[pytest]\n" },
+    ["a pytest", "b pytest"],
+  ],
+  ["Python without tests", { "pyproject.toml": "[project]\n", "a.py": "" }, []],
+  ["Go modules", { "go.mod": "", "a/go.mod": "", "a/b/c_test.go": "" }, ["a go test ./..."]],
+  [
+    "a Cargo workspace that excludes a crate",
+    { "Cargo.toml": '[workspace]\nexclude = ["b"]\n', "a/Cargo.toml": "", "b/Cargo.toml": "" },
+    [". cargo test --workspace", "b cargo test --workspace"],
+  ],
+  [
+    "Gradle's wrapper",
+    { gradlew: "", "settings.gradle": "", "a/build.gradle": "", "a/src/test/java/A.java": "" },
+    [". ./gradlew test"],
+  ],
+  ["a Gemfile", { Gemfile: 'gem "rspec"\n', "spec/a_spec.rb": "" }, [". bundle exec rspec"]],
+  ["a Swift package", { "Package.swift": "", "Tests/A/B.swift": "" }, [". swift test"]],
+  [
+    "nested Makefiles",
+    { Makefile: "check: all\n", "a/Makefile": "test:\n", "tests/a.c": "" },
+    [". make check"],
+  ],
+  ["a check target but no tests", { Makefile: "check:\n" }, []],
+  ["a Makefile's variable", { Makefile: "test := 1\n" }, []],
+  ["a Makefile above a known suite", { Makefile: "test:\n", "a/pytest.ini": "[pytest]\n" }, ["a pytest"]],
+])("finds the suites of a tree with %s", async (_, files, expected) => {
+  const repo = project(files);
+  const tree = new Tree(await Repository.open(repo.root), repo.git("rev-parse", "HEAD^{tree}"));
+  const suites = await findSuites(tree, { env: {} });
+  expect(suites.map(({ dir, script }) => `${dir} ${script}`).sort()).toEqual(expected);
+});
