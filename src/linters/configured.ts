@@ -11,7 +11,9 @@ export function configuredLinters(tools: Config["lint"]["tools"]): Linter[] {
   const own: Linter[] = [];
   for (const [name, choice] of Object.entries(tools)) {
     const builtIn = linters.get(name);
-    if (typeof choice === "object") own.push(customLinter(name, choice));
+    // A project's own command for a built-in tool needs the same packages built.
+    if (typeof choice === "object")
+      own.push({ ...customLinter(name, choice), readsBuiltTypes: builtIn?.readsBuiltTypes });
     else if (!builtIn) throw unknown(name);
     else if (choice === "off") linters.delete(name);
     else linters.set(name, { ...builtIn, everywhere: true });

@@ -98,6 +98,8 @@ export interface Linter {
   program: string;
   /** Its results depend on files under `original`, so they are never cached. */
   readsOriginal?: boolean;
+  /** It reads the types of imported packages, so those of the repository may have to be built first. */
+  readsBuiltTypes?: boolean;
   /** Replaces `program` where it depends on the project. The first that is found runs. */
   programs?(job: LintJob): string[];
   /** The command that installs it. */

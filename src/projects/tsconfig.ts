@@ -16,6 +16,12 @@ export interface TypeScriptProject {
   allowsJs: boolean;
 }
 
+/** A name that imports may use, and the path that it stands for. Each holds at most one `*`. */
+export interface PathAlias {
+  pattern: string;
+  path: string;
+}
+
 type Json = Record<string, unknown>;
 
 interface Layer {
@@ -23,14 +29,7 @@ interface Layer {
   json: Json;
 }
 
-/** Reads JSON with comments, as far as it is sound. The compiler will say what is wrong with the rest. */
-export function parseLoosely(text = ""): Json {
-  return objectOf(parse(text, [], { allowTrailingComma: true }));
-}
-
-export function objectOf(value: unknown): Json {
-  return typeof value === "object" && value !== null ? (value as Json) : {};
-}
+const ANY_CONFIG = /(^|\/)[tj]sconfig[^/]*\.json$/;
 
 export function hasReferences(text: string): boolean {
   return referencesIn(parseLoosely(text)).length > 0;
@@ -40,7 +39,7 @@ export function hasReferences(text: string): boolean {
 export async function readTypeScriptProjects(tree: Tree): Promise<TypeScriptProject[]> {
   const paths = await tree.paths();
   const configs = new Set([...paths].filter((file) => path.basename(file) === "tsconfig.json"));
-  // One git call for all of them, where `layersOf` would make one for each.
+  // One git call for all of them, where `readLayers` would make one for each.
   await tree.readAll(configs);
   const projects: TypeScriptProject[] = [];
   for (const config of configs) {
@@ -49,6 +48,19 @@ export async function readTypeScriptProjects(tree: Tree): Promise<TypeScriptProj
     for (const reference of project.references) if (paths.has(reference)) configs.add(reference);
   }
   return projects;
+}
+
+/** The aliases of each tsconfig and jsconfig file in a tree. Under a `baseUrl`, any name may be a path from there. */
+export async function readPathAliases(tree: Tree): Promise<Map<string, PathAlias[]>> {
+  const configs = await tree.readAll([...(await tree.paths())].filter((file) => ANY_CONFIG.test(file)));
+  const aliases = new Map<string, PathAlias[]>();
+  for (const config of configs.keys()) {
+    const layers = await readLayers(config, tree, []);
+    const base = baseUrlOf(layers);
+    const fromBase = base ? [{ pattern: "*", path: path.join(base, "*") }] : [];
+    aliases.set(config, [...aliasesOf(config, layers), ...fromBase]);
+  }
+  return aliases;
 }
 
 /** A config and what it extends by path, the one that overrides first. */
@@ -66,14 +78,15 @@ async function readLayers(file: string, tree: Tree, seen: readonly string[]): Pr
 
 function projectOf(config: string, layers: readonly Layer[]): TypeScriptProject {
   const folder = path.dirname(config);
-  const optionsOf = ({ json }: Layer): Json => objectOf(json.compilerOptions);
-  const resolve = (from: string, pattern: string): string =>
-    pattern.startsWith("${configDir}")
-      ? path.join(folder, fixedPart(pattern.replace("${configDir}", ".")))
-      : path.join(from, fixedPart(pattern));
   const listed = ["files", "include"].flatMap((key) => {
     const layer = layers.find(({ json }) => json[key]);
-    return layer ? [stringsIn(layer.json[key]).map((entry) => resolve(path.dirname(layer.file), entry))] : [];
+    return layer
+      ? [
+          stringsIn(layer.json[key]).map((entry) =>
+            fixedPart(resolve(entry, path.dirname(layer.file), config)),
+          ),
+        ]
+      : [];
   });
   return {
     config,
@@ -83,20 +96,43 @@ function projectOf(config: string, layers: readonly Layer[]): TypeScriptProject 
       path.join(folder, target, target.endsWith(".json") ? "" : "tsconfig.json"),
     ),
     inputs: listed.length > 0 ? listed.flat() : undefined,
-    aliased: layers.flatMap((layer) => {
-      const { baseUrl, paths } = optionsOf(layer);
-      const from = path.join(path.dirname(layer.file), stringsIn(baseUrl)[0] ?? ".");
-      return Object.values(objectOf(paths))
-        .flatMap(stringsIn)
-        .map((target) => resolve(from, target));
-    }),
+    aliased: aliasesOf(config, layers).map((alias) => fixedPart(alias.path)),
     allowsJs: layers.map(optionsOf).some(({ allowJs, checkJs }) => allowJs || checkJs),
   };
 }
 
+function aliasesOf(config: string, layers: readonly Layer[]): PathAlias[] {
+  const base = baseUrlOf(layers);
+  return layers.flatMap((layer) =>
+    Object.entries(objectOf(optionsOf(layer).paths)).flatMap(([pattern, targets]) =>
+      stringsIn(targets).map((target) => ({
+        pattern,
+        path: resolve(target, base ?? path.dirname(layer.file), config),
+      })),
+    ),
+  );
+}
+
+function baseUrlOf(layers: readonly Layer[]): string | undefined {
+  return layers.flatMap((layer) =>
+    stringsIn(optionsOf(layer).baseUrl).map((url) => path.join(path.dirname(layer.file), url)),
+  )[0];
+}
+
+function optionsOf({ json }: Layer): Json {
+  return objectOf(json.compilerOptions);
+}
+
+/** A written path starts at `from`, unless it names the folder of the config that extends the others. */
+function resolve(written: string, from: string, config: string): string {
+  return written.startsWith("${configDir}")
+    ? path.join(path.dirname(config), written.replace("${configDir}", "."))
+    : path.join(from, written);
+}
+
 /** The folders of a pattern before its first wildcard. */
 function fixedPart(pattern: string): string {
-  return pattern.replace(/[^/]*[*?].*/, "").replace(/\/$/, "");
+  return pattern.replace(/[^/]*[*?].*/, "").replace(/\/$/, "") || ".";
 }
 
 function referencesIn({ references }: Json): string[] {
@@ -105,4 +141,13 @@ function referencesIn({ references }: Json): string[] {
 
 function stringsIn(value: unknown): string[] {
   return [value].flat().filter((entry) => typeof entry === "string");
+}
+
+/** Reads JSON with comments, as far as it is sound. The compiler will say what is wrong with the rest. */
+function parseLoosely(text = ""): Json {
+  return objectOf(parse(text, [], { allowTrailingComma: true }));
+}
+
+function objectOf(value: unknown): Json {
+  return typeof value === "object" && value !== null ? (value as Json) : {};
 }

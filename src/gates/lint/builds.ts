@@ -7,16 +7,13 @@ import { readPackages } from "../../projects/npm-packages.ts";
 import type { PackageBuild } from "../../testing/suites/suite.ts";
 import type { LocatedDiagnostic } from "./locate.ts";
 
-/** These read the types of the packages that a file imports. */
-const READ_TYPES = ["tsc", "eslint"];
-
 /** The repository's packages whose built declarations a job may read. */
 export async function findBuildsFor(
-  { name }: Linter,
+  { readsBuiltTypes }: Linter,
   { folder }: LintJob,
   tree: Tree,
 ): Promise<PackageBuild[]> {
-  if (!READ_TYPES.includes(name)) return [];
+  if (!readsBuiltTypes) return [];
   const packages = await readPackages(tree);
   const [owner] = foldersAbove(path.join(folder, "package.json")).flatMap((above) =>
     packages.filter(({ dir }) => dir === above),

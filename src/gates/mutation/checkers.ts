@@ -1,16 +1,14 @@
 import path from "node:path";
-import { wordSet } from "../../core/patterns.ts";
+import { knownProgramIn } from "../../projects/known-programs.ts";
 import { commandsIn } from "../../projects/shell.ts";
 import type { ShellWord } from "../../projects/shell-words.ts";
+import { isWrapper } from "../../projects/wrappers.ts";
 import { runnerCallIn } from "../../testing/suites/calls.ts";
 import { commandsOf } from "../../testing/suites/rewrite-script.ts";
 import type { Suite } from "../../testing/suites/suite.ts";
 
-const LAUNCHER = /^(npx|pnpx|bunx|npm(@.*)?|pnpm|yarn|exec|uv|poetry|run|python[\d.]*|-.*)$/;
-const LINTERS = wordSet(
-  `eslint biome oxlint prettier standard semistandard snazzy xo jshint tslint eclint evalmd audit aud knip publint attw
-  tsd tstyche ruff flake8 pylint black isort rubocop phpcs shellcheck golangci-lint`,
-);
+/** The words that a launcher takes before the program, as in "npm exec" and "python -m". */
+const LAUNCHER_WORD = /^(exec|run|-.*)$/;
 
 /** The suite without the linters and formatters that its scripts call. Their objection to a mutant is no test of it. */
 export function withoutCheckers(suite: Suite): Suite {
@@ -34,6 +32,8 @@ export function withoutCheckers(suite: Suite): Suite {
 /** Whether a command only reads the code. */
 export function isChecker(command: readonly ShellWord[]): boolean {
   const names = command.map(({ value }) => path.posix.basename(value));
-  const program = names.find((name) => !LAUNCHER.test(name)) ?? "";
-  return LINTERS.has(program) || (/^(vue-)?tsc$/.test(program) && names.includes("--noEmit"));
+  const start = names.findIndex(
+    (name) => !isWrapper(name, ["launcher", "package-manager"]) && !LAUNCHER_WORD.test(name),
+  );
+  return start >= 0 && knownProgramIn(names.slice(start))?.isStatic === true;
 }

@@ -3,6 +3,7 @@ import { parse } from "jsonc-parser";
 import { groupBy } from "../../core/lists.ts";
 import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
+import { type PathAlias, readPathAliases } from "../../projects/tsconfig.ts";
 import { readManifests } from "../imports/reader.ts";
 import { roleOf } from "../roles.ts";
 
@@ -18,15 +19,8 @@ export interface ModuleResolutionSettings {
   aliasesOf(name: string, file: string): string[];
 }
 
-interface PathAlias {
-  /** With at most one `*`. */
-  pattern: string;
-  path: string;
-}
-
 type Json = Record<string, unknown>;
 
-const TSCONFIG = /(^|\/)[tj]sconfig[^/]*\.json$/;
 const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
 const objectOf = (value: unknown): Json => (typeof value === "object" && value !== null ? { ...value } : {});
@@ -45,7 +39,7 @@ export async function readResolutionSettings(
 ): Promise<ModuleResolutionSettings> {
   const paths = await tree.paths();
   const manifests = parseAll(await readManifests(tree, "package.json"));
-  const configs = parseAll(await tree.readAll([...paths].filter((path) => TSCONFIG.test(path))));
+  const configs = await readPathAliases(tree);
   const named = new Set([...manifests].flatMap(([dir, { name, main }]) => (name || main ? dir : [])));
   const sources = groupBy(
     files.filter((file) => !["test", "fixture", "config"].includes(roleOf(file))),
@@ -55,10 +49,7 @@ export async function readResolutionSettings(
   const aliases = groupBy(
     [
       ...[...manifests].map(([dir, { imports }]) => ({ dir, list: aliasesIn(imports, dir) })),
-      ...[...configs.keys()].map((path) => ({
-        dir: posix.dirname(path),
-        list: aliasesOfConfig(path, configs),
-      })),
+      ...[...configs].map(([config, list]) => ({ dir: posix.dirname(config), list })),
     ],
     ({ dir }) => dir,
   );
@@ -82,26 +73,6 @@ function aliasesIn(table: unknown, dir: string): PathAlias[] {
   return Object.entries(objectOf(table)).flatMap(([pattern, targets]) =>
     stringsIn(targets).map((target) => ({ pattern, path: posix.join(dir, target) })),
   );
-}
-
-function aliasesOfConfig(path: string, configs: ReadonlyMap<string, Json>): PathAlias[] {
-  const chain = new Set([path]);
-  for (const link of chain) {
-    for (const parent of stringsIn(configs.get(link)?.extends)) {
-      chain.add(posix.join(posix.dirname(link), parent.replace(/(\.json)?$/, ".json")));
-    }
-  }
-  const settings = [...chain].map((link) => ({
-    dir: posix.dirname(link),
-    options: objectOf(configs.get(link)?.compilerOptions),
-  }));
-  const [base] = settings.flatMap(({ dir, options }) =>
-    stringsIn(options.baseUrl).map((url) => posix.join(dir, url)),
-  );
-  return [
-    ...settings.flatMap(({ dir, options }) => aliasesIn(options.paths, base ?? dir)),
-    ...(base ? aliasesIn({ "*": "*" }, base) : []),
-  ];
 }
 
 function expand({ pattern, path }: PathAlias, name: string): string | undefined {

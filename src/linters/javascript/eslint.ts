@@ -33,6 +33,7 @@ export const eslint: Linter = {
   scope: "files",
   findDependents: findImporters,
   program: "eslint",
+  readsBuiltTypes: true,
   install: "npm install --save-dev eslint",
   versionArgs: ["--version"],
   command: ({ program, files }) => [program, "--format", "json", ...files],

@@ -1,25 +1,14 @@
 import { posix as path } from "node:path";
 import { foldersAbove, isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import {
-  objectOf,
-  parseLoosely,
-  readTypeScriptProjects,
-  type TypeScriptProject,
-} from "../../projects/tsconfig.ts";
+import { type NpmPackage, readPackages } from "../../projects/npm-packages.ts";
+import { readTypeScriptProjects, type TypeScriptProject } from "../../projects/tsconfig.ts";
 import type { LintJob } from "../linter.ts";
 import { findImporters } from "./importers.ts";
-
-interface Package {
-  folder: string;
-  name: unknown;
-  dependencies: string[];
-}
 
 const TYPESCRIPT = /\.[cm]?tsx?$/;
 const JAVASCRIPT = /\.[cm]?jsx?$/;
 const MANIFEST = /(^|\/)(package|tsconfig[^/]*)\.json$/;
-const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
 /** A job for each TypeScript project that holds a touched file, or that depends on one that does. */
 export async function planAffectedProjects(touched: readonly string[], tree: Tree): Promise<LintJob[]> {
@@ -85,15 +74,15 @@ async function findDependentPackages(
   files: readonly string[],
   tree: Tree,
 ): Promise<(file: string) => boolean> {
-  const packages = await packagesOf(tree);
-  const packageOf = (file: string): Package | undefined =>
+  const packages = new Map((await readPackages(tree)).map((one) => [one.dir, one]));
+  const packageOf = (file: string): NpmPackage | undefined =>
     foldersAbove(file)
       .map((folder) => packages.get(folder))
       .find(Boolean);
   const reached = new Set(
     files.filter((file) => TYPESCRIPT.test(file) || MANIFEST.test(file)).map(packageOf),
   );
-  const dependents = new Set<Package | undefined>();
+  const dependents = new Set<NpmPackage | undefined>();
   for (const changed of reached) {
     for (const candidate of packages.values()) {
       if (!candidate.dependencies.some((name) => name === changed?.name)) continue;
@@ -102,16 +91,4 @@ async function findDependentPackages(
     }
   }
   return (file) => dependents.has(packageOf(file));
-}
-
-async function packagesOf(tree: Tree): Promise<Map<string, Package>> {
-  const manifests = [...(await tree.paths())].filter((file) => path.basename(file) === "package.json");
-  const packages = new Map<string, Package>();
-  for (const [file, text] of await tree.readAll(manifests)) {
-    const json = parseLoosely(text);
-    const folder = path.dirname(file);
-    const dependencies = DEPENDENCY_KEYS.flatMap((key) => Object.keys(objectOf(json[key])));
-    packages.set(folder, { folder, name: json.name, dependencies });
-  }
-  return packages;
 }

@@ -26,6 +26,7 @@ export const tsc: Linter = {
   scope: "project",
   plan: planAffectedProjects,
   program: "tsc",
+  readsBuiltTypes: true,
   install: "npm install --save-dev typescript",
   versionArgs: ["--version"],
   command: ({ program, config = "", configText, scratch }) => {

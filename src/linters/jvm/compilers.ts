@@ -1,13 +1,7 @@
+import { findGradleRoot, findRootPom, GRADLE_OPTIONS, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
 import type { Linter, LinterMarker, LinterOutput } from "../linter.ts";
 import { failedDownload } from "../unready.ts";
-import {
-  buildPrograms,
-  findGradleRoot,
-  findRootPom,
-  GRADLE_BUILD,
-  GRADLE_OPTIONS,
-  MAVEN_OPTIONS,
-} from "./builds.ts";
+import { buildPrograms, GRADLE_BUILD } from "./builds.ts";
 import { readCompilers } from "./messages.ts";
 
 const DOWNLOAD_FAILURE = /Could not (transfer artifact|GET '|get resource ').*/;

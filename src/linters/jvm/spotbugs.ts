@@ -1,6 +1,7 @@
+import { GRADLE_OPTIONS, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { DOES_NOT_COMPILE } from "../unready.ts";
-import { BUILD_PLUGIN, checkGoal, GRADLE_OPTIONS, isMaven, MAVEN_OPTIONS, pluginMarkers } from "./builds.ts";
+import { BUILD_PLUGIN, checkGoal, isMaven, pluginMarkers } from "./builds.ts";
 import { readCompilers } from "./messages.ts";
 
 const PLUGIN = "spotbugs-maven-plugin";

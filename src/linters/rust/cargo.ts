@@ -1,5 +1,5 @@
 import path from "node:path";
-import { findCargoManifest } from "../../projects/cargo.ts";
+import { findCargoManifest } from "../../projects/build-tools.ts";
 import { mention, table } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { DOES_NOT_COMPILE } from "../unready.ts";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { findCargoManifest } from "../../projects/cargo.ts";
+import { findCargoManifest } from "../../projects/build-tools.ts";
 import { NAME_SEPARATOR, splitAt, withoutFlags, words } from "../../projects/shell-words.ts";
 import { DOC_TEST, readLibtest } from "./formats/libtest.ts";
 import { findFilesNamed } from "./projects.ts";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { findGradleRoot, GRADLE_OPTIONS } from "../../linters/jvm/builds.ts";
+import { findGradleRoot, GRADLE_OPTIONS } from "../../projects/build-tools.ts";
 import { withoutFlags, words } from "../../projects/shell-words.ts";
 import { buildsWithTests, classesOf, JVM, readJvmReports } from "./jvm.ts";
 import type { Runner } from "./runner.ts";

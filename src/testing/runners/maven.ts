@@ -1,4 +1,4 @@
-import { findRootPom, MAVEN_OPTIONS } from "../../linters/jvm/builds.ts";
+import { findRootPom, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
 import { withoutFlags, words } from "../../projects/shell-words.ts";
 import { buildsWithTests, classesOf, JVM, readJvmReports } from "./jvm.ts";
 import type { Runner } from "./runner.ts";

@@ -1,16 +1,14 @@
 import path from "node:path";
-import { anyOf } from "../../core/patterns.ts";
 import type { ShellWord } from "../../projects/shell-words.ts";
+import { isWrapper, type WrapperKind } from "../../projects/wrappers.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
 import type { Suite } from "./suite.ts";
 
-/** Programs that run the rest of their command line. */
-const WRAPPER = anyOf(
-  /^(env|time|timeout|nice|xvfb-run|bundle|php)$/,
-  /^(npx|pnpx|bunx|npm|pnpm|yarn|cross-env|dotenv|env-cmd|nyc|c8|node|tsx|ts-node)$/,
-  /^(python[\d.]*|coverage|uv|poetry|pdm|pipenv|hatch)$/,
-);
+/** A runner is looked for only behind wrappers that run it once and pass its environment and exit code on. */
+const WRAPPERS: WrapperKind[] = ["environment", "launcher", "package-manager", "coverage", "interpreter"];
+/** These bring a runtime or an installation of their own, in which our reporters may not load. */
+const SELF_CONTAINED = ["bun", "uvx"];
 const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 const SEQUENCERS = ["run-s", "npm-run-all"];
 const QUIET_FLAGS = ["-s", "--silent", "--if-present"];
@@ -37,7 +35,8 @@ function programOf(word: ShellWord | undefined): string {
 
 /** The indexes of the words that may name a program: the first, and any after a wrapper. */
 function programPositions(command: readonly ShellWord[]): number[] {
-  return WRAPPER.test(programOf(command[0])) ? [...command.keys()] : [0];
+  const first = programOf(command[0]);
+  return isWrapper(first, WRAPPERS) && !SELF_CONTAINED.includes(first) ? [...command.keys()] : [0];
 }
 
 export function runnerCallIn(command: readonly ShellWord[]): RunnerCall | undefined {

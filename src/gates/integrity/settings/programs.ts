@@ -1,6 +1,8 @@
-// The programs that check code, and what their arguments say.
+// Recognises the commands that check code, and reads their options.
 
 import { anyOf } from "../../../core/patterns.ts";
+import { knownProgramIn } from "../../../projects/known-programs.ts";
+import { isWrapper, type WrapperKind } from "../../../projects/wrappers.ts";
 import type { CheckCategory, SettingEntry } from "./model.ts";
 
 export interface CheckCommand {
@@ -9,42 +11,9 @@ export interface CheckCommand {
   options: SettingEntry[];
 }
 
-const PROGRAMS: readonly [start: RegExp, tool: string, area: CheckCategory][] = [
-  [/^(pytest|py\.test)/, "pytest", "tests"],
-  [/^vitest( run)?/, "vitest", "tests"],
-  [/^(jest|react-scripts test)/, "jest", "tests"],
-  [/^_?mocha/, "mocha", "tests"],
-  [/^playwright test/, "playwright", "tests"],
-  [/^(node|tsx)(?=( \S+)* --test( |$))/, "node", "tests"],
-  [/^(unittest|ava|tape?|(bun|deno) test|tox|nox|bats|rspec|phpunit|ctest)/, "runner", "tests"],
-  [/^(go test|gotestsum)/, "go", "tests"],
-  [/^cargo( \+\S+)?( hack)? (test|nextest run)/, "cargo", "tests"],
-  [/^mvnw?(?=( \S+)* (test|verify|install|package)( |$))/, "maven", "tests"],
-  [/^gradlew?(?=( \S+)* \S*(test|check|build)( |$))/, "gradle", "tests"],
-  [
-    /^(coverage report|(nyc|c8) (check-coverage|report)|cargo (tarpaulin|llvm-cov)|diff-cover)/,
-    "coverage",
-    "coverage",
-  ],
-  [/^(eslint|oxlint)/, "eslint", "lint"],
-  [/^biome (check|lint|ci)/, "biome", "lint"],
-  [/^ruff(-check| check)?(?! format)/, "ruff", "lint"],
-  [/^flake8/, "flake8", "lint"],
-  [/^pylint/, "pylint", "lint"],
-  [/^golangci-lint(-action\S*| run)?/, "golangci", "lint"],
-  [/^(cargo( \+\S+)? )?clippy/, "clippy", "lint"],
-  [/^(go vet|staticcheck|shellcheck|rubocop|pre-commit run|lint-staged|deno lint)/, "linter", "lint"],
-  [/^proofmark(?! (init|doctor))/, "proofmark", "lint"],
-  [/^(vue-)?tsc/, "tsc", "types"],
-  [/^mypy/, "mypy", "types"],
-  [/^(based)?pyright/, "pyright", "types"],
-];
-
-/** Programs that run the rest of their command line. */
-const LAUNCHER = anyOf(
-  /^(npx|bunx|uvx|env|time|sudo|exec|xvfb-run|cross-env|nyc|c8|timeout|python[\d.]*|(ba)?sh)$/,
-  /^(uv|poetry|pipenv|pdm|hatch|coverage|npm|pnpm|yarn|bun)$/,
-);
+const WRAPPERS: WrapperKind[] = ["environment", "launcher", "package-manager", "coverage"];
+/** These also run what follows them. Others like them may not: "command -v eslint" checks nothing. */
+const SHELL_WRAPPER = /^(sudo|exec|(ba)?sh)$/;
 const TASK_RUNNER = /^(npm|pnpm|yarn|bun|make|just|task|turbo|nx|hatch|pdm|poe|run-[sp]|npm-run-all)$/;
 const INSTALLS = /^(install|i|ci|add|pip|sync|tool)$/;
 
@@ -63,19 +32,17 @@ export function areaOfTask(name: string): CheckCategory | undefined {
 export function checkCommandOf(words: readonly string[]): CheckCommand | undefined {
   const names = words.slice(0, 40).map((word) => word.slice(word.lastIndexOf("/") + 1));
   const [first = "", second = ""] = names;
-  const isLaunched = LAUNCHER.test(first) && !INSTALLS.test(second);
+  const isLaunched = (isWrapper(first, WRAPPERS) || SHELL_WRAPPER.test(first)) && !INSTALLS.test(second);
   for (let start = 0; start < (isLaunched ? names.length : 1); start++) {
-    const line = names.slice(start).join(" ");
-    for (const [pattern, tool, area] of PROGRAMS) {
-      const name = pattern.exec(line)?.[0];
-      if (!name || /\S/.test(line.charAt(name.length))) continue;
-      const launcher = /^(nyc|c8)$/.test(first) ? optionsOf("nyc", words.slice(1, start)) : [];
-      return {
-        tool,
-        area,
-        options: [...launcher, ...optionsOf(tool, words.slice(start + name.split(" ").length))],
-      };
-    }
+    const program = knownProgramIn(names.slice(start));
+    if (!program?.tool || program.purpose === "build") continue;
+    const { tool, purpose, nameLength } = program;
+    const launcher = /^(nyc|c8)$/.test(first) ? optionsOf("nyc", words.slice(1, start)) : [];
+    return {
+      tool,
+      area: purpose,
+      options: [...launcher, ...optionsOf(tool, words.slice(start + nameLength))],
+    };
   }
   const task = TASK_RUNNER.test(first)
     ? words.slice(1).find(areaOfTask)

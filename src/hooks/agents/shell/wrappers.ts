@@ -1,37 +1,9 @@
 import path from "node:path";
-
-/** Programs that run the rest of their arguments, each with its options that take a value. */
-const WRAPPERS = new Map(
-  Object.entries({
-    env: "-u --unset -C --chdir",
-    sudo: "-u -g -D --user --group",
-    command: "",
-    builtin: "",
-    exec: "-a",
-    nohup: "",
-    setsid: "",
-    time: "-f -o",
-    nice: "-n",
-    stdbuf: "-i -o -e",
-    timeout: "-k -s --signal --kill-after",
-    xargs: "-I -n -P -L -d -a",
-    "cross-env": "",
-    npx: "-p --package",
-    pnpx: "",
-    bunx: "",
-    npm: "--prefix -w",
-    pnpm: "-C --filter",
-    yarn: "--cwd",
-    bun: "",
-    uv: "",
-    poetry: "",
-  }).map(([name, options]) => [name, options.split(" ")]),
-);
+import { isWrapper, wrapperNamed } from "../../../projects/wrappers.ts";
 
 /** A wrapper's own words: `npm exec`, `uv run`, and the seconds of `timeout`. */
 const FILLER = /^(-.*|exec|dlx|x|run|[\d.]+[smhd]?)$/s;
-/** Their own subcommands, as in `npm install`, are not programs. */
-const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|bun|uv|poetry)$/;
+/** Any other word after a package manager is taken for one of its own subcommands, as in `npm install`. */
 const RUN_BY_MANAGERS = /^(git|proofmark|husky|lefthook|pre-commit|(ba)?sh)(@.*)?$/;
 
 interface Unwrapped {
@@ -41,7 +13,7 @@ interface Unwrapped {
   folder: string;
 }
 
-/** Finds the command behind leading assignments and wrappers. */
+/** Finds the command behind leading assignments, and behind the wrappers whose options are known. */
 export function unwrap(written: string[]): Unwrapped {
   const found: Unwrapped = { words: [], assigned: {}, folder: "." };
   let wrapper = "";
@@ -50,13 +22,13 @@ export function unwrap(written: string[]): Unwrapped {
     const [, name, value = ""] = /^(\w+)=(.*)$/s.exec(word) ?? [];
     if (name) {
       found.assigned[name] = value;
-    } else if (WRAPPERS.has(path.basename(word))) {
+    } else if (wrapperNamed(path.basename(word))?.valueOptions) {
       wrapper = path.basename(word);
-    } else if (word && WRAPPERS.get(wrapper)?.includes(word)) {
+    } else if (wrapperNamed(wrapper)?.valueOptions?.includes(word)) {
       at++;
       if (word === "-C" || word === "--chdir") found.folder = written[at] ?? ".";
     } else if (!wrapper || !FILLER.test(word)) {
-      const isSubcommand = PACKAGE_MANAGERS.test(wrapper) && !RUN_BY_MANAGERS.test(word);
+      const isSubcommand = isWrapper(wrapper, ["package-manager"]) && !RUN_BY_MANAGERS.test(word);
       return { ...found, words: [...(isSubcommand ? [wrapper] : []), ...written.slice(at)] };
     }
   }

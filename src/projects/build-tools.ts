@@ -1,0 +1,63 @@
+// Maven, Gradle and Cargo: which build a file belongs to, and how to run a build unattended.
+import { posix as path } from "node:path";
+import { foldersAbove, isWithin } from "../platform/folders.ts";
+import type { Tree } from "../platform/git/tree.ts";
+import { table } from "./sections.ts";
+
+export const GRADLE_SETTINGS = ["settings.gradle.kts", "settings.gradle"];
+const HAS_VARIANTS = /^\s*android\s*\{|multiplatform/im;
+
+export const MAVEN_OPTIONS = ["--batch-mode", "--no-transfer-progress", "--fail-at-end"];
+export const GRADLE_OPTIONS = ["--console=plain", "--no-daemon", "--continue"];
+
+/** The POM of the whole build that a file belongs to: a module alone would not find its siblings. */
+export async function findRootPom(file: string, tree: Tree): Promise<string | undefined> {
+  const [nearest, ...outer] = await findFilesAbove(file, ["pom.xml"], tree);
+  if (!nearest) return undefined;
+  let root = nearest;
+  for (const pom of outer) {
+    const modules = [...((await tree.read(pom)) ?? "").matchAll(/<module>\s*(.+?)\s*<\/module>/g)];
+    const members = modules.map(([, name = ""]) => path.join(path.dirname(pom), name, "pom.xml"));
+    if (members.includes(root)) root = pom;
+  }
+  return root;
+}
+
+/**
+ * The settings file of the Gradle build that a file belongs to, or else its build file. It is undefined in an
+ * Android or multiplatform module, whose tasks are named after its own variants and targets.
+ */
+export async function findGradleRoot(file: string, tree: Tree): Promise<string | undefined> {
+  const [build] = await findFilesAbove(file, ["build.gradle.kts", "build.gradle"], tree);
+  if (!build || HAS_VARIANTS.test((await tree.read(build)) ?? "")) return undefined;
+  const [settings] = await findFilesAbove(file, GRADLE_SETTINGS, tree);
+  return settings ?? build;
+}
+
+const workspaceTable = table("workspace");
+
+/** The manifest of the Cargo workspace that a file belongs to, or else that of its package. */
+export async function findCargoManifest(file: string, tree: Tree): Promise<string | undefined> {
+  const manifests = await findFilesAbove(file, ["Cargo.toml"], tree);
+  for (const manifest of manifests) {
+    const workspace = workspaceTable((await tree.read(manifest)) ?? "");
+    if (workspace && !excludes(workspace, path.relative(path.dirname(manifest), file))) return manifest;
+  }
+  return manifests[0];
+}
+
+function excludes(workspace: string, file: string): boolean {
+  const [own = ""] = workspace.split(/^\[workspace\./m);
+  const list = /^\s*exclude\s*=\s*\[([^\]]*)/m.exec(own)?.[1] ?? "";
+  return [...list.matchAll(/["'](.+?)\/?["']/g)].some(([, place = ""]) =>
+    isWithin(path.normalize(place), file),
+  );
+}
+
+/** The files with one of these names that lie beside or above `file`, the nearest first. */
+async function findFilesAbove(file: string, names: readonly string[], tree: Tree): Promise<string[]> {
+  const paths = await tree.paths();
+  return foldersAbove(file)
+    .flatMap((folder) => names.map((name) => path.join(folder, name)))
+    .filter((candidate) => paths.has(candidate));
+}
