@@ -31,7 +31,7 @@ export { featureStatus } from "./features/status/status.ts";
 export { verifyState } from "./features/status/verify-state.ts";
 export type { StageVerification } from "./features/verify/result.ts";
 export { verifyStage } from "./features/verify/verify.ts";
-export { nextTasks, submitTask } from "./models/agent/tasks.ts";
+export { nextTasks, submitTask } from "./models/agent-tasks.ts";
 export {
   acceptFinding,
   deferFinding,
@@ -45,17 +45,13 @@ export { renderTracker } from "./operations/findings/tracker.ts";
 export { type FixOptions, fix } from "./operations/fix/fix.ts";
 export type { FixResult } from "./operations/fix/result.ts";
 export { type Standing, status } from "./operations/status/status.ts";
+export { unblock } from "./operations/unblock.ts";
 export { judge } from "./pipeline/judge.ts";
 export type { JudgeOptions } from "./pipeline/options.ts";
 export { mergeShards } from "./pipeline/shards/merge.ts";
 export { type ReportOptions, renderReport } from "./pipeline/verdicts/render.ts";
 export type { Format } from "./reports/formats.ts";
 export { renderText } from "./reports/text.ts";
-export {
-  type Coverage,
-  type Receipt,
-  type Verification,
-  type VerifyOptions,
-  verify,
-} from "./state/receipts/index.ts";
-export { unblock } from "./state/review-history.ts";
+export type { Coverage } from "./state/receipts/coverage.ts";
+export type { Receipt } from "./state/receipts/receipt.ts";
+export { type Verification, type VerifyOptions, verify } from "./state/receipts/verify.ts";

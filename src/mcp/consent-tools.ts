@@ -10,8 +10,8 @@ import {
 import * as z from "zod";
 import { messageOf } from "../core/errors.ts";
 import { rejectFinding, showFinding } from "../operations/findings/findings.ts";
+import { unblock } from "../operations/unblock.ts";
 import { REJECTION_REASONS } from "../state/ledger/entry.ts";
-import { unblock } from "../state/review-history.ts";
 import { cwd, toolError, toolResult } from "./tool-result.ts";
 
 const why = z.string().min(1).describe("The explanation, which the user reads and which is recorded.");

@@ -1,6 +1,6 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { nextTasks, submitTask } from "../models/agent/tasks.ts";
+import { nextTasks, submitTask } from "../models/agent-tasks.ts";
 import { cwd, READ_ONLY, toolResult } from "./tool-result.ts";
 
 export function addTaskTools(server: McpServer): void {

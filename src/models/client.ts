@@ -1,52 +1,108 @@
-import type { Config } from "../config/config.ts";
-import type { TreeId } from "../core/change.ts";
+import type { ModelSettings } from "../config/config.ts";
+import { modelNamed, reviewerName } from "../config/models.ts";
+import type { Change } from "../core/change.ts";
 import type { Task } from "../core/task.ts";
-import type { Repository } from "../platform/git/repository.ts";
-import type { Tree } from "../platform/git/tree.ts";
-import type { CacheStore } from "../platform/store.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import type { ModelFailureKind, TokenCounts } from "./model.ts";
+import { openAgent } from "./agent-tasks.ts";
+import { CalledModelBackend, failure, type ModelBackend, TokenBudget } from "./backend.ts";
+import { type ModelAnswer, type ModelContext, ModelError } from "./model.ts";
+import { openModel } from "./open-model.ts";
 import type { ParsedReply } from "./reply-json.ts";
+import { ModelWorkdirs } from "./workdirs.ts";
 
-export type ModelAnswer<T> =
-  /** `tokens` is what its replies cost, unless it was remembered. */
-  | { kind: "answered"; value: T; model: string; tokens?: TokenCounts }
-  /** The task awaits the user's own agent. */
-  | { kind: "waiting" }
-  /** `cause` is for the user, with the remedy. */
-  | { kind: "failed"; why: ModelFailureKind | "unusable" | "budget"; cause: string };
-
-export interface AskOptions {
+interface AskOptions {
   /** A name under `models`. By default, the reviewer. */
   model?: string;
   /** The model gets the prompt and nothing else: no tools, and no copy of the repository. */
   isolated?: boolean;
 }
 
-/**
- * Where gates put questions to models. Secrets are masked on the way out, usable replies are remembered by task
- * and model, unusable ones are retried, and every call is counted against `review.budget`.
- */
-export interface ModelClient {
-  ask<T>(task: Task, read: (reply: string) => ParsedReply<T>, options?: AskOptions): Promise<ModelAnswer<T>>;
-  /** The calls of this run. A remembered reply costs none. */
-  readonly usage: { calls: number; tokens: TokenCounts };
-  /** The labels of the models that have answered. */
-  readonly models: ReadonlySet<string>;
-  /** Whether any answer came from the agent that is also at work on the change. */
-  readonly selfReviewed: boolean;
-  /** What the user should know about how a model was run. */
-  readonly warnings: ReadonlySet<string>;
+/** Lends a client for one change. Models are opened when first asked, and closed afterwards. */
+export async function withModelClient<T>(
+  change: Change,
+  context: ModelContext,
+  use: (desk: ModelClient) => Promise<T>,
+): Promise<T> {
+  const desk = new ModelClient(change, context);
+  try {
+    return await use(desk);
+  } finally {
+    await desk.close();
+  }
 }
 
-/** The part of a gate's context that models need. */
-export interface ModelContext {
-  config: Config;
-  repository: Repository;
-  base: Tree;
-  head: Tree;
-  cache: CacheStore;
-  withWorkspace<T>(tree: TreeId, use: (workspace: Workspace) => Promise<T>): Promise<T>;
-  progress(doing: string): void;
-  signal: AbortSignal;
+/**
+ * Puts tasks to models. Secrets are masked on the way out, usable replies are cached by task and model, unusable
+ * ones are retried, and every call is counted against `review.budget`.
+ */
+export class ModelClient {
+  /** The labels of the models that have answered. */
+  readonly models = new Set<string>();
+  /** What the user should know about how a model was run. */
+  readonly warnings = new Set<string>();
+  /** Whether any answer came from the agent that is also at work on the change. */
+  selfReviewed = false;
+  readonly #change: Change;
+  readonly #context: ModelContext;
+  readonly #meter: TokenBudget;
+  readonly #respondents = new Map<string, Promise<ModelBackend>>();
+  readonly #places: ModelWorkdirs;
+
+  constructor(change: Change, context: ModelContext) {
+    this.#change = change;
+    this.#context = context;
+    this.#places = new ModelWorkdirs(change, context);
+    this.#meter = new TokenBudget(context.config.review.budget);
+  }
+
+  /** The calls of this run. A cached reply costs none. */
+  get usage(): TokenBudget["usage"] {
+    return this.#meter.usage;
+  }
+
+  async ask<T>(
+    task: Task,
+    read: (reply: string) => ParsedReply<T>,
+    options: AskOptions = {},
+  ): Promise<ModelAnswer<T>> {
+    const { config } = this.#context;
+    const name = options.model ?? reviewerName(config);
+    const settings = modelNamed(config, name);
+    if (!settings) return failure("not-found", `There is no model "${name}" under \`models\`. Add it there.`);
+
+    const { isolated = false } = options;
+    const key = `${isolated}:${name}`;
+    const respondent = this.#respondents.get(key) ?? this.#open(settings, isolated);
+    this.#respondents.set(key, respondent);
+    try {
+      const answer = await (await respondent).ask(task, read);
+      if (answer.kind === "answered") this.models.add(answer.model);
+      this.selfReviewed ||= answer.kind === "answered" && settings.provider === "agent";
+      return answer;
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      return failure(error.kind, error.message);
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#respondents.values());
+    await this.#places.close();
+  }
+
+  async #open(settings: ModelSettings, isolated: boolean): Promise<ModelBackend> {
+    const { cache, repository, signal } = this.#context;
+    if (settings.provider === "agent") return openAgent(this.#change, repository);
+    const { scripts = [], warning, ...place } = await this.#places.find(settings, isolated);
+    if (warning) this.warnings.add(warning);
+    if ("billing" in settings && settings.billing === "api") {
+      this.warnings.add(
+        `${settings.provider} is billed by the token, and not to your login, as "billing: api" is set.`,
+      );
+    }
+    const onRetry = (why: string): void => this.#context.progress(why);
+    const canAfford = (tokens: number): boolean => this.#meter.canAfford(tokens);
+    const model = await openModel(settings, { ...place, isolated, onRetry, canAfford });
+    const identity = [{ ...settings, timeout: undefined, price: undefined }, scripts, isolated];
+    return new CalledModelBackend(model, identity, { cache, signal, meter: this.#meter });
+  }
 }

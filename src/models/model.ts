@@ -1,4 +1,10 @@
+import type { CalledModelSettings, Config } from "../config/config.ts";
+import type { TreeId } from "../core/change.ts";
 import type { Task } from "../core/task.ts";
+import type { Repository } from "../platform/git/repository.ts";
+import type { Tree } from "../platform/git/tree.ts";
+import type { CacheStore } from "../platform/store.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export interface TokenCounts {
   input: number;
@@ -65,4 +71,31 @@ export class ModelError extends Error {
     this.kind = kind;
     this.tokens = tokens;
   }
+}
+
+export type ModelAnswer<T> =
+  /** `tokens` is what its replies cost, unless it was remembered. */
+  | { kind: "answered"; value: T; model: string; tokens?: TokenCounts }
+  /** The task awaits the user's own agent. */
+  | { kind: "waiting" }
+  /** `cause` is for the user, with the remedy. */
+  | { kind: "failed"; why: ModelFailureKind | "unusable" | "budget"; cause: string };
+
+/** The part of a gate's context that models need. */
+export interface ModelContext {
+  config: Config;
+  repository: Repository;
+  base: Tree;
+  head: Tree;
+  cache: CacheStore;
+  withWorkspace<T>(tree: TreeId, use: (workspace: Workspace) => Promise<T>): Promise<T>;
+  progress(doing: string): void;
+  signal: AbortSignal;
+}
+
+const DEFAULT_SECONDS = 300;
+
+/** The time allowed for one call. */
+export function timeoutMs({ timeout = DEFAULT_SECONDS }: CalledModelSettings): number {
+  return Math.ceil(timeout * 1000);
 }

@@ -1,4 +1,5 @@
 import type { ApiModelSettings, CalledModelSettings, CliModelSettings } from "../config/config.ts";
+import { openCommand } from "./command.ts";
 import type { Model, OpenModelOptions } from "./model.ts";
 import type { ApiProvider } from "./providers/provider.ts";
 
@@ -15,10 +16,7 @@ export function isCli(settings: CalledModelSettings): settings is CliModelSettin
 
 /** Loads the backend that the settings name. Sends nothing; rejects with a ModelError if a key is missing. */
 export async function openModel(settings: CalledModelSettings, options: OpenModelOptions): Promise<Model> {
-  if (settings.provider === "command") {
-    const { openCommand } = await import("./command.ts");
-    return openCommand(settings, options);
-  }
+  if (settings.provider === "command") return openCommand(settings, options);
   if (isCli(settings)) {
     const { openCli } = await import("./agent-cli/cli-model.ts");
     return openCli(settings, options);

@@ -1,13 +1,29 @@
 import { z } from "zod";
+import { type OverseerReply, TIERS } from "../core/review/advisory.ts";
 import { DIMENSIONS, type RawClaim } from "../core/review/claim.ts";
 import { SEVERITIES } from "../core/severity.ts";
-import { DISMISSALS, VERDICTS, type VerifierReply } from "../gates/review/rules/verification.ts";
 import { findAnswer, type ParsedReply, unusable } from "./reply-json.ts";
 
 /** One kind of reply. `schema` asks for exact terms; `read` accepts any that policy can make sense of. */
 export interface ReplyFormat<T> {
   schema: Record<string, unknown>;
   read(reply: string): ParsedReply<T>;
+}
+
+const VERDICTS = ["confirmed", "downgraded", "dismissed"] as const;
+export const DISMISSALS = ["hallucination", "unreachable", "intentional", "fixed-later"] as const;
+
+/** A verifier's answer about one claim. */
+export interface VerifierReply {
+  verdict: (typeof VERDICTS)[number];
+  evidence: string;
+  severity?: string | undefined;
+  reason?: string | undefined;
+  /** For `intentional`: where the intent is written down, and in what words. */
+  file?: string | undefined;
+  quote?: string | undefined;
+  /** Read apart from the rest, so that a malformed probe does not spoil the verdict. */
+  probe?: unknown;
 }
 
 const text = { type: "string" };
@@ -115,6 +131,34 @@ export const VERIFY_REPLY: ReplyFormat<VerifierReply> = {
 export const RECHECK_REPLY: ReplyFormat<RecheckReply> = {
   schema: record({ evidence: text, fixed: { type: "boolean" } }, ["evidence", "fixed"]),
   read: (reply) => parseReply(recheckReply, reply, "fixed"),
+};
+
+const tier = z.enum(TIERS);
+const overseerReplyWith = <Tier extends z.ZodType>(tier: Tier) =>
+  z.object({
+    omissions: z.array(z.object({ tier, issue: filled })),
+    anchored: z.array(z.object({ tier, file: filled, quote: filled, issue: filled })),
+  });
+
+/** Any spelling of a tier is accepted, so that no remark is lost to one. */
+const overseerReply = overseerReplyWith(
+  z
+    .string()
+    .transform((name) =>
+      name
+        .trim()
+        .toUpperCase()
+        .replace(/[\s_]+/g, "-"),
+    )
+    .pipe(tier)
+    .catch("SHOULD-CONSIDER"),
+);
+
+const { $schema: _dialect, ...overseerSchema } = z.toJSONSchema(overseerReplyWith(tier));
+
+export const OVERSEE_REPLY: ReplyFormat<OverseerReply> = {
+  schema: overseerSchema,
+  read: (reply) => parseReply(overseerReply, reply, "omissions"),
 };
 
 /** The reply's one JSON object with `key`, if it has the shape. */

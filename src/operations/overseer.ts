@@ -2,17 +2,17 @@
 
 import { UsageError } from "../core/errors.ts";
 import { privateTermsIn } from "../core/review/oversight.ts";
-import { maskAll, maskChange } from "../core/secrets/mask.ts";
+import { maskAll } from "../core/secrets/mask.ts";
+import { buildOverseerBundle } from "../gates/review/index.ts";
+import { OVERSEE_REPLY } from "../models/replies.ts";
+import type { JudgeOptions } from "../pipeline/options.ts";
+import { prepare } from "../pipeline/prepare.ts";
 import {
   bundleFile,
-  bundleOf,
   type OverseerBundle,
   type OverseerBundleState,
   saveBundle,
-} from "../gates/review/advisory/bundle.ts";
-import { OVERSEE_REPLY } from "../gates/review/rules/overseer-reply.ts";
-import type { JudgeOptions } from "../pipeline/options.ts";
-import { prepare } from "../pipeline/prepare.ts";
+} from "../state/overseer-bundles.ts";
 
 /** The bundle with this digest or, with none, that of the change. */
 export interface BundleChoice extends Pick<JudgeOptions, "cwd" | "change" | "intent"> {
@@ -52,7 +52,7 @@ async function openBundle({ digest, ...options }: BundleChoice): Promise<OpenBun
   const { repository, config, change } = (await prepare(options)).run;
   const bundle =
     digest === undefined
-      ? bundleOf(maskChange(change), config)
+      ? await buildOverseerBundle(change, config)
       : { digest, text: /^[\da-f]+$/.test(digest) ? bundleFile(repository, digest).read().text : "" };
   if (!bundle) {
     throw new UsageError(

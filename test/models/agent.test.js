@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { AgentTaskQueue } from "../../src/models/agent/queue.ts";
+import { AgentTaskQueue } from "../../src/models/agent-tasks.ts";
 import { tempDir } from "../support/project.js";
 
 const clean = '{"findings": []}';

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { removeAgentSettings } from "../../src/models/agent-cli/agent-settings.ts";
 import { openModel } from "../../src/models/open-model.ts";
+import { removeAgentSettings } from "../../src/models/workdirs.ts";
 import { tempDir } from "../support/project.js";
 import { CLEAN, failure, KEY, task } from "./fixtures.js";
 

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { OVERSEE_REPLY } from "../../src/gates/review/rules/overseer-reply.ts";
-import { RECHECK_REPLY, REVIEW_REPLY, VERIFY_REPLY } from "../../src/models/replies.ts";
+import { OVERSEE_REPLY, RECHECK_REPLY, REVIEW_REPLY, VERIFY_REPLY } from "../../src/models/replies.ts";
 import { rawClaim } from "../core/review/support.js";
 
 const clean = '{"findings": []}';

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { CalledModelBackend } from "../../src/models/backend.ts";
+import { CalledModelBackend, TokenBudget } from "../../src/models/backend.ts";
 import { ModelError } from "../../src/models/model.ts";
 import { REVIEW_REPLY } from "../../src/models/replies.ts";
-import { TokenBudget } from "../../src/models/token-budget.ts";
 import { openStore } from "../../src/platform/store.ts";
 import { tempDir } from "../support/project.js";
 

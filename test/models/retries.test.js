@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { nextWaitMs } from "../../src/models/api/backoff.ts";
+import { nextWaitMs } from "../../src/models/api/fault.ts";
 import { modelServer, responses, withHeaders } from "../support/model-server.js";
 import { CLEAN, failure, scripted } from "./fixtures.js";
 

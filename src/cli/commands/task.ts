@@ -21,7 +21,7 @@ export function addTaskCommands(program: Command): void {
 }
 
 async function next({ id, json }: Flags): Promise<void> {
-  const { nextTasks } = await import("../../models/agent/tasks.ts");
+  const { nextTasks } = await import("../../models/agent-tasks.ts");
   const { tasks } = await nextTasks({ id });
   print({ tasks }, tasks.map(describe).join("\n\n") || "No task is waiting. Run Proofmark to go on.", {
     json,
@@ -30,7 +30,7 @@ async function next({ id, json }: Flags): Promise<void> {
 
 async function submit(id: string, { json }: Flags): Promise<void> {
   if (process.stdin.isTTY) throw new UsageError("There is no reply on stdin.", "Pipe it in, or add < FILE.");
-  const { submitTask } = await import("../../models/agent/tasks.ts");
+  const { submitTask } = await import("../../models/agent-tasks.ts");
   const { remaining } = await submitTask(id, await text(process.stdin));
   const onward = remaining > 0 ? `${count(remaining, "task")} to go.` : "Run Proofmark again to go on.";
   print({ remaining }, `Accepted. ${onward}`, { json });

@@ -8,7 +8,7 @@ export function addUnblockCommand(program: Command): void {
   ])
     .requiredOption("--why <text>", "what was decided, for the record")
     .action(async ({ why, json }: JsonFlag & { why: string }) => {
-      const { unblock } = await import("../../state/review-history.ts");
+      const { unblock } = await import("../../operations/unblock.ts");
       const { lifted } = await unblock({ why });
       const message = lifted ? "The halt is lifted. Run proofmark again." : "This branch is not halted.";
       print({ lifted }, message, { json });

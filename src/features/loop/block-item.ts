@@ -1,8 +1,8 @@
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import { snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import { forgetAttempts } from "../../state/fix-attempts.ts";
-import { liftHalt } from "../../state/halt.ts";
-import { haltFile, reviewHistoryFile } from "../../state/review-history.ts";
+import { haltFile, liftHalt } from "../../state/halt.ts";
+import { reviewHistoryFile } from "../../state/review-history.ts";
 import { now } from "../formats.ts";
 import { isUntouched } from "./attempt.ts";
 import type { ItemInProgress } from "./journal.ts";

@@ -7,7 +7,8 @@ import { judge } from "../../pipeline/judge.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { environmentWithoutRepository } from "../../platform/process/environment.ts";
 import { describeEnd, run } from "../../platform/process/run.ts";
-import { covers, verify } from "../../state/receipts/index.ts";
+import { checkCoverage } from "../../state/receipts/coverage.ts";
+import { verify } from "../../state/receipts/verify.ts";
 import type { LoopContext } from "./loop-context.ts";
 import { recordPaths } from "./records.ts";
 
@@ -31,7 +32,7 @@ export async function commitPassedTree(
   if (staged.base === staged.tree) return;
 
   // A backlog outside specs/ is not known as bookkeeping, so its update needs a receipt of its own.
-  if (!(await covers(repository, staged)).covered && passed !== staged.tree) {
+  if (!(await checkCoverage(repository, staged)).covered && passed !== staged.tree) {
     await judge({
       ...judging,
       change: { kind: "since", base: passed, baseLabel: "the item" },

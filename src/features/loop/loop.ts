@@ -4,7 +4,7 @@ import type { ProgressEvent } from "../../core/verdict.ts";
 import { withLoopLock } from "../../operations/fix/loop-lock.ts";
 import { loadBuilderSettings } from "../../operations/fix/subject.ts";
 import { readBranchName } from "../../platform/git/branch.ts";
-import { haltFile } from "../../state/review-history.ts";
+import { haltFile } from "../../state/halt.ts";
 import { type BacklogItem, isOpen, nextItem } from "../backlog.ts";
 import { findItemCommits, itemKey } from "../item-commits.ts";
 import { type Feature, type FeatureRef, openFeature } from "../locate.ts";

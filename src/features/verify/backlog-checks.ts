@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { linesQuoted } from "../../models/anchor.ts";
 import { findCommit } from "../../platform/git/history.ts";
-import { type Verification, verify } from "../../state/receipts/index.ts";
+import { type Verification, verify } from "../../state/receipts/verify.ts";
 import { type BacklogItem, backlogProblems } from "../backlog.ts";
 import type { Backlog } from "../formats.ts";
 import { findItemCommits, trailerFor } from "../item-commits.ts";

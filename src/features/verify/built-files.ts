@@ -1,6 +1,6 @@
 import { matcher } from "../../core/globs.ts";
 import { takeWithin } from "../../core/lists.ts";
-import type { ModelContext } from "../../models/client.ts";
+import type { ModelContext } from "../../models/model.ts";
 import { splitNul } from "../../platform/git/command.ts";
 import { findItemCommits } from "../item-commits.ts";
 import type { Feature } from "../locate.ts";

@@ -1,7 +1,7 @@
 import { loadConfig } from "../../config/load.ts";
 import { withReviewer } from "../../config/reviewer.ts";
 import type { Change } from "../../core/change.ts";
-import type { ModelContext } from "../../models/client.ts";
+import type { ModelContext } from "../../models/model.ts";
 import { codeTree } from "../../platform/git/code-tree.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";

@@ -1,6 +1,9 @@
+import type { Config } from "../../config/config.ts";
 import { modelNamed, reviewerOf } from "../../config/models.ts";
+import type { Change } from "../../core/change.ts";
 import { faulted, type GateResult, skipped } from "../../core/gates.ts";
 import { maskChange } from "../../core/secrets/mask.ts";
+import type { OverseerBundle } from "../../state/overseer-bundles.ts";
 import type { Gate } from "../gate.ts";
 
 const HOW_TO_ENABLE = 'name one under `models:` in proofmark.yaml; "proofmark doctor" suggests some';
@@ -22,6 +25,15 @@ export const review: Gate = async (change, context) => {
   }
   return skipped(`no model is configured: ${HOW_TO_ENABLE}`);
 };
+
+/** What the overseer would be sent about a change. Undefined if the change holds nothing for it to read. */
+export async function buildOverseerBundle(
+  change: Change,
+  config: Config,
+): Promise<OverseerBundle | undefined> {
+  const { bundleOf } = await import("./advisory/overseer.ts");
+  return bundleOf(maskChange(change), config);
+}
 
 function lacksModel(user: string, name: string): GateResult {
   return faulted(`${user} is to use the model "${name}", which is not under \`models\`. Add it there.`);

@@ -2,11 +2,14 @@ import fs from "node:fs/promises";
 import picomatch from "picomatch";
 import { parse } from "yaml";
 import { z } from "zod";
+import type { Config } from "../../config/config.ts";
+import type { ChangedFile } from "../../core/change.ts";
 import { messageOf } from "../../core/errors.ts";
-import { withoutContext } from "../../models/listing.ts";
+import { listingsOf, withoutContext } from "../../models/listing.ts";
 import { decodeText } from "../../platform/encoding.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { shippedPath } from "../../platform/package.ts";
+import type { GateContext } from "../gate.ts";
 import type { ReviewBatch } from "./rules/batches.ts";
 
 export const STANDARD_PASSES = ["structure", "design", "adversarial"] as const;
@@ -103,4 +106,36 @@ export function isTriggered({ trigger }: Lens, batch: ReviewBatch): boolean {
     const code = withoutContext(text).toLowerCase();
     return matchesPath(path) || trigger.text.some((phrase) => code.includes(phrase.toLowerCase()));
   });
+}
+
+/** Who looks at a change, and through what. */
+export interface LensSelection {
+  /** In the order that `strict` runs them. A pass with no triggered lens is left out. */
+  passes: { name: string; lenses: Lens[] }[];
+  /** Their triggers are left for the prose lane to apply, to its own files. */
+  prose: Lens[];
+  shadow: Lens[];
+}
+
+/** `files` are the code under review. */
+export async function selectLenses(
+  files: readonly ChangedFile[],
+  { profile, deep }: { profile: Config["profile"]; deep: boolean },
+  { base }: Pick<GateContext, "base">,
+): Promise<LensSelection> {
+  const all = await loadLenses(base);
+  const listings = files.flatMap(listingsOf);
+  const code = all.filter((lens) => lens.lane === "code" && files.length > 0 && isTriggered(lens, listings));
+  const passOf = (name: string): LensSelection["passes"][number] => ({
+    name,
+    lenses: code.filter((lens) => lens.pass === name && !lens.shadow),
+  });
+  const three = STANDARD_PASSES.map(passOf);
+  const main =
+    profile === "quick" ? [{ name: "quick", lenses: three.flatMap(({ lenses }) => lenses) }] : three;
+  return {
+    passes: [...main, ...(deep ? DEEP_PASSES.map(passOf) : [])].filter(({ lenses }) => lenses.length > 0),
+    prose: all.filter((lens) => lens.lane === "prose" && !lens.shadow),
+    shadow: code.filter((lens) => lens.shadow),
+  };
 }

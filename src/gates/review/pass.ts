@@ -1,14 +1,14 @@
 import { modelNamed, reviewerName } from "../../config/models.ts";
 import { codeTreesOf } from "../../core/change.ts";
+import { isShadowed } from "../../core/review/advisory.ts";
 import { type Claim, capLatentSeverity, normaliseClaim, oneOf } from "../../core/review/claim.ts";
-import { isShadowed } from "../../core/review/shadow.ts";
 import type { PassRecord } from "../../core/review/summary.ts";
 import type { Task } from "../../core/task.ts";
 import { listSome } from "../../core/text.ts";
 import { anchor, candidatePaths } from "../../models/anchor.ts";
-import type { ModelAnswer } from "../../models/client.ts";
+import type { ModelAnswer } from "../../models/model.ts";
 import { REVIEW_REPLY, type ReviewReply } from "../../models/replies.ts";
-import { taskIdOf } from "../../models/task-id.ts";
+import { taskIdOf } from "../../models/task-prompt.ts";
 import { isTriggered, type Lens } from "./lenses.ts";
 import { gatherMaterial } from "./material.ts";
 import { reviewPrompt } from "./prompts.ts";

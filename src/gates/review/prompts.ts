@@ -1,8 +1,9 @@
 // The scores in docs/eval.md rest on these exact words. A backslash at a line's end only wraps the source.
+
 import type { Finding } from "../../core/finding.ts";
-import { digest } from "../../core/hash.ts";
 import { DIMENSIONS } from "../../core/review/claim.ts";
 import { clip, squeeze } from "../../core/text.ts";
+import { fenced } from "../../models/task-prompt.ts";
 import { PROBE_RULES } from "../../testing/probes/probe.ts";
 import type { Lens } from "./lenses.ts";
 import type { ReviewBatch } from "./rules/batches.ts";
@@ -108,12 +109,6 @@ test that was weakened or removed. If you cannot trace it, it is not fixed: say 
 Reply with one JSON object and nothing else, with these keys:
 - "evidence": the trace, with files and lines, in a few sentences.
 - "fixed": true or false.`;
-
-/** The fence is named after a hash of the text, which the text cannot contain. So it cannot close its fence. */
-export function fenced(title: string, text: string): string {
-  const tag = `data-${digest(text).slice(0, 20)}`;
-  return `# ${title}\n<${tag}>\n${text}\n</${tag}>`;
-}
 
 export function fencedChange(listings: ReviewBatch): string {
   return fenced("The change", listings.map(({ text }) => text).join("\n\n"));

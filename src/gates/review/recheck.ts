@@ -1,20 +1,37 @@
 // Decides what has become of the claims that blocked earlier versions of the branch's work.
-import { codeTreesOf } from "../../core/change.ts";
+
+import fs from "node:fs/promises";
+import path from "node:path";
+import { type ChangedFile, codeTreesOf } from "../../core/change.ts";
 import { matcher } from "../../core/globs.ts";
+import { digest } from "../../core/hash.ts";
 import type { Claim } from "../../core/review/claim.ts";
-import { claimIdentity, type TrackedClaim, trackedStatusOf } from "../../core/review/tracking.ts";
+import {
+  claimIdentity,
+  type NearbyCodeFingerprint,
+  type TrackedClaim,
+  trackedStatusOf,
+} from "../../core/review/tracking.ts";
 import type { Task } from "../../core/task.ts";
+import { linesOf } from "../../core/text.ts";
+import { loadImportGraph } from "../../languages/imports/index.ts";
+import { findKinds } from "../../languages/nodes.ts";
+import { parseText } from "../../languages/parse-text.ts";
 import { linesQuoted } from "../../models/anchor.ts";
 import { RECHECK_REPLY, type RecheckReply } from "../../models/replies.ts";
-import { taskIdOf } from "../../models/task-id.ts";
-import { fingerprintEdits, locateEdits } from "./claim-location.ts";
+import { taskIdOf } from "../../models/task-prompt.ts";
+import { decodeText } from "../../platform/encoding.ts";
+import { readBranchName } from "../../platform/git/branch.ts";
+import { findForkPoint } from "../../platform/git/history.ts";
+import type { Repository } from "../../platform/git/repository.ts";
+import { Tree } from "../../platform/git/tree.ts";
+import type { GateContext } from "../gate.ts";
 import { gatherMaterial, gatherSurroundings } from "./material.ts";
 import { recheckPrompt } from "./prompts.ts";
 import { batchesOf } from "./rules/batches.ts";
 import { reviewScopeOf } from "./scope.ts";
 import { noteUnanswered, type ReviewSession } from "./session.ts";
 import { statementOf } from "./verify.ts";
-import { findNeighbours, fingerprintNearbyCode } from "./vicinity.ts";
 
 export interface RecheckedClaim {
   status: "open" | "accepted" | "undecided" | "elsewhere" | "gone";
@@ -96,4 +113,80 @@ async function recheckByModel(claim: Claim, session: ReviewSession): Promise<Rec
   const answer = await desk.ask(task, RECHECK_REPLY.read);
   noteUnanswered(session, task.id, answer, "An open finding could not be rechecked. ");
   return answer.kind === "answered" ? answer.value : undefined;
+}
+
+type FileEdits = TrackedClaim["work"];
+type ReadFile = (path: string) => Promise<string | undefined>;
+
+const fingerprint = (text: string | undefined): string => digest(text ?? null);
+
+/** A claim about a file that did not change is put down to the whole change. */
+export function fingerprintEdits(
+  file: string,
+  files: readonly ChangedFile[],
+  context: GateContext,
+): Promise<FileEdits> {
+  const own = files.filter((changed) => changed.path === file);
+  return Promise.all(
+    (own.length > 0 ? own : files).map(async ({ path }) => ({
+      path,
+      before: fingerprint(await context.base.read(path)),
+      after: fingerprint(await context.head.read(path)),
+    })),
+  );
+}
+
+/** "elsewhere" is work that the judged tree lacks and the index or the working tree has. */
+export async function locateEdits(
+  work: FileEdits,
+  context: GateContext,
+): Promise<"here" | "elsewhere" | "gone"> {
+  const { repository, head } = context;
+  const has = async (side: "before" | "after", read: ReadFile): Promise<boolean> => {
+    for (const edit of work) if (fingerprint(await read(edit.path)) !== edit[side]) return false;
+    return true;
+  };
+  const trunk = await findMergedTree(repository);
+  if (trunk && (await has("after", (file) => trunk.read(file)))) return "gone";
+  if (!(await has("before", (file) => head.read(file)))) return "here";
+
+  const onDisk: ReadFile = (file) =>
+    fs.readFile(path.join(repository.root, file)).then(decodeText, () => undefined);
+  const inIndex: ReadFile = async (file) => {
+    const { code, stdout } = await repository.tryGit(["cat-file", "blob", `:0:${file}`]);
+    return code === 0 ? decodeText(stdout) : undefined;
+  };
+  return (await has("before", onDisk)) && (await has("before", inIndex)) ? "gone" : "elsewhere";
+}
+
+/** What the branch shares with the default one. On that branch itself, committing must not close a finding. */
+async function findMergedTree(repository: Repository): Promise<Tree | undefined> {
+  const fork = await findForkPoint(repository);
+  return fork && fork.trunk !== readBranchName(repository) ? new Tree(repository, fork.tree) : undefined;
+}
+
+export async function findNeighbours(file: string, context: GateContext): Promise<string[]> {
+  const graph = await loadImportGraph(context.head, context);
+  return [...new Set([...graph.importsOf(file), ...graph.importersOf(file)])].sort();
+}
+
+/** Fingerprints of the code that a fix to `file` could lie in: its own, and that of the files next to it by import. */
+export async function fingerprintNearbyCode(
+  file: string,
+  context: GateContext,
+): Promise<NearbyCodeFingerprint> {
+  const neighbours = await findNeighbours(file, context);
+  const texts = await context.head.readAll([file, ...neighbours]);
+  const fingerprint = (path: string): string => digest(withoutComments(path, texts.get(path) ?? ""));
+  return { own: fingerprint(file), around: digest(neighbours.map(fingerprint)) };
+}
+
+/** Indentation stays, because in some languages it is code. */
+function withoutComments(path: string, text: string): string[] {
+  const parsed = parseText(path, text);
+  const comments = parsed ? findKinds(parsed.root, parsed.language.kinds.comments) : [];
+  const code = parsed?.root.commitEdits(comments.map((comment) => comment.replace(""))) ?? text;
+  return linesOf(code)
+    .map((line) => line.trimEnd())
+    .filter(Boolean);
 }

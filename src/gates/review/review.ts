@@ -5,13 +5,14 @@ import { digest } from "../../core/hash.ts";
 import type { ReviewSubject } from "../../core/review/rounds.ts";
 import { count } from "../../core/text.ts";
 import { effectsOf } from "../../languages/effects.ts";
-import { withModelClient } from "../../models/open-client.ts";
-import { haltFile, reviewHistoryFile } from "../../state/review-history.ts";
+import { withModelClient } from "../../models/client.ts";
+import { haltFile } from "../../state/halt.ts";
+import { reviewHistoryFile } from "../../state/review-history.ts";
 import type { GateContext } from "../gate.ts";
 import { runAdvisoryLanes } from "./advisory/index.ts";
-import { withWaivers } from "./cycles.ts";
 import { type ReviewRound, runReview } from "./round.ts";
 import { mergeClaims } from "./rules/merge-claims.ts";
+import { withWaivers } from "./run-cycles.ts";
 import { reviewScopeOf } from "./scope.ts";
 import type { ReviewSession } from "./session.ts";
 

@@ -12,17 +12,18 @@ import {
 import { claimIdentity, type TrackedClaim } from "../../core/review/tracking.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
-import { distrustsEarlierReviews } from "../../models/agent/tasks.ts";
-import { haltAfterReview } from "../../state/halt.ts";
-import { haltFile, reviewHistoryFile } from "../../state/review-history.ts";
-import { fingerprintEdits, isFullAudit } from "./claim-location.ts";
-import { runCycles, withOpen, withWaivers } from "./cycles.ts";
-import { type LensSelection, selectLenses } from "./panel.ts";
-import { type RecheckedClaim, recheckClaim } from "./recheck.ts";
+import { distrustsEarlierReviews } from "../../models/agent-tasks.ts";
+import { findCommit } from "../../platform/git/history.ts";
+import { emptyTree } from "../../platform/git/snapshot.ts";
+import { haltAfterReview, haltFile } from "../../state/halt.ts";
+import { reviewHistoryFile } from "../../state/review-history.ts";
+import type { GateContext } from "../gate.ts";
+import { type LensSelection, selectLenses } from "./lenses.ts";
+import { fingerprintEdits, fingerprintNearbyCode, type RecheckedClaim, recheckClaim } from "./recheck.ts";
 import { batchesOf } from "./rules/batches.ts";
 import { markBlocking, reviewOutcomeOf } from "./rules/blocking.ts";
+import { runCycles, withOpen, withWaivers } from "./run-cycles.ts";
 import { isComplete, mapConcurrently, type ReviewSession } from "./session.ts";
-import { fingerprintNearbyCode } from "./vicinity.ts";
 
 export interface ReviewRound {
   claims: Claim[];
@@ -100,6 +101,11 @@ async function resumeFromHistory(
     recheckClaim(isDistrusted ? { ...item, fixed: undefined } : item, session),
   );
   return { footing: isDistrusted || hasSetback ? { ...footing, keptCycles: 0 } : footing, followed };
+}
+
+/** `--full` judges all that was ever committed, which is not the branch's work. */
+async function isFullAudit({ repository, base }: GateContext): Promise<boolean> {
+  return base.id === (await emptyTree(repository)) && (await findCommit(repository, "HEAD")) !== undefined;
 }
 
 function carried({ claim }: TrackedClaim): Claim {

@@ -1,7 +1,8 @@
 import type { Change } from "../../core/change.ts";
 import type { Claim } from "../../core/review/claim.ts";
 import type { DroppedClaim, PassRecord } from "../../core/review/summary.ts";
-import type { ModelAnswer, ModelClient } from "../../models/client.ts";
+import type { ModelClient } from "../../models/client.ts";
+import type { ModelAnswer } from "../../models/model.ts";
 import type { GateContext } from "../gate.ts";
 
 /** What the steps of one review share, and where they note what the report must mention. */

@@ -6,7 +6,7 @@ import type { Task } from "../../core/task.ts";
 import { linesOf } from "../../core/text.ts";
 import { type ClaimDecision, candidatePaths } from "../../models/anchor.ts";
 import { VERIFY_REPLY } from "../../models/replies.ts";
-import { taskIdOf } from "../../models/task-id.ts";
+import { taskIdOf } from "../../models/task-prompt.ts";
 import { type Probe, probeSchema } from "../../testing/probes/probe.ts";
 import type { ProbeResult } from "../../testing/probes/run.ts";
 import { gatherSurroundings } from "./material.ts";

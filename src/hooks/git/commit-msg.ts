@@ -6,7 +6,8 @@ import { EXIT_CODES } from "../../core/verdict.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
-import { covers, type Receipt } from "../../state/receipts/index.ts";
+import { checkCoverage } from "../../state/receipts/coverage.ts";
+import type { Receipt } from "../../state/receipts/receipt.ts";
 import type { GitHook } from "./hook-context.ts";
 import { cleanedMessage, messageProblems, withoutVerdicts } from "./message.ts";
 
@@ -55,7 +56,7 @@ async function findReceipts(
   { base, tree }: { base: string; tree: string },
 ): Promise<Receipt[]> {
   const parent = (await isAmend(repository)) ? await findCommit(repository, "HEAD^") : undefined;
-  const coverage = await covers(repository, { base: parent?.tree ?? base, tree });
+  const coverage = await checkCoverage(repository, { base: parent?.tree ?? base, tree });
   return coverage.covered ? coverage.chain : [];
 }
 

@@ -2,14 +2,14 @@ import { loadConfigForChange } from "../../config/of-change.ts";
 import { isPostponed } from "../../core/postponed.ts";
 import { EXIT_CODES, type Verdict } from "../../core/verdict.ts";
 import { compare } from "../../platform/git/comparison.ts";
-import { covers } from "../../state/receipts/index.ts";
+import { checkCoverage } from "../../state/receipts/coverage.ts";
 import type { GitHook, HookContext } from "./hook-context.ts";
 
 const change = { kind: "staged" } as const;
 
 export const preCommit: GitHook = async (door) => {
   const staged = await compare(door.repository, change);
-  const coverage = await covers(door.repository, staged);
+  const coverage = await checkCoverage(door.repository, staged);
   if (coverage.covered) {
     if (coverage.chain.length > 0) door.say("The staged change has a receipt.");
     return EXIT_CODES.pass;

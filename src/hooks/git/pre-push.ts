@@ -4,7 +4,7 @@ import { EXIT_CODES } from "../../core/verdict.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import { emptyTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
-import { covers } from "../../state/receipts/index.ts";
+import { checkCoverage } from "../../state/receipts/coverage.ts";
 import type { GitHook, HookContext } from "./hook-context.ts";
 import { findOutgoingCommits, type RefUpdate } from "./outgoing.ts";
 import { readPushInput } from "./push-input.ts";
@@ -45,7 +45,7 @@ async function check(door: HookContext, remoteName: string, update: RefUpdate): 
   }
 
   for (const base of nearest ? bases.map(({ tree }) => tree) : [await emptyTree(repository)]) {
-    const coverage = await covers(repository, { base, tree: tip.tree, history: tip.id });
+    const coverage = await checkCoverage(repository, { base, tree: tip.tree, history: tip.id });
     if (!coverage.covered) continue;
     if (coverage.chain.length > 0) say(`Receipts cover ${name}.`);
     return EXIT_CODES.pass;

@@ -11,10 +11,10 @@ import {
   type ModelFailureKind,
   type ModelReply,
   type OpenModelOptions,
+  timeoutMs,
 } from "../model.ts";
 import { describeEndWithoutKeys, keysInEnvironment, redact } from "../redact.ts";
-import { promptWithSchema } from "../schema-prompt.ts";
-import { timeoutMs } from "../timeout.ts";
+import { promptWithSchema } from "../task-prompt.ts";
 import type { AgentCli, AgentCliOutput } from "./agent-cli.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";

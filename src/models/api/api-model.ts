@@ -1,14 +1,27 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ApiModelSettings } from "../../config/config.ts";
 import type { Task } from "../../core/task.ts";
-import { type Model, ModelError, type ModelReply, type ModelTool, type OpenModelOptions } from "../model.ts";
+import {
+  type Model,
+  ModelError,
+  type ModelReply,
+  type ModelTool,
+  type OpenModelOptions,
+  timeoutMs,
+} from "../model.ts";
 import type { ApiProvider, SdkModel, SdkRequest } from "../providers/provider.ts";
-import { timeoutMs } from "../timeout.ts";
-import { nextWaitMs } from "./backoff.ts";
 import { Conversation } from "./conversation.ts";
 import { endpointOf, type ModelEndpoint } from "./endpoint.ts";
-import { causeOf, duration, remedyFor } from "./explain.ts";
-import { type ApiFault, faultOf, rejectsSchema, rejectsTools } from "./fault.ts";
+import {
+  type ApiFault,
+  causeOf,
+  duration,
+  faultOf,
+  nextWaitMs,
+  rejectsSchema,
+  rejectsTools,
+  remedyFor,
+} from "./fault.ts";
 import { fetchFor } from "./fetch.ts";
 import { replyIn, type SdkResult } from "./reply.ts";
 

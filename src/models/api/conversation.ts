@@ -1,7 +1,7 @@
 import type { Task } from "../../core/task.ts";
 import type { ModelTool, TokenCounts } from "../model.ts";
 import type { ApiProvider, SdkRequest } from "../providers/provider.ts";
-import { promptWithSchema } from "../schema-prompt.ts";
+import { promptWithSchema } from "../task-prompt.ts";
 import type { SdkResult } from "./reply.ts";
 
 type Message = SdkRequest["prompt"][number];

@@ -1,6 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
 import type { ModelFailureKind } from "../model.ts";
-import { requestedWaitMs } from "./retry-after.ts";
+import { redact } from "../redact.ts";
+import type { ModelEndpoint } from "./endpoint.ts";
 
 export type ApiFaultKind = Exclude<ModelFailureKind, "cut-off" | "empty" | "crashed">;
 
@@ -104,4 +105,106 @@ export function rejectsTools(fault: ApiFault): boolean {
 
 function rejects({ kind, status, detail }: ApiFault, words: RegExp): boolean {
   return (kind === "bad-request" || (kind === "unavailable" && status === 500)) && words.test(detail);
+}
+
+/** The wait that a response asks for, in any of the four ways that providers write it. */
+export function requestedWaitMs(headers: Record<string, string>, body: string): number | undefined {
+  const retryAfter = headers["retry-after"];
+  const googleRetryInfo = /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
+  const waits = [
+    amount(headers["retry-after-ms"]),
+    amount(retryAfter) * 1000,
+    untilDate(retryAfter, headers.date),
+    amount(googleRetryInfo) * 1000,
+  ];
+  return waits.find(Number.isFinite);
+}
+
+function amount(text = ""): number {
+  return /^\d+(\.\d+)?$/.test(text) ? Number(text) : Number.NaN;
+}
+
+/** By the server's own clock where it gives one, since ours may differ. */
+function untilDate(date = "", serverNow = ""): number {
+  if (!date.endsWith("GMT")) return Number.NaN;
+  return Math.max(0, Date.parse(date) - (Date.parse(serverNow) || Date.now()));
+}
+
+/** How often a call may fail in each way that can pass. Any other fault ends it at once. */
+const ATTEMPTS: Partial<Record<ApiFaultKind, number>> = { "rate-limit": 7, unavailable: 4, timeout: 2 };
+
+/** Doubled each time. The waits for a rate limit add up to a minute, the usual length of its window. */
+const FIRST_WAIT_MS = 1000;
+const LONGEST_BACKOFF_MS = 30_000;
+
+/** Past this, a person would rather be told than kept waiting. */
+const LONGEST_REQUESTED_WAIT_MS = 120_000;
+
+/** The wait before the next attempt, given this fault and those before it; undefined to give up. */
+export function nextWaitMs(fault: ApiFault, earlier: readonly ApiFault[]): number | undefined {
+  const repeats = earlier.filter(({ kind }) => kind === fault.kind).length;
+  if (repeats + 1 >= (ATTEMPTS[fault.kind] ?? 1)) return undefined;
+  if (fault.waitMs !== undefined) return fault.waitMs <= LONGEST_REQUESTED_WAIT_MS ? fault.waitMs : undefined;
+  // The jitter keeps calls that failed together from returning together.
+  const jitter = 1 + Math.random() / 4;
+  return Math.min(FIRST_WAIT_MS * 2 ** repeats * jitter, LONGEST_BACKOFF_MS);
+}
+
+const LONGEST_QUOTE = 300;
+
+const CAUSES: Record<ApiFaultKind, string> = {
+  auth: "denied access",
+  quota: "is out of quota or credit",
+  "rate-limit": "is rate-limited",
+  unavailable: "is unavailable",
+  timeout: "timed out",
+  "context-length": "cannot take a prompt this long",
+  "not-found": "was not found",
+  "bad-request": "rejected the request",
+  "bad-response": "sent something other than a reply",
+  refused: "refused to answer",
+};
+
+export const LONGER_CONTEXT =
+  "Give the server a larger context, choose a larger model, or review fewer paths.";
+
+export const ANOTHER_MODEL = "Choose another model for this change.";
+
+/** "openai/gpt-x is rate-limited (HTTP 429: Rate limit reached)" */
+export function causeOf({ kind, status, detail }: ApiFault, endpoint: ModelEndpoint): string {
+  const evidence = [status && `HTTP ${status}`, quote(detail, endpoint)].filter(Boolean).join(": ");
+  return `${endpoint.label} ${CAUSES[kind]} (${evidence})`;
+}
+
+export function remedyFor({ kind, waitMs }: ApiFault, { baseUrl, key }: ModelEndpoint): string {
+  const { origin, pathname } = new URL(baseUrl);
+  const when = waitMs ? `in ${duration(waitMs)}` : "later";
+  const remedies: Record<ApiFaultKind, string> = {
+    auth: key
+      ? `Check the key in ${key.variable}, and that it may use this model.`
+      : "Put a key in an environment variable, and name that in `apiKeyEnv`.",
+    quota: "Add credit, wait for the quota to renew, or choose another model.",
+    "rate-limit": `Run again ${when}, or raise the account's limit.`,
+    unavailable: `Check that ${origin} is up, or run again ${when}.`,
+    timeout: "Raise this model's `timeout`, or choose a faster model.",
+    "context-length": LONGER_CONTEXT,
+    "not-found": `Check that ${origin}${pathname} is the API's address, and that it serves this \`model\`.`,
+    "bad-request": "Check this model's settings.",
+    "bad-response": `Check that ${origin}${pathname} is the address of this provider's API.`,
+    refused: ANOTHER_MODEL,
+  };
+  return remedies[kind];
+}
+
+/** Another's words, made fit for one line of a report. */
+export function quote(text: string, { key }: ModelEndpoint): string {
+  const line = redact(text, key ? [key.value] : [])
+    .replaceAll(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;
+}
+
+export function duration(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  return seconds > 120 ? `${Math.ceil(seconds / 60)} min` : `${seconds} s`;
 }

@@ -1,7 +1,7 @@
 import { ModelError, type ModelFailureKind, type ModelReply } from "../model.ts";
 import type { SdkModel } from "../providers/provider.ts";
 import type { ModelEndpoint } from "./endpoint.ts";
-import { ANOTHER_MODEL, LONGER_CONTEXT, quote } from "./explain.ts";
+import { ANOTHER_MODEL, LONGER_CONTEXT, quote } from "./fault.ts";
 
 export type SdkResult = Awaited<ReturnType<SdkModel["doGenerate"]>>;
 

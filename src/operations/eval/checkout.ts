@@ -4,7 +4,7 @@ import { UsageError } from "../../core/errors.ts";
 import { spawnGit } from "../../platform/git/command.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { environmentWithoutRepository } from "../../platform/process/environment.ts";
-import type { EvalFiles, EvalSource } from "./case.ts";
+import type { EvalFiles, EvalSource } from "./cases.ts";
 
 /** Where the repositories of labelled pull requests come from. */
 export interface EvalRepoOptions {

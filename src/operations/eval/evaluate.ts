@@ -15,7 +15,7 @@ import { withReviewer } from "../../config/reviewer.ts";
 import { projectSchema } from "../../config/schema.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Profile } from "../../core/gates.ts";
-import { withFullPaths } from "../../models/command-tree.ts";
+import { withFullPaths } from "../../models/command.ts";
 import { shippedPath, VERSION } from "../../platform/package.ts";
 import { readSet, readYaml } from "./cases.ts";
 import type { EvalRepoOptions } from "./checkout.ts";

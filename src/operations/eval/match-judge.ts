@@ -1,9 +1,9 @@
 import type { Config } from "../../config/config.ts";
 import type { Task } from "../../core/task.ts";
-import type { ModelAnswer, ModelContext } from "../../models/client.ts";
-import { withModelClient } from "../../models/open-client.ts";
+import { withModelClient } from "../../models/client.ts";
+import type { ModelAnswer, ModelContext } from "../../models/model.ts";
 import { findAnswer, type ParsedReply, unusable } from "../../models/reply-json.ts";
-import { taskIdOf } from "../../models/task-id.ts";
+import { taskIdOf } from "../../models/task-prompt.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { Tree } from "../../platform/git/tree.ts";

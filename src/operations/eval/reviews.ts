@@ -6,7 +6,7 @@ import { sumOf } from "../../core/lists.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { judge } from "../../pipeline/judge.ts";
 import { StateFile } from "../../platform/state-file.ts";
-import type { EvalCase } from "./case.ts";
+import type { EvalCase } from "./cases.ts";
 import { checkOut, type EvalRepoOptions } from "./checkout.ts";
 import type { EvalFinding } from "./score.ts";
 

@@ -1,5 +1,5 @@
 import type { Finding } from "../../core/finding.ts";
-import type { EvalCase, EvalLabel } from "./case.ts";
+import type { EvalCase, EvalLabel } from "./cases.ts";
 
 export type EvalFinding = Pick<Finding, "file" | "line" | "severity" | "issue" | "blocking">;
 

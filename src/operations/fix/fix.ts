@@ -6,7 +6,7 @@ import { judge } from "../../pipeline/judge.ts";
 import type { JudgeOptions } from "../../pipeline/options.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { attemptsFile, type FixAttempt, forgetAttempts } from "../../state/fix-attempts.ts";
-import { haltFile } from "../../state/review-history.ts";
+import { haltFile } from "../../state/halt.ts";
 import { attemptFix, editsBetween } from "./attempt.ts";
 import { withLoopLock } from "./loop-lock.ts";
 import { fixPrompt } from "./prompt.ts";

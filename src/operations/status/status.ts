@@ -1,14 +1,14 @@
 import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
 import { diagnoseHooks } from "../../hooks/git/install.ts";
-import { countWaitingTasks } from "../../models/agent/tasks.ts";
+import { countWaitingTasks } from "../../models/agent-tasks.ts";
 import { readBranchName } from "../../platform/git/branch.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { emptyTree, snapshotIndex, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
+import { haltFile } from "../../state/halt.ts";
 import { type BranchCoverage, checkBranchCoverage } from "../../state/receipts/branch-coverage.ts";
 import { type Coverage, checkCoverage } from "../../state/receipts/coverage.ts";
-import { haltFile } from "../../state/review-history.ts";
 import { type LastRunBlockers, readLastRunBlockers } from "./obstacles.ts";
 
 /** Where the work on a branch stands. A part with nothing in it is null. */

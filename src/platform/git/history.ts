@@ -2,6 +2,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
+import { linesOf } from "../../core/text.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Commit {
@@ -113,4 +114,10 @@ export function readCommitMessages(repository: Repository, base: Commit, head: C
 
 async function isShallow(repository: Repository): Promise<boolean> {
   return (await repository.gitText(["rev-parse", "--is-shallow-repository"])) === "true";
+}
+
+/** The tree of each commit that `revisions` select along first parents, newest first. None if git cannot list them. */
+export async function listCommitTrees(repository: Repository, ...revisions: string[]): Promise<TreeId[]> {
+  const listing = ["rev-list", "--first-parent", "--no-commit-header", "--format=%T"];
+  return linesOf((await repository.tryGit([...listing, ...revisions, "--"])).stdout.toString());
 }

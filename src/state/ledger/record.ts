@@ -1,9 +1,14 @@
 import type { Finding } from "../../core/finding.ts";
+import { digest } from "../../core/hash.ts";
+import type { AdviceTier, AdvisoryItem } from "../../core/review/advisory.ts";
+import type { Claim } from "../../core/review/claim.ts";
+import type { ReviewSummary } from "../../core/review/summary.ts";
+import type { Severity } from "../../core/severity.ts";
+import { squeeze } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { confidenceOf, type DecisionCounts } from "./confidence.ts";
-import { costOf, costOfReview, type ModelPrices } from "./cost.ts";
 import type { LedgerDatabase } from "./database.ts";
-import { type ReportedFinding, reportedIn } from "./reported.ts";
+import type { LedgerEntryKind } from "./entry.ts";
 import { type RunScope, Sightings } from "./sightings.ts";
 import { readDecisionCounts } from "./stats.ts";
 
@@ -108,4 +113,76 @@ function confidenceScorer(db: LedgerDatabase): (finding: Finding) => Finding {
     histories.set(dimension, history);
     return { ...finding, ...confidenceOf(finding, history) };
   };
+}
+
+export interface ReportedFinding {
+  kind: LedgerEntryKind;
+  finding: Finding;
+}
+
+const SEVERITY_BY_TIER: Record<AdviceTier, Severity> = {
+  "MUST-ADDRESS": "P1",
+  "SHOULD-CONSIDER": "P2",
+  NOTE: "P3",
+};
+
+/** Everything that a verdict says about the code, each in the shape of a finding. */
+export function reportedIn({ findings, review }: Verdict): ReportedFinding[] {
+  const { claims = [], panel = [] } = review?.lanes?.shadow ?? {};
+  const shadowed = [...claims, ...panel.flatMap(({ model, claims }) => claims.map((c) => ({ ...c, model })))];
+  const as = (kind: LedgerEntryKind, list: Finding[]): ReportedFinding[] =>
+    list.map((finding) => ({ kind, finding }));
+  return [
+    ...as("finding", findings),
+    ...as("advisory", (review?.advisory ?? []).map(fromAdvice)),
+    ...as("shadow", shadowed.map(fromClaim)),
+  ];
+}
+
+function fromAdvice({ id, lane, tier, issue, file = "", line = 0, quote }: AdvisoryItem): Finding {
+  return {
+    id,
+    gate: "review",
+    rule: lane,
+    file,
+    line,
+    severity: SEVERITY_BY_TIER[tier],
+    issue,
+    suggestion: "",
+    detail: quote,
+    confidence: 0.5,
+    blocking: false,
+  };
+}
+
+function fromClaim({ pass, quote, ...claim }: Claim): Finding {
+  const { rule, file, line, severity, issue, suggestion, dimension, lens, model, confidence } = claim;
+  const id = digest("shadow", lens, model, rule, file, squeeze(quote)).slice(0, 12);
+  const report = { rule, file, line, severity, issue, suggestion, dimension, lens, model, confidence };
+  return { id, gate: "review", ...report, passes: [pass], blocking: false };
+}
+
+type Tokens = ReviewSummary["tokens"];
+
+/** What a million tokens cost, by the name that a verdict gives the model. */
+export type ModelPrices = ReadonlyMap<string, Tokens>;
+
+export function costOf({ input, output }: Tokens, price: Tokens | undefined): number | undefined {
+  return price && (input * price.input + output * price.output) / 1e6;
+}
+
+/** Calls outside the passes, such as the verifiers', are counted together, and so priced as the reviewer's. */
+export function costOfReview(
+  review: ReviewSummary,
+  prices: ModelPrices,
+  reviewer?: string,
+): number | undefined {
+  const passes = review.passes ?? [];
+  const outside = (side: keyof Tokens): number =>
+    passes.reduce((left, { tokens }) => left - tokens[side], review.tokens[side]);
+  const costs = [
+    costOf({ input: outside("input"), output: outside("output") }, prices.get(reviewer ?? "")),
+    ...passes.map(({ tokens, model }) => costOf(tokens, prices.get(model))),
+  ].filter((cost) => cost !== undefined);
+  return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : undefined;
 }

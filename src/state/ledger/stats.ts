@@ -1,4 +1,4 @@
-import { agreementOf, mayBePromoted, type ShadowAgreement } from "../../core/review/shadow.ts";
+import { agreementOf, mayBePromoted, type ShadowAgreement } from "../../core/review/advisory.ts";
 import type { DecisionCounts } from "./confidence.ts";
 import type { LedgerDatabase } from "./database.ts";
 import { FALSE_REASONS, type LedgerEntryKind } from "./entry.ts";

@@ -1,9 +1,8 @@
 import type { TreeId } from "../../core/change.ts";
 import { explanationOf, UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
-import { findDefaultBranch, findForkPoint } from "../../platform/git/history.ts";
+import { findDefaultBranch, findForkPoint, listCommitTrees } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
-import { listCommitTrees } from "./commit-trees.ts";
 import type { Coverage, ReceiptQuery } from "./coverage.ts";
 
 /** The commits that the current branch has and the default one, `trunk`, lacks. */

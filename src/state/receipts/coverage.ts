@@ -2,11 +2,10 @@ import { loadConfig } from "../../config/load.ts";
 import { WAIVERS_FILE } from "../../core/bookkeeping.ts";
 import type { TreeId } from "../../core/change.ts";
 import { codeId } from "../../platform/git/code-tree.ts";
+import { listCommitTrees } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { Tree } from "../../platform/git/tree.ts";
 import { openCache } from "../../platform/store.ts";
-import { findChain } from "./chain.ts";
-import { listCommitTrees } from "./commit-trees.ts";
 import type { Receipt, TreeRange } from "./receipt.ts";
 import { type ReceiptRequirements, whyInsufficient } from "./requirements.ts";
 import { ReceiptStore } from "./store.ts";
@@ -81,4 +80,22 @@ async function listEarlierTrees(
   const earlier = trees.includes(base) ? trees.slice(trees.indexOf(base)) : [];
   // Going back to an old tree is a new change, which that tree's old receipt says nothing of.
   return new Set(passed.some((tree) => earlier.includes(tree)) ? [] : earlier);
+}
+
+/** The shortest run of receipts, oldest first, that leads to `tree` from one that `isFirst` accepts. */
+export function findChain(
+  tree: TreeId,
+  endingAt: (tree: TreeId) => Receipt[],
+  isFirst: (receipt: Receipt) => boolean,
+): Receipt[] | undefined {
+  // A Map's iterator also visits what is added on the way, which makes this a breadth-first search.
+  const onward = new Map<TreeId, Receipt[]>([[tree, []]]);
+  for (const [reached, rest] of onward) {
+    for (const receipt of endingAt(reached)) {
+      if (isFirst(receipt)) return [receipt, ...rest];
+      const { base } = receipt.predicate.code;
+      if (!onward.has(base)) onward.set(base, [receipt, ...rest]);
+    }
+  }
+  return undefined;
 }

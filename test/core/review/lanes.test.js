@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { adviceOf } from "../../../src/core/review/advisory.ts";
+import { adviceOf, agreementOf, isShadowed, mayBePromoted } from "../../../src/core/review/advisory.ts";
 import { privateTermsIn, tagsIn, vendorOf } from "../../../src/core/review/oversight.ts";
-import { agreementOf, isShadowed, mayBePromoted } from "../../../src/core/review/shadow.ts";
 
 test("a remark keeps its id when its line moves, and a repeat is dropped", () => {
   const remark = { lane: "prose", tier: "NOTE", file: "a.md", line: 1, quote: "Stop.", issue: "When?" };

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { parseLens } from "../../../src/gates/review/lenses.ts";
+import { parseLens, selectLenses } from "../../../src/gates/review/lenses.ts";
 import { gatherMaterial } from "../../../src/gates/review/material.ts";
-import { selectLenses } from "../../../src/gates/review/panel.ts";
 import { reviewPrompt } from "../../../src/gates/review/prompts.ts";
 import { batchesOf, orderForCycle } from "../../../src/gates/review/rules/batches.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { isTriggered, loadBuiltInLenses, parseLens } from "../../../src/gates/review/lenses.ts";
-import { fenced, reviewPrompt } from "../../../src/gates/review/prompts.ts";
+import { reviewPrompt } from "../../../src/gates/review/prompts.ts";
+import { fenced } from "../../../src/models/task-prompt.ts";
 
 test("text that holds the fence it would have had stays inside the one it gets", () => {
   const closer = (text) => fenced("Code", text).split("\n").at(-1);

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { expect, test } from "vitest";
+import { unblock } from "../../../src/operations/unblock.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
-import { haltFile, unblock } from "../../../src/state/review-history.ts";
+import { haltFile } from "../../../src/state/halt.ts";
 import { Project, project, tempDir } from "../../support/project.js";
 import { denial } from "./support.js";
 

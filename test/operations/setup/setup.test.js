@@ -3,7 +3,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { doctor } from "../../../src/operations/setup/doctor.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
 import { which } from "../../../src/platform/process/which.ts";
-import { haltFile } from "../../../src/state/review-history.ts";
+import { haltFile } from "../../../src/state/halt.ts";
 import { emptyProject, project, tempDir } from "../../support/project.js";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,4 +1,4 @@
-import type { ShadowAgreement } from "../../../core/review/shadow.ts";
+import type { ShadowAgreement } from "../../../core/review/advisory.ts";
 import { count } from "../../../core/text.ts";
 import { sanitizeLine } from "../../../reports/sanitize.ts";
 import { spaced } from "../../../reports/text/style.ts";

@@ -10,7 +10,7 @@ import {
   table,
   verificationLines,
 } from "../../../state/receipts/describe.ts";
-import { type Verification, verify } from "../../../state/receipts/index.ts";
+import { type Verification, verify } from "../../../state/receipts/verify.ts";
 import { type JsonFlag, print } from "../../print.ts";
 
 const MOST_LISTED = 5;

@@ -1,7 +1,14 @@
-import type { Change } from "../../../core/change.ts";
+import type { Change, ChangedFile } from "../../../core/change.ts";
 import type { AdvisoryItem, LaneRecord } from "../../../core/review/advisory.ts";
+import { type Claim, capLatentSeverity, normaliseClaim } from "../../../core/review/claim.ts";
+import type { Task } from "../../../core/task.ts";
+import { anchor } from "../../../models/anchor.ts";
 import type { ModelClient } from "../../../models/client.ts";
+import type { ModelAnswer } from "../../../models/model.ts";
+import { REVIEW_REPLY, type ReviewReply } from "../../../models/replies.ts";
+import { taskIdOf } from "../../../models/task-prompt.ts";
 import type { GateContext } from "../../gate.ts";
+import { batchesOf, type ReviewBatch } from "../rules/batches.ts";
 
 /** What every lane works with. The change is already masked. */
 export interface LaneContext {
@@ -20,3 +27,35 @@ export const AWAITS_AGENT = 'Its task awaits your agent: see "proofmark task nex
 
 export const absent = (reason: string): LaneRecord => ({ status: "absent", reason });
 export const failed = (reason: string): LaneRecord => ({ status: "failed", reason });
+
+interface AdvisoryReviewRequest {
+  pass: string;
+  files: readonly ChangedFile[];
+  promptFor(batch: ReviewBatch): string;
+  /** A name under `models`. By default, the reviewer. */
+  model?: string;
+}
+
+/** Has one model read some files. Its claims are anchored in those files, and not verified: none can block. */
+export async function askForAdvisoryReview(
+  { pass, files, promptFor, model }: AdvisoryReviewRequest,
+  { client: desk }: LaneContext,
+): Promise<ModelAnswer<{ claims: Claim[]; unanchored: number }>> {
+  const answers: ModelAnswer<ReviewReply>[] = [];
+  for (const batch of batchesOf(files)) {
+    const prompt = promptFor(batch);
+    const id = taskIdOf(pass, prompt);
+    const task: Task = { id, kind: "review", pass, cycle: 1, prompt, schema: REVIEW_REPLY.schema };
+    const answer = await desk.ask(task, REVIEW_REPLY.read, { model });
+    if (answer.kind === "failed") return answer;
+    answers.push(answer);
+  }
+  const answered = answers.filter((answer) => answer.kind === "answered");
+  if (!answered[0] || answered.length < answers.length) return { kind: "waiting" };
+
+  const raws = answered.flatMap(({ value }) => value.findings);
+  const claims = raws
+    .map((raw) => anchor(normaliseClaim(raw, pass).claim, { files, headTexts: new Map(), earlier: [] }))
+    .flatMap((ruling) => (ruling.kind === "kept" ? capLatentSeverity(ruling.claim) : []));
+  return { ...answered[0], value: { claims, unanchored: raws.length - claims.length } };
+}

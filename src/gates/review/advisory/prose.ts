@@ -1,11 +1,16 @@
 import { adviceOf, TIER_BY_SEVERITY } from "../../../core/review/advisory.ts";
 import { instructionFilesAmong } from "../../../languages/instruction-files.ts";
-import { isTriggered, type Lens } from "../lenses.ts";
-import { selectLenses } from "../panel.ts";
+import { isTriggered, type Lens, selectLenses } from "../lenses.ts";
 import { fencedChange, fencedIntent } from "../prompts.ts";
 import type { ReviewBatch } from "../rules/batches.ts";
-import { AWAITS_AGENT, absent, failed, type LaneContext, type LaneResult } from "./lane.ts";
-import { askForAdvisoryReview } from "./unverified-review.ts";
+import {
+  AWAITS_AGENT,
+  absent,
+  askForAdvisoryReview,
+  failed,
+  type LaneContext,
+  type LaneResult,
+} from "./lane.ts";
 
 const OPENING = `You are checking a change to instructions that a coding agent will follow to the letter.
 

@@ -1,14 +1,13 @@
 import { modelNamed } from "../../../config/models.ts";
 import type { GateResult } from "../../../core/gates.ts";
-import type { LaneRecords } from "../../../core/review/advisory.ts";
+import type { LaneRecords, ShadowOpinion, ShadowVerdict } from "../../../core/review/advisory.ts";
 import { blocksAt, type Claim } from "../../../core/review/claim.ts";
-import type { ShadowOpinion, ShadowVerdict } from "../../../core/review/shadow.ts";
-import { selectLenses } from "../panel.ts";
-import { fenced, fencedChange, PREAMBLE, reviewPrompt } from "../prompts.ts";
+import { fenced } from "../../../models/task-prompt.ts";
+import { selectLenses } from "../lenses.ts";
+import { fencedChange, PREAMBLE, reviewPrompt } from "../prompts.ts";
 import type { ReviewBatch } from "../rules/batches.ts";
 import { reviewScopeOf } from "../scope.ts";
-import { AWAITS_AGENT, absent, failed, type LaneContext } from "./lane.ts";
-import { askForAdvisoryReview } from "./unverified-review.ts";
+import { AWAITS_AGENT, absent, askForAdvisoryReview, failed, type LaneContext } from "./lane.ts";
 
 const UNREVIEWED = "There is no finished review of code to shadow.";
 

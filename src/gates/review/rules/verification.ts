@@ -2,22 +2,7 @@ import { type Claim, oneOf, severityNamed } from "../../../core/review/claim.ts"
 import { isAtLeast } from "../../../core/severity.ts";
 import { clip } from "../../../core/text.ts";
 import { type ClaimDecision, linesQuoted, withoutSpace } from "../../../models/anchor.ts";
-
-export const VERDICTS = ["confirmed", "downgraded", "dismissed"] as const;
-export const DISMISSALS = ["hallucination", "unreachable", "intentional", "fixed-later"] as const;
-
-/** A verifier's answer about one claim. */
-export interface VerifierReply {
-  verdict: (typeof VERDICTS)[number];
-  evidence: string;
-  severity?: string | undefined;
-  reason?: string | undefined;
-  /** For `intentional`: where the intent is written down, and in what words. */
-  file?: string | undefined;
-  quote?: string | undefined;
-  /** Read apart from the rest, so that a malformed probe does not spoil the verdict. */
-  probe?: unknown;
-}
+import { DISMISSALS, type VerifierReply } from "../../../models/replies.ts";
 
 /** A brace or a keyword stands in any file, and so shows nobody's intent. */
 const SHORTEST_QUOTE = 8;

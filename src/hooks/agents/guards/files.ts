@@ -1,8 +1,9 @@
 // Which files an agent may not change, by a tool or by the shell.
+
 import os from "node:os";
 import path from "node:path";
 import { readTextIfFile, realPath } from "../../../platform/disk.ts";
-import { readHaltAt } from "../halt.ts";
+import { haltFile } from "../../../state/halt.ts";
 import { findWorktree } from "../worktree.ts";
 
 const ASK = "If it has to change, tell the user what and why.";
@@ -46,6 +47,7 @@ function checkGuardedFile(file: string): string | undefined {
 }
 
 function checkHalt(file: string): string | undefined {
-  const halt = readHaltAt(file);
+  const worktree = findWorktree(file);
+  const halt = worktree && haltFile(worktree).read().halted;
   return halt && `Work on this branch is halted: ${halt}. ${STOP}`;
 }

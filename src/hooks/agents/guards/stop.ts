@@ -1,7 +1,7 @@
 import type { Finding } from "../../../core/finding.ts";
 import { clip, count } from "../../../core/text.ts";
 import { judge } from "../../../pipeline/judge.ts";
-import { readHaltAt } from "../halt.ts";
+import { haltFile } from "../../../state/halt.ts";
 import type { GuardContext } from "../host.ts";
 import { openSessionStore } from "../session-store.ts";
 import { findWorktree } from "../worktree.ts";
@@ -13,7 +13,7 @@ const MOST_LISTED = 10;
 export async function checkStop(scene: GuardContext): Promise<string | undefined> {
   const { cwd, signal } = scene;
   const worktree = findWorktree(cwd);
-  if (!worktree || readHaltAt(cwd)) return undefined;
+  if (!worktree || haltFile(worktree).read().halted) return undefined;
   const { findings, gates } = await judge({ job: "scan", cwd, signal });
   const blocking = findings.filter((finding) => finding.blocking);
   const isNews = await openSessionStore(worktree, scene).recordFindings(

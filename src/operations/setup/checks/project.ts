@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { quote } from "../../../core/shell.ts";
-import { haltFile } from "../../../state/review-history.ts";
+import { haltFile } from "../../../state/halt.ts";
 import { type DoctorCheck, passed } from "../check.ts";
 
 export const repository: DoctorCheck = async (site) => passed((await site.repository()).root);
@@ -16,11 +16,8 @@ export const configuration: DoctorCheck = async (site) => {
 export const ledger: DoctorCheck = async (site) => {
   const place = await site.repository();
   // Loaded here, so that a native module that fails to load is one failed check.
-  const [{ checkLedgerHealth: ledgerHealth }, { setAside }] = await Promise.all([
-    import("../../../state/ledger/health.ts"),
-    import("../../../state/ledger/database.ts"),
-  ]);
-  const { file, state } = ledgerHealth(place);
+  const { checkLedgerHealth, setAside } = await import("../../../state/ledger/database.ts");
+  const { file, state } = checkLedgerHealth(place);
   if (state === "absent") return passed("There is none yet; the first run starts it.");
   if (state === "sound") return passed(`${file} is sound.`);
   if (state === "newer") {
