@@ -16,8 +16,8 @@ const LONGEST_LIFE_MS = 400;
 
 const WRITER = `
 import fs from "node:fs";
-import { withDatabase } from "./src/ledger/database.ts";
-import { recordRun } from "./src/ledger/record.ts";
+import { withDatabase } from "./src/state/ledger/database.ts";
+import { recordRun } from "./src/state/ledger/record.ts";
 
 const [stateDir, name] = process.argv.slice(2);
 const change = { base: "base", files: [] };

@@ -7,8 +7,8 @@ import type { Waiver } from "../core/waiver.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import type { CacheStore } from "../platform/store.ts";
-import type { SuiteRun } from "../testing/suites/run.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { TestExecutor } from "../testing/executor.ts";
+import type { Workspace, Workspaces } from "../workspace/workspace.ts";
 
 /** All that a gate may use besides the change. */
 export interface GateContext {
@@ -18,12 +18,13 @@ export interface GateContext {
   head: Tree;
   /** Every file is judged as if new, by the head's own rules: `--full`. */
   isAudit?: boolean;
-  /** Lends a copy of a tree, outside the repository, for running the project's tools in. */
+  /** Copies of a tree, outside the repository, for running the project's tools in. */
+  workspaces: Workspaces;
   withWorkspace<T>(tree: TreeId, use: (workspace: Workspace) => Promise<T>): Promise<T>;
+  /** Runs the project's tests, and shares each run with the other gates. */
+  tests: TestExecutor;
   /** For partial results worth keeping between runs. It finds nothing under `--no-cache`. */
   cache: CacheStore;
-  /** Each suite's whole run on the head, by `nameOf(suite)`. `tests` fills it, so that later gates need not repeat one. */
-  suiteRuns: Map<string, SuiteRun>;
   /** The gates of this run that this one waited for. */
   after: readonly GateName[];
   /** What the gates that ran before this one found. */
@@ -39,3 +40,9 @@ export interface GateContext {
 
 /** A check of a change. One that throws is reported as ERROR, with the message as its reason. */
 export type Gate = (change: Change, context: GateContext) => Promise<GateResult>;
+
+/** The two arguments of a gate, for passing on as one. */
+export interface GateInput {
+  change: Change;
+  context: GateContext;
+}

@@ -1,10 +1,9 @@
 import type { CalledModelSettings, Config } from "../config/config.ts";
-import type { TreeId } from "../core/change.ts";
 import type { Task } from "../core/task.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import type { CacheStore } from "../platform/store.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspaces } from "../workspace/workspace.ts";
 
 export interface TokenCounts {
   input: number;
@@ -88,7 +87,7 @@ export interface ModelContext {
   base: Tree;
   head: Tree;
   cache: CacheStore;
-  withWorkspace<T>(tree: TreeId, use: (workspace: Workspace) => Promise<T>): Promise<T>;
+  workspaces: Workspaces;
   progress(doing: string): void;
   signal: AbortSignal;
 }

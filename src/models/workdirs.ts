@@ -58,22 +58,10 @@ export class ModelWorkdirs {
     return folder;
   }
 
-  /** A workspace is lent for the length of a callback, so that callback is kept waiting until `close`. */
-  #borrow(tree: TreeId): Promise<string> {
-    return new Promise((lend, refuse) => {
-      const loan: Promise<void> = this.#context.withWorkspace(
-        tree,
-        ({ root }) =>
-          new Promise<void>((release) => {
-            this.#returns.push(() => {
-              release();
-              return loan;
-            });
-            lend(root);
-          }),
-      );
-      loan.catch(refuse);
-    });
+  async #borrow(tree: TreeId): Promise<string> {
+    const workspace = await this.#context.workspaces.acquire({ tree });
+    this.#returns.push(async () => workspace[Symbol.asyncDispose]());
+    return workspace.root;
   }
 }
 

@@ -6,6 +6,7 @@ import { compare } from "../platform/git/comparison.ts";
 import { Repository } from "../platform/git/repository.ts";
 import { Tree } from "../platform/git/tree.ts";
 import { type CacheStore, openCache } from "../platform/store.ts";
+import { RunHistory } from "../testing/run-history.ts";
 import { withOversight } from "./advisory.ts";
 import type { JudgeOptions } from "./options.ts";
 import { readChange } from "./read-change.ts";
@@ -51,7 +52,7 @@ export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
       cache,
       waivers,
       isAudit: isAudit(options),
-      suiteRuns: new Map(),
+      tests: { history: new RunHistory(cache, config), lastTurn: Promise.resolve() },
       signal,
       timeUp,
       emit,

@@ -1,5 +1,5 @@
 import type { Config } from "../config/config.ts";
-import type { Change } from "../core/change.ts";
+import type { Change, TreeId } from "../core/change.ts";
 import { explanationOf } from "../core/errors.ts";
 import type { Finding } from "../core/finding.ts";
 import { faulted, type GateResult, skipped } from "../core/gates.ts";
@@ -10,6 +10,8 @@ import type { GateContext } from "../gates/gate.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import { Tree } from "../platform/git/tree.ts";
 import type { CacheStore } from "../platform/store.ts";
+import { type SharedTestState, TestExecutor } from "../testing/executor.ts";
+import { openWorkspaces } from "../workspace/index.ts";
 import { maskResult } from "./masking.ts";
 import type { GateStep } from "./plan.ts";
 import { GATES } from "./registry.ts";
@@ -32,7 +34,7 @@ export interface PipelineRun {
   cache: CacheStore;
   waivers: ChangeWaivers;
   isAudit: boolean;
-  suiteRuns: GateContext["suiteRuns"];
+  tests: SharedTestState;
   signal: AbortSignal;
   /** Aborts when the run's time limit is reached, if it has one. */
   timeUp?: AbortSignal;
@@ -57,7 +59,9 @@ export async function runGate(
   let result: GateResult;
   try {
     const gate = await load();
-    result = await gate(change, { ...contextFor(run, step, change, inputs), earlier });
+    const context = contextFor(run, step, change, inputs);
+    await using tests = context.tests;
+    result = await gate(change, { ...context, tests, earlier });
   } catch (error) {
     result = faulted(explanationOf(error));
   }
@@ -67,41 +71,46 @@ export async function runGate(
   return result;
 }
 
+/** `inputs` collects the files outside the tree that the gate uses. */
 export function contextFor(
   run: PipelineRun,
   step: Pick<GateStep, "gate" | "after" | "share">,
   change: Change,
   inputs: Set<string>,
 ): Omit<GateContext, "earlier"> {
-  const { repository, config, head, cache, suiteRuns, signal } = run;
-  const settings = {
+  const { repository, config, head, cache, signal } = run;
+  const base = change.base === run.base.id ? run.base : new Tree(repository, change.base);
+  const treeOf = (id: TreeId): Tree =>
+    [head, base].find((tree) => tree.id === id) ?? new Tree(repository, id);
+  const onInput = (file: string): unknown => inputs.add(file);
+  const progress = (doing: string): void =>
+    run.emit({ kind: "step", gate: step.gate, doing: maskSecrets(doing) });
+  const workspaces = openWorkspaces(repository, {
     include: config.workspace.include,
     memoryMb: config.workspace.memory,
     secretNames: Object.values(config.models).flatMap(
       (model) => ("apiKeyEnv" in model && model.apiKeyEnv) || [],
     ),
     signal,
-  };
+    onInput,
+  });
   return {
     repository,
     config,
-    base: change.base === run.base.id ? run.base : new Tree(repository, change.base),
+    base,
     head,
     cache,
     isAudit: run.isAudit,
-    suiteRuns,
     signal,
     after: step.after,
     share: step.share,
     waivers: run.waivers.inForce,
-    progress: (doing) => run.emit({ kind: "step", gate: step.gate, doing: maskSecrets(doing) }),
+    progress,
+    workspaces,
     async withWorkspace(tree, use) {
-      const { withWorkspace } = await import("../workspace/pool.ts");
-      return withWorkspace(repository, tree, settings, async (workspace) => {
-        const outcome = await use(workspace);
-        for (const input of workspace.inputs()) inputs.add(input);
-        return outcome;
-      });
+      await using workspace = await workspaces.acquire({ tree });
+      return await use(workspace);
     },
+    tests: new TestExecutor({ config, treeOf, workspaces, shared: run.tests, onInput, progress }),
   };
 }

@@ -1,6 +1,20 @@
 import { posix as path } from "node:path";
-import type { PackageBuild } from "../testing/suites/suite.ts";
+import type { Environment } from "../platform/process/environment.ts";
 import type { NpmPackage } from "./npm-packages.ts";
+
+/** A package of the repository that is loaded from a build's output, which git does not hold. */
+export interface PackageBuild {
+  name: string;
+  dir: string;
+  /** Its entry points that are not in the tree, from the repository's root. */
+  entries: string[];
+  /** Those, and the usual folders for output that are not in the tree. */
+  outputs: string[];
+  /** Only its own tests or a smoke command would load it: no package here depends on it. */
+  isProduct: boolean;
+  /** The `build` script, with its `pre` and `post` scripts: its own, or else that of a package around it. */
+  by?: { dir: string; script: string; env: Environment };
+}
 
 const OUTPUT_FOLDERS = ["dist", "build", "lib", "out"];
 

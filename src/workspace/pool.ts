@@ -1,47 +1,42 @@
-import type { TreeId } from "../core/change.ts";
 import type { Repository } from "../platform/git/repository.ts";
-import { openPool, pruneSlots } from "./cache.ts";
+import { openPool } from "./cache.ts";
 import { PooledWorkspace } from "./pooled-workspace.ts";
 import { Slot } from "./slots.ts";
-import type { Workspace, WorkspaceSettings } from "./workspace.ts";
+import type { Workspace, WorkspaceRequest, WorkspaceSettings } from "./workspace.ts";
 
-/** Lends `use` a copy of `tree` that nobody else has meanwhile. When every copy is busy, it makes another. */
-export async function withWorkspace<T>(
+/** Takes a free copy from the worktree's pool and updates it, or else makes a new one. */
+export async function acquireWorkspace(
   repository: Repository,
-  tree: TreeId,
+  request: Required<WorkspaceRequest>,
   settings: WorkspaceSettings,
-  use: (workspace: Workspace) => Promise<T>,
-): Promise<T> {
+): Promise<Workspace> {
   settings.signal.throwIfAborted();
   const pool = openPool(repository.root);
-  const fill = async (slot: Slot): Promise<PooledWorkspace> => {
-    const copy = new PooledWorkspace(repository, slot, settings);
+  const fill = async (slot: Slot): Promise<Workspace> => {
+    const workspace = new PooledWorkspace(repository, slot, request.environment, settings);
     try {
-      await copy.open(tree);
-      return copy;
+      await workspace.open(request.tree);
+      return workspace;
     } catch (error) {
       if (slot.recall() && settings.signal.aborted) slot.release();
       else slot.discard();
       throw error;
     }
   };
-  const used = takeUsedSlot(pool, tree);
+  const used = takeUsedSlot(pool, request);
   // Tests can leave a copy in any state. If git cannot mend it, start afresh.
-  const copy = (used && (await fill(used).catch(() => undefined))) ?? (await fill(Slot.create(pool)));
-  try {
-    return await use(copy);
-  } finally {
-    copy.close();
-    pruneSlots(pool);
-  }
+  return (used && (await fill(used).catch(() => undefined))) ?? fill(Slot.create(pool));
 }
 
-function takeUsedSlot(pool: string, tree: TreeId): Slot | undefined {
-  const slots = Slot.allIn(pool);
+/** A free slot with the right dependencies, and with the right tree too if one has it. */
+function takeUsedSlot(pool: string, { tree, environment }: Required<WorkspaceRequest>): Slot | undefined {
+  const fits = (slot: Slot): boolean => slot.recall()?.environment === environment.id;
+  // A slot with no record is in use, or was cut short and can be cleared away.
+  const slots = Slot.allIn(pool).filter((slot) => fits(slot) || !slot.recall()?.environment);
   const holdingTree = slots.filter((slot) => slot.recall()?.tree === tree);
   for (const slot of new Set([...holdingTree, ...slots])) {
     if (!slot.take()) continue;
-    if (slot.recall()) return slot;
+    if (fits(slot)) return slot;
     slot.discard();
   }
   return undefined;

@@ -1,27 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { TreeId } from "../core/change.ts";
-import {
-  isInside,
-  type PathPair,
-  pairAt,
-  parentsOf,
-  realPathOf,
-  relocate,
-  remove,
-  statOf,
-} from "../platform/files.ts";
+import { isInside, type PathPair, pairAt, relocate, remove, statOf } from "../platform/files.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import type { Environment } from "../platform/process/environment.ts";
 import { type Command, type RunResult, run } from "../platform/process/run.ts";
 import { which } from "../platform/process/which.ts";
-import { mirrorNodeModules } from "./dependencies/node.ts";
-import {
-  isVirtualEnvironment,
-  layerEnvironment,
-  sitePackagesOf,
-  writeStartupHook,
-} from "./dependencies/python.ts";
+import { pruneSlots } from "./cache.ts";
+import type { DependencyEnvironment } from "./dependencies/environment.ts";
+import { sitePackagesOf, writeStartupHook } from "./dependencies/python.ts";
 import { isToolOutput } from "./ignored.ts";
 import { populate, type UntrackedInventory } from "./populate.ts";
 import type { Slot } from "./slots.ts";
@@ -36,22 +23,32 @@ export class PooledWorkspace implements Workspace {
   readonly root: string;
   readonly scratch: string;
   readonly cache: string;
+  readonly environment: DependencyEnvironment;
   tree: TreeId | undefined;
   readonly #repository: Repository;
   readonly #slot: Slot;
   readonly #settings: WorkspaceSettings;
   readonly #project: PathPair;
   readonly #inputs = new Set<string>();
-  #inventory: UntrackedInventory = { extras: [], ignored: [], included: [] };
-  #environments: PathPair[] = [];
-  #outerModules: PathPair[] = [];
+  #inventory: UntrackedInventory = {
+    extras: [],
+    ignored: [],
+    included: [],
+    dependencies: { folders: [], virtualEnvironments: [] },
+  };
   #isRetired = false;
 
-  constructor(repository: Repository, slot: Slot, settings: WorkspaceSettings) {
+  constructor(
+    repository: Repository,
+    slot: Slot,
+    environment: DependencyEnvironment,
+    settings: WorkspaceSettings,
+  ) {
     // Some tools name the project after its folder.
     this.root = path.join(slot.path("copy"), path.basename(repository.root) || "project");
     this.scratch = slot.path("scratch");
     this.cache = slot.path("cache");
+    this.environment = environment;
     this.#repository = repository;
     this.#slot = slot;
     this.#settings = settings;
@@ -64,9 +61,10 @@ export class PooledWorkspace implements Workspace {
     await this.checkout(tree);
   }
 
-  close(): void {
+  async [Symbol.asyncDispose](): Promise<void> {
     if (this.#isRetired) this.#slot.discard();
     else this.#slot.release();
+    pruneSlots(path.dirname(this.#slot.folder));
   }
 
   retire(): void {
@@ -79,14 +77,23 @@ export class PooledWorkspace implements Workspace {
     signal.throwIfAborted();
     const previous = this.#slot.recall()?.extras ?? this.#extraFiles();
     this.#slot.forget();
-    const indexes = this.#slot.path("indexes");
-    const site = { repository: this.#repository, project: this.#project, indexes, include };
-    this.#inventory = await populate(site, tree, previous);
+    const target = {
+      repository: this.#repository,
+      project: this.#project,
+      environment: this.environment,
+      include,
+      sideFolder: (name: string) => this.#slot.path(name),
+    };
+    this.#inventory = await populate(target, tree, previous);
     this.tree = tree;
-    this.#provideOuterModules();
-    this.#providePython();
+    writeStartupHook(
+      this.#slot.path("python"),
+      this.#project,
+      this.#inventory.dependencies.virtualEnvironments,
+    );
     this.#noteDependencies();
-    if (!this.#isRetired) this.#slot.remember({ tree, extras: this.#extraFiles() });
+    if (!this.#isRetired)
+      this.#slot.remember({ tree, environment: this.environment.id, extras: this.#extraFiles() });
   }
 
   which(name: string, cwd = "."): string | undefined {
@@ -124,7 +131,11 @@ export class PooledWorkspace implements Workspace {
 
   #variables(cwd: string): Environment {
     const { secretNames } = this.#settings;
-    return variablesFor(cwd, { project: this.#project, environments: this.#environments, secretNames });
+    return variablesFor(cwd, {
+      project: this.#project,
+      environments: this.#inventory.dependencies.virtualEnvironments,
+      secretNames,
+    });
   }
 
   /** Finds a program, and notes the user's file behind it as an input. */
@@ -132,52 +143,34 @@ export class PooledWorkspace implements Workspace {
     const searchPath = name.includes("/") ? path.resolve(cwd, path.dirname(name)) : variables.PATH;
     const program = which(path.basename(name), searchPath);
     if (!program) return undefined;
-    const extras = this.#inventory.extras.map(({ file }) => pairAt(this.#project, file));
-    const borrowed = [...extras, ...this.#environments, ...this.#outerModules];
     const source = relocate(
       program,
-      borrowed.map(({ original, copy }) => ({ original: copy, copy: original })),
+      this.#borrowed().map(({ original, copy }) => ({ original: copy, copy: original })),
     );
-    if (!isInside(this.#slot.folder, source)) this.#inputs.add(source);
+    if (!isInside(this.#slot.folder, source)) this.#addInput(source);
     return program;
   }
 
-  /** Node also looks above the project, which is how a worktree inside another checkout finds its packages. */
-  #provideOuterModules(): void {
-    const copy = path.join(path.dirname(this.root), "node_modules");
-    const original = parentsOf(this.#project.original)
-      .map((folder) => path.join(folder, "node_modules"))
-      .find((folder) => fs.existsSync(folder));
-    if (copy === this.root) return;
-    this.#outerModules = original ? [{ original, copy }] : [];
-    if (original) mirrorNodeModules({ original, copy }, this.#project, () => false);
-    else remove(copy);
+  /** All that the copy has from outside the tree. */
+  #borrowed(): PathPair[] {
+    const { extras, dependencies } = this.#inventory;
+    const copied = extras
+      .filter(({ kind }) => kind === "copied")
+      .map(({ file }) => pairAt(this.#project, file));
+    return [...copied, ...dependencies.folders];
   }
 
-  #providePython(): void {
-    this.#environments = this.#inventory.extras
-      .filter(({ kind }) => kind === "virtual-environment")
-      .map(({ file }) => pairAt(this.#project, file));
-    const active = realPathOf(process.env.VIRTUAL_ENV ?? "");
-    const isLayered = this.#environments.some(({ original }) => original === active);
-    if (active && isVirtualEnvironment(active) && !isLayered) {
-      const outside = {
-        original: path.resolve(process.env.VIRTUAL_ENV ?? ""),
-        copy: this.#slot.path("venv"),
-      };
-      layerEnvironment(outside, this.#project);
-      this.#environments.push(outside);
-    }
-    writeStartupHook(this.#slot.path("python"), this.#project, this.#environments);
+  #addInput(file: string): void {
+    this.#inputs.add(file);
+    this.#settings.onInput?.(file);
   }
 
   #noteDependencies(): void {
-    const extras = this.#inventory.extras.map(({ file }) => pairAt(this.#project, file));
-    for (const { original } of [...extras, ...this.#environments, ...this.#outerModules]) {
+    for (const { original } of this.#borrowed()) {
       const signs = [...INSTALL_RECORDS, ...sitePackagesOf(original)].map((name) =>
         path.join(original, name),
       );
-      for (const file of [original, ...signs.filter(statOf)]) this.#inputs.add(file);
+      for (const file of [original, ...signs.filter(statOf)]) this.#addInput(file);
     }
   }
 }

@@ -12,8 +12,7 @@ import {
   statOf,
 } from "../platform/files.ts";
 import type { Repository } from "../platform/git/repository.ts";
-import { mirrorNodeModules } from "./dependencies/node.ts";
-import { layerEnvironment } from "./dependencies/python.ts";
+import type { DependencyEnvironment, ProvidedDependencies } from "./dependencies/environment.ts";
 import { ALWAYS_DEPENDENCIES, dependenciesAmong, includedAmong, type UntrackedEntry } from "./ignored.ts";
 import { type MirrorAction, mirror } from "./mirror.ts";
 import { TrackedFiles } from "./tracked.ts";
@@ -21,8 +20,8 @@ import { TrackedFiles } from "./tracked.ts";
 export interface CopyTarget {
   repository: Repository;
   project: PathPair;
-  /** A folder for git's indexes of the copy. */
-  indexes: string;
+  environment: DependencyEnvironment;
+  sideFolder(name: string): string;
   include: readonly string[];
 }
 
@@ -33,9 +32,10 @@ export interface UntrackedInventory {
   ignored: string[];
   /** Those of the extras that `include` names. */
   included: string[];
+  dependencies: ProvidedDependencies;
 }
 
-interface CheckedOutFolder extends Omit<UntrackedInventory, "included"> {
+interface CheckedOutFolder extends Omit<UntrackedInventory, "included" | "dependencies"> {
   files: TrackedFiles;
   folder: string;
   tracked: string[];
@@ -43,14 +43,14 @@ interface CheckedOutFolder extends Omit<UntrackedInventory, "included"> {
 
 /** Makes the copy hold `tree`, its submodules and its extras. `previous` names the extras that it held before. */
 export async function populate(
-  site: CopyTarget,
+  target: CopyTarget,
   tree: TreeId,
   previous: readonly string[],
 ): Promise<UntrackedInventory> {
-  const checkouts = await checkOut(site, ".", tree);
+  const checkouts = await checkOut(target, ".", tree);
   const tracked = new Set(checkouts.flatMap((checkout) => checkout.tracked));
   const ignored = checkouts.flatMap((checkout) => checkout.ignored);
-  const included = await includedAmong(ignored, site.project.original, site.include);
+  const included = await includedAmong(ignored, target.project.original, target.include);
   const dependencies = checkouts.flatMap((checkout) => checkout.extras);
   const extras: UntrackedEntry[] = [
     ...included.map((file): UntrackedEntry => ({ kind: "copied", file })),
@@ -58,21 +58,30 @@ export async function populate(
   ];
 
   const current = new Set(extras.map(({ file }) => file));
-  for (const file of previous.filter((held) => !current.has(held))) removeUntracked(site, file, tracked);
+  for (const file of previous.filter((held) => !current.has(held))) removeUntracked(target, file, tracked);
   await Promise.all(
     checkouts.map(({ files, folder }) => {
       const spared = [...current].map((file) => path.relative(folder, file));
       return files.clean(spared.filter((file) => !file.startsWith("../")));
     }),
   );
-  for (const extra of extras) provide(extra, site.project, tracked);
-  return { extras, ignored, included };
+  const placed = extras.filter(({ file }) => makeRoomFor(file, target.project, tracked));
+  for (const { kind, file } of placed) {
+    if (kind === "copied") copyUntracked(file, target.project, tracked);
+  }
+  const provided = await target.environment.provide({
+    project: target.project,
+    installed: placed,
+    isTracked: (file) => tracked.has(file),
+    sideFolder: target.sideFolder,
+  });
+  return { extras, ignored, included, dependencies: provided };
 }
 
 /** Checks out the tracked files of the repository or submodule at `folder`, then those of its submodules. */
-async function checkOut(site: CopyTarget, folder: string, revision: string): Promise<CheckedOutFolder[]> {
-  const pair = pairAt(site.project, folder);
-  const files = new TrackedFiles(site.repository, pair, site.indexes);
+async function checkOut(target: CopyTarget, folder: string, revision: string): Promise<CheckedOutFolder[]> {
+  const pair = pairAt(target.project, folder);
+  const files = new TrackedFiles(target.repository, pair, target.sideFolder("indexes"));
   const tree = folder === "." ? revision : await files.treeOf(revision);
   if (!tree) {
     throw new Error(`Submodule ${folder} lacks commit ${revision}. Run "git fetch" in it.`);
@@ -95,7 +104,7 @@ async function checkOut(site: CopyTarget, folder: string, revision: string): Pro
   for (const submodule of submodules) {
     const { original, copy } = pairAt(pair, submodule.folder);
     if (fs.existsSync(path.join(original, ".git"))) {
-      checkouts.push(...(await checkOut(site, fromRoot(submodule.folder), submodule.commit)));
+      checkouts.push(...(await checkOut(target, fromRoot(submodule.folder), submodule.commit)));
     } else {
       remove(copy);
       fs.mkdirSync(copy);
@@ -111,34 +120,32 @@ function hasPlace(dependency: string, tracked: ReadonlySet<string>, included: re
   return parent === "." || tracked.has(parent) || included.some((file) => isInside(file, parent));
 }
 
-function removeUntracked(site: CopyTarget, file: string, tracked: ReadonlySet<string>): void {
-  const copy = path.join(site.project.copy, file);
+function removeUntracked(target: CopyTarget, file: string, tracked: ReadonlySet<string>): void {
+  const copy = path.join(target.project.copy, file);
   if (!isRealFolder(path.dirname(copy))) return;
   if (!tracked.has(file)) {
     remove(copy);
     const parent = path.dirname(file);
-    if (parent !== "." && entriesOf(path.dirname(copy)).length === 0) removeUntracked(site, parent, tracked);
+    if (parent !== "." && entriesOf(path.dirname(copy)).length === 0)
+      removeUntracked(target, parent, tracked);
   } else if (isRealFolder(copy)) {
-    for (const { name } of entriesOf(copy)) removeUntracked(site, `${file}/${name}`, tracked);
+    for (const { name } of entriesOf(copy)) removeUntracked(target, `${file}/${name}`, tracked);
   }
 }
 
-function provide({ kind, file }: UntrackedEntry, project: PathPair, tracked: ReadonlySet<string>): void {
-  const extra = pairAt(project, file);
+/** Makes the folder for an untracked entry. False where the tree has a file or a link in its way, since the tree wins. */
+function makeRoomFor(file: string, project: PathPair, tracked: ReadonlySet<string>): boolean {
   const isOther = (folder: string): boolean =>
     statOf(path.join(project.copy, folder))?.isDirectory() === false;
-  // Where the tree has a file or a link, the tree wins.
-  if (parentsOf(file).some(isOther) || (tracked.has(file) && isOther(file))) return;
-  fs.mkdirSync(path.dirname(extra.copy), { recursive: true });
-  const isTracked = (copy: string): boolean => tracked.has(copy.slice(project.copy.length + 1));
-  if (kind === "node-modules") mirrorNodeModules(extra, project, isTracked);
-  else if (kind === "virtual-environment") {
-    if (!tracked.has(`${file}/pyvenv.cfg`)) layerEnvironment(extra, project);
-  } else {
-    const treat = ({ copy }: PathPair): MirrorAction => {
-      if (isTracked(copy)) return isRealFolder(copy) ? "copy" : "own";
-      return [".git", "__pycache__"].includes(path.basename(copy)) ? "own" : "copy";
-    };
-    mirror(extra, { relocations: [project], treat });
-  }
+  if (parentsOf(file).some(isOther) || (tracked.has(file) && isOther(file))) return false;
+  fs.mkdirSync(path.dirname(path.join(project.copy, file)), { recursive: true });
+  return true;
+}
+
+function copyUntracked(file: string, project: PathPair, tracked: ReadonlySet<string>): void {
+  const treat = ({ copy }: PathPair): MirrorAction => {
+    if (tracked.has(copy.slice(project.copy.length + 1))) return isRealFolder(copy) ? "copy" : "own";
+    return [".git", "__pycache__"].includes(path.basename(copy)) ? "own" : "copy";
+  };
+  mirror(pairAt(project, file), { relocations: [project], treat });
 }

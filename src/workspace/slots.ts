@@ -18,6 +18,8 @@ const RECORD = "record.json";
 
 interface SlotRecord {
   tree: TreeId;
+  /** The id of the environment that gave the copy its dependencies. */
+  environment: string;
   /** The dependencies and included files in the copy. */
   extras: string[];
 }

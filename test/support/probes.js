@@ -1,6 +1,6 @@
 import { Repository } from "../../src/platform/git/repository.ts";
 import { Tree } from "../../src/platform/git/tree.ts";
-import { withWorkspace } from "../../src/workspace/pool.ts";
+import { openWorkspaces } from "../../src/workspace/index.ts";
 import { testWith } from "./tools.js";
 
 export const SANDBOX = process.platform === "darwin" ? "sandbox-exec" : "bwrap";
@@ -13,6 +13,6 @@ export async function probeContext(repo, include = []) {
   return {
     repository,
     head: new Tree(repository, repo.git("rev-parse", "HEAD^{tree}")),
-    withWorkspace: (tree, use) => withWorkspace(repository, tree, settings, use),
+    workspaces: openWorkspaces(repository, settings),
   };
 }

@@ -7,7 +7,7 @@ import { Tree } from "../../src/platform/git/tree.ts";
 import { hasFailed, hasRun } from "../../src/testing/runners/runner.ts";
 import { findSuites } from "../../src/testing/suites/find.ts";
 import { runSuite } from "../../src/testing/suites/run.ts";
-import { withWorkspace } from "../../src/workspace/pool.ts";
+import { openWorkspaces } from "../../src/workspace/index.ts";
 import { checkoutRoot, project } from "./project.js";
 import { testWith } from "./tools.js";
 
@@ -91,9 +91,8 @@ export async function runIn(repo, selection) {
   const tree = repo.git("write-tree");
   const [suite] = await findSuites(new Tree(repository, tree), { env: {} });
   const settings = { include: [], memoryMb: 4096, secretNames: [], signal: new AbortController().signal };
-  return withWorkspace(repository, tree, settings, (workspace) =>
-    runSuite(workspace, suite, { ...selection, timeoutMs: LIVE_TIMEOUT_MS }),
-  );
+  await using workspace = await openWorkspaces(repository, settings).acquire({ tree });
+  return await runSuite(workspace, suite, { ...selection, timeoutMs: LIVE_TIMEOUT_MS });
 }
 
 function fixtureOf(runner) {

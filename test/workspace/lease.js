@@ -1,12 +1,14 @@
 import { Repository } from "../../src/platform/git/repository.ts";
-import { withWorkspace } from "../../src/workspace/pool.ts";
+import { openWorkspaces } from "../../src/workspace/index.ts";
 
 export const treeOf = (project) => project.git("rev-parse", "HEAD^{tree}");
 
 /** Lends `use` a copy of the project's last commit, or of `tree`. */
 export async function lease(project, use, { tree = treeOf(project), ...settings } = {}) {
   const defaults = { include: [], memoryMb: 4096, secretNames: [], signal: new AbortController().signal };
-  return withWorkspace(await Repository.open(project.root), tree, { ...defaults, ...settings }, use);
+  const workspaces = openWorkspaces(await Repository.open(project.root), { ...defaults, ...settings });
+  await using workspace = await workspaces.acquire({ tree });
+  return await use(workspace);
 }
 
 /** What a command prints in the workspace. Throws if it fails. */

@@ -32,10 +32,11 @@ test("a holder that throws gives the copy back, and the next finds the scratch f
 const otherHolder = (user, command) =>
   startModule(`
     import { Repository } from "./src/platform/git/repository.ts";
-    import { withWorkspace } from "./src/platform/workspace/pool.ts";
+    import { openWorkspaces } from "./src/workspace/index.ts";
     const settings = { include: [], memoryMb: 999, secretNames: [], signal: new AbortController().signal };
-    await withWorkspace(await Repository.open(${JSON.stringify(user.root)}), "${treeOf(user)}", settings,
-      (workspace) => workspace.run(${JSON.stringify(command)}, { timeoutMs: 600000 }));`);
+    const workspaces = openWorkspaces(await Repository.open(${JSON.stringify(user.root)}), settings);
+    const workspace = await workspaces.acquire({ tree: "${treeOf(user)}" });
+    await workspace.run(${JSON.stringify(command)}, { timeoutMs: 600000 });`);
 
 test("a copy is taken over from a dead holder, never from a living one", async () => {
   const user = project({ a: "1" });

@@ -13,12 +13,11 @@ afterEach(() => vi.unstubAllEnvs());
 
 async function confined(repo, script, afterwards = () => undefined) {
   const context = await probeContext(repo, [".env"]);
-  return context.withWorkspace(context.head.id, async (workspace) => {
-    const job = { command: ["node", "try.cjs"], files: { "try.cjs": script }, timeoutMs: 30_000 };
-    const run = await runConfined(workspace, repo.root, job);
-    afterwards(workspace);
-    return run;
-  });
+  await using workspace = await context.workspaces.acquire({ tree: context.head.id });
+  const job = { command: ["node", "try.cjs"], files: { "try.cjs": script }, timeoutMs: 30_000 };
+  const run = await runConfined(workspace, repo.root, job);
+  afterwards(workspace);
+  return run;
 }
 
 /** A script that prints which of the expressions do not throw. */

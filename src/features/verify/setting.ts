@@ -8,7 +8,7 @@ import type { Repository } from "../../platform/git/repository.ts";
 import { emptyTree, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
 import { openCache } from "../../platform/store.ts";
-import { withWorkspace } from "../../workspace/pool.ts";
+import { openWorkspaces } from "../../workspace/index.ts";
 
 export interface StageReviewOptions {
   /** A name under `models`, or PROVIDER/MODEL. */
@@ -40,7 +40,7 @@ export async function openReviewContext(
       cache,
       signal,
       progress: () => undefined,
-      withWorkspace: (id, use) => withWorkspace(repository, id, workspace, use),
+      workspaces: openWorkspaces(repository, workspace),
     },
     notes,
   };

@@ -2,9 +2,9 @@ import { posix as path } from "node:path";
 import type { Linter, LintJob } from "../../linters/linter.ts";
 import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
+import type { PackageBuild } from "../../projects/built-packages.ts";
 import { buildsIn } from "../../projects/built-packages.ts";
 import { readPackages } from "../../projects/npm-packages.ts";
-import type { PackageBuild } from "../../testing/suites/suite.ts";
 import type { LocatedDiagnostic } from "./locate.ts";
 
 /** The repository's packages whose built declarations a job may read. */

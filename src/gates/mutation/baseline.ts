@@ -1,7 +1,7 @@
 import { clip } from "../../core/text.ts";
 import { hasFailed, hasRun } from "../../testing/runners/runner.ts";
 import { ADD_TESTS, describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
-import type { SuiteRun } from "../../testing/suites/run.ts";
+import type { SuiteRun } from "../../testing/suites/suite.ts";
 import { describeSuite } from "../../testing/suites/suite.ts";
 import { type MutationJob, UnusableSuiteError } from "./job.ts";
 import { isGreen } from "./strategies/edit/outcome.ts";

@@ -5,7 +5,6 @@ import { shareOf } from "../../core/shard.ts";
 import { count } from "../../core/text.ts";
 import { describeUncovered } from "../../testing/suites/faults.ts";
 import { findSuites } from "../../testing/suites/find.ts";
-import { describeSuite } from "../../testing/suites/suite.ts";
 import type { Gate, GateContext } from "../gate.ts";
 import { describeResults } from "./findings.ts";
 import { BudgetEndedError, UnusableSuiteError } from "./job.ts";
@@ -37,8 +36,12 @@ export const mutation: Gate = async (change, context) => {
   const suites = await findSuites(context.head, { ...config.test, ...(command && { command }) });
   const ledger = new ResultsBySuite(share, suites, config.mutation.exhaustive);
   const rigour = config.profile === "strict" ? STRICT : USUAL;
-  const examiners = ledger.suites.map((suite) => {
-    const baseline = context.suiteRuns.get(describeSuite(suite));
+  await context.tests.takeTurn();
+  const baselines = await Promise.all(
+    ledger.suites.map((suite) => context.tests.recall({ tree: change.tree, suite })),
+  );
+  const examiners = ledger.suites.map((suite, at) => {
+    const baseline = baselines[at];
     const reached = new Map([...texts].filter(([file]) => reaches(suite, file)));
     return new SuiteMutationRun({ change, context, suite, texts: reached, baseline, deadline, ...rigour });
   });

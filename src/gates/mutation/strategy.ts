@@ -1,7 +1,6 @@
 import type { Change } from "../../core/change.ts";
 import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
-import type { SuiteRun } from "../../testing/suites/run.ts";
-import type { Suite } from "../../testing/suites/suite.ts";
+import type { Suite, SuiteRun } from "../../testing/suites/suite.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { GateContext } from "../gate.ts";
 

@@ -2,7 +2,7 @@ import { groupBy } from "../../core/lists.ts";
 import { anyOf } from "../../core/patterns.ts";
 import { escapePattern, NAME_SEPARATOR } from "../../projects/shell-words.ts";
 import { hasFailed, keyOf, type TestResult } from "../../testing/runners/runner.ts";
-import type { SuiteRun } from "../../testing/suites/run.ts";
+import type { SuiteRun } from "../../testing/suites/suite.ts";
 import type { WrittenTest } from "./split-change.ts";
 
 /** How a test that passes at head fares on the base's source, from the most telling to the least. */
@@ -33,7 +33,7 @@ const WRONG_VALUE = /'NoneType' object has no attribute/;
 const namesWhatIsMissing = (message = ""): boolean =>
   MISSING_NAME.test(message) && !WRONG_VALUE.test(message);
 
-/** A colour for each written test that passes at head, and for any other test that the change turns green. */
+/** A comparison for each written test that passes at head, and for any other test that the change turns green. */
 export function compareRuns(
   head: SuiteRun,
   base: SuiteRun,
@@ -42,7 +42,7 @@ export function compareRuns(
 ): TestComparison[] {
   if (head.byExitCode) return head.crashed ? [] : [{ onBase: resultByExitCode(base), isWhole: true }];
   const atBase = groupBy(base.tests, keyOf);
-  const colourOf = (result: TestResult): BaseResult | undefined => {
+  const onBaseOf = (result: TestResult): BaseResult | undefined => {
     const namesakes = atBase.get(keyOf(result)) ?? [];
     const failure = namesakes.find(hasFailed);
     if (failure?.status === "failed") return namesWhatIsMissing(failure.message) ? "missing-name" : "failed";
@@ -64,9 +64,11 @@ export function compareRuns(
     const passed = results.filter((result) => isPassed(result) && !failing.has(keyOf(result)));
     // An older test that merely shares a file with what does not load shows nothing.
     const mayBeBystanders = !test && (byTest.size > 1 || failing.size > 0);
-    const colours = passed.filter((result) => !mayBeBystanders || atBase.has(keyOf(result))).map(colourOf);
-    const colour = BASE_RESULTS.find((candidate) => colours.includes(candidate));
-    return colour ? [{ onBase: colour, test }] : [];
+    const onBaseResults = passed
+      .filter((result) => !mayBeBystanders || atBase.has(keyOf(result)))
+      .map(onBaseOf);
+    const onBase = BASE_RESULTS.find((candidate) => onBaseResults.includes(candidate));
+    return onBase ? [{ onBase, test }] : [];
   });
 }
 

@@ -1,21 +1,17 @@
-import type { Change, TreeId } from "../../core/change.ts";
+import type { TreeId } from "../../core/change.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
-import { revertIn } from "../../platform/git/compose.ts";
-import { goTest } from "../../testing/runners/go.ts";
-import { hasFailed, hasRun, type TestSelection } from "../../testing/runners/runner.ts";
+import { noticesCanary } from "../../testing/canary.ts";
+import { hasRun, type TestSelection } from "../../testing/runners/runner.ts";
+import type { FileEdits } from "../../testing/session.ts";
 import { describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
-import { runSuite, type SuiteRun } from "../../testing/suites/run.ts";
-import { describeSuite, nameIn, type Suite } from "../../testing/suites/suite.ts";
+import { runnerOf } from "../../testing/suites/find.ts";
+import { describeSuite, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
 import { listTestFiles } from "../../testing/suites/test-files.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { GateContext } from "../gate.ts";
+import type { GateContext, GateInput } from "../gate.ts";
 import { compareRuns, type TestComparison } from "./compare-runs.ts";
 import { splitChange, type WrittenTest } from "./split-change.ts";
 
-export interface RedGreenInput {
-  change: Change;
-  context: GateContext;
-  workspace: Workspace;
+export interface RedGreenInput extends GateInput {
   /** The head's tests on the base's source. */
   reverted: TreeId;
   written: readonly WrittenTest[];
@@ -31,90 +27,91 @@ export interface SuiteComparison {
 export async function compareSuite(
   suite: Suite,
   touched: readonly string[],
-  trial: RedGreenInput,
+  input: RedGreenInput,
 ): Promise<SuiteComparison> {
-  const { change, context, reverted } = trial;
+  const { change, context, reverted } = input;
   const files = await filesToRun(suite, touched, context);
   if (files?.length === 0) return { comparisons: [], gaps: [] };
-  const written = trial.written.filter(({ file }) => touched.includes(file));
+  const written = input.written.filter(({ file }) => touched.includes(file));
   const isCollected = written.every(({ file }) => files?.includes(file));
   const early =
-    suite.origin === goTest.name && isCollected ? await compareByName(suite, written, trial) : undefined;
+    runnerOf(suite)?.choosesByName && isCollected ? await compareByName(suite, written, input) : undefined;
   if (early) return { comparisons: early, gaps: [] };
-  const run = (tree: TreeId, how: string): Promise<SuiteRun> => runOn(tree, how, suite, { files }, trial);
+  const run = (tree: TreeId, how: string): Promise<SuiteRun> => runOn(tree, how, suite, { files }, input);
 
-  const head =
-    narrowed(context.suiteRuns.get(describeSuite(suite)), files) ??
-    (await run(change.tree, "with the change"));
+  const head = await run(change.tree, "with the change");
   const obstacle = obstacleIn(head, suite, context);
   if (obstacle) return { comparisons: [], gaps: [obstacle] };
   const base = await run(reverted, "on the source as it was");
   const baseObstacle = obstacleIn(base, suite, context);
   if (baseObstacle) return { comparisons: [], gaps: [`On the source as it was, ${baseObstacle}`] };
-  const showings = compareRuns(head, base, written, trial.addedSource);
+  const comparisons = compareRuns(head, base, written, input.addedSource);
 
   const isIdle =
-    written.length > 0 && showings.length > 0 && showings.every(({ onBase: colour }) => colour === "green");
-  const canary = isIdle && (await canaryFor(touched, trial));
-  if (canary && damageIn(await run(canary, "on broken source, as a control")) <= damageIn(base)) {
+    written.length > 0 && comparisons.length > 0 && comparisons.every(({ onBase }) => onBase === "green");
+  if (isIdle && (await loadsOtherCopy(suite, touched, { files }, head, input))) {
     const gap =
       `${describeSuite(suite)} does not notice broken source, so it may load an installed or built copy. ` +
       "Make it load the repository's.";
     return { comparisons: [], gaps: [gap] };
   }
-  return { comparisons: showings, gaps: [] };
+  return { comparisons, gaps: [] };
 }
 
 /**
- * Go's files share a package, so a choice of files runs much else. The written tests settle the matter by themselves
+ * Where a choice of files runs much else, tests are chosen by name. The written tests settle the matter by themselves
  * if they all pass so with the change, and one is red without it.
  */
 async function compareByName(
   suite: Suite,
   written: readonly WrittenTest[],
-  trial: RedGreenInput,
+  input: RedGreenInput,
 ): Promise<TestComparison[] | undefined> {
   if (written.length === 0) return undefined;
   const selection = {
     files: [...new Set(written.map(({ file }) => file))],
     names: written.map(({ name }) => name),
   };
-  const head = await runOn(trial.change.tree, "with the change", suite, selection, trial);
-  if (obstacleIn(head, suite, trial.context) || !head.tests.some(hasRun)) return undefined;
-  const base = await runOn(trial.reverted, "on the source as it was", suite, selection, trial);
-  if (obstacleIn(base, suite, trial.context)) return undefined;
-  const showings = compareRuns(head, base, written, trial.addedSource);
-  const isEachSeen = written.every((one) => showings.some(({ test }) => test === one));
-  return isEachSeen && showings.some(({ onBase: colour }) => colour !== "green") ? showings : undefined;
+  const head = await runOn(input.change.tree, "with the change", suite, selection, input);
+  if (obstacleIn(head, suite, input.context) || !head.tests.some(hasRun)) return undefined;
+  const base = await runOn(input.reverted, "on the source as it was", suite, selection, input);
+  if (obstacleIn(base, suite, input.context)) return undefined;
+  const comparisons = compareRuns(head, base, written, input.addedSource);
+  const isEachSeen = written.every((one) => comparisons.some(({ test }) => test === one));
+  return isEachSeen && comparisons.some(({ onBase }) => onBase !== "green") ? comparisons : undefined;
 }
 
-async function runOn(
+function runOn(
   tree: TreeId,
   how: string,
   suite: Suite,
-  selection: TestSelection,
-  { context, workspace }: RedGreenInput,
+  select: TestSelection,
+  { context }: RedGreenInput,
 ): Promise<SuiteRun> {
-  context.progress(`running ${nameIn(workspace, suite)} ${how}`);
-  await workspace.checkout(tree);
-  return runSuite(workspace, suite, { ...selection, timeoutMs: context.config.test.timeout * 1000 });
+  return context.tests.run({ tree, suite, select, describe: (command) => `running ${command} ${how}` });
 }
 
-/** The head with the edited source that these tests import made unloadable, if they import any. */
-async function canaryFor(
-  tests: readonly string[],
+/** Whether the tests import edited source, and yet do not notice when the copy of it cannot load. */
+async function loadsOtherCopy(
+  suite: Suite,
+  touched: readonly string[],
+  select: TestSelection,
+  head: SuiteRun,
   { change, context }: RedGreenInput,
-): Promise<TreeId | undefined> {
-  const loaded = (await loadImportGraph(context.head, context)).dependenciesOf(tests);
-  const broken = splitChange(change)
+): Promise<boolean> {
+  const loaded = (await loadImportGraph(context.head, context)).dependenciesOf(touched);
+  const files = splitChange(change)
     .source.filter(({ path, status }) => status === "modified" && loaded.has(path))
-    .map(({ path }) => ({ path, text: "this is not code )(\n" }));
-  return broken.length > 0 ? revertIn(context.repository, change, broken) : undefined;
-}
-
-/** Grows with each failure, and with each test that did not run. */
-function damageIn({ tests, crashed }: SuiteRun): number {
-  return tests.filter(hasFailed).length + Number(crashed) - tests.filter(hasRun).length;
+    .map(({ path }) => path);
+  if (files.length === 0) return false;
+  await using session = await context.tests.open(change.tree, suite);
+  context.progress(`running ${session.command} on broken source, as a control`);
+  const timeoutMs = context.config.test.timeout * 1000;
+  const run = async (edits: FileEdits): Promise<SuiteRun> => {
+    await session.edit(edits);
+    return session.run({ select, timeoutMs });
+  };
+  return !(await noticesCanary(await context.head.readAll(files), run, head));
 }
 
 /** Undefined for the whole suite: any test may read a fixture. */
@@ -130,13 +127,6 @@ async function filesToRun(
   if (!touched.every(isKnown)) return undefined;
   const users = graph.dependentsOf(touched);
   return collected.filter((file) => users.has(file));
-}
-
-/** What a whole run says of some files, if its results name their files. */
-function narrowed(whole: SuiteRun | undefined, files: readonly string[] | undefined): SuiteRun | undefined {
-  if (!whole || !files) return whole;
-  if (whole.tests.some(({ file }) => file === undefined)) return undefined;
-  return { ...whole, tests: whole.tests.filter(({ file = "" }) => files.includes(file)) };
 }
 
 function obstacleIn(run: SuiteRun, suite: Suite, { config }: GateContext): string | undefined {

@@ -1,14 +1,28 @@
+import type { Observation } from "../../core/finding.ts";
+import type { GateResult } from "../../core/gates.ts";
 import { skipped } from "../../core/gates.ts";
+import { clip, count, listSome } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { revertIn } from "../../platform/git/compose.ts";
-import { findSuites } from "../../testing/suites/find.ts";
 import type { Suite } from "../../testing/suites/suite.ts";
 import type { Gate } from "../gate.ts";
+import type { BaseResult, TestComparison } from "./compare-runs.ts";
 import { compareSuite, type RedGreenInput, type SuiteComparison } from "./compare-suite.ts";
 import { keepsBehaviour } from "./refactoring.ts";
-import { NO_TEST_WRITTEN, toGateResult } from "./ruling.ts";
+import type { WrittenTest } from "./split-change.ts";
 import { reversionOf, splitChange, writtenTests } from "./split-change.ts";
+
+const NO_TEST_WRITTEN = "the change adds or edits no test";
+
+const MOST_LISTED = 20;
+
+const WORDING: Record<BaseResult, string> = {
+  failed: "red without the change",
+  "missing-name": "red only because a new name does not exist yet",
+  unloadable: "red only by failing to load or build",
+  green: "green without it too",
+};
 
 /** Puts the head's tests on the base's source, where at least one of them should fail. */
 export const redgreen: Gate = async (change, context) => {
@@ -20,20 +34,19 @@ export const redgreen: Gate = async (change, context) => {
   if (touched.length === 0) return skipped(NO_TEST_WRITTEN);
   if (keepsBehaviour(sides.source)) return skipped("the source is only laid out anew, renamed or moved");
 
-  const suites = await findSuites(context.head, context.config.test);
+  await context.tests.takeTurn();
+  const suites = await context.tests.suites(change.tree);
   const reverted = await revertIn(context.repository, change, sides.source.map(reversionOf));
   const addedSource = new Set(sides.source.filter(({ before }) => !before).map(({ path }) => path));
-  const outcome = await context.withWorkspace(change.tree, (workspace) =>
-    tryAll(suites, touched, { change, context, workspace, reverted, written, addedSource }),
-  );
-  return toGateResult(outcome, written);
+  const input = { change, context, reverted, written, addedSource };
+  return toGateResult(await tryAll(suites, touched, input), written);
 };
 
 /** Each file goes to the innermost suite that runs it. */
 async function tryAll(
   suites: readonly Suite[],
   touched: readonly string[],
-  trial: RedGreenInput,
+  input: RedGreenInput,
 ): Promise<SuiteComparison> {
   const all: SuiteComparison = { comparisons: [], gaps: [] };
   let waiting = touched;
@@ -42,11 +55,69 @@ async function tryAll(
       (file) => isWithin(suite.dir, file) && (suite.tests(file) || !languageOf(file)),
     );
     if (own.length === 0) continue;
-    const { comparisons: showings, gaps } = await compareSuite(suite, own, trial);
-    all.comparisons.push(...showings);
+    const { comparisons, gaps } = await compareSuite(suite, own, input);
+    all.comparisons.push(...comparisons);
     all.gaps.push(...gaps);
-    if (showings.length + gaps.length > 0)
+    if (comparisons.length + gaps.length > 0)
       waiting = waiting.filter((file) => !own.includes(file) || !languageOf(file));
   }
   return all;
+}
+
+function toGateResult({ comparisons, gaps }: SuiteComparison, written: readonly WrittenTest[]): GateResult {
+  const provisional = gaps.length > 0;
+  if (comparisons.some(({ onBase }) => onBase !== "green")) {
+    return { findings: [], gaps, provisional, summary: summarise(comparisons) };
+  }
+  if (provisional) return { findings: [], gaps, provisional };
+  if (written.length === 0) return skipped(NO_TEST_WRITTEN);
+
+  const idle = neverRedAmong(comparisons, written);
+  const [first] = idle;
+  if (first)
+    return { findings: [neverRed(first, idle)], summary: `${count(idle.length, "test")} ${WORDING.green}` };
+  const names = listSome(written.map(({ fullName }) => `"${clip(fullName, 80)}"`));
+  const gap = `No new or changed test was seen to pass with the change (${names}). Make the test command run and pass them.`;
+  return { findings: [], gaps: [gap], provisional: true };
+}
+
+/** The written tests that were seen to pass on both sides. A command's exit code speaks for all of them. */
+function neverRedAmong(
+  comparisons: readonly TestComparison[],
+  written: readonly WrittenTest[],
+): readonly WrittenTest[] {
+  const named = comparisons.flatMap(({ test }) => test ?? []);
+  return named.length === 0 && comparisons.some(({ isWhole }) => isWhole) ? written : named;
+}
+
+function summarise(comparisons: readonly TestComparison[]): string {
+  const own = comparisons.filter(({ test }) => test);
+  const counted = own.some(({ onBase }) => onBase !== "green") ? own : comparisons;
+  return Object.entries(WORDING)
+    .flatMap(([onBase, wording]) => {
+      const alike = counted.filter((comparison) => comparison.onBase === onBase);
+      const amount = alike.filter(({ test }) => test).length;
+      if (amount > 0) return `${count(amount, "test")} ${wording}`;
+      return alike.length > 0 && onBase !== "green" ? `tests ${wording}` : [];
+    })
+    .join(", ");
+}
+
+function neverRed(first: WrittenTest, idle: readonly WrittenTest[]): Observation {
+  const subject =
+    idle.length === 1
+      ? `The test "${clip(first.fullName, 200)}" passes`
+      : `All ${count(idle.length, "new or changed test")} pass`;
+  const listed = idle.slice(0, MOST_LISTED).map(({ file, line, fullName }) => `${file}:${line} ${fullName}`);
+  return {
+    rule: "never-red",
+    severity: "P2",
+    blocks: "always",
+    file: first.file,
+    line: first.line,
+    issue: `${subject} on the source as it was, so no test shows what this change does.`,
+    suggestion: "Add a test that fails without the change. If the change only restructures code, none can.",
+    detail: idle.length > 1 ? listed.join("\n") : undefined,
+    subject: first.fullName,
+  };
 }

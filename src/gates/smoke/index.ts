@@ -3,11 +3,11 @@ import type { Observation } from "../../core/finding.ts";
 import { faulted, skipped } from "../../core/gates.ts";
 import { linesOf } from "../../core/text.ts";
 import { type Command, describeEnd, type RunResult } from "../../platform/process/run.ts";
+import type { PackageBuild } from "../../projects/built-packages.ts";
 import { buildsIn } from "../../projects/built-packages.ts";
 import { readPackages } from "../../projects/npm-packages.ts";
+import { missingCommandIn } from "../../testing/suites/output.ts";
 import { withoutRoot } from "../../testing/suites/paths.ts";
-import { missingCommandIn } from "../../testing/suites/run.ts";
-import type { PackageBuild } from "../../testing/suites/suite.ts";
 import { findStaleBuilds, hasOutput } from "../../workspace/builds/own-output.ts";
 import { withBuilds } from "../../workspace/builds/rebuild.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -19,6 +19,7 @@ const LINES_SHOWN = 20;
 export const smoke: Gate = async (change, context) => {
   const own = await runCommand(change, context);
   if (!context.config.smoke.generate || own.findings.length > 0 || own.faults) return own;
+  await context.tests.takeTurn();
   const { runGeneratedCases } = await import("./generate.ts");
   const generated = await runGeneratedCases(change, context);
   if (own.skipped) return generated;
@@ -34,26 +35,26 @@ const runCommand: Gate = async (change, context) => {
   const { command, timeout } = context.config.smoke;
   if (!command) return skipped("no smoke.command is configured");
   const title = `"${typeof command === "string" ? command : command.join(" ")}"`;
+  await context.tests.takeTurn();
   context.progress(`running ${title}`);
 
   const builds = buildsIn(await readPackages(context.head), await context.head.paths())();
 
-  return context.withWorkspace(change.tree, async (workspace) => {
-    const result = await runOnBuilds(command, builds, workspace, timeout * 1000);
-    if (result.code === 0)
-      return { findings: [], gaps: findStaleBuilds(builds, change, workspace), summary: title };
-    const output = withoutRoot(`${result.stdout}\n${result.stderr}`, workspace.root).trim();
-    const missing = missingCommandIn(result.code, output);
-    if (missing) {
-      const gap = `${title} needs ${missing}, which is not installed. Install it, or correct smoke.command.`;
-      return { findings: [], gaps: [gap], provisional: true };
-    }
-    if (result.end === "exited" || result.end === "signalled") {
-      const [file = "proofmark.yaml"] = (await context.head.readAll(CONFIG_FILES)).keys();
-      return { findings: [failure(file, title, result, output)], provisional: true };
-    }
-    return faulted(`${title} ${describeEnd(result)}. Check smoke.command and smoke.timeout.`);
-  });
+  await using workspace = await context.workspaces.acquire({ tree: change.tree });
+  const result = await runOnBuilds(command, builds, workspace, timeout * 1000);
+  if (result.code === 0)
+    return { findings: [], gaps: findStaleBuilds(builds, change, workspace), summary: title };
+  const output = withoutRoot(`${result.stdout}\n${result.stderr}`, workspace.root).trim();
+  const missing = missingCommandIn(result.code, output);
+  if (missing) {
+    const gap = `${title} needs ${missing}, which is not installed. Install it, or correct smoke.command.`;
+    return { findings: [], gaps: [gap], provisional: true };
+  }
+  if (result.end === "exited" || result.end === "signalled") {
+    const [file = "proofmark.yaml"] = (await context.head.readAll(CONFIG_FILES)).keys();
+    return { findings: [failure(file, title, result, output)], provisional: true };
+  }
+  return faulted(`${title} ${describeEnd(result)}. Check smoke.command and smoke.timeout.`);
 };
 
 async function runOnBuilds(

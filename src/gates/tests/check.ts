@@ -2,15 +2,14 @@ import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
 import { hasFailed, hasRun } from "../../testing/runners/runner.ts";
 import { ADD_TESTS, describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
-import type { SuiteRun } from "../../testing/suites/run.ts";
+import type { SuiteRun } from "../../testing/suites/suite.ts";
 import { describeSuite, type Suite } from "../../testing/suites/suite.ts";
-import type { Bench } from "./bench.ts";
+import type { GateInput } from "../gate.ts";
 import { type ClassifiedFailure, isWholeSuite, resultsOf } from "./classify.ts";
-import { describeFailures, suiteFinding } from "./findings.ts";
+import { describeFailures, installRemedy, suiteFinding } from "./findings.ts";
 import { hasTestFiles } from "./scope.ts";
 import { type SelectedTests, selectTests } from "./selection.ts";
-import { triage } from "./triage.ts";
-import { installRemedy } from "./uninstalled.ts";
+import { runOnBase, triage } from "./triage.ts";
 
 export interface SuiteCheck {
   suite: Suite;
@@ -28,38 +27,39 @@ type SuiteProblems = Partial<Pick<SuiteCheck, "findings" | "gaps" | "faults">>;
 export async function checkSuite(
   suite: Suite,
   baseSuite: Suite | undefined,
-  bench: Bench,
+  gate: GateInput,
 ): Promise<SuiteCheck> {
-  const { run, choice } = await firstRun(suite, bench);
+  const { run, choice } = await firstRun(suite, gate);
   const check: SuiteCheck = { suite, run, choice, findings: [], gaps: [], faults: [] };
-  const fault = faultIn(run, suite, bench.context.config);
+  const fault = faultIn(run, suite, gate.context.config);
   if (fault) return { ...check, faults: [fault] };
 
   const failures = resultsOf(run).filter(hasFailed);
   if (failures.length === 0 && !run.missing) {
     const ranTests = run.byExitCode || run.tests.some(hasRun);
-    return ranTests ? check : { ...check, ...(await ranNothing(suite, baseSuite, run, bench)) };
+    return ranTests ? check : { ...check, ...(await ranNothing(suite, baseSuite, run, gate)) };
   }
-  const rulings = await triage({ suite, baseSuite, run, failures }, bench);
-  const { gaps = [], faults = [] } = await leftUnchecked(suite, run, rulings, bench);
+  const rulings = await triage({ suite, baseSuite, run, failures }, gate);
+  const { gaps = [], faults = [] } = await leftUnchecked(suite, run, rulings, gate);
   return {
     ...check,
-    findings: await describeFailures(rulings, suite, bench),
+    findings: await describeFailures(rulings, suite, gate),
     gaps: run.missing ? [...gaps, describeMissingProgram(suite, run.missing)] : gaps,
     faults: [...faults, ...doubtsOf(suite, rulings)],
   };
 }
 
 /** A part of a suite may go wrong where the whole would not, as under a coverage threshold. Then the whole decides. */
-async function firstRun(suite: Suite, bench: Bench): Promise<{ run: SuiteRun; choice?: SelectedTests }> {
-  const choice = await selectTests(suite, bench);
+async function firstRun(suite: Suite, gate: GateInput): Promise<{ run: SuiteRun; choice?: SelectedTests }> {
+  const { change, context } = gate;
+  const choice = await selectTests(suite, gate);
   if (choice) {
-    const run = await bench.atHead(suite, `running ${count(choice.files.length, "file")} of`, choice.files);
+    const { files } = choice;
+    const describe = (command: string): string => `running ${count(files.length, "file")} of ${command}`;
+    const run = await context.tests.run({ tree: change.tree, suite, select: { files }, describe });
     if (run.end !== "exited" || (!run.crashed && run.tests.some(hasRun))) return { run, choice };
   }
-  const run = await bench.atHead(suite, "running");
-  bench.context.suiteRuns.set(describeSuite(suite), run);
-  return { run };
+  return { run: await context.tests.run({ tree: change.tree, suite }) };
 }
 
 /** The command succeeded, but that proves nothing. */
@@ -67,16 +67,16 @@ async function ranNothing(
   suite: Suite,
   baseSuite: Suite | undefined,
   run: SuiteRun,
-  bench: Bench,
+  gate: GateInput,
 ): Promise<SuiteProblems> {
   const what = `${describeSuite(suite)} ${run.tests.length > 0 ? "skipped every test" : "ran no test"}`;
-  if (!hasTestFiles(suite, await bench.context.head.paths()) && run.tests.length === 0) {
+  if (!hasTestFiles(suite, await gate.context.head.paths()) && run.tests.length === 0) {
     return { gaps: [`${what}. ${ADD_TESTS}`] };
   }
-  const base = baseSuite && (await bench.atBase(baseSuite));
+  const base = baseSuite && (await runOnBase(baseSuite, gate));
   if (base && (base.tests.some(hasRun) || (base.byExitCode && base.end === "exited" && !base.crashed))) {
     const issue = `${what}, though tests run without this change.`;
-    return { findings: [await suiteFinding(suite, bench, issue, "Make it run the tests again.")] };
+    return { findings: [await suiteFinding(suite, gate, issue, "Make it run the tests again.")] };
   }
   return {
     faults: [`${what}, so nothing was checked. Correct the script, or name another in test.command.`],
@@ -88,7 +88,7 @@ async function leftUnchecked(
   suite: Suite,
   run: SuiteRun,
   rulings: readonly ClassifiedFailure[],
-  bench: Bench,
+  gate: GateInput,
 ): Promise<SuiteProblems> {
   const obstacles = rulings.filter(
     ({ rule, failure }) => rule === "pre-existing" && (failure.status === "broken" || failure.fatal),
@@ -98,7 +98,7 @@ async function leftUnchecked(
   const install = obstacles.map(({ failure }) => installRemedy(failure)).find(Boolean);
   const remedy = install
     ? `${install} If git ignores that module, name it in workspace.include.`
-    : await bench.copyRemedy(suite);
+    : await copyRemedy(suite, gate);
   if (!run.tests.some(hasRun)) {
     const how = run.byExitCode ? "gives no per-test results" : "runs no test";
     return {
@@ -113,6 +113,18 @@ async function leftUnchecked(
       `A failure outside the tests of ${listSome([...places])}, with and without this change, could hide a new one. ${remedy}`,
     ],
   };
+}
+
+/** What to try when a suite cannot run here but may well run for the user. */
+async function copyRemedy(suite: Suite, { change, context }: GateInput): Promise<string> {
+  await using workspace = await context.workspaces.acquire({ tree: change.tree });
+  const ignored = await workspace.missingIgnored();
+  const candidates = ignored.length > 0 ? ` (perhaps ${listSome(ignored, 5)})` : "";
+  const install = suite.origin === "package" ? ` with "${suite.install}"` : "";
+  return (
+    "It may fail only in Proofmark's copy, which has no ignored files: " +
+    `name those that it needs in workspace.include${candidates}, or install its dependencies${install}.`
+  );
 }
 
 function doubtsOf(suite: Suite, rulings: readonly ClassifiedFailure[]): string[] {

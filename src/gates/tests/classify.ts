@@ -1,17 +1,12 @@
 import { groupBy } from "../../core/lists.ts";
 import { hasFailed, hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
-import type { SuiteRun } from "../../testing/suites/run.ts";
+import type { SuiteRun } from "../../testing/suites/suite.ts";
+import { isComplete } from "../../testing/suites/suite.ts";
 
 export type FailureRule = "introduced" | "pre-existing" | "flaky" | "inconclusive";
 
-/** A result of a run. A crash is one too: that of the suite as a whole, with neither file nor name. */
-export interface Outcome extends TestResult {
-  /** The same in every run of one tree, even for tests of the same name. */
-  id: string;
-}
-
 export interface ClassifiedFailure {
-  failure: Outcome;
+  failure: TestResult;
   rule: FailureRule;
   /** For an inconclusive one, why. */
   doubt?: string;
@@ -24,19 +19,13 @@ export interface ClassifiedFailure {
 const OUTPUT_LINES = 40;
 
 export const isWholeSuite = ({ file, name }: TestResult): boolean => file === undefined && name === "";
-export const isComplete = (run: SuiteRun): boolean => run.end === "exited" && !run.unreadable;
 
-export function resultsOf(run: SuiteRun): Outcome[] {
-  const whole: TestResult =
-    run.crashed && !run.missing
-      ? { name: "", status: "broken", message: run.output.split("\n").slice(-OUTPUT_LINES).join("\n") }
-      : { name: "", status: "passed" };
-  const seen = new Map<string, number>();
-  return [...run.tests, whole].map((test) => {
-    const ordinal = seen.get(keyOf(test)) ?? 0;
-    seen.set(keyOf(test), ordinal + 1);
-    return { ...test, id: `${keyOf(test)}#${ordinal}` };
-  });
+/** A run's results. The last is that of the suite as a whole, which has neither file nor name, and fails by crashing. */
+export function resultsOf(run: SuiteRun): TestResult[] {
+  const whole = { id: `${keyOf({ name: "" })}#0`, name: "" };
+  if (!run.crashed || run.missing) return [...run.tests, { ...whole, status: "passed" }];
+  const message = run.output.split("\n").slice(-OUTPUT_LINES).join("\n");
+  return [...run.tests, { ...whole, status: "broken", message }];
 }
 
 /** The ids of what failed in a run. */
@@ -46,7 +35,7 @@ export function failedIn(run: SuiteRun): Set<string> {
 }
 
 /** Rules on failures that did not come back when the whole suite ran again. */
-export function classifyUnrepeated(failures: readonly Outcome[], rerun: SuiteRun): ClassifiedFailure[] {
+export function classifyUnrepeated(failures: readonly TestResult[], rerun: SuiteRun): ClassifiedFailure[] {
   const statuses = new Map(resultsOf(rerun).map(({ id, status }) => [id, status]));
   return failures.map((failure) => {
     const status = statuses.get(failure.id);
@@ -59,7 +48,7 @@ export function classifyUnrepeated(failures: readonly Outcome[], rerun: SuiteRun
 
 /** Rules on failures that came back. `isRewritten` tells the test files that the change added or edited. */
 export function classifyAgainstBase(
-  failures: readonly Outcome[],
+  failures: readonly TestResult[],
   head: SuiteRun,
   base: SuiteRun,
   isRewritten: (file: string | undefined) => boolean,
@@ -73,7 +62,7 @@ export function classifyAgainstBase(
   }
   const atBase = groupBy(resultsOf(base), keyOf);
   const atHead = groupBy(resultsOf(head), keyOf);
-  const excused = new Set<Outcome>();
+  const excused = new Set<TestResult>();
   return failures.map((failure): ClassifiedFailure => {
     const namesakes = atBase.get(keyOf(failure)) ?? [];
     // Each old failure excuses one new one. Among tests of one name, only the message tells which.
@@ -98,7 +87,7 @@ export function classifyAgainstBase(
   });
 }
 
-function keptFromRunning(failure: Outcome, head: SuiteRun, base: SuiteRun): number {
+function keptFromRunning(failure: TestResult, head: SuiteRun, base: SuiteRun): number {
   if (failure.status !== "broken" && !failure.fatal) return 0;
   const scope = failure.fatal ? undefined : failure.file;
   const ranIn = ({ tests }: SuiteRun): number =>
@@ -107,7 +96,7 @@ function keptFromRunning(failure: Outcome, head: SuiteRun, base: SuiteRun): numb
 }
 
 /** Two crashes need not have one cause, so how far each run got decides. */
-function classifyTwoCrashes(failure: Outcome, head: SuiteRun, base: SuiteRun): ClassifiedFailure {
+function classifyTwoCrashes(failure: TestResult, head: SuiteRun, base: SuiteRun): ClassifiedFailure {
   const ranNow = head.tests.filter(hasRun).length;
   const ranBefore = base.tests.filter(hasRun).length;
   if (ranNow === 0 && ranBefore > 0) return { failure, rule: "introduced" };

@@ -4,9 +4,8 @@ import { clip, count } from "../../core/text.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { TestResult } from "../../testing/runners/runner.ts";
 import { describeSuite, type Suite } from "../../testing/suites/suite.ts";
-import type { Bench } from "./bench.ts";
+import type { GateInput } from "../gate.ts";
 import { type ClassifiedFailure, type FailureRule, isWholeSuite, normalizedMessage } from "./classify.ts";
-import { installRemedy } from "./uninstalled.ts";
 
 interface FindingLocation {
   file: string;
@@ -42,15 +41,15 @@ const DETAIL_LENGTH = 4000;
 export async function describeFailures(
   rulings: readonly ClassifiedFailure[],
   suite: Suite,
-  bench: Bench,
+  gate: GateInput,
 ): Promise<Observation[]> {
-  const paths = await bench.context.head.paths();
-  const fallback = await placeOfScript(suite, bench);
+  const paths = await gate.context.head.paths();
+  const fallback = await placeOfScript(suite, gate);
   const placed = rulings.map((ruling) => ({
     ruling,
     place: placeOf(ruling.failure, suite, paths) ?? fallback,
   }));
-  const texts = await bench.context.head.readAll(placed.map(({ place }) => place.file));
+  const texts = await gate.context.head.readAll(placed.map(({ place }) => place.file));
   return placed.map(({ ruling, place }) => ({
     rule: ruling.rule,
     ...POLICY[ruling.rule],
@@ -65,11 +64,11 @@ export async function describeFailures(
 /** A blocking finding about a suite as a whole. */
 export async function suiteFinding(
   suite: Suite,
-  bench: Bench,
+  gate: GateInput,
   issue: string,
   suggestion: string,
 ): Promise<Observation> {
-  const place = await placeOfScript(suite, bench);
+  const place = await placeOfScript(suite, gate);
   return {
     rule: "introduced",
     ...POLICY.introduced,
@@ -130,7 +129,7 @@ function placeOf(failure: TestResult, suite: Suite, paths: ReadonlySet<string>):
   return mentioned.find(({ file }) => roleOf(file) === "test") ?? mentioned[0];
 }
 
-async function placeOfScript({ definedIn }: Suite, { change, context }: Bench): Promise<FindingLocation> {
+async function placeOfScript({ definedIn }: Suite, { change, context }: GateInput): Promise<FindingLocation> {
   if (!definedIn) return { file: change.files[0]?.path ?? "", line: 0 };
   const lines = (await context.head.read(definedIn))?.split("\n") ?? [];
   return { file: definedIn, line: lines.findIndex((line) => /"test"\s*:\s*"/.test(line)) + 1 };
@@ -145,4 +144,16 @@ function detailOf({ message }: TestResult): string | undefined {
 function withoutRepeatedLines(lines: readonly string[]): string[] {
   const said = new Set(lines.map((line) => line.trim()));
   return lines.filter((line) => !(/^E( {3}|$)/.test(line) && said.has(line.slice(1).trim())));
+}
+
+/** A name with a dot may be a generated file of the project's own. */
+const NO_MODULE = /\bModuleNotFoundError: No module named '(\w+)'/;
+
+/** What to do about an old failure that comes from the environment, and not from the code. */
+export function installRemedy({ message = "" }: TestResult): string | undefined {
+  const name = NO_MODULE.exec(message)?.[1];
+  return (
+    name &&
+    `Python cannot find "${name}". Install the project and its test dependencies, or activate the virtual environment that has them.`
+  );
 }

@@ -4,11 +4,9 @@ import { count } from "../../core/text.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { hasRun } from "../../testing/runners/runner.ts";
 import { describeUncovered } from "../../testing/suites/faults.ts";
-import { findSuites } from "../../testing/suites/find.ts";
 import type { Suite } from "../../testing/suites/suite.ts";
 import { findStaleBuilds } from "../../workspace/builds/own-output.ts";
-import type { Gate } from "../gate.ts";
-import { Bench } from "./bench.ts";
+import type { Gate, GateInput } from "../gate.ts";
 import { checkSuite, type SuiteCheck } from "./check.ts";
 import { groupByCause } from "./grouping.ts";
 import { affectedSuites, type SuitePair, uncoveredSources } from "./scope.ts";
@@ -18,19 +16,16 @@ import { findUntested } from "./untested.ts";
 /** Runs the test suites that a change can affect, and blocks on the failures that it introduced. */
 export const tests: Gate = async (change, context) => {
   const [atHead, atBase] = await Promise.all([
-    findSuites(context.head, context.config.test),
-    findSuites(context.base, context.config.test),
+    context.tests.suites(change.tree),
+    context.tests.suites(change.base),
   ]);
   const pairs = affectedSuites(change, atHead, atBase, await context.head.paths());
   const gaps = describeUncovered(uncoveredSources(change, atHead));
   if (pairs.length === 0) {
     return gaps.length > 0 ? { findings: [], gaps } : skipped("The change affects no test suite.");
   }
-  const checks = await context.withWorkspace(change.tree, (workspace) => {
-    const builds = pairs.flatMap(({ head }) => head?.builds ?? []);
-    gaps.push(...new Set(findStaleBuilds(builds, change, workspace)));
-    return checkAll(pairs, new Bench(change, context, workspace));
-  });
+  gaps.push(...(await staleBuildsOf(pairs, { change, context })));
+  const checks = await checkAll(pairs, { change, context });
   const result = combine(checks, gaps);
   const untested = await findUntested(change, checks, context);
   const wantsDrafts = context.config.test.draft === true && untested.findings.length > 0;
@@ -46,12 +41,23 @@ export const tests: Gate = async (change, context) => {
   };
 };
 
-async function checkAll(pairs: readonly SuitePair[], bench: Bench): Promise<SuiteCheck[]> {
+/** Only `workspace.include` can bring an old build into the copy. */
+async function staleBuildsOf(
+  pairs: readonly SuitePair[],
+  { change, context }: GateInput,
+): Promise<Set<string>> {
+  if (context.config.workspace.include.length === 0) return new Set();
+  await using workspace = await context.workspaces.acquire({ tree: change.tree });
+  const builds = pairs.flatMap(({ head }) => head?.builds ?? []);
+  return new Set(findStaleBuilds(builds, change, workspace));
+}
+
+async function checkAll(pairs: readonly SuitePair[], gate: GateInput): Promise<SuiteCheck[]> {
   const checks: SuiteCheck[] = [];
   for (const { head, base } of pairs) {
     if (head && checks.some((earlier) => hasCovered(earlier, head))) continue;
-    if (head) checks.push(await checkSuite(head, base, bench));
-    if (base) checks.push(...(await checkScriptChange(base, head, checks, bench)));
+    if (head) checks.push(await checkSuite(head, base, gate));
+    if (base) checks.push(...(await checkScriptChange(base, head, checks, gate)));
   }
   return checks;
 }

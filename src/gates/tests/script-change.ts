@@ -2,24 +2,28 @@ import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
 import { hasFailed, hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
 import { commandsOf } from "../../testing/suites/rewrite-script.ts";
-import type { SuiteRun } from "../../testing/suites/run.ts";
-import { describeSuite, type Suite } from "../../testing/suites/suite.ts";
-import type { Bench } from "./bench.ts";
+import type { SuiteRun } from "../../testing/suites/suite.ts";
+import { describeSuite, isComplete, type Suite } from "../../testing/suites/suite.ts";
+import type { GateInput } from "../gate.ts";
 import type { SuiteCheck } from "./check.ts";
-import { isComplete, isWholeSuite, resultsOf } from "./classify.ts";
+import { isWholeSuite, resultsOf } from "./classify.ts";
 import { describeFailures } from "./findings.ts";
-import { triage } from "./triage.ts";
+import { runOnBase, triage } from "./triage.ts";
 
 /** A change must not pass by editing the test script, so the base's script is tried on the changed code too. */
 export async function checkScriptChange(
   baseSuite: Suite,
   current: Suite | undefined,
   checks: readonly SuiteCheck[],
-  bench: Bench,
+  gate: GateInput,
 ): Promise<SuiteCheck[]> {
   const former = { ...baseSuite, overridesScripts: true };
   if (current && definitionOf(current) === definitionOf(former)) return [];
-  const run = await bench.atHead(former, "running the former");
+  const run = await gate.context.tests.run({
+    tree: gate.change.tree,
+    suite: former,
+    describe: (command) => `running the former ${command}`,
+  });
   if (run.missing) return [];
   const withGap = (consequence: string, findings: Observation[] = []): SuiteCheck[] => {
     const edit = `The change ${current ? "edits" : "removes"} what ${describeSuite(former)} runs`;
@@ -28,7 +32,7 @@ export async function checkScriptChange(
   };
   if (!isComplete(run)) {
     // A script that never ended, as in watch mode, is rightly replaced.
-    return isComplete(await bench.atBase(former))
+    return isComplete(await runOnBase(former, gate))
       ? withGap("the former script no longer runs to its end")
       : [];
   }
@@ -42,10 +46,10 @@ export async function checkScriptChange(
 
   const rulings = await triage(
     { suite: former, baseSuite: former, run, failures: dropped.filter(hasFailed) },
-    bench,
+    gate,
   );
   const places = listSome([...new Set(dropped.map(({ file, name }) => file ?? name))]);
-  const findings = await describeFailures(rulings, former, bench);
+  const findings = await describeFailures(rulings, former, gate);
   return withGap(`${count(dropped.length, "test")} can no longer be seen to run (${places})`, findings);
 }
 

@@ -7,7 +7,7 @@ import { isWithin } from "../../platform/folders.ts";
 import { commandsOf } from "../../testing/suites/rewrite-script.ts";
 import { isAffectedBy, type Suite } from "../../testing/suites/suite.ts";
 import { listTestFiles } from "../../testing/suites/test-files.ts";
-import type { Bench } from "./bench.ts";
+import type { GateInput } from "../gate.ts";
 
 export interface SelectedTests {
   files: string[];
@@ -24,7 +24,7 @@ const DECLARES_TESTS = /^\s*(describe|it|test|suite)(\.\w+)*\(\s*["'`]|import\.m
 /** The test files that a change can affect. Undefined, for all of them, whenever that is not sure. */
 export async function selectTests(
   suite: Suite,
-  { change, context }: Bench,
+  { change, context }: GateInput,
 ): Promise<SelectedTests | undefined> {
   const touched = change.files.filter(
     (file) => effectsOf(file).includes("code") && isAffectedBy(suite, file.path),

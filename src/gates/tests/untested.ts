@@ -12,7 +12,7 @@ import type { SuiteCheck } from "./check.ts";
 import { Reachability } from "./reachability.ts";
 
 const NOT_THE_PRODUCT =
-  /(^|\/)(scripts?|examples?|docs?|bench(es|marks?)?|migrations|\.\w+)\/|\.stories\.\w+$/;
+  /(^|\/)(scripts?|examples?|docs?|gate(es|marks?)?|migrations|\.\w+)\/|\.stories\.\w+$/;
 /** Each costs a search of the tree. */
 const MOST_FUNCTIONS = 200;
 

@@ -8,7 +8,7 @@ import { compare } from "../../platform/git/comparison.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { Tree } from "../../platform/git/tree.ts";
 import { openCache } from "../../platform/store.ts";
-import { withWorkspace } from "../../workspace/pool.ts";
+import { openWorkspaces } from "../../workspace/index.ts";
 import { checkOut } from "./checkout.ts";
 import type { LabelMatch } from "./score.ts";
 
@@ -51,7 +51,7 @@ export async function judgeMatches(
     base: tree,
     head: tree,
     cache: openCache(repository),
-    withWorkspace: (id, use) => withWorkspace(repository, id, limits, use),
+    workspaces: openWorkspaces(repository, limits),
     progress: () => undefined,
     signal,
   };

@@ -1,5 +1,4 @@
 import path from "node:path";
-import type { TreeId } from "../../core/change.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import { clip, linesOf } from "../../core/text.ts";
 import { parentsOf, statOf } from "../../platform/files.ts";
@@ -8,8 +7,8 @@ import type { Tree } from "../../platform/git/tree.ts";
 import { describeEnd } from "../../platform/process/run.ts";
 import { runConfined } from "../../workspace/sandbox/index.ts";
 import { staysInside } from "../../workspace/sandbox/throwaway.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { saysBuildFailed } from "../suites/build-failure.ts";
+import type { Workspaces } from "../../workspace/workspace.ts";
+import { saysBuildFailed } from "../suites/output.ts";
 import { withoutRoot } from "../suites/paths.ts";
 import type { Probe } from "./probe.ts";
 
@@ -21,7 +20,7 @@ const LONGEST_NAME = 200;
 export interface ProbeContext {
   repository: Repository;
   head: Tree;
-  withWorkspace<T>(tree: TreeId, use: (workspace: Workspace) => Promise<T>): Promise<T>;
+  workspaces: Workspaces;
 }
 
 /** One run of a probe. */
@@ -35,12 +34,12 @@ export type ProbeAttempt =
   | { kind: "unavailable"; reason: string };
 
 /** Runs a probe once, in the sandbox. `edits` replace files of the tree for this run. */
-export function attemptProbe(
+export async function attemptProbe(
   probe: Probe,
   context: ProbeContext,
   edits: Record<string, string> = {},
 ): Promise<ProbeAttempt> {
-  return context.withWorkspace(context.head.id, async (workspace): Promise<ProbeAttempt> => {
+  await using workspace = await context.workspaces.acquire({ tree: context.head.id });
     const files = Object.fromEntries(
       Object.entries(probe.files).map(([file, text]) => [file.replace(/^\.\//, ""), text]),
     );
@@ -63,7 +62,6 @@ export function attemptProbe(
       kind: "inconclusive",
       reason: `It ${how}, and not by a failed check.\n${outputTail(output)}`.trim(),
     };
-  });
 }
 
 function refusalOf(files: readonly string[], root: string): string | undefined {

@@ -3,7 +3,7 @@ import { quote } from "../../core/shell.ts";
 import { linesOf } from "../../core/text.ts";
 import { withoutFlags, withoutTargets, words } from "../../projects/shell-words.ts";
 import { NOT_OUR_PROJECT } from "./projects.ts";
-import type { Runner, RunnerReport, TestResult } from "./runner.ts";
+import type { ReportedTest, Runner, RunnerReport } from "./runner.ts";
 
 const LIBRARY = /(^|\/)(bats-\w+|test_helper|libs?)\//;
 const POINT = /^(?<not>not )?ok \d+ (?<name>.*?)(?: in \d+ms)?(?<skip> # skip.*)?(?: # timeout.*)?$/;
@@ -11,7 +11,7 @@ const HOOK = /^(setup|teardown)_(file|suite)( failed)?$|^bats-gather-tests$/;
 
 /** Reads the stream that Bats gives its formatters: TAP, with a `suite` line before each file. */
 function readStream(report: string): RunnerReport {
-  const tests: TestResult[] = [];
+  const tests: ReportedTest[] = [];
   let file: string | undefined;
   for (const line of linesOf(report)) {
     const last = tests.at(-1);

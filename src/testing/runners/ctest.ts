@@ -4,7 +4,7 @@ import { quote } from "../../core/shell.ts";
 import { escapePattern, withoutFlags, words } from "../../projects/shell-words.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
 import { buildCacheOf, findFilesNamed, outermost } from "./projects.ts";
-import type { InstalledTools, Runner, TestResult } from "./runner.ts";
+import type { InstalledTools, ReportedTest, Runner } from "./runner.ts";
 
 const ENABLES_TESTS = /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
 
@@ -19,7 +19,7 @@ function commandIn(workspace: InstalledTools, dir: string): string {
   ].join(" && ");
 }
 
-function toResult({ name, status, message, printed, state }: JUnitCase): TestResult {
+function toResult({ name, status, message, printed, state }: JUnitCase): ReportedTest {
   if (state === "disabled") return { name, status: "skipped" };
   // A test whose program is missing is written as skipped, too.
   const isBroken = status === "skipped" && !message?.startsWith("SKIP_");

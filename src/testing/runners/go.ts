@@ -56,6 +56,7 @@ export const goTest: Runner = {
     ];
   },
 
+  choosesByName: true,
   printsReport: "stdout",
   read: readGoJson,
 

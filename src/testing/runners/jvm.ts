@@ -32,7 +32,7 @@ export function classesOf({ files, names }: TestSelection): string[] | undefined
 
 /** A test's name is "Class > method", and its owner "module:package". */
 export async function readJvmReports(report: string): Promise<ReportedTest[]> {
-  return (await readJUnitFiles(report)).map(({ reportedIn, classname, name, status, message }) => {
+  return (await readJUnitFiles(report)).map(({ reportedIn, classname, name, status, message, ms }) => {
     const module = reportedIn.replace(/(^|\/)(target|build)\/(?!.*\/(target|build)\/).*/, "");
     const dot = classname.lastIndexOf(".");
     const isSetup = SETUP.includes(name) || name === classname;
@@ -41,6 +41,7 @@ export async function readJvmReports(report: string): Promise<ReportedTest[]> {
       owner: `${module}:${classname.slice(0, Math.max(dot, 0))}`,
       name: [...classname.slice(dot + 1).split("$"), ...(isSetup ? [] : [name])].join(NAME_SEPARATOR),
       status: status === "failed" || status === "broken" ? failure : status,
+      ms,
       message: message?.replace(
         /^\s+at (org\.junit|org\.gradle|org\.apache\.maven|java\.base|jdk\.).*\n?/gm,
         "",

@@ -19,7 +19,7 @@ module.exports = function Reporter(runner) {
     const name = test.titlePath().join(${JSON.stringify(NAME_SEPARATOR)});
     const stack = String(error?.stack ?? "");
     const message = error && (stack.includes(error.message) ? stack : error.message + "\\n" + stack);
-    write({ file: test.file ?? test.parent?.file, name, status, message });
+    write({ file: test.file ?? test.parent?.file, name, status, message, ms: test.duration });
   };
   runner.on("pass", (test) => record(test, "passed"));
   runner.on("pending", (test) => record(test, "skipped"));

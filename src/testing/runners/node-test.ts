@@ -34,7 +34,7 @@ export default async function* report(events) {
     const status = isSkipped ? "skipped" : error ? failure : "passed";
     const name = isFile ? "" : [...names.slice(0, data.nesting), data.name].join(${JSON.stringify(NAME_SEPARATOR)});
     const message = error && ((isFile && errorOutput.get(data.file)) || error.cause?.stack || error.message);
-    yield JSON.stringify({ file: data.file, line: data.line, name, status, message }) + "\\n";
+    yield JSON.stringify({ file: data.file, line: data.line, name, status, message, ms: data.details.duration_ms }) + "\\n";
   }
   yield '"end"\\n';
 }

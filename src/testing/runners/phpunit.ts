@@ -3,7 +3,7 @@ import path from "node:path";
 import { escapePattern, NAME_SEPARATOR, withoutFlags, words } from "../../projects/shell-words.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
 import { findFilesNamed } from "./projects.ts";
-import type { Runner, TestResult, TestSelection } from "./runner.ts";
+import type { ReportedTest, Runner, TestSelection } from "./runner.ts";
 
 const SETTINGS = ["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"];
 const INSTALLED = "vendor/bin/phpunit";
@@ -16,7 +16,7 @@ function filterOf({ files, names }: TestSelection): string | undefined {
   return chosen && `/${chosen.map(escapePattern).join("|")}/`;
 }
 
-function toResult({ file, line, classname, name, status, message }: JUnitCase): TestResult {
+function toResult({ file, line, classname, name, status, message }: JUnitCase): ReportedTest {
   const fullName = [classname.split(".").at(-1), name].filter(Boolean).join(NAME_SEPARATOR);
   // An "error" is an exception that the test did not expect.
   return { file, line, name: fullName, status: status === "broken" && file ? "failed" : status, message };

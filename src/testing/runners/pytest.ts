@@ -6,7 +6,7 @@ import type { Tree } from "../../platform/git/tree.ts";
 import { NAME_SEPARATOR, withoutFlags, withoutTargets, words } from "../../projects/shell-words.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
 import { NOT_OUR_PROJECT } from "./projects.ts";
-import type { DetectedSuite, InstalledTools, Runner, TestResult } from "./runner.ts";
+import type { DetectedSuite, InstalledTools, ReportedTest, Runner } from "./runner.ts";
 import { SourceFiles } from "./source-files.ts";
 import { isPlainUnittest } from "./unittest.ts";
 
@@ -68,13 +68,13 @@ function commandIn(workspace: InstalledTools, dir: string): string {
   return fs.existsSync(own) ? `${quote(own)} -m pytest` : "pytest";
 }
 
-function toResult({ file, line, classname, name, status, message }: JUnitCase): TestResult {
+function toResult({ file, line, classname, name, status, message, ms }: JUnitCase): ReportedTest {
   // A file that could not be collected has no class name, and is named after its module.
   if (!classname) return { file, name: "", status, message };
   const module = file?.replace(/\.py$/, "").replaceAll("/", ".") ?? "";
   const group = classname.startsWith(module) ? classname.slice(module.length + 1) : classname;
   const fullName = group ? group + NAME_SEPARATOR + name : name;
-  return { file, line: line === undefined ? undefined : line + 1, name: fullName, status, message };
+  return { file, line: line === undefined ? undefined : line + 1, name: fullName, status, message, ms };
 }
 
 /** `-k` takes identifiers, so every case of a parametrised test runs. */

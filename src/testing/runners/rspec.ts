@@ -1,6 +1,6 @@
 import { withoutFlags, withoutTargets, words } from "../../projects/shell-words.ts";
 import { isRuby, rubyProjects } from "./ruby.ts";
-import type { Runner, RunnerReport, TestResult } from "./runner.ts";
+import type { ReportedTest, Runner, RunnerReport } from "./runner.ts";
 
 interface Example {
   id: string;
@@ -16,7 +16,14 @@ interface Results {
   summary: { errors_outside_of_examples_count?: number };
 }
 
-function toResult({ id, full_description, status, file_path, line_number, exception }: Example): TestResult {
+function toResult({
+  id,
+  full_description,
+  status,
+  file_path,
+  line_number,
+  exception,
+}: Example): ReportedTest {
   // A shared example's own file is not the one that runs it.
   const file = id.replace(/\[[\d:]+\]$/, "");
   const frames =

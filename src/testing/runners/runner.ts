@@ -4,6 +4,8 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { SourceFiles, TestLocation } from "./source-files.ts";
 
 export interface TestResult {
+  /** The same in every run of one tree, and different even for tests of one name. */
+  id: string;
   /** The file that holds the test, where the format tells. Once a run is read, it is from the repository's root. */
   file?: string;
   /** With the names of the groups around it: "cart > adds the lines". Empty for a file as a whole. */
@@ -16,9 +18,12 @@ export interface TestResult {
   line?: number;
   /** Its failure ended the process, so the tests after it never ran. */
   fatal?: boolean;
+  /** How long it took, where the runner tells. */
+  ms?: number;
 }
 
-export interface ReportedTest extends TestResult {
+/** A result as a runner's report gives it. */
+export interface ReportedTest extends Omit<TestResult, "id"> {
   /** The package, crate or class that holds it, from which `Runner.locate` finds its file. */
   owner?: string;
 }
@@ -84,6 +89,8 @@ export interface Runner {
   printsReport?: "stdout" | "both";
   /** Makes one report of the files that the call has written in places of its own choosing. */
   gather?(call: { report: string; cwd: string; startedAt: number }): string;
+  /** Its files share a program, so choosing tests by name runs far less than choosing files. */
+  choosesByName?: boolean;
   /** The exit code with which it says that it found no test, if that is not 0. */
   noTestsCode?: number;
   /** Throws if the report is malformed. `output` is all that the script printed. */
@@ -93,7 +100,8 @@ export interface Runner {
 }
 
 /** The same for one test in any run, and for tests of one name in one file. */
-export const keyOf = ({ file, name }: TestResult): string => JSON.stringify([file, name]);
+export const keyOf = ({ file, name }: Pick<TestResult, "file" | "name">): string =>
+  JSON.stringify([file, name]);
 
-export const hasFailed = ({ status }: TestResult): boolean => status === "failed" || status === "broken";
-export const hasRun = ({ status }: TestResult): boolean => status === "passed" || status === "failed";
+export const hasFailed = ({ status }: ReportedTest): boolean => status === "failed" || status === "broken";
+export const hasRun = ({ status }: ReportedTest): boolean => status === "passed" || status === "failed";

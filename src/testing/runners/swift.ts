@@ -44,9 +44,9 @@ export const swiftTest: Runner = {
   },
 
   read: async (report) => ({
-    tests: (await readJUnitFiles(report)).map(({ classname, name, status, message }) => {
+    tests: (await readJUnitFiles(report)).map(({ classname, name, status, message, ms }) => {
       const [owner, ...groups] = classname.split(".");
-      return { owner, name: [...groups, name].join(NAME_SEPARATOR), status, message };
+      return { owner, name: [...groups, name].join(NAME_SEPARATOR), status, message, ms };
     }),
   }),
 

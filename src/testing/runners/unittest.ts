@@ -4,9 +4,11 @@ import type { Runner } from "./runner.ts";
 
 /** Stands in for `-m unittest`, which has no report. It loads what the project's arguments say, and then chooses. */
 const MAIN = `
-import inspect, os, sys, unittest
+import inspect, os, sys, time, unittest
 
 sys.path[0] = os.getcwd()
+# Tests may replace the functions of the time module.
+clock = time.perf_counter
 
 def write(entry):
     with open(request["report"], "a", encoding="utf-8") as report:
@@ -44,12 +46,14 @@ def chosen(suite):
 class Result(unittest.TextTestResult):
     # Some versions of Python stop a skipped test without starting it.
     before = [0, 0, 0, 0]
+    started = None
 
     def lists(self):
         return self.failures, self.errors, self.skipped, self.unexpectedSuccesses
 
     def startTest(self, test):
         super().startTest(test)
+        self.started = clock()
         self.before = [len(entries) for entries in self.lists()]
 
     def stopTest(self, test):
@@ -59,7 +63,9 @@ class Result(unittest.TextTestResult):
         messages = [message for _, message in failures + errors] + ["Unexpected success" for _ in lucky]
         failure = "broken" if type(test).__module__ == "unittest.loader" else "failed"
         status = failure if messages else "skipped" if skipped else "passed"
-        write(dict(identify(test), status=status, message="\\n".join(messages)))
+        ms = (clock() - self.started) * 1000 if self.started else 0
+        self.started = None
+        write(dict(identify(test), status=status, message="\\n".join(messages), ms=ms))
 
     def stopTestRun(self):
         for test, message in self.errors:

@@ -1,6 +1,6 @@
 import type { Config } from "../../config/config.ts";
 import { listSome } from "../../core/text.ts";
-import type { SuiteRun } from "./run.ts";
+import type { SuiteRun } from "./suite.ts";
 import { describeSuite, type Suite } from "./suite.ts";
 
 export const ADD_TESTS = "Add tests, or name the command that runs them in test.command.";

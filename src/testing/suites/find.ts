@@ -6,11 +6,12 @@ import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { Command } from "../../platform/process/run.ts";
 import { buildsIn } from "../../projects/built-packages.ts";
-import { type NpmPackage, packageSuites, readPackages } from "../../projects/npm-packages.ts";
+import { type NpmPackage, readPackages } from "../../projects/npm-packages.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { detectMake } from "../runners/make.ts";
 import { NOT_OUR_PROJECT } from "../runners/projects.ts";
 import type { Runner } from "../runners/runner.ts";
+import { packageSuites } from "./package-suites.ts";
 import type { Suite } from "./suite.ts";
 
 /** A tree's test suites, outermost first. A command that the base configures is the only one. */
@@ -88,4 +89,9 @@ async function suitesOf(runner: Runner, tree: Tree): Promise<Suite[]> {
     tests: runner.tests,
     dependsOn: detected.standsAlone ? [] : sources.filter((file) => !isWithin(detected.dir, file)),
   }));
+}
+
+/** The runner that found a suite by itself. A script may call any runner, so its suite has none. */
+export function runnerOf({ origin }: Suite): Runner | undefined {
+  return RUNNERS.find(({ name }) => name === origin);
 }

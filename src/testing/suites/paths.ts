@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { NAME_SEPARATOR } from "../../projects/shell-words.ts";
-import type { ReportedTest, Runner, TestResult } from "../runners/runner.ts";
+import type { ReportedTest, Runner } from "../runners/runner.ts";
 import { SourceFiles } from "../runners/source-files.ts";
 
 /** Gives each test its file, from the repository's root. One that cannot be found is told apart by its owner. */
@@ -11,7 +11,7 @@ export function locateTests(
   runner: Runner,
   cwd: string,
   root: string,
-): TestResult[] {
+): ReportedTest[] {
   const sources = new SourceFiles();
   return tests.map(({ owner, ...test }) => {
     const { file, line } = test.file ? test : (runner.locate?.({ ...test, owner }, cwd, sources) ?? test);

@@ -8,30 +8,18 @@ import { withBuilds } from "../../workspace/builds/rebuild.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { isTap, readTap } from "../runners/formats/tap.ts";
 import { buildCacheOf } from "../runners/projects.ts";
-import { hasFailed, type RunnerReport, type TestResult, type TestSelection } from "../runners/runner.ts";
-import { saysBuildFailed } from "./build-failure.ts";
+import {
+  hasFailed,
+  keyOf,
+  type ReportedTest,
+  type RunnerReport,
+  type TestResult,
+  type TestSelection,
+} from "../runners/runner.ts";
+import { lacksRunner, missingCommandIn, saysBuildFailed } from "./output.ts";
 import { locateTests, withoutRoot } from "./paths.ts";
 import { doesNothing, planRun, type RunnerStep } from "./rewrite-script.ts";
-import type { Suite } from "./suite.ts";
-
-export interface SuiteRun {
-  end: RunResult["end"];
-  tests: TestResult[];
-  /** The runners that the script calls, a name for each call. */
-  runners: string[];
-  /** No runner reported, so only the exit code tells how it went. */
-  byExitCode: boolean;
-  /** It failed in a way that no test answers for: a build error, a coverage threshold, a crash. */
-  crashed: boolean;
-  /** Some of the code, or of the tests, did not compile. */
-  buildFailed: boolean;
-  /** A program that it needs is not installed. */
-  missing?: string;
-  /** A runner's report was malformed, and why. */
-  unreadable?: string;
-  /** All that it printed, without colours or the workspace's path. */
-  output: string;
-}
+import type { Suite, SuiteRun } from "./suite.ts";
 
 export interface SuiteRunOptions extends TestSelection {
   timeoutMs: number;
@@ -39,7 +27,6 @@ export interface SuiteRunOptions extends TestSelection {
 
 type StepResult = RunnerReport & Pick<SuiteRun, "missing" | "unreadable">;
 
-const COMMAND_NOT_FOUND = 127;
 const SAYS_NO_TESTS = anyOf(
   /^\W*(no tests (ran|found|were found)|ran 0 tests|0 passing|tests 0$|no test files found)/im,
   /^\W*make: (nothing to be done for .(test|check)'|.(test|check)' is up to date)/im,
@@ -68,7 +55,7 @@ export async function runSuite(
   });
 }
 
-function failedBuildRun({ end, code, stdout, stderr }: RunResult, root: string): SuiteRun {
+function failedBuildRun({ end, code, stdout, stderr, ms }: RunResult, root: string): SuiteRun {
   const output = plain(`${stdout}\n${stderr}`, root);
   const missing = missingCommandIn(code, output);
   return {
@@ -80,6 +67,7 @@ function failedBuildRun({ end, code, stdout, stderr }: RunResult, root: string):
     buildFailed: true,
     missing,
     output,
+    ms,
   };
 }
 
@@ -106,7 +94,9 @@ async function runScript(workspace: Workspace, suite: Suite, options: SuiteRunOp
 
   const speaksTap = plan.steps.length === 0 && isTap(result.stdout);
   if (speaksTap) outcomes.push(readTap(result.stdout));
-  const tests = outcomes.flatMap((outcome) => outcome.tests).map((test) => tidy(test, workspace.root));
+  const tests = withIds(
+    outcomes.flatMap((outcome) => outcome.tests).map((test) => tidy(test, workspace.root)),
+  );
   const isExitExplained = (speaksTap || options.bail === true) && tests.some(hasFailed);
   const plainlyRanNothing = result.code === 0 && (doesNothing(suite) || SAYS_NO_TESTS.test(output));
   const crashed = outcomes.some((outcome) => outcome.crashed) || (result.code !== 0 && !isExitExplained);
@@ -122,6 +112,7 @@ async function runScript(workspace: Workspace, suite: Suite, options: SuiteRunOp
     missing: outcomes.find((outcome) => outcome.missing)?.missing ?? missingCommandIn(result.code, output),
     unreadable: outcomes.find((outcome) => outcome.unreadable)?.unreadable,
     output,
+    ms: result.ms,
   };
 }
 
@@ -165,32 +156,20 @@ function readIfThere(file: string): Promise<string> {
   return fs.readFile(file, "utf8").catch(() => "");
 }
 
-/** The program that the shell could not find. */
-export function missingCommandIn(code: number | null, output: string): string | undefined {
-  if (code !== COMMAND_NOT_FOUND) return undefined;
-  const program =
-    /^bundler: command not found: (\S+)/m.exec(output)?.[1] ??
-    /([^\s:]+): (command )?not found/.exec(output)?.[1];
-  // A script of the project's own that has gone is the change's doing, and nothing to install.
-  return program?.includes("/") && !program.includes("node_modules") ? undefined : program;
-}
-
-/** What wrappers such as `python -m`, cross-env and npx say when they cannot find a runner. */
-function lacksRunner(name: string, output: string): boolean {
-  const complaints = [
-    `No module named ${name}`,
-    `spawn ${name} ENOENT`,
-    `missing packages and no YES option`,
-    `Command "${name}" not found`,
-  ];
-  return complaints.some((complaint) => output.includes(complaint));
-}
-
 function plain(text: string, root: string): string {
   return withoutRoot(stripVTControlCharacters(text), root).trim();
 }
 
-function tidy(test: TestResult, root: string): TestResult {
+function tidy(test: ReportedTest, root: string): ReportedTest {
   const message = test.message && plain(test.message, root);
   return { ...test, name: withoutRoot(test.name, root), message };
+}
+
+function withIds(tests: readonly ReportedTest[]): TestResult[] {
+  const seen = new Map<string, number>();
+  return tests.map((test) => {
+    const ordinal = seen.get(keyOf(test)) ?? 0;
+    seen.set(keyOf(test), ordinal + 1);
+    return { ...test, id: `${keyOf(test)}#${ordinal}` };
+  });
 }

@@ -1,6 +1,8 @@
 import { isWithin } from "../../platform/folders.ts";
 import type { Environment } from "../../platform/process/environment.ts";
-import type { DetectedSuite, InstalledTools } from "../runners/runner.ts";
+import type { RunResult } from "../../platform/process/run.ts";
+import type { PackageBuild } from "../../projects/built-packages.ts";
+import type { DetectedSuite, InstalledTools, TestResult } from "../runners/runner.ts";
 
 /** One command that runs tests, and what it answers for. Plain enough to run on any tree. */
 export interface Suite extends DetectedSuite {
@@ -27,19 +29,30 @@ export interface Suite extends DetectedSuite {
   overridesScripts?: boolean;
 }
 
-/** A package of the repository that is loaded from a build's output, which git does not hold. */
-export interface PackageBuild {
-  name: string;
-  dir: string;
-  /** Its entry points that are not in the tree, from the repository's root. */
-  entries: string[];
-  /** Those, and the usual folders for output that are not in the tree. */
-  outputs: string[];
-  /** Only its own tests or a smoke command would load it: no package here depends on it. */
-  isProduct: boolean;
-  /** The `build` script, with its `pre` and `post` scripts: its own, or else that of a package around it. */
-  by?: { dir: string; script: string; env: Environment };
+/** What one run of a suite showed. */
+export interface SuiteRun {
+  end: RunResult["end"];
+  tests: TestResult[];
+  /** The runners that the script calls, a name for each call. */
+  runners: string[];
+  /** No runner reported, so only the exit code tells how it went. */
+  byExitCode: boolean;
+  /** It failed in a way that no test answers for: a build error, a coverage threshold, a crash. */
+  crashed: boolean;
+  /** Some of the code, or of the tests, did not compile. */
+  buildFailed: boolean;
+  /** A program that it needs is not installed. */
+  missing?: string;
+  /** A runner's report was malformed, and why. */
+  unreadable?: string;
+  /** All that it printed, without colours or the workspace's path. */
+  output: string;
+  /** How long the command took, without any build before it. */
+  ms: number;
 }
+
+/** Whether the command ended by itself, and its reports could be read. */
+export const isComplete = (run: SuiteRun): boolean => run.end === "exited" && !run.unreadable;
 
 export function isAffectedBy(suite: Suite, path: string): boolean {
   if (suite.isTriggeredBy) return suite.isTriggeredBy(path);

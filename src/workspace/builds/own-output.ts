@@ -1,4 +1,5 @@
 // What a package builds for itself: its own tests and a smoke command may load that, though no other package does.
+
 import fs from "node:fs";
 import path from "node:path";
 import type { Change } from "../../core/change.ts";
@@ -7,9 +8,9 @@ import { effectsOf } from "../../languages/effects.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { entriesOf, isInside } from "../../platform/files.ts";
 import { isWithin } from "../../platform/folders.ts";
+import type { PackageBuild } from "../../projects/built-packages.ts";
 import { isJavaScript } from "../../projects/javascript.ts";
 import { escapePattern } from "../../projects/shell-words.ts";
-import type { PackageBuild } from "../../testing/suites/suite.ts";
 import type { Workspace } from "../workspace.ts";
 
 const CANNOT_START = /^.*\b(cannot find|not found|no such file)\b.*$/gim;

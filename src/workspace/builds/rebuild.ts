@@ -3,7 +3,7 @@ import path from "node:path";
 import { digest } from "../../core/hash.ts";
 import { entriesOf, statOf } from "../../platform/files.ts";
 import type { RunResult } from "../../platform/process/run.ts";
-import type { PackageBuild } from "../../testing/suites/suite.ts";
+import type { PackageBuild } from "../../projects/built-packages.ts";
 import type { Workspace } from "../workspace.ts";
 import { holdsDevStubs } from "./dev-stubs.ts";
 import { hasOutput, includedOutput, isReportedMissing } from "./own-output.ts";

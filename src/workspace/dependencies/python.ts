@@ -1,16 +1,19 @@
 import fs from "node:fs";
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import {
   ensureFile,
   ensureFolder,
   ensureLink,
   entriesOf,
+  isInside,
   type PathPair,
   pairAt,
   realPathOf,
+  relocate,
+  tryRead,
 } from "../../platform/files.ts";
 import { type MirrorAction, mirrorFolder } from "../mirror.ts";
-import { sourcesOfPlainInstalls } from "./plain-installs.ts";
 
 const REDIRECT_MODULE = "_proofmark_redirect";
 
@@ -122,4 +125,35 @@ function writeRedirect(folder: string, project: PathPair, environments: readonly
 /** A path as a Python expression in ASCII, since .pth files are read in the locale's encoding. */
 function literal(file: string): string {
   return `__import__("os").fsdecode(bytes.fromhex("${Buffer.from(file).toString("hex")}"))`;
+}
+
+/**
+ * `pip install .` leaves a snapshot of the project in site-packages, which tests would import in place of the
+ * change. These are the folders of the copy that must come before it on Python's path.
+ */
+function sourcesOfPlainInstalls(sitePackages: string, project: PathPair): string[] {
+  return entriesOf(sitePackages)
+    .filter(({ name }) => name.endsWith(".dist-info"))
+    .flatMap(({ name }) => plainlyInstalledFrom(path.join(sitePackages, name)) ?? [])
+    .filter((folder) => isInside(project.original, folder))
+    .map((folder) => relocate(folder, [project]))
+    .map((folder) => (holdsModules(path.join(folder, "src")) ? path.join(folder, "src") : folder));
+}
+
+/** Installers record a package's folder in direct_url.json (PEP 610). */
+function plainlyInstalledFrom(distInfo: string): string | undefined {
+  return tryRead(() => {
+    const origin = JSON.parse(fs.readFileSync(path.join(distInfo, "direct_url.json"), "utf8"));
+    return origin.dir_info && !origin.dir_info.editable ? realPathOf(fileURLToPath(origin.url)) : undefined;
+  });
+}
+
+/** A `src` folder may hold only an extension's C or Rust, or be a package itself. */
+function holdsModules(folder: string): boolean {
+  if (fs.existsSync(path.join(folder, "__init__.py"))) return false;
+  const hasPython = (parent: string): boolean =>
+    entriesOf(parent).some((entry) =>
+      entry.isDirectory() ? hasPython(path.join(parent, entry.name)) : entry.name.endsWith(".py"),
+    );
+  return hasPython(folder);
 }

@@ -2,21 +2,24 @@ import { linesOf } from "../../../core/text.ts";
 import { NAME_SEPARATOR } from "../../../projects/shell-words.ts";
 import type { ReportedTest, RunnerReport } from "../runner.ts";
 
-interface Event {
+interface GoEvent {
   Action: string;
   Package?: string;
   Test?: string;
   Output?: string;
+  /** In seconds. */
+  Elapsed?: number;
   ImportPath?: string;
   FailedBuild?: string;
 }
 
 /** What became of a test, or of a package as a whole. */
-interface Story {
+interface TestLog {
   /** The last action, other than printing. */
   state: string;
   printed: string;
   failedBuild?: string;
+  ms?: number;
 }
 
 const STATUSES: Record<string, ReportedTest["status"]> = { pass: "passed", skip: "skipped" };
@@ -29,72 +32,71 @@ const WHOLE = "";
 export function readGoJson(report: string): RunnerReport {
   // Before Go 1.24, a failed build is told in plain text among the events.
   const lines = linesOf(report);
-  const events = lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line) as Event);
+  const events = lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line) as GoEvent);
   const plain = lines.filter((line) => !line.startsWith("{")).join("\n");
-  const packages = [...storiesOf(events)];
-  const failedBuilds = new Set(packages.flatMap(([, stories]) => stories.get(WHOLE)?.failedBuild ?? []));
-  const results = packages.flatMap(([owner, stories]) =>
-    resultsOf(stories).map((test) => ({ ...test, owner })),
-  );
-  const isUnexplained = ({ state, printed, failedBuild }: Story): boolean =>
+  const packages = [...logsOf(events)];
+  const failedBuilds = new Set(packages.flatMap(([, logs]) => logs.get(WHOLE)?.failedBuild ?? []));
+  const results = packages.flatMap(([owner, logs]) => resultsOf(logs).map((test) => ({ ...test, owner })));
+  const isUnexplained = ({ state, printed, failedBuild }: TestLog): boolean =>
     !["pass", "skip", "fail"].includes(state) || (!failedBuild && NOT_BUILT.test(printed));
   return {
     tests: [...results, ...[...failedBuilds].map((target) => buildFailure(target, events))],
     crashed:
       events.length === 0 ||
       NOT_BUILT.test(plain) ||
-      packages.some(([, stories]) => isUnexplained(storyIn(stories, WHOLE))),
+      packages.some(([, logs]) => isUnexplained(logOf(logs, WHOLE))),
     buildFailed: failedBuilds.size > 0 || NOT_BUILT.test(plain),
     log: plain + events.map(({ Output = "" }) => Output).join(""),
   };
 }
 
-function storyIn(stories: Map<string, Story>, test: string): Story {
-  const story = stories.get(test) ?? { state: "start", printed: "" };
-  stories.set(test, story);
-  return story;
+function logOf(logs: Map<string, TestLog>, test: string): TestLog {
+  const log = logs.get(test) ?? { state: "start", printed: "" };
+  logs.set(test, log);
+  return log;
 }
 
 /** By package, then by test. */
-function storiesOf(events: readonly Event[]): Map<string, Map<string, Story>> {
-  const packages = new Map<string, Map<string, Story>>();
-  for (const { Action, Package, Test = WHOLE, Output, FailedBuild } of events) {
+function logsOf(events: readonly GoEvent[]): Map<string, Map<string, TestLog>> {
+  const packages = new Map<string, Map<string, TestLog>>();
+  for (const { Action, Package, Test = WHOLE, Output, Elapsed, FailedBuild } of events) {
     if (!Package) continue;
-    const stories = packages.get(Package) ?? new Map<string, Story>();
-    packages.set(Package, stories);
-    const story = storyIn(stories, Test);
-    story.printed += Output ?? "";
-    story.failedBuild ??= FailedBuild;
+    const logs = packages.get(Package) ?? new Map<string, TestLog>();
+    packages.set(Package, logs);
+    const log = logOf(logs, Test);
+    log.printed += Output ?? "";
+    if (Elapsed !== undefined) log.ms = Elapsed * 1000;
+    log.failedBuild ??= FailedBuild;
     // Under -count, a test that failed once has failed.
-    if (!["output", "attr", "artifacts"].includes(Action) && story.state !== "fail") story.state = Action;
+    if (!["output", "attr", "artifacts"].includes(Action) && log.state !== "fail") log.state = Action;
   }
   return packages;
 }
 
-function resultsOf(stories: Map<string, Story>): ReportedTest[] {
-  const whole = storyIn(stories, WHOLE);
-  const tests = [...stories].filter(([name]) => name !== WHOLE);
+function resultsOf(logs: Map<string, TestLog>): ReportedTest[] {
+  const whole = logOf(logs, WHOLE);
+  const tests = [...logs].filter(([name]) => name !== WHOLE);
   // A test that never ended took the process down, unless another is known to have.
   const hasCulprit = tests.some(([, { state, printed }]) => state === "fail" && PANIC.test(printed));
   const blamed = whole.state === "fail" && !hasCulprit ? ["fail", "run", "cont"] : ["fail"];
   const failed = tests.filter(([, { state }]) => blamed.includes(state)).map(([name]) => name);
 
-  const results = tests.flatMap(([test, { state }]): ReportedTest[] => {
+  const results = tests.flatMap(([test, { state, ms }]): ReportedTest[] => {
     const name = test.replaceAll("/", NAME_SEPARATOR);
     const status = STATUSES[state];
-    if (status) return [{ name, status }];
+    if (status) return [{ name, status, ms }];
     const isOnlyRepeating = failed.some((other) => other.startsWith(`${test}/`));
     if (!failed.includes(test) || isOnlyRepeating) return [];
     const lineage = tests.filter(([other]) => `${test}/`.startsWith(`${other}/`)).reverse();
     const message = lineage.map(([, { printed }]) => printed.replace(FRAMING, "")).join("");
-    return [{ name, status: "failed", message, fatal: state !== "fail" || PANIC.test(message) }];
+    return [{ name, status: "failed", message, ms, fatal: state !== "fail" || PANIC.test(message) }];
   });
   const failedOutsideTests = whole.state === "fail" && failed.length === 0 && !NOT_BUILT.test(whole.printed);
   if (!failedOutsideTests) return results;
   return [...results, { name: "", status: "broken", message: whole.printed.replace(FRAMING, "") }];
 }
 
-function buildFailure(target: string, events: readonly Event[]): ReportedTest {
+function buildFailure(target: string, events: readonly GoEvent[]): ReportedTest {
   const message = events
     .flatMap(({ ImportPath, Output = "" }) => (ImportPath === target ? Output : []))
     .join("");

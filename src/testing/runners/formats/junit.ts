@@ -1,7 +1,7 @@
-import type { TestResult } from "../runner.ts";
+import type { ReportedTest } from "../runner.ts";
 
 /** A `<testcase>` as it was written. What `classname` and `line` mean differs from runner to runner. */
-export interface JUnitCase extends TestResult {
+export interface JUnitCase extends ReportedTest {
   classname: string;
   /** What the test printed. */
   printed?: string;
@@ -42,7 +42,7 @@ function casesIn(parent: Element): Element[] {
 }
 
 function readCase(testCase: Element): JUnitCase {
-  const { name = "", classname = "", file, line, status: state } = testCase.$ ?? {};
+  const { name = "", classname = "", file, line, time, status: state } = testCase.$ ?? {};
   const printed = children(testCase, "system-out")[0]?.["#text"];
   const identity = {
     printed,
@@ -51,6 +51,7 @@ function readCase(testCase: Element): JUnitCase {
     classname,
     file,
     line: line === undefined ? undefined : Number(line),
+    ms: time === undefined ? undefined : Number(time) * 1000,
   };
   const [failure] = children(testCase, "failure");
   if (failure) return { ...identity, status: "failed", message: messageIn(failure) };

@@ -1,5 +1,5 @@
 import { NAME_SEPARATOR } from "../../../projects/shell-words.ts";
-import type { RunnerReport, TestResult } from "../runner.ts";
+import type { ReportedTest, RunnerReport } from "../runner.ts";
 
 const TEST_POINT = /^\s*(?<not>not )?ok(?: \d+)?(?: -)?(?: (?<title>.*))?$/;
 const DIRECTIVE = /(^|\s)#\s*(skip|todo)/i;
@@ -13,7 +13,7 @@ export function isTap(output: string): boolean {
 /** Reads the Test Anything Protocol. A comment names the points after it, as tape writes them. */
 export function readTap(output: string): RunnerReport {
   const lines = output.split(/\r?\n/);
-  const tests: TestResult[] = [];
+  const tests: ReportedTest[] = [];
   let heading = "";
   let planned: number | undefined;
   let outerPoints = 0;
@@ -41,7 +41,12 @@ function diagnosticsAt(lines: readonly string[], start: number): string[] {
   return lines.slice(start, Math.max(start, lines.indexOf(`${indent}...`, start) + 1));
 }
 
-function toResult(heading: string, title: string, isOk: boolean, diagnostics: readonly string[]): TestResult {
+function toResult(
+  heading: string,
+  title: string,
+  isOk: boolean,
+  diagnostics: readonly string[],
+): ReportedTest {
   const ownName = title.replace(/\s+# time=.*/, "");
   const name = [...new Set([heading, ownName])].filter(Boolean).join(NAME_SEPARATOR);
   if (DIRECTIVE.test(title)) return { name, status: "skipped" };

@@ -1,4 +1,4 @@
-import type { TestResult } from "../runner.ts";
+import type { ReportedTest } from "../runner.ts";
 
 const RULE = /^⎯+.*$/m;
 const HEADING = /^ FAIL +(?:\|.*?\| +)?(?<file>.+?) > (?<name>.+)$/gm;
@@ -6,7 +6,7 @@ const DIFFERENCE = /^(- Expected|Expected:)[\s\S]*?(?=^ ❯ )/m;
 const FIRST_FRAME = /\n(?=\s+at )|$/;
 
 /** Vitest's JSON says only that two values differ. How they differ is in what it prints. */
-export function withDifferences(tests: readonly TestResult[], output: string): TestResult[] {
+export function withDifferences(tests: readonly ReportedTest[], output: string): ReportedTest[] {
   const printed = output.split(RULE).flatMap((block) => {
     const difference = DIFFERENCE.exec(block)?.[0].trim();
     // Tests that fail alike share one block.

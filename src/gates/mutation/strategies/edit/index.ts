@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { encodeLike } from "../../../../platform/encoding.ts";
-import { runSuite, type SuiteRun } from "../../../../testing/suites/run.ts";
-import { nameIn } from "../../../../testing/suites/suite.ts";
+import { runSuite } from "../../../../testing/suites/run.ts";
+import { nameIn, type SuiteRun } from "../../../../testing/suites/suite.ts";
 import type { Workspace } from "../../../../workspace/workspace.ts";
 import type { MutationJob } from "../../job.ts";
 
