@@ -1,9 +1,18 @@
 import { closest } from "fastest-levenshtein";
-import type { Config } from "../config/config.ts";
+import type { Config, CustomTool } from "../config/config.ts";
 import { UsageError } from "../core/errors.ts";
-import { customLinter } from "./custom.ts";
-import type { Linter } from "./linter.ts";
+import { withPlaceholders } from "../platform/placeholders.ts";
+import { readRdjson } from "./formats/rdjson.ts";
+import { readSarif } from "./formats/sarif.ts";
+import { readCheckstyle } from "./formats/xml.ts";
+import type { LintDiagnostic, Linter, LinterOutput } from "./linter.ts";
+import { readLines } from "./output.ts";
 import { LINTERS } from "./registry.ts";
+
+const READERS = { sarif: readSarif, checkstyle: readCheckstyle, rdjson: readRdjson };
+
+/** The shell's codes for a program that cannot be run or found, and those of a signal, are no verdict. */
+const EXIT_CODES = Array.from({ length: 126 }, (_, code) => code);
 
 /** The built-in linters as `lint.tools` switches them on and off, and then the project's own. */
 export function configuredLinters(tools: Config["lint"]["tools"]): Linter[] {
@@ -30,4 +39,29 @@ function unknown(name: string): UsageError {
     `lint.tools names "${name}", which is no built-in tool.`,
     `Did you mean "${nearest}"? A tool of your own needs a command.`,
   );
+}
+
+/** Describes a tool from the configuration in the same way as a built-in linter. */
+function customLinter(name: string, tool: CustomTool): Linter {
+  const { command } = tool;
+  const isShell = typeof command === "string";
+  return {
+    name,
+    covers: tool.files,
+    usedWhen: "always",
+    scope: command.includes("{files}") ? "files" : "project",
+    // A script of the project's own is found by the shell, in the copy.
+    program: isShell || command[0]?.includes("/") ? "sh" : (command[0] ?? ""),
+    install: tool.install ?? `install ${name}, or correct lint.tools.${name}.command`,
+    versionArgs: [],
+    missingWhen: /^(\S*sh|env): .*(not found|No such file or directory)$/m,
+    command: (invocation) => withPlaceholders(command, invocation),
+    ranWith: EXIT_CODES,
+    read: (output) => read(tool, output),
+  };
+}
+
+function read({ format, pattern }: CustomTool, { stdout, stderr, report }: LinterOutput): LintDiagnostic[] {
+  if (format) return READERS[format](report || stdout);
+  return readLines(report || `${stdout}\n${stderr}`, new RegExp(pattern ?? ""));
 }

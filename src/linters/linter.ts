@@ -2,7 +2,7 @@ import type { Tree } from "../platform/git/tree.ts";
 import type { Environment } from "../platform/process/environment.ts";
 import type { Command } from "../platform/process/run.ts";
 
-/** One thing that a tool said. */
+/** One problem or notice that a tool reported. */
 export interface LintDiagnostic {
   /** As printed: absolute, a `file:` URL, or relative to where the tool ran. Absent if it names no file. */
   file?: string;
@@ -113,7 +113,7 @@ export interface Linter {
   env?(invocation: LintInvocation): Environment;
   /** The exit codes of a run that finished. Any but 0 must come with a diagnostic. */
   ranWith: readonly number[];
-  /** Pure. Throws on output that it does not understand. */
+  /** Parses the output, with no I/O. It throws on output that it does not understand. */
   read(output: LinterOutput, job: LintJob): LintDiagnostic[];
   /** For a tool that passes over ignored files in silence: how to learn which it took. The rest are left out. */
   checkedFiles?: {

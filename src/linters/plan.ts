@@ -1,17 +1,10 @@
 import { posix as path } from "node:path";
+import picomatch from "picomatch";
 import type { ChangedFile } from "../core/change.ts";
 import { roleOf } from "../languages/roles.ts";
-import { isWithin } from "../platform/folders.ts";
+import { foldersAbove, isWithin } from "../platform/folders.ts";
 import type { Tree } from "../platform/git/tree.ts";
-import type { Linter, LintJob } from "./linter.ts";
-import {
-  coversFile,
-  findLintLocations,
-  governedFolder,
-  type LintLocation,
-  markersNamed,
-  sectionOf,
-} from "./markers.ts";
+import type { Linter, LinterMarker, LintJob } from "./linter.ts";
 
 /** Far below any system's limit on a command line, which the environment counts towards too. */
 const ARGUMENT_BYTES = 96_000;
@@ -51,33 +44,35 @@ export async function planJobs(linter: Linter, touched: TouchedLintFiles, tree: 
   const all = [...touched.sources, ...touched.settings];
   if (all.length === 0) return [];
   if (linter.plan) return linter.plan(all, tree);
-  const homeOf = await findLintLocations(linter, tree);
-  const dependents = touched.sources.some(homeOf) ? await linter.findDependents?.(touched.sources, tree) : [];
+  const locationOf = await findLintLocations(linter, tree);
+  const dependents = touched.sources.some(locationOf)
+    ? await linter.findDependents?.(touched.sources, tree)
+    : [];
   const sources = [...touched.sources, ...(dependents ?? [])];
   const candidates = await listFilesToCheck(linter, { sources, settings: touched.settings }, tree);
 
-  const groups = new Map<string, { home: LintLocation; files: string[] }>();
-  for (const file of await keepAccepted(linter, candidates.filter(homeOf), tree)) {
-    const home = await findRunLocation(linter, file, homeOf(file), tree);
-    if (!home) continue;
-    const key = JSON.stringify(home);
-    const group = groups.get(key) ?? { home, files: [] };
-    group.files.push(`./${path.relative(`/${home.folder}`, `/${file}`)}`);
+  const groups = new Map<string, { location: LintLocation; files: string[] }>();
+  for (const file of await keepAccepted(linter, candidates.filter(locationOf), tree)) {
+    const location = await findRunLocation(linter, file, locationOf(file), tree);
+    if (!location) continue;
+    const key = JSON.stringify(location);
+    const group = groups.get(key) ?? { location, files: [] };
+    group.files.push(`./${path.relative(`/${location.folder}`, `/${file}`)}`);
     groups.set(key, group);
   }
-  return [...groups.values()].flatMap(({ home, files }) =>
-    batches(linter, files).map((batch) => ({ ...home, files: batch })),
+  return [...groups.values()].flatMap(({ location, files }) =>
+    batches(linter, files).map((batch) => ({ ...location, files: batch })),
   );
 }
 
 async function findRunLocation(
   linter: Linter,
   file: string,
-  home: LintLocation | undefined,
+  location: LintLocation | undefined,
   tree: Tree,
 ): Promise<LintLocation | undefined> {
-  if (linter.scope === "folder") return { ...home, folder: path.dirname(file) };
-  if (!linter.findProject) return home;
+  if (linter.scope === "folder") return { ...location, folder: path.dirname(file) };
+  if (!linter.findProject) return location;
   const config = await linter.findProject(file, tree);
   return config ? { folder: path.dirname(config), config } : undefined;
 }
@@ -109,9 +104,9 @@ async function keepAccepted({ accepts }: Linter, files: string[], tree: Tree): P
   return files.filter((file) => !texts.has(file) || accepts(file, texts.get(file) ?? ""));
 }
 
-function batches({ scope, checkedFiles: taken }: Linter, files: string[]): string[][] {
+function batches({ scope, checkedFiles }: Linter, files: string[]): string[][] {
   // A project's run is given no files, but those that the tool says it took are held against them.
-  if (scope === "project") return [taken ? files : []];
+  if (scope === "project") return [checkedFiles ? files : []];
   if (scope === "folder") return [files];
   if (scope === "file") return files.map((file) => [file]);
   const all: string[][] = [];
@@ -126,4 +121,67 @@ function batches({ scope, checkedFiles: taken }: Linter, files: string[]): strin
     room -= size;
   }
   return all;
+}
+
+/** Where a linter runs for a file, and which marker says so. */
+type LintLocation = Omit<LintJob, "files">;
+
+const matchers = new Map<string, (file: string) => boolean>();
+
+/** A glob with no slash matches a name in any folder. */
+function matches(glob: string, file: string): boolean {
+  let matcher = matchers.get(glob);
+  if (!matcher) {
+    matcher = picomatch(glob, { dot: true });
+    matchers.set(glob, matcher);
+  }
+  return matcher(glob.includes("/") ? file : path.basename(file));
+}
+
+export function coversFile(linter: Linter, file: string): boolean {
+  return linter.covers.some((glob) => matches(glob, file));
+}
+
+/** The markers that a path has the name of, whatever the file holds. */
+function markersNamed({ usedWhen, settings = [] }: Linter, file: string): LinterMarker[] {
+  return [...(usedWhen === "always" ? [] : usedWhen), ...settings].filter((marker) => isNamed(marker, file));
+}
+
+function isNamed(marker: LinterMarker, file: string): boolean {
+  return matches(marker.file.includes("/") ? `**/${marker.file}` : marker.file, file);
+}
+
+/** What a file says to the linter; undefined if it is absent or says nothing. */
+function sectionOf({ section }: LinterMarker, text: string | undefined): string | undefined {
+  return text === undefined || !section ? text : section(text);
+}
+
+/** The folder that a marker governs: for "config/detekt.yml", the one that holds "config". */
+function governedFolder(marker: LinterMarker, file: string): string {
+  return foldersAbove(file)[marker.file.split("/").length - 1] ?? ".";
+}
+
+/** Returns a look-up of where the linter runs for each file of a tree. It gives undefined where the project does not use the linter. */
+export async function findLintLocations(
+  linter: Linter,
+  tree: Tree,
+): Promise<(file: string) => LintLocation | undefined> {
+  if (linter.usedWhen === "always") return () => ({ folder: "." });
+  const paths = await tree.paths();
+  const locations = new Map<string, LintLocation>();
+  for (const marker of linter.usedWhen) {
+    const texts = await tree.readAll([...paths].filter((file) => isNamed(marker, file)));
+    for (const [config, text] of texts) {
+      const governed = governedFolder(marker, config);
+      if (locations.has(governed) || sectionOf(marker, text) === undefined) continue;
+      const beside = marker.runsBeside?.flatMap((name) =>
+        foldersAbove(config).filter((folder) => paths.has(path.join(folder, name))),
+      );
+      locations.set(governed, { folder: beside?.[0] ?? governed, config });
+    }
+  }
+  return (file) =>
+    foldersAbove(file)
+      .map((folder) => locations.get(folder))
+      .find(Boolean) ?? (linter.everywhere ? { folder: "." } : undefined);
 }

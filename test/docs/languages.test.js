@@ -4,7 +4,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { parserFor } from "../../src/gates/syntax/parsers/index.ts";
 import { LANGUAGES } from "../../src/languages/index.ts";
-import { coversFile } from "../../src/linters/markers.ts";
+import { coversFile } from "../../src/linters/plan.ts";
 import { LINTERS } from "../../src/linters/registry.ts";
 import { scriptsRunning } from "../../src/linters/scripts.ts";
 import { RUNNERS } from "../../src/testing/runners/index.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { goVet } from "../../src/linters/go/vet.ts";
 import { checkGoal } from "../../src/linters/jvm/builds.ts";
-import { readCompilers } from "../../src/linters/jvm/messages.ts";
+import { readCompilers } from "../../src/linters/jvm/compilers.ts";
 import { cargoCheck } from "../../src/linters/rust/cargo.ts";
 
 test.each([

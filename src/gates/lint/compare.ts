@@ -9,7 +9,7 @@ import { newDiagnostics, writtenBy } from "./difference.ts";
 import type { LocatedDiagnostic } from "./locate.ts";
 import { type LintJobResult, type LintRunner, titleOf } from "./runner.ts";
 
-/** One linter's part in judging a change. */
+/** One linter, with the parts of a change that it has to check. */
 export interface LintTask {
   linter: Linter;
   touched: TouchedLintFiles;
@@ -25,14 +25,14 @@ export interface LintComparison {
   faults: string[];
 }
 
-/** Runs a linter on `tree` and, only if it has something to say there, on the base. */
+/** Runs a linter on `tree` and, only if it reports something or fails there, on the base. */
 export async function compareWithBase(
-  assignment: LintTask,
+  task: LintTask,
   tree: Tree,
   jobs: readonly LintJob[],
   runner: LintRunner,
 ): Promise<LintComparison> {
-  const { linter, touched, files, base } = assignment;
+  const { linter, touched, files, base } = task;
   const now = await runner.run(linter, jobs, tree);
   const said = diagnosticsOf(now);
   let before: LintJobResult[] = [];
@@ -40,11 +40,7 @@ export async function compareWithBase(
     const sources = [...new Set([...touched.sources, ...said.map(({ file }) => file)])];
     before = await runner.runCached(linter, await planJobs(linter, { ...touched, sources }, base), base);
   }
-  const { fresh, gaps } = dropUnprovable(
-    assignment,
-    newDiagnostics(diagnosticsOf(before), said, files),
-    before,
-  );
+  const { fresh, gaps } = dropUnprovable(task, newDiagnostics(diagnosticsOf(before), said, files), before);
   const oldHalts = said.filter((it) => it.kind === "halt" && !fresh.includes(it));
   return {
     fresh,

@@ -3,9 +3,9 @@ import { groupBy } from "../../core/lists.ts";
 import { squeeze } from "../../core/text.ts";
 import type { LocatedDiagnostic } from "./locate.ts";
 
-/** A diagnostic of either side, placed in the head. */
+/** A diagnostic of the base or of the head, with its position mapped onto the head. */
 interface MappedDiagnostic {
-  said: LocatedDiagnostic;
+  diagnostic: LocatedDiagnostic;
   file: string;
   /** Its file is not among those being judged. */
   isElsewhere?: boolean;
@@ -17,21 +17,24 @@ interface MappedDiagnostic {
 
 /** Two diagnostics of one rule are the same if a way of pairing gives both the same key. */
 interface Pairing {
-  key(placed: MappedDiagnostic): unknown[] | false | undefined;
+  key(mapped: MappedDiagnostic): unknown[] | false | undefined;
   confirm?(old: MappedDiagnostic, current: MappedDiagnostic): boolean;
 }
 
 /** Messages quote line numbers and measures: "first defined on line 12", "too long (93 > 88)". */
-const messageWithoutNumbers = ({ said }: MappedDiagnostic): string =>
-  said.message.replace(/(?<!\w)\d+/g, "#");
+const messageWithoutNumbers = ({ diagnostic }: MappedDiagnostic): string =>
+  diagnostic.message.replace(/(?<!\w)\d+/g, "#");
 
 /** From the surest to the loosest, so that among duplicates the one left over is the one that is new. */
 const PAIRINGS: readonly Pairing[] = [
   // An untouched line.
-  { key: (it) => !it.edit && [it.file, it.line, it.said.column, it.said.message] },
+  { key: (it) => !it.edit && [it.file, it.line, it.diagnostic.column, it.diagnostic.message] },
   { key: (it) => !it.edit && [it.file, it.line, messageWithoutNumbers(it)] },
   // The same spot, described otherwise, as when a type that the message spells out has gained a field.
-  { key: (it) => !it.edit && Boolean(it.line && it.said.column) && [it.file, it.line, it.said.column] },
+  {
+    key: (it) =>
+      !it.edit && Boolean(it.line && it.diagnostic.column) && [it.file, it.line, it.diagnostic.column],
+  },
   // A line that moved, within its file or to another.
   { key: (it) => it.edit && [it.file, it.edit.code, messageWithoutNumbers(it)] },
   { key: (it) => it.edit && [it.edit.code, messageWithoutNumbers(it)] },
@@ -40,10 +43,10 @@ const PAIRINGS: readonly Pairing[] = [
   { key: (it) => it.edit && [it.file, it.edit.index, messageWithoutNumbers(it)] },
   { key: (it) => it.edit && [messageWithoutNumbers(it)], confirm: areAlike },
   // A line that shifted in a file which the run was told to leave out, so that its edits are unknown here.
-  { key: (it) => it.isElsewhere && [it.file, it.said.column, it.said.message] },
+  { key: (it) => it.isElsewhere && [it.file, it.diagnostic.column, it.diagnostic.message] },
   // A measure of a whole file, which tools report on whichever line passes the limit.
   {
-    key: (it) => messageWithoutNumbers(it) !== it.said.message && [it.file, messageWithoutNumbers(it)],
+    key: (it) => messageWithoutNumbers(it) !== it.diagnostic.message && [it.file, messageWithoutNumbers(it)],
     confirm: (a, b) => !a.edit || !b.edit,
   },
 ];
@@ -57,11 +60,11 @@ export function newDiagnostics(
   const old = new Set(base.map(mapperFor(files, "before")));
   const current = new Set(head.map(mapperFor(files, "after")));
   for (const pairing of PAIRINGS) removePairs(old, current, pairing);
-  return [...current].map(({ said }) => said);
+  return [...current].map(({ diagnostic }) => diagnostic);
 }
 
 /** Returns a test for whether the change wrote a diagnostic's line, or for a whole file, added the file. */
-export function writtenBy(files: readonly ChangedFile[]): (said: LocatedDiagnostic) => boolean {
+export function writtenBy(files: readonly ChangedFile[]): (diagnostic: LocatedDiagnostic) => boolean {
   const written = new Map(files.map((file) => [file.path, addedLines(file)]));
   const added = new Set(files.filter(({ before }) => !before).map(({ path }) => path));
   return ({ file, line }) => (line === 0 ? added.has(file) : (written.get(file)?.has(line) ?? false));
@@ -72,39 +75,47 @@ function removePairs(
   current: Set<MappedDiagnostic>,
   { key, confirm }: Pairing,
 ): void {
-  const keyOf = (placed: MappedDiagnostic): string | undefined => {
-    const parts = key(placed);
-    return parts ? JSON.stringify([placed.said.rule, parts]) : undefined;
+  const keyOf = (mapped: MappedDiagnostic): string | undefined => {
+    const parts = key(mapped);
+    return parts ? JSON.stringify([mapped.diagnostic.rule, parts]) : undefined;
   };
   const waiting = groupBy(old, keyOf);
   waiting.delete(undefined);
-  for (const placed of current) {
-    const candidates = waiting.get(keyOf(placed)) ?? [];
-    const index = candidates.findIndex((candidate) => confirm?.(candidate, placed) ?? true);
+  for (const mapped of current) {
+    const candidates = waiting.get(keyOf(mapped)) ?? [];
+    const index = candidates.findIndex((candidate) => confirm?.(candidate, mapped) ?? true);
     if (index < 0) continue;
     for (const match of candidates.splice(index, 1)) old.delete(match);
-    current.delete(placed);
+    current.delete(mapped);
   }
 }
 
 function mapperFor(
   files: readonly ChangedFile[],
   side: "before" | "after",
-): (said: LocatedDiagnostic) => MappedDiagnostic {
+): (diagnostic: LocatedDiagnostic) => MappedDiagnostic {
   const byPath = new Map(files.map((file) => [file[side]?.path, file]));
   const lines = new Map<ChangedFile, string[]>();
-  return (said) => {
-    const file = byPath.get(said.file);
-    if (!file) return { said, file: said.file, line: said.line, isElsewhere: true };
-    if (said.line === 0) return { said, file: file.path, line: 0 };
+  return (diagnostic) => {
+    const file = byPath.get(diagnostic.file);
+    if (!file) return { diagnostic, file: diagnostic.file, line: diagnostic.line, isElsewhere: true };
+    if (diagnostic.line === 0) return { diagnostic, file: file.path, line: 0 };
     const index = file.hunks.findIndex((hunk) =>
-      holds(side === "before" ? hunk.removed : hunk.added, said.line),
+      holds(side === "before" ? hunk.removed : hunk.added, diagnostic.line),
     );
     if (index < 0) {
-      return { said, file: file.path, line: side === "before" ? headLineOf(file, said.line) : said.line };
+      return {
+        diagnostic,
+        file: file.path,
+        line: side === "before" ? headLineOf(file, diagnostic.line) : diagnostic.line,
+      };
     }
     if (!lines.has(file)) lines.set(file, file[side]?.text.split("\n") ?? []);
-    return { said, file: file.path, edit: { index, code: squeeze(lines.get(file)?.[said.line - 1] ?? "") } };
+    return {
+      diagnostic,
+      file: file.path,
+      edit: { index, code: squeeze(lines.get(file)?.[diagnostic.line - 1] ?? "") },
+    };
   };
 }
 

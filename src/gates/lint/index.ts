@@ -1,3 +1,4 @@
+import path from "node:path";
 import type { Change } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
@@ -5,15 +6,19 @@ import { matcher } from "../../core/globs.ts";
 import { listSome } from "../../core/text.ts";
 import { configuredLinters } from "../../linters/configured.ts";
 import type { Linter, LintJob } from "../../linters/linter.ts";
-import { isVendoredOrFixture, planJobs, touchedBy } from "../../linters/plan.ts";
+import { findLintLocations, isVendoredOrFixture, planJobs, touchedBy } from "../../linters/plan.ts";
+import { isWithin } from "../../platform/folders.ts";
+import { writeEditedTree } from "../../platform/git/snapshot.ts";
+import { Tree } from "../../platform/git/tree.ts";
 import type { Gate, GateContext } from "../gate.ts";
-import { lintUnderBaseRules, needsBaseRules } from "./base-rules.ts";
 import { compareWithBase, type LintTask } from "./compare.ts";
+import { newDiagnostics } from "./difference.ts";
 import type { LocatedDiagnostic } from "./locate.ts";
 import { LintRunner } from "./runner.ts";
 
 interface PlannedLintTask extends LintTask {
   jobs: LintJob[];
+  /** Whether the code must also be checked under the settings that the base has. */
   baseRules: boolean;
 }
 
@@ -23,33 +28,33 @@ type LinterReport = Required<Pick<GateResult, "findings" | "gaps" | "faults" | "
 export const lint: Gate = async (change, context) => {
   const linters = configuredLinters(context.config.lint.tools);
   const planned = await Promise.all(linters.map((linter) => planTask(linter, change, context)));
-  const work = planned.filter(({ jobs, baseRules }) => jobs.length > 0 || baseRules);
-  const foreign = change.files
+  const tasks = planned.filter(({ jobs, baseRules }) => jobs.length > 0 || baseRules);
+  const unlinted = change.files
     .filter(({ path, after }) => after && isVendoredOrFixture(path))
     .map(({ path }) => ({ file: path, reason: "vendored code or a test fixture" }));
-  if (work.length === 0) {
-    return { ...skipped("the project has no linter set up for the changed files"), leftOut: foreign };
+  if (tasks.length === 0) {
+    return { ...skipped("the project has no linter set up for the changed files"), leftOut: unlinted };
   }
 
   await using workspace = await context.workspaces.acquire({ tree: change.tree });
-  const runner = new LintRunner(workspace, context);
-  const reports: LinterReport[] = [];
-  for (const item of work) reports.push(await runTask(item, runner, context));
-  const gaps = reports.flatMap((report) => report.gaps);
-  const faults = [...new Set(reports.flatMap((report) => report.faults))];
-  const leftOut = [...foreign, ...reports.flatMap((report) => report.leftOut)];
-  if (runner.tools.length + gaps.length + faults.length === 0 && leftOut.length > 0) {
-    return { ...skipped("every changed file is left out of the linters' checks"), leftOut };
-  }
-  return {
-    findings: reports.flatMap((report) => report.findings),
-    summary: [...new Set(runner.tools.map(({ name }) => name))].join(", ") || undefined,
-    gaps,
-    faults,
-    provisional: gaps.length + faults.length > 0,
-    leftOut,
-    tools: runner.tools,
-  };
+    const runner = new LintRunner(workspace, context);
+    const reports: LinterReport[] = [];
+    for (const task of tasks) reports.push(await runTask(task, runner, context));
+    const gaps = reports.flatMap((report) => report.gaps);
+    const faults = [...new Set(reports.flatMap((report) => report.faults))];
+    const leftOut = [...unlinted, ...reports.flatMap((report) => report.leftOut)];
+    if (runner.tools.length + gaps.length + faults.length === 0 && leftOut.length > 0) {
+      return { ...skipped("every changed file is left out of the linters' checks"), leftOut };
+    }
+    return {
+      findings: reports.flatMap((report) => report.findings),
+      summary: [...new Set(runner.tools.map(({ name }) => name))].join(", ") || undefined,
+      gaps,
+      faults,
+      provisional: gaps.length + faults.length > 0,
+      leftOut,
+      tools: runner.tools,
+    };
 };
 
 async function planTask(
@@ -57,22 +62,22 @@ async function planTask(
   { files }: Change,
   { base, head }: GateContext,
 ): Promise<PlannedLintTask> {
-  const assignment = { linter, touched: touchedBy(files, linter), files, base };
+  const task = { linter, touched: touchedBy(files, linter), files, base };
   return {
-    ...assignment,
-    jobs: await planJobs(linter, assignment.touched, head),
-    baseRules: await needsBaseRules(assignment, head),
+    ...task,
+    jobs: await planJobs(linter, task.touched, head),
+    baseRules: await needsBaseRules(task, head),
   };
 }
 
 async function runTask(
-  work: PlannedLintTask,
+  task: PlannedLintTask,
   runner: LintRunner,
   context: GateContext,
 ): Promise<LinterReport> {
-  const { linter, touched } = work;
-  const { fresh, ignored, gaps, faults } = await compareWithBase(work, context.head, work.jobs, runner);
-  const breaches = work.baseRules ? await lintUnderBaseRules(work, fresh, runner, context) : [];
+  const { linter, touched } = task;
+  const { fresh, ignored, gaps, faults } = await compareWithBase(task, context.head, task.jobs, runner);
+  const breaches = task.baseRules ? await lintUnderBaseRules(task, fresh, runner, context) : [];
 
   const changed = new Set(touched.sources);
   const reasons = new Map(ignored.map(({ file, message }) => [file, `${linter.name}: ${message}`]));
@@ -87,9 +92,9 @@ async function runTask(
   const suggestion = `The base's settings forbid this. Fix it, or commit the change to ${listSome(touched.settings)} on its own first.`;
   const findings = [
     ...fresh
-      .filter((said) => !breaches?.some((breach) => isSame(breach, said)))
-      .map((said) => findingOf(linter, said)),
-    ...(breaches ?? []).map((said) => ({ ...findingOf(linter, said), suggestion })),
+      .filter((diagnostic) => !breaches?.some((breach) => isSame(breach, diagnostic)))
+      .map((diagnostic) => findingOf(linter, diagnostic)),
+    ...(breaches ?? []).map((diagnostic) => ({ ...findingOf(linter, diagnostic), suggestion })),
   ];
   return withoutIgnored({ findings, gaps, faults, leftOut }, context.config.ignore);
 }
@@ -131,4 +136,54 @@ function findingOf(
 
 function sentence(text: string): string {
   return /[.?!:]$/.test(text) ? text : `${text}.`;
+}
+
+/** Whether the change alters both the code and the settings of a linter that the base uses on that code. */
+async function needsBaseRules({ linter, touched, base }: LintTask, head: Tree): Promise<boolean> {
+  if (touched.settings.length === 0 || touched.sources.length === 0) return false;
+  const paths = await head.paths();
+  const governed = touched.sources
+    .filter((file) => paths.has(file))
+    .filter(await findLintLocations(linter, base));
+  if (linter.isStandard) return governed.length > 0;
+  // With no way to tell a lowered standard from a new set-up, only dropping the linter altogether is clear.
+  return governed.length > 0 && !governed.some(await findLintLocations(linter, head));
+}
+
+/**
+ * What the change's code would have introduced under the base's settings, beyond `known`. Undefined if those no
+ * longer run, as after a move to another tool or another major version.
+ */
+async function lintUnderBaseRules(
+  task: LintTask,
+  known: readonly LocatedDiagnostic[],
+  runner: LintRunner,
+  context: GateContext,
+): Promise<LocatedDiagnostic[] | undefined> {
+  const { linter } = task;
+  const touched = { sources: task.touched.sources, settings: [] };
+  const tree = await buildTreeWithBaseSettings(task, context);
+  const jobs = await planJobs(linter, touched, tree);
+  const { fresh, gaps, faults } = await compareWithBase({ ...task, touched }, tree, jobs, runner);
+  if (fresh.length === 0 && gaps.length + faults.length > 0) return undefined;
+  const breaches = fresh.filter(
+    ({ level, kind, rule }) => level === "error" && !kind && (linter.isStandard?.(rule) ?? true),
+  );
+  const knownErrors = known.filter(({ level }) => level === "error");
+  return newDiagnostics(knownErrors, breaches, []);
+}
+
+/** The head, with the linter's settings as the base has them. A new folder keeps the settings that it came with. */
+async function buildTreeWithBaseSettings(
+  { touched, files, base }: LintTask,
+  { repository, head }: GateContext,
+): Promise<Tree> {
+  const basePaths = [...(await base.paths())];
+  const removed = touched.settings.filter((name) =>
+    basePaths.some((file) => isWithin(path.posix.dirname(name), file)),
+  );
+  const written = files.flatMap(({ before }) =>
+    before && touched.settings.includes(before.path) ? { ...before, mode: "100644" } : [],
+  );
+  return new Tree(repository, await writeEditedTree(repository, head.id, { removed, written }));
 }

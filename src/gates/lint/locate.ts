@@ -1,7 +1,7 @@
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import type { LintDiagnostic, LintJob } from "../../linters/linter.ts";
-import { skippedFile } from "../../linters/unready.ts";
+import { skippedFile } from "../../linters/output.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { withoutRoot } from "../../testing/suites/paths.ts";
 
@@ -21,15 +21,17 @@ export interface LintPathContext {
   job: LintJob;
 }
 
-/** What names no file of the tree is pinned on the tool's configuration, with the path kept in the message. */
-export function locate(said: LintDiagnostic, site: LintPathContext): LocatedDiagnostic {
-  const message = withoutRoots(said.message, site.roots);
-  const file = said.file && treePathOf(said.file, site);
-  if (file) return { ...said, file, line: said.line || 0, message };
-  const { config, folder, files } = site.job;
-  const place = said.file && withoutRoots([said.file, said.line].filter(Boolean).join(":"), site.roots);
+/** Finds a diagnostic's file in the tree. If there is none, it is reported on the tool's configuration, with the path in the message. */
+export function locate(diagnostic: LintDiagnostic, pathContext: LintPathContext): LocatedDiagnostic {
+  const message = withoutRoots(diagnostic.message, pathContext.roots);
+  const file = diagnostic.file && treePathOf(diagnostic.file, pathContext);
+  if (file) return { ...diagnostic, file, line: diagnostic.line || 0, message };
+  const { config, folder, files } = pathContext.job;
+  const place =
+    diagnostic.file &&
+    withoutRoots([diagnostic.file, diagnostic.line].filter(Boolean).join(":"), pathContext.roots);
   return {
-    ...said,
+    ...diagnostic,
     file: config ?? path.posix.join(folder, files[0] ?? ""),
     line: 0,
     column: undefined,
@@ -40,12 +42,12 @@ export function locate(said: LintDiagnostic, site: LintPathContext): LocatedDiag
 /** The files of a job that are not among those that the tool says it took. */
 export function skippedFiles(
   printed: readonly string[],
-  site: LintPathContext,
+  pathContext: LintPathContext,
   reason?: string,
 ): LocatedDiagnostic[] {
-  const taken = new Set(printed.map((file) => treePathOf(file, site)));
-  return site.job.files
-    .map((file) => locate(skippedFile(file, reason), site))
+  const taken = new Set(printed.map((file) => treePathOf(file, pathContext)));
+  return pathContext.job.files
+    .map((file) => locate(skippedFile(file, reason), pathContext))
     .filter(({ file }) => !taken.has(file));
 }
 

@@ -1,18 +1,21 @@
 import fs from "node:fs/promises";
-import path from "node:path";
+import { posix as path } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../core/errors.ts";
 import type { ToolUse } from "../../core/gates.ts";
+import { matcher } from "../../core/globs.ts";
 import { distinctBy } from "../../core/lists.ts";
 import type { Linter, LintInvocation, LintJob } from "../../linters/linter.ts";
+import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { type Command, describeEnd, type RunResult } from "../../platform/process/run.ts";
 import { stampOf } from "../../platform/stamps.ts";
+import { buildsIn } from "../../projects/built-packages.ts";
+import { readPackages } from "../../projects/npm-packages.ts";
+import type { PackageBuild } from "../../testing/suites/suite.ts";
 import { withBuilds } from "../../workspace/builds/rebuild.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { GateContext } from "../gate.ts";
-import { findBuildsFor, unresolvedIn } from "./builds.ts";
-import { findIgnoredFiles } from "./ignored.ts";
 import {
   type LintPathContext,
   type LocatedDiagnostic,
@@ -74,7 +77,7 @@ export class LintRunner {
       files.length > 0
         ? await this.#runJob(linter, { ...job, files }, tree)
         : { kind: "ran", job, diagnostics: [] };
-    return withIgnored(outcome, skippedFiles(files, await this.#siteOf(job, tree)));
+    return withIgnored(outcome, skippedFiles(files, await this.#readPathContext(job, tree)));
   }
 
   async #runJob(linter: Linter, job: LintJob, tree: Tree): Promise<LintJobResult> {
@@ -120,19 +123,19 @@ export class LintRunner {
     await this.#noteVersion(linter, invocation);
     const report = await fs.readFile(invocation.report, "utf8").catch(() => "");
     const outcome = await this.#interpret(linter, job, tree, { ...result, report });
-    const { checkedFiles: taken } = linter;
-    if (outcome.kind !== "ran" || !taken || tree.id !== head.id) return outcome;
-    const listing = taken.command ? await execute(taken.command(invocation)) : result;
+    const { checkedFiles } = linter;
+    if (outcome.kind !== "ran" || !checkedFiles || tree.id !== head.id) return outcome;
+    const listing = checkedFiles.command ? await execute(checkedFiles.command(invocation)) : result;
     const { code, stdout, stderr } = listing;
     if (code === null || !linter.ranWith.includes(code)) return outcome;
-    const printed = taken.read({ code, stdout: plain(stdout), stderr: plain(stderr), report });
+    const printed = checkedFiles.read({ code, stdout: plain(stdout), stderr: plain(stderr), report });
     return withIgnored(
       outcome,
-      printed ? skippedFiles(printed, await this.#siteOf(job, tree), taken.reason) : [],
+      printed ? skippedFiles(printed, await this.#readPathContext(job, tree), checkedFiles.reason) : [],
     );
   }
 
-  async #siteOf(job: LintJob, tree: Tree): Promise<LintPathContext> {
+  async #readPathContext(job: LintJob, tree: Tree): Promise<LintPathContext> {
     return { roots: [this.#workspace.root, this.#context.repository.root], paths: await tree.paths(), job };
   }
 
@@ -142,12 +145,12 @@ export class LintRunner {
     tree: Tree,
     result: RunResult & { report: string },
   ): Promise<LintJobResult> {
-    const site = await this.#siteOf(job, tree);
+    const pathContext = await this.#readPathContext(job, tree);
     const failed = (how: string): LintJobResult => {
       return {
         kind: result.end === "timed-out" ? "timed-out" : "failed",
         job,
-        how: withoutRoots(how, site.roots),
+        how: withoutRoots(how, pathContext.roots),
       };
     };
     const { code, report } = result;
@@ -157,7 +160,7 @@ export class LintRunner {
     try {
       const diagnostics = linter
         .read({ code, stdout, stderr, report }, job)
-        .map((said) => locate(said, site));
+        .map((said) => locate(said, pathContext));
       return code !== 0 && diagnostics.length === 0 ? failed(ending) : { kind: "ran", job, diagnostics };
     } catch (error) {
       return failed(code === 0 ? `printed no report that could be read: ${messageOf(error)}` : ending);
@@ -196,4 +199,44 @@ function plain(output: string): string {
 /** Where a line names an error, what follows it is a trace or advice, and not the cause. */
 function causeIn(stderr: string): string {
   return /^(\w*Error\b|ESLint couldn't).*/m.exec(stderr)?.[0] ?? stderr;
+}
+
+/** The repository's packages whose built declarations a job may read. */
+async function findBuildsFor(
+  { readsBuiltTypes }: Linter,
+  { folder }: LintJob,
+  tree: Tree,
+): Promise<PackageBuild[]> {
+  if (!readsBuiltTypes) return [];
+  const packages = await readPackages(tree);
+  const [owner] = foldersAbove(path.join(folder, "package.json")).flatMap((above) =>
+    packages.filter(({ dir }) => dir === above),
+  );
+  const builds = owner ? buildsIn(packages, await tree.paths())(owner) : [];
+  return builds.filter(({ isProduct }) => !isProduct);
+}
+
+function unresolvedIn(diagnostics: readonly LocatedDiagnostic[]): string {
+  return diagnostics.flatMap(({ kind, message }) => (kind === "unresolved" ? message : [])).join("\n");
+}
+
+/** The files of a job that the tool's settings ignore, going by the patterns in them. */
+async function findIgnoredFiles(
+  job: LintJob,
+  { ignores, readFileFilter }: Linter,
+  tree: Tree,
+): Promise<string[]> {
+  const takes = await readFileFilter?.(job, tree);
+  if (takes) return job.files.filter((file) => !takes(path.normalize(file)));
+  if (!ignores) return [];
+  const [list, config] = await Promise.all([
+    ignores.file && tree.read(path.join(job.folder, ignores.file)),
+    job.config && tree.read(job.config),
+  ]);
+  const listed = (list ?? "").split("\n").map((line) => line.trim());
+  const isIgnored = matcher([
+    ...listed.filter((line) => /^[^#]/.test(line)),
+    ...(ignores.inConfig?.(config ?? "") ?? []),
+  ]);
+  return job.files.filter((file) => isIgnored(path.normalize(file)));
 }

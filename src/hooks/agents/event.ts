@@ -6,7 +6,7 @@ import type { AgentAction, AgentEdit, AgentHookPhase, AgentHost, AgentToolKind }
 type Fields = Record<string, unknown>;
 
 export interface AgentEvent {
-  moment?: AgentHookPhase;
+  phase?: AgentHookPhase;
   cwd: string;
   session: string;
   /** Absent when the event is of no concern to any guard. */
@@ -15,7 +15,7 @@ export interface AgentEvent {
 
 export function parseAgentEvent(host: AgentHost, document: unknown): AgentEvent {
   const event = fieldsOf(document);
-  const { moment, tool = host.tools[textOf(event.tool_name)] } =
+  const { phase, tool = host.tools[textOf(event.tool_name)] } =
     host.events[textOf(event.hook_event_name)] ?? {};
   const input = fieldsOf(event.tool_input ?? event);
   const cwd = path.resolve(
@@ -23,24 +23,24 @@ export function parseAgentEvent(host: AgentHost, document: unknown): AgentEvent 
     tool === "shell" ? textOf(input.dir_path, input.workdir, input.working_directory) : "",
   );
   const session = textOf(event.session_id, event.conversation_id);
-  if (moment === "stop") {
+  if (phase === "stop") {
     // Cursor also reports a turn that the user broke off, which must stay broken off.
     const isOver = event.status === "aborted" || event.status === "error";
     const isRepeat = isOver || Boolean(event.stop_hook_active) || Number(event.loop_count) > 0;
-    return { moment, cwd, session, action: { kind: "stop", isRepeat } };
+    return { phase, cwd, session, action: { kind: "stop", isRepeat } };
   }
-  return { moment, cwd, session, action: moment && tool && toolAction(moment, tool, input, cwd) };
+  return { phase, cwd, session, action: phase && tool && toolAction(phase, tool, input, cwd) };
 }
 
 function toolAction(
-  moment: AgentHookPhase,
+  phase: AgentHookPhase,
   tool: AgentToolKind,
   input: Fields,
   cwd: string,
 ): AgentAction | undefined {
-  if (tool === "shell") return moment === "before" ? { kind: "shell", command: commandOf(input) } : undefined;
+  if (tool === "shell") return phase === "before" ? { kind: "shell", command: commandOf(input) } : undefined;
   const edits = tool === "patch" ? editsInPatch(commandOf(input), cwd) : editsOf(input, cwd);
-  const isKnown = moment === "after" || tool === "read";
+  const isKnown = phase === "after" || tool === "read";
   return isKnown ? { kind: "seen", files: edits.map((edit) => edit.file) } : { kind: "edit", edits };
 }
 

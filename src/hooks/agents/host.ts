@@ -1,4 +1,4 @@
-/** What an agent is doing, in terms that no host's protocol shows through. Paths are absolute. */
+/** What an agent is doing, in the same terms for every host. Paths are absolute. */
 export type AgentAction =
   | { kind: "shell"; command: string }
   | { kind: "edit"; edits: AgentEdit[] }
@@ -14,6 +14,7 @@ export interface AgentEdit {
   replaced?: string;
 }
 
+/** What a guard knows about the call. A guard returns its reason to deny the call, or undefined to allow it. */
 export interface GuardContext {
   host: AgentHost;
   cwd: string;
@@ -29,12 +30,12 @@ export type AgentToolKind = "shell" | "edit" | "patch" | "read";
 export interface AgentHost {
   name: string;
   /** The events that Proofmark subscribes to. One with `tool` is about that kind of tool, and names none. */
-  events: Record<string, { moment: AgentHookPhase; matcher?: string; tool?: AgentToolKind }>;
+  events: Record<string, { phase: AgentHookPhase; matcher?: string; tool?: AgentToolKind }>;
   tools: Record<string, AgentToolKind>;
   deny(reason: string): object;
   /** Keeps the agent at work when it wants to stop. */
   resume(reason: string): object;
-  /** The answer that lets a tool call by. Absent where silence does. */
+  /** The reply that allows a tool call. It is absent where silence allows one. */
   allow?: object;
 
   hooksFile: string;

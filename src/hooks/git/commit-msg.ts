@@ -1,7 +1,9 @@
 import fs from "node:fs/promises";
 import path from "node:path";
+import type { Config } from "../../config/config.ts";
 import { loadConfigForChange } from "../../config/of-change.ts";
 import { UsageError } from "../../core/errors.ts";
+import { type CharacterRule, explainCharacter, findNonAscii } from "../../core/unicode/find.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { findCommit } from "../../platform/git/history.ts";
@@ -9,7 +11,27 @@ import type { Repository } from "../../platform/git/repository.ts";
 import { checkCoverage } from "../../state/receipts/coverage.ts";
 import type { Receipt } from "../../state/receipts/receipt.ts";
 import type { GitHook } from "./hook-context.ts";
-import { cleanedMessage, messageProblems, withoutVerdicts } from "./message.ts";
+
+/** Indented too, as "git merge --squash" quotes earlier messages. */
+const VERDICT_LINE = /^[ \t]*QC-Verdict[ \t]*:.*(\r?\n|$)/gim;
+const SCISSORS = /^\S+ -{24} >8 -{24}$/m;
+/** In quotes, a marker is only being talked about. */
+const MARKER = /(?<![\w`"'/-])post-review-c\d+\b/i;
+
+const CREDIT = /^(?:(?:co-authored|assisted|generated)-by:|\W*generated (?:with|by) ).*/gim;
+/** People are called Claude and Devin, and work at these companies, so a name or a domain is not enough. */
+const AGENTS = [
+  /\b(noreply@(anthropic|openai)\.com|cursoragent@|@aider\.chat)/i,
+  /\b(claude (code|opus|sonnet|haiku)|copilot|codex|chatgpt|gpt-\d|gemini[- ](cli|code|\d)|devin-ai)/i,
+  /^assisted-by: *(claude|gemini|cursor|\S+:\S+)/i,
+];
+
+/** Git writes these messages itself, or will drop them. */
+const WRITTEN_BY_GIT = /^\s*(Merge |Revert "|(fixup|squash|amend)! )/;
+
+const HIDDEN: readonly CharacterRule[] = ["direction", "tag", "invisible"];
+/** An editor leaves the emoji selector behind, and a soft hyphen hides nothing. */
+const HARMLESS = ["\u00ad", "\ufe0f"];
 
 export const commitMsg: GitHook = async ({ repository, say }, [name]) => {
   if (!name)
@@ -26,9 +48,9 @@ export const commitMsg: GitHook = async ({ repository, say }, [name]) => {
   // An empty message is how a person calls the commit off, and a trailer would fill it.
   if (message.replace(/^Signed-off-by:.*/gm, "").trim() === "") return EXIT_CODES.pass;
 
-  const objections = messageProblems(message, config);
-  if (objections.length > 0) {
-    say(`${objections.join("\n")}\nYour message is in ${file}.`);
+  const problems = messageProblems(message, config);
+  if (problems.length > 0) {
+    say(`${problems.join("\n")}\nYour message is in ${file}.`);
     return EXIT_CODES.fail;
   }
   const chain = config.commit.trailer ? await findReceipts(repository, staged) : [];
@@ -79,4 +101,54 @@ function trailerOf(chain: readonly Receipt[]): string {
     .sort()
     .at(-1);
   return `QC-Verdict: PASS (reviewer ${[...models].join("+").replace(/\s+/g, " ") || "none"}, ${date})`;
+}
+
+/** Splits off the diff that "git commit --verbose" appends. */
+function atScissors(text: string): [string, string] {
+  const at = SCISSORS.exec(text)?.index ?? text.length;
+  return [text.slice(0, at), text.slice(at)];
+}
+
+export function withoutVerdicts(text: string): string {
+  const [message, diff] = atScissors(text);
+  return message.replace(VERDICT_LINE, "") + diff;
+}
+
+/** What git will keep of a message. Lines that start with `comment` are blanked. */
+export function cleanedMessage(text: string, comment: string | undefined): string {
+  const lines = atScissors(text)[0].split("\n");
+  return lines.map((line) => (comment && line.startsWith(comment) ? "" : line)).join("\n");
+}
+
+/** Why a message cannot be committed, each with its remedy. */
+export function messageProblems(message: string, config: Config): string[] {
+  const marker = MARKER.exec(message)?.[0];
+  return [
+    ...(marker ? [`"${marker}" is a gate marker, and proves nothing. Remove it.`] : []),
+    ...characterProblems(message, config),
+    ...attributionProblems(message, config),
+  ];
+}
+
+function characterProblems(message: string, { profile, gates }: Config): string[] {
+  if ((gates.unicode ?? "block") !== "block") return [];
+  const problems = [...findNonAscii(message)].flatMap((odd) => {
+    const isHidden = HIDDEN.includes(odd.rule) && !HARMLESS.includes(odd.character);
+    if (!isHidden && profile !== "strict") return [];
+    const { issue } = explainCharacter(isHidden ? odd : { ...odd, rule: "non-ascii" });
+    return [`Line ${odd.line}: ${issue} ${isHidden ? "Remove it." : "Use ASCII."}`];
+  });
+  return [...new Set(problems)].slice(0, 5);
+}
+
+function attributionProblems(message: string, { commit }: Config): string[] {
+  const credits = (message.match(CREDIT) ?? []).filter((line) => AGENTS.some((agent) => agent.test(line)));
+  if (commit.attribution === "forbid") {
+    return credits.map((line) => `This repository forbids AI attribution. Remove "${line.trim()}".`);
+  }
+  if (commit.attribution !== "require" || WRITTEN_BY_GIT.test(message)) return [];
+  if (credits.length > 0 || /^assisted-by: *\S/im.test(message)) return [];
+  return [
+    'This repository requires AI attribution. Add the agent\'s "Co-authored-by:" line, or "Assisted-by: NAME" ("none" if so).',
+  ];
 }

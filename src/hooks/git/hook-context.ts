@@ -12,4 +12,4 @@ export interface HookContext {
 }
 
 /** Takes git's arguments, and returns the exit code. */
-export type GitHook = (door: HookContext, args: readonly string[]) => Promise<number>;
+export type GitHook = (context: HookContext, args: readonly string[]) => Promise<number>;

@@ -16,7 +16,7 @@ export interface OutgoingCommits {
   bases: Commit[];
 }
 
-/** Deletions and notes carry no code. */
+/** Parses a pre-push hook's input. Deletions and notes carry no code, and are left out. */
 export function parseUpdates(input: string): RefUpdate[] {
   return input.split("\n").flatMap((line) => {
     // The first field is as the user typed it, and may hold spaces.
@@ -63,7 +63,7 @@ async function findBoundary(
   return listed.filter((id) => id.startsWith("-")).map((id) => id.slice(1));
 }
 
-/** By how many files differ from the tip's. */
+/** Sorts commits by how many of their files differ from the tip's, the fewest first. */
 async function sortByDistance(
   repository: Repository,
   tip: Commit,

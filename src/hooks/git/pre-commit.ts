@@ -7,38 +7,38 @@ import type { GitHook, HookContext } from "./hook-context.ts";
 
 const change = { kind: "staged" } as const;
 
-export const preCommit: GitHook = async (door) => {
-  const staged = await compare(door.repository, change);
-  const coverage = await checkCoverage(door.repository, staged);
+export const preCommit: GitHook = async (context) => {
+  const staged = await compare(context.repository, change);
+  const coverage = await checkCoverage(context.repository, staged);
   if (coverage.covered) {
-    if (coverage.chain.length > 0) door.say("The staged change has a receipt.");
+    if (coverage.chain.length > 0) context.say("The staged change has a receipt.");
     return EXIT_CODES.pass;
   }
   if (process.env.PROOFMARK_WIP === "1") {
-    const verdict = await door.judge({ change, job: "scan" });
+    const verdict = await context.judge({ change, job: "scan" });
     return conclude(
-      door,
+      context,
       verdict,
       "Work in progress: the scans passed. The other gates are owed to the push.",
     );
   }
 
-  const { profile, hooks } = await loadConfigForChange(door.repository, staged);
-  const verdict = await door.judge({ change, ...(profile !== "strict" && { timeLimit: hooks.budget }) });
+  const { profile, hooks } = await loadConfigForChange(context.repository, staged);
+  const verdict = await context.judge({ change, ...(profile !== "strict" && { timeLimit: hooks.budget }) });
   const owed = verdict.gates.filter(isPostponed).map(({ gate }) => gate);
-  if (owed.length === 0) return conclude(door, verdict, "The staged change passed.");
+  if (owed.length === 0) return conclude(context, verdict, "The staged change passed.");
 
   // What is owed neither stops the commit nor belongs in its report.
   const gates = verdict.gates.filter((row) => !isPostponed(row));
   const finished = verdict.status === "waiting" ? { status: "pass" as const, passed: true } : {};
   const sentence = `Nothing blocks so far. Owed to the push: ${owed.join(", ")}. "proofmark --committed" settles that sooner.`;
-  return conclude(door, { ...verdict, gates, ...finished }, sentence);
+  return conclude(context, { ...verdict, gates, ...finished }, sentence);
 };
 
-async function conclude(door: HookContext, verdict: Verdict, onPass: string): Promise<number> {
+async function conclude(context: HookContext, verdict: Verdict, onPass: string): Promise<number> {
   const isClean = verdict.gates.every(({ result }) => result === "PASS" || result === "SKIP");
-  if (!isClean) await door.report(verdict);
-  door.say(
+  if (!isClean) await context.report(verdict);
+  context.say(
     verdict.passed
       ? onPass
       : 'Deal with the above, stage the result and commit again. "proofmark --staged" repeats the run.',

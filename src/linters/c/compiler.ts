@@ -2,7 +2,7 @@ import { sequence } from "../../core/patterns.ts";
 import { quote } from "../../core/shell.ts";
 import type { Command } from "../../platform/process/run.ts";
 import type { LintDiagnostic, LinterOutput, LintJob } from "../linter.ts";
-import { unready } from "../unready.ts";
+import { unready } from "../output.ts";
 import type { CompilerFlags } from "./flags.ts";
 
 const DIAGNOSTIC = sequence(
@@ -11,7 +11,7 @@ const DIAGNOSTIC = sequence(
 );
 const MISSING_HEADER = /^(.+): No such file or directory$|^'(.+)' file not found$/;
 
-/** Printed ahead of a run, so that the output itself says how far it can be trusted. */
+/** This is printed ahead of a run with guessed flags, so that the reader knows not to trust its errors. */
 const GUESSED = "The flags are guessed.";
 
 export function markGuessedFlags(command: readonly string[], { areExact }: CompilerFlags): Command {

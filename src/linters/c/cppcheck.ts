@@ -1,8 +1,8 @@
 import { posix as path } from "node:path";
 import { readXml } from "../formats/xml.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
+import { unready } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
-import { unready } from "../unready.ts";
 import { findCompilerFlags } from "./flags.ts";
 import { C, CPP, findIncluders, HEADERS, isCompiled } from "./sources.ts";
 

@@ -1,9 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { quote } from "../../core/shell.ts";
-import { readLines } from "../formats/lines.ts";
 import type { LintDiagnostic, Linter, LinterOutput, LintInvocation } from "../linter.ts";
-import { skippedFile, unready } from "../unready.ts";
+import { readLines, skippedFile, unready } from "../output.ts";
 import { readCompiler } from "./compiler.ts";
 
 const UNCONFIGURED = "the kernel has no .config";

@@ -1,8 +1,7 @@
 import { jsonKey } from "../../projects/sections.ts";
 import type { Linter } from "../linter.ts";
-import { jsonObject, unexpected } from "../reading.ts";
+import { jsonObject, unexpected, unready } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { unready } from "../unready.ts";
 
 interface Problem {
   message: string;

@@ -1,5 +1,5 @@
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonArray } from "../reading.ts";
+import { jsonArray } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
 
 interface Result {

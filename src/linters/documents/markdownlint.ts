@@ -1,7 +1,7 @@
 import path from "node:path";
 import { fromRoot, jsonKey, listUnder } from "../../projects/sections.ts";
-import { readLines } from "../formats/lines.ts";
 import type { Linter } from "../linter.ts";
+import { readLines } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
 
 const NAME = /markdownlint(?:-cli2?)?/;

@@ -1,8 +1,7 @@
 import { mention, table } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonArray } from "../reading.ts";
+import { jsonArray, unready } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { unready } from "../unready.ts";
 
 interface Result {
   filepath: string;

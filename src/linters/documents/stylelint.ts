@@ -1,8 +1,7 @@
 import path from "node:path";
 import { jsonKey } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonArray } from "../reading.ts";
-import { skippedFile, unready } from "../unready.ts";
+import { jsonArray, skippedFile, unready } from "../output.ts";
 
 interface Result {
   source: string;

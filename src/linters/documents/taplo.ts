@@ -1,7 +1,7 @@
 import { fromRoot, listUnder } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
+import { unready } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
-import { unready } from "../unready.ts";
 
 const PROBLEM = /^error: (.+)\n *┌─ (.+):(\d+):(\d+)$/gm;
 const UNLOADED_SCHEMA = /invalid file error=(failed to (?:load|resolve|fetch).*?) path="(.+)"/g;

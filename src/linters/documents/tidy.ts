@@ -1,9 +1,8 @@
 import path from "node:path";
-import { readLines } from "../formats/lines.ts";
+import { isHtmlTemplate } from "../file-kinds.ts";
 import type { Linter } from "../linter.ts";
+import { readLines, skippedFile } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { skippedFile } from "../unready.ts";
-import { isHtmlTemplate } from "./templates.ts";
 
 /** The bare word is also a make target, and part of `go mod tidy`. */
 const NAME = /(?<!mod )tidy(?= +-.*(?:\.html?\b|config ))/;

@@ -1,5 +1,5 @@
-import { readLines } from "../formats/lines.ts";
 import type { Linter } from "../linter.ts";
+import { readLines } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
 
 const LINE =

@@ -1,8 +1,7 @@
-import { readLines } from "../formats/lines.ts";
+import { isYamlTemplate } from "../file-kinds.ts";
 import type { Linter, LintInvocation } from "../linter.ts";
-import { unexpected } from "../reading.ts";
+import { readLines, unexpected } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { isYamlTemplate } from "./templates.ts";
 
 const NAME = /yamllint/;
 const LINE =

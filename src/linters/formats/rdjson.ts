@@ -1,5 +1,5 @@
 import type { LintDiagnostic } from "../linter.ts";
-import { jsonObject, unexpected } from "../reading.ts";
+import { jsonObject, unexpected } from "../output.ts";
 
 interface RdjsonDiagnostic {
   message?: string;

@@ -1,8 +1,7 @@
 import path from "node:path";
 import { mention } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter, LintInvocation } from "../linter.ts";
-import { jsonObject, unexpected } from "../reading.ts";
-import { DOES_NOT_COMPILE, skippedFile } from "../unready.ts";
+import { DOES_NOT_COMPILE, jsonObject, skippedFile, unexpected } from "../output.ts";
 
 interface Issue {
   FromLinter: string;

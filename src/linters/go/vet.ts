@@ -1,8 +1,6 @@
 import { linesOf } from "../../core/text.ts";
-import { readLines } from "../formats/lines.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonObject, unexpected } from "../reading.ts";
-import { failedDownload, skippedFile } from "../unready.ts";
+import { failedDownload, jsonObject, readLines, skippedFile, unexpected } from "../output.ts";
 
 /** By package, then by analyzer. */
 type Report = Record<string, Record<string, { posn: string; message: string }[] | { error: string }>>;

@@ -1,7 +1,6 @@
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonArray } from "../reading.ts";
+import { jsonArray, unready } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { unready } from "../unready.ts";
 
 /** An issue in Code Climate's format. */
 interface Issue {

@@ -1,7 +1,6 @@
 import { linesOf } from "../../core/text.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonObject } from "../reading.ts";
-import { unready } from "../unready.ts";
+import { jsonObject, unready } from "../output.ts";
 
 interface Annotation {
   path?: string;

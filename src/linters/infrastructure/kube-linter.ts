@@ -1,8 +1,7 @@
+import { hasObjects } from "../file-kinds.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonObject, unexpected } from "../reading.ts";
+import { jsonObject, unexpected, unready } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { unready } from "../unready.ts";
-import { hasObjects } from "./manifests.ts";
 
 interface Report {
   Check: string;

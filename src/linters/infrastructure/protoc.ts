@@ -1,8 +1,8 @@
 import { posix as path } from "node:path";
 import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { readLines } from "../formats/lines.ts";
 import type { LintDiagnostic, Linter, LinterOutput, LintInvocation, LintJob } from "../linter.ts";
+import { readLines } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
 
 const NAME = /protoc(?= +(?!--version)[-$])/;

@@ -1,7 +1,6 @@
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonObject, unexpected } from "../reading.ts";
+import { jsonObject, unexpected, unready } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
-import { unready } from "../unready.ts";
 
 interface Problem {
   severity: string;

@@ -1,8 +1,7 @@
 import path from "node:path";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonObject, unexpected } from "../reading.ts";
+import { jsonObject, unexpected, unready } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
-import { unready } from "../unready.ts";
 
 interface Report {
   issues?: { rule: { name: string; severity: string }; message: string; range: Range }[];

@@ -1,7 +1,6 @@
 import { jsonKey } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter, LintJob } from "../linter.ts";
-import { jsonArray } from "../reading.ts";
-import { skippedFile } from "../unready.ts";
+import { jsonArray, skippedFile } from "../output.ts";
 import { findImporters } from "./importers.ts";
 
 interface Message {

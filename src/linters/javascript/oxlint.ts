@@ -1,7 +1,6 @@
 import { listUnder, mention } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonObject, unexpected } from "../reading.ts";
-import { skippedFile } from "../unready.ts";
+import { jsonObject, skippedFile, unexpected } from "../output.ts";
 
 interface Report {
   diagnostics?: OxlintDiagnostic[];

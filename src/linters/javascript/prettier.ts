@@ -5,8 +5,7 @@ import type { Tree } from "../../platform/git/tree.ts";
 import { readPackages } from "../../projects/npm-packages.ts";
 import { commandsIn } from "../../projects/shell.ts";
 import type { LintDiagnostic, Linter, LintJob } from "../linter.ts";
-import { unexpected } from "../reading.ts";
-import { skippedFile } from "../unready.ts";
+import { skippedFile, unexpected } from "../output.ts";
 
 /** A script's call of Prettier that checks, and does not write. */
 interface PrettierCall {

@@ -1,9 +1,11 @@
 import { posix as path } from "node:path";
-import { hasReferences } from "../../projects/tsconfig.ts";
-import type { LintDiagnostic, Linter } from "../linter.ts";
-import { unexpected } from "../reading.ts";
-import { planAffectedProjects } from "./tsc-projects.ts";
-import { CHECK_WITH_REFERENCES } from "./typescript/references.ts";
+import { foldersAbove, isWithin } from "../../platform/folders.ts";
+import type { Tree } from "../../platform/git/tree.ts";
+import { type NpmPackage, readPackages } from "../../projects/npm-packages.ts";
+import { hasReferences, readTypeScriptProjects, type TypeScriptProject } from "../../projects/tsconfig.ts";
+import type { LintDiagnostic, Linter, LintJob } from "../linter.ts";
+import { unexpected } from "../output.ts";
+import { findImporters } from "./importers.ts";
 
 /** `src/a.ts(3,7): error TS2322: message`, where the place is optional and the message may go on, indented. */
 const DIAGNOSTIC = /^(?:(.+?)\((\d+),(\d+)\): )?(error|warning) (TS\d+): (.*(?:\n[ \t].*)*)/gm;
@@ -75,3 +77,120 @@ function diagnosticOf([
   if (!file || file.endsWith(".json") || PARSE_ERRORS.has(rule)) return { ...said, kind: "halt" };
   return NOT_INSTALLED.has(rule) ? { ...said, kind: "unresolved" } : said;
 }
+
+const TYPESCRIPT = /\.[cm]?tsx?$/;
+const JAVASCRIPT = /\.[cm]?jsx?$/;
+const MANIFEST = /(^|\/)(package|tsconfig[^/]*)\.json$/;
+
+/** A job for each TypeScript project that holds a touched file, or that depends on one that does. */
+async function planAffectedProjects(touched: readonly string[], tree: Tree): Promise<LintJob[]> {
+  const projects = await readTypeScriptProjects(tree);
+  if (projects.length === 0) return [];
+  const files = [...touched, ...(await findImporters(touched, tree))];
+  const isDependent = await findDependentPackages(files, tree);
+  const affected = new Set(
+    projects.filter(
+      (project) =>
+        project.configs.some((config) => touched.includes(config)) ||
+        files.some((file) => reads(project, file, projects)) ||
+        isDependent(project.config),
+    ),
+  );
+  for (const { config } of affected) {
+    for (const project of projects) if (project.references.includes(config)) affected.add(project);
+  }
+  // A solution only lists other projects, and has no files of its own to check.
+  return [...affected]
+    .filter(({ inputs }) => inputs?.length !== 0)
+    .filter((project) => !isSharedSettings(project, projects) || ownsSource(project, files, projects))
+    .map(({ folder, config }) => ({ folder, config, files: [] }));
+}
+
+function reads(project: TypeScriptProject, file: string, projects: readonly TypeScriptProject[]): boolean {
+  if (file === path.join(project.folder, "package.json")) return true;
+  if (!isSourceOf(project, file)) return false;
+  if (isSharedSettings(project, projects)) return isNearest(project, file, projects);
+  return [...(project.inputs ?? [project.folder]), ...project.aliased].some(
+    (place) => isWithin(place, file) || file.startsWith(`${place}.`),
+  );
+}
+
+function isSourceOf({ allowsJs }: TypeScriptProject, file: string): boolean {
+  return TYPESCRIPT.test(file) || (allowsJs && JAVASCRIPT.test(file));
+}
+
+function ownsSource(
+  project: TypeScriptProject,
+  files: readonly string[],
+  projects: readonly TypeScriptProject[],
+): boolean {
+  return files.some((file) => isSourceOf(project, file) && isNearest(project, file, projects));
+}
+
+function isNearest(
+  project: TypeScriptProject,
+  file: string,
+  projects: readonly TypeScriptProject[],
+): boolean {
+  const nearest = foldersAbove(file).find((folder) => projects.some((other) => other.folder === folder));
+  return nearest === project.folder;
+}
+
+/** A monorepo's top tsconfig that lists no files is there to be extended. Run, it would misjudge every package. */
+function isSharedSettings(project: TypeScriptProject, projects: readonly TypeScriptProject[]): boolean {
+  return !project.inputs && projects.some(({ configs }) => configs.indexOf(project.config) > 0);
+}
+
+/** Returns a test for whether a file's package depends, at any remove, on a package that holds one of `files`. */
+async function findDependentPackages(
+  files: readonly string[],
+  tree: Tree,
+): Promise<(file: string) => boolean> {
+  const packages = new Map((await readPackages(tree)).map((one) => [one.dir, one]));
+  const packageOf = (file: string): NpmPackage | undefined =>
+    foldersAbove(file)
+      .map((folder) => packages.get(folder))
+      .find(Boolean);
+  const reached = new Set(
+    files.filter((file) => TYPESCRIPT.test(file) || MANIFEST.test(file)).map(packageOf),
+  );
+  const dependents = new Set<NpmPackage | undefined>();
+  for (const changed of reached) {
+    for (const candidate of packages.values()) {
+      if (!candidate.dependencies.some((name) => name === changed?.name)) continue;
+      reached.add(candidate);
+      dependents.add(candidate);
+    }
+  }
+  return (file) => dependents.has(packageOf(file));
+}
+
+/**
+ * A script for `node -e`, given the path of `tsc` and of a tsconfig. It prints what `tsc --project` would.
+ *
+ * `tsc` reads a referenced project through its built declarations, which a fresh copy lacks or has stale, and
+ * `tsc --build` writes them. This has the project's own TypeScript read the referenced sources, as editors do.
+ */
+const CHECK_WITH_REFERENCES = `
+const path = require("node:path");
+const [tsc, project] = process.argv.slice(1);
+const paths = [process.cwd(), path.dirname(require("node:fs").realpathSync(tsc))];
+const ts = require(require.resolve("typescript", { paths }));
+const finish = (diagnostics) => {
+  const format = { getCurrentDirectory: process.cwd, getCanonicalFileName: String, getNewLine: () => "\\n" };
+  process.stdout.write(ts.formatDiagnostics(diagnostics, format));
+  process.exitCode = diagnostics.length > 0 ? 1 : 0;
+};
+const reader = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: (fatal) => finish([fatal]) };
+const parsed = ts.getParsedCommandLineOfConfigFile(path.resolve(project), { noEmit: true }, reader);
+if (parsed) {
+  const program = ts.createProgram({
+    rootNames: parsed.fileNames,
+    options: parsed.options,
+    projectReferences: parsed.projectReferences,
+    configFileParsingDiagnostics: ts.getConfigFileParsingDiagnostics(parsed),
+    host: { ...ts.createCompilerHost(parsed.options), useSourceOfProjectReferenceRedirect: () => true },
+  });
+  finish(ts.getPreEmitDiagnostics(program));
+}
+`;

@@ -1,6 +1,6 @@
 import { GRADLE_OPTIONS, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
-import { readLines } from "../formats/lines.ts";
 import type { Linter } from "../linter.ts";
+import { readLines } from "../output.ts";
 import { BUILD_PLUGIN, checkGoal, isMaven, pluginMarkers } from "./builds.ts";
 
 const PLUGIN = "maven-checkstyle-plugin";

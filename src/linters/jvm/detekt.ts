@@ -1,5 +1,5 @@
 import path from "node:path";
-import { readCheckstyle } from "../formats/checkstyle.ts";
+import { readCheckstyle } from "../formats/xml.ts";
 import type { Linter, LintInvocation } from "../linter.ts";
 
 export const detekt: Linter = {

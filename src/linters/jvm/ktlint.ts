@@ -1,5 +1,5 @@
 import { mention } from "../../projects/sections.ts";
-import { readCheckstyle } from "../formats/checkstyle.ts";
+import { readCheckstyle } from "../formats/xml.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 
 export const ktlint: Linter = {

@@ -1,8 +1,8 @@
 import { GRADLE_OPTIONS, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { DOES_NOT_COMPILE } from "../unready.ts";
+import { DOES_NOT_COMPILE } from "../output.ts";
 import { BUILD_PLUGIN, checkGoal, isMaven, pluginMarkers } from "./builds.ts";
-import { readCompilers } from "./messages.ts";
+import { readCompilers } from "./compilers.ts";
 
 const PLUGIN = "spotbugs-maven-plugin";
 

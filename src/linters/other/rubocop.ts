@@ -2,7 +2,7 @@ import path from "node:path";
 import { textOf } from "../../platform/files.ts";
 import { mention } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter, LintInvocation } from "../linter.ts";
-import { jsonObject } from "../reading.ts";
+import { jsonObject } from "../output.ts";
 
 interface Offense {
   severity: "info" | "refactor" | "convention" | "warning" | "error" | "fatal";

@@ -1,7 +1,6 @@
 import path from "node:path";
 import type { LintDiagnostic, Linter, LintInvocation } from "../linter.ts";
-import { jsonObject } from "../reading.ts";
-import { unready } from "../unready.ts";
+import { jsonObject, unready } from "../output.ts";
 
 interface Report {
   results: {

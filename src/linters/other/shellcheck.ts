@@ -1,6 +1,6 @@
 import { interpreterOf } from "../../languages/index.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonObject } from "../reading.ts";
+import { jsonObject } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
 
 interface Comment {

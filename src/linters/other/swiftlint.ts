@@ -1,7 +1,6 @@
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonArray } from "../reading.ts";
+import { jsonArray, skippedFile } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
-import { skippedFile } from "../unready.ts";
 
 interface Violation {
   file: string | null;

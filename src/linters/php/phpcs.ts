@@ -1,7 +1,7 @@
 import { posix as path } from "node:path";
 import { isWithin } from "../../platform/folders.ts";
 import type { LintDiagnostic, Linter, LintInvocation } from "../linter.ts";
-import { jsonObject } from "../reading.ts";
+import { jsonObject } from "../output.ts";
 
 interface Message {
   message: string;

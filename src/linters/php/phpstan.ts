@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { LintDiagnostic, Linter, LintInvocation } from "../linter.ts";
-import { jsonObject } from "../reading.ts";
+import { jsonObject } from "../output.ts";
 
 interface Message {
   message: string;

@@ -1,12 +1,13 @@
-// Python's checkers take whatever file is named, while projects often hold only a part of their code to them.
+// Finds which files a project gives to a Python checker. The checkers take any file that is named, while many
+// projects check only a part of their code.
 import { posix as path } from "node:path";
+import { parse as parseJson } from "jsonc-parser";
 import { parseDocument } from "yaml";
 import { matcher } from "../../core/globs.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import { fromRoot } from "../../projects/sections.ts";
+import { fromRoot, table } from "../../projects/sections.ts";
 import type { LintJob } from "../linter.ts";
 import { callsIn, SCRIPT_FILES } from "../scripts.ts";
-import { stringsIn } from "./settings.ts";
 
 type FileFilter = (file: string) => boolean;
 
@@ -31,7 +32,7 @@ const SCRIPTS = [...SCRIPT_FILES, "{noxfile.py,pyproject.toml}", "scripts/{lint,
 /** A word, or an option with the value that would otherwise pass for a path to check. */
 const ARGUMENT = /(?:(?<![\w-])(-p|--package|--(?:extend-)?exclude)[\s="',]+)?([\w./*-]+)/g;
 
-/** What a tool's settings, the scripts that call it and its pre-commit hooks give it. If none says, everything. */
+/** A filter for the files that a tool's settings, scripts and pre-commit hooks name. If they name none, all pass. */
 export async function readFileFilter(
   tool: string,
   { folder }: LintJob,
@@ -108,4 +109,41 @@ export function regexMatcher(setting: unknown): FileFilter {
     }
   });
   return (file) => patterns.some((pattern) => pattern.test(file));
+}
+
+export type PythonToolSettings = Record<string, unknown>;
+
+/** What a job's marker sets for a tool. Nothing if it is a script, or cannot be read, which the tool will report. */
+export async function readToolSettings(
+  tool: string,
+  { config = "" }: LintJob,
+  tree: Tree,
+): Promise<PythonToolSettings> {
+  const text = (config && (await tree.read(config))) || "";
+  if (config.endsWith(".json")) return parseJson(text, [], { allowTrailingComma: true }) ?? {};
+  if (!config.endsWith(".toml")) return iniValues(table(tool)(text) ?? "");
+  const { parse } = await import("smol-toml");
+  try {
+    return (parse(text).tool as Record<string, PythonToolSettings> | undefined)?.[tool] ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** An indented line adds to the value above it. */
+function iniValues(section: string): PythonToolSettings {
+  const entries = section.replace(/^[ \t]*[#;].*\n?/gm, "").matchAll(/^([\w-]+) *[=:](.*(?:\n[ \t].*)*)/gm);
+  return Object.fromEntries(
+    [...entries].map(([, key = "", value = ""]) => [key.replaceAll("-", "_"), value.trim()]),
+  );
+}
+
+/** A setting that is one string, or a list of them. */
+export function stringsIn(value: unknown): string[] {
+  return [value].flat().filter((item): item is string => typeof item === "string" && item !== "");
+}
+
+/** The same, where a string may itself be a list, set apart by commas or white space. */
+export function itemsIn(value: unknown): string[] {
+  return stringsIn(value).flatMap((text) => text.match(/[^\s,]+/g) ?? []);
 }

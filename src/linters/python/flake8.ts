@@ -2,8 +2,7 @@ import { matcher } from "../../core/globs.ts";
 import { table } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { readFileFilter } from "./file-filter.ts";
-import { itemsIn, readToolSettings } from "./settings.ts";
+import { itemsIn, readFileFilter, readToolSettings } from "./file-filter.ts";
 
 const NAME = /flake8/;
 const OPTIONS = ["--config", "--select", "--ignore", "--extend-ignore", "--max-line-length"];

@@ -1,11 +1,17 @@
 import path from "node:path";
 import { table } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter, LinterOutput, LintInvocation } from "../linter.ts";
+import { unready } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
-import { unready } from "../unready.ts";
-import { moduleGlobs, pathGlob, readFileFilter, regexMatcher } from "./file-filter.ts";
+import {
+  itemsIn,
+  moduleGlobs,
+  pathGlob,
+  readFileFilter,
+  readToolSettings,
+  regexMatcher,
+} from "./file-filter.ts";
 import { findImporters } from "./importers.ts";
-import { itemsIn, readToolSettings } from "./settings.ts";
 
 const NAME = /mypy/;
 const SETTINGS_FILE = /(mypy\.ini|pyproject\.toml|setup\.cfg)$/;

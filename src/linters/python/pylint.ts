@@ -1,7 +1,6 @@
 import { mention, table } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonArray } from "../reading.ts";
-import { skippedFile } from "../unready.ts";
+import { jsonArray, skippedFile } from "../output.ts";
 
 interface Message {
   type: string;

@@ -1,11 +1,10 @@
 import { matcher } from "../../core/globs.ts";
 import { table } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonObject } from "../reading.ts";
+import { jsonObject } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
-import { pathGlob, readFileFilter } from "./file-filter.ts";
+import { pathGlob, readFileFilter, readToolSettings, stringsIn } from "./file-filter.ts";
 import { findImporters } from "./importers.ts";
-import { readToolSettings, stringsIn } from "./settings.ts";
 
 interface Message {
   file: string;

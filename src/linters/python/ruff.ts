@@ -1,6 +1,6 @@
 import { mention, table } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { jsonArray } from "../reading.ts";
+import { jsonArray } from "../output.ts";
 
 interface Violation {
   code: string | null;

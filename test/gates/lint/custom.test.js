@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { readCheckstyle } from "../../../src/linters/formats/checkstyle.ts";
 import { readRdjson } from "../../../src/linters/formats/rdjson.ts";
 import { readSarif } from "../../../src/linters/formats/sarif.ts";
+import { readCheckstyle } from "../../../src/linters/formats/xml.ts";
 import { linted } from "../../support/linters.js";
 import { project } from "../../support/project.js";
 

@@ -1,5 +1,5 @@
 import { hostNamed } from "../../../src/hooks/agents/hosts/index.ts";
-import { respondToEvent } from "../../../src/hooks/agents/respond.ts";
+import { respondToEvent } from "../../../src/hooks/agents/serve.ts";
 
 export const STUB = 'export function refund() {\n  throw new Error("not implemented");\n}\n';
 

@@ -6,26 +6,26 @@ import type { AgentEdit, GuardContext } from "../host.ts";
 import { findWorktree, type WorktreeLocation } from "../worktree.ts";
 import { checkFileWrite } from "./files.ts";
 
-export async function checkEdits(edits: AgentEdit[], scene: GuardContext): Promise<string | undefined> {
+export async function checkEdits(edits: AgentEdit[], context: GuardContext): Promise<string | undefined> {
   for (const edit of edits) {
     const worktree = findMaybeStrictWorktree(edit.file);
-    const objection =
+    const denial =
       checkFileWrite(edit.file) ??
-      (worktree && (await (await import("./strict.ts")).checkStrictEdit(edit, worktree, scene)));
-    if (objection) return objection;
+      (worktree && (await (await import("./strict.ts")).checkStrictEdit(edit, worktree, context)));
+    if (denial) return denial;
   }
   return undefined;
 }
 
-export async function recordSeenFiles(files: string[], scene: GuardContext): Promise<void> {
+export async function recordSeenFiles(files: string[], context: GuardContext): Promise<void> {
   for (const file of files) {
     const worktree = findMaybeStrictWorktree(file);
     if (worktree)
-      await (await import("../session-store.ts")).openSessionStore(worktree, scene).recordFile(file);
+      await (await import("../session-store.ts")).openSessionStore(worktree, context).recordFile(file);
   }
 }
 
-/** Spares most projects the loading of their configuration on each edit. */
+/** The worktree of a file, if its configuration mentions "strict". Other projects need not load theirs on each edit. */
 function findMaybeStrictWorktree(file: string): WorktreeLocation | undefined {
   const worktree = findWorktree(file);
   const settings = worktree

@@ -1,4 +1,5 @@
-// The command has not run yet, so what it will commit is a forecast. The git hooks are the exact check.
+// Denies a commit or push that has no receipt.
+// The command has not run yet, so what it will commit is only predicted. The git hooks are the exact check.
 import fs from "node:fs";
 import type { TreeId } from "../../../core/change.ts";
 import { type Commit, findCommit, findFirstParent } from "../../../platform/git/history.ts";
@@ -16,8 +17,8 @@ export async function checkReceipts(calls: GitCall[]): Promise<string | undefine
     const check = checkFor(call);
     if (!check || !fs.existsSync(call.cwd) || !findWorktree(call.cwd)) continue;
     const earlier = calls.slice(0, at).map(({ subcommand }) => subcommand);
-    const objection = await check(await Repository.open(call.cwd), call, earlier);
-    if (objection) return objection;
+    const denial = await check(await Repository.open(call.cwd), call, earlier);
+    if (denial) return denial;
   }
   return undefined;
 }
@@ -57,7 +58,7 @@ async function isAllStagedWithReceipt(repository: Repository, base: TreeId): Pro
   return (await checkCoverage(repository, { base, tree: await snapshotIndex(repository) })).covered;
 }
 
-/** Covered by a run, and not merely unchanged. */
+/** Whether a receipt covers the step. A tree that is merely unchanged has none. */
 async function hasReceipt(
   repository: Repository,
   base: TreeId,
@@ -77,8 +78,8 @@ async function checkPush(
   // A refspec with no source deletes a branch.
   for (const source of refspecs.length > 0 ? refspecs.filter(Boolean) : ["HEAD"]) {
     const tip = (await findCommit(repository, source)) ?? (await findCommit(repository, "HEAD"));
-    const objection = tip && (await checkPushedTip(repository, tip, earlier.includes("commit")));
-    if (objection) return objection;
+    const denial = tip && (await checkPushedTip(repository, tip, earlier.includes("commit")));
+    if (denial) return denial;
   }
   return undefined;
 }

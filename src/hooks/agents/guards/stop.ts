@@ -9,14 +9,14 @@ import { findWorktree } from "../worktree.ts";
 /** Hosts cut long feedback short. */
 const MOST_LISTED = 10;
 
-/** Hands back what the scans block on. A gate that could not decide is not the agent's to mend. */
-export async function checkStop(scene: GuardContext): Promise<string | undefined> {
-  const { cwd, signal } = scene;
+/** Tells an agent that wants to stop of the scans' blocking findings. A gate that could not decide does not hold it up. */
+export async function checkStop(context: GuardContext): Promise<string | undefined> {
+  const { cwd, signal } = context;
   const worktree = findWorktree(cwd);
   if (!worktree || haltFile(worktree).read().halted) return undefined;
   const { findings, gates } = await judge({ job: "scan", cwd, signal });
   const blocking = findings.filter((finding) => finding.blocking);
-  const isNews = await openSessionStore(worktree, scene).recordFindings(
+  const isNews = await openSessionStore(worktree, context).recordFindings(
     blocking.map((finding) => finding.id),
   );
   if (!isNews) {

@@ -14,22 +14,20 @@ const LONG_FILE_LINES = 20;
 export async function checkStrictEdit(
   edit: AgentEdit,
   worktree: WorktreeLocation,
-  scene: GuardContext,
+  context: GuardContext,
 ): Promise<string | undefined> {
   const name = path.relative(worktree.root, realPath(edit.file));
   const bytes = readBytesIfFile(edit.file);
   const before = (bytes && decodeText(bytes)) ?? "";
-  const objection =
+  const denial =
     checkWorktree(worktree) ??
     checkAscii(edit, before) ??
-    (bytes && (await checkFileWasRead(name, edit, worktree, scene))) ??
+    (bytes && (await checkFileWasRead(name, edit, worktree, context))) ??
     checkShortening(name, edit, before);
-  return objection && (await isStrictFor(name, worktree))
-    ? `Under the strict profile, ${objection}`
-    : undefined;
+  return denial && (await isStrictFor(name, worktree)) ? `Under the strict profile, ${denial}` : undefined;
 }
 
-/** The committed rules count, as they do in a run. An ignored file is no part of any change. */
+/** Whether the strict profile applies to a file. The committed configuration counts, as in a run. An ignored file is no part of any change. */
 async function isStrictFor(name: string, { root }: WorktreeLocation): Promise<boolean> {
   const repository = await Repository.open(root);
   const [head, ignored] = await Promise.all([
@@ -60,11 +58,11 @@ async function checkFileWasRead(
   name: string,
   { file }: AgentEdit,
   worktree: WorktreeLocation,
-  scene: GuardContext,
+  context: GuardContext,
 ): Promise<string | undefined> {
   // An agent that reads only through the shell leaves no trace of what it has read.
-  if (!Object.values(scene.host.tools).includes("read")) return undefined;
-  const knowledge = await openSessionStore(worktree, scene).checkFile(file);
+  if (!Object.values(context.host.tools).includes("read")) return undefined;
+  const knowledge = await openSessionStore(worktree, context).checkFile(file);
   if (knowledge === "current") return undefined;
   const fault = knowledge === "none" ? "you have not read it" : "it has changed since you read it";
   return `${name} may not be edited, as ${fault}. Read it with your file-reading tool, then edit it.`;

@@ -4,9 +4,9 @@ import type { AgentHost } from "../host.ts";
 export const claude: AgentHost = {
   name: "claude",
   events: {
-    PreToolUse: { moment: "before", matcher: "Bash|Edit|MultiEdit|Write|NotebookEdit" },
-    PostToolUse: { moment: "after", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit" },
-    Stop: { moment: "stop" },
+    PreToolUse: { phase: "before", matcher: "Bash|Edit|MultiEdit|Write|NotebookEdit" },
+    PostToolUse: { phase: "after", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit" },
+    Stop: { phase: "stop" },
   },
   tools: {
     Bash: "shell",

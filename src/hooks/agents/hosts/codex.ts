@@ -4,8 +4,8 @@ import { claude } from "./claude.ts";
 export const codex: AgentHost = {
   name: "codex",
   events: {
-    PreToolUse: { moment: "before", matcher: "Bash|apply_patch" },
-    Stop: { moment: "stop" },
+    PreToolUse: { phase: "before", matcher: "Bash|apply_patch" },
+    Stop: { phase: "stop" },
   },
   tools: { Bash: "shell", apply_patch: "patch" },
   deny: claude.deny,

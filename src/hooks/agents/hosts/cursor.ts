@@ -3,10 +3,10 @@ import type { AgentHost } from "../host.ts";
 export const cursor: AgentHost = {
   name: "cursor",
   events: {
-    beforeShellExecution: { moment: "before", tool: "shell" },
-    preToolUse: { moment: "before", matcher: "Write|Delete" },
-    postToolUse: { moment: "after", matcher: "Read|Write" },
-    stop: { moment: "stop" },
+    beforeShellExecution: { phase: "before", tool: "shell" },
+    preToolUse: { phase: "before", matcher: "Write|Delete" },
+    postToolUse: { phase: "after", matcher: "Read|Write" },
+    stop: { phase: "stop" },
   },
   tools: { Shell: "shell", Write: "edit", Delete: "edit", Read: "read" },
   deny: (reason) => ({ permission: "deny", user_message: reason, agent_message: reason }),

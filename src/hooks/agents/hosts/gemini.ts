@@ -4,9 +4,9 @@ import { claude } from "./claude.ts";
 export const gemini: AgentHost = {
   name: "gemini",
   events: {
-    BeforeTool: { moment: "before", matcher: "run_shell_command|write_file|replace" },
-    AfterTool: { moment: "after", matcher: "read_file|write_file|replace" },
-    AfterAgent: { moment: "stop" },
+    BeforeTool: { phase: "before", matcher: "run_shell_command|write_file|replace" },
+    AfterTool: { phase: "after", matcher: "read_file|write_file|replace" },
+    AfterAgent: { phase: "stop" },
   },
   tools: { run_shell_command: "shell", write_file: "edit", replace: "edit", read_file: "read" },
   deny: (reason) => ({ decision: "deny", reason }),

@@ -1,14 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf, UsageError } from "../../../core/errors.ts";
+import { quote } from "../../../core/shell.ts";
 import { writeAtomically } from "../../../platform/atomic.ts";
 import { readBytesIfFile, realPath } from "../../../platform/disk.ts";
 import { decodeText, encodeLike } from "../../../platform/encoding.ts";
 import { shippedPath } from "../../../platform/package.ts";
+import { which } from "../../../platform/process/which.ts";
 import type { AgentHost } from "../host.ts";
 import { HOST_NAMES, hostNamed } from "../hosts/index.ts";
-import { findLauncher } from "./launcher.ts";
-import { withHooks, withJsonServer, withTomlServer } from "./settings.ts";
+import { type McpServerCommand, withHooks, withJsonServer, withTomlServer } from "./settings.ts";
 
 export interface AgentInstallation {
   /** What was written, by path from the root. Empty when all was in place. */
@@ -22,6 +23,17 @@ interface SettingsEdit {
   what: string;
   edit(text: string): string;
 }
+
+type PendingWrite = AgentInstallation["changes"][number] & { target: string; content: Buffer };
+
+/** How a host starts Proofmark. */
+interface Launcher {
+  hook: string;
+  server: McpServerCommand;
+  note?: string;
+}
+
+const IN_PROJECT = "node_modules/proofmark/dist/proofmark.js";
 
 /** Adds Proofmark's hooks, MCP server and skill to a host's settings in a project. What is there stays. */
 export async function installAgent(name: string, root: string): Promise<AgentInstallation> {
@@ -54,8 +66,6 @@ export function knownHost(name: string): AgentHost {
   throw new UsageError(`"${name}" is not a known agent.`, `Name one of ${HOST_NAMES.join(", ")}.`);
 }
 
-type PendingWrite = AgentInstallation["changes"][number] & { target: string; content: Buffer };
-
 function prepareWrite(root: string, file: string, steps: SettingsEdit[]): PendingWrite {
   const named = path.join(root, file);
   // A link to nothing is replaced: it may have come with a clone, and could lead anywhere.
@@ -87,4 +97,25 @@ function readSkillEdits({ skillsFolder }: AgentHost): SettingsEdit[] {
     const file = `${skillsFolder}/${name.replaceAll(path.sep, "/")}`;
     return skill ? [{ file, what: "skill", edit: (text: string) => text || skill }] : [];
   });
+}
+
+/** Prefers the project's copy of Proofmark, then one on the PATH, then this one. It never uses npx, which is slow to start. */
+function findLauncher(host: AgentHost, root: string): Launcher {
+  const call = `hook ${host.name}`;
+  if (fs.existsSync(path.join(root, IN_PROJECT))) {
+    const hook = `node "${host.projectRoot}/${IN_PROJECT}" ${call}`;
+    return { hook, server: { command: "node", args: [IN_PROJECT, "mcp"] } };
+  }
+  // npx puts a folder of its own on the PATH, which the host will not have.
+  if (which("proofmark")?.includes("node_modules") === false) {
+    return { hook: `proofmark ${call}`, server: { command: "proofmark", args: ["mcp"] } };
+  }
+  const script = shippedPath("dist", "proofmark.js");
+  return {
+    hook: `${quote(process.execPath)} ${quote(script)} ${call}`,
+    server: { command: process.execPath, args: [script, "mcp"] },
+    note:
+      `Proofmark is neither in this project nor on the PATH, so the settings name ${script}. ` +
+      'Before you commit them, install it and put "proofmark" in that path\'s place.',
+  };
 }

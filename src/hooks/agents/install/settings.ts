@@ -10,7 +10,7 @@ import {
 } from "jsonc-parser";
 import { parse as parseToml, stringify } from "smol-toml";
 import type { AgentHost } from "../host.ts";
-import { DEADLINE_SECONDS } from "../respond.ts";
+import { DEADLINE_SECONDS } from "../serve.ts";
 
 export interface McpServerCommand {
   command: string;

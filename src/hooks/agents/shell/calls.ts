@@ -2,7 +2,7 @@
 import os from "node:os";
 import path from "node:path";
 import { type Command, parse, type Redirection } from "unbash";
-import { unwrap } from "./wrappers.ts";
+import { isWrapper, wrapperNamed } from "../../../projects/wrappers.ts";
 
 export interface ProgramCall {
   /** Without its folder. Empty for a bare assignment or redirection. */
@@ -20,11 +20,23 @@ export interface ProgramCall {
 type ShellState = Pick<ProgramCall, "cwd" | "variables">;
 type Node = { type?: string } & Record<string, unknown>;
 
+interface Unwrapped {
+  words: string[];
+  assigned: Record<string, string>;
+  /** Where `env -C` has it run. */
+  folder: string;
+}
+
 const SHELLS = /^(ba|z|da|k|a|fi)?sh$/;
 const DECLARATIONS = ["", "export", "declare", "typeset", "local", "readonly"];
 const OWN_SHELL = ["Subshell", "CommandExpansion", "ProcessSubstitution"];
 /** The parser works these out on demand, so they are not among a node's own keys. */
 const LAZY_KEYS = ["parts", "script", "value", "target", "body", "expression", "operation"];
+
+/** A wrapper's own words: `npm exec`, `uv run`, and the seconds of `timeout`. */
+const FILLER = /^(-.*|exec|dlx|x|run|[\d.]+[smhd]?)$/s;
+/** Any other word after a package manager is taken for one of its own subcommands, as in `npm install`. */
+const RUN_BY_MANAGERS = /^(git|proofmark|husky|lefthook|pre-commit|(ba)?sh)(@.*)?$/;
 
 export function programCallsIn(
   script: string,
@@ -116,4 +128,26 @@ function streamsOf(
 function expand(word: string, { cwd, variables }: ShellState): string {
   const known = new Map(Object.entries({ HOME: os.homedir(), PWD: cwd, ...variables }));
   return word.replace(/\$(?:(\w+)|\{(\w+)\})/g, (text, bare, braced) => known.get(bare ?? braced) ?? text);
+}
+
+/** Finds the command behind leading assignments, and behind the wrappers whose options are known. */
+function unwrap(written: string[]): Unwrapped {
+  const found: Unwrapped = { words: [], assigned: {}, folder: "." };
+  let wrapper = "";
+  for (let at = 0; at < written.length; at++) {
+    const word = written[at] ?? "";
+    const [, name, value = ""] = /^(\w+)=(.*)$/s.exec(word) ?? [];
+    if (name) {
+      found.assigned[name] = value;
+    } else if (wrapperNamed(path.basename(word))?.valueOptions) {
+      wrapper = path.basename(word);
+    } else if (wrapperNamed(wrapper)?.valueOptions?.includes(word)) {
+      at++;
+      if (word === "-C" || word === "--chdir") found.folder = written[at] ?? ".";
+    } else if (!wrapper || !FILLER.test(word)) {
+      const isSubcommand = isWrapper(wrapper, ["package-manager"]) && !RUN_BY_MANAGERS.test(word);
+      return { ...found, words: [...(isSubcommand ? [wrapper] : []), ...written.slice(at)] };
+    }
+  }
+  return found;
 }

@@ -1,6 +1,6 @@
-// Tests on a command's bare text. They err toward yes, and spare most commands the parser.
+// Quick tests on a command's text, so that most commands need no parsing. When in doubt, they answer yes.
 
-/** Subcommands that no guard minds. Any other may be an alias for one that a guard does. */
+/** No guard checks these subcommands. Any other may be an alias for one that is checked. */
 const EVERYDAY_GIT =
   "status|diff|log|show|add|branch|switch|checkout|fetch|grep|blame|stash|rev-parse|ls-files";
 const GUARDED_NAMES = String.raw`\.(git|proofmark|husky|claude|codex|gemini|cursor)\b`;

@@ -23,7 +23,7 @@ const WRITERS: [programs: RegExp, written: (call: ProgramCall) => string[]][] = 
   [/^apply_patch$/, (call) => editsInPatch(textOf(call), call.cwd).map((edit) => edit.file)],
 ];
 
-/** Absolute paths. */
+/** The absolute paths of the files that a call would write or remove. */
 export function findWrittenFiles(call: ProgramCall): string[] {
   const git = gitCallOf(call);
   const byGit =

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DEFAULT_CONFIG, withSettings } from "../../../src/config/config.ts";
-import { cleanedMessage, messageProblems, withoutVerdicts } from "../../../src/hooks/git/message.ts";
+import { cleanedMessage, messageProblems, withoutVerdicts } from "../../../src/hooks/git/commit-msg.ts";
 
 const forbid = { commit: { attribution: "forbid" } };
 const require = { commit: { attribution: "require" } };
