@@ -37,24 +37,24 @@ export const lint: Gate = async (change, context) => {
   }
 
   await using workspace = await context.workspaces.acquire({ tree: change.tree });
-    const runner = new LintRunner(workspace, context);
-    const reports: LinterReport[] = [];
-    for (const task of tasks) reports.push(await runTask(task, runner, context));
-    const gaps = reports.flatMap((report) => report.gaps);
-    const faults = [...new Set(reports.flatMap((report) => report.faults))];
-    const leftOut = [...unlinted, ...reports.flatMap((report) => report.leftOut)];
-    if (runner.tools.length + gaps.length + faults.length === 0 && leftOut.length > 0) {
-      return { ...skipped("every changed file is left out of the linters' checks"), leftOut };
-    }
-    return {
-      findings: reports.flatMap((report) => report.findings),
-      summary: [...new Set(runner.tools.map(({ name }) => name))].join(", ") || undefined,
-      gaps,
-      faults,
-      provisional: gaps.length + faults.length > 0,
-      leftOut,
-      tools: runner.tools,
-    };
+  const runner = new LintRunner(workspace, context);
+  const reports: LinterReport[] = [];
+  for (const task of tasks) reports.push(await runTask(task, runner, context));
+  const gaps = reports.flatMap((report) => report.gaps);
+  const faults = [...new Set(reports.flatMap((report) => report.faults))];
+  const leftOut = [...unlinted, ...reports.flatMap((report) => report.leftOut)];
+  if (runner.tools.length + gaps.length + faults.length === 0 && leftOut.length > 0) {
+    return { ...skipped("every changed file is left out of the linters' checks"), leftOut };
+  }
+  return {
+    findings: reports.flatMap((report) => report.findings),
+    summary: [...new Set(runner.tools.map(({ name }) => name))].join(", ") || undefined,
+    gaps,
+    faults,
+    provisional: gaps.length + faults.length > 0,
+    leftOut,
+    tools: runner.tools,
+  };
 };
 
 async function planTask(

@@ -40,28 +40,28 @@ export async function attemptProbe(
   edits: Record<string, string> = {},
 ): Promise<ProbeAttempt> {
   await using workspace = await context.workspaces.acquire({ tree: context.head.id });
-    const files = Object.fromEntries(
-      Object.entries(probe.files).map(([file, text]) => [file.replace(/^\.\//, ""), text]),
-    );
-    const refusal = refusalOf(Object.keys(files), workspace.root);
-    if (refusal) return { kind: "inconclusive", reason: `It was not run: ${refusal}.` };
-    if (probe.command.some((word) => word.includes("\0"))) {
-      return { kind: "inconclusive", reason: "It was not run: its command holds a NUL character." };
-    }
-    const job = { command: probe.command, files: { ...files, ...edits }, timeoutMs: TIMEOUT_MS };
-    const run = await runConfined(workspace, context.repository.root, job);
-    if (run.kind === "unavailable") return run;
+  const files = Object.fromEntries(
+    Object.entries(probe.files).map(([file, text]) => [file.replace(/^\.\//, ""), text]),
+  );
+  const refusal = refusalOf(Object.keys(files), workspace.root);
+  if (refusal) return { kind: "inconclusive", reason: `It was not run: ${refusal}.` };
+  if (probe.command.some((word) => word.includes("\0"))) {
+    return { kind: "inconclusive", reason: "It was not run: its command holds a NUL character." };
+  }
+  const job = { command: probe.command, files: { ...files, ...edits }, timeoutMs: TIMEOUT_MS };
+  const run = await runConfined(workspace, context.repository.root, job);
+  if (run.kind === "unavailable") return run;
 
-    const { end, code, stdout, stderr } = run.result;
-    if (code === 0) return { kind: "passed" };
-    const output = withoutRoot(`${stdout}\n${stderr}`, workspace.root);
-    if (end === "exited" && failedAsMeant(output, probe.failure))
-      return { kind: "failed", output: outputTail(output) };
-    const how = describeEnd({ ...run.result, stdout: "", stderr: "" });
-    return {
-      kind: "inconclusive",
-      reason: `It ${how}, and not by a failed check.\n${outputTail(output)}`.trim(),
-    };
+  const { end, code, stdout, stderr } = run.result;
+  if (code === 0) return { kind: "passed" };
+  const output = withoutRoot(`${stdout}\n${stderr}`, workspace.root);
+  if (end === "exited" && failedAsMeant(output, probe.failure))
+    return { kind: "failed", output: outputTail(output) };
+  const how = describeEnd({ ...run.result, stdout: "", stderr: "" });
+  return {
+    kind: "inconclusive",
+    reason: `It ${how}, and not by a failed check.\n${outputTail(output)}`.trim(),
+  };
 }
 
 function refusalOf(files: readonly string[], root: string): string | undefined {
