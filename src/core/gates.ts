@@ -22,6 +22,97 @@ export const GATE_NAMES = [
 ] as const;
 export type GateName = (typeof GATE_NAMES)[number];
 
+/** All that the code outside a gate's folder knows about the gate. */
+export interface GateDefinition {
+  /** A scan reads the change, a tool gate runs the project's programs, and a model gate asks a model. */
+  kind: "scan" | "tool" | "model";
+  /** Completes the sentence "The gate ...". */
+  purpose: string;
+  /** The gate's mode until the configuration sets one. */
+  mode: "block" | "warn" | "block-under-strict";
+  /** The gates, besides the scans, that it waits for and that make it pointless when they block. */
+  needs?: readonly GateName[];
+  /** The gates that it waits for whatever they find, so that the order of a run never depends on timing. */
+  follows?: readonly GateName[];
+  /** When it runs under the quick profile. The default is always. */
+  quick?: "never" | "large-changes";
+  /** It runs under `--hotfix`. */
+  hotfix?: true;
+  /** It runs even when only documentation or other inert files changed. Every scan does. */
+  everyRoute?: true;
+  /** Its failure shows that the review's clean cycles so far missed something. */
+  resetsCleanCycles?: true;
+}
+
+export const GATES: Record<GateName, GateDefinition> = {
+  syntax: { kind: "scan", purpose: "finds code that does not parse, and conflict markers", mode: "block" },
+  unicode: { kind: "scan", purpose: "finds invisible characters and look-alike names", mode: "block" },
+  secrets: { kind: "scan", purpose: "finds keys, tokens and passwords", mode: "block", hotfix: true },
+  stubs: { kind: "scan", purpose: "finds code that stands in for work not done", mode: "block" },
+  integrity: { kind: "scan", purpose: "finds tests and checks that a change weakens", mode: "block" },
+  errors: { kind: "scan", purpose: "finds errors that are swallowed", mode: "warn" },
+  scope: { kind: "scan", purpose: "finds edits that do not belong to the change", mode: "warn" },
+  lint: {
+    kind: "tool",
+    purpose: "reports what the project's compilers and linters newly complain of",
+    mode: "block",
+    everyRoute: true,
+  },
+  tests: {
+    kind: "tool",
+    purpose: "reports tests that the change breaks, and code that it leaves untested",
+    mode: "block",
+    hotfix: true,
+    resetsCleanCycles: true,
+  },
+  redgreen: {
+    kind: "tool",
+    purpose: "finds new tests that pass without the change",
+    mode: "block-under-strict",
+    needs: ["tests"],
+    quick: "never",
+  },
+  mutation: {
+    kind: "tool",
+    purpose: "finds changed lines that can be broken with no test noticing",
+    mode: "block-under-strict",
+    needs: ["tests"],
+    follows: ["redgreen"],
+    quick: "never",
+    resetsCleanCycles: true,
+  },
+  e2e: {
+    kind: "tool",
+    purpose: "finds changes across components that no test of the whole covers",
+    mode: "block",
+    quick: "large-changes",
+    resetsCleanCycles: true,
+  },
+  smoke: {
+    kind: "tool",
+    purpose: "checks that the program still runs",
+    mode: "block",
+    needs: ["tests"],
+    follows: ["redgreen", "mutation"],
+    quick: "large-changes",
+    resetsCleanCycles: true,
+  },
+  review: {
+    kind: "model",
+    purpose: "reports defects that a model found in the change",
+    mode: "block",
+    needs: ["tests", "smoke"],
+    // The reviewer is told what every other gate found, so that it does not repeat them.
+    follows: GATE_NAMES,
+    hotfix: true,
+  },
+};
+
+/** A gate's row, for a name that comes from a stored finding and may be one that this release lacks. */
+export function findGate(name: string): GateDefinition | undefined {
+  return Object.hasOwn(GATES, name) ? GATES[name as GateName] : undefined;
+}
+
 export const PROFILES = ["quick", "standard", "strict"] as const;
 export type Profile = (typeof PROFILES)[number];
 
@@ -55,6 +146,10 @@ export interface GateResult {
   waiting?: string;
   /** Why the gate will not go on until a person steps in. Makes it HALTED. */
   halted?: string;
+  /** What weakens a pass, such as tests that fail with and without the change. Makes it WARN, and not PASS. */
+  caveat?: string;
+  /** Why the tree may have no receipt whatever the verdict: "the tests of the changed code did not run". */
+  unproven?: string;
   /** The result may change though the trees do not (a tool was missing, a test failed), so it is not cached. */
   provisional?: boolean;
   /** The gate answered wholly from a store of its own. */

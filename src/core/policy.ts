@@ -1,30 +1,12 @@
 // Gates say what they saw. This file alone says what blocks and what passes.
 import type { Finding, Observation } from "./finding.ts";
-import type { GateMode, GateName, GateResult, Profile } from "./gates.ts";
+import { GATES, type GateMode, type GateName, type GateResult, type Profile } from "./gates.ts";
 import { bySeverity, isAtLeast } from "./severity.ts";
 import { byText, count } from "./text.ts";
 import type { GateRow, RowResult, Status } from "./verdict.ts";
 
-/** What a gate's mode is until configuration says otherwise. */
-const DEFAULT_MODES: Record<GateName, "block" | "warn" | "block-under-strict"> = {
-  syntax: "block",
-  unicode: "block",
-  secrets: "block",
-  stubs: "block",
-  integrity: "block",
-  errors: "warn",
-  scope: "warn",
-  lint: "block",
-  tests: "block",
-  redgreen: "block-under-strict",
-  mutation: "block-under-strict",
-  e2e: "block",
-  smoke: "block",
-  review: "block",
-};
-
 export function defaultMode(gate: GateName, profile: Profile): GateMode {
-  const mode = DEFAULT_MODES[gate];
+  const { mode } = GATES[gate];
   if (mode !== "block-under-strict") return mode;
   return profile === "strict" ? "block" : "warn";
 }
@@ -47,7 +29,7 @@ export function decideResult(
   if (result.gaps?.length) return { result: "PARTIAL", reason: result.gaps.join("; ") };
   if (warnings > 0) return { result: "WARN", reason: count(warnings, "warning") };
   if (result.skipped !== undefined) return { result: "SKIP", reason: result.skipped };
-  return { result: "PASS" };
+  return result.caveat ? { result: "WARN", reason: result.caveat } : { result: "PASS" };
 }
 
 /** The first of these that any gate has decides the run. */

@@ -60,7 +60,7 @@ export interface Verdict {
   waivers?: ListedWaiver[];
   /** Present when a model was asked to review. */
   review?: ReviewSummary;
-  /** Present when `run` passed a change. */
+  /** Present when `run` passed a change, or found that its tests did not run. */
   receipt?: ReceiptOutcome;
   /** Present when this is one shard of a run, and so no verdict on the change. */
   shard?: ShardRecord;

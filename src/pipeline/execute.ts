@@ -4,7 +4,6 @@ import { type GateName, type GateResult, skipped } from "../core/gates.ts";
 import { isBlocking } from "../core/policy.ts";
 import { linesOf } from "../core/text.ts";
 import { applyWaivers } from "../core/waiver.ts";
-import { withSecretsInBookkeeping } from "./bookkeeping.ts";
 import { maskFor } from "./masking.ts";
 import { withoutInherited } from "./merge-in-progress.ts";
 import { type GateOutcome, rowOf } from "./outcome.ts";
@@ -58,6 +57,23 @@ async function resultOf(
   return withinTimeLimit(run, step.gate, async (timed) =>
     withoutInherited(timed, step, await runGate(timed, step, run.change, found), found),
   );
+}
+
+/** Proofmark's own records are no part of the change, but a secret pasted into one would be committed all the same. */
+async function withSecretsInBookkeeping(
+  run: PipelineRun,
+  step: GateStep,
+  result: GateResult,
+): Promise<GateResult> {
+  if (step.gate !== "secrets" || !run.bookkeeping || run.config.gates.secrets === "off") return result;
+  const { findings, faults = [] } = await runGate(run, step, run.bookkeeping, []);
+  if (findings.length === 0 && faults.length === 0) return result;
+  return {
+    ...result,
+    skipped: undefined,
+    findings: [...result.findings, ...findings],
+    faults: [...(result.faults ?? []), ...faults],
+  };
 }
 
 async function findingsOf(

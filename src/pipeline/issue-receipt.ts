@@ -9,6 +9,7 @@ import { VERSION } from "../platform/package.ts";
 import { receiptFor } from "../state/receipts/receipt.ts";
 import { whyInsufficient } from "../state/receipts/requirements.ts";
 import { ReceiptStore } from "../state/receipts/store.ts";
+import type { ExecutedStep } from "./execute.ts";
 import { isNarrowed, type JudgeOptions } from "./options.ts";
 import { type PipelineRun, SKIPPED_BEFORE_FROM } from "./run-gate.ts";
 
@@ -18,12 +19,19 @@ import { type PipelineRun, SKIPPED_BEFORE_FROM } from "./run-gate.ts";
  */
 export async function issueOrWithdrawReceipt(
   verdict: Verdict,
+  executed: readonly ExecutedStep[],
   { repository, change, config }: PipelineRun,
   rules: Config,
   options: JudgeOptions,
 ): Promise<ReceiptOutcome | undefined> {
   const code = codeTreesOf(change);
   if ((options.job ?? "run") !== "run" || code.base === code.tree) return undefined;
+  const store = new ReceiptStore(repository, "earned");
+  const unproven = executed.find(({ result }) => result.unproven)?.result.unproven;
+  if (unproven) {
+    store.withdrawAll(code);
+    return { earned: false, reason: unproven };
+  }
   const shortfall = whyNoReceipt(verdict, rules, options);
   if (shortfall) return verdict.passed ? { earned: false, reason: shortfall } : undefined;
 
@@ -35,11 +43,10 @@ export async function issueOrWithdrawReceipt(
     proofmark: VERSION,
     issuedAt: new Date().toISOString(),
   });
-  const shelf = new ReceiptStore(repository, "earned");
-  if (verdict.status === "fail") shelf.withdraw(receipt);
+  if (verdict.status === "fail") store.withdraw(receipt);
   if (!verdict.passed) return undefined;
   try {
-    await shelf.put(receipt);
+    await store.put(receipt);
   } catch (error) {
     return { earned: false, reason: `it could not be stored (${messageOf(error)})` };
   }
@@ -50,8 +57,8 @@ function whyNoReceipt({ gates }: Verdict, rules: Config, options: JudgeOptions):
   const { shard, settings = {} } = options;
   if (shard) return `this is only shard ${nameOfShard(shard)}`;
   if (isNarrowed(options)) return "this run was narrowed";
-  const owed = gates.filter((row) => row.reason === SKIPPED_BEFORE_FROM).map((row) => row.gate);
-  if (owed.length > 0) return `--from left out ${owed.join(", ")}`;
+  const unrun = gates.filter((row) => row.reason === SKIPPED_BEFORE_FROM).map((row) => row.gate);
+  if (unrun.length > 0) return `--from left out ${unrun.join(", ")}`;
   // The profile is on the receipt, for whoever reads it to weigh.
   const loosened = looseningsOf(rules, withSettings(rules, settings)).find(({ key }) => key[0] !== "profile");
   return loosened && `in this call, ${loosened.key.join(".")} ${loosened.how}`;

@@ -1,5 +1,5 @@
 import { type Change, changedLineCount } from "../core/change.ts";
-import { resetsCleanCycles } from "../core/review/rounds.ts";
+import { GATES } from "../core/gates.ts";
 import { routeOf } from "../core/route.ts";
 import { checkShard } from "../core/shard.ts";
 import type { ChangeSummary, Verdict } from "../core/verdict.ts";
@@ -39,23 +39,23 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
     notesOnEarlierCommits(run.repository, change.base),
   ]);
   const rows = outcomes.map((outcome) => outcome.row);
-  if (rows.some(({ gate, result }) => result === "FAIL" && resetsCleanCycles(gate))) {
+  if (rows.some(({ gate, result }) => result === "FAIL" && GATES[gate].resetsCleanCycles)) {
     await (await import("../state/review-history.ts")).resetCleanCycles(run.repository);
   }
-  const ruling = assembleVerdict(
+  const decided = assembleVerdict(
     { profile: run.config.profile, route, change, gates: rows },
     outcomes,
     run.waivers,
   );
-  if (ruling.passed && isWholeRun(options)) await forgetAttempts(run.repository);
+  if (decided.passed && isWholeRun(options)) await forgetAttempts(run.repository);
   const review = outcomes.find((outcome) => outcome.result.review)?.result.review;
   const verdict: Verdict = {
-    ...ruling,
+    ...decided,
     ...(review && { review }),
     notes: [...notes, ...notesOnScope(options, change), ...warnings],
     ms: Math.round(performance.now() - started),
   };
-  const receipt = await issueOrWithdrawReceipt(verdict, run, rules, options);
+  const receipt = await issueOrWithdrawReceipt(verdict, outcomes, run, rules, options);
   const settled = { ...verdict, ...(receipt && { receipt }) };
   // The ledger would take the findings of the other shards for fixed, and this one's ids for final.
   const given = await (shard

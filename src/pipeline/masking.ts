@@ -17,9 +17,9 @@ export function maskFor(change: Change): Mask {
 
 /** Every gate's result passes through here before it is stored or shown, whichever gates were asked for. */
 export async function maskResult(result: GateResult, change: Change, head: Tree): Promise<GateResult> {
-  const { findings, faults, gaps, review } = result;
+  const { findings, faults, gaps, caveat, unproven, review } = result;
   // What is left of a clean result is counts and names, and most results are clean.
-  if (findings.length === 0 && !faults?.length && !gaps?.length && !review) return result;
+  if (!(findings.length || faults?.length || gaps?.length || caveat || unproven || review)) return result;
   const changed = new Set(change.files.map((file) => file.path));
   const named = [...findings.map(({ file }) => file), ...(await findEchoedFiles(result, head))];
   const others = await head.readAll([...new Set(named)].filter((file) => !changed.has(file)));

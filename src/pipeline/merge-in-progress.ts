@@ -1,8 +1,7 @@
 import { addedLines, type Change } from "../core/change.ts";
 import type { Finding, Observation } from "../core/finding.ts";
-import type { GateResult } from "../core/gates.ts";
+import { GATES, type GateResult } from "../core/gates.ts";
 import type { GateStep } from "./plan.ts";
-import { GATES } from "./registry.ts";
 import { type PipelineRun, runGate } from "./run-gate.ts";
 
 /**

@@ -2,13 +2,12 @@ import { closest } from "fastest-levenshtein";
 import type { Config } from "../config/config.ts";
 import { type Change, changedLineCount } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
-import { GATE_NAMES, type GateMode, type GateName } from "../core/gates.ts";
+import { GATE_NAMES, GATES, type GateMode, type GateName } from "../core/gates.ts";
 import { defaultMode } from "../core/policy.ts";
 import { type Route, type RouteInput, reasonToBypass } from "../core/route.ts";
 import { nameOfShard, type Shard } from "../core/shard.ts";
 import { roleOf } from "../languages/roles.ts";
 import type { JudgeOptions } from "./options.ts";
-import { GATES } from "./registry.ts";
 
 /** One gate's part in a run. */
 export interface GateStep {
@@ -60,11 +59,11 @@ export function plan(
 ): GateStep[] {
   const isExact = options.only !== undefined;
   const sources = change.files.filter(({ path }) => roleOf(path) === "source");
-  const journey = { route, isAdvised, profile: config.profile, sourceLines: changedLineCount(sources) };
+  const routeInput = { route, isAdvised, profile: config.profile, sourceLines: changedLineCount(sources) };
   const resumeAt = GATE_NAMES.indexOf(options.from as GateName);
   const skipOf = (gate: GateName): string | undefined => {
     if (change.files.length === 0) return "nothing changed";
-    return isExact ? undefined : reasonToSkip(gate, config, journey);
+    return isExact ? undefined : reasonToSkip(gate, config, routeInput);
   };
   const steps = gates.map((gate, index): GateStep => {
     const configured = config.gates[gate];
@@ -96,15 +95,14 @@ function divide(steps: readonly GateStep[], shard: Shard): GateStep[] {
   });
 }
 
-function reasonToSkip(gate: GateName, { gates }: Config, journey: RouteInput): string | undefined {
+function reasonToSkip(gate: GateName, { gates }: Config, routeInput: RouteInput): string | undefined {
   if (gates[gate] === "off") return "switched off in the configuration";
-  return reasonToBypass(gate, GATES[gate].kind === "scan", journey);
+  return reasonToBypass(gate, routeInput);
 }
 
 function waitsFor(gate: GateName, other: GateName): boolean {
-  // A reviewer is told what every other gate found, so that it does not repeat them.
-  if (GATES[gate].kind === "model") return true;
-  return dependsOn(gate, other) || Boolean(GATES[gate].takesTurns && GATES[other].takesTurns);
+  const { follows = [] } = GATES[gate];
+  return dependsOn(gate, other) || follows.includes(other);
 }
 
 function dependsOn(gate: GateName, other: GateName): boolean {

@@ -2,7 +2,7 @@ import type { Config } from "../config/config.ts";
 import type { Change, TreeId } from "../core/change.ts";
 import { explanationOf } from "../core/errors.ts";
 import type { Finding } from "../core/finding.ts";
-import { faulted, type GateResult, skipped } from "../core/gates.ts";
+import { faulted, GATES, type GateResult, skipped } from "../core/gates.ts";
 import { maskSecrets } from "../core/secrets/mask.ts";
 import type { ProgressEvent } from "../core/verdict.ts";
 import type { ChangeWaivers } from "../core/waiver.ts";
@@ -14,7 +14,7 @@ import { type SharedTestState, TestExecutor } from "../testing/executor.ts";
 import { openWorkspaces } from "../workspace/index.ts";
 import { maskResult } from "./masking.ts";
 import type { GateStep } from "./plan.ts";
-import { GATES } from "./registry.ts";
+import { GATE_LOADERS } from "./registry.ts";
 import { cachedResult } from "./result-cache.ts";
 
 /** A run earns no receipt if a gate was skipped for this reason. */
@@ -48,7 +48,7 @@ export async function runGate(
   change: Change,
   earlier: readonly Finding[],
 ): Promise<GateResult> {
-  const { kind, load } = GATES[step.gate];
+  const { kind } = GATES[step.gate];
   // The review remembers each reply by itself, and must count the calls of this run only.
   const cached = kind === "model" ? undefined : cachedResult(run.cache, step, change, run.config);
   const recalled = await cached?.recall();
@@ -58,7 +58,7 @@ export async function runGate(
   const inputs = new Set<string>();
   let result: GateResult;
   try {
-    const gate = await load();
+    const gate = await GATE_LOADERS[step.gate]();
     const context = contextFor(run, step, change, inputs);
     await using tests = context.tests;
     result = await gate(change, { ...context, tests, earlier });

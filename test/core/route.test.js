@@ -12,12 +12,12 @@ test.each([
 });
 
 const SCANS = GATE_NAMES.slice(0, GATE_NAMES.indexOf("lint"));
-const reasonFor = (gate, journey) =>
-  reasonToBypass(gate, SCANS.includes(gate), {
+const reasonFor = (gate, input) =>
+  reasonToBypass(gate, {
     route: "code",
     profile: "standard",
     sourceLines: 1,
-    ...journey,
+    ...input,
   });
 
 test.each([
@@ -29,8 +29,8 @@ test.each([
   [{ route: "docs" }, [...SCANS, "lint"]],
   [{ route: "docs", isAdvised: true }, [...SCANS, "lint", "review"]],
   [{ route: "hotfix" }, ["secrets", "tests", "review"]],
-])("the gates that run for %j", (journey, gates) => {
-  expect(GATE_NAMES.filter((gate) => reasonFor(gate, journey) === undefined)).toEqual(gates);
+])("the gates that run for %j", (input, gates) => {
+  expect(GATE_NAMES.filter((gate) => reasonFor(gate, input) === undefined)).toEqual(gates);
 });
 
 test.each([
@@ -39,6 +39,6 @@ test.each([
   ["tests", { route: "chore" }, /nothing that runs/],
   ["mutation", { profile: "quick" }, /not part of the quick/],
   ["e2e", { profile: "quick" }, /small/],
-])("the user is told why %s is passed by for %j", (gate, journey, reason) => {
-  expect(reasonFor(gate, journey)).toMatch(reason);
+])("the user is told why %s is passed by for %j", (gate, input, reason) => {
+  expect(reasonFor(gate, input)).toMatch(reason);
 });

@@ -55,11 +55,6 @@ export function withReview(history: readonly PastReview[], review: PastReview): 
   return [review, ...history.filter((past) => !isSame(past, review))].slice(0, HISTORY_LENGTH);
 }
 
-/** A failure of one of these shows that the cycles so far missed something. */
-export function resetsCleanCycles(gate: string): boolean {
-  return ["tests", "mutation", "e2e", "smoke"].includes(gate);
-}
-
 export function withoutCleanCycles(history: readonly PastReview[]): PastReview[] {
   return history.map((past, index) => (index === 0 ? { ...past, keptCycles: 0, cleanCycles: 0 } : past));
 }

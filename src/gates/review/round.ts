@@ -1,11 +1,11 @@
 import { type ChangedFile, changedLineCount } from "../../core/change.ts";
+import { findGate } from "../../core/gates.ts";
 import type { Claim } from "../../core/review/claim.ts";
 import { scheduleOf } from "../../core/review/cycles.ts";
 import {
   type PastReview,
   type ReviewSubject,
   type RoundStart,
-  resetsCleanCycles,
   roundStartOf,
   withReview,
 } from "../../core/review/rounds.ts";
@@ -93,14 +93,14 @@ async function resumeFromHistory(
   const { earlier, repository } = session.context;
   const footing = roundStartOf(subject, history, (path) => roleOf(path) === "test");
   const isDistrusted = distrustsEarlierReviews(repository);
-  const hasSetback = earlier.some(({ gate, blocking }) => blocking && resetsCleanCycles(gate));
+  const isReset = earlier.some(({ gate, blocking }) => blocking && findGate(gate)?.resetsCleanCycles);
 
   // A waived claim stays in the state untouched, and so is open again if its waiver goes.
   const unwaived = withWaivers(tracked, session).filter(({ claim }) => !claim.waiver);
   const followed = await mapConcurrently(unwaived, (item) =>
     recheckClaim(isDistrusted ? { ...item, fixed: undefined } : item, session),
   );
-  return { footing: isDistrusted || hasSetback ? { ...footing, keptCycles: 0 } : footing, followed };
+  return { footing: isDistrusted || isReset ? { ...footing, keptCycles: 0 } : footing, followed };
 }
 
 /** `--full` judges all that was ever committed, which is not the branch's work. */

@@ -42,12 +42,12 @@ export function mergeShards(verdicts: readonly Verdict[], names: readonly string
   const absence = findMissingShards(parts);
   const rows = outcomes.map(({ row }) => row);
   const gates = absence ? withMissingShards(rows, absence, shard) : rows;
-  const ruling = assembleVerdict({ profile, route, change, gates }, outcomes, known);
+  const decided = assembleVerdict({ profile, route, change, gates }, outcomes, known);
   return {
-    ...ruling,
+    ...decided,
     ...(first.review && { review: first.review }),
     ...(absence && { missingShards: absence.indexes }),
-    ...(ruling.passed && shard.job === "run" && { receipt: NO_RECEIPT }),
+    ...(decided.passed && shard.job === "run" && { receipt: NO_RECEIPT }),
     notes: [
       ...new Set([
         ...parts.flatMap(notesOf),
@@ -89,9 +89,10 @@ function withFindingsOf(all: readonly GateOutcome[], chosen: GateOutcome): GateO
       ({ id }) => id,
     );
   const findings = gathered("findings");
-  // The reason for these two is a count of the findings.
-  const isCounted = chosen.row.result === "FAIL" || chosen.row.result === "WARN";
-  const row = isCounted ? { ...chosen.row, ...decideResult({ findings: [] }, findings) } : chosen.row;
+  // The reason for these two is a count of the findings or, where none counts, the gate's caveat.
+  const { result, reason: caveat } = chosen.row;
+  const isCounted = result === "FAIL" || result === "WARN";
+  const row = isCounted ? { ...chosen.row, ...decideResult({ findings: [], caveat }, findings) } : chosen.row;
   return { row, findings, waived: gathered("waived") };
 }
 

@@ -36,12 +36,15 @@ export class Repository {
   readonly stateDir: string;
   /** The index that a commit made now would use; `git commit -a` points hooks at a temporary one. */
   readonly indexFile: string;
+  /** The folders that between them hold every object of a judged tree. */
+  readonly objectDirectories: string[];
 
   private constructor(root: string, gitDir: string, commonDir: string, indexFile: string) {
     this.root = root;
     this.gitDir = gitDir;
     this.stateDir = path.join(commonDir, "proofmark");
     this.indexFile = indexFile;
+    this.objectDirectories = [path.join(commonDir, "objects")];
   }
 
   /** Finds the repository as git would from `cwd`, honouring `GIT_DIR` and `GIT_INDEX_FILE`. */

@@ -1,5 +1,5 @@
 import type { Finding } from "../../core/finding.ts";
-import type { GateName } from "../../core/gates.ts";
+import { findGate } from "../../core/gates.ts";
 import type { Severity } from "../../core/severity.ts";
 import { clip } from "../../core/text.ts";
 import { sanitizeLine } from "../sanitize.ts";
@@ -7,23 +7,6 @@ import { levelOf } from "../wording.ts";
 import { message, wellFormed } from "./text.ts";
 
 const LONGEST_NAME = 255;
-
-const PURPOSES: Record<string, string> = {
-  syntax: "finds code that does not parse, and conflict markers",
-  unicode: "finds invisible characters and look-alike names",
-  secrets: "finds keys, tokens and passwords",
-  stubs: "finds code that stands in for work not done",
-  integrity: "finds tests and checks that a change weakens",
-  errors: "finds errors that are swallowed",
-  scope: "finds edits that do not belong to the change",
-  lint: "reports what the project's compilers and linters newly complain of",
-  tests: "reports tests that the change breaks, and code that it leaves untested",
-  redgreen: "finds new tests that pass without the change",
-  mutation: "finds changed lines that can be broken with no test noticing",
-  e2e: "finds changes across components that no test of the whole covers",
-  smoke: "checks that the program still runs",
-  review: "reports defects that a model found in the change",
-} satisfies Record<GateName, string>;
 
 const HELP =
   'Each result gives its own remedy. If one is mistaken, waive it with "proofmark findings reject", and commit the waiver.';
@@ -39,7 +22,7 @@ export function ruleIdOf({ rule }: Finding): string {
 export function ruleFor(finding: Finding): object {
   const { gate, dimension, severity, blocking } = finding;
   const id = ruleIdOf(finding);
-  const purpose = `Proofmark's ${gate} gate ${Object.hasOwn(PURPOSES, gate) ? PURPOSES[gate] : "reported this"}.`;
+  const purpose = `Proofmark's ${gate} gate ${findGate(gate)?.purpose ?? "reported this"}.`;
   const isSecurity = gate === "secrets" || dimension === "security";
   // GitHub fails a pull request's check from "high" up, whatever the level.
   const score = blocking ? SCORES[severity] : Math.min(SCORES[severity], SCORES.P2);

@@ -43,8 +43,8 @@ export async function fetchNotes(repository: Repository, remote: string): Promis
   const notes = await readBlobs(repository, listing.match(/^[0-9a-f]+/gm) ?? []);
   const lines = new Set(notes.flatMap((note) => note?.toString().split("\n") ?? []));
   const receipts = [...lines].flatMap((line) => parseReceipt(line, `A note on ${remote}`) ?? []);
-  const shelf = new ReceiptStore(repository, "fetched");
-  for (const receipt of receipts) await shelf.put(receipt);
+  const store = new ReceiptStore(repository, "fetched");
+  for (const receipt of receipts) await store.put(receipt);
   return receipts.length;
 }
 

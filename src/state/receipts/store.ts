@@ -4,7 +4,7 @@ import type { TreeId } from "../../core/change.ts";
 import { digest } from "../../core/hash.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import type { Repository } from "../../platform/git/repository.ts";
-import { parseReceipt, type Receipt } from "./receipt.ts";
+import { parseReceipt, type Receipt, type TreeRange } from "./receipt.ts";
 
 /** Receipts as small files, a folder for each tree, so that a hook finds one without opening a database. */
 export class ReceiptStore {
@@ -31,6 +31,13 @@ export class ReceiptStore {
   /** Removes what an earlier run of the same kind on the same code earned. */
   withdraw(receipt: Receipt): void {
     fs.rmSync(this.#fileOf(receipt), { force: true });
+  }
+
+  /** Removes what any earlier run on this change earned, whatever its profile and route. */
+  withdrawAll({ base, tree }: TreeRange): void {
+    for (const receipt of this.endingAt(tree)) {
+      if (receipt.predicate.code.base === base) this.withdraw(receipt);
+    }
   }
 
   #fileOf({ predicate: { code, profile, route } }: Receipt): string {

@@ -1,11 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { GATE_NAMES } from "../../../src/core/gates.ts";
-import {
-  resetsCleanCycles,
-  roundStartOf,
-  withoutCleanCycles,
-  withReview,
-} from "../../../src/core/review/rounds.ts";
+import { GATE_NAMES, GATES } from "../../../src/core/gates.ts";
+import { roundStartOf, withoutCleanCycles, withReview } from "../../../src/core/review/rounds.ts";
 import { claimIdentity, trackedStatusOf } from "../../../src/core/review/tracking.ts";
 import { haltAfterReview, liftHalt, NO_HALT } from "../../../src/state/halt.ts";
 import { claim } from "./support.js";
@@ -54,7 +49,12 @@ describe("rounds", () => {
   });
 
   test("a failure of a gate that runs the code costs the latest review its cycles", () => {
-    expect(GATE_NAMES.filter(resetsCleanCycles)).toEqual(["tests", "mutation", "e2e", "smoke"]);
+    expect(GATE_NAMES.filter((gate) => GATES[gate].resetsCleanCycles)).toEqual([
+      "tests",
+      "mutation",
+      "e2e",
+      "smoke",
+    ]);
     const kept = past({ keptCycles: 1 });
     expect(withoutCleanCycles([kept, kept])).toEqual([past({ cleanCycles: 0 }), kept]);
   });
