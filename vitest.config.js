@@ -3,6 +3,8 @@ import { PAGE_ASSETS } from "./scripts/lib/page-assets.mjs";
 
 export default defineConfig({
   define: PAGE_ASSETS,
+  // Node 20 lacks `await using`, so the tests are compiled like the source.
+  oxc: { include: /\.[jt]s$/, exclude: /node_modules/, target: "node20" },
   test: {
     include: ["test/**/*.test.js"],
     exclude: ["test/fixtures/**"],

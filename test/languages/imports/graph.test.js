@@ -82,7 +82,7 @@ test.each([
   ["web/cli.test.js", "starts other programs"],
   ["py/tests/test_cli.py", "starts other programs"],
 ])("the doubt about %s is: %s", (file, doubt) => {
-  expect(graph.doubtOf(file)).toBe(doubt);
+  expect(graph.whyIncomplete(file)).toBe(doubt);
   expect(graph.possibleDependentsOf([]).has(file)).toBe(doubt !== undefined);
 });
 
