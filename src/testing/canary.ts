@@ -1,7 +1,7 @@
 // A canary is an edit that any test which loads the file must notice. It shows that the tests load the copy.
 import { languageOf } from "../languages/index.ts";
 import type { LanguageId } from "../languages/language.ts";
-import { hasFailed } from "./runners/runner.ts";
+import { hasFailed, withoutSteps } from "./runners/runner.ts";
 import type { FileEdits } from "./session.ts";
 import { isComplete, type SuiteRun } from "./suites/suite.ts";
 
@@ -25,9 +25,12 @@ export async function noticesCanary(
   run: (edits: FileEdits) => Promise<SuiteRun>,
   unbroken?: SuiteRun,
 ): Promise<boolean> {
-  const broken = await run(new Map([...texts].map(([file, text]) => [file, withCanary(file, text)])));
+  const edits = new Map([...texts].map(([file, text]) => [file, withCanary(file, text)]));
+  // A linter that objects to the canary does not show that the tests load it.
+  const broken = withoutSteps(await run(edits));
   if (!isComplete(broken)) return true;
-  return unbroken ? damageIn(broken) > damageIn(unbroken) : broken.crashed || broken.tests.some(hasFailed);
+  if (unbroken) return damageIn(broken) > damageIn(withoutSteps(unbroken));
+  return broken.crashed || broken.tests.some(hasFailed);
 }
 
 /** A script fails as it loads, so that a type check cannot pass for the tests. Anything else fails to compile. */

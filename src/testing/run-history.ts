@@ -86,9 +86,9 @@ function answerFrom(runs: readonly SelectedRun[], select: TestSelection): Record
       !earlier.names &&
       !earlier.bail &&
       files.every((file) => earlier.files?.includes(file) ?? true) &&
-      run.tests.every(({ file }) => file !== undefined),
+      run.tests.every(({ file, isStep }) => isStep || file !== undefined),
   );
   if (!wider) return undefined;
-  const tests = wider.run.tests.filter(({ file = "" }) => files.includes(file));
+  const tests = wider.run.tests.filter(({ file = "", isStep }) => isStep || files.includes(file));
   return { inputs: wider.inputs, run: { ...wider.run, tests } };
 }

@@ -1,7 +1,7 @@
 import type { TreeId } from "../../core/change.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { noticesCanary } from "../../testing/canary.ts";
-import { hasRun, type TestSelection } from "../../testing/runners/runner.ts";
+import { hasRun, type TestSelection, withoutSteps } from "../../testing/runners/runner.ts";
 import type { FileEdits } from "../../testing/session.ts";
 import { describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
 import { runnerOf } from "../../testing/suites/find.ts";
@@ -88,7 +88,8 @@ function runOn(
   select: TestSelection,
   { context }: RedGreenInput,
 ): Promise<SuiteRun> {
-  return context.tests.run({ tree, suite, select, describe: (command) => `running ${command} ${how}` });
+  const describe = (command: string): string => `running ${command} ${how}`;
+  return context.tests.run({ tree, suite, select, describe }).then(withoutSteps);
 }
 
 /** Whether the tests import edited source, and yet do not notice when the copy of it cannot load. */

@@ -69,8 +69,9 @@ async function ranNothing(
   run: SuiteRun,
   gate: GateInput,
 ): Promise<SuiteProblems> {
-  const what = `${describeSuite(suite)} ${run.tests.length > 0 ? "skipped every test" : "ran no test"}`;
-  if (!hasTestFiles(suite, await gate.context.head.paths()) && run.tests.length === 0) {
+  const hasSkipped = run.tests.some(({ status }) => status === "skipped");
+  const what = `${describeSuite(suite)} ${hasSkipped ? "skipped every test" : "ran no test"}`;
+  if (!hasTestFiles(suite, await gate.context.head.paths()) && !hasSkipped) {
     return { gaps: [`${what}. ${ADD_TESTS}`] };
   }
   const base = baseSuite && (await runOnBase(baseSuite, gate));

@@ -53,7 +53,7 @@ export function classifyAgainstBase(
   base: SuiteRun,
   isRewritten: (file: string | undefined) => boolean,
 ): ClassifiedFailure[] {
-  if (!isComplete(base) || (base.missing && base.tests.length === 0)) {
+  if (!isComplete(base) || (base.missing && base.tests.every(({ isStep }) => isStep))) {
     return failures.map((failure) => ({
       failure,
       rule: "inconclusive",

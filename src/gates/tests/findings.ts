@@ -110,6 +110,7 @@ function issueOf(
 
 function describeFailure(failure: TestResult, suite: Suite): string {
   if (isWholeSuite(failure)) return `The command ${describeSuite(suite)} fails`;
+  if (failure.isStep) return `The step "${clip(failure.name, 200)}" of ${describeSuite(suite)} fails`;
   return failure.name ? `The test "${clip(failure.name, 200)}" fails` : `${failure.file} fails to run`;
 }
 

@@ -61,7 +61,9 @@ function hasKnownTests(path: string, checks: readonly SuiteCheck[]): boolean {
     runs.length > 0 &&
     runs.every(
       ({ runners, tests }) =>
-        runners.length > 0 && tests.length > 0 && tests.every(({ file }) => isExpected(file)),
+        runners.length > 0 &&
+        tests.some(({ isStep }) => !isStep) &&
+        tests.every(({ file }) => isExpected(file)),
     )
   );
 }

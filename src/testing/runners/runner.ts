@@ -20,6 +20,11 @@ export interface TestResult {
   fatal?: boolean;
   /** How long it took, where the runner tells. */
   ms?: number;
+  /**
+   * It is no test, but another command of the test script, such as a linter. Its name is the command, it has no file,
+   * and its message is what it printed. A run with `bail` has none: there the script stops as it would by itself.
+   */
+  isStep?: true;
 }
 
 /** A result as a runner's report gives it. */
@@ -104,4 +109,10 @@ export const keyOf = ({ file, name }: Pick<TestResult, "file" | "name">): string
   JSON.stringify([file, name]);
 
 export const hasFailed = ({ status }: ReportedTest): boolean => status === "failed" || status === "broken";
-export const hasRun = ({ status }: ReportedTest): boolean => status === "passed" || status === "failed";
+export const hasRun = ({ status, isStep }: ReportedTest): boolean =>
+  !isStep && (status === "passed" || status === "failed");
+
+/** The run, with only its tests among the results. */
+export function withoutSteps<T extends { tests: TestResult[] }>(run: T): T {
+  return { ...run, tests: run.tests.filter(({ isStep }) => !isStep) };
+}
