@@ -1,5 +1,5 @@
 import type { Config } from "../config/config.ts";
-import type { Change, TreeId } from "../core/change.ts";
+import type { Change } from "../core/change.ts";
 import type { Finding } from "../core/finding.ts";
 import type { GateName, GateResult } from "../core/gates.ts";
 import type { Shard } from "../core/shard.ts";
@@ -8,7 +8,7 @@ import type { Repository } from "../platform/git/repository.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import type { CacheStore } from "../platform/store.ts";
 import type { TestExecutor } from "../testing/executor.ts";
-import type { Workspace, Workspaces } from "../workspace/workspace.ts";
+import type { Workspaces } from "../workspace/workspace.ts";
 
 /** All that a gate may use besides the change. */
 export interface GateContext {
@@ -20,7 +20,6 @@ export interface GateContext {
   isAudit?: boolean;
   /** Copies of a tree, outside the repository, for running the project's tools in. */
   workspaces: Workspaces;
-  withWorkspace<T>(tree: TreeId, use: (workspace: Workspace) => Promise<T>): Promise<T>;
   /** Runs the project's tests, and shares each run with the other gates. */
   tests: TestExecutor;
   /** For partial results worth keeping between runs. It finds nothing under `--no-cache`. */

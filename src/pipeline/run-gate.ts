@@ -107,10 +107,6 @@ export function contextFor(
     waivers: run.waivers.inForce,
     progress,
     workspaces,
-    async withWorkspace(tree, use) {
-      await using workspace = await workspaces.acquire({ tree });
-      return await use(workspace);
-    },
     tests: new TestExecutor({ config, treeOf, workspaces, shared: run.tests, onInput, progress }),
   };
 }

@@ -44,6 +44,6 @@ export function applyMutant(text: string, { start, end, replacement }: Mutant): 
   return text.slice(0, start) + replacement + text.slice(end);
 }
 
-export function isAlive(fate: MutantResult | undefined): boolean {
-  return fate?.kind === "survived" || fate?.kind === "uncovered";
+export function isAlive(result: MutantResult | undefined): boolean {
+  return result?.kind === "survived" || result?.kind === "uncovered";
 }

@@ -3,8 +3,8 @@ import { hasFailed, hasRun } from "../../testing/runners/runner.ts";
 import { ADD_TESTS, describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
 import type { SuiteRun } from "../../testing/suites/suite.ts";
 import { describeSuite } from "../../testing/suites/suite.ts";
-import { type MutationJob, UnusableSuiteError } from "./job.ts";
-import { isGreen } from "./strategies/edit/outcome.ts";
+import { isGreen } from "./run-outcome.ts";
+import { type MutationJob, UnusableSuiteError } from "./strategy.ts";
 
 /** What a run without mutants shows to be in the way of trying any. */
 export function baselineErrorIn(

@@ -8,15 +8,15 @@ import type { MutantQueue } from "./mutant-queue.ts";
 const LONGEST_QUOTE = 60;
 
 /** A finding for each mutant that lives, and the counts. */
-export function describeResults(campaign: MutantQueue, texts: ReadonlyMap<string, string>): GateResult {
-  const decided = campaign.decided();
+export function describeResults(queue: MutantQueue, texts: ReadonlyMap<string, string>): GateResult {
+  const decided = queue.decided();
   const amountOf = (kind: MutantResult["kind"]): number =>
-    decided.filter(({ fate }) => fate.kind === kind).length;
+    decided.filter(({ result }) => result.kind === kind).length;
   const [killed, survived, uncovered] = [amountOf("killed"), amountOf("survived"), amountOf("uncovered")];
   return {
     findings: decided
-      .filter(({ fate }) => isAlive(fate))
-      .map(({ mutant, fate }) => findingOf(mutant, fate, texts.get(mutant.file) ?? "")),
+      .filter(({ result }) => isAlive(result))
+      .map(({ mutant, result }) => findingOf(mutant, result, texts.get(mutant.file) ?? "")),
     ...tally({ killed, survived, uncovered }, amountOf("invalid")),
   };
 }

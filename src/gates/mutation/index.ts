@@ -4,14 +4,14 @@ import { emptyShare, NONE_COMPILED } from "../../core/mutation/tally.ts";
 import { shareOf } from "../../core/shard.ts";
 import { count } from "../../core/text.ts";
 import { describeUncovered } from "../../testing/suites/faults.ts";
-import { findSuites } from "../../testing/suites/find.ts";
 import type { Gate, GateContext } from "../gate.ts";
 import { describeResults } from "./findings.ts";
-import { BudgetEndedError, UnusableSuiteError } from "./job.ts";
 import { MutantQueue } from "./mutant-queue.ts";
 import { ResultsBySuite, reaches } from "./results-by-suite.ts";
+import { BudgetEndedError, UnusableSuiteError } from "./strategy.ts";
 import { SuiteMutationRun } from "./suite-mutation-run.ts";
 import { NOTHING_TO_BREAK, targetsOf } from "./targets.ts";
+import { TestOrder } from "./test-order.ts";
 
 const USUAL = { controlRuns: 1, repeatsKills: false };
 const STRICT = { controlRuns: 3, repeatsKills: true };
@@ -32,25 +32,34 @@ export const mutation: Gate = async (change, context) => {
   const share = shareOf(new MutantQueue(mutants, true).lines, (line) => line.length, context.share).flat();
   if (share.length === 0) return { ...emptyShare(), leftOut, gaps };
 
-  const { testCommand: command } = config.mutation;
-  const suites = await findSuites(context.head, { ...config.test, ...(command && { command }) });
-  const ledger = new ResultsBySuite(share, suites, config.mutation.exhaustive);
+  const suites = await context.tests.suites(change.tree, config.mutation.testCommand);
+  const results = new ResultsBySuite(share, suites, config.mutation.exhaustive);
   const rigour = config.profile === "strict" ? STRICT : USUAL;
   await context.tests.takeTurn();
-  const baselines = await Promise.all(
-    ledger.suites.map((suite) => context.tests.recall({ tree: change.tree, suite })),
+  const runs = await Promise.all(
+    results.suites.map(async (suite) => {
+      const job = {
+        change,
+        context,
+        suite,
+        texts: new Map([...texts].filter(([file]) => reaches(suite, file))),
+      };
+      const baseline = await context.tests.recall({ tree: change.tree, suite });
+      return new SuiteMutationRun({
+        ...job,
+        ...rigour,
+        baseline,
+        deadline,
+        order: await TestOrder.load(job),
+      });
+    }),
   );
-  const examiners = ledger.suites.map((suite, at) => {
-    const baseline = baselines[at];
-    const reached = new Map([...texts].filter(([file]) => reaches(suite, file)));
-    return new SuiteMutationRun({ change, context, suite, texts: reached, baseline, deadline, ...rigour });
-  });
-  await runRounds(ledger, examiners);
+  await runRounds(results, runs);
 
-  const result = describeResults(ledger.queue, texts);
+  const result = describeResults(results.queue, texts);
   const untested = [...texts.keys()].filter((file) => !suites.some((suite) => reaches(suite, file)));
-  const left = ledger.queue.pending().flat();
-  const remarks = explainUndecided(left, examiners, context);
+  const left = results.queue.pending().flat();
+  const remarks = explainUndecided(left, runs, context);
   if (left.length === 0 && result.mutants?.total === 0) remarks.gaps.push(NONE_COMPILED);
   return {
     ...result,
@@ -62,14 +71,14 @@ export const mutation: Gate = async (change, context) => {
 };
 
 /** A kill in a later suite opens a line's next mutant to the earlier ones, so this goes round until none has work. */
-async function runRounds(ledger: ResultsBySuite, examiners: readonly SuiteMutationRun[]): Promise<void> {
+async function runRounds(results: ResultsBySuite, runs: readonly SuiteMutationRun[]): Promise<void> {
   for (let hasWorked = true; hasWorked; ) {
     hasWorked = false;
-    for (const examiner of examiners) {
-      const round = ledger.roundFor(examiner.job.suite);
-      if (examiner.stop || round.pending().length === 0) continue;
-      await examiner.runRound(round);
-      ledger.record(examiner.job.suite, round);
+    for (const run of runs) {
+      const round = results.roundFor(run.job.suite);
+      if (run.stop || round.pending().length === 0) continue;
+      await run.runRound(round);
+      results.record(run.job.suite, round);
       hasWorked = true;
     }
   }
@@ -78,13 +87,13 @@ async function runRounds(ledger: ResultsBySuite, examiners: readonly SuiteMutati
 /** Why mutants were left undecided. */
 function explainUndecided(
   left: readonly Mutant[],
-  examiners: readonly SuiteMutationRun[],
+  runs: readonly SuiteMutationRun[],
   { config, after }: GateContext,
 ): Remarks {
   const remarks: Remarks = { gaps: [], faults: [] };
   const isStrict = config.profile === "strict";
   const files = [...new Set(left.map(({ file }) => file))];
-  const needed = examiners.filter(({ job }) => files.some((file) => job.texts.has(file)));
+  const needed = runs.filter(({ job }) => files.some((file) => job.texts.has(file)));
   for (const { stop } of needed) {
     if (!(stop instanceof UnusableSuiteError)) continue;
     // An old or flaky failure that the tests gate lets by must not stop the change here.
@@ -100,8 +109,8 @@ function explainUndecided(
       `The budget of ${config.mutation.budget} s ended with ${count(untried.length, "mutant")} left to try.`,
       ...late.map(({ stop }) => stop?.message),
       ...late
-        .flatMap(({ fallbackReasons: doubts }) => [...doubts].slice(0, 1))
-        .map((doubt) => `It was slow because ${doubt}.`),
+        .flatMap(({ fallbackReasons }) => [...fallbackReasons].slice(0, 1))
+        .map((reason) => `It was slow because ${reason}.`),
       "Raise mutation.budget, divide the run with --shard, or make the change smaller.",
     ];
     remarks[isStrict ? "faults" : "gaps"].push(sentences.filter(Boolean).join(" "));

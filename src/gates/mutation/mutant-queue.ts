@@ -7,7 +7,7 @@ export class MutantQueue {
   readonly lines: readonly (readonly Mutant[])[];
   /** Whether a line's other mutants are tried once one has survived. */
   readonly exhaustive: boolean;
-  readonly #fates = new Map<number, MutantResult>();
+  readonly #results = new Map<number, MutantResult>();
 
   /** `mutants` are in order of preference within each line. */
   constructor(mutants: readonly Mutant[], exhaustive: boolean) {
@@ -15,12 +15,12 @@ export class MutantQueue {
     this.exhaustive = exhaustive;
   }
 
-  record(mutant: Mutant, fate: MutantResult): void {
-    this.#fates.set(mutant.id, fate);
+  record(mutant: Mutant, result: MutantResult): void {
+    this.#results.set(mutant.id, result);
   }
 
   resultOf(mutant: Mutant): MutantResult | undefined {
-    return this.#fates.get(mutant.id);
+    return this.#results.get(mutant.id);
   }
 
   /** For each line with work left, the mutants still to try, in order. */
@@ -30,13 +30,13 @@ export class MutantQueue {
       .filter((line) => line.length > 0);
   }
 
-  /** The mutants that count, with their fates. The order in which they were tried makes no difference. */
-  decided(): { mutant: Mutant; fate: MutantResult }[] {
+  /** The mutants that count, with their results. The order in which they were tried makes no difference. */
+  decided(): { mutant: Mutant; result: MutantResult }[] {
     return this.lines
       .flatMap((line) => this.#relevant(line))
       .flatMap((mutant) => {
-        const fate = this.resultOf(mutant);
-        return fate ? { mutant, fate } : [];
+        const result = this.resultOf(mutant);
+        return result ? { mutant, result } : [];
       });
   }
 

@@ -2,12 +2,12 @@ import { digest } from "../../core/hash.ts";
 import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
 import { stampOf, toolchainStamp } from "../../platform/stamps.ts";
 import { describeSuite } from "../../testing/suites/suite.ts";
-import type { MutationJob } from "./job.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
+import type { MutationJob } from "./strategy.ts";
 
 const VERSION = 1;
 
-/** The fates found on this very tree with these very tools, so that a run which the budget cut short can go on. */
+/** The results found on this very tree with these very tools, so that a run which the budget cut short can go on. */
 export class MutantResultCache {
   readonly #job: MutationJob;
   readonly #key: unknown;
@@ -18,7 +18,7 @@ export class MutantResultCache {
     const tools = [toolchainStamp(), inputs.map(stampOf)];
     this.#job = job;
     this.#key = [
-      "mutation fates",
+      "mutation results",
       VERSION,
       job.change.tree,
       describeSuite(job.suite),
@@ -32,14 +32,14 @@ export class MutantResultCache {
   async recallInto(round: MutantQueue): Promise<void> {
     const known = await this.#read();
     for (const mutant of round.lines.flat()) {
-      const fate = known[identityOf(mutant)];
-      if (fate && !round.resultOf(mutant)) round.record(mutant, fate);
+      const result = known[identityOf(mutant)];
+      if (result && !round.resultOf(mutant)) round.record(mutant, result);
     }
   }
 
-  async add(fates: ReadonlyMap<Mutant, MutantResult>): Promise<void> {
+  async add(results: ReadonlyMap<Mutant, MutantResult>): Promise<void> {
     const known = await this.#read();
-    for (const [mutant, fate] of fates) known[identityOf(mutant)] = fate;
+    for (const [mutant, result] of results) known[identityOf(mutant)] = result;
     await this.#job.context.cache.set(this.#key, known);
   }
 

@@ -8,7 +8,7 @@ export class ResultsBySuite {
   readonly queue: MutantQueue;
   /** The suites that can reach a mutant, those of its own package first. */
   readonly suites: readonly Suite[];
-  readonly #fates = new Map<Suite, Map<Mutant, MutantResult>>();
+  readonly #results = new Map<Suite, Map<Mutant, MutantResult>>();
 
   constructor(mutants: readonly Mutant[], suites: readonly Suite[], exhaustive: boolean) {
     const files = [...new Set(mutants.map(({ file }) => file))];
@@ -17,7 +17,7 @@ export class ResultsBySuite {
     this.suites = suites
       .filter((suite) => files.some((file) => reaches(suite, file)))
       .sort((a, b) => nearness(b) - nearness(a));
-    for (const suite of this.suites) this.#fates.set(suite, new Map());
+    for (const suite of this.suites) this.#results.set(suite, new Map());
   }
 
   /** What there is for one suite to try now. A line waits while a mutant that lived here is tried elsewhere. */
@@ -25,26 +25,26 @@ export class ResultsBySuite {
     const { exhaustive } = this.queue;
     const reached = this.queue.pending().flatMap((line) => line.filter(({ file }) => reaches(suite, file)));
     const round = new MutantQueue(reached, exhaustive);
-    for (const [mutant, fate] of this.#fates.get(suite) ?? []) round.record(mutant, fate);
+    for (const [mutant, result] of this.#results.get(suite) ?? []) round.record(mutant, result);
     return round;
   }
 
   record(suite: Suite, round: MutantQueue): void {
     for (const mutant of round.lines.flat()) {
-      const fate = round.resultOf(mutant);
-      if (!fate) continue;
-      this.#fates.get(suite)?.set(mutant, fate);
-      const overall = isAlive(fate) ? this.#lifeOf(mutant) : fate;
+      const result = round.resultOf(mutant);
+      if (!result) continue;
+      this.#results.get(suite)?.set(mutant, result);
+      const overall = isAlive(result) ? this.#lifeOf(mutant) : result;
       if (overall) this.queue.record(mutant, overall);
     }
   }
 
   #lifeOf(mutant: Mutant): MutantResult | undefined {
-    const fates = this.suites
+    const results = this.suites
       .filter((suite) => reaches(suite, mutant.file))
-      .map((suite) => this.#fates.get(suite)?.get(mutant));
-    if (!fates.every(isAlive)) return undefined;
-    return fates.find((fate) => fate?.kind === "survived") ?? { kind: "uncovered" };
+      .map((suite) => this.#results.get(suite)?.get(mutant));
+    if (!results.every(isAlive)) return undefined;
+    return results.find((result) => result?.kind === "survived") ?? { kind: "uncovered" };
   }
 }
 

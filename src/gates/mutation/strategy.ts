@@ -1,24 +1,22 @@
+// The contracts between the gate and the ways of trying a mutant.
 import type { Change } from "../../core/change.ts";
 import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
+import type { FileEdits, TestSession } from "../../testing/session.ts";
 import type { Suite, SuiteRun } from "../../testing/suites/suite.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { GateContext } from "../gate.ts";
+import type { TestOrder } from "./test-order.ts";
 
-/** Mutants to try against one suite. */
-export interface MutantBatch {
+/** What it takes to try mutants against one suite, by any strategy. */
+export interface MutationJob {
   change: Change;
   context: GateContext;
   suite: Suite;
-  /** Holds the head, and may be edited freely. */
-  workspace: Workspace;
-  /** Each line's mutants, in the order to try them. */
-  lines: readonly (readonly Mutant[])[];
-  /** Otherwise a line is done once one of its mutants lives. */
-  exhaustive: boolean;
   /** The head's text of each file that has mutants. */
   texts: ReadonlyMap<string, string>;
-  /** The `tests` gate's run of this suite on the head, if there was one. */
+  /** Another gate's run of this suite on the head, if there was one. */
   baseline?: SuiteRun;
+  order: TestOrder;
   /** How many unmutated runs of the covering tests must agree: 3 under `strict`, else 1. */
   controlRuns: number;
   /** A failure is a kill only if it happens twice, since a test may fail by chance. */
@@ -27,8 +25,54 @@ export interface MutantBatch {
   deadline: number;
 }
 
+/** Why a suite can say nothing about mutants, with the remedy. */
+export class UnusableSuiteError extends Error {
+  /** "lack" is something that the project or the machine does not have. The others make the tests' word worthless. */
+  readonly kind: "lack" | "baseline" | "copy";
+
+  constructor(kind: UnusableSuiteError["kind"], message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+/** The budget has ended. A message, if there is one, suggests why. */
+export class BudgetEndedError extends Error {}
+
+/** One run of the suite: with a mutant, with edits that test the tests, or with neither. */
+export interface Trial {
+  mutant?: Mutant;
+  edits?: FileEdits;
+  /** The only test files to run. */
+  files?: readonly string[];
+  /** Clears away what earlier runs left behind. */
+  afresh?: boolean;
+}
+
+/** A way to run a suite with one mutant at a time. Scheduling, control runs and what a run means are not its concern. */
+export interface MutationStrategy {
+  supports(suite: Suite): boolean;
+  /** Makes a session ready for these mutants. The scheduler prepares one for each core, and closes them. */
+  prepare(job: MutationJob, session: TestSession, mutants: readonly Mutant[]): Promise<MutantRunner>;
+}
+
+export interface MutantRunner {
+  /** Runs up to the first failure. */
+  run(trial: Trial, timeoutMs: number): Promise<SuiteRun>;
+}
+
+/** Mutants for a worker strategy to decide. */
+export interface MutantBatch extends MutationJob {
+  /** Holds the head, and may be edited freely. */
+  workspace: Workspace;
+  /** Each line's mutants, in the order to try them. */
+  lines: readonly (readonly Mutant[])[];
+  /** Otherwise a line is done once one of its mutants lives. */
+  exhaustive: boolean;
+}
+
 export interface BatchResult {
-  /** Only what is certain, by mutant id. The general path tries the rest. */
+  /** Only what is certain, by mutant id. The scheduler tries the rest. */
   results: Map<number, MutantResult>;
   /** For undecided mutants, the only test files that reach them, where that is known. */
   coveredBy?: Map<number, string[]>;

@@ -1,17 +1,17 @@
 import { baselineErrorIn } from "./baseline.ts";
-import { BudgetEndedError, type MutationJob, UnusableSuiteError } from "./job.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
 import type { MutantScheduler } from "./scheduler.ts";
-import { tryFastPath } from "./shortcut.ts";
+import { tryInWorkers } from "./strategies/workers/index.ts";
+import { BudgetEndedError, type MutationJob, UnusableSuiteError } from "./strategy.ts";
 
-/** Puts mutants to one suite: by its fast path first, and by the general path for the rest. */
+/** Puts mutants to one suite: to its worker strategy first, and through the scheduler for the rest. */
 export class SuiteMutationRun {
   readonly job: MutationJob;
   /** Why the suite takes no more mutants. */
   stop: UnusableSuiteError | BudgetEndedError | undefined;
-  /** Why the fast path left mutants to the general one. */
+  /** Why the worker strategy left mutants undecided. */
   readonly fallbackReasons = new Set<string>();
-  #general: MutantScheduler | undefined;
+  #scheduler: MutantScheduler | undefined;
 
   constructor(job: MutationJob) {
     this.job = job;
@@ -21,15 +21,17 @@ export class SuiteMutationRun {
   async runRound(round: MutantQueue): Promise<void> {
     try {
       this.#checkTime();
-      const { coveredBy, fallbackReasons: doubts } = await tryFastPath(this.job, round);
+      const { coveredBy, fallbackReasons } = await tryInWorkers(this.job, round);
       if (round.pending().length === 0) return;
-      for (const doubt of doubts) this.fallbackReasons.add(doubt);
+      for (const reason of fallbackReasons) this.fallbackReasons.add(reason);
       this.#checkTime();
-      this.#general ??= await (await import("./scheduler.ts")).MutantScheduler.open(this.job);
-      await this.#general.run(round, coveredBy);
+      this.#scheduler ??= await (await import("./scheduler.ts")).MutantScheduler.open(this.job);
+      await this.#scheduler.run(round, coveredBy);
     } catch (error) {
       if (!(error instanceof UnusableSuiteError || error instanceof BudgetEndedError)) throw error;
       this.stop = error;
+    } finally {
+      await this.job.order.save();
     }
   }
 

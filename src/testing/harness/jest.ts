@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import path from "node:path";
-import { type MutantSwitches, SWITCHBOARD } from "./switches/contract.ts";
-import { Switchboard } from "./switches/switchboard.ts";
+import { type MutantSwitches, SWITCHBOARD, Switchboard } from "./switches/switchboard.ts";
 import { openEventLog } from "./work-queue/event-log.ts";
 import type { TestJobOutcome } from "./work-queue/events.ts";
 import { likeliestFirst, MAX_WORKERS, watchForHangs } from "./work-queue/supervisor.ts";
@@ -30,8 +29,8 @@ interface TestWorker {
   worker(request: object): Promise<{ numFailingTests: number; testExecError?: unknown }>;
 }
 
-/** Takes the place of jest-runner, and has that package's workers run the ledger's orders. */
-export default class RotaRunner {
+/** Takes the place of jest-runner, and has that package's workers run the queue's jobs. */
+export default class QueueRunner {
   readonly supportsEventEmitters = true;
   readonly #globalConfig: { maxWorkers: number };
 
@@ -44,12 +43,12 @@ export default class RotaRunner {
   }
 
   async runTests(unsorted: JestTest[]): Promise<void> {
-    const ledger = openEventLog();
-    const tests = likeliestFirst(unsorted, (test) => test.path, ledger.read().config);
-    if (ledger.read().files.length === 0) {
-      ledger.add({ kind: "roster", files: tests.map((test) => ({ path: test.path, group: "jest" })) });
+    const log = openEventLog();
+    const tests = likeliestFirst(unsorted, (test) => test.path, log.read().config);
+    if (log.read().files.length === 0) {
+      log.add({ kind: "files", files: tests.map((test) => ({ path: test.path, group: "jest" })) });
     }
-    watchForHangs(ledger);
+    watchForHangs(log);
     const assignment = workerSetupOf(tests, this.#globalConfig);
     const numWorkers = Math.min(this.#globalConfig.maxWorkers, MAX_WORKERS, tests.length);
     const { Worker } = createRequire(assignment.jestRunner)("jest-worker");

@@ -11,11 +11,11 @@ import { FILE_LIST_VARIABLE, MAILBOX_VARIABLE, ROOT_VARIABLE } from "./warm/prot
 import { serveTasks } from "./warm/serve.ts";
 import { tapeDriver } from "./warm/tape.ts";
 
-const { [MAILBOX_VARIABLE]: mailbox, [FILE_LIST_VARIABLE]: rollCall, [ROOT_VARIABLE]: root } = process.env;
+const { [MAILBOX_VARIABLE]: mailbox, [FILE_LIST_VARIABLE]: fileList, [ROOT_VARIABLE]: root } = process.env;
 const [, main = ""] = process.argv;
 
-if (rollCall && isMainThread && process.env.NODE_TEST_CONTEXT) {
-  fs.appendFileSync(rollCall, `${main}\n`);
+if (fileList && isMainThread && process.env.NODE_TEST_CONTEXT) {
+  fs.appendFileSync(fileList, `${main}\n`);
   process.exit(0);
 }
 if (mailbox && root && isMainThread) takeOver(mailbox, root);

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from proofmark_campaign import Campaign
+from proofmark_scheduler import Scheduler
 from proofmark_observer import Observer
 from proofmark_source import Mutant, Sources
 from proofmark_trials import Pool, Trial
@@ -49,7 +49,7 @@ SOURCES.install()
 if TRIAL:
     SOURCES.active = [mutant for mutant in SOURCES.mutants if mutant.id in TRIAL["mutants"]]
 else:
-    SOURCES.plant_beacons()
+    SOURCES.write_load_markers()
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -65,17 +65,17 @@ def pytest_cmdline_main(config: Any) -> Iterator[None]:
     options.update({name: value for name, value in OVERRIDES.items() if name in options})
     if options.get("randomly_seed") in ("default", "last"):
         options["randomly_seed"] = 1
-    plugin = Observer(TRIAL["folder"], SOURCES, TRIAL["observed"]) if TRIAL else Leader()
+    plugin = Observer(TRIAL["folder"], SOURCES, TRIAL["observed"]) if TRIAL else Coordinator()
     config.pluginmanager.register(plugin)
     yield
 
 
-class Leader:
+class Coordinator:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         session.config.pluginmanager.unregister(self)
         if session.testsfailed or not session.items:
-            report(doubt="pytest could not collect the tests")
+            report(fallback="pytest could not collect the tests")
             return True
         filters = list(warnings.filters)
 
@@ -87,7 +87,7 @@ class Leader:
         can_fork = threading.active_count() == 1
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            Campaign(JOB, SOURCES, Pool(JOB["workers"], perform), report, can_fork).run(
+            Scheduler(JOB, SOURCES, Pool(JOB["workers"], perform), report, can_fork).run(
                 LINES, len(session.items)
             )
         return True
@@ -108,14 +108,14 @@ def run_collected(session: pytest.Session, trial: Trial, folder: str) -> int:
 
 
 def run_afresh(trial: Trial, folder: str) -> int:
-    orders = {
+    request = {
         "folder": folder,
         "observed": trial.observed,
         "mutants": [mutant.id for mutant in trial.mutants],
     }
     os.chdir(FOLDER)
     os.execve(
-        sys.executable, COMMAND, {**ENVIRONMENT, "TMPDIR": folder, "PROOFMARK_TRIAL": json.dumps(orders)}
+        sys.executable, COMMAND, {**ENVIRONMENT, "TMPDIR": folder, "PROOFMARK_TRIAL": json.dumps(request)}
     )
 
 

@@ -53,7 +53,7 @@ class Sources:
             if path not in self.texts:
                 return from_disk(loader, name)
             Path(self._marks[path] + ".served").touch()
-            # On disk, the beacon has moved the lines.
+            # On disk, the load marker has moved the lines.
             lines = [f"{line}\n" for line in LINE_BREAK.split(self.texts[path])]
             linecache.cache[loader.path] = (0, None, lines, loader.path)
             return _compile(
@@ -62,7 +62,7 @@ class Sources:
 
         setattr(SourceFileLoader, "get_code", get_code)
 
-    def plant_beacons(self) -> None:
+    def write_load_markers(self) -> None:
         """Makes each file on disk leave a mark if it runs, as it would in a child process, where no mutant is served."""
         for path, text in self.texts.items():
             content = Path(path).read_bytes()

@@ -36,7 +36,7 @@ class Trial:
 
 
 @dataclass
-class Outcome:
+class TrialResult:
     #: "passed", "failure", "hang" or "unknown".
     end: str
     #: What the trial logged: an entry as each test starts, fails and ends.
@@ -47,12 +47,12 @@ class Outcome:
 
 
 #: Asks for one trial after another, and is sent the outcome of each.
-Inquiry = Generator[Trial, Outcome, None]
+TrialPlan = Generator[Trial, TrialResult, None]
 
 
 @dataclass
 class _Running:
-    inquiry: Inquiry
+    plan: TrialPlan
     trial: Trial
     folder: str
     started: float
@@ -64,10 +64,10 @@ class Pool:
         self.workers = workers
         self._perform = perform
         self._running: dict[int, _Running] = {}
-        self._waiting: deque[tuple[Inquiry, Trial]] = deque()
+        self._waiting: deque[tuple[TrialPlan, Trial]] = deque()
 
-    def pursue(self, inquiries: Iterable[Inquiry]) -> None:
-        unstarted = deque(inquiries)
+    def run_plans(self, plans: Iterable[TrialPlan]) -> None:
+        unstarted = deque(plans)
         while unstarted or self._waiting or self._running:
             if unstarted and len(self._waiting) + len(self._running) < self.workers:
                 self._advance(unstarted.popleft(), None)
@@ -81,11 +81,11 @@ class Pool:
     def _has_room_for(self, trial: Trial) -> bool:
         return not any(trial.alone or other.trial.alone for other in self._running.values())
 
-    def _advance(self, inquiry: Inquiry, outcome: Any) -> None:
+    def _advance(self, plan: TrialPlan, outcome: Any) -> None:
         with suppress(StopIteration):
-            self._waiting.append((inquiry, inquiry.send(outcome)))
+            self._waiting.append((plan, plan.send(outcome)))
 
-    def _start(self, inquiry: Inquiry, trial: Trial) -> None:
+    def _start(self, plan: TrialPlan, trial: Trial) -> None:
         folder = os.path.realpath(tempfile.mkdtemp())
         open(log_in(folder), "x").close()
         pid = os.fork()
@@ -97,7 +97,7 @@ class Pool:
                 os._exit(self._perform(trial, folder))
             finally:
                 os.kill(os.getpid(), signal.SIGKILL)
-        self._running[pid] = _Running(inquiry, trial, folder, os.times().elapsed)
+        self._running[pid] = _Running(plan, trial, folder, os.times().elapsed)
 
     def _reap(self, pid: int) -> None:
         running = self._running[pid]
@@ -113,7 +113,7 @@ class Pool:
         shutil.rmtree(running.folder, ignore_errors=True)
         code = os.waitstatus_to_exitcode(status)
         end = {0: "passed", -signal.SIGPROF: "hang"}.get(code, "failure" if code > 0 else "unknown")
-        self._advance(running.inquiry, Outcome(end, events))
+        self._advance(running.plan, TrialResult(end, events))
 
 
 def log_in(folder: str) -> str:

@@ -9,7 +9,8 @@ import {
 } from "../../projects/shell-words.ts";
 import { readGoJson } from "./formats/go-json.ts";
 import { testsDeclaredIn } from "./go-functions.ts";
-import { canDetectRaces, findRaceTestedModules, PLAIN, RACED } from "./go-race.ts";
+import { narrowToAffectedPackages } from "./go-packages.ts";
+import { canDetectRaces, dropUnneededRaceFlag, findRaceTestedModules, PLAIN, RACED } from "./go-race.ts";
 import { findFilesNamed, findProjectsWithTests } from "./projects.ts";
 import type { DetectedSuite, Runner } from "./runner.ts";
 
@@ -55,6 +56,9 @@ export const goTest: Runner = {
       ...forTests,
     ];
   },
+
+  narrow: (suite, edited, workspace) =>
+    narrowToAffectedPackages([...edited.keys()], dropUnneededRaceFlag(edited.values(), suite), workspace),
 
   choosesByName: true,
   printsReport: "stdout",

@@ -1,4 +1,5 @@
 import type { Tree } from "../../platform/git/tree.ts";
+import type { Environment } from "../../platform/process/environment.ts";
 import type { ShellWord } from "../../projects/shell-words.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { SourceFiles, TestLocation } from "./source-files.ts";
@@ -96,6 +97,12 @@ export interface Runner {
   gather?(call: { report: string; cwd: string; startedAt: number }): string;
   /** Its files share a program, so choosing tests by name runs far less than choosing files. */
   choosesByName?: boolean;
+  /** A suite that it detected, less whatever could not notice an edit of these files, which are given with their texts. */
+  narrow?<T extends DetectedSuite & { env: Environment }>(
+    suite: T,
+    edited: ReadonlyMap<string, string>,
+    workspace: Workspace,
+  ): Promise<T>;
   /** The exit code with which it says that it found no test, if that is not 0. */
   noTestsCode?: number;
   /** Throws if the report is malformed. `output` is all that the script printed. */

@@ -114,6 +114,31 @@ describe("mutants", () => {
   });
 });
 
+test("a suite that tests, redgreen and mutation all need runs once on the head", async () => {
+  const log = path.join(tempDir(), "runs");
+  const made = project({
+    "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+    "proofmark.yaml": "mutation: { fast: false }\n",
+    "fee.js": "module.exports = (total) => total > 50;\n",
+  }).write({
+    "fee.js": "module.exports = (total) => total >= 50;\n",
+    "fee.test.js": `const fs = require("fs");
+      const source = fs.readFileSync("fee.js", "utf8");
+      require("node:test")("fee", () => require("assert").deepEqual([49, 50].map(require("./fee.js")), [false, true]));
+      // A confined run cannot write to the log, so its progress message is counted below.
+      try { fs.appendFileSync(${JSON.stringify(log)}, JSON.stringify(source) + "\\n"); } catch {}`,
+  });
+  const verdict = await made.judge({ only: ["tests", "redgreen", "mutation"] });
+  expect(["tests", "redgreen", "mutation"].map((gate) => verdict.row(gate).result)).toEqual([
+    "PASS",
+    "PASS",
+    "PASS",
+  ]);
+  const sources = fs.readFileSync(log, "utf8").trim().split("\n").map(JSON.parse);
+  const firstEdit = sources.findIndex((source) => source.includes("Proofmark was here"));
+  expect(sources.slice(0, firstEdit).filter((source) => source === made.read("fee.js"))).toHaveLength(1);
+});
+
 describe("what is never a pass", () => {
   const budget = { mutation: { budget: 0.5 } };
   test.each([

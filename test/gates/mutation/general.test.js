@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { withoutCheckers } from "../../../src/gates/mutation/checkers.ts";
-import { Killers } from "../../../src/gates/mutation/strategies/edit/killers.ts";
-import { failsToCompile, isGreen } from "../../../src/gates/mutation/strategies/edit/outcome.ts";
+import { failsToCompile, isGreen } from "../../../src/gates/mutation/run-outcome.ts";
+import { TestOrder } from "../../../src/gates/mutation/test-order.ts";
 import { decodeText, encodeLike } from "../../../src/platform/encoding.ts";
 import { openStore } from "../../../src/platform/store.ts";
 import { planRun } from "../../../src/testing/suites/rewrite-script.ts";
@@ -59,15 +59,13 @@ test("the test that killed on a line is tried first in the next run, though the 
   const recall = (text) => {
     const context = { cache, head: { id: "" }, repository: { git: async () => "" } };
     const suite = { script: "mocha", dir: "." };
-    return Killers.recall({ context, suite, change: { files: [] }, texts: new Map([["fee.js", text]]) }, run);
+    return TestOrder.load({ context, suite, change: { files: [] }, texts: new Map([["fee.js", text]]) });
   };
   const first = await recall("one\ntwo\n");
-  expect(first.selectionsFor({ file: "fee.js", line: 1 })).toEqual([["fee.test.js"]]);
-  first.note({ file: "fee.js", line: 1 }, "b.test.js");
-  first.note({ file: "fee.js", line: 2 }, "c.test.js");
-  await first.remember();
-  expect((await recall("zero\none\n")).selectionsFor({ file: "fee.js", line: 2 })).toEqual([
-    ["b.test.js"],
-    ["c.test.js", "fee.test.js"],
-  ]);
+  expect((await first.selectorFor(run))({ file: "fee.js", line: 1 })).toEqual([["fee.test.js"]]);
+  first.record({ file: "fee.js", line: 1 }, { file: "b.test.js" });
+  first.record({ file: "fee.js", line: 2 }, { file: "c.test.js" });
+  await first.save();
+  const select = await (await recall("zero\none\n")).selectorFor(run);
+  expect(select({ file: "fee.js", line: 2 })).toEqual([["b.test.js"], ["c.test.js", "fee.test.js"]]);
 });

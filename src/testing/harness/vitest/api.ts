@@ -74,8 +74,8 @@ export interface VitestExports {
 /** What a worker is started for: any file of a group, or one run of one file. */
 export type WorkerAssignment = { group: string } | { file: number };
 
-/** Names the file that holds the round's shifts, by `postOf`. */
-export const ASSIGNMENTS_VARIABLE = "PROOFMARK_SHIFTS";
+/** Names the file that holds the round's assignments, by `assignmentKey`. */
+export const ASSIGNMENTS_VARIABLE = "PROOFMARK_ASSIGNMENTS";
 
 export function assignmentKey({ name }: VitestConfig, file: string): string {
   return `${name ?? ""} ${file}`;

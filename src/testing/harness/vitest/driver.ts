@@ -24,17 +24,17 @@ interface VitestFile {
   pool: string;
 }
 
-/** A reporter, since that is how a command line can reach Vitest. It puts rounds of orders in the place of the run. */
+/** A reporter, since that is how a command line can reach Vitest. It runs the queue's jobs in place of the tests. */
 export class Driver {
   onInit(vitest: Vitest): void {
-    const ledger = openEventLog();
+    const log = openEventLog();
     const runFiles = vitest.runFiles.bind(vitest);
     vitest.runFiles = async (specifications) => {
       const tests = specifications.map(describe).filter(({ pool }) => pool !== "typescript");
       const reason = tests.map(whyUnsupported).find(Boolean);
-      if (reason) return ledger.add({ kind: "refusal", reason });
-      takeOver(vitest, path.dirname(ledger.read().config.ledger));
-      await runRounds(tests, ledger, vitest.config.maxWorkers ?? 1, (hosts) => runFiles(hosts, false));
+      if (reason) return log.add({ kind: "refusal", reason });
+      takeOver(vitest, path.dirname(log.read().config.log));
+      await runRounds(tests, log, vitest.config.maxWorkers ?? 1, (hosts) => runFiles(hosts, false));
     };
   }
 }
@@ -59,7 +59,7 @@ function whyUnsupported({ config, pool }: VitestFile): string | undefined {
 function takeOver(vitest: Vitest, folder: string): void {
   const runner = path.join(folder, "node_modules/runner.mjs");
   fs.writeFileSync(runner, runnerSource());
-  process.env[ASSIGNMENTS_VARIABLE] = path.join(folder, "shifts.json");
+  process.env[ASSIGNMENTS_VARIABLE] = path.join(folder, "assignments.json");
   vitest.reporters.length = 0;
   for (const holder of ["coverageProvider", "_coverageProvider"]) Reflect.set(vitest, holder, null);
   vitest.config.maxWorkers ||= Math.min(os.availableParallelism(), MAX_WORKERS);
@@ -86,39 +86,45 @@ export default createRequire(harness)(harness).hostRunner({ TestRunner, startTes
 
 async function runRounds(
   unsorted: readonly VitestFile[],
-  ledger: EventLog,
+  log: EventLog,
   workers: number,
   run: (hosts: VitestSpecification[]) => Promise<unknown>,
 ): Promise<void> {
-  const tests = likeliestFirst(unsorted, ({ file }) => file, ledger.read().config);
-  if (ledger.read().files.length === 0) {
-    ledger.add({ kind: "roster", files: tests.map((test) => ({ path: test.file, group: groupOf(test) })) });
+  const tests = likeliestFirst(unsorted, ({ file }) => file, log.read().config);
+  if (log.read().files.length === 0) {
+    log.add({ kind: "files", files: tests.map((test) => ({ path: test.file, group: groupOf(test) })) });
   }
-  watchForHangs(ledger);
-  for (let turns = -1; turns < ledger.read().turns(); ) {
-    turns = ledger.read().turns();
-    const round = nextRound(ledger.read(), workers).flatMap(([index, shift]) => {
+  watchForHangs(log);
+  for (let turns = -1; turns < log.read().turns(); ) {
+    turns = log.read().turns();
+    const round = nextRound(log.read(), workers).flatMap(([index, assignment]) => {
       const test = tests[index];
-      return test ? { ...test, shift } : [];
+      return test ? { ...test, assignment } : [];
     });
     if (round.length === 0) return;
-    const shifts = round.map(({ config, file, shift }) => [assignmentKey(config, file), shift]);
-    fs.writeFileSync(process.env[ASSIGNMENTS_VARIABLE] ?? "", JSON.stringify(Object.fromEntries(shifts)));
+    const assignments = round.map(({ config, file, assignment }) => [
+      assignmentKey(config, file),
+      assignment,
+    ]);
+    fs.writeFileSync(
+      process.env[ASSIGNMENTS_VARIABLE] ?? "",
+      JSON.stringify(Object.fromEntries(assignments)),
+    );
     await run(round.map(({ specification }) => specification));
-    ledger.add({ kind: "ended" });
+    log.add({ kind: "ended" });
   }
 }
 
-/** The files to start workers for. A worker that serves a group only borrows its file's surroundings. */
-function nextRound(progress: QueueState, workers: number): [number, WorkerAssignment][] {
-  const due = progress.jobs().flatMap(({ file }) => progress.files[file] ?? []);
+/** The files to start workers for. A worker that serves a group only takes its settings from that file. */
+function nextRound(state: QueueState, workers: number): [number, WorkerAssignment][] {
+  const due = state.jobs().flatMap(({ file }) => state.files[file] ?? []);
   const group = due[0]?.group;
   if (group) {
-    const members = progress.files.filter((file) => file.group === group);
+    const members = state.files.filter((file) => file.group === group);
     return members.slice(0, workers).map(({ index }) => [index, { group }]);
   }
-  const loners = due.filter((file) => !file.group).slice(0, 2 * workers);
-  return loners.map(({ index }) => [index, { file: index }]);
+  const isolated = due.filter((file) => !file.group).slice(0, 2 * workers);
+  return isolated.map(({ index }) => [index, { file: index }]);
 }
 
 /** A simulated browser keeps its document from run to run, so only plain Node tests share a worker. */

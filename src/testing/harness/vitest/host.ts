@@ -15,31 +15,32 @@ import { snapshotBuiltIns, snapshotGlobals } from "./restore-globals.ts";
 
 const { setImmediate: nextTurn } = timers;
 
-const STRAY_EVENTS = ["uncaughtException", "unhandledRejection"];
+const UNHANDLED_EVENTS = ["uncaughtException", "unhandledRejection"];
 /** What Vitest gives a runner after making it. */
 const INJECTED = ["moduleRunner", "__vitest_executor", "_otel"];
 
-/** A test runner that, in place of running the file that it is given, works a shift. */
+/** A test runner that, in place of running the file that it is given, takes jobs from the queue. */
 export function hostRunner(vitest: VitestExports): VitestExports["TestRunner"] {
   return class extends vitest.TestRunner {
     override importFile(): void {
-      // The shift has done all that there is to do.
+      // `onBeforeCollect` has already run the tests.
     }
 
     async onBeforeCollect(files: string[]): Promise<void> {
-      const shifts = JSON.parse(fs.readFileSync(process.env[ASSIGNMENTS_VARIABLE] ?? "", "utf8"));
-      for (const file of files) await work(shifts[assignmentKey(this.config, file)], this, vitest);
+      const assignments = JSON.parse(fs.readFileSync(process.env[ASSIGNMENTS_VARIABLE] ?? "", "utf8"));
+      for (const file of files) await work(assignments[assignmentKey(this.config, file)], this, vitest);
     }
   };
 }
 
-async function work(shift: WorkerAssignment, host: VitestRunner, vitest: VitestExports): Promise<void> {
+async function work(assignment: WorkerAssignment, host: VitestRunner, vitest: VitestExports): Promise<void> {
   const board = switchboard();
   const restore = snapshotGlobals();
   await serveQueue({
     board,
-    once: "file" in shift,
-    accepts: ({ index, group }) => ("file" in shift ? index === shift.file : group === shift.group),
+    once: "file" in assignment,
+    accepts: ({ index, group }) =>
+      "file" in assignment ? index === assignment.file : group === assignment.group,
     async run({ path }, mutant) {
       // What a package adds to the built-ins as it loads must stay, since it loads only once.
       const restoreBuiltIns = mutant === 0 ? undefined : snapshotBuiltIns();
@@ -54,12 +55,12 @@ async function work(shift: WorkerAssignment, host: VitestRunner, vitest: VitestE
 
 async function runFile(file: string, host: VitestRunner, vitest: VitestExports): Promise<TestJobOutcome> {
   host.workerState.filepath = file;
-  const stopWatching = watchForStrays();
+  const stopWatching = watchForUnhandledErrors();
   const tasks = await vitest.startTests([file], bailingRunner(host, vitest)).catch(() => undefined);
   await nextTurn();
-  const hasStrayed = stopWatching() && !host.config.dangerouslyIgnoreUnhandledErrors;
-  if (tasks?.some(hasFailed)) return tasks.some(hasTimedOut) ? "stray" : "failed";
-  return hasStrayed || !tasks ? "stray" : "passed";
+  const hasUnhandled = stopWatching() && !host.config.dangerouslyIgnoreUnhandledErrors;
+  if (tasks?.some(hasFailed)) return tasks.some(hasTimedOut) ? "doubtful" : "failed";
+  return hasUnhandled || !tasks ? "doubtful" : "passed";
 }
 
 /** Unlike the host, it reports nothing to Vitest's main process. */
@@ -75,19 +76,19 @@ function bailingRunner(host: VitestRunner, { TestRunner }: VitestExports): Vites
 }
 
 /** Returns a function that stops watching, and says whether an error went unhandled. */
-function watchForStrays(): () => boolean {
-  let hasStrayed = false;
-  const stops = STRAY_EVENTS.map((event) => {
+function watchForUnhandledErrors(): () => boolean {
+  let hasUnhandled = false;
+  const stops = UNHANDLED_EVENTS.map((event) => {
     const listener = (): void => {
       // As in Vitest, an error that the tests listen for is theirs.
-      hasStrayed ||= process.listenerCount(event) <= listeners;
+      hasUnhandled ||= process.listenerCount(event) <= listeners;
     };
     const listeners = process.on(event, listener).listenerCount(event);
     return () => process.off(event, listener);
   });
   return () => {
     for (const stop of stops) stop();
-    return hasStrayed;
+    return hasUnhandled;
   };
 }
 

@@ -2,7 +2,7 @@ import type { EventEmitter } from "node:events";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { RunnerDriver, TestObserver } from "./driver.ts";
-import { isEsModule } from "./module-type.ts";
+import { isEsModule } from "./modules.ts";
 import { NO_TEST, testId, type WorkerTestId } from "./protocol.ts";
 
 interface Item {

@@ -1,8 +1,9 @@
+import { subscribe } from "node:diagnostics_channel";
 import fs from "node:fs";
+import type { Socket } from "node:net";
 import { pathToFileURL } from "node:url";
-import { watchConnections } from "./connections.ts";
 import type { RunnerDriver } from "./driver.ts";
-import { isEsModule } from "./module-type.ts";
+import { isEsModule } from "./modules.ts";
 import { NO_TEST, testId } from "./protocol.ts";
 
 /**
@@ -40,4 +41,25 @@ async function load(file: string): Promise<void> {
   }
   if (needsLoader || isEsModule(file)) await import(pathToFileURL(file).href);
   else require(file);
+}
+
+const { setTimeout } = globalThis;
+
+type Connection = Socket & { _handle?: { hasRef?(): boolean } };
+
+/**
+ * `fetch` keeps a connection open for seconds after its last request, and a test's server waits for it. This gives
+ * a function that closes the idle ones, as their timeout would. Those are the ones that `fetch` has unref'd.
+ */
+function watchConnections(): () => void {
+  const open = new Set<Connection>();
+  subscribe("undici:client:connected", (message) => {
+    const { socket } = message as { socket: Connection };
+    open.add(socket.once("close", () => open.delete(socket)));
+  });
+  const close = (): void => {
+    for (const socket of open) if (socket._handle?.hasRef?.() === false) socket.destroy();
+  };
+  // The last one is let go only a turn or two of the event loop after its response.
+  return () => void (open.size > 0 && setTimeout(close, 5));
 }

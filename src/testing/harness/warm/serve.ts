@@ -1,8 +1,8 @@
 import { switchboard } from "../switches/switchboard.ts";
 import type { RunnerDriver, TestObserver } from "./driver.ts";
-import { Mailbox } from "./mailbox.ts";
 import { ProjectModules } from "./modules.ts";
 import {
+  Mailbox,
   NO_TEST,
   type WorkerHandshake,
   type WorkerTask,
@@ -14,7 +14,7 @@ import { reallyExit, SimulatedProcess } from "./simulated-process.ts";
 const { setImmediate } = globalThis;
 const now = performance.now.bind(performance);
 const BUILT_INS = [Object, Array, Function, String, Number, RegExp, Date, Error, Promise, Map, Set];
-const NAP = new Int32Array(new SharedArrayBuffer(4));
+const SLEEP_CELL = new Int32Array(new SharedArrayBuffer(4));
 /** Old copies of modules pile up, so a worker retires at this size. */
 const MAX_HEAP_BYTES = 350e6;
 
@@ -69,16 +69,16 @@ export function serveTasks(driver: RunnerDriver, folder: string, root: string): 
       modules = new ProjectModules(root, driver.stateful);
       driver.warmUp?.();
     }
-    const watch = new TaskRecorder(task.only);
-    const life = new SimulatedProcess((code, isQuiet) => {
-      if (code !== 0) watch.fail();
-      watch.enter(NO_TEST);
+    const recorder = new TaskRecorder(task.only);
+    const simulated = new SimulatedProcess((code, isQuiet) => {
+      if (code !== 0) recorder.fail();
+      recorder.enter(NO_TEST);
       const isStuck = isQuiet && driver.isStuck?.() === true;
       const isFit = isQuiet && !isStuck && process.memoryUsage().heapUsed < MAX_HEAP_BYTES;
       const spent = !(isFit && modules?.forget());
       const ending = code === 0 && !isStuck ? "passed" : "failure";
       const end = board.runaway ? "hang" : ending;
-      const { failed, reached, times, steps } = watch;
+      const { failed, reached, times, steps } = recorder;
       mailbox.send({ end, failed, fired: board.fired, spent, reached, times, steps });
       if (spent) reallyExit(0);
       restore();
@@ -86,10 +86,10 @@ export function serveTasks(driver: RunnerDriver, folder: string, root: string): 
     });
     board.select(task.mutant, task.stepLimit);
     board.onRunaway = () => {
-      watch.fail();
-      life.settle(1);
+      recorder.fail();
+      simulated.settle(1);
     };
-    setImmediate(() => driver.start(task, watch));
+    setImmediate(() => driver.start(task, recorder));
   };
 
   mailbox.send({ pid: process.pid, targets: driver.targets });
@@ -100,7 +100,7 @@ function waitFor(mailbox: { take(): WorkerTask | undefined }): WorkerTask {
   for (;;) {
     const task = mailbox.take();
     if (task) return task;
-    Atomics.wait(NAP, 0, 0, 1);
+    Atomics.wait(SLEEP_CELL, 0, 0, 1);
   }
 }
 

@@ -2,7 +2,6 @@ import type { EventEmitter } from "node:events";
 import path from "node:path";
 import type { RunnerDriver, TestObserver } from "./driver.ts";
 import { NO_TEST, testId, type WorkerTestId } from "./protocol.ts";
-import { loadWithReplacements, silence } from "./tape-speed.ts";
 
 interface Test extends EventEmitter {
   name: string;
@@ -55,4 +54,56 @@ function declaringFile(root: string): string {
   Error.stackTraceLimit = stackTraceLimit;
   const frame = frames.findLast((line) => line.includes(root) && !line.includes("/node_modules/"));
   return frame?.slice(frame.indexOf(root)).replace(/(\?.*)?:\d+:\d+\)?$/, "") ?? root;
+}
+
+type Callable = (...args: unknown[]) => unknown;
+
+const { bind, call } = Function.prototype;
+
+/** Most of a short run goes to tape's support for old engines. These do the same as the packages that they name. */
+const REPLACEMENTS: Record<string, (real: Callable) => Callable> = {
+  // Tape binds some sixty methods for each test, even a skipped one.
+  "call-bind":
+    () =>
+    (...args) =>
+      Reflect.apply(bind, call, args),
+  // It tells types apart by catching errors, whose stacks nobody reads.
+  "deep-equal":
+    (real) =>
+    (...args) => {
+      const { stackTraceLimit } = Error;
+      Reflect.set(Error, "stackTraceLimit", 0);
+      try {
+        return real(...args);
+      } finally {
+        Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
+      }
+    },
+};
+
+/** Loads tape's `Test` class with the replacements. Every other module gets the real packages. */
+function loadWithReplacements(file: string): void {
+  if (require.cache[file]) return;
+  require(file);
+  const originals = Object.entries(REPLACEMENTS).flatMap(([name, replace]) => {
+    const loaded = loadedBy(file).find(({ filename }) => filename.endsWith(`/${name}/index.js`));
+    if (!loaded) return [];
+    const real = loaded.exports;
+    loaded.exports = replace(real);
+    return { loaded, real };
+  });
+  delete require.cache[file];
+  require(file);
+  for (const { loaded, real } of originals) loaded.exports = real;
+}
+
+/** A worker's output is thrown away, so tape's default stream need not print it. */
+function silence(file: string): void {
+  const create = require(file);
+  const loaded = require.cache[file];
+  if (loaded) loaded.exports = () => Object.assign(create(), { write: () => true });
+}
+
+function loadedBy(file: string): NodeJS.Module[] {
+  return require.cache[file]?.children ?? [];
 }

@@ -7,17 +7,17 @@ const { closeSync, fstatSync, openSync, readFileSync, readSync, writeSync } = fs
 
 /** A file that every worker appends to and reads. It needs no server, and outlasts a crash. */
 export class EventLog {
-  readonly #progress: QueueState;
+  readonly #state: QueueState;
   readonly #descriptor: number;
   #offset = 0;
 
-  constructor(brief: WorkerConfig) {
-    this.#progress = new QueueState(brief);
-    this.#descriptor = openSync(brief.ledger, "a+");
+  constructor(config: WorkerConfig) {
+    this.#state = new QueueState(config);
+    this.#descriptor = openSync(config.log, "a+");
   }
 
-  add(entry: QueueEvent): void {
-    writeSync(this.#descriptor, `${JSON.stringify(entry)}\n`);
+  add(event: QueueEvent): void {
+    writeSync(this.#descriptor, `${JSON.stringify(event)}\n`);
   }
 
   read(): QueueState {
@@ -25,8 +25,8 @@ export class EventLog {
     readSync(this.#descriptor, buffer, 0, buffer.length, this.#offset);
     const whole = buffer.subarray(0, buffer.lastIndexOf("\n") + 1);
     this.#offset += whole.length;
-    for (const line of whole.toString().split("\n")) if (line) this.#progress.apply(JSON.parse(line));
-    return this.#progress;
+    for (const line of whole.toString().split("\n")) if (line) this.#state.apply(JSON.parse(line));
+    return this.#state;
   }
 
   close(): void {
@@ -34,7 +34,7 @@ export class EventLog {
   }
 }
 
-/** The ledger of the gate that started this process. */
+/** Opens the event log of the gate that started this process. */
 export function openEventLog(): EventLog {
   return new EventLog(JSON.parse(readFileSync(process.env[CONFIG_VARIABLE] ?? "", "utf8")));
 }

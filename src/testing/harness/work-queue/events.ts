@@ -1,16 +1,17 @@
-/** Holds the path of the `Brief`. */
-export const CONFIG_VARIABLE = "PROOFMARK_ROTA";
+/** Holds the path of the `WorkerConfig`. */
+export const CONFIG_VARIABLE = "PROOFMARK_WORKER_CONFIG";
 
 /** What the gate asks of a runner's workers. Paths are absolute. */
 export interface WorkerConfig {
-  ledger: string;
+  /** The path of the event log. */
+  log: string;
   /** Each line's mutants, in the order to try them. */
   lines: number[][];
   exhaustive: boolean;
   controlRuns: number;
   repeatsKills: boolean;
   /** Test files that are likely to kill, the likeliest first. */
-  favourites: string[];
+  likelyKillers: string[];
   /** The files that hold the mutants. */
   sources: string[];
 }
@@ -23,14 +24,14 @@ export interface QueuedFile {
 
 /** One run of a whole test file, with its modules loaded afresh. */
 export interface TestJob {
-  /** The file's index in the roster. */
+  /** The file's index in the "files" event. */
   file: number;
   /** 0 for a control run. */
   mutant: number;
 }
 
-/** A "stray" failure may not be the mutant's doing: a timeout, or an error that an earlier run left behind. */
-export type TestJobOutcome = "passed" | "failed" | "stray" | "runaway";
+/** A "doubtful" failure may not be the mutant's doing: a timeout, or an error that an earlier run left behind. */
+export type TestJobOutcome = "passed" | "failed" | "doubtful" | "runaway";
 
 export interface TestJobResult extends TestJob {
   outcome: TestJobOutcome;
@@ -40,12 +41,12 @@ export interface TestJobResult extends TestJob {
   ms: number;
 }
 
-/** A line of the ledger, which is all that the workers and the gate share. */
+/** A line of the event log. The workers and the gate share nothing else. */
 export type QueueEvent =
-  | { kind: "roster"; files: QueuedFile[] }
+  | { kind: "files"; files: QueuedFile[] }
   /** Of two claims on a file's turn, the first holds. So no file runs in two workers at once. */
-  | ({ kind: "claim"; lane: string; turn: number; at: number } & TestJob)
-  | ({ kind: "result"; lane: string } & TestJobResult)
+  | ({ kind: "claim"; worker: string; turn: number; at: number } & TestJob)
+  | ({ kind: "result"; worker: string } & TestJobResult)
   /** Every worker has ended. Unfinished runs take the blame: all of them, or the one in `culprit`. */
   | { kind: "ended"; culprit?: number }
   | { kind: "refusal"; reason: string };

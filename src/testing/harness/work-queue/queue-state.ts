@@ -11,14 +11,14 @@ export interface QueuedFileState extends QueuedFile {
   broken: boolean;
   reached: Set<number>;
   /** The mutants that it passed with. */
-  spared: Set<number>;
+  passedWith: Set<number>;
   /** The mutants that have met a failure here that may be chance. A second one counts. */
-  strayed: Set<number>;
+  failedOnce: Set<number>;
   steps: number;
   ms: number;
   claim?: QueueEvent & { kind: "claim" };
   /** A failure that is a kill only if the file then passes unmutated. */
-  suspect?: QueueEvent & { kind: "result" };
+  unconfirmed?: QueueEvent & { kind: "result" };
 }
 
 export interface QueueKill {
@@ -26,7 +26,7 @@ export interface QueueKill {
   how: "failure" | "hang";
 }
 
-/** The ledger's entries, added up. */
+/** The state of the queue, found by applying the log's events in turn. */
 export class QueueState {
   files: QueuedFileState[] = [];
   refusal?: string;
@@ -37,30 +37,32 @@ export class QueueState {
   readonly unstable = new Set<number>();
   readonly config: WorkerConfig;
 
-  constructor(brief: WorkerConfig) {
-    this.config = brief;
+  constructor(config: WorkerConfig) {
+    this.config = config;
   }
 
-  apply(entry: QueueEvent): void {
-    if (entry.kind === "refusal") this.refusal = entry.reason;
-    else if (entry.kind === "ended") this.#end(entry.culprit);
-    else if (entry.kind === "roster") this.files = entry.files.map(unknownFile);
+  apply(event: QueueEvent): void {
+    if (event.kind === "refusal") this.refusal = event.reason;
+    else if (event.kind === "ended") this.#end(event.culprit);
+    else if (event.kind === "files") this.files = event.files.map(initialState);
     else {
-      const file = this.files[entry.file];
+      const file = this.files[event.file];
       if (!file) return;
-      if (entry.kind === "result") this.#record(file, entry);
-      else if (entry.turn === file.turn) file.claim ??= entry;
+      if (event.kind === "result") this.#record(file, event);
+      else if (event.turn === file.turn) file.claim ??= event;
     }
   }
 
   /** The runs that are worth starting now, at most one for each file, the most urgent first. */
-  jobs(lane?: string): TestJob[] {
+  jobs(worker?: string): TestJob[] {
     const wanted = this.#wanted();
     const free = this.files.filter((file) => !file.claim && !file.broken);
-    const rechecks = free.filter(({ suspect, group }) => suspect && (!group || suspect.lane === lane));
+    const rechecks = free.filter(
+      ({ unconfirmed, group }) => unconfirmed && (!group || unconfirmed.worker === worker),
+    );
     const others = free.flatMap((file) => {
-      if (file.suspect || wanted.length === 0) return [];
-      const mutant = this.#isSurveyed(file) ? wanted.find((id) => awaits(file, id)) : 0;
+      if (file.unconfirmed || wanted.length === 0) return [];
+      const mutant = this.#hasPassedControls(file) ? wanted.find((id) => awaits(file, id)) : 0;
       return mutant === undefined ? [] : { file: file.index, mutant };
     });
     return [...rechecks.map(({ index }) => ({ file: index, mutant: 0 })), ...others];
@@ -73,7 +75,7 @@ export class QueueState {
 
   /** Whether it is known which files reach each mutant. */
   hasFullCoverage(): boolean {
-    return this.files.length > 0 && this.files.every((file) => !file.broken && this.#isSurveyed(file));
+    return this.files.length > 0 && this.files.every((file) => !file.broken && this.#hasPassedControls(file));
   }
 
   /** Whether every file that reaches the mutant passes with it. */
@@ -82,7 +84,7 @@ export class QueueState {
     return !isDoubtful && this.hasFullCoverage() && !this.files.some((file) => awaits(file, id));
   }
 
-  #isSurveyed({ controls, reached }: QueuedFileState): boolean {
+  #hasPassedControls({ controls, reached }: QueuedFileState): boolean {
     const coversMutant = [...reached].some((id) => id > 0);
     return controls >= (coversMutant ? this.config.controlRuns : 1);
   }
@@ -90,29 +92,29 @@ export class QueueState {
   /** Of each line, the first mutant that may yet be killed; of an exhaustive run, all of them. */
   #wanted(): number[] {
     const sound = this.files.filter((file) => !file.broken);
-    const isSurveyOver = sound.every((file) => this.#isSurveyed(file));
-    const suspects = new Set(sound.map(({ suspect }) => suspect?.mutant));
+    const areControlsOver = sound.every((file) => this.#hasPassedControls(file));
+    const awaitingControl = new Set(sound.map(({ unconfirmed }) => unconfirmed?.mutant));
     const hasChance = (id: number): boolean =>
       !this.kills.has(id) &&
       !this.abandoned.has(id) &&
-      (!isSurveyOver || sound.some((file) => awaits(file, id)));
+      (!areControlsOver || sound.some((file) => awaits(file, id)));
     const { lines, exhaustive } = this.config;
     const candidates = exhaustive
       ? lines.flat()
       : lines.flatMap((line) => line.find((id) => hasChance(id) || this.isAlive(id)) ?? []);
-    return candidates.filter((id) => hasChance(id) && !suspects.has(id));
+    return candidates.filter((id) => hasChance(id) && !awaitingControl.has(id));
   }
 
   #record(file: QueuedFileState, result: QueueEvent & { kind: "result" }): void {
-    const { suspect } = file;
+    const { unconfirmed } = file;
     file.turn++;
     file.claim = undefined;
-    file.suspect = undefined;
+    file.unconfirmed = undefined;
     if (result.mutant !== 0) this.#recordTrial(file, result);
-    else if (result.outcome !== "passed") this.#demote(file);
+    else if (result.outcome !== "passed") this.#isolate(file);
     else {
       this.#recordControl(file, result);
-      if (suspect) this.#convict(file, suspect);
+      if (unconfirmed) this.#confirmKill(file, unconfirmed);
     }
   }
 
@@ -126,42 +128,42 @@ export class QueueState {
 
   #recordTrial(file: QueuedFileState, result: QueueEvent & { kind: "result" }): void {
     const { mutant, outcome, reached } = result;
-    if (outcome === "passed") file.spared.add(mutant);
-    else file.suspect = result;
+    if (outcome === "passed") file.passedWith.add(mutant);
+    else file.unconfirmed = result;
     if (outcome === "passed" && !reached.includes(mutant)) this.unstable.add(mutant);
   }
 
-  #convict(file: QueuedFileState, { mutant, outcome, reached }: TestJobResult): void {
-    const mayBeChance = outcome === "stray" || (outcome === "failed" && this.config.repeatsKills);
+  #confirmKill(file: QueuedFileState, { mutant, outcome, reached }: TestJobResult): void {
+    const mayBeChance = outcome === "doubtful" || (outcome === "failed" && this.config.repeatsKills);
     if (!reached.includes(mutant)) this.abandoned.add(mutant);
-    else if (mayBeChance && !file.strayed.has(mutant)) file.strayed.add(mutant);
+    else if (mayBeChance && !file.failedOnce.has(mutant)) file.failedOnce.add(mutant);
     else this.kills.set(mutant, { by: file.path, how: outcome === "runaway" ? "hang" : "failure" });
   }
 
   /** A file that fails unmutated in a shared worker starts again with workers of its own. */
-  #demote(file: QueuedFileState): void {
+  #isolate(file: QueuedFileState): void {
     const { path, index, turn, group } = file;
-    this.files[index] = { ...unknownFile({ path }, index), turn, broken: !group };
+    this.files[index] = { ...initialState({ path }, index), turn, broken: !group };
   }
 
   #end(culprit: number | undefined): void {
     for (const file of this.files) {
       const { claim } = file;
       file.claim = undefined;
-      if (file.group) file.suspect = undefined;
+      if (file.group) file.unconfirmed = undefined;
       if (!claim || (culprit ?? file.index) !== file.index) continue;
       file.turn++;
-      if (claim.mutant === 0) this.#demote(file);
+      if (claim.mutant === 0) this.#isolate(file);
       else this.abandoned.add(claim.mutant);
     }
   }
 }
 
-function awaits({ reached, spared }: QueuedFileState, id: number): boolean {
-  return reached.has(id) && !spared.has(id);
+function awaits({ reached, passedWith }: QueuedFileState, id: number): boolean {
+  return reached.has(id) && !passedWith.has(id);
 }
 
-function unknownFile(file: QueuedFile, index: number): QueuedFileState {
-  const sets = { reached: new Set<number>(), spared: new Set<number>(), strayed: new Set<number>() };
+function initialState(file: QueuedFile, index: number): QueuedFileState {
+  const sets = { reached: new Set<number>(), passedWith: new Set<number>(), failedOnce: new Set<number>() };
   return { ...file, ...sets, index, turn: 0, controls: 0, broken: false, steps: 0, ms: 0 };
 }

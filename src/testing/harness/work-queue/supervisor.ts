@@ -13,12 +13,12 @@ const hangTimeoutMs = (controlMs: number): number => 10 * controlMs + 15_000;
 export function likeliestFirst<T>(
   tests: readonly T[],
   pathOf: (test: T) => string,
-  brief: WorkerConfig,
+  config: WorkerConfig,
 ): T[] {
-  const stems = new Set(brief.sources.map(stemOf));
+  const stems = new Set(config.sources.map(stemOf));
   const rankOf = (file: string): number => {
-    const favourite = brief.favourites.indexOf(file);
-    return favourite === -1 ? brief.favourites.length + (stems.has(stemOf(file)) ? 0 : 1) : favourite;
+    const rank = config.likelyKillers.indexOf(file);
+    return rank === -1 ? config.likelyKillers.length + (stems.has(stemOf(file)) ? 0 : 1) : rank;
   };
   return [...tests].sort(
     (a, b) => rankOf(pathOf(a)) - rankOf(pathOf(b)) || pathOf(a).localeCompare(pathOf(b)),
@@ -26,13 +26,13 @@ export function likeliestFirst<T>(
 }
 
 /** Ends this process when a mutant holds a worker where no loop counter reaches. The gate then starts another. */
-export function watchForHangs(ledger: EventLog): void {
+export function watchForHangs(log: EventLog): void {
   setInterval(() => {
-    const stuck = ledger
+    const stuck = log
       .read()
       .files.find(({ claim, ms }) => claim?.mutant && Date.now() - claim.at > hangTimeoutMs(ms));
     if (!stuck) return;
-    ledger.add({ kind: "ended", culprit: stuck.index });
+    log.add({ kind: "ended", culprit: stuck.index });
     process.kill(process.pid, "SIGKILL");
   }, WATCH_MS).unref();
 }

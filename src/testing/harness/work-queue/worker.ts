@@ -11,7 +11,7 @@ const { setTimeout: sleep } = timers;
 
 const IDLE_MS = 20;
 
-/** A worker's means to run test files. */
+/** One of a runner's workers, as the queue sees it. */
 export interface QueueWorker {
   board: Switchboard;
   accepts(file: QueuedFileState): boolean;
@@ -21,40 +21,41 @@ export interface QueueWorker {
   run(file: QueuedFileState, mutant: number): Promise<TestJobOutcome>;
 }
 
-/** Takes orders from the ledger until none is left for this lane. */
-export async function serveQueue(lane: QueueWorker): Promise<void> {
-  const ledger = openEventLog();
+/** Takes jobs from the queue until none is left for this worker. */
+export async function serveQueue(worker: QueueWorker): Promise<void> {
+  const log = openEventLog();
   const name = randomUUID();
   for (;;) {
-    const progress = ledger.read();
-    const accepted = progress.files.filter(lane.accepts);
-    const order = progress.jobs(name).find((each) => accepted.some(({ index }) => index === each.file));
-    const file = order && progress.files[order.file];
+    const state = log.read();
+    const accepted = state.files.filter(worker.accepts);
+    const job = state.jobs(name).find((each) => accepted.some(({ index }) => index === each.file));
+    const file = job && state.files[job.file];
     if (file) {
-      ledger.add({ kind: "claim", lane: name, turn: file.turn, at: now(), ...order });
-      if (ledger.read().files[file.index]?.claim?.lane !== name) continue;
-      const result = await runJob(order, file, lane);
-      ledger.add({ kind: "result", lane: name, ...result });
-      const mayBeSpoilt = result.mutant === 0 && result.outcome !== "passed";
-      if (lane.once || mayBeSpoilt) break;
-    } else if (!lane.once && accepted.some(({ claim, suspect }) => claim || suspect)) await sleep(IDLE_MS);
+      log.add({ kind: "claim", worker: name, turn: file.turn, at: now(), ...job });
+      if (log.read().files[file.index]?.claim?.worker !== name) continue;
+      const result = await runJob(job, file, worker);
+      log.add({ kind: "result", worker: name, ...result });
+      const mayBeCorrupt = result.mutant === 0 && result.outcome !== "passed";
+      if (worker.once || mayBeCorrupt) break;
+    } else if (!worker.once && accepted.some(({ claim, unconfirmed }) => claim || unconfirmed))
+      await sleep(IDLE_MS);
     else break;
   }
-  ledger.close();
+  log.close();
 }
 
 async function runJob(
-  order: TestJob,
+  job: TestJob,
   file: QueuedFileState,
   { board, run }: QueueWorker,
 ): Promise<TestJobResult> {
   const started = now();
   board.drain();
-  board.select(order.mutant, order.mutant ? stepLimit(file.steps) : undefined);
-  const ending = await run(file, order.mutant);
+  board.select(job.mutant, job.mutant ? stepLimit(file.steps) : undefined);
+  const ending = await run(file, job.mutant);
   const usage = board.drain();
-  const reached = board.fired ? [order.mutant] : usage.reached;
+  const reached = board.fired ? [job.mutant] : usage.reached;
   const outcome = board.runaway ? "runaway" : ending;
   board.select(0);
-  return { ...order, outcome, reached, steps: usage.steps, ms: now() - started };
+  return { ...job, outcome, reached, steps: usage.steps, ms: now() - started };
 }

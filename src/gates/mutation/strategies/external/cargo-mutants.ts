@@ -50,7 +50,7 @@ export const cargoMutants: MutationEngine = {
         ...span.start,
         original: textBetween(text, span.start, span.end),
         replacement,
-        fate: RESULTS[summary],
+        result: RESULTS[summary],
       };
     });
   },

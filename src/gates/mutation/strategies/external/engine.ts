@@ -16,7 +16,7 @@ export interface ReportedMutant {
   original: string;
   replacement: string;
   /** Absent where the tool did not decide. */
-  fate?: MutantResult;
+  result?: MutantResult;
 }
 
 export interface EngineJob {

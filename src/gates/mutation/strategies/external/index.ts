@@ -10,11 +10,12 @@ import type { Workspace } from "../../../../workspace/workspace.ts";
 import type { GateContext } from "../../../gate.ts";
 import { describeResults } from "../../findings.ts";
 import { MutantQueue } from "../../mutant-queue.ts";
+import { reaches } from "../../results-by-suite.ts";
 import { mutableFiles, NOTHING_TO_BREAK } from "../../targets.ts";
 import { cargoMutants } from "./cargo-mutants.ts";
-import { commandEngine } from "./command.ts";
 import type { EngineJob, EngineTarget, MutationEngine, ReportedMutant } from "./engine.ts";
 import { mutmut } from "./mutmut.ts";
+import { commandEngine } from "./report-schema.ts";
 import { stryker } from "./stryker.ts";
 
 const ENGINES = { stryker, mutmut, "cargo-mutants": cargoMutants };
@@ -41,9 +42,13 @@ export async function runExternalEngine(
   const share = shareOf(targets, ({ lines }) => lines.size, context.share);
   if (share.length === 0) return { ...emptyShare(), leftOut, gaps };
 
-  const result = await context.withWorkspace(change.tree, (workspace) =>
-    runEngine(engine, share, workspace, context),
-  );
+  await context.tests.takeTurn();
+  const suites = await context.tests.suites(change.tree);
+  const suite = suites.find((each) => share.some(({ version }) => reaches(each, version.path)));
+  await using held = suite
+    ? await context.tests.open(change.tree, suite)
+    : await context.workspaces.acquire({ tree: change.tree });
+  const result = await runEngine(engine, share, "workspace" in held ? held.workspace : held, context);
   return { ...result, leftOut, gaps: [...gaps, ...(result.gaps ?? [])] };
 }
 
@@ -71,8 +76,8 @@ async function runEngine(
     return last;
   };
   try {
-    const tried = await engine.run({ targets, run, root: workspace.root, scratch: workspace.scratch });
-    return { ...resultOf(tried, targets, exhaustive), tools: [{ name }] };
+    const reported = await engine.run({ targets, run, root: workspace.root, scratch: workspace.scratch });
+    return { ...resultOf(reported, targets, exhaustive), tools: [{ name }] };
   } catch (error) {
     const remedy = last?.end === "timed-out" ? "Raise mutation.budget." : "Run it yourself to see why.";
     return faulted(`${name} ${messageOf(error).replace(/\.?\s*$/, "")}. ${remedy}`);
@@ -80,11 +85,11 @@ async function runEngine(
 }
 
 function resultOf(
-  tried: readonly ReportedMutant[],
+  reported: readonly ReportedMutant[],
   targets: readonly EngineTarget[],
   exhaustive: boolean,
 ): GateResult {
-  const entries = tried.flatMap(({ file, line, column, original, replacement, fate }, index) => {
+  const entries = reported.flatMap(({ file, line, column, original, replacement, result }, index) => {
     const target = targets.find(({ version, lines }) => version.path === file && lines.has(line));
     if (!target) return [];
     const start = target.version.text
@@ -93,18 +98,18 @@ function resultOf(
     const place = { file, line, start, end: start + original.length, site: "other" as const };
     const missingTest = "Add a test that fails when this edit is made.";
     return {
-      fate,
-      mutant: { id: index + 1, ...place, original, replacement, operator: "outside", missingTest },
+      result,
+      mutant: { id: index + 1, ...place, original, replacement, operator: "external", missingTest },
     };
   });
-  const campaign = new MutantQueue(
+  const queue = new MutantQueue(
     entries.map(({ mutant }) => mutant),
     exhaustive,
   );
-  for (const { mutant, fate } of entries) if (fate) campaign.record(mutant, fate);
-  const left = campaign.pending().flat().length;
+  for (const { mutant, result } of entries) if (result) queue.record(mutant, result);
+  const left = queue.pending().flat().length;
   return {
-    ...describeResults(campaign, new Map(targets.map(({ version }) => [version.path, version.text]))),
+    ...describeResults(queue, new Map(targets.map(({ version }) => [version.path, version.text]))),
     ...(entries.length === 0 && { skipped: NOTHING_TO_BREAK }),
     gaps: left > 0 ? [`${count(left, "mutant")} got no result.`] : [],
     provisional: left > 0,

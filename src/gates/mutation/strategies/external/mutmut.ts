@@ -34,16 +34,16 @@ export const mutmut: MutationEngine = {
   needs: { program: "mutmut", install: "pip install mutmut" },
   mutates: (path) => path.endsWith(".py"),
   async run({ targets, run }) {
-    const subjects = targets.flatMap(changedFunctionsIn);
-    if (subjects.length === 0) return [];
-    await run(["mutmut", "run", ...subjects.map(({ glob }) => glob)]);
+    const functions = targets.flatMap(changedFunctionsIn);
+    if (functions.length === 0) return [];
+    await run(["mutmut", "run", ...functions.map(({ glob }) => glob)]);
     const { stdout } = await run(["mutmut", "results", "--all", "true"]);
-    const tried: ReportedMutant[] = [];
+    const reported: ReportedMutant[] = [];
     for (const [, name = "", status = ""] of stdout.matchAll(/^\s+(\S+): (.+)$/gm)) {
-      const subject = subjects.find(({ glob }) => `.${name}`.includes(`.${glob.replaceAll("*", "")}`));
-      if (subject) tried.push({ ...(await locate(name, subject, run)), fate: RESULTS[status] });
+      const changed = functions.find(({ glob }) => `.${name}`.includes(`.${glob.replaceAll("*", "")}`));
+      if (changed) reported.push({ ...(await locate(name, changed, run)), result: RESULTS[status] });
     }
-    return tried;
+    return reported;
   },
 };
 

@@ -2,6 +2,9 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import * as z from "zod";
 import type { MutantResult } from "../../../../core/mutation/mutant.ts";
+import { withPlaceholders } from "../../../../platform/placeholders.ts";
+import type { Command } from "../../../../platform/process/run.ts";
+import type { MutationEngine } from "./engine.ts";
 import { HUNG, KILLED, type ReportedMutant, textBetween } from "./engine.ts";
 
 const position = z.object({ line: z.number(), column: z.number() });
@@ -39,7 +42,22 @@ export async function readSchemaReport(file: string, root: string): Promise<Repo
       ...start,
       original: textBetween(source, start, end),
       replacement: replacement ?? mutatorName,
-      fate: RESULTS[status],
+      result: RESULTS[status],
     })),
   );
+}
+
+/** Any tool that writes the mutation-testing-report-schema format to `{report}`. */
+export function commandEngine(command: Command): MutationEngine {
+  return {
+    name: "mutation.engine",
+    mutates: () => true,
+    async run({ targets, root, scratch, run }) {
+      const report = path.join(scratch, "report.json");
+      await run(
+        withPlaceholders(command, { files: targets.map(({ version }) => `./${version.path}`), report }),
+      );
+      return readSchemaReport(report, root);
+    },
+  };
 }

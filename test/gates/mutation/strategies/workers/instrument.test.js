@@ -3,8 +3,7 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 import { applyMutant } from "../../../../../src/core/mutation/mutant.ts";
 import { instrument } from "../../../../../src/gates/mutation/strategies/workers/javascript/instrument.ts";
-import { SWITCHBOARD } from "../../../../../src/testing/harness/switches/contract.ts";
-import { Switchboard } from "../../../../../src/testing/harness/switches/switchboard.ts";
+import { SWITCHBOARD, Switchboard } from "../../../../../src/testing/harness/switches/switchboard.ts";
 
 function mutantsIn(text, edits) {
   return edits.map(([original, replacement, site = "expression"], index) => {

@@ -3,15 +3,16 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { applyMutant } from "../../../../../src/core/mutation/mutant.ts";
+import { runInWarmWorkers } from "../../../../../src/gates/mutation/strategies/workers/node/index.ts";
 import {
   runnerCommand,
   whyRunnerCallIsNotEnough,
-} from "../../../../../src/gates/mutation/strategies/workers/node/command.ts";
-import { runInWarmWorkers } from "../../../../../src/gates/mutation/strategies/workers/node/run.ts";
+} from "../../../../../src/gates/mutation/strategies/workers/node/launcher.ts";
 import { run } from "../../../../../src/platform/process/run.ts";
 import { which } from "../../../../../src/platform/process/which.ts";
 import { Project, tempDir } from "../../../../support/project.js";
 import { testWith } from "../../../../support/tools.js";
+import { batchOf } from "./batch.js";
 
 const SOURCE = `
 const LIMIT = 2 + 3;
@@ -73,14 +74,9 @@ const MUTANTS = EDITS.map(([original, replacement], index) => {
 });
 
 async function tryFast(made, runner, script, progress = () => {}) {
-  const { results: fates, fallbackReasons: doubts } = await runInWarmWorkers(
-    {
-      change: { files: [] },
-      context: {
-        progress,
-        signal: new AbortController().signal,
-        cache: { get: async () => {}, set: async () => {} },
-      },
+  const { results, fallbackReasons } = await runInWarmWorkers(
+    await batchOf({
+      progress,
       suite: { dir: ".", script, scripts: {}, env: {} },
       workspace: {
         root: made.root,
@@ -91,15 +87,13 @@ async function tryFast(made, runner, script, progress = () => {}) {
       lines: [MUTANTS],
       exhaustive: true,
       texts: new Map([["lib.js", made.read("lib.js")]]),
-      controlRuns: 1,
-      deadline: performance.now() + 100_000,
-    },
+    }),
     runner,
   );
-  return { doubts, fates: MUTANTS.map(({ id }) => fates.get(id)?.how ?? fates.get(id)?.kind) };
+  return { fallbackReasons, results: MUTANTS.map(({ id }) => results.get(id)?.how ?? results.get(id)?.kind) };
 }
 
-const FATES = EDITS.map(([, , fate]) => fate);
+const RESULTS = EDITS.map(([, , result]) => result);
 
 for (const [runner, type, script, needs] of [
   ["node:test", "commonjs", "node --test test/*.js", []],
@@ -114,8 +108,8 @@ for (const [runner, type, script, needs] of [
     async () => {
       const progress = vi.fn();
       expect(await tryFast(sample(runner, type), runner, script, progress)).toEqual({
-        fates: FATES,
-        doubts: [],
+        results: RESULTS,
+        fallbackReasons: [],
       });
       expect(progress).toHaveBeenNthCalledWith(1, "breaking lines (0 of 6 mutants decided)");
       expect(progress).toHaveBeenLastCalledWith("breaking lines (6 of 6 mutants decided)");
@@ -123,26 +117,26 @@ for (const [runner, type, script, needs] of [
   );
 }
 
-test("editing the file and running the tests gives those same fates", () => {
+test("editing the file and running the tests gives those same results", () => {
   const made = sample("node:test", "commonjs");
   const text = made.read("lib.js");
   const fails = (mutant) => {
     made.write({ "lib.js": applyMutant(text, mutant) });
     // The endless loop is the one run that is not left to finish.
-    const timeout = FATES[mutant.id - 1] === "hang" ? 1000 : undefined;
+    const timeout = RESULTS[mutant.id - 1] === "hang" ? 1000 : undefined;
     const options = { cwd: made.root, timeout, killSignal: "SIGKILL" };
     return ["a", "b"].some((name) => spawnSync(process.execPath, [`test/${name}.js`], options).status !== 0);
   };
 
-  expect(MUTANTS.map(fails)).toEqual(FATES.map((fate) => fate === "failure" || fate === "hang"));
+  expect(MUTANTS.map(fails)).toEqual(RESULTS.map((result) => result === "failure" || result === "hang"));
 });
 
 test("a file that fails unmutated kills nothing, and nothing is said to survive", async () => {
   const made = sample("node:test", "commonjs", { a: ["lib.limit() === 5"], b: ["lib.memo() === 0"] });
-  const { fates, doubts } = await tryFast(made, "node:test", "node --test test/*.js");
+  const { results, fallbackReasons } = await tryFast(made, "node:test", "node --test test/*.js");
 
-  expect(fates).toEqual(["failure", ...Array(5).fill(undefined)]);
-  expect(doubts).toEqual(["test/b.js fails in a worker with no mutant on"]);
+  expect(results).toEqual(["failure", ...Array(5).fill(undefined)]);
+  expect(fallbackReasons).toEqual(["test/b.js fails in a worker with no mutant on"]);
 });
 
 test("what one file adds to a prototype does not kill a mutant in another", async () => {
@@ -150,17 +144,17 @@ test("what one file adds to a prototype does not kill a mutant in another", asyn
     a: ["(lib.isAdult(18) || (Array.prototype.extra = 1), true)"],
     b: ["!(lib.isAdult(30) && !lib.isAdult(18) && [].extra)", "new Promise((go) => setTimeout(go, 300))"],
   });
-  const { fates } = await tryFast(made, "node:test", "node --test test/*.js");
+  const { results } = await tryFast(made, "node:test", "node --test test/*.js");
 
-  expect(fates[4]).toBe("survived");
+  expect(results[4]).toBe("survived");
 });
 
 test("code that only a child process reaches is not called uncovered", async () => {
   const child = `require("child_process").execFileSync(process.execPath, ["-p", "require(process.cwd() + \`/lib\`).unused()"]) == 2`;
   const made = sample("node:test", "commonjs", { a: [child] });
-  const { fates } = await tryFast(made, "node:test", "node --test test/*.js");
+  const { results } = await tryFast(made, "node:test", "node --test test/*.js");
 
-  expect(fates.slice(-2)).toEqual(["uncovered", undefined]);
+  expect(results.slice(-2)).toEqual(["uncovered", undefined]);
 });
 
 test.each([

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, vi } from "vitest";
 import { applyMutant } from "../../../../../src/core/mutation/mutant.ts";
-import { pytestStrategy } from "../../../../../src/gates/mutation/strategies/workers/python/pytest.ts";
+import { pytestStrategy } from "../../../../../src/gates/mutation/strategies/workers/pytest.ts";
 import { project } from "../../../../support/project.js";
 import { testWith } from "../../../../support/tools.js";
 import { lease } from "../../../../workspace/lease.js";
@@ -61,7 +61,7 @@ function attempt(files, lines, { script = "pytest", then = () => {} } = {}) {
   );
   return lease(project(files), async (workspace) => {
     const progress = vi.fn();
-    const { results: fates, fallbackReasons: doubts } = await pytestStrategy.run({
+    const { results, fallbackReasons } = await pytestStrategy.run({
       context: { progress },
       workspace,
       suite: { dir: ".", script, env: {} },
@@ -72,10 +72,10 @@ function attempt(files, lines, { script = "pytest", then = () => {} } = {}) {
       deadline: performance.now() + 100_000,
     });
     expect(fs.readFileSync(path.join(workspace.root, "shop.py"), "utf8")).toBe(files["shop.py"]);
-    if (fates.size > 0) expect(progress.mock.lastCall[0]).toContain(`(${fates.size} of `);
-    await then(workspace, mutants.flat(), fates);
-    const told = mutants.flat().map((mutant) => fates.get(mutant.id));
-    return { fates: told.map((fate) => fate?.how ?? fate?.kind), doubts };
+    if (results.size > 0) expect(progress.mock.lastCall[0]).toContain(`(${results.size} of `);
+    await then(workspace, mutants.flat(), results);
+    const told = mutants.flat().map((mutant) => results.get(mutant.id));
+    return { results: told.map((result) => result?.how ?? result?.kind), fallbackReasons };
   });
 }
 
@@ -91,16 +91,16 @@ test("agrees with editing the file and running pytest", async () => {
     ["n <= LIMIT", "n > LIMIT", "failure"],
     ["n > 0", "n >", "invalid"],
   ];
-  const then = async (workspace, mutants, fates) => {
-    for (const mutant of mutants.filter(({ id }) => fates.get(id)?.how !== "hang")) {
+  const then = async (workspace, mutants, results) => {
+    for (const mutant of mutants.filter(({ id }) => results.get(id)?.how !== "hang")) {
       fs.writeFileSync(path.join(workspace.root, "shop.py"), applyMutant(SHOP, mutant));
       const { code } = await workspace.run(script, { timeoutMs: 60_000 });
-      expect(code === 0).toBe(["survived", "uncovered"].includes(fates.get(mutant.id)?.kind));
+      expect(code === 0).toBe(["survived", "uncovered"].includes(results.get(mutant.id)?.kind));
     }
   };
   const lines = cases.map((edit) => [edit]);
   const result = await attempt({ "shop.py": SHOP, "test_shop.py": TESTS }, lines, { script, then });
-  expect(result).toEqual({ fates: cases.map(([, , fate]) => fate), doubts: [] });
+  expect(result).toEqual({ results: cases.map(([, , result]) => result), fallbackReasons: [] });
 });
 
 const DOUBLE = "def double(n):\n    return n * 2\n";
@@ -118,8 +118,8 @@ test("a line stops at its first survivor, in a file with a BOM and CRLF, under t
     "shop.py": `\uFEFF${DOUBLE.replaceAll("\n", "\r\n")}`,
     "t/test_shop.py": `import shop\n${CHECK}`,
   };
-  const { fates } = await attempt(files, EDITS, { script: "PYTHONPATH=. pytest t" });
-  expect(fates).toEqual(["failure", "survived", undefined]);
+  const { results } = await attempt(files, EDITS, { script: "PYTHONPATH=. pytest t" });
+  expect(results).toEqual(["failure", "survived", undefined]);
 });
 
 test("a test that needs an earlier one kills nothing by running alone", async () => {
@@ -128,8 +128,8 @@ seen = []
 def test_first(): seen.append(1)
 def test_second(): assert seen and shop.double(2) == 4
 `;
-  const { fates } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
-  expect(fates).toEqual(["failure", "survived", undefined]);
+  const { results } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
+  expect(results).toEqual(["failure", "survived", undefined]);
 });
 
 test("a thread that importing starts still serves the tests", async () => {
@@ -138,8 +138,8 @@ pool = concurrent.futures.ThreadPoolExecutor(1)
 pool.submit(int).result()
 def test_double(): assert pool.submit(shop.double, 2).result() == 4
 `;
-  const { fates } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
-  expect(fates).toEqual(["failure", "survived", undefined]);
+  const { results } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
+  expect(results).toEqual(["failure", "survived", undefined]);
 });
 
 test("nothing survives in a file that a child process also runs", async () => {
@@ -147,20 +147,20 @@ test("nothing survives in a file that a child process also runs", async () => {
 ${CHECK}
 def test_child(): subprocess.run([sys.executable, "-c", "import shop; assert shop.double(3) == 6"], check=True)
 `;
-  const { fates, doubts } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
-  expect(fates).toEqual(["failure", undefined, undefined]);
-  expect(doubts).toEqual([expect.stringContaining("child process")]);
+  const { results, fallbackReasons } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
+  expect(results).toEqual(["failure", undefined, undefined]);
+  expect(fallbackReasons).toEqual([expect.stringContaining("child process")]);
 });
 
 test("a red suite, or a script with a build step, decides nothing", async () => {
   const files = { "shop.py": DOUBLE, "test_shop.py": `import shop\n${CHECK}def test_red(): assert False\n` };
-  const fates = [undefined, undefined, undefined];
+  const results = [undefined, undefined, undefined];
   expect(await attempt(files, EDITS)).toEqual({
-    fates,
-    doubts: ["test_shop.py::test_red fails with no mutant"],
+    results,
+    fallbackReasons: ["test_shop.py::test_red fails with no mutant"],
   });
   expect(await attempt(files, EDITS, { script: "make && pytest" })).toEqual({
-    fates,
-    doubts: ['"make && pytest" does more than call pytest'],
+    results,
+    fallbackReasons: ['"make && pytest" does more than call pytest'],
   });
 });

@@ -1,4 +1,4 @@
-import { MUTANT_VARIABLE, SWITCHBOARD } from "../../../../../testing/harness/switches/contract.ts";
+import { MUTANT_VARIABLE, SWITCHBOARD } from "../../../../../testing/harness/switches/switchboard.ts";
 
 export const IS_ON = "__proofmarkIsOn";
 export const TURN = "__proofmarkTurn";

@@ -1,12 +1,14 @@
 import type { Mutant } from "../../../../../core/mutation/mutant.ts";
+import { stepLimit } from "../../../../../testing/harness/switches/switchboard.ts";
 import {
   fileOf,
   NO_TEST,
   parentOf,
+  type WorkerTaskResult,
   type WorkerTestId,
 } from "../../../../../testing/harness/warm/protocol.ts";
 import type { TestUnit } from "./control.ts";
-import type { KillingTest } from "./kills.ts";
+import type { WorkerSlot } from "./worker.ts";
 
 /** Some tests to run against a mutant. */
 export interface WarmAttempt {
@@ -20,22 +22,19 @@ export interface WarmAttempt {
 const NEIGHBOURS = 4;
 
 /**
- * The likeliest killers first. It always ends with every covering unit in full, because a test that never
+ * The runs to try a mutant with, the likeliest to kill first. The list always ends with every covering unit in full, because a test that never
  * reaches a mutant may still see what it left in a cache or other shared state.
  */
 export function attemptsOn(
   mutant: Mutant,
   units: readonly TestUnit[],
-  kills: readonly KillingTest[],
-  isFavourite: (file: string) => boolean,
+  killers: readonly WorkerTestId[],
+  likelyFiles: ReadonlySet<string>,
 ): WarmAttempt[] {
-  const nearest = kills
-    .filter(({ file }) => file === mutant.file)
-    .sort((a, b) => Math.abs(a.line - mutant.line) - Math.abs(b.line - mutant.line));
-  const likely = [...new Set(nearest.map(({ test }) => test))];
+  const likely = [...new Set(killers)];
   const rank = ({ file }: TestUnit): number => {
     const index = likely.slice(0, NEIGHBOURS).findIndex((test) => fileOf(test) === file);
-    return index === -1 ? NEIGHBOURS + Number(!isFavourite(file)) : index;
+    return index === -1 ? NEIGHBOURS + Number(!likelyFiles.has(file)) : index;
   };
   return units
     .filter((unit) => unit.isGreen && unit.coverage.has(mutant.id))
@@ -72,4 +71,45 @@ function among(groups: readonly WorkerTestId[]): (test: WorkerTestId) => boolean
   const isAmong = (test: WorkerTestId): boolean =>
     known.has(test) || (test !== NO_TEST && isAmong(parentOf(test)));
   return isAmong;
+}
+
+const SLOWDOWN = 5;
+const SLACK_MS = 3000;
+
+export type AttemptResult =
+  | { kind: "passed" | "unsure" }
+  | { kind: "killed"; how: Exclude<WorkerTaskResult["end"], "passed">; test: WorkerTestId };
+
+/** Tries a mutant in a warm worker, and again in a process of its own if that leaves any doubt. */
+export async function tryMutant(
+  mutant: number,
+  { unit, only, isShortcut }: WarmAttempt,
+  slot: WorkerSlot,
+): Promise<AttemptResult> {
+  const run = (id: number, tests: WorkerTestId[], cold: boolean): Promise<WorkerTaskResult> =>
+    slot.run(
+      { unit: unit.file, only: tests, mutant: id, stepLimit: stepLimit(unit.steps), cold },
+      SLOWDOWN * unit.ms + SLACK_MS,
+    );
+  const passes = async (tests: WorkerTestId[], cold: boolean): Promise<boolean> =>
+    (await run(0, tests, cold)).end === "passed";
+
+  if (!unit.cold) {
+    const { end, fired, spent, failed, reached, steps } = await run(mutant, only, false);
+    // A package that stays loaded may hold on to an old run's state, and so run no tests at all.
+    const isComplete = fired && Object.keys(reached).length >= unit.tests.size;
+    if (end === "passed" && (isComplete || isShortcut)) return { kind: "passed" };
+    // A counted runaway is the mutant's doing even if the worker cannot go on to prove itself sound.
+    if (end !== "passed" && fired && (!spent || steps > stepLimit(unit.steps))) {
+      const test = failed ?? NO_TEST;
+      if (await passes(test ? [test] : only, false)) return { kind: "killed", how: end, test };
+    }
+    if (end !== "passed") await slot.stop();
+    // What fails out of its usual order says nothing, and the whole unit is still to come.
+    if (isShortcut) return { kind: "passed" };
+  }
+
+  const { end, failed = NO_TEST } = await run(mutant, [NO_TEST], true);
+  if (end === "passed") return { kind: "passed" };
+  return (await passes([NO_TEST], true)) ? { kind: "killed", how: end, test: failed } : { kind: "unsure" };
 }

@@ -23,7 +23,7 @@ export interface TestUnit {
 /** A file that hangs only in a warm worker must not use up the whole budget. */
 const WARM_FILE_TIMEOUT_MS = 30_000;
 
-export async function runControl(file: string, lane: WorkerSlot, runs: number): Promise<TestUnit> {
+export async function runControl(file: string, slot: WorkerSlot, runs: number): Promise<TestUnit> {
   const unit: TestUnit = {
     file,
     isGreen: true,
@@ -34,16 +34,16 @@ export async function runControl(file: string, lane: WorkerSlot, runs: number): 
     tests: new Map(),
   };
   const run = async (): Promise<boolean> => {
-    if (!unit.cold) await lane.worker.greeting();
+    if (!unit.cold) await slot.worker.handshake();
     const started = performance.now();
     const timeoutMs = file && !unit.cold ? WARM_FILE_TIMEOUT_MS : Number.POSITIVE_INFINITY;
-    const outcome = await lane.run({ unit: file, only: [NO_TEST], mutant: 0, cold: unit.cold }, timeoutMs);
+    const outcome = await slot.run({ unit: file, only: [NO_TEST], mutant: 0, cold: unit.cold }, timeoutMs);
     note(unit, outcome, performance.now() - started);
     return outcome.end === "passed";
   };
   for (let count = 0; count < runs && unit.isGreen; count++) {
     if (await run()) continue;
-    await lane.stop();
+    await slot.stop();
     const wasCold = unit.cold;
     unit.cold = true;
     unit.isGreen = !wasCold && (await run());
@@ -52,9 +52,9 @@ export async function runControl(file: string, lane: WorkerSlot, runs: number): 
 }
 
 /** Has a worker load the suite and run none of it, so that it is warm by the time the control has ended. */
-export async function warmUp(lane: WorkerSlot): Promise<void> {
-  const { end } = await lane.run({ unit: "", only: [], mutant: 0, cold: false }, WARM_FILE_TIMEOUT_MS);
-  if (end !== "passed") await lane.stop();
+export async function warmUp(slot: WorkerSlot): Promise<void> {
+  const { end } = await slot.run({ unit: "", only: [], mutant: 0, cold: false }, WARM_FILE_TIMEOUT_MS);
+  if (end !== "passed") await slot.stop();
 }
 
 function note(unit: TestUnit, { reached, times, steps, end }: WorkerTaskResult, ms: number): void {

@@ -2,14 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunResult } from "../../../../../platform/process/run.ts";
-import { Mailbox } from "../../../../../testing/harness/warm/mailbox.ts";
 import type {
   WorkerHandshake,
   WorkerTask,
   WorkerTaskResult,
 } from "../../../../../testing/harness/warm/protocol.ts";
+import { Mailbox } from "../../../../../testing/harness/warm/protocol.ts";
 
-/** Thrown to give up, and leave what is undecided to the general path. */
+/** Thrown to give up, and leave what is undecided to the edit strategy. */
 export class FallbackError extends Error {}
 
 export interface WorkerLauncher {
@@ -31,7 +31,7 @@ class WarmWorker {
   readonly #deadline: number;
   readonly #ended: Promise<void>;
   #result?: Pick<RunResult, "end" | "stderr">;
-  #greeting?: WorkerHandshake;
+  #handshake?: WorkerHandshake;
 
   constructor({ scratch, deadline, launch }: WorkerLauncher) {
     const folder = fs.mkdtempSync(path.join(scratch, "worker-"));
@@ -44,14 +44,14 @@ class WarmWorker {
       });
   }
 
-  async greeting(): Promise<WorkerHandshake> {
-    this.#greeting ??= (await this.#receive(Number.POSITIVE_INFINITY)) as WorkerHandshake | undefined;
-    if (this.#greeting) return this.#greeting;
+  async handshake(): Promise<WorkerHandshake> {
+    this.#handshake ??= (await this.#receive(Number.POSITIVE_INFINITY)) as WorkerHandshake | undefined;
+    if (this.#handshake) return this.#handshake;
     throw new FallbackError("the test command did not start a worker");
   }
 
   async run(task: WorkerTask, timeoutMs: number): Promise<WorkerTaskResult> {
-    await this.greeting();
+    await this.handshake();
     this.isFresh = false;
     this.#mailbox.send(task);
     const outcome = ((await this.#receive(timeoutMs)) as WorkerTaskResult | undefined) ?? this.#lost();
@@ -62,7 +62,7 @@ class WarmWorker {
   async stop(): Promise<void> {
     this.isSpent = true;
     try {
-      if (!this.#result) process.kill((await this.greeting()).pid, "SIGKILL");
+      if (!this.#result) process.kill((await this.handshake()).pid, "SIGKILL");
     } catch {
       // It has ended by itself.
     }
@@ -72,8 +72,8 @@ class WarmWorker {
   async #receive(timeoutMs: number): Promise<WorkerHandshake | WorkerTaskResult | undefined> {
     const started = performance.now();
     for (;;) {
-      const letter = this.#mailbox.take();
-      if (letter) return letter;
+      const message = this.#mailbox.take();
+      if (message) return message;
       if (performance.now() >= this.#deadline) throw new FallbackError("time ran out");
       if (this.#result?.end === "not-started") throw new FallbackError("the test command did not start");
       const waited = performance.now() - started;
@@ -122,16 +122,16 @@ export class WorkerSlot {
   }
 }
 
-/** Shares items among the lanes. It waits for all of them even if one throws, so that none is left running. */
+/** Shares items among the slots. It waits for all of them even if one throws, so that none is left running. */
 export async function distribute<T>(
-  lanes: readonly WorkerSlot[],
+  slots: readonly WorkerSlot[],
   items: readonly T[],
-  work: (item: T, lane: WorkerSlot) => Promise<void>,
+  work: (item: T, slot: WorkerSlot) => Promise<void>,
 ): Promise<void> {
   const queue = items.values();
   const ends = await Promise.allSettled(
-    lanes.map(async (lane) => {
-      for (const item of queue) await work(item, lane);
+    slots.map(async (slot) => {
+      for (const item of queue) await work(item, slot);
     }),
   );
   for (const end of ends) if (end.status === "rejected") throw end.reason;

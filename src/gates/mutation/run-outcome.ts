@@ -1,7 +1,7 @@
 import path from "node:path";
-import { escapePattern } from "../../../../projects/shell-words.ts";
-import { hasFailed } from "../../../../testing/runners/runner.ts";
-import type { SuiteRun } from "../../../../testing/suites/suite.ts";
+import { escapePattern } from "../../projects/shell-words.ts";
+import { hasFailed } from "../../testing/runners/runner.ts";
+import type { SuiteRun } from "../../testing/suites/suite.ts";
 
 /** A mutant that makes a branch unreachable lowers coverage, though no test has noticed it. */
 const COVERAGE_TOO_LOW =

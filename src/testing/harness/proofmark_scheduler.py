@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import Any, Callable
 
 from proofmark_source import Mutant, Sources
-from proofmark_trials import Inquiry, Outcome, Pool, Trial
+from proofmark_trials import TrialPlan, TrialResult, Pool, Trial
 
 HANG_FACTOR = 5
 HANG_MARGIN_SECONDS = 1
 
 
-class Campaign:
+class Scheduler:
     def __init__(
         self, job: dict[str, Any], sources: Sources, pool: Pool, report: Callable[..., None], can_fork: bool
     ) -> None:
@@ -31,42 +31,42 @@ class Campaign:
         self._sharing: set[int] = set()
         self._kills: Counter[int] = Counter()
         #: Sequences of tests that pass unmutated. None is the whole suite in a new interpreter.
-        self._sound: set[tuple[int, ...] | None] = set()
+        self._green: set[tuple[int, ...] | None] = set()
         #: Mutants that their covering tests let through, each with the rest of its line.
-        self._suspects: dict[Mutant, Sequence[Mutant]] = {}
-        self._open: list[Sequence[Mutant]] = []
+        self._unconfirmed: dict[Mutant, Sequence[Mutant]] = {}
+        self._pending: list[Sequence[Mutant]] = []
 
     def run(self, lines: Sequence[Sequence[Mutant]], test_count: int) -> None:
-        self._pool.pursue([self._control(lines, test_count)])
-        while self._open:
-            lines, self._open, self._suspects = self._open, [], {}
-            self._pool.pursue(self._try_line(line) for line in lines)
-            self._pool.pursue(
-                self._confirm(batch) for batch in _batches(list(self._suspects), self._pool.workers)
+        self._pool.run_plans([self._control(lines, test_count)])
+        while self._pending:
+            lines, self._pending, self._unconfirmed = self._pending, [], {}
+            self._pool.run_plans(self._try_line(line) for line in lines)
+            self._pool.run_plans(
+                self._confirm(batch) for batch in _batches(list(self._unconfirmed), self._pool.workers)
             )
 
-    def _control(self, lines: Sequence[Sequence[Mutant]], test_count: int) -> Inquiry:
+    def _control(self, lines: Sequence[Sequence[Mutant]], test_count: int) -> TrialPlan:
         tests = tuple(range(test_count)) if self._can_fork else None
         for _ in range(self._job["controlRuns"]):
             outcome = yield Trial(tests=tests, observed=True)
             if outcome.end != "passed":
-                culprit = next(iter(outcome.values("failed")), "the suite")
-                self._report(doubt=f"{culprit} fails with no mutant")
+                failed_test = next(iter(outcome.values("failed")), "the suite")
+                self._report(fallback=f"{failed_test} fails with no mutant")
                 return
             for index, test in enumerate(outcome.values("observed")):
                 self._seconds[index] = test["seconds"]
                 self._sharing.update([index] if test["shares"] else [])
                 for reached in test["reached"]:
                     self._covering.setdefault(reached, set()).add(index)
-        self._sound.add(tests)
-        self._open = (
+        self._green.add(tests)
+        self._pending = (
             [[mutant] for line in lines for mutant in line] if self._job["exhaustive"] else list(lines)
         )
 
-    def _try_line(self, line: Sequence[Mutant]) -> Inquiry:
+    def _try_line(self, line: Sequence[Mutant]) -> TrialPlan:
         for index, mutant in enumerate(line):
             if not self._sources.compiles(mutant):
-                self._report(id=mutant.id, fate={"kind": "invalid"})
+                self._report(id=mutant.id, result={"kind": "invalid"})
                 continue
             is_reached = mutant.id in self._covering or mutant.id in self._at_import
             if not is_reached and self._sources.acts_only_if_reached(mutant):
@@ -76,16 +76,16 @@ class Campaign:
             verdict = (yield from self._attempt(trial)) if trial else "unknown"
             if verdict == "passed":
                 if self._can_live(mutant):
-                    self._suspects[mutant] = line[index + 1 :]
+                    self._unconfirmed[mutant] = line[index + 1 :]
                 return
             if verdict == "unknown" and not (yield from self._dies_in_whole_suite(mutant)):
                 return
 
-    def _confirm(self, batch: Sequence[Mutant]) -> Inquiry:
-        """A test can depend on code that it does not run, through a cache or a shared fixture, so all have a say."""
+    def _confirm(self, batch: Sequence[Mutant]) -> TrialPlan:
+        """A test can depend on code that it does not run, through a cache or a shared fixture, so all must pass."""
         if len(batch) == 1:
             if (yield from self._dies_in_whole_suite(batch[0])):
-                self._open.append(self._suspects[batch[0]])
+                self._pending.append(self._unconfirmed[batch[0]])
         elif (yield self._whole_trial(batch)).end == "passed":
             for mutant in batch:
                 self._report_alive(mutant, "survived")
@@ -93,15 +93,15 @@ class Campaign:
             yield from self._confirm(batch[::2])
             yield from self._confirm(batch[1::2])
 
-    def _dies_in_whole_suite(self, mutant: Mutant) -> Generator[Trial, Outcome, bool]:
+    def _dies_in_whole_suite(self, mutant: Mutant) -> Generator[Trial, TrialResult, bool]:
         verdict = yield from self._attempt(self._whole_trial([mutant]))
         if verdict == "passed":
             self._report_alive(mutant, "survived")
         elif verdict == "unknown":
-            self._report(doubt="some runs of the suite crashed, stalled, or failed with no mutant")
+            self._report(fallback="some runs of the suite crashed, stalled, or failed with no mutant")
         return verdict == "killed"
 
-    def _attempt(self, trial: Trial) -> Generator[Trial, Outcome, str]:
+    def _attempt(self, trial: Trial) -> Generator[Trial, TrialResult, str]:
         """Returns "passed", "killed" or "unknown". It is a kill only if the same tests pass without the mutant."""
         outcome = yield trial
         if outcome.end == "failure" and self._job.get("repeatsKills"):
@@ -110,13 +110,13 @@ class Campaign:
             return outcome.end
         started = outcome.values("started")
         ran = trial.tests and trial.tests[: max(len(started), 1)]
-        if trial.alone or ran not in self._sound:
+        if trial.alone or ran not in self._green:
             if (yield replace(trial, mutants=(), swaps=[], tests=ran)).end != "passed":
                 return "unknown"
-            self._sound.add(ran)
+            self._green.add(ran)
         self._kills.update(ran[-1:] if ran else [])
-        culprit = {"by": started[-1]} if started else {}
-        self._report(id=trial.mutants[0].id, fate={"kind": "killed", "how": outcome.end, **culprit})
+        failed_test = {"by": started[-1]} if started else {}
+        self._report(id=trial.mutants[0].id, result={"kind": "killed", "how": outcome.end, **failed_test})
         return "killed"
 
     def _quick_trial(self, mutant: Mutant) -> Trial | None:
@@ -140,13 +140,13 @@ class Campaign:
             return True
         file = os.path.relpath(mutant.path, self._job["root"])
         self._report(
-            doubt=f"the tests do not import {file}, or also run it another way, as in a child process"
+            fallback=f"the tests do not import {file}, or also run it another way, as in a child process"
         )
         return False
 
     def _report_alive(self, mutant: Mutant, kind: str) -> None:
         if self._can_live(mutant):
-            self._report(id=mutant.id, fate={"kind": kind})
+            self._report(id=mutant.id, result={"kind": kind})
 
 
 def _limit(seconds: float) -> float:
@@ -154,7 +154,7 @@ def _limit(seconds: float) -> float:
 
 
 def _batches(mutants: Sequence[Mutant], count: int) -> list[list[Mutant]]:
-    """Groups that can be applied at once. Neighbours, which are likeliest to mask each other, are dealt apart."""
+    """Groups that can be applied at once. Neighbours, which are likeliest to mask each other, are kept apart."""
     batches: list[list[Mutant]] = [[] for _ in range(count)]
     for mutant in sorted(mutants, key=lambda each: (each.path, each.start)):
         free = [

@@ -2,18 +2,18 @@ import { readFileSync } from "node:fs";
 import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
-import type { Mutant, MutantResult } from "../../../../../core/mutation/mutant.ts";
-import { quote } from "../../../../../core/shell.ts";
-import { shippedPath } from "../../../../../platform/package.ts";
-import { describeEnd, type RunResult } from "../../../../../platform/process/run.ts";
-import { commandsIn } from "../../../../../projects/shell.ts";
-import { runnerCallIn } from "../../../../../testing/suites/calls.ts";
-import { describeSuite } from "../../../../../testing/suites/suite.ts";
-import type { BatchResult, MutantBatch, WorkerStrategy } from "../../../strategy.ts";
-import { withProgress } from "../progress.ts";
+import type { Mutant, MutantResult } from "../../../../core/mutation/mutant.ts";
+import { quote } from "../../../../core/shell.ts";
+import { shippedPath } from "../../../../platform/package.ts";
+import { describeEnd, type RunResult } from "../../../../platform/process/run.ts";
+import { commandsIn } from "../../../../projects/shell.ts";
+import { runnerCallIn } from "../../../../testing/suites/calls.ts";
+import { describeSuite } from "../../../../testing/suites/suite.ts";
+import type { BatchResult, MutantBatch, WorkerStrategy } from "../../strategy.ts";
+import { withProgress } from "./progress.ts";
 
 /** A line of the plug-in's results. */
-type ResultLine = { id: number; fate: MutantResult } | { doubt: string };
+type ResultLine = { id: number; result: MutantResult } | { fallback: string };
 
 /** Rewriting assertions only improves their messages, and would compile every test file twice. */
 const FLAGS = "-p proofmark_pytest --assert=plain";
@@ -27,17 +27,17 @@ async function run(job: MutantBatch): Promise<BatchResult> {
     return { results: new Map(), fallbackReasons: [`${describeSuite(suite)} does more than call pytest`] };
 
   const folder = await fs.mkdtemp(path.join(workspace.scratch, "pytest-"));
-  const [orders, results] = [path.join(folder, "job.json"), path.join(folder, "results.jsonl")];
+  const [jobFile, resultFile] = [path.join(folder, "job.json"), path.join(folder, "results.jsonl")];
   const described = describe(job);
-  await fs.writeFile(orders, JSON.stringify({ ...described, folder, results }));
-  await fs.writeFile(results, "");
+  await fs.writeFile(jobFile, JSON.stringify({ ...described, folder, results: resultFile }));
+  await fs.writeFile(resultFile, "");
 
-  const read = (): BatchResult => readResults(readFileSync(results, "utf8"), workspace.root);
+  const read = (): BatchResult => readResults(readFileSync(resultFile, "utf8"), workspace.root);
   const launch = (): Promise<RunResult> =>
     workspace.run(script, {
       cwd: suite.dir,
       timeoutMs: Math.max(job.deadline - performance.now(), 1),
-      env: { ...suite.env, PROOFMARK_JOB: orders },
+      env: { ...suite.env, PROOFMARK_JOB: jobFile },
     });
   const ending = await restoring(Object.keys(described.texts), () =>
     withProgress(job, () => read().results.size, launch),
@@ -96,13 +96,13 @@ async function restoring<T>(files: readonly string[], use: () => Promise<T>): Pr
 }
 
 function readResults(text: string, root: string): BatchResult {
-  const fates = new Map<number, MutantResult>();
-  const doubts = new Set<string>();
+  const results = new Map<number, MutantResult>();
+  const reasons = new Set<string>();
   for (const line of text.split("\n").slice(0, -1)) {
-    const entry: ResultLine = JSON.parse(line);
-    if ("doubt" in entry) doubts.add(entry.doubt);
-    else if (entry.fate.kind !== "killed" || !entry.fate.by) fates.set(entry.id, entry.fate);
-    else fates.set(entry.id, { ...entry.fate, by: path.relative(root, entry.fate.by) });
+    const parsed: ResultLine = JSON.parse(line);
+    if ("fallback" in parsed) reasons.add(parsed.fallback);
+    else if (parsed.result.kind !== "killed" || !parsed.result.by) results.set(parsed.id, parsed.result);
+    else results.set(parsed.id, { ...parsed.result, by: path.relative(root, parsed.result.by) });
   }
-  return { results: fates, fallbackReasons: [...doubts] };
+  return { results, fallbackReasons: [...reasons] };
 }

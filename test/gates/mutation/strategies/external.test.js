@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { project } from "../../support/project.js";
-import { testWith } from "../../support/tools.js";
+import { project } from "../../../support/project.js";
+import { testWith } from "../../../support/tools.js";
 
 /** These tools are too heavy to install for every run: `npx vitest run --mode live` runs them. */
 const live = import.meta.env.MODE === "live" ? testWith : () => () => undefined;

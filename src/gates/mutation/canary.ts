@@ -1,15 +1,13 @@
 import path from "node:path";
-import { loadImportGraph } from "../../../../languages/imports/index.ts";
-import { roleOf } from "../../../../languages/roles.ts";
-import { isWithin } from "../../../../platform/folders.ts";
-import { hasRun } from "../../../../testing/runners/runner.ts";
-import { commandsOf } from "../../../../testing/suites/rewrite-script.ts";
-import { describeSuite } from "../../../../testing/suites/suite.ts";
-import type { ControlRuns } from "../../control-runs.ts";
-import { type MutationJob, UnusableSuiteError } from "../../job.ts";
-import { canaryEdits } from "./control-edits.ts";
-import type { EditSession } from "./index.ts";
-import { isGreen } from "./outcome.ts";
+import { loadImportGraph } from "../../languages/imports/index.ts";
+import { roleOf } from "../../languages/roles.ts";
+import { isWithin } from "../../platform/folders.ts";
+import { noticesCanary } from "../../testing/canary.ts";
+import { hasRun } from "../../testing/runners/runner.ts";
+import { commandsOf } from "../../testing/suites/rewrite-script.ts";
+import { describeSuite } from "../../testing/suites/suite.ts";
+import type { ControlRuns } from "./control-runs.ts";
+import { type MutantRunner, type MutationJob, UnusableSuiteError } from "./strategy.ts";
 
 /** Where an import names one file and loads it. Elsewhere the graph's edges are too generous to accuse a test on. */
 const IMPORTS_BY_FILE = /\.([cm]?[jt]sx?|py)$/;
@@ -20,25 +18,23 @@ export async function loadsCopy(
   file: string,
   job: MutationJob,
   control: ControlRuns,
-  lane: EditSession,
+  runner: MutantRunner,
 ): Promise<boolean> {
-  const notices = async (files: readonly string[]): Promise<boolean> => {
-    const edits = canaryEdits(await job.context.head.readAll(files));
-    return !isGreen(await control.attempt(lane, { edits }));
-  };
+  const notices = async (files: readonly string[]): Promise<boolean> =>
+    noticesCanary(await job.context.head.readAll(files), (edits) => control.attempt(runner, { edits }));
   if (await notices([file])) return true;
 
-  const signpost = await signpostToOriginal(job);
-  if (signpost) throw elsewhere(file, job, `${signpost} names the project's own folder`);
+  const mention = await findPathToOriginal(job);
+  if (mention) throw loadedElsewhere(file, job, `${mention} names the project's own folder`);
   // A lazy import may never be reached, but the file that a test imports for itself must load.
-  const doors = await doorsTo(file, job, await testFilesOf(job, control));
-  const others = [...doors.keys()].filter((door) => door !== file);
-  const [test] = doors.values();
+  const entryPoints = await findEntryPoints(file, job, await testFilesOf(job, control));
+  const others = [...entryPoints.keys()].filter((entry) => entry !== file);
+  const [test] = entryPoints.values();
   if (!test || (others.length > 0 && (await notices(others)))) return false;
-  throw elsewhere(file, job, `${test} imports it`);
+  throw loadedElsewhere(file, job, `${test} imports it`);
 }
 
-function elsewhere(file: string, { suite }: MutationJob, evidence: string): UnusableSuiteError {
+function loadedElsewhere(file: string, { suite }: MutationJob, evidence: string): UnusableSuiteError {
   return new UnusableSuiteError(
     "copy",
     `${describeSuite(suite)} passes though Proofmark's copy of ${file} cannot load, and ${evidence}. ` +
@@ -55,7 +51,7 @@ async function testFilesOf({ context, suite }: MutationJob, { latest }: ControlR
 }
 
 /** What leads the tests out of the copy by an absolute path, if anything does. */
-async function signpostToOriginal({ context, suite }: MutationJob): Promise<string | undefined> {
+async function findPathToOriginal({ context, suite }: MutationJob): Promise<string | undefined> {
   const { root } = context.repository;
   const words = [...commandsOf(suite).flatMap((command) => command.map(({ value }) => value)), suite.script];
   if (words.some((word) => word.includes(root))) return "its command";
@@ -66,20 +62,21 @@ async function signpostToOriginal({ context, suite }: MutationJob): Promise<stri
 }
 
 /** The files through which tests import `file`, each with one such test. */
-async function doorsTo(
+async function findEntryPoints(
   file: string,
   { context }: MutationJob,
   tests: readonly string[],
 ): Promise<Map<string, string>> {
-  const doors = new Map<string, string>();
-  if (!IMPORTS_BY_FILE.test(file)) return doors;
+  const entryPoints = new Map<string, string>();
+  if (!IMPORTS_BY_FILE.test(file)) return entryPoints;
   const graph = await loadImportGraph(context.head, context);
   const dependents = graph.dependentsOf([file]);
   for (const [test, text] of await context.head.readAll(tests.filter((test) => dependents.has(test)))) {
     const idleLines = text.split("\n").filter((line) => LOADS_NOTHING.test(line));
-    for (const door of graph.importsOf(test).filter((imported) => dependents.has(imported))) {
-      if (!idleLines.some((line) => line.includes(path.posix.parse(door).name))) doors.set(door, test);
+    for (const entry of graph.importsOf(test).filter((imported) => dependents.has(imported))) {
+      if (!idleLines.some((line) => line.includes(path.posix.parse(entry).name)))
+        entryPoints.set(entry, test);
     }
   }
-  return doors;
+  return entryPoints;
 }

@@ -5,10 +5,11 @@ import { applyMutant } from "../../../../../src/core/mutation/mutant.ts";
 import {
   jestStrategy,
   vitestStrategy,
-} from "../../../../../src/gates/mutation/strategies/workers/work-queue/paths.ts";
+} from "../../../../../src/gates/mutation/strategies/workers/work-queue.ts";
 import { project } from "../../../../support/project.js";
 import { testWith } from "../../../../support/tools.js";
 import { lease } from "../../../../workspace/lease.js";
+import { batchOf } from "./batch.js";
 
 const SHOP = `const LIMIT = 5 + 5;
 let memo;
@@ -57,7 +58,7 @@ const MODULES = shopWith(IMPORT, `export ${NAMES};`);
 const COMMONJS = shopWith('const shop = require("./shop.js");', `module.exports = ${NAMES};`);
 
 /** Tries each `[original, replacement]` edit of shop.js, and gives what became of them. */
-function attempt(fastPath, script, files, cases, then = () => {}) {
+function attempt(strategy, script, files, cases, then = () => {}) {
   const text = files["shop.js"];
   const mutants = cases.map(([original, replacement], index) => {
     const start = text.indexOf(original);
@@ -74,27 +75,28 @@ function attempt(fastPath, script, files, cases, then = () => {}) {
   // Set RUNNER_MODULES to a node_modules folder to try another version of a runner.
   if (process.env.RUNNER_MODULES)
     made.link("node_modules", process.env.RUNNER_MODULES).write({ ".git/info/exclude": "node_modules" });
-  else if (fastPath === vitestStrategy) made.install("vitest");
+  else if (strategy === vitestStrategy) made.install("vitest");
   return lease(made, async (workspace) => {
     const progress = vi.fn();
-    const { fates, doubts } = await fastPath.run({
-      change: { files: [] },
-      context: { progress, cache: { get: async () => undefined, set: async () => {} } },
-      workspace,
-      suite: { dir: ".", script, scripts: { lint: "eslint .", unit: "vitest --globals" }, env: {} },
-      lines: mutants.map((mutant) => [mutant]),
-      texts: new Map([["shop.js", text]]),
-      exhaustive: false,
-      controlRuns: 1,
-      deadline: performance.now() + 100_000,
-    });
-    if (fates.size === mutants.length) expect(progress.mock.lastCall[0]).toContain(`(${fates.size} of `);
+    const { results, fallbackReasons } = await strategy.run(
+      await batchOf({
+        progress,
+        workspace,
+        suite: { dir: ".", script, scripts: { lint: "eslint .", unit: "vitest --globals" }, env: {} },
+        lines: mutants.map((mutant) => [mutant]),
+        texts: new Map([["shop.js", text]]),
+      }),
+    );
+    if (results.size === mutants.length) expect(progress.mock.lastCall[0]).toContain(`(${results.size} of `);
     await then(workspace, mutants);
-    return { fates: mutants.map(({ id }) => fates.get(id)?.how ?? fates.get(id)?.kind), doubts };
+    return {
+      results: mutants.map(({ id }) => results.get(id)?.how ?? results.get(id)?.kind),
+      fallbackReasons,
+    };
   });
 }
 
-const expected = (cases) => ({ fates: cases.map(([, , fate]) => fate), doubts: [] });
+const expected = (cases) => ({ results: cases.map(([, , result]) => result), fallbackReasons: [] });
 
 test("agrees with editing the file and running vitest", async () => {
   const cases = [...CASES, ["ready === false", "true", "failure"]];
@@ -105,11 +107,11 @@ test("agrees with editing the file and running vitest", async () => {
     cases,
     async (workspace, mutants) => {
       for (const [index, mutant] of mutants.entries()) {
-        const fate = cases[index][2];
-        if (fate === "hang") continue;
+        const result = cases[index][2];
+        if (result === "hang") continue;
         fs.writeFileSync(path.join(workspace.root, "shop.js"), applyMutant(MODULES["shop.js"], mutant));
         const { code } = await workspace.run("vitest run --globals --pool=threads", { timeoutMs: 60_000 });
-        expect(code, mutant.replacement).toBe(fate === "failure" ? 1 : 0);
+        expect(code, mutant.replacement).toBe(result === "failure" ? 1 : 0);
       }
     },
   );
@@ -164,23 +166,23 @@ test("runs a file in each of its projects", async () => {
 test("calls nothing alive while a test file fails unmutated", async () => {
   const files = { ...MODULES, "c.test.js": 'test("red", () => expect(1).toBe(2));' };
   expect(await attempt(vitestStrategy, "vitest --globals", files, [CASES[1], CASES[4]])).toEqual({
-    fates: ["failure", undefined],
-    doubts: ["c.test.js failed with no mutant on"],
+    results: ["failure", undefined],
+    fallbackReasons: ["c.test.js failed with no mutant on"],
   });
 });
 
 test("leaves undecided what a child process runs", async () => {
   const child = `test("asks", () => require("child_process").execFileSync("node", ["-e", "require('./shop.js').fits(-1)"]));`;
-  const { fates, doubts } = await attempt(
+  const { results, fallbackReasons } = await attempt(
     vitestStrategy,
     "vitest --globals",
     { ...COMMONJS, "c.test.js": child },
     [CASES[0], CASES[5]],
   );
-  expect(fates).toEqual(["failure", undefined]);
-  expect(doubts).toEqual(["shop.js also ran out of sight, or not in every run"]);
+  expect(results).toEqual(["failure", undefined]);
+  expect(fallbackReasons).toEqual(["shop.js also ran out of sight, or not in every run"]);
 });
 
-testWith("jest")("gives the same fates under jest", async () => {
+testWith("jest")("gives the same results under jest", async () => {
   expect(await attempt(jestStrategy, "jest --maxWorkers=2", COMMONJS, CASES)).toEqual(expected(CASES));
 });

@@ -1,0 +1,125 @@
+import fs from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import { isAlive, type Mutant, type MutantResult } from "../../../../../core/mutation/mutant.ts";
+import { fileOf, NO_TEST, testId } from "../../../../../testing/harness/warm/protocol.ts";
+import type { BatchResult, MutantBatch } from "../../../strategy.ts";
+import { loadMarkerOf, writeInstrumented } from "../javascript/instrument.ts";
+import { withProgress } from "../progress.ts";
+import { attemptsOn, tryMutant } from "./attempts.ts";
+import { runControl, type TestUnit, warmUp } from "./control.ts";
+import { launcherFor, listTestFiles, readLines, whyRunnerCallIsNotEnough } from "./launcher.ts";
+import { distribute, FallbackError, WorkerSlot } from "./worker.ts";
+
+const MAX_WORKERS = 8;
+
+/** What the unmutated runs showed. */
+interface ControlResults {
+  units: TestUnit[];
+  /** Whether it is known which tests reach this mutant: all of them, and in the instrumented copy. */
+  hasKnownCoverage(mutant: Mutant): boolean;
+}
+
+/** Tries mutants under node:test, tape or mocha, in warm workers that load the project's modules afresh for each run. */
+export async function runInWarmWorkers(job: MutantBatch, runner: string): Promise<BatchResult> {
+  const reason = whyRunnerCallIsNotEnough(job.suite);
+  if (reason) return { results: new Map(), fallbackReasons: [reason] };
+  const result: BatchResult = { results: new Map(), fallbackReasons: [] };
+  const launcher = launcherFor(job, runner);
+  const count = Math.min(os.availableParallelism(), MAX_WORKERS, job.lines.length);
+  const slots = Array.from({ length: count }, () => new WorkerSlot(launcher));
+  try {
+    await withProgress(
+      job,
+      () => result.results.size,
+      async () => decideAll(job, slots, await runControls(job, slots, result.fallbackReasons), result),
+    );
+  } catch (error) {
+    job.context.signal.throwIfAborted();
+    if (!(error instanceof FallbackError)) throw error;
+    result.fallbackReasons.push(error.message);
+  } finally {
+    await Promise.all(slots.map((slot) => slot.stop()));
+  }
+  return { ...result, fallbackReasons: [...new Set(result.fallbackReasons)] };
+}
+
+async function runControls(
+  job: MutantBatch,
+  slots: readonly WorkerSlot[],
+  fallbackReasons: string[],
+): Promise<ControlResults> {
+  const folder = await fs.mkdtemp(path.join(job.workspace.scratch, "controls-"));
+  const trail = path.join(folder, "trail");
+  const switched = await writeInstrumented(job, trail);
+  if (switched.length === 0) throw new FallbackError("no mutant can be switched at run time");
+
+  const [handshake] = await Promise.all(slots.map((slot) => slot.worker.handshake()));
+  const files = handshake?.targets ? await listTestFiles(job, handshake.targets, folder) : [""];
+  const units: TestUnit[] = [];
+  // Where the suite is one unit, one slot runs the control and the others warm up meanwhile.
+  const warmUps = handshake?.targets ? [] : slots.slice(1).map(() => undefined);
+  await distribute(slots, [...files, ...warmUps], async (file, slot) => {
+    if (file === undefined) await warmUp(slot);
+    else units.push(await runControl(file, slot, job.controlRuns));
+  });
+
+  const red = units.filter((unit) => !unit.isGreen);
+  fallbackReasons.push(
+    ...red.map(({ file }) => `${treePathOf(file, job) ?? "the suite"} fails in a worker with no mutant on`),
+  );
+  const elsewhere = new Set((await readLines(trail)).map(Number));
+  if (elsewhere.size > 0)
+    fallbackReasons.push("some changed code runs in a child process, a thread or a preload");
+  const isLoaded = ({ file }: Mutant): boolean =>
+    units.some((unit) => unit.coverage.has(loadMarkerOf(file, switched)));
+  const known = new Set(switched.filter((mutant) => !elsewhere.has(mutant.id) && isLoaded(mutant)));
+  return { units, hasKnownCoverage: (mutant) => red.length === 0 && known.has(mutant) };
+}
+
+async function decideAll(
+  job: MutantBatch,
+  slots: readonly WorkerSlot[],
+  { units, hasKnownCoverage }: ControlResults,
+  result: BatchResult,
+): Promise<void> {
+  const absolute = (file: string): string => path.join(job.workspace.root, file);
+  const likelyFiles = new Set(job.order.likelyFiles().map(absolute));
+
+  const decide = async (mutant: Mutant, slot: WorkerSlot): Promise<MutantResult | undefined> => {
+    const killers = job.order
+      .killersNear(mutant)
+      .map(({ file, name = "" }) => testId(NO_TEST, absolute(file)) + name);
+    const attempts = attemptsOn(mutant, units, killers, likelyFiles);
+    let isSure = hasKnownCoverage(mutant);
+    for (const attempt of attempts) {
+      let outcome = await tryMutant(mutant.id, attempt, slot);
+      const mayBeChance = job.repeatsKills && outcome.kind === "killed" && outcome.how === "failure";
+      if (mayBeChance) outcome = await tryMutant(mutant.id, attempt, slot);
+      if (outcome.kind === "killed") {
+        const by = treePathOf(attempt.unit.file || fileOf(outcome.test), job);
+        if (by)
+          job.order.record(mutant, { file: by, name: outcome.test.slice(fileOf(outcome.test).length + 1) });
+        return { kind: "killed", how: outcome.how, by };
+      }
+      if (outcome.kind === "passed") continue;
+      isSure = false;
+      result.fallbackReasons.push(
+        `${treePathOf(attempt.unit.file, job) ?? "the suite"} passes only some of the time`,
+      );
+    }
+    return isSure ? { kind: attempts.length > 0 ? "survived" : "uncovered" } : undefined;
+  };
+
+  await distribute(slots, job.lines, async (line, slot) => {
+    for (const mutant of line) {
+      const decided = await decide(mutant, slot);
+      if (decided) result.results.set(mutant.id, decided);
+      if (isAlive(decided) && !job.exhaustive) return;
+    }
+  });
+}
+
+function treePathOf(file: string, { workspace }: MutantBatch): string | undefined {
+  return (path.isAbsolute(file) && path.relative(workspace.root, file)) || undefined;
+}
