@@ -7,29 +7,30 @@ import { compileFunction } from "node:vm";
 
 /** An ES module cannot be unloaded, so each run asks for the project's under a new address. */
 const HOOKS = `
-let prefixes, generation;
-export function initialize(data) { ({ prefixes, generation } = data); }
+let root, stateful, generation;
+export function initialize(data) { ({ root, stateful, generation } = data); }
 export async function resolve(specifier, context, next) {
   const found = await next(specifier, context);
-  if (!prefixes.some((prefix) => found.url.startsWith(prefix))) return found;
+  const isOwn = found.url.startsWith(root) && !found.url.includes("/node_modules/", root.length - 1);
+  if (!isOwn && found.url !== stateful) return found;
   const url = new URL(found.url);
   url.searchParams.set("proofmark", Atomics.load(generation, 0));
   return { ...found, url: url.href };
 }`;
 
-/**
- * Gives each run its own copies of the modules under `root`. Installed packages stay loaded: the workspace only
- * links to them, so their real paths lie elsewhere, unless they depend on the project.
- */
+/** Gives each run its own copies of the modules under `root`, and of `stateful`. Installed packages stay loaded. */
 export class ProjectModules {
-  readonly #prefixes: string[];
+  readonly #root: string;
+  readonly #stateful: string | undefined;
   readonly #preloaded = new Set(Object.keys(require.cache));
   readonly #generation = new Int32Array(new SharedArrayBuffer(4));
 
-  constructor(root: string, extra?: string) {
-    this.#prefixes = [root + path.sep, ...(extra ? [extra] : [])];
+  constructor(root: string, stateful?: string) {
+    this.#root = root + path.sep;
+    this.#stateful = stateful;
     const data = {
-      prefixes: this.#prefixes.map((prefix) => pathToFileURL(prefix).href),
+      root: pathToFileURL(this.#root).href,
+      stateful: stateful && pathToFileURL(stateful).href,
       generation: this.#generation,
     };
     Module.register(`data:text/javascript,${encodeURIComponent(HOOKS)}`, { data });
@@ -37,11 +38,8 @@ export class ProjectModules {
   }
 
   #isReloaded(file: string): boolean {
-    return (
-      this.#prefixes.some((prefix) => file.startsWith(prefix)) &&
-      !this.#preloaded.has(file) &&
-      !file.endsWith(".node")
-    );
+    const isOwn = file.startsWith(this.#root) && !file.includes("/node_modules/", this.#root.length - 1);
+    return (isOwn || file === this.#stateful) && !this.#preloaded.has(file) && !file.endsWith(".node");
   }
 
   /** False if one of them cannot be loaded afresh: an ES module that came through `require`. */

@@ -20,6 +20,13 @@ import { FallbackError, type WorkerLauncher } from "./worker.ts";
 
 const WORKER = "dist/harness/node-worker.cjs";
 
+/** Since Node 22, node:test sets the exit code only when the process ends, which a warm worker never does. */
+const REPORTER = `export default async function* (events) {
+  for await (const { type, data } of events) {
+    if (type === "test:fail" && (data.todo ?? false) === false) process.exitCode = 1;
+  }
+}`;
+
 export function launcherFor(job: MutantBatch, runner: string): WorkerLauncher {
   const plain = (args: readonly ShellWord[]): string[] => asPlainNode(args, shippedPath(WORKER));
   const command = runnerCommand(job.suite, runner === "node:test" ? plain : undefined);
@@ -108,7 +115,11 @@ export function runnerCommand(
 function asPlainNode(args: readonly ShellWord[], worker: string): string[] {
   const quiet = withoutFlags(args, ["--test-reporter", "--test-reporter-destination"], /./);
   const plain = withoutFlags(quiet, ["--test", "--watch", "--experimental-test-coverage"]);
-  return ["--test-reporter=dot", ...textsOf(plain), quote(worker)];
+  return [
+    quote(`--test-reporter=data:text/javascript,${encodeURIComponent(REPORTER)}`),
+    ...textsOf(plain),
+    quote(worker),
+  ];
 }
 
 function textsOf(args: readonly ShellWord[]): string[] {
