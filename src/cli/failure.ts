@@ -41,13 +41,7 @@ export function reportFailure(
 function failureOf(error: unknown, command: string, lacking: readonly string[]): CommandFailure {
   const cause = messageOf(error);
   if (error instanceof UsageError) return { cause, remedy: error.remedy, exitCode: EXIT_CODES.usage };
-  if (error instanceof InterruptedError) {
-    return {
-      cause,
-      remedy: "Run again to go on: gates that finished are remembered.",
-      exitCode: error.exitCode,
-    };
-  }
+  if (error instanceof InterruptedError) return { cause, remedy: error.remedy, exitCode: error.exitCode };
   if (error instanceof CommanderError) {
     const needs = error.code === "commander.missingMandatoryOptionValue" ? lacking : [];
     return {

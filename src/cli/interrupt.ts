@@ -6,9 +6,10 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 export class InterruptedError extends Error {
   /** As shells report a command that a signal ended. */
   readonly exitCode: number;
+  readonly remedy = "Run again to go on: gates that finished are remembered.";
 
   constructor(signal: (typeof SIGNALS)[number]) {
-    super(`Stopped by ${signal}. Nothing was decided.`);
+    super(`Stopped by ${signal}.`);
     this.exitCode = 128 + os.constants.signals[signal];
   }
 }

@@ -1,6 +1,6 @@
 import type { Finding } from "../core/finding.ts";
 import { toFindings } from "../core/fingerprint.ts";
-import { type GateName, type GateResult, skipped } from "../core/gates.ts";
+import { faulted, type GateName, type GateResult, skipped } from "../core/gates.ts";
 import { isBlocking } from "../core/policy.ts";
 import { linesOf } from "../core/text.ts";
 import { applyWaivers } from "../core/waiver.ts";
@@ -16,18 +16,28 @@ export interface ExecutedStep extends GateOutcome {
   result: GateResult;
 }
 
-/** Runs a plan, each gate as soon as those that it waits for are done. */
+/**
+ * Runs a plan, each gate as soon as those that it waits for are done. If the run is aborted, every gate first gets
+ * to end its processes, and those that had not finished are undecided.
+ */
 export async function execute(run: PipelineRun, steps: readonly GateStep[]): Promise<ExecutedStep[]> {
   const timed = endingOnBlock(run);
   const outcomes = new Map<GateName, Promise<ExecutedStep>>();
   for (const step of steps) {
-    const awaited = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []));
-    const outcome = awaited.then((earlier) => executeStep(timed, step, earlier));
+    const outcome = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []))
+      .then((earlier) => executeStep(timed, step, earlier))
+      .catch((error: unknown) => (run.signal.aborted ? interrupted(step) : Promise.reject(error)));
     outcomes.set(step.gate, outcome);
   }
-  // When a run is aborted, every gate gets to end its processes before the caller hears of it.
   await Promise.allSettled(outcomes.values());
   return Promise.all(outcomes.values());
+}
+
+function interrupted(step: GateStep): ExecutedStep {
+  const result = step.skip
+    ? skipped(step.skip)
+    : faulted("the run was interrupted before this gate finished");
+  return { row: rowOf(step.gate, result, [], 0), findings: [], waived: [], step, result };
 }
 
 async function executeStep(
@@ -35,6 +45,7 @@ async function executeStep(
   step: GateStep,
   earlier: readonly GateOutcome[],
 ): Promise<ExecutedStep> {
+  run.signal.throwIfAborted();
   const started = performance.now();
   const result = await withSecretsInBookkeeping(run, step, await resultOf(run, step, earlier));
   const { findings, waived } = applyWaivers(await findingsOf(run, step, result), run.waivers);

@@ -6,6 +6,7 @@ import { GATE_NAMES } from "../core/gates.ts";
 import { nameOfShard } from "../core/shard.ts";
 import type { ReceiptOutcome, Verdict } from "../core/verdict.ts";
 import { VERSION } from "../platform/package.ts";
+import { recordEnvironment } from "../state/receipts/environment.ts";
 import { receiptFor } from "../state/receipts/receipt.ts";
 import { whyInsufficient } from "../state/receipts/requirements.ts";
 import { ReceiptStore } from "../state/receipts/store.ts";
@@ -20,7 +21,7 @@ import { type PipelineRun, SKIPPED_BEFORE_FROM } from "./run-gate.ts";
 export async function issueOrWithdrawReceipt(
   verdict: Verdict,
   executed: readonly ExecutedStep[],
-  { repository, change, config }: PipelineRun,
+  { repository, change, config, inputs }: PipelineRun,
   rules: Config,
   options: JudgeOptions,
 ): Promise<ReceiptOutcome | undefined> {
@@ -29,7 +30,7 @@ export async function issueOrWithdrawReceipt(
   const store = new ReceiptStore(repository, "earned");
   const unproven = executed.find(({ result }) => result.unproven)?.result.unproven;
   if (unproven) {
-    store.withdrawAll(code);
+    await store.deny(code, unproven);
     return { earned: false, reason: unproven };
   }
   const shortfall = whyNoReceipt(verdict, rules, options);
@@ -40,6 +41,7 @@ export async function issueOrWithdrawReceipt(
     code,
     gatesOff: GATE_NAMES.filter((gate) => config.gates[gate] === "off"),
     waivers,
+    environment: recordEnvironment(repository.root, inputs),
     proofmark: VERSION,
     issuedAt: new Date().toISOString(),
   });

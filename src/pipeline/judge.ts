@@ -36,7 +36,10 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
       { ...run, config: configForShard(run.config, shard) },
       plan(gates, { ...run, route, isAdvised }, options),
     ),
-    notesOnEarlierCommits(run.repository, change.base),
+    // Ctrl-C reaches our git processes too, and their failure must not cost the results that are in.
+    notesOnEarlierCommits(run.repository, change.base).catch((error: unknown) =>
+      run.signal.aborted ? [] : Promise.reject(error),
+    ),
   ]);
   const rows = outcomes.map((outcome) => outcome.row);
   if (rows.some(({ gate, result }) => result === "FAIL" && GATES[gate].resetsCleanCycles)) {
@@ -47,16 +50,22 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
     outcomes,
     run.waivers,
   );
-  if (decided.passed && isWholeRun(options)) await forgetAttempts(run.repository);
   const review = outcomes.find((outcome) => outcome.result.review)?.result.review;
-  const verdict: Verdict = {
+  const whole: Verdict = {
     ...decided,
     ...(review && { review }),
     notes: [...notes, ...notesOnScope(options, change), ...warnings],
     ms: Math.round(performance.now() - started),
   };
+  const isAborted = run.signal.aborted;
+  const verdict: Verdict = isAborted && whole.passed ? { ...whole, passed: false, status: "error" } : whole;
+  if (verdict.passed && isWholeRun(options)) forgetAttempts(run.repository);
   const receipt = await issueOrWithdrawReceipt(verdict, outcomes, run, rules, options);
   const settled = { ...verdict, ...(receipt && { receipt }) };
+  if (isAborted) {
+    options.onAbort?.(settled);
+    throw run.signal.reason;
+  }
   // The ledger would take the findings of the other shards for fixed, and this one's ids for final.
   const given = await (shard
     ? asShard(settled, shard, run, outcomes, options)

@@ -2,7 +2,7 @@ import type { Settings } from "../config/config.ts";
 import type { Selection } from "../core/change.ts";
 import type { Profile } from "../core/gates.ts";
 import type { Shard } from "../core/shard.ts";
-import type { ProgressEvent } from "../core/verdict.ts";
+import type { ProgressEvent, Verdict } from "../core/verdict.ts";
 
 export interface JudgeOptions {
   /** Any folder in the repository. Defaults to the current one. */
@@ -48,6 +48,8 @@ export interface JudgeOptions {
   settings?: Settings;
   /** Aborting ends every process that the run started, and then rejects. */
   signal?: AbortSignal;
+  /** Hears, just before an abort rejects, what the gates had decided. That is never a pass, and earns no receipt. */
+  onAbort?: (partial: Verdict) => void;
 }
 
 export function isNarrowed({ paths, only, skip }: JudgeOptions): boolean {

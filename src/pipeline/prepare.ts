@@ -53,13 +53,20 @@ export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
       waivers,
       isAudit: isAudit(options),
       tests: { history: new RunHistory(cache, config), lastTurn: Promise.resolve() },
+      inputs: new Set(),
       signal,
       timeUp,
       emit,
     },
     rules: loaded.config,
-    notes: [...loaded.notes, ...notes],
+    notes: [...loaded.notes, ...notes, ...notesOnState(repository)],
   };
+}
+
+function notesOnState({ stateDir, objectDirectories }: Repository): string[] {
+  const written = path.dirname(objectDirectories[0]);
+  if (written === stateDir) return [];
+  return [`The git directory cannot be written, so receipts and records are kept in ${written}.`];
 }
 
 function withOptions(

@@ -12,7 +12,7 @@ interface ResultCacheEntry {
 }
 
 export interface CachedResult {
-  recall(): Promise<GateResult | undefined>;
+  recall(): Promise<{ result: GateResult; inputs: string[] } | undefined>;
   /** `inputs` are the programs and dependency folders that the gate used. */
   remember(result: GateResult, inputs: Iterable<string>): Promise<void>;
 }
@@ -34,11 +34,12 @@ export function cachedResult(
     toolchain: toolchainStamp(),
   };
   return {
-    async recall(): Promise<GateResult | undefined> {
+    async recall() {
       const entry = await store.get<ResultCacheEntry>(key);
       if (!entry?.stamps) return undefined;
       const isCurrent = Object.entries(entry.stamps).every(([input, stamp]) => stampOf(input) === stamp);
-      return isCurrent ? { ...entry.result, cached: true } : undefined;
+      if (!isCurrent) return undefined;
+      return { result: { ...entry.result, cached: true }, inputs: Object.keys(entry.stamps) };
     },
     async remember(result: GateResult, inputs: Iterable<string>): Promise<void> {
       // An undecided run also wipes out the one before it, which it has just put in doubt.

@@ -35,6 +35,8 @@ export interface PipelineRun {
   waivers: ChangeWaivers;
   isAudit: boolean;
   tests: SharedTestState;
+  /** The programs and dependency folders that its gates have used, for the receipt. */
+  inputs: Set<string>;
   signal: AbortSignal;
   /** Aborts when the run's time limit is reached, if it has one. */
   timeUp?: AbortSignal;
@@ -52,7 +54,8 @@ export async function runGate(
   // The review remembers each reply by itself, and must count the calls of this run only.
   const cached = kind === "model" ? undefined : cachedResult(run.cache, step, change, run.config);
   const recalled = await cached?.recall();
-  if (recalled) return recalled;
+  for (const input of recalled?.inputs ?? []) run.inputs.add(input);
+  if (recalled) return recalled.result;
   if (step.rememberedOnly) return skipped(SKIPPED_BEFORE_FROM);
 
   const inputs = new Set<string>();
@@ -68,6 +71,7 @@ export async function runGate(
   run.signal.throwIfAborted();
   result = await maskResult(result, change, run.head);
   await cached?.remember(result, inputs);
+  for (const input of inputs) run.inputs.add(input);
   return result;
 }
 

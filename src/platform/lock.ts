@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { entriesOf } from "./files.ts";
+import { writablePathOf } from "./state-paths.ts";
 
 /** Names this machine in a lock or a lease, since a process id means nothing on another. */
 export const HOST = digest(os.hostname()).slice(0, 8);
@@ -15,11 +16,12 @@ const RETRY_MS = 15;
 const LONGEST_HOLD_MS = 10 * 60_000;
 
 /**
- * Runs a short piece of work while no other holder of `lock` does. The lock is a folder with one file in it,
+ * Runs a short piece of work while no other holder of that lock does. The lock is a folder with one file in it,
  * named after its holder. Renaming a folder succeeds only over an empty one, so clearing a dead holder's file can
  * never release a lock that someone else has taken since.
  */
-export async function withLock<T>(lock: string, work: () => T | Promise<T>): Promise<T> {
+export async function withLock<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+  const lock = writablePathOf(name);
   const holder = `${HOST}.${process.pid}.${randomUUID()}`;
   const deadline = performance.now() + WAIT_LIMIT_MS;
   while (!take(lock, holder)) {

@@ -3,6 +3,7 @@ import { UsageError } from "../core/errors.ts";
 import { tryParseJson } from "../core/json.ts";
 import { writeAtomically } from "./atomic.ts";
 import { withLock } from "./lock.ts";
+import { findState, writablePathOf } from "./state-paths.ts";
 
 /** State of Proofmark's own that, unlike a cache, must not be lost or guessed: one versioned JSON document. */
 export class StateFile<State extends { version: number }> {
@@ -16,14 +17,15 @@ export class StateFile<State extends { version: number }> {
   }
 
   read(): State {
-    if (!fs.existsSync(this.path)) return structuredClone(this.#initial);
-    const state = tryParseJson(fs.readFileSync(this.path, "utf8")) as { version?: unknown } | undefined;
+    const file = findState(this.path);
+    if (!file) return structuredClone(this.#initial);
+    const state = tryParseJson(fs.readFileSync(file, "utf8")) as { version?: unknown } | undefined;
     if (typeof state?.version !== "number") {
-      throw new UsageError(`${this.path} is damaged.`, "Move it aside to start afresh.");
+      throw new UsageError(`${file} is damaged.`, "Move it aside to start afresh.");
     }
     if (state.version > this.#initial.version) {
       throw new UsageError(
-        `${this.path} is of version ${state.version}, from a newer Proofmark.`,
+        `${file} is of version ${state.version}, from a newer Proofmark.`,
         "Upgrade Proofmark.",
       );
     }
@@ -34,7 +36,7 @@ export class StateFile<State extends { version: number }> {
   update(change: (state: State) => State): Promise<State> {
     return withLock(`${this.path}.lock`, async () => {
       const state = change(this.read());
-      await writeAtomically(this.path, `${JSON.stringify(state)}\n`, { flush: true });
+      await writeAtomically(writablePathOf(this.path), `${JSON.stringify(state)}\n`, { flush: true });
       return state;
     });
   }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { digest } from "../core/hash.ts";
 import { writeAtomically } from "./atomic.ts";
 import { VERSION } from "./package.ts";
+import { findState, writableFolderOf } from "./state-paths.ts";
 
 /** A cache of JSON values. Losing an entry costs time and nothing else, so it never throws. */
 export interface CacheStore {
@@ -15,23 +16,26 @@ const PRUNE_EVERY_MS = 24 * 60 * 60 * 1000;
 
 /** `salt` is part of every key: entries written under another salt are never seen. */
 export function openStore(directory: string, salt: string): CacheStore {
-  const fileOf = (key: unknown): string => path.join(directory, `${digest(salt, key)}.json`);
+  const nameOf = (key: unknown): string => `${digest(salt, key)}.json`;
+  let writable: string | undefined;
   let pruned: Promise<void> | undefined;
   return {
     async get<T>(key: unknown): Promise<T | undefined> {
       try {
-        return JSON.parse(await fs.readFile(fileOf(key), "utf8")) as T;
+        const file = findState(path.join(directory, nameOf(key)));
+        return file === undefined ? undefined : (JSON.parse(await fs.readFile(file, "utf8")) as T);
       } catch {
         return undefined;
       }
     },
     async set(key: unknown, value: unknown): Promise<void> {
       try {
-        await writeAtomically(fileOf(key), JSON.stringify(value));
-        pruned ??= prune(directory);
+        writable ??= writableFolderOf(directory);
+        await writeAtomically(path.join(writable, nameOf(key)), JSON.stringify(value));
+        pruned ??= pruneDaily(writable);
         await pruned;
       } catch {
-        // A read-only repository or a full disk must not change a verdict.
+        // A full disk must not change a verdict.
       }
     },
   };
@@ -55,13 +59,19 @@ export async function remembered<T>(
   return value;
 }
 
-async function prune(directory: string): Promise<void> {
+/** Removes the files under a folder that nothing has written for a month, at most once a day. It never rejects. */
+export async function pruneDaily(directory: string): Promise<void> {
   const marker = path.join(directory, "last-pruned");
   const ageOf = async (file: string): Promise<number> => Date.now() - (await fs.stat(file)).mtimeMs;
   if ((await ageOf(marker).catch(() => Number.POSITIVE_INFINITY)) < PRUNE_EVERY_MS) return;
-  await fs.writeFile(marker, "");
-  for (const name of await fs.readdir(directory)) {
-    const file = path.join(directory, name);
-    if ((await ageOf(file)) > KEEP_MS) await fs.rm(file, { force: true });
+  try {
+    await fs.writeFile(marker, "");
+    for (const name of await fs.readdir(directory, { recursive: true })) {
+      const file = path.join(directory, name);
+      const stats = await fs.stat(file).catch(() => undefined);
+      if (stats?.isFile() && Date.now() - stats.mtimeMs > KEEP_MS) await fs.rm(file, { force: true });
+    }
+  } catch {
+    // What is left takes only space, and tomorrow's run tries again.
   }
 }

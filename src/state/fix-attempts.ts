@@ -1,9 +1,9 @@
-import fs from "node:fs/promises";
 import type { TreeId } from "../core/change.ts";
 import type { RepairAttempt } from "../core/repair-risk.ts";
 import { branchFile } from "../platform/git/branch.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import { StateFile } from "../platform/state-file.ts";
+import { removeState } from "../platform/state-paths.ts";
 
 /** An attempt, with the trees that it started from and left. */
 export interface FixAttempt extends RepairAttempt {
@@ -31,6 +31,6 @@ export function attemptsFile(repository: Repository): StateFile<FixAttemptLog> {
   });
 }
 
-export function forgetAttempts(repository: Repository): Promise<void> {
-  return fs.rm(attemptsFile(repository).path, { force: true });
+export function forgetAttempts(repository: Repository): void {
+  removeState(attemptsFile(repository).path);
 }

@@ -1,9 +1,9 @@
-import fs from "node:fs";
 import { type PastReview, withoutCleanCycles } from "../core/review/rounds.ts";
 import type { TrackedClaim } from "../core/review/tracking.ts";
 import { branchFile } from "../platform/git/branch.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import { StateFile } from "../platform/state-file.ts";
+import { findState } from "../platform/state-paths.ts";
 
 /** A branch's past reviews, the latest first, and the claims that blocked them. */
 export interface ReviewHistory {
@@ -20,6 +20,6 @@ export function reviewHistoryFile(repository: Repository): StateFile<ReviewHisto
 /** Makes the next review run all of its cycles. */
 export async function resetCleanCycles(repository: Repository): Promise<void> {
   const file = reviewHistoryFile(repository);
-  if (!fs.existsSync(file.path)) return;
+  if (!findState(file.path)) return;
   await file.update((state) => ({ ...state, history: withoutCleanCycles(state.history) }));
 }

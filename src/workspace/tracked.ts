@@ -105,7 +105,9 @@ export class TrackedFiles {
     remove(own);
     write("HEAD", "ref: refs/heads/main\n");
     write("config", configurationFor(tree));
-    write("objects/info/alternates", `${path.join(common, "objects")}\n`);
+    const isSubmodule = this.#gitDir !== this.#repository.gitDir;
+    const objects = isSubmodule ? [path.join(common, "objects")] : this.#repository.objectDirectories;
+    write("objects/info/alternates", `${objects.join("\n")}\n`);
     write("info/exclude", tryRead(() => fs.readFileSync(path.join(common, "info/exclude"))) ?? "");
     // Git trusts file times only up to the index's own.
     fs.cpSync(this.#index, path.join(own, "index"), { preserveTimestamps: true });

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { checkoutRoot, Project, project, tempDir } from "../support/project.js";
@@ -114,6 +115,24 @@ describe("stopping a run", () => {
     await vi.waitFor(() => expect(isAlive(pid)).toBe(false), { timeout: 30_000 });
     expect(state()).toEqual(before);
   });
+});
+
+test("an interrupted run prints what it had decided, and earns no receipt", async () => {
+  const started = path.join(tempDir(), "started");
+  const command = `touch ${started}; sleep 100`;
+  const repo = project({ "proofmark.yaml": JSON.stringify({ test: { command } }), "a.js": "" });
+  repo.write({ "a.js": "let edited;\n" }).git("add", "a.js");
+
+  const child = repo.start(["run", "--json"]);
+  const printed = json(child.stdout);
+  while (!fs.existsSync(started) && child.exitCode === null) await sleep(20);
+  child.kill("SIGTERM");
+  expect((await once(child, "exit"))[0]).toBe(143);
+  const verdict = await printed;
+  expect(verdict).toMatchObject({ passed: false, status: "error", error: { cause: "Stopped by SIGTERM." } });
+  const results = Object.fromEntries(verdict.gates.map(({ gate, result }) => [gate, result]));
+  expect(results).toMatchObject({ secrets: "PASS", tests: "ERROR", mutation: "ERROR" });
+  expect(repo.cli(["verify"]).code).toBe(1);
 });
 
 test("hooks run --json says whether the hook passed", () => {

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { numbered } from "../../src/core/diff.ts";
 import { readDiff } from "../../src/pipeline/verdicts/diff.ts";
@@ -54,12 +55,12 @@ test("secrets are masked in context, removed and added lines, though the secrets
   expect(diff[0].hunks[0].lines).toEqual([..." -+"].map((sign) => ({ sign, text: 'f("[masked]");' })));
 });
 
-test("there is no diff outside a repository, for an id that is none, or once git has pruned the tree", async () => {
+test("there is no diff outside a repository, for an id that is none, or once the tree is pruned", async () => {
   const repo = project({ "a.txt": "a\n" }).write({ "a.txt": "b\n" });
   const { verdict, diff } = await diffOf(repo);
   expect(diff).toHaveLength(1);
   expect(await readDiff(tempDir(), verdict)).toBeUndefined();
   expect(await readDiff(repo.root, { change: { ...verdict.change, base: "HEAD" } })).toBeUndefined();
-  repo.git("prune");
+  fs.rmSync(repo.path(".git/proofmark/objects"), { recursive: true });
   expect(await readDiff(repo.root, verdict)).toBeUndefined();
 });

@@ -7,7 +7,8 @@ import { EXIT_CODES, type Verdict } from "../../core/verdict.ts";
 import type { JudgeOptions } from "../../pipeline/options.ts";
 import { type ChangeFlags, changeOptions, readSelection } from "../change-options.ts";
 import { withOptions } from "../command.ts";
-import { untilInterrupted } from "../interrupt.ts";
+import { reportFailure } from "../failure.ts";
+import { InterruptedError, untilInterrupted } from "../interrupt.ts";
 import { type OutputFlags, outputOptions, writeVerdict } from "../output.ts";
 import { startProgress } from "../progress/index.ts";
 import { canAsk } from "../prompts.ts";
@@ -112,7 +113,6 @@ export function gateOptions(): Option[] {
 }
 
 async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<void> {
-  const { judge } = await import("../../pipeline/judge.ts");
   const { only, skip, from, profile, hotfix, model, intent, cache } = flags;
   const options = {
     job,
@@ -133,10 +133,14 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
     oversee: flags.oversee,
     tags: flags.tag,
   };
-  const progress = startProgress(process.stderr);
-  const verdict = await untilInterrupted((signal) =>
-    judge({ ...options, signal, onProgress: progress.onEvent }),
-  ).finally(progress.stop);
+  const { verdict, interruption } = await judgeWithProgress(options);
+  if (interruption) {
+    // A file of this must not be taken for the verdict of a whole run, so it says what any failed command says.
+    const partial = { ...verdict, error: { cause: interruption.message, remedy: interruption.remedy } };
+    await writeVerdict(partial, flags);
+    process.exitCode = reportFailure(interruption, { json: false });
+    return;
+  }
   await writeVerdict(verdict, flags);
   process.exitCode = EXIT_CODES[verdict.status];
   if (shouldOfferToClassify(verdict, flags)) {
@@ -144,6 +148,32 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
     await (await import("./findings/classify.ts")).offerToClassify(verdict).catch((error) => {
       process.stderr.write(`${messageOf(error)}\n`);
     });
+  }
+}
+
+/** After Ctrl-C, the verdict is what had been decided by then. With nothing decided, this rejects. */
+async function judgeWithProgress(
+  options: JudgeOptions,
+): Promise<{ verdict: Verdict; interruption?: InterruptedError }> {
+  const { judge } = await import("../../pipeline/judge.ts");
+  const progress = startProgress(process.stderr);
+  let partial: Verdict | undefined;
+  let whole: Verdict | undefined;
+  const onAbort = (verdict: Verdict): void => {
+    partial = verdict;
+  };
+  try {
+    return await untilInterrupted(async (signal) => {
+      whole = await judge({ ...options, signal, onAbort, onProgress: progress.onEvent });
+      return { verdict: whole };
+    });
+  } catch (error) {
+    // A signal that comes once the receipt is being stored is too late to stop anything.
+    if (whole) return { verdict: whole };
+    if (partial && error instanceof InterruptedError) return { verdict: partial, interruption: error };
+    throw error;
+  } finally {
+    progress.stop();
   }
 }
 

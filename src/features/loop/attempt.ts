@@ -136,7 +136,7 @@ async function undoBuilderSideEffects(
   }
   const head = (await findCommit(repository, "HEAD"))?.id;
   if (head !== work.commit) {
-    await repository.git(["reset", "--soft", work.commit]);
+    await repository.direct.git(["reset", "--soft", work.commit]);
     warnings.push(
       `Commit ${head} was made while item ${work.id} was in hand. It was undone, and its files kept.`,
     );

@@ -1,5 +1,5 @@
 import { maskSecrets } from "../../core/secrets/mask.ts";
-import { snapshotWorkingTree } from "../../platform/git/snapshot.ts";
+import { keepSnapshot, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import { forgetAttempts } from "../../state/fix-attempts.ts";
 import { haltFile, liftHalt } from "../../state/halt.ts";
 import { reviewHistoryFile } from "../../state/review-history.ts";
@@ -17,9 +17,9 @@ export async function blockItem(session: LoopContext, work: ItemInProgress, reas
   await journal.save({ ...work, step: { kind: "block", reason, ref } });
 
   // Unstaged first, and cleaned last, so that it is HEAD's .gitignore that says which files are spared.
-  await repository.git(["read-tree", "--reset", "HEAD"]);
-  await repository.git(["reset", "--hard", "--quiet"]);
-  await repository.git(["clean", "-d", "--force", "--quiet"]);
+  await repository.direct.git(["read-tree", "--reset", "HEAD"]);
+  await repository.direct.git(["reset", "--hard", "--quiet"]);
+  await repository.direct.git(["clean", "-d", "--force", "--quiet"]);
   restoreRecords(feature, work);
 
   // The halt and the findings were about code that is no longer on the branch.
@@ -27,7 +27,7 @@ export async function blockItem(session: LoopContext, work: ItemInProgress, reas
     halt.halted ? liftHalt(halt, `The loop set ${work.key} aside.`, now()) : { ...halt, blocked: [] },
   );
   await reviewHistoryFile(repository).update(() => work.review);
-  await forgetAttempts(repository);
+  forgetAttempts(repository);
 
   const blockedReason = maskSecrets(
     `${reason.replace(/\.$/, "")}.${ref ? ` Its work is kept at ${ref}.` : ""}`,
@@ -40,8 +40,16 @@ export async function blockItem(session: LoopContext, work: ItemInProgress, reas
 /** The ref is named after the tree, so that a later attempt never replaces an earlier one. */
 async function saveToSideRef({ repository }: LoopContext, { key, commit }: ItemInProgress): Promise<string> {
   const tree = await snapshotWorkingTree(repository);
+  await keepSnapshot(repository, tree);
   const ref = `refs/proofmark/blocked/${key}-${tree.slice(0, 7)}`;
-  const made = await repository.gitText(["commit-tree", "-p", commit, "-m", `Blocked work on ${key}`, tree]);
-  await repository.git(["update-ref", ref, made]);
+  const made = await repository.direct.gitText([
+    "commit-tree",
+    "-p",
+    commit,
+    "-m",
+    `Blocked work on ${key}`,
+    tree,
+  ]);
+  await repository.direct.git(["update-ref", ref, made]);
   return ref;
 }

@@ -5,6 +5,7 @@ import { maskSecrets } from "../../core/secrets/mask.ts";
 import { squeeze } from "../../core/text.ts";
 import { judge } from "../../pipeline/judge.ts";
 import { compare } from "../../platform/git/comparison.ts";
+import { keepSnapshot } from "../../platform/git/snapshot.ts";
 import { environmentWithoutRepository } from "../../platform/process/environment.ts";
 import { describeEnd, run } from "../../platform/process/run.ts";
 import { checkCoverage } from "../../state/receipts/coverage.ts";
@@ -25,9 +26,10 @@ export async function commitPassedTree(
   trailer?: string,
 ): Promise<void> {
   const { feature, repository, judgeOptions: judging } = session;
-  await repository.git(["read-tree", "--reset", passed]);
+  await keepSnapshot(repository, passed);
+  await repository.direct.git(["read-tree", "--reset", passed]);
   // Records that the project ignores stay out of it.
-  await repository.tryGit(["--literal-pathspecs", "add", "--", ...recordPaths(feature)]);
+  await repository.direct.tryGit(["--literal-pathspecs", "add", "--", ...recordPaths(feature)]);
   const staged = await compare(repository, { kind: "staged" });
   if (staged.base === staged.tree) return;
 

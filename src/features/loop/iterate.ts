@@ -62,7 +62,7 @@ export async function iterate(
 
 async function begin({ feature, repository }: LoopContext, { id }: BacklogItem): Promise<ItemInProgress> {
   await refuseUncommitted(feature);
-  await forgetAttempts(repository);
+  forgetAttempts(repository);
   const head = await requireHead(repository);
   return {
     key: itemKey(feature, id),

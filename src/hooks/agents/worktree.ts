@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { readTextIfFile, realPath } from "../../platform/disk.ts";
+import { findState, listState } from "../../platform/state-paths.ts";
 
 export interface WorktreeLocation {
   root: string;
@@ -27,8 +28,8 @@ export function findWorktree(place: string): WorktreeLocation | undefined {
 export function hasHalt(place: string): boolean {
   const worktree = findWorktree(place);
   const folder = worktree && path.join(worktree.stateDir, "branches");
-  if (!folder || !fs.existsSync(folder)) return false;
-  return fs
-    .readdirSync(folder)
-    .some((name) => readTextIfFile(path.join(folder, name, "halt.json")).includes('"halted"'));
+  if (!folder) return false;
+  return listState(folder)
+    .flatMap((name) => findState(path.join(folder, name, "halt.json")) ?? [])
+    .some((file) => readTextIfFile(file).includes('"halted"'));
 }

@@ -25,13 +25,20 @@ export const preCommit: GitHook = async (context) => {
 
   const { profile, hooks } = await loadConfigForChange(context.repository, staged);
   const verdict = await context.judge({ change, ...(profile !== "strict" && { timeLimit: hooks.budget }) });
-  const owed = verdict.gates.filter(isPostponed).map(({ gate }) => gate);
-  if (owed.length === 0) return conclude(context, verdict, "The staged change passed.");
+  const postponed = verdict.gates.filter(isPostponed).map(({ gate }) => gate);
+  if (postponed.length === 0) {
+    const { receipt } = verdict;
+    const sentence =
+      receipt?.earned === false
+        ? `Nothing blocks the staged change, but it has no receipt: ${receipt.reason}. The push judges it again.`
+        : "The staged change passed.";
+    return conclude(context, verdict, sentence);
+  }
 
-  // What is owed neither stops the commit nor belongs in its report.
+  // A postponed gate neither stops the commit nor belongs in its report.
   const gates = verdict.gates.filter((row) => !isPostponed(row));
   const finished = verdict.status === "waiting" ? { status: "pass" as const, passed: true } : {};
-  const sentence = `Nothing blocks so far. Owed to the push: ${owed.join(", ")}. "proofmark --committed" settles that sooner.`;
+  const sentence = `Nothing blocks so far. Owed to the push: ${postponed.join(", ")}. "proofmark --committed" settles that sooner.`;
   return conclude(context, { ...verdict, gates, ...finished }, sentence);
 };
 

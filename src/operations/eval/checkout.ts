@@ -32,7 +32,7 @@ export async function checkOut(
   fs.rmSync(draft, { recursive: true, force: true });
   fs.mkdirSync(draft, { recursive: true });
   await spawnGit(["init", "--template=", "-b", "main"], { cwd: draft, env: environmentWithoutRepository() });
-  const repository = await Repository.open(draft);
+  const repository = (await Repository.open(draft)).direct;
 
   const [before, after] =
     source.kind === "files"

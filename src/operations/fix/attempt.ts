@@ -7,7 +7,7 @@ import { readBranchName } from "../../platform/git/branch.ts";
 import { listChangedEntries } from "../../platform/git/entries.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
-import { snapshotWorkingTree } from "../../platform/git/snapshot.ts";
+import { keepSnapshot, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import type { FixAttempt } from "../../state/fix-attempts.ts";
 import { newLogPath, superviseBuilder } from "./supervise.ts";
 
@@ -35,10 +35,13 @@ export async function attemptFix(repository: Repository, assignment: FixRequest)
     snapshotWorkingTree(repository),
     readHeadPosition(repository),
   ]);
+  // The user is told how to compare and restore these trees with their own git.
+  await keepSnapshot(repository, before);
   const task = { kind: "fix", prompt } as const;
   const { breakdown, restored } = await superviseBuilder(repository, builder, task, { log, signal });
 
   const after = await snapshotWorkingTree(repository);
+  await keepSnapshot(repository, after);
   const edits = await editsBetween(repository, before, after);
   const unrelated = edits.map((edit) => edit.path).filter((file) => !scope.has(file) && !isForTests(file));
   const offences = [

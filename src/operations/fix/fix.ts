@@ -71,6 +71,6 @@ export async function repair(repository: Repository, options: FixOptions): Promi
     attempt.failed = verdict.gates.filter((row) => row.result === "FAIL").map((row) => row.gate);
     await save();
   }
-  if (verdict.passed) await forgetAttempts(repository);
+  if (verdict.passed) forgetAttempts(repository);
   return finish();
 }

@@ -1,9 +1,8 @@
-import fs from "node:fs";
 import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Finding } from "../../core/finding.ts";
 import type { GateRow } from "../../core/verdict.ts";
-import { lastRunFile } from "../../pipeline/verdicts/last-run.ts";
+import { findLastRun } from "../../pipeline/verdicts/last-run.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 
 /** What kept the last run from passing. */
@@ -19,8 +18,8 @@ export async function readLastRunBlockers(
   repository: Repository,
   trees: readonly TreeId[],
 ): Promise<LastRunBlockers | null> {
-  const file = lastRunFile(repository);
-  if (!fs.existsSync(file)) return null;
+  const file = findLastRun(repository);
+  if (!file) return null;
   const { readVerdictFile } = await import("../../pipeline/verdicts/file.ts");
   // The next run replaces a file that cannot be read, and that run is what status then asks for.
   const verdict = await readVerdictFile(file).catch((error) =>

@@ -13,7 +13,7 @@ const OBJECT_ID = /^[0-9a-f]{40,64}$/;
 
 /**
  * What differs between a verdict's two trees, with secrets masked and ignored files left out. Undefined where
- * that cannot be read: outside the repository, or once git has pruned a tree that was never committed.
+ * that cannot be read: outside the repository, or once a tree that was never committed has been pruned.
  */
 export async function readDiff(cwd: string, { change }: Verdict): Promise<DiffFile[] | undefined> {
   try {
@@ -28,7 +28,10 @@ export async function readDiff(cwd: string, { change }: Verdict): Promise<DiffFi
 
 async function holds(repository: Repository, tree: string): Promise<boolean> {
   // A verdict may come from a file, whose ids must not reach git as options or as names of branches.
-  return OBJECT_ID.test(tree) && (await repository.tryGit(["cat-file", "-e", `${tree}^{tree}`])).code === 0;
+  if (!OBJECT_ID.test(tree)) return false;
+  // A snapshot may outlast a staged file that git has pruned, so every object is looked for.
+  const listing = ["rev-list", "--objects", "--quiet", "--missing=allow-promisor", `${tree}^{tree}`];
+  return (await repository.tryGit(listing)).code === 0;
 }
 
 async function diffIn(repository: Repository, sides: ChangeSummary): Promise<DiffFile[]> {

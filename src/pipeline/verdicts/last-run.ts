@@ -3,20 +3,29 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import type { Verdict } from "../../core/verdict.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
+import { tryRead } from "../../platform/files.ts";
 import { Repository } from "../../platform/git/repository.ts";
+import { findState, removeState, writablePathOf } from "../../platform/state-paths.ts";
 
-export function lastRunFile({ gitDir }: Repository): string {
+function lastRunFile({ gitDir }: Repository): string {
   return path.join(gitDir, "proofmark", "last-run.json");
 }
 
-/** Never throws: a read-only repository or a full disk must not change a verdict. */
+/** The file that holds the last verdict, if there has been one. */
+export function findLastRun(repository: Repository): string | undefined {
+  return findState(lastRunFile(repository));
+}
+
+/** Never throws: a full disk must not change a verdict. */
 export async function saveLastRun(repository: Repository, verdict: Verdict): Promise<void> {
   const file = lastRunFile(repository);
   if (await addsNothing(verdict, file)) return;
-  await writeAtomically(file, JSON.stringify(verdict)).catch(async () => {
+  try {
+    await writeAtomically(writablePathOf(file), JSON.stringify(verdict));
+  } catch {
     // Or an earlier run would be reported as this one.
-    await fs.rm(file, { force: true }).catch(() => undefined);
-  });
+    tryRead(() => removeState(file));
+  }
 }
 
 /** For a verdict that was made of others. Outside a repository there is nowhere to keep it. */
@@ -29,7 +38,7 @@ export async function saveLastRunIn(cwd: string, verdict: Verdict): Promise<void
 async function addsNothing({ change }: Verdict, file: string): Promise<boolean> {
   if (change.files > 0) return false;
   try {
-    return JSON.parse(await fs.readFile(file, "utf8")).change.tree === change.tree;
+    return JSON.parse(await fs.readFile(findState(file) ?? file, "utf8")).change.tree === change.tree;
   } catch {
     return false;
   }

@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import { UsageError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
@@ -7,13 +6,13 @@ import { listChangedEntries } from "../../platform/git/entries.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { formatOf } from "../../reports/formats.ts";
 import { readVerdictFile } from "./file.ts";
-import { lastRunFile } from "./last-run.ts";
+import { findLastRun } from "./last-run.ts";
 
 const RUN_AGAIN = 'Run "proofmark" for a fresh verdict.';
 
 export async function readLastRun(repository: Repository): Promise<Verdict> {
-  const file = lastRunFile(repository);
-  if (!fs.existsSync(file)) {
+  const file = findLastRun(repository);
+  if (!file) {
     throw new UsageError(
       "This worktree has no run to report.",
       'Run "proofmark" first, or name a file that "--format json" wrote.',

@@ -35,7 +35,7 @@ export async function commitOnly(
 ): Promise<{ commit: string } | { complaint: string }> {
   const untracked = files.filter(({ isUntracked }) => isUntracked).map(({ file }) => literal(file));
   if (untracked.length > 0) {
-    const added = await repository.tryGit(["add", "--intent-to-add", "--", ...untracked]);
+    const added = await repository.direct.tryGit(["add", "--intent-to-add", "--", ...untracked]);
     if (added.code !== 0) return { complaint: added.stderr };
   }
   const paths = files.map(({ file }) => literal(file));
@@ -49,7 +49,7 @@ export async function commitOnly(
     ...paths,
   ]);
   if (made.code === 0) return { commit: await repository.gitText(["rev-parse", "HEAD"]) };
-  if (untracked.length > 0) await repository.tryGit(["rm", "--cached", "--quiet", "--", ...untracked]);
+  if (untracked.length > 0) await repository.direct.tryGit(["rm", "--cached", "--quiet", "--", ...untracked]);
   return { complaint: made.stderr || made.stdout.toString().trim() || `exit code ${made.code}` };
 }
 

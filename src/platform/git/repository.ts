@@ -1,6 +1,8 @@
+import fs from "node:fs";
 import path from "node:path";
-import { UsageError } from "../../core/errors.ts";
+import { messageOf, UsageError } from "../../core/errors.ts";
 import { type Environment, environmentWithoutRepository } from "../process/environment.ts";
+import { copiesOf, writableFolderOf } from "../state-paths.ts";
 import { type GitOptions, type GitOutput, spawnGit } from "./command.ts";
 
 export type GitCallOptions = Partial<Omit<GitOptions, "cwd">>;
@@ -27,24 +29,50 @@ const NEUTRAL_ENVIRONMENT: Environment = {
   GIT_OPTIONAL_LOCKS: "0",
 };
 
-/** One worktree of a git repository. */
+interface RepositoryPaths {
+  root: string;
+  gitDir: string;
+  commonDir: string;
+  indexFile: string;
+}
+
+/**
+ * One worktree of a git repository. The objects that git writes through it go to a store of Proofmark's own, so
+ * nothing may point the user's index or refs at them: see `direct`.
+ */
 export class Repository {
   readonly root: string;
   /** This worktree's own git directory. */
   readonly gitDir: string;
-  /** Where Proofmark keeps what all worktrees of the repository share. */
+  /** Where Proofmark keeps what all worktrees of the repository share. Reach its files through `state-paths.ts`. */
   readonly stateDir: string;
   /** The index that a commit made now would use; `git commit -a` points hooks at a temporary one. */
   readonly indexFile: string;
-  /** The folders that between them hold every object of a judged tree. */
-  readonly objectDirectories: string[];
+  readonly #paths: RepositoryPaths;
+  #objectDirectories: [string, ...string[]] | undefined;
 
-  private constructor(root: string, gitDir: string, commonDir: string, indexFile: string) {
-    this.root = root;
-    this.gitDir = gitDir;
-    this.stateDir = path.join(commonDir, "proofmark");
-    this.indexFile = indexFile;
-    this.objectDirectories = [path.join(commonDir, "objects")];
+  private constructor(paths: RepositoryPaths) {
+    this.#paths = paths;
+    this.root = paths.root;
+    this.gitDir = paths.gitDir;
+    this.stateDir = path.join(paths.commonDir, "proofmark");
+    this.indexFile = paths.indexFile;
+  }
+
+  /** The folders that between them hold every object of a judged tree: first the one written to, last the user's. */
+  get objectDirectories(): [string, ...string[]] {
+    this.#objectDirectories ??= openObjectDirectories(this.stateDir, this.#paths.commonDir);
+    return this.#objectDirectories;
+  }
+
+  /**
+   * The same repository with the user's objects alone, for whatever changes their index or refs. Git does not write
+   * an object that it can already read, so with ours in view it would leave their history incomplete.
+   */
+  get direct(): Repository {
+    const direct = new Repository(this.#paths);
+    direct.#objectDirectories = [path.join(this.#paths.commonDir, "objects")];
+    return direct;
   }
 
   /** Finds the repository as git would from `cwd`, honouring `GIT_DIR` and `GIT_INDEX_FILE`. */
@@ -64,15 +92,18 @@ export class Repository {
         `Install git ${OLDEST_GIT} or later.`,
       );
     }
-    return new Repository(root, gitDir, commonDir, indexFile);
+    return new Repository({ root, gitDir, commonDir, indexFile });
   }
 
   /** Runs git at the root, and leaves a non-zero exit for the caller to judge. */
-  tryGit(args: readonly string[], { env, ...options }: GitCallOptions = {}): Promise<GitOutput> {
+  async tryGit(args: readonly string[], { env, ...options }: GitCallOptions = {}): Promise<GitOutput> {
     const location = { GIT_DIR: this.gitDir, GIT_WORK_TREE: this.root };
+    // A call that names another git directory, such as a submodule's, works with the objects of that one.
+    const objects =
+      (env?.GIT_DIR ?? this.gitDir) === this.gitDir ? objectVariables(this.objectDirectories) : {};
     return spawnGit([...PINNED_SETTINGS, ...args], {
       cwd: this.root,
-      env: { ...environmentWithoutRepository(), ...NEUTRAL_ENVIRONMENT, ...location, ...env },
+      env: { ...environmentWithoutRepository(), ...NEUTRAL_ENVIRONMENT, ...location, ...objects, ...env },
       ...options,
     });
   }
@@ -88,6 +119,26 @@ export class Repository {
   async gitText(args: readonly string[], options?: GitCallOptions): Promise<string> {
     return (await this.git(args, options)).toString().trim();
   }
+}
+
+function openObjectDirectories(stateDir: string, commonDir: string): [string, ...string[]] {
+  const ours = path.join(stateDir, "objects");
+  try {
+    const written = writableFolderOf(ours);
+    const others = copiesOf(ours).filter((copy) => copy !== written && fs.existsSync(copy));
+    return [written, ...others, path.join(commonDir, "objects")];
+  } catch (error) {
+    throw new UsageError(
+      `Proofmark has nowhere to write: ${messageOf(error)}.`,
+      "Make the git directory writable, or set XDG_CACHE_HOME to a folder of your own outside the repository.",
+    );
+  }
+}
+
+function objectVariables([written, ...read]: readonly string[]): Environment {
+  // The quotes let a path hold the delimiter.
+  const quoted = read.map((folder) => `"${folder.replace(/["\\]/g, "\\$&")}"`);
+  return { GIT_OBJECT_DIRECTORY: written, GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted.join(path.delimiter) };
 }
 
 function isTooOld(version = OLDEST_GIT): boolean {

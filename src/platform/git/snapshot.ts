@@ -1,5 +1,5 @@
 // Turns uncommitted work into a git tree. Each snapshot goes through a private copy of the index,
-// so that whenever this process dies, all it leaves in the repository is unreferenced objects.
+// and writes to Proofmark's own store of objects, so the user's git directory stays as it was.
 import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
@@ -7,8 +7,10 @@ import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
 import type { Environment } from "../process/environment.ts";
+import { pruneDaily } from "../store.ts";
 import { splitNul } from "./command.ts";
 import type { TreeEntry } from "./entries.ts";
+import { findCommit } from "./history.ts";
 import type { Repository } from "./repository.ts";
 
 export function emptyTree(repository: Repository): Promise<TreeId> {
@@ -38,6 +40,20 @@ export function snapshotWorkingTree(repository: Repository): Promise<TreeId> {
       "Make those files readable, or list them in .gitignore.",
     );
   });
+}
+
+/** Copies a snapshot into the user's own objects, so that their git can read it and a commit can hold it. */
+export async function keepSnapshot(repository: Repository, tree: TreeId): Promise<void> {
+  const head = await findCommit(repository, "HEAD");
+  const pack = await repository.git(["pack-objects", "--revs", "--stdout", "--quiet"], {
+    input: head ? `${tree}\n^${head.tree}\n` : `${tree}\n`,
+  });
+  const { code, stderr } = await repository.direct.tryGit(["unpack-objects", "-q"], { input: pack });
+  if (code === 0) return;
+  throw new UsageError(
+    `Git cannot store the work in ${repository.gitDir}: ${stderr}`,
+    "Run this command where the git directory can be written.",
+  );
 }
 
 /** A tree less the `removed` paths, and then with the `written` entries. */
@@ -98,6 +114,7 @@ async function treeOfPrivateIndex(
   repository: Repository,
   fill: (env: PrivateIndex) => Promise<void>,
 ): Promise<TreeId> {
+  await pruneDaily(repository.objectDirectories[0]);
   const folder = await fs.mkdtemp(path.join(os.tmpdir(), "proofmark-index-"));
   try {
     const env = { GIT_INDEX_FILE: path.join(folder, "index") };

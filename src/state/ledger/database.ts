@@ -3,6 +3,7 @@ import path from "node:path";
 import Sqlite from "libsql";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { withLock } from "../../platform/lock.ts";
+import { findState, writablePathOf } from "../../platform/state-paths.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 /** Never a boolean: libsql aborts the process when it is asked to bind one. */
@@ -76,8 +77,7 @@ export async function withDatabase<T>(
   place: LedgerLocation,
   work: (db: LedgerDatabase) => T | Promise<T>,
 ): Promise<T> {
-  const file = ledgerFile(place);
-  fs.mkdirSync(place.stateDir, { recursive: true });
+  const file = await takeNewestCopy(ledgerFile(place));
   const opened = inodeOf(file);
   let connection: Sqlite.Database | undefined;
   try {
@@ -95,6 +95,32 @@ export async function withDatabase<T>(
   } finally {
     connection?.close();
   }
+}
+
+/** Returns the copy of the ledger that can be written, brought up to date with any newer one. */
+async function takeNewestCopy(ledger: string): Promise<string> {
+  const file = writablePathOf(ledger);
+  if ((findState(ledger) ?? file) === file) return file;
+  await withLock(`${ledger}.copy.lock`, () => {
+    const newest = findState(ledger) ?? file;
+    if (newest === file) return;
+    const draft = `${file}.draft`;
+    fs.rmSync(draft, { force: true });
+    const source = new Sqlite(newest);
+    try {
+      source.exec(BUSY_TIMEOUT);
+      // Unlike a copy of the file, this cannot catch another run halfway through a transaction.
+      source.prepare("VACUUM INTO ?").run([draft]);
+      fs.rmSync(`${file}-journal`, { force: true });
+      fs.renameSync(draft, file);
+    } catch (error) {
+      // A damaged copy stays where it is, and the older one is used.
+      if (!CORRUPTION_MESSAGE.test(messageOf(error))) throw error;
+    } finally {
+      source.close();
+    }
+  });
+  return file;
 }
 
 function migrate(connection: Sqlite.Database, db: LedgerDatabase, file: string): void {
@@ -146,9 +172,10 @@ type LedgerHealth = { file: string; state: "absent" | "sound" | "newer" | "damag
 
 /** Looks the ledger over without creating, migrating or setting aside anything. */
 export function checkLedgerHealth(place: LedgerLocation): LedgerHealth {
-  const file = ledgerFile(place);
-  if (!fs.existsSync(file)) return { file, state: "absent" };
-  fs.accessSync(file, fs.constants.R_OK | fs.constants.W_OK);
+  const file = findState(ledgerFile(place));
+  if (!file) return { file: ledgerFile(place), state: "absent" };
+  // A copy in a read-only folder is never written, but copied again.
+  if (file === writablePathOf(ledgerFile(place))) fs.accessSync(file, fs.constants.R_OK | fs.constants.W_OK);
   const connection = new Sqlite(file);
   const pragma = (name: string): unknown =>
     (connection.prepare(`PRAGMA ${name}`).raw().all()[0] as unknown[])[0];

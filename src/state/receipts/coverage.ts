@@ -23,33 +23,36 @@ const HISTORY_DEPTH = 1000;
 const WAIVER_ID = /^(?:[ \t-]*|[^#\n]*[{,] *)["']?id["']?: *["']?([\w-]+)/gm;
 
 /** Whether receipts that are good enough for the base's configuration chain from `base` to `tree`. */
-export async function checkCoverage(repository: Repository, question: ReceiptQuery): Promise<Coverage> {
-  const [base, tree] = await Promise.all([
-    codeId(repository, question.base),
-    codeId(repository, question.tree),
-  ]);
+export async function checkCoverage(repository: Repository, query: ReceiptQuery): Promise<Coverage> {
+  const [base, tree] = await Promise.all([codeId(repository, query.base), codeId(repository, query.tree)]);
   if (base === tree) return { covered: true, chain: [] };
 
   const [earned, fetched] = [new ReceiptStore(repository, "earned"), new ReceiptStore(repository, "fetched")];
   const known = (id: TreeId): Receipt[] => [...earned.endingAt(id), ...fetched.endingAt(id)];
   const passed = known(tree).map(({ subject }) => subject[0].digest.gitTree);
-  if (passed.length === 0) return { covered: false, reason: "No complete run has passed on this tree." };
+  if (passed.length === 0) {
+    const denial = earned.denialOf(tree);
+    const reason = denial
+      ? `A run on this tree earned no receipt: ${denial}.`
+      : "No complete run has passed on this tree.";
+    return { covered: false, reason };
+  }
 
-  const [demands, earlier] = await Promise.all([
-    loadRequirements(repository, question),
-    listEarlierTrees(repository, question, passed),
+  const [requirements, earlier] = await Promise.all([
+    loadRequirements(repository, query),
+    listEarlierTrees(repository, query, passed),
   ]);
   const isFirst = ({ predicate }: Receipt): boolean =>
     predicate.code.base === base || earlier.has(predicate.base);
   const trusted = (id: TreeId): Receipt[] =>
-    demands.config.receipts.trustNotes ? known(id) : earned.endingAt(id);
+    requirements.config.receipts.trustNotes ? known(id) : earned.endingAt(id);
   const sound = (id: TreeId): Receipt[] =>
-    trusted(id).filter((receipt) => !whyInsufficient(receipt, demands));
+    trusted(id).filter((receipt) => !whyInsufficient(receipt, requirements));
   const chain = findChain(tree, sound, isFirst);
   if (chain) return { covered: true, chain };
 
   const objection = findChain(tree, trusted, isFirst)
-    ?.map((receipt) => whyInsufficient(receipt, demands))
+    ?.map((receipt) => whyInsufficient(receipt, requirements))
     .find(Boolean);
   if (objection) return { covered: false, reason: `The receipt ${objection}.` };
   const reason = findChain(tree, known, isFirst)

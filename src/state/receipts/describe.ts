@@ -1,4 +1,4 @@
-import { count } from "../../core/text.ts";
+import { count, listSome } from "../../core/text.ts";
 import type { Coverage } from "./coverage.ts";
 import type { Receipt } from "./receipt.ts";
 import type { Verification } from "./verify.ts";
@@ -8,7 +8,13 @@ const LABEL_WIDTH = 14;
 export function verificationLines(found: Verification): string[] {
   const subject = found.subject.replace(/^./, (first) => first.toUpperCase());
   const line = `${subject} is ${describeCoverage(found)}`;
-  return found.covered ? [`✓ ${line}`] : [`✗ ${line}`, `  To earn a receipt: ${found.remedy}`];
+  if (!found.covered) return [`✗ ${line}`, `  To earn a receipt: ${found.remedy}`];
+  if (!found.changed) return [`✓ ${line}`];
+  return [
+    `✓ ${line}`,
+    `  The toolchain or the installed dependencies have changed since it was earned: ${listSome(found.changed)}.`,
+    `  To test with what is installed now: ${found.remedy}`,
+  ];
 }
 
 /** Completes "The change is ...". Never reads as clean when part of it went unchecked. */
@@ -34,6 +40,7 @@ export function receiptLines({ subject: [subject], predicate }: Receipt): string
     Profile: profile,
     Route: route,
     Tools: tools.map(({ name, version }) => (version ? `${name} ${version}` : name)).join(", "),
+    "Ran with": (predicate.environment ?? []).map(({ name }) => name).join(", "),
     Models: models.length > 0 ? `${models.join(", ")}${selfReviewed ? " (self-reviewed)" : ""}` : "none",
     Waivers: waivers.join(", "),
     ...Object.fromEntries(

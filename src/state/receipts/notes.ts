@@ -1,7 +1,10 @@
 // A note holds one receipt to a line, so that git can merge two people's notes on a commit.
+import os from "node:os";
+import path from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { readBlobs } from "../../platform/git/blobs.ts";
 import type { Repository } from "../../platform/git/repository.ts";
+import { cacheHomes } from "../../platform/user-cache.ts";
 import { parseReceipt, type Receipt } from "./receipt.ts";
 import { ReceiptStore } from "./store.ts";
 
@@ -10,7 +13,7 @@ const INCOMING = "refs/notes/proofmark-incoming";
 
 /** Adds receipts to a commit's note, and pushes the notes. */
 export async function shareNotes(
-  repository: Repository,
+  { direct: repository }: Repository,
   remote: string,
   commit: string,
   receipts: readonly Receipt[],
@@ -28,7 +31,7 @@ export async function shareNotes(
   const noted = (await repository.tryGit(["notes", `--ref=${NOTES}`, "show", commit])).stdout.toString();
   const lines = new Set([
     ...noted.split("\n").filter(Boolean),
-    ...receipts.map((receipt) => JSON.stringify(receipt)),
+    ...receipts.map((receipt) => JSON.stringify(withoutMachinePaths(receipt, repository.root))),
   ]);
   await repository.git(["notes", `--ref=${NOTES}`, "add", "--force", "--file=-", commit], {
     input: [...lines].join("\n"),
@@ -37,15 +40,29 @@ export async function shareNotes(
 }
 
 /** Takes in the receipts in a remote's notes, and says how many there are. */
-export async function fetchNotes(repository: Repository, remote: string): Promise<number> {
+export async function fetchNotes({ direct: repository }: Repository, remote: string): Promise<number> {
   if (!(await download(repository, remote))) return 0;
   const listing = await repository.gitText(["notes", `--ref=${INCOMING}`, "list"]);
   const notes = await readBlobs(repository, listing.match(/^[0-9a-f]+/gm) ?? []);
   const lines = new Set(notes.flatMap((note) => note?.toString().split("\n") ?? []));
   const receipts = [...lines].flatMap((line) => parseReceipt(line, `A note on ${remote}`) ?? []);
   const store = new ReceiptStore(repository, "fetched");
-  for (const receipt of receipts) await store.put(receipt);
+  for (const receipt of receipts) await store.put(withoutMachinePaths(receipt, repository.root));
   return receipts.length;
+}
+
+/** A receipt as it may pass between machines. */
+function withoutMachinePaths({ predicate, ...statement }: Receipt, root: string): Receipt {
+  const places = [...cacheHomes(), root, os.homedir()].filter((folder) => folder !== path.dirname(folder));
+  const hide = (text: string): string =>
+    places.reduce((rest, folder) => rest.replaceAll(`${folder}/`, ""), text);
+  const gates = predicate.gates.map((row) => ({
+    ...row,
+    reason: row.reason && hide(row.reason),
+    gaps: row.gaps?.map(hide),
+  }));
+  const environment = predicate.environment?.map(({ kind, name, digest }) => ({ kind, name, digest }));
+  return { ...statement, predicate: { ...predicate, gates, environment } };
 }
 
 /** False if the remote has no notes yet. */

@@ -14,6 +14,16 @@ export interface TreeRange {
   tree: TreeId;
 }
 
+/** A program, a folder of dependencies or a package manager's record of one, as a run found it. */
+export interface EnvironmentEntry {
+  kind: "program" | "dependencies";
+  /** Its path from the repository's root or, if it lies outside, its file name. */
+  name: string;
+  digest: string;
+  /** A path, or the name of a program on PATH. It never leaves the machine that earned the receipt. */
+  location?: string;
+}
+
 /** An in-toto statement that the change from one tree to another passed. */
 export interface Receipt {
   _type: typeof STATEMENT_TYPE;
@@ -27,6 +37,8 @@ export interface Receipt {
     route: Route;
     gates: (Pick<GateRow, "gate" | "result" | "reason" | "gaps"> & { off?: true })[];
     tools: ToolUse[];
+    /** What the gates ran with. The first release did not record it. */
+    environment?: EnvironmentEntry[];
     models: string[];
     selfReviewed: boolean;
     /** The ids of the findings that would have counted but for a waiver. */
@@ -41,11 +53,12 @@ export interface ReceiptDetails {
   code: TreeRange;
   gatesOff: readonly string[];
   waivers: string[];
+  environment: EnvironmentEntry[];
   proofmark: string;
   issuedAt: string;
 }
 
-export function receiptFor(verdict: Verdict, { gatesOff, ...circumstances }: ReceiptDetails): Receipt {
+export function receiptFor(verdict: Verdict, { gatesOff, ...details }: ReceiptDetails): Receipt {
   const { change, profile, route, gates, review } = verdict;
   const tools = new Map(gates.flatMap((row) => row.tools ?? []).map((tool) => [JSON.stringify(tool), tool]));
   return {
@@ -66,7 +79,7 @@ export function receiptFor(verdict: Verdict, { gatesOff, ...circumstances }: Rec
       tools: [...tools.values()],
       models: review?.models ?? [],
       selfReviewed: review?.selfReviewed ?? false,
-      ...circumstances,
+      ...details,
     },
   };
 }
@@ -84,17 +97,23 @@ export function parseReceipt(text: string, source: string): Receipt | undefined 
 /** A note may come from anyone, and its tree ids become file names. */
 function isWhole({ subject, predicate }: Partial<Receipt>): boolean {
   if (!predicate) return false;
-  const { base, code, profile, route, gates, tools, models, waivers, issuedAt } = predicate;
+  const { base, code, profile, route, gates, tools, models, waivers, issuedAt, environment = [] } = predicate;
   const ids = [subject?.[0]?.digest?.gitTree, base, code?.base, code?.tree];
   return (
     ids.every((id) => typeof id === "string" && /^[0-9a-f]{40,64}$/.test(id)) &&
     PROFILES.includes(profile) &&
-    [models, waivers, [route, issuedAt]].every((list) =>
-      isListOf(list, (item) => typeof item === "string"),
-    ) &&
+    [models, waivers, [route, issuedAt]].every((list) => isListOf(list, isText)) &&
     isListOf(tools, (tool) => typeof tool?.name === "string") &&
-    isListOf(gates, (row) => typeof row?.gate === "string")
+    isListOf(environment, (entry) => typeof entry?.name === "string") &&
+    isListOf(
+      gates,
+      (row) => isListOf([row?.gate, row?.reason ?? ""], isText) && isListOf(row.gaps ?? [], isText),
+    )
   );
+}
+
+function isText(value: unknown): boolean {
+  return typeof value === "string";
 }
 
 function isListOf<Item>(list: Item[], isValid: (item: Item) => boolean): boolean {

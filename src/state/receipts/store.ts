@@ -3,7 +3,9 @@ import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
 import { digest } from "../../core/hash.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
+import { textOf } from "../../platform/files.ts";
 import type { Repository } from "../../platform/git/repository.ts";
+import { findState, listState, removeState, writablePathOf } from "../../platform/state-paths.ts";
 import { parseReceipt, type Receipt, type TreeRange } from "./receipt.ts";
 
 /** Receipts as small files, a folder for each tree, so that a hook finds one without opening a database. */
@@ -18,26 +20,38 @@ export class ReceiptStore {
   /** The receipts whose code is `tree`, from any base. */
   endingAt(tree: TreeId): Receipt[] {
     const folder = path.join(this.#folder, tree);
-    const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
-    return names
+    return listState(folder)
       .filter((name) => name.endsWith(".json"))
-      .flatMap((name) => read(path.join(folder, name)) ?? []);
+      .flatMap((name) => findState(path.join(folder, name)) ?? [])
+      .flatMap((file) => read(file) ?? []);
   }
 
-  put(receipt: Receipt): Promise<void> {
-    return writeAtomically(this.#fileOf(receipt), `${JSON.stringify(receipt)}\n`);
+  async put(receipt: Receipt): Promise<void> {
+    await writeAtomically(writablePathOf(this.#fileOf(receipt)), `${JSON.stringify(receipt)}\n`);
+    removeState(this.#denialFile(receipt.predicate.code.tree));
   }
 
   /** Removes what an earlier run of the same kind on the same code earned. */
   withdraw(receipt: Receipt): void {
-    fs.rmSync(this.#fileOf(receipt), { force: true });
+    removeState(this.#fileOf(receipt));
   }
 
-  /** Removes what any earlier run on this change earned, whatever its profile and route. */
-  withdrawAll({ base, tree }: TreeRange): void {
+  /** Removes what any earlier run on this change earned, and notes why for whoever asks for a receipt. */
+  async deny({ base, tree }: TreeRange, reason: string): Promise<void> {
     for (const receipt of this.endingAt(tree)) {
       if (receipt.predicate.code.base === base) this.withdraw(receipt);
     }
+    await writeAtomically(writablePathOf(this.#denialFile(tree)), reason);
+  }
+
+  /** Why the last run on a tree was denied a receipt, if it was. */
+  denialOf(tree: TreeId): string | undefined {
+    const file = findState(this.#denialFile(tree));
+    return file && textOf(file);
+  }
+
+  #denialFile(tree: TreeId): string {
+    return path.join(this.#folder, tree, "denied.txt");
   }
 
   #fileOf({ predicate: { code, profile, route } }: Receipt): string {

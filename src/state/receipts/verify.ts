@@ -4,6 +4,7 @@ import { findCommit, findFirstParent, findMergeBase } from "../../platform/git/h
 import { Repository } from "../../platform/git/repository.ts";
 import { emptyTree, snapshotIndex } from "../../platform/git/snapshot.ts";
 import { type Coverage, checkCoverage, type ReceiptQuery } from "./coverage.ts";
+import { findChangedEntries } from "./environment.ts";
 import type { TreeRange } from "./receipt.ts";
 
 export interface VerifyOptions {
@@ -22,13 +23,22 @@ interface VerifiedRange extends TreeRange {
   remedy: string;
 }
 
-export type Verification = Coverage & VerifiedRange;
+export type Verification = Coverage &
+  VerifiedRange & {
+    /** The programs and dependencies that are no longer as the latest receipt's run found them, if there are any. */
+    changed?: string[];
+  };
 
 /** Whether the staged change, or a commit against its first parent, is covered by receipts. */
 export async function verify({ cwd = ".", ...options }: VerifyOptions = {}): Promise<Verification> {
   const repository = await Repository.open(path.resolve(cwd));
   const { history, ...subject } = await resolveRange(repository, options);
-  return { ...subject, ...(await checkCoverage(repository, { ...subject, history })) };
+  const coverage = await checkCoverage(repository, { ...subject, history });
+  const receipts = coverage.covered ? coverage.chain : [];
+  // A receipt for documentation ran no tests, so it leaves the question to the one before it.
+  const latest = receipts.findLast(({ predicate }) => predicate.route === "code") ?? receipts.at(-1);
+  const changed = findChangedEntries(repository.root, latest?.predicate.environment ?? []);
+  return { ...subject, ...coverage, ...(changed.length > 0 && { changed }) };
 }
 
 async function resolveRange(

@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { status, verify } from "../../../src/index.ts";
+import { issueOrWithdrawReceipt } from "../../../src/pipeline/issue-receipt.ts";
+import { prepare } from "../../../src/pipeline/prepare.ts";
 import { Project, project, tempDir } from "../../support/project.js";
 
 const base = { "README.md": "# Shop\n" };
@@ -70,6 +72,49 @@ describe("earning", () => {
     fs.writeFileSync(file, text.replace("receipt:v1", "receipt:v2"));
     await expect(ask(repo)).rejects.toThrow(/newer Proofmark/);
   });
+});
+
+test("a tree whose tests did not run loses its receipts of every profile, and verify says why", async () => {
+  const repo = stage(project({ ...base, "proofmark.yaml": "profile: quick" }), edit("One"));
+  await repo.judge({ profile: "standard" });
+  const verdict = await repo.judge();
+  const { run, rules } = await prepare({ cwd: repo.root });
+  const executed = [{ result: { findings: [], unproven: "no test ran" } }];
+  const outcome = await issueOrWithdrawReceipt(verdict, executed, run, rules, {});
+  expect(outcome).toEqual({ earned: false, reason: "no test ran" });
+  expect(await ask(repo)).toMatchObject({ covered: false, reason: expect.stringContaining("no test ran") });
+  await repo.judge();
+  expect(await isCovered(repo)).toBe(true);
+});
+
+test("verify says when the toolchain or the dependencies differ, and a note holds no path of this machine", async () => {
+  const bin = new Project(tempDir()).write({ "check-all": "#!/bin/sh\nexit 0\n" });
+  const env = { PATH: `${bin.root}:${process.env.PATH}` };
+  const settings = { profile: "quick", test: { command: "check-all" }, workspace: { include: [".env"] } };
+  const repo = project({ "proofmark.yaml": JSON.stringify(settings), ".gitignore": "node_modules\n.env\n" });
+  const installed = { "node_modules/left/index.js": "", "node_modules/.package-lock.json": '{"left":1}' };
+  stage(repo.write({ ...installed, ".env": "KEY=1\n" }), { "a.js": "export const a = 1;\n" });
+  // The second run answers from the cache, and must record as much as the first.
+  for (const _ of [1, 2]) expect(repo.cli(["run"], { env }).stdout).toMatch(/Receipt\s+earned/);
+  const changed = () => JSON.parse(repo.cli(["verify", "--json"], { env }).stdout).changed;
+
+  repo.write({ ...installed, "node_modules/.vite/cache": "" });
+  expect(changed()).toBeUndefined();
+  repo.write({ "node_modules/.package-lock.json": '{"left":2}' });
+  bin.write({ "check-all": "#!/bin/sh\nexit 1\n" });
+  expect(changed().sort()).toEqual(["check-all", "node_modules/.package-lock.json"]);
+  expect(repo.cli(["verify"], { env })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("have changed"),
+  });
+
+  const remote = tempDir();
+  repo.commit().git("init", "--bare", "--quiet", remote);
+  repo.git("remote", "add", "origin", remote);
+  expect(repo.cli(["receipts", "share"]).code).toBe(0);
+  const note = repo.git("notes", "--ref=proofmark", "show");
+  expect(note).toContain('"check-all"');
+  for (const hidden of [process.env.TEST_SANDBOX, ".env", "location"]) expect(note).not.toContain(hidden);
 });
 
 describe("history", () => {

@@ -3,6 +3,7 @@
 import os from "node:os";
 import path from "node:path";
 import { readTextIfFile, realPath } from "../../../platform/disk.ts";
+import { isFallbackState } from "../../../platform/state-paths.ts";
 import { haltFile } from "../../../state/halt.ts";
 import { findWorktree } from "../worktree.ts";
 
@@ -10,15 +11,13 @@ const ASK = "If it has to change, tell the user what and why.";
 const STOP =
   'Stop editing, and tell the user what you tried and what remains. They lift the halt with "proofmark unblock".';
 const WAIVE = "Fix the finding, or tell the user why you think it is wrong: only a person waives one.";
+const HOLDS_STATE = "holds receipts, halts and the ledger";
+const EARN = 'Run "proofmark" to earn a receipt.';
 
 /** By path from the root of the worktree, or from the user's home. A folder is there for `rm -r`. */
 const GUARDED: [path: RegExp, what: string, remedy: string][] = [
   [/^\.proofmark(\/waivers\.yaml)?$/i, "holds the waivers", WAIVE],
-  [
-    /^\.git\/(.+\/)?proofmark(\/|$)/i,
-    "holds receipts, halts and the ledger",
-    'Run "proofmark" to earn a receipt.',
-  ],
+  [/^\.git\/(.+\/)?proofmark(\/|$)/i, HOLDS_STATE, EARN],
   [/^\.git\/(modules\/.+\/)?(hooks(\/|$)|config$)/i, "decides which git hooks run", ASK],
   [/^\.husky(\/(pre-commit|commit-msg|pre-push|_(\/.*)?))?$/i, "decides which git hooks run", ASK],
   [
@@ -38,6 +37,7 @@ export function checkFileWrite(file: string): string | undefined {
 }
 
 function checkGuardedFile(file: string): string | undefined {
+  if (isFallbackState(file)) return `${file} ${HOLDS_STATE}, so an agent may not change it. ${EARN}`;
   const root = findWorktree(path.dirname(file))?.root ?? realPath(os.homedir());
   const name = path.relative(root, file).replaceAll(path.sep, "/");
   const [, what, remedy] = GUARDED.find(([pattern]) => pattern.test(name)) ?? [];

@@ -10,7 +10,7 @@ import { type GitCall, hasFlag } from "../shell/git.ts";
 import { findWorktree } from "../worktree.ts";
 
 const STAGING = ["add", "stage", "rm", "mv", "apply", "update-index", "stash", "reset", "restore"];
-const THEN = "in a command of its own, fix what it reports, and try again once it passes.";
+const THEN = "in a command of its own, fix what it reports, and try again once it earns a receipt.";
 
 export async function checkReceipts(calls: GitCall[]): Promise<string | undefined> {
   for (const [at, call] of calls.entries()) {
