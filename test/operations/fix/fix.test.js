@@ -17,8 +17,9 @@ function blocked(script, settings) {
   const calls = path.join(tempDir(), "calls");
   const builder = { provider: "command", command: `cat >> "${calls}"; ${script}`, ...settings };
   const repo = project({ "proofmark.yaml": JSON.stringify({ builder }), "a.json": "{}\n", "b.txt": "b\n" });
-  const tasks = () =>
-    fs.existsSync(calls) ? fs.readFileSync(calls, "utf8").trim().split("\n").map(JSON.parse) : [];
+  fs.writeFileSync(calls, "");
+  // A builder that is running may not have written the whole of its line.
+  const tasks = () => fs.readFileSync(calls, "utf8").split("\n").slice(0, -1).map(JSON.parse);
   return {
     repo: repo.write({ "a.json": BROKEN }),
     tasks,

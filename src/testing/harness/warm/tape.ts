@@ -10,7 +10,7 @@ interface Test extends EventEmitter {
 
 /** Runs tape's own command line each time. Only its entry module holds state, so the rest stays loaded. */
 export function tapeDriver(bin: string, root: string): RunnerDriver {
-  const inTape = (file: string): string => path.join(bin, "../../..", file);
+  const inTape = (file: string): string => path.join(bin, "../..", file);
   const pristine = new WeakMap<object, (test: Test) => void>();
   return {
     stateful: inTape("index.js"),
