@@ -1,6 +1,11 @@
 // Questions about a syntax tree that are put in the same way in every language.
 import type { SgNode } from "@ast-grep/napi";
 
+export interface SyntaxTree {
+  root: SgNode;
+  text: string;
+}
+
 /** Empty where there is no node. */
 export function kindOf(node: SgNode | null | undefined): string {
   return String(node?.kind() ?? "");

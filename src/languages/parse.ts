@@ -1,13 +1,12 @@
-import type { SgNode } from "@ast-grep/napi";
 import type { FileVersion } from "../core/change.ts";
+import { digest } from "../core/hash.ts";
 import { parseWith } from "./grammars.ts";
 import { languageOf } from "./index.ts";
 import type { Language } from "./language.ts";
+import type { SyntaxTree } from "./nodes.ts";
 
-export interface ParsedFile {
+export interface ParsedFile extends SyntaxTree {
   language: Language;
-  root: SgNode;
-  text: string;
 }
 
 /** The longest text that is parsed, in characters: some 50,000 lines. */
@@ -31,6 +30,11 @@ export function parse({ path, blob, kind, text }: FileVersion): ParsedFile | und
   const parsed = { language, root: parseWith(language.grammar, text), text };
   addToCache(key, parsed);
   return parsed;
+}
+
+/** As `parse`, for a text whose blob is not known. */
+export function parseText(path: string, text: string): ParsedFile | undefined {
+  return parse({ path, blob: digest(text), kind: "text", text });
 }
 
 function addToCache(key: string, parsed: ParsedFile): void {

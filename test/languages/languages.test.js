@@ -22,8 +22,17 @@ test.each([
   expect(languageOf(path, text)?.id).toBe(id);
 });
 
-test.each(LANGUAGES)("the $grammar grammar knows every node kind listed for $name", ({ grammar, kinds }) => {
-  expect(findKinds(parseWith(grammar, ""), Object.values(kinds).flat())).toEqual([]);
+test.each(LANGUAGES)("the $grammar grammar knows every node kind listed for $name", (language) => {
+  const { handler, raises, discards = [] } = language.errorHandling ?? {};
+  const search = (kinds) => () => findKinds(parseWith(language.grammar, ""), kinds.filter(Boolean));
+  const others = [
+    handler,
+    raises?.kind,
+    ...discards.map(({ kind }) => kind),
+    ...(language.testRunChecks?.kinds ?? []),
+  ];
+  expect(search([...Object.values(language.kinds).flat(), ...others])).not.toThrow();
+  expect(search(["no_such_kind"])).toThrow();
 });
 
 test("a version is parsed once, and only if it is code of a fair size", () => {

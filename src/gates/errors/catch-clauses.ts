@@ -1,7 +1,6 @@
 // `catch`, `except` and `rescue`, in one shape.
 import type { SgNode } from "@ast-grep/napi";
 import { codeOf, isBlock, statementsOf } from "../../languages/blocks.ts";
-import type { LanguageId } from "../../languages/language.ts";
 import { findKinds, isComment } from "../../languages/nodes.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
 
@@ -17,23 +16,11 @@ export interface CatchClause {
   guarded: string[];
 }
 
-const HANDLER_KINDS: Partial<Record<LanguageId, string>> = {
-  javascript: "catch_clause",
-  typescript: "catch_clause",
-  java: "catch_clause",
-  cpp: "catch_clause",
-  php: "catch_clause",
-  python: "except_clause",
-  kotlin: "catch_block",
-  swift: "catch_block",
-  ruby: "rescue",
-};
-
 const ROOT_TYPE = /^(Exception|BaseException|Throwable|RuntimeException|StandardError|Error|exception)$/;
 const TYPE_NAME = /\b([A-Z]\w*|\w+_error|exception(?= ?(const)? ?&))\b(?![.:\\])|(?<=\.)[a-z]\w*(?![\w.])/g;
 
 export function catchClausesIn({ root, language, text }: ParsedFile): CatchClause[] {
-  const kind = HANDLER_KINDS[language.id];
+  const kind = language.errorHandling?.handler;
   if (!kind || !/catch|except|rescue/.test(text)) return [];
   return findKinds(root, [kind])
     .filter((node) => node.isNamed())

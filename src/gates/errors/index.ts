@@ -12,7 +12,7 @@ export const errors: Gate = async (change) => {
   const isTested = testedBy(change);
   const examine = inCode((parsed, path) => [
     ...swallowedIn(parsed, path),
-    ...(isTested(parsed.language.id) ? [] : errorPathsIn(parsed, path)),
+    ...(isTested(parsed.language) ? [] : errorPathsIn(parsed, path)),
   ]);
   const result = await runScan(change, {
     roles: ["source"],

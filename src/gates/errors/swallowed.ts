@@ -4,94 +4,10 @@ import type { Observation } from "../../core/finding.ts";
 import { anyOf } from "../../core/patterns.ts";
 import { clip, linesOf } from "../../core/text.ts";
 import { codeOf } from "../../languages/blocks.ts";
-import type { LanguageId } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
 import { type CatchClause, catchClausesIn } from "./catch-clauses.ts";
 import { givesFallback, isCleanUp, isExplained } from "./excuses.ts";
-
-/** A way to drop an error without a handler: nodes of one kind whose text matches. */
-interface Discard {
-  /** Found in the text of every file that has one. */
-  hint: RegExp;
-  kind: string;
-  /** In the syntax of Rust's regular expressions, as the search is native. */
-  regex: string;
-  /** P3 where only the types could tell whether it is an error that is dropped. */
-  severity: "P2" | "P3";
-}
-
-const EMPTY = String.raw`\{\s*((//[^\n]*|/\*[^*]*\*/)\s*)*\}`;
-const IDLE_ARROW = String.raw`(async )?(\([^()]*\)|\w+)\s*=>\s*(${EMPTY}|undefined|void 0)`;
-const IDLE_FUNCTION = String.raw`function\s*\([^()]*\)\s*${EMPTY}`;
-const PROMISES: Discard[] = [
-  {
-    hint: /\.catch\(/,
-    kind: "call_expression",
-    regex: String.raw`\.catch\(\s*(${IDLE_ARROW}|${IDLE_FUNCTION}|(_\.)?noop)\s*\)$`,
-    severity: "P2",
-  },
-];
-const GO_FALLIBLE = anyOf(
-  /Atoi|Parse\w*|(Unm|M)arshal\w*|Decode\w*/,
-  /Open\w*|Create\w*|Read(File|All|Dir)|Query|Exec|NewRequest\w*|http\.(Get|Post)/,
-);
-
-const DISCARDS: Partial<Record<LanguageId, Discard[]>> = {
-  javascript: PROMISES,
-  typescript: PROMISES,
-  python: [
-    {
-      hint: /suppress\(/,
-      kind: "with_item",
-      regex: String.raw`suppress\((Base)?Exception\)`,
-      severity: "P2",
-    },
-  ],
-  ruby: [{ hint: / rescue nil/, kind: "rescue_modifier", regex: "rescue nil$", severity: "P2" }],
-  go: [
-    {
-      hint: /!= nil/,
-      kind: "if_statement",
-      regex: String.raw`^[^{]*[eE]rr\w* != nil\s*${EMPTY}$`,
-      severity: "P2",
-    },
-    { hint: /_ = /, kind: "assignment_statement", regex: String.raw`^_ = err\w*$`, severity: "P2" },
-    {
-      hint: /_ = /,
-      kind: "assignment_statement",
-      regex: String.raw`^(\w+, )?_ = [\w.]*\w\(`,
-      severity: "P3",
-    },
-    {
-      hint: /, _ := /,
-      kind: "short_var_declaration",
-      regex: String.raw`^\w+, _ := [\w.]*(${GO_FALLIBLE.source})\(`,
-      severity: "P2",
-    },
-  ],
-  rust: [
-    {
-      hint: /Err\(_/,
-      kind: "match_arm",
-      regex: String.raw`^Err\(_\w*\)\s*=>\s*(${EMPTY}|\(\)),?$`,
-      severity: "P2",
-    },
-    {
-      hint: /let Err/,
-      kind: "if_expression",
-      regex: String.raw`^if let Err\(\w+\)[^{]*${EMPTY}$`,
-      severity: "P2",
-    },
-    {
-      hint: /let _ =/,
-      kind: "let_declaration",
-      regex: String.raw`(?s)^let _ = .*\)(\.await)?;$`,
-      severity: "P3",
-    },
-    { hint: /\.ok\(\);/, kind: "expression_statement", regex: String.raw`^[^=]*\.ok\(\);$`, severity: "P3" },
-  ],
-};
 
 const NOTHING = /^(pass|\.\.\.|nil|Unit|)$/;
 /** Errors that are an answer ("not there", "no more"), and no failure. */
@@ -109,15 +25,16 @@ export function swallowedIn(parsed: ParsedFile, file: string): Observation[] {
     .map(({ node, heading }) =>
       swallowed(file, node, heading, "This handler drops the error without a trace."),
     );
-  const discards = (DISCARDS[language.id] ?? [])
+  const discards = (language.errorHandling?.discards ?? [])
     .filter(({ hint }) => hint.test(text))
-    .flatMap(({ kind, regex, severity }) =>
+    .flatMap(({ kind, regex, isCertain }) =>
       root
         .findAll({ rule: { kind, regex } })
         .filter((node) => !isCleanUp(node, [codeOf(node)]) && !isExplained(node, language, lines))
         .filter((node) => !givesFallback(node))
-        .map((node) => {
+        .map((node): Observation => {
           const code = codeOf(node);
+          const severity = isCertain ? "P2" : "P3";
           return { ...swallowed(file, node, code, `\`${clip(code, 80)}\` drops any error.`), severity };
         }),
     );

@@ -5,43 +5,15 @@ import { groupBy } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import { codeOf } from "../../languages/blocks.ts";
 import { languageOf } from "../../languages/index.ts";
-import type { LanguageId } from "../../languages/language.ts";
+import type { Language } from "../../languages/language.ts";
 import { lineOf } from "../../languages/nodes.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
 import { roleOfChanged } from "../scan.ts";
 
 const RULE = "untested-error-path";
 
-const THROW = { kind: "throw_statement", regex: "^throw new " };
-const C_RETURN = { kind: "return_statement", regex: "^return -E[A-Z]+" };
-
-/** Statements that make a new error. Passing on someone else's is not a path of its own. */
-const RAISES: Partial<Record<LanguageId, { kind: string; regex: string }>> = {
-  javascript: THROW,
-  typescript: THROW,
-  java: THROW,
-  c: C_RETURN,
-  "kernel-c": C_RETURN,
-  cpp: { kind: "throw_statement", regex: "[({]" },
-  php: { kind: "throw_expression", regex: "^throw new " },
-  python: { kind: "raise_statement", regex: String.raw`^raise [\w.]*[A-Z]` },
-  ruby: { kind: "call", regex: `^raise[ (]+["'A-Z]` },
-  kotlin: { kind: "jump_expression", regex: "^throw [A-Z]" },
-  swift: { kind: "control_transfer_statement", regex: "^throw [A-Z.]" },
-  go: { kind: "return_statement", regex: String.raw`^return [^{]*(errors\.New|fmt\.Errorf)\(` },
-  rust: { kind: "return_expression", regex: String.raw`^return Err\([^)]{4}` },
-};
-
-/** Languages whose tests commonly exercise each other's code. */
-const FAMILIES: Partial<Record<LanguageId, LanguageId>> = {
-  typescript: "javascript",
-  kotlin: "java",
-  cpp: "c",
-  "kernel-c": "c",
-};
-
 export function errorPathsIn({ root, language }: ParsedFile, file: string): Observation[] {
-  const rule = RAISES[language.id];
+  const rule = language.errorHandling?.raises;
   return (rule ? root.findAll({ rule }) : [])
     .filter((node) => !/not.?(yet.)?implemented|todo|%w/i.test(node.text()))
     .map((node) => ({
@@ -58,13 +30,12 @@ export function errorPathsIn({ root, language }: ParsedFile, file: string): Obse
 }
 
 /** Tells whether the change touches any test that could run a language's code. */
-export function testedBy(change: Change): (language: LanguageId) => boolean {
-  const familyOf = (id: LanguageId | undefined): LanguageId | undefined => (id && FAMILIES[id]) ?? id;
+export function testedBy(change: Change): (language: Language) => boolean {
   const families = new Set(
-    change.files.filter(holdsTests).map(({ path, after }) => familyOf(languageOf(path, after?.text)?.id)),
+    change.files.filter(holdsTests).map(({ path, after }) => languageOf(path, after?.text)?.family),
   );
   // A test in shell, or a file of cases, may drive code in any language.
-  return (language) => families.has(familyOf(language)) || families.has("shell") || families.has(undefined);
+  return (language) => families.has(language.family) || families.has("shell") || families.has(undefined);
 }
 
 function holdsTests(file: ChangedFile): boolean {

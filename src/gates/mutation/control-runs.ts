@@ -1,5 +1,4 @@
 import { languageOf } from "../../languages/index.ts";
-import type { LanguageId } from "../../languages/language.ts";
 import type { FileEdits } from "../../testing/session.ts";
 import { describeSuite, type SuiteRun } from "../../testing/suites/suite.ts";
 import { baselineErrorIn, failsOnCommentEdit, flakySuite } from "./baseline.ts";
@@ -16,7 +15,6 @@ import {
 export type MutantRunners = readonly [MutantRunner, ...MutantRunner[]];
 
 const REMARK = "Proofmark was here.";
-const HASH_COMMENTS: readonly (LanguageId | undefined)[] = ["python", "ruby", "shell"];
 const SLOWDOWN = 3;
 const SLACK_MS = 4000;
 
@@ -122,9 +120,9 @@ function harmlessEdits(texts: FileEdits): FileEdits {
 }
 
 function withComment(file: string, text: string): string {
-  const language = languageOf(file, text)?.id;
+  const { id: language, commentSyntax } = languageOf(file, text) ?? {};
   if (language === "php") return text.replace(/<\?php\b/, `$& /* ${REMARK} */`);
-  const comment = HASH_COMMENTS.includes(language) ? `# ${REMARK}` : `/* ${REMARK} */`;
+  const comment = commentSyntax === "hash" ? `# ${REMARK}` : `/* ${REMARK} */`;
   const data = language === "ruby" ? text.search(/^__END__$/m) : -1;
   return data === -1 ? `${text}\n${comment}\n` : `${text.slice(0, data)}${comment}\n${text.slice(data)}`;
 }

@@ -39,11 +39,11 @@ function statementsIn(version: FileVersion | undefined): Tokens[] {
   if (!version) return [];
   const parsed = parse(version);
   if (!parsed) return [[version.path, version.blob]];
-  const { id } = parsed.language;
+  const { id, commentSyntax } = parsed.language;
   const code = id === "rust" ? parse({ ...version, text: graft(parsed.root) }) : parsed;
   return (code ?? parsed).root
     .namedChildren()
-    .map((node) => (id === "python" ? pythonTokens(node) : tokensOf(node.text(), id)))
+    .map((node) => (id === "python" ? pythonTokens(node) : tokensOf(node.text(), commentSyntax)))
     .filter((tokens) => tokens.length > 0);
 }
 
@@ -52,5 +52,5 @@ function pythonTokens(node: ParsedFile["root"]): Tokens {
   const sizes = findKinds(node, ["block"]).map(
     (block) => block.namedChildren().filter((child) => !/^(#|r?"""|r?''')/.test(child.text())).length,
   );
-  return [...tokensOf(node.text().replace(DOCSTRING, "$1"), "python"), ...sizes.map(String)];
+  return [...tokensOf(node.text().replace(DOCSTRING, "$1"), "hash"), ...sizes.map(String)];
 }

@@ -8,7 +8,7 @@ import { maskSecrets } from "../../core/secrets/mask.ts";
 import { clip, count, linesOf, squeeze } from "../../core/text.ts";
 import { enclosingFunction, type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
-import { parseText } from "../../languages/parse-text.ts";
+import { parseText } from "../../languages/parse.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { headingOf, listingAround } from "../../models/listing.ts";
 import { fenced } from "../../models/task-prompt.ts";

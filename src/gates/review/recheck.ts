@@ -16,7 +16,7 @@ import type { Task } from "../../core/task.ts";
 import { linesOf } from "../../core/text.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { findKinds } from "../../languages/nodes.ts";
-import { parseText } from "../../languages/parse-text.ts";
+import { parseText } from "../../languages/parse.ts";
 import { linesQuoted } from "../../models/anchor.ts";
 import { RECHECK_REPLY, type RecheckReply } from "../../models/replies.ts";
 import { taskIdOf } from "../../models/task-prompt.ts";

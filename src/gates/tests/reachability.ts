@@ -107,7 +107,7 @@ function plainFunctionAt(parsed: ParsedFile, line: number): string | undefined {
 function mayCallUnnamed(text: string): boolean {
   if (REFLECTS.test(text)) return true;
   const modules = [...text.matchAll(NAMESPACE)].map(([, imported, required]) => imported ?? required);
-  const tokens = modules.length > 0 ? tokensOf(text, "javascript") : [];
+  const tokens = modules.length > 0 ? tokensOf(text, "slashes") : [];
   const isBare = (index: number): boolean => ![".", "("].includes(tokens[index + 1] ?? "");
   return modules.some((name) => tokens.filter((token, index) => token === name && isBare(index)).length > 1);
 }

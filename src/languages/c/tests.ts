@@ -1,8 +1,8 @@
 // GoogleTest, Catch2, doctest and Boost.Test declare a test by a macro. KUnit, Unity and cmocka list functions.
 import type { SgNode } from "@ast-grep/napi";
 import { anyOf } from "../../core/patterns.ts";
+import type { SyntaxTree } from "../nodes.ts";
 import { enclosing, findCode, findKinds, startOf } from "../nodes.ts";
-import type { ParsedFile } from "../parse.ts";
 import type { DeclaredTest, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { skipAt } from "../tests/skip-calls.ts";
 
@@ -44,7 +44,7 @@ function macroTests(root: SgNode): DeclaredTest[] {
   });
 }
 
-function listedTests({ root, text }: ParsedFile): DeclaredTest[] {
+function listedTests({ root, text }: SyntaxTree): DeclaredTest[] {
   const listed = new Set(
     findCode(root, ["call_expression"], REGISTRATION).map((call) => REGISTRATION.exec(call.text())?.[2]),
   );

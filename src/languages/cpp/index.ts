@@ -1,6 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { c } from "../c/index.ts";
 import type { Language } from "../language.ts";
+import { BITWISE_SWAPS, C_LIKE, pairs } from "../mutants/syntax.ts";
 
 const CPP_DECLARATION = /^[ \t]*(namespace\s+\w|template\s*<|class\s+\w+\s*[:{;]|(public|private):)/m;
 const CPP_LIBRARY = /^#include <[a-z_]+>|\bstd::/m;
@@ -18,6 +19,7 @@ function isPublic(definition: SgNode, name: string): boolean {
 }
 
 export const cpp: Language = {
+  ...c,
   id: "cpp",
   name: "C++",
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".C", ".hpp", ".hh", ".hxx", ".ipp", ".tpp", ".h"],
@@ -30,4 +32,15 @@ export const cpp: Language = {
   },
   testFile: /(^test_.*|[_.-](unit)?tests?|Tests?)\.(cpp|cc|cxx)$/,
   isPublic,
+  errorHandling: {
+    handler: "catch_clause",
+    raises: { kind: "throw_statement", regex: "[({]" },
+    discards: [],
+  },
+  // `<<` is more often a stream than a shift.
+  mutationSyntax: {
+    ...C_LIKE,
+    swaps: BITWISE_SWAPS,
+    opposites: pairs("min:max floor:ceil any_of:all_of front:back"),
+  },
 };

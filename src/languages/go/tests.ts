@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
+import type { SyntaxTree } from "../nodes.ts";
 import { enclosing, endLineOf, findCode, findKinds, lineOf, nameOf, partsOf, startOf } from "../nodes.ts";
-import type { ParsedFile } from "../parse.ts";
 import { argumentsOf } from "../tests/assertion-readers.ts";
 import { skipUnlessBuilt } from "../tests/build-conditions.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
@@ -29,7 +29,7 @@ export const goTests: TestDialect = {
   },
 };
 
-function tests(parsed: ParsedFile): DeclaredTest[] {
+function tests(parsed: SyntaxTree): DeclaredTest[] {
   const { root, text } = parsed;
   const constraints = buildConstraints(root);
   const declared = findKinds(root, ["function_declaration", "method_declaration"]).flatMap((node) =>
@@ -45,7 +45,7 @@ function tests(parsed: ParsedFile): DeclaredTest[] {
   );
 }
 
-function functionTest(node: SgNode, { text }: ParsedFile): DeclaredTest[] {
+function functionTest(node: SgNode, { text }: SyntaxTree): DeclaredTest[] {
   const name = nameOf(node);
   const body = node.field("body");
   if (!body || !/test|^Fuzz|^Example/i.test(name)) return [];

@@ -30,11 +30,9 @@ function readerByConvention(name: string, reads: RegExp): ImportReader {
   };
 }
 
-export const byConvention: readonly ImportReader[] = [
-  readerByConvention("jvm", /\.(java|kt)$/),
-  readerByConvention("c", /\.(c|cc|cpp|cxx|h|hh|hpp|hxx)$/),
-  readerByConvention("ruby", /\.rb$/),
-  readerByConvention("php", /\.php$/),
-  readerByConvention("swift", /\.swift$/),
-  readerByConvention("shell", /\.(sh|bash|bats)$/),
-];
+export const jvmImports = readerByConvention("jvm", /\.(java|kt)$/);
+export const cImports = readerByConvention("c", /\.(c|cc|cpp|cxx|h|hh|hpp|hxx)$/);
+export const rubyImports = readerByConvention("ruby", /\.rb$/);
+export const phpImports = readerByConvention("php", /\.php$/);
+export const swiftImports = readerByConvention("swift", /\.swift$/);
+export const shellImports = readerByConvention("shell", /\.(sh|bash|bats)$/);

@@ -4,27 +4,17 @@ import { splitNul } from "../../platform/git/command.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { CacheStore } from "../../platform/store.ts";
-import { goImports } from "../go/imports.ts";
-import { javascriptImports } from "../javascript/imports.ts";
-import { pythonImports } from "../python/imports.ts";
-import { rustImports } from "../rust/imports.ts";
-import { byConvention } from "./convention.ts";
+import { LANGUAGES } from "../index.ts";
+import { roleOf } from "../roles.ts";
 import { ImportGraph } from "./graph.ts";
 import type { ImportReader, ResolvedImports, ScannedImports } from "./reader.ts";
 
-const LINKERS: readonly ImportReader[] = [
-  javascriptImports,
-  pythonImports,
-  goImports,
-  rustImports,
-  ...byConvention,
-];
 const SCAN_VERSION = 1;
 const BLOBS_AT_ONCE = 2000;
 const SYMBOLIC_LINK = "120000";
 const INSTALLED = /(^|\/)(node_modules|site-packages|\.yarn)\//;
 
-/** A gate's context is one. */
+/** The part of a gate's context that building the graph needs. */
 interface ImportGraphContext {
   repository: Repository;
   cache: CacheStore;
@@ -48,11 +38,17 @@ export function loadImportGraph(tree: Tree, sources: ImportGraphContext): Promis
 async function buildGraph(tree: Tree, sources: ImportGraphContext): Promise<ImportGraph> {
   const entries = await listFiles(tree, sources.repository);
   const links = new Map<string, ResolvedImports>();
-  for (const linker of LINKERS) {
-    const own = entries.filter(({ path }) => linker.reads.test(path));
+  const readers = new Set(
+    await Promise.all(LANGUAGES.flatMap((language) => language.loadImportReader?.() ?? [])),
+  );
+  for (const reader of readers) {
+    const own = entries.filter(({ path }) => reader.reads.test(path));
     if (own.length === 0) continue;
     const files = own.map(({ path }) => path);
-    const [scans, link] = await Promise.all([scanAll(own, linker, sources), linker.prepare(files, tree)]);
+    const [scans, link] = await Promise.all([
+      scanAll(own, reader, sources),
+      reader.prepare(files, tree, roleOf),
+    ]);
     for (const { path, blob, isLink } of own) {
       const scan = isLink ? { names: [], doubt: "is a symbolic link" } : scans[blob];
       const { targets, doubt } = link(path, scan?.names ?? []);
@@ -71,10 +67,10 @@ async function listFiles(tree: Tree, repository: Repository): Promise<TreeFile[]
 
 async function scanAll(
   entries: readonly TreeFile[],
-  linker: ImportReader,
+  reader: ImportReader,
   { repository, cache }: ImportGraphContext,
 ): Promise<Record<string, ScannedImports | undefined>> {
-  const key = ["imports", SCAN_VERSION, linker.name];
+  const key = ["imports", SCAN_VERSION, reader.name];
   const remembered = (await cache.get<Record<string, ScannedImports>>(key)) ?? {};
   const scans = Object.fromEntries(entries.map(({ blob }) => [blob, remembered[blob]]));
   const unread = Object.keys(scans).filter((blob) => !scans[blob]);
@@ -83,7 +79,7 @@ async function scanAll(
     const contents = await readBlobs(repository, blobs);
     for (const [index, blob] of blobs.entries()) {
       const text = contents[index] && decodeText(contents[index]);
-      scans[blob] = text === undefined ? { names: [], doubt: "cannot be read" } : linker.scan(text);
+      scans[blob] = text === undefined ? { names: [], doubt: "cannot be read" } : reader.scan(text);
     }
   }
   if (unread.length > 0) await cache.set(key, scans);

@@ -16,6 +16,9 @@ export interface ResolvedImports {
   doubt?: string;
 }
 
+/** What a file is for, as `roleOf` says. It is passed in, because it depends on the records that hold the readers. */
+export type RoleOf = (path: string) => string;
+
 export type ImportResolver = (file: string, names: readonly string[]) => ResolvedImports;
 
 /**
@@ -27,7 +30,7 @@ export interface ImportReader {
   reads: RegExp;
   scan(text: string): ScannedImports;
   /** `files` are those that it reads. */
-  prepare(files: readonly string[], tree: Tree): ImportResolver | Promise<ImportResolver>;
+  prepare(files: readonly string[], tree: Tree, roleOf: RoleOf): ImportResolver | Promise<ImportResolver>;
 }
 
 export const COMPUTES_IMPORTS = "loads code by a computed name";

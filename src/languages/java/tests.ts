@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
+import type { SyntaxTree } from "../nodes.ts";
 import { enclosing, findCode, findKinds, modifiersOf, nameOf } from "../nodes.ts";
-import type { ParsedFile } from "../parse.ts";
 import { argumentsOf, operandsOf } from "../tests/assertion-readers.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { caseAround, skipAt } from "../tests/skip-calls.ts";
@@ -41,7 +41,7 @@ export const javaTests: TestDialect = {
   },
 };
 
-function tests({ root, text }: ParsedFile): DeclaredTest[] {
+function tests({ root, text }: SyntaxTree): DeclaredTest[] {
   const methods = findKinds(root, ["method_declaration"]);
   const named = new Map(methods.map((method) => [nameOf(method), method]));
   const setupMarks = /\bassume[A-Z]/.test(text) ? methods.filter(isOutermostSetup).flatMap(marksOfSetup) : [];

@@ -1,7 +1,7 @@
 // Other names for a skip: `const maybe = online ? it : it.skip`, or such a choice made in place.
 import type { SgNode } from "@ast-grep/napi";
+import type { SyntaxTree } from "../nodes.ts";
 import { findKinds, nameOf } from "../nodes.ts";
-import type { ParsedFile } from "../parse.ts";
 import type { TestMarker } from "../tests/dialect.ts";
 
 export interface SkipAlias {
@@ -12,7 +12,7 @@ export interface SkipAlias {
 
 const DECLARER = /^(x?)(it|test|describe)(\.skip)?$/;
 
-export function aliasesIn({ root, text }: ParsedFile): Map<string, SkipAlias> {
+export function aliasesIn({ root, text }: SyntaxTree): Map<string, SkipAlias> {
   if (!/[=?:]\s*(x(it|test|describe)|(it|test|describe)\.skip)\b/.test(text)) return new Map();
   return new Map(
     findKinds(root, ["variable_declarator"]).flatMap((node): [string, SkipAlias][] => {

@@ -10,10 +10,10 @@ import {
   type ImportTarget,
   READS_FILES,
   type ResolvedImports,
+  type RoleOf,
   type ScannedImports,
   STARTS_PROGRAMS,
 } from "../imports/reader.ts";
-import { roleOf } from "../roles.ts";
 import { type ModuleResolutionSettings, readResolutionSettings } from "./module-resolution.ts";
 
 const IMPORTED = /(?:\bfrom\s*|\bimport\s*|\b(?:import|require)\s*\(\s*)["'`]([^"'`\s$]+|\$[\w/.-]+)["'`]/g;
@@ -65,22 +65,22 @@ function resolve(file: string, name: string, project: ModuleResolutionSettings):
   ];
   if (targets.length > 0) return { targets };
   if (PROCESS_PACKAGES.has(packageName)) return { targets, doubt: STARTS_PROGRAMS };
-  // A test may read source as text. Source that reads files is after data.
-  if (FILE_PACKAGES.has(packageName) && roleOf(file) === "test") return { targets, doubt: READS_FILES };
+  // A test may read source as text. Other code that reads files is taken to read data.
+  if (FILE_PACKAGES.has(packageName) && project.isTest(file)) return { targets, doubt: READS_FILES };
   const isOutside = name.startsWith("node:") || isBuiltin(name) || project.dependencies.has(packageName);
   return { targets, doubt: isOutside ? undefined : unknown };
 }
 
-async function prepare(files: readonly string[], tree: Tree): Promise<ImportResolver> {
-  const project = await readResolutionSettings(files, tree);
+async function prepare(files: readonly string[], tree: Tree, roleOf: RoleOf): Promise<ImportResolver> {
+  const project = await readResolutionSettings(files, tree, roleOf);
   return (file, names) => {
     const links = names.map((name): ResolvedImports => {
       if (!name.startsWith(MAYBE)) return resolve(file, name, project);
       return { targets: filesAt(posix.join(posix.dirname(file), name.slice(1)), project.paths) };
     });
-    const standIn = posix.join(posix.dirname(file), "__mocks__", posix.basename(file));
+    const mock = posix.join(posix.dirname(file), "__mocks__", posix.basename(file));
     return {
-      targets: [...links.flatMap(({ targets }) => targets), ...(project.paths.has(standIn) ? [standIn] : [])],
+      targets: [...links.flatMap(({ targets }) => targets), ...(project.paths.has(mock) ? [mock] : [])],
       doubt: links.find(({ doubt }) => doubt)?.doubt,
     };
   };

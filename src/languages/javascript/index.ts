@@ -1,6 +1,8 @@
 import type { SgNode } from "@ast-grep/napi";
-import type { Language } from "../language.ts";
+import { EMPTY_BRACES, type Language } from "../language.ts";
+import { BITWISE_AND_SHIFT_SWAPS, C_LIKE, pairs } from "../mutants/syntax.ts";
 import { kindOf, modifiersOf } from "../nodes.ts";
+import { javascriptTests } from "./tests.ts";
 
 /** What may lie between a function and the statement that exports it. */
 const HOLDERS = new Set([
@@ -63,9 +65,16 @@ function valueExportedBy(statement: SgNode): SgNode | null | undefined {
   return assigns ? statement.child(0)?.field("right") : undefined;
 }
 
+const IDLE_ARROW = String.raw`(async )?(\([^()]*\)|\w+)\s*=>\s*(${EMPTY_BRACES}|undefined|void 0)`;
+const IDLE_FUNCTION = String.raw`function\s*\([^()]*\)\s*${EMPTY_BRACES}`;
+
+/** The condition keeps a compiler or a linter from calling the code after it unreachable. */
+const THROW = 'if (Date.now()) throw new Error("canary");';
+
 export const javascript: Language = {
   id: "javascript",
   name: "JavaScript",
+  family: "javascript",
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
   interpreters: ["node", "nodejs"],
   grammar: "JavaScript",
@@ -88,7 +97,51 @@ export const javascript: Language = {
       "arrow_function",
       "method_definition",
     ],
+    statementLists: ["program", "statement_block", "switch_case", "switch_default"],
+    choices: ["if_statement", "ternary_expression", "switch_case", "pair"],
+    attributes: [],
+    bindings: ["function_declaration", "variable_declarator", "assignment_expression"],
   },
   testFile: /([._-](test|spec)|\.(cy|e2e|test-d)|^test)\.[cm]?[jt]sx?$/,
   isPublic,
+  commentSyntax: "slashes",
+  errorHandling: {
+    handler: "catch_clause",
+    raises: { kind: "throw_statement", regex: "^throw new " },
+    discards: [
+      {
+        hint: /\.catch\(/,
+        kind: "call_expression",
+        regex: String.raw`\.catch\(\s*(${IDLE_ARROW}|${IDLE_FUNCTION}|(_\.)?noop)\s*\)$`,
+        isCertain: true,
+      },
+    ],
+  },
+  canary: { onLoad: THROW, statement: THROW },
+  mutationSyntax: {
+    ...C_LIKE,
+    nothing: "undefined",
+    swaps: BITWISE_AND_SHIFT_SWAPS,
+    opposites: pairs(`min:max floor:ceil some:every startsWith:endsWith toLowerCase:toUpperCase
+      trimStart:trimEnd padStart:padEnd pop:shift`),
+  },
+  testDialect: javascriptTests,
+  testRunChecks: {
+    kinds: [
+      "member_expression",
+      "subscript_expression",
+      "binary_expression",
+      "unary_expression",
+      "call_expression",
+    ],
+    starts: [
+      /(process|import\.meta|Bun)\.env\??(\.|\[["'])(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|MOCHA\w*|TEST(ING)?)\b/,
+      /(process|import\.meta)\.env\??(\.|\[["'])(NODE_ENV|MODE|npm_lifecycle_event)(["']\])? ?[!=]==? ?["']test(ing)?["']/,
+      /["']test["'] ?[!=]==? ?process\.env\.NODE_ENV|["'](VITEST|JEST_WORKER_ID)["'] in /,
+      /typeof (global(This)?\.)?(jest|vi|vitest|describe|it|expect) ?[!=]=/,
+      /(global(This)?|\(globalThis as \w+\))\.(jest|__vitest\w+|describe|expect)\b/,
+      /(process\.(argv|execArgv)|new Error\(\)\.stack)\b.{0,80}["'/](jest|vitest|mocha|--test|\\?\.(test|spec)\b)/,
+    ],
+  },
+  loadImportReader: async () => (await import("./imports.ts")).javascriptImports,
 };

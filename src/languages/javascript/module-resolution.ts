@@ -4,14 +4,14 @@ import { groupBy } from "../../core/lists.ts";
 import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import { type PathAlias, readPathAliases } from "../../projects/tsconfig.ts";
-import { readManifests } from "../imports/reader.ts";
-import { roleOf } from "../roles.ts";
+import { type RoleOf, readManifests } from "../imports/reader.ts";
 
 /** What a tree's package.json and tsconfig.json files say about the names that its code imports. */
 export interface ModuleResolutionSettings {
   paths: ReadonlySet<string>;
   /** Every package that any manifest depends on. */
   dependencies: ReadonlySet<string>;
+  isTest(file: string): boolean;
   /** A package stands for all its source, since its entry points often name the output of a build. */
   packageAt(dir: string): readonly string[] | undefined;
   packagesNamed(name: string): (readonly string[])[];
@@ -36,6 +36,7 @@ function parseAll(texts: ReadonlyMap<string, string>): Map<string, Json> {
 export async function readResolutionSettings(
   files: readonly string[],
   tree: Tree,
+  roleOf: RoleOf,
 ): Promise<ModuleResolutionSettings> {
   const paths = await tree.paths();
   const manifests = parseAll(await readManifests(tree, "package.json"));
@@ -60,6 +61,7 @@ export async function readResolutionSettings(
         DEPENDENCY_FIELDS.flatMap((field) => Object.keys(objectOf(manifest[field]))),
       ),
     ),
+    isTest: (file) => roleOf(file) === "test",
     packageAt: (dir) => sources.get(dir),
     packagesNamed: (name) => (dirsByName.get(name) ?? []).map((dir) => sources.get(dir) ?? []),
     aliasesOf: (name, file) =>

@@ -1,7 +1,7 @@
 // vitest, jest, mocha, node:test, tape, ava and Playwright.
 import type { SgNode } from "@ast-grep/napi";
+import type { SyntaxTree } from "../nodes.ts";
 import { endOf, findKinds, kindOf, startOf } from "../nodes.ts";
-import type { ParsedFile } from "../parse.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { unquote } from "../tests/tokens.ts";
 import { aliasesIn, aliasOf, type SkipAlias } from "./aliases.ts";
@@ -33,7 +33,7 @@ interface Block extends DeclaredTest {
   end: number;
 }
 
-function tests(parsed: ParsedFile): DeclaredTest[] {
+function tests(parsed: SyntaxTree): DeclaredTest[] {
   const { root } = parsed;
   const aliases = aliasesIn(parsed);
   const openings = [DECLARING, CHOOSING, ...[...aliases.keys()].map((name) => `^${name}\\b`)];

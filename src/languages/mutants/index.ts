@@ -19,7 +19,6 @@ import { returns } from "./operators/returns.ts";
 import { shell } from "./operators/shell.ts";
 import { statements } from "./operators/statements.ts";
 import { asStatement, joinsLineAbove, siteOf, widenToChain } from "./site.ts";
-import { SYNTAXES } from "./syntax.ts";
 
 const OPERATORS: readonly MutationOperator[] = [
   boundaries,
@@ -36,13 +35,15 @@ const OPERATORS: readonly MutationOperator[] = [
   swappedArguments,
 ];
 
-/** The mutants of some lines of a file, by line, and each line's most telling first. */
+/** The mutants of some lines of a file, by line, and within a line in the order of their operators' priority. */
 export function mutantsOf(
   parsed: ParsedFile,
   path: string,
   lines: ReadonlySet<number>,
 ): Omit<Mutant, "id">[] {
-  const source = { ...parsed, syntax: SYNTAXES[parsed.language.id] };
+  const syntax = parsed.language.mutationSyntax;
+  if (!syntax) return [];
+  const source = { ...parsed, syntax };
   const operators = parsed.language.id === "shell" ? [shell] : OPERATORS;
   const edits = nodesOn(lines, source)
     .flatMap((node) => operators.flatMap((operator) => operator(node, source)))

@@ -1,6 +1,4 @@
-import type { LanguageId } from "../language.ts";
-
-/** How one language spells a break, and what its compiler would refuse. */
+/** How mutants are written in one language, and what its compiler would refuse. */
 export interface MutationSyntax {
   true: string;
   false: string;
@@ -26,8 +24,8 @@ export interface MutationSyntax {
   misgroups?: boolean;
 }
 
-/** "a:b" swaps both ways. */
-function pairs(list: string): ReadonlyMap<string, string> {
+/** Reads a list of "a:b", each of which swaps both ways. */
+export function pairs(list: string): ReadonlyMap<string, string> {
   return new Map(
     list.split(/\s+/).flatMap((pair): [string, string][] => {
       const [one = "", other = ""] = pair.split(":");
@@ -39,94 +37,8 @@ function pairs(list: string): ReadonlyMap<string, string> {
   );
 }
 
-const BITS = { "&": "|", "|": "&", "|=": "&=", "&=": "|=" };
-const SHIFTS = { ...BITS, "<<": ">>", ">>": "<<" };
-const BRACES = { true: "true", false: "false", not: "!", skip: "{}" };
+export const BITWISE_SWAPS = { "&": "|", "|": "&", "|=": "&=", "&=": "|=" };
+export const BITWISE_AND_SHIFT_SWAPS = { ...BITWISE_SWAPS, "<<": ">>", ">>": "<<" };
 
-const javascript: MutationSyntax = {
-  ...BRACES,
-  nothing: "undefined",
-  swaps: SHIFTS,
-  opposites: pairs(`min:max floor:ceil some:every startsWith:endsWith toLowerCase:toUpperCase
-    trimStart:trimEnd padStart:padEnd pop:shift`),
-};
-
-const c: MutationSyntax = {
-  ...BRACES,
-  true: "1",
-  false: "0",
-  swaps: SHIFTS,
-  opposites: pairs("fmin:fmax floor:ceil tolower:toupper"),
-};
-
-export const SYNTAXES: Record<LanguageId, MutationSyntax> = {
-  javascript,
-  typescript: javascript,
-  python: {
-    true: "True",
-    false: "False",
-    not: "not ",
-    skip: "pass",
-    nothing: "None",
-    swaps: { ...SHIFTS, "//": "*", "//=": "*=" },
-    opposites: pairs("min:max any:all startswith:endswith lower:upper lstrip:rstrip"),
-    binds: /:=/,
-    declaresByAssigning: true,
-  },
-  go: {
-    ...BRACES,
-    swaps: SHIFTS,
-    opposites: pairs("Floor:Ceil HasPrefix:HasSuffix TrimPrefix:TrimSuffix ToLower:ToUpper min:max"),
-    rejectsUnused: true,
-  },
-  rust: {
-    ...BRACES,
-    swaps: SHIFTS,
-    opposites: pairs(`min:max floor:ceil any:all starts_with:ends_with to_lowercase:to_uppercase
-      trim_start:trim_end saturating_add:saturating_sub checked_add:checked_sub`),
-    binds: /\blet\b/,
-    returnsLast: true,
-  },
-  java: {
-    ...BRACES,
-    swaps: SHIFTS,
-    opposites: pairs("min:max floor:ceil anyMatch:allMatch startsWith:endsWith toLowerCase:toUpperCase"),
-    binds: /\binstanceof\s+(final\s+)?[\w.]+(<.*>|\[\])?\s*[\w(](?<=[\s>\]].|\()|[^=!<>]=[^=]/,
-  },
-  kotlin: {
-    ...BRACES,
-    skip: "Unit",
-    opposites: pairs("minOf:maxOf any:all first:last startsWith:endsWith lowercase:uppercase"),
-    binds: /\bis\b|[!=]=\s*null\b|\bisNullOr/,
-    misgroups: true,
-  },
-  swift: {
-    ...BRACES,
-    skip: "_ = 0",
-    opposites: pairs("min:max floor:ceil hasPrefix:hasSuffix lowercased:uppercased"),
-    binds: /^(let|var|case|#(un)?available)\b/,
-    misgroups: true,
-  },
-  c,
-  "kernel-c": { ...c, opposites: pairs("min:max min_t:max_t round_up:round_down") },
-  // `<<` is more often a stream than a shift.
-  cpp: { ...BRACES, swaps: BITS, opposites: pairs("min:max floor:ceil any_of:all_of front:back") },
-  ruby: {
-    ...BRACES,
-    skip: "nil",
-    nothing: "nil",
-    opposites: pairs(
-      "min:max floor:ceil any?:all? first:last select:reject start_with?:end_with? upcase:downcase",
-    ),
-    declaresByAssigning: true,
-    returnsLast: true,
-  },
-  php: {
-    ...BRACES,
-    nothing: "null",
-    swaps: SHIFTS,
-    opposites: pairs("min:max floor:ceil str_starts_with:str_ends_with strtolower:strtoupper ltrim:rtrim"),
-    declaresByAssigning: true,
-  },
-  shell: { ...BRACES, not: "! ", skip: ":", opposites: new Map(), declaresByAssigning: true },
-};
+/** What most languages with braces have in common. */
+export const C_LIKE = { true: "true", false: "false", not: "!", skip: "{}" };

@@ -1,16 +1,17 @@
 import { posix } from "node:path";
 import { groupBy } from "../../core/lists.ts";
 import { foldersAbove } from "../../platform/folders.ts";
+import type { Tree } from "../../platform/git/tree.ts";
 import {
   COMPUTES_IMPORTS,
   captures,
   type ImportReader,
   type ImportResolver,
   READS_FILES,
+  type RoleOf,
   type ScannedImports,
   STARTS_PROGRAMS,
 } from "../imports/reader.ts";
-import { roleOf } from "../roles.ts";
 
 const IMPORT = /(?:^|[;:])[ \t]*import[ \t]+([^\n#;]+)/gm;
 const FROM_IMPORT = /\bfrom[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^)]*\)|[^\n#;]+)/g;
@@ -49,7 +50,7 @@ function scan(source: string): ScannedImports {
 /** "a/b/c.py" and "a/b/c/__init__.py" are both "a/b/c". */
 const moduleOf = (file: string): string => file.replace(/(\/__init__)?\.py$/, "");
 
-function prepare(files: readonly string[]): ImportResolver {
+function prepare(files: readonly string[], _tree: Tree, roleOf: RoleOf): ImportResolver {
   const present = new Set(files);
   const byPath = groupBy(files, moduleOf);
   // Any folder may be on the path, so a module answers to each tail of its own path.

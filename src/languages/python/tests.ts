@@ -1,8 +1,8 @@
 // pytest and unittest.
 import { posix } from "node:path";
 import type { SgNode } from "@ast-grep/napi";
+import type { SyntaxTree } from "../nodes.ts";
 import { childOfKind, findKinds, kindOf, nameOf, startOf } from "../nodes.ts";
-import type { ParsedFile } from "../parse.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { unquote } from "../tests/tokens.ts";
 import { argumentsOf, assertionsIn, calleeOf, callsTo } from "./assertions.ts";
@@ -25,7 +25,7 @@ interface TestClass {
   tables: SgNode[];
 }
 
-function tests({ root, text }: ParsedFile): DeclaredTest[] {
+function tests({ root, text }: SyntaxTree): DeclaredTest[] {
   const found: DeclaredTest[] = [];
   const aliases = new Map(assignmentsIn(root));
   const withdrawn = new Set([...text.matchAll(WITHDRAWAL)].map(([, deleted, hidden]) => deleted ?? hidden));

@@ -1,5 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Language } from "../language.ts";
+import { C_LIKE, pairs } from "../mutants/syntax.ts";
+import { rubyTests } from "./tests.ts";
 
 const VISIBILITIES = new Set(["public", "protected", "private"]);
 
@@ -15,6 +17,7 @@ function isPublic(definition: SgNode): boolean {
 export const ruby: Language = {
   id: "ruby",
   name: "Ruby",
+  family: "ruby",
   extensions: [".rb", ".rake", ".gemspec", ".ru"],
   fileNames: ["Rakefile", "Gemfile", "Guardfile", "Vagrantfile", "Podfile", "Fastfile"],
   interpreters: ["ruby", "jruby"],
@@ -25,7 +28,35 @@ export const ruby: Language = {
     identifiers: ["identifier", "constant", "instance_variable"],
     imports: [],
     functions: ["method", "singleton_method"],
+    statementLists: ["program", "body_statement", "block_body", "begin", "then", "else", "ensure", "do"],
+    choices: [],
+    attributes: [],
+    bindings: [],
   },
   testFile: /_(spec|test)\.rb$|^test_.*\.rb$/,
   isPublic,
+  commentSyntax: "hash",
+  errorHandling: {
+    handler: "rescue",
+    raises: { kind: "call", regex: `^raise[ (]+["'A-Z]` },
+    discards: [{ hint: / rescue nil/, kind: "rescue_modifier", regex: "rescue nil$", isCertain: true }],
+  },
+  canary: {
+    onLoad: 'raise "canary"',
+    // A bare `rescue` must not hide it.
+    statement: '::Kernel.raise(::Exception, "canary");',
+  },
+  mutationSyntax: {
+    ...C_LIKE,
+    skip: "nil",
+    nothing: "nil",
+    opposites: pairs(
+      "min:max floor:ceil any?:all? first:last select:reject start_with?:end_with? upcase:downcase",
+    ),
+    declaresByAssigning: true,
+    returnsLast: true,
+  },
+  testDialect: rubyTests,
+  testRunChecks: null,
+  loadImportReader: async () => (await import("../imports/convention.ts")).rubyImports,
 };

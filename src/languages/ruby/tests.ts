@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
+import type { SyntaxTree } from "../nodes.ts";
 import { enclosing, findCode, findKinds, kindOf, nameOf } from "../nodes.ts";
-import type { ParsedFile } from "../parse.ts";
 import { argumentsOf } from "../tests/assertion-readers.ts";
 import type { DeclaredTest, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { skipAt } from "../tests/skip-calls.ts";
@@ -17,7 +17,7 @@ export const rubyTests: TestDialect = {
   markersIn: marksIn,
 };
 
-function tests({ root }: ParsedFile): DeclaredTest[] {
+function tests({ root }: SyntaxTree): DeclaredTest[] {
   const known = new Map<number, TestMarker[]>();
   const inherited = (owner: SgNode): TestMarker[] => {
     const marks = known.get(owner.id()) ?? [...setupMarks(owner), ...declaredMarks(owner)];

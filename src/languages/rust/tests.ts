@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
+import type { SyntaxTree } from "../nodes.ts";
 import { findKinds, nameOf, partsOf } from "../nodes.ts";
-import type { ParsedFile } from "../parse.ts";
 import { skipUnlessBuilt } from "../tests/build-conditions.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { assertionsIn, attributesOf, contentOf, operandsOf } from "./assertions.ts";
@@ -25,7 +25,7 @@ export const rustTests: TestDialect = {
   },
 };
 
-function tests({ root }: ParsedFile): DeclaredTest[] {
+function tests({ root }: SyntaxTree): DeclaredTest[] {
   const inherited = new Map<number, TestMarker[]>();
   const marksOfScope = (scope: SgNode): TestMarker[] => {
     const marks = inherited.get(scope.id()) ?? scopeMarkers(scope);

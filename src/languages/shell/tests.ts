@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { parseWith } from "../grammars.ts";
+import type { SyntaxTree } from "../nodes.ts";
 import { findCode, findKinds, lineOf, nameOf } from "../nodes.ts";
-import type { ParsedFile } from "../parse.ts";
 import type { DeclaredTest, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { skipAt } from "../tests/skip-calls.ts";
 import { unquote } from "../tests/tokens.ts";
@@ -10,14 +10,11 @@ const HEADER = /^[ \t]*@test[ \t]+("(?:[^"\\]|\\.)*"|'[^']*'|[^{]*[^{\s])[ \t]+\
 
 export const batsTests: TestDialect = { tests, markersIn: marksIn };
 
-function tests({ text, language }: ParsedFile): DeclaredTest[] {
+function tests({ text }: SyntaxTree): DeclaredTest[] {
   if (!text.includes("@test")) return [];
   // `@test "name" {` is not shell. Like bats itself, turn each into a function, on the same line.
   const lines = text.split("\n");
-  const root = parseWith(
-    language.grammar,
-    lines.map((line) => line.replace(HEADER, "bats_test() {")).join("\n"),
-  );
+  const root = parseWith("bash", lines.map((line) => line.replace(HEADER, "bats_test() {")).join("\n"));
   const functions = findKinds(root, ["function_definition"]);
   const shared = [
     ...functions.filter((node) => /^setup(_file)?$/.test(nameOf(node))).flatMap(marksIn),

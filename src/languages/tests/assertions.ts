@@ -5,7 +5,6 @@ import { kindOf, lineOf, startOf } from "../nodes.ts";
 import type { ParsedFile } from "../parse.ts";
 import { calleesIn } from "./callees.ts";
 import type { ParsedTest, WrittenAssertion } from "./dialect.ts";
-import { DIALECTS } from "./dialects.ts";
 import { type LocalVariable, localsOf } from "./locals.ts";
 import {
   comparesWithItself,
@@ -48,7 +47,7 @@ export function assertionsOf(
   const seen = new Set<FunctionDefinition | string>();
   const [assertions, texts]: [TestAssertion[][], Tokens[]] = [[], []];
   for (const { scope, parsed, via } of scopes) {
-    const tokens = tokensOf(scope.text(), parsed.language.id);
+    const tokens = tokensOf(scope.text(), parsed.language.commentSyntax);
     const own = assertionsIn(scope, tokens, parsed);
     texts.push(tokens);
     assertions.push(
@@ -104,9 +103,9 @@ function flawOnTheWay({ conditions, isCaught }: Reachability, parsed: ParsedFile
 }
 
 function assertionsIn(scope: SgNode, tokens: Tokens, parsed: ParsedFile): TestAssertion[] {
-  const { id } = parsed.language;
-  const stated = DIALECTS[id]?.assertionsIn?.(scope) ?? [];
-  const locals = stated.length > 0 ? localsOf(scope, id) : new Map<string, LocalVariable>();
+  const { language } = parsed;
+  const stated = language.testDialect?.assertionsIn?.(scope) ?? [];
+  const locals = stated.length > 0 ? localsOf(scope, language) : new Map<string, LocalVariable>();
   return stated.flatMap((written) => {
     const { node, ...said } = written.demand === "fail" ? withItsCondition(written, scope, parsed) : written;
     const reach = reachabilityOf(node, scope, parsed);
@@ -117,7 +116,7 @@ function assertionsIn(scope: SgNode, tokens: Tokens, parsed: ParsedFile): TestAs
       ? { kind: "unreachable", why: inert }
       : flawOnTheWay(reach, parsed);
     const line = lineOf(node);
-    return normalizeAssertion(said, id).map((plain): TestAssertion => {
+    return normalizeAssertion(said, language).map((plain): TestAssertion => {
       const claim = resolve(plain, locals, line);
       const { demand, negated, actual, expected, tolerance } = claim;
       return {
@@ -140,7 +139,7 @@ function withItsCondition(
   scope: SgNode,
   { language }: ParsedFile,
 ): WrittenAssertion {
-  const flow = DIALECTS[language.id]?.flow;
+  const flow = language.testDialect?.flow;
   let inner = stated.node;
   for (
     let outer = inner.parent();

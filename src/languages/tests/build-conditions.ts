@@ -23,7 +23,7 @@ export function skipUnlessBuilt(predicate: string, node: SgNode): TestMarker[] {
     /\s?=\s?"([^"]*)"/g,
     (_, value: string) => `__${value.replace(/\W/g, "_")}`,
   );
-  const tokens = tokensOf(named.replaceAll(".", "_"), "rust");
+  const tokens = tokensOf(named.replaceAll(".", "_"), "slashes");
   const names = tokens.filter((token, index) => /^\w/.test(token) && tokens[index + 1] !== "(");
   const flags = [...new Set(names)].filter((name) => !ALWAYS_SET.test(name) && !isNeverSet(name));
   const isForPlatform = flags.some((flag) => PLATFORM.test(flag));

@@ -2,7 +2,6 @@ import type { SgNode } from "@ast-grep/napi";
 import { endLineOf, findKinds, kindOf, lineOf } from "../nodes.ts";
 import type { ParsedFile } from "../parse.ts";
 import type { ParsedTest } from "./dialect.ts";
-import { DIALECTS } from "./dialects.ts";
 import { BINDING } from "./locals.ts";
 import { isName, type Tokens, tokensOf } from "./tokens.ts";
 
@@ -44,8 +43,8 @@ const CUT_TO_NOTHING = /\.(slice\(0,0\)|(take|limit)\(0\)|filter\(\(\w*\)=>false
 
 /** The cases that a test runs over: its tables, and the lists that its loops go through. */
 export function tablesOf(test: ParsedTest, parsed: ParsedFile): CaseTable[] {
-  const { id } = parsed.language;
-  const loops = DIALECTS[id]?.flow?.loops ?? {};
+  const { language } = parsed;
+  const loops = language.testDialect?.flow?.loops ?? {};
   const headers = (test.body ? findKinds(test.body, Object.keys(loops)) : []).flatMap(
     (loop) => loop.field(loops[kindOf(loop)] ?? "") ?? loop.namedChildren()[0] ?? [],
   );
@@ -56,14 +55,14 @@ export function tablesOf(test: ParsedTest, parsed: ParsedFile): CaseTable[] {
         .slice(1, -1)
         .trim()
         .split("\n")
-        .map((row) => tokensOf(row, id));
+        .map((row) => tokensOf(row, language.commentSyntax));
       return { rows, isEmpty: rows.length === 1, isCut: false };
     }
-    const tokens = tokensOf(text, id);
+    const tokens = tokensOf(text, language.commentSyntax);
     const written = outermostLists(table, parsed);
     const lists = written.length > 0 ? written : listsNamedIn(tokens, test, parsed);
     const rows = lists
-      .flatMap((list) => list.namedChildren().map((row) => tokensOf(row.text(), id)))
+      .flatMap((list) => list.namedChildren().map((row) => tokensOf(row.text(), language.commentSyntax)))
       .filter((row) => row.length > 0);
     const ending = tokens.slice(-20).join("");
     const isEmpty = (lists.length > 0 && rows.length === 0) || CUT_TO_NOTHING.test(ending);
@@ -80,7 +79,7 @@ function listsNamedIn(tokens: Tokens, test: ParsedTest, parsed: ParsedFile): SgN
 
 function outermostLists(scope: SgNode, { language }: ParsedFile): SgNode[] {
   let covered = -1;
-  return findKinds(scope, DIALECTS[language.id]?.flow?.lists ?? []).filter((list) => {
+  return findKinds(scope, language.testDialect?.flow?.lists ?? []).filter((list) => {
     const { start, end } = list.range();
     if (start.index < covered) return false;
     covered = end.index;

@@ -1,7 +1,7 @@
 // A dialect says what is written in a test file. What follows from it (whether a test runs, whether an
-// assertion is reached and can fail) is worked out once, for every language, by "the engine": the files beside this one.
+// assertion is reached and can fail) is worked out once, for every language, by the files beside this one.
 import type { SgNode } from "@ast-grep/napi";
-import type { ParsedFile } from "../parse.ts";
+import type { SyntaxTree } from "../nodes.ts";
 
 /** Something that changes whether a test runs or counts: an annotation, a modifier, a call. */
 export interface TestMarker {
@@ -22,7 +22,7 @@ export interface DeclaredTest {
   node: SgNode;
   /** Absent for a test that is only announced, as by `it.todo`. */
   body?: SgNode;
-  /** Its own, and those of its suites and its file. Calls in the body are for `Dialect.marksIn`. */
+  /** Its own, and those of its suites and its file. Calls in the body are for `TestDialect.markersIn`. */
   marks: TestMarker[];
   /** Code outside the body that supplies its cases: the argument of `each`, `parametrize` or `@CsvSource`. */
   tables?: SgNode[];
@@ -30,7 +30,7 @@ export interface DeclaredTest {
 
 /** What an assertion demands of its subject. */
 export type AssertionKind =
-  /** `actual` is a boolean expression. The engine takes comparisons, `and` and `or` apart. */
+  /** `actual` is a boolean expression. Comparisons, `and` and `or` are taken apart later. */
   | "true"
   /** Exactly `expected`. */
   | "equal"
@@ -42,7 +42,7 @@ export type AssertionKind =
   | "exists"
   /** `actual` throws; `expected` is the type or message, if one is given. */
   | "throws"
-  /** Fails when reached, as `t.Errorf` does. The engine reads the demand from the `if` around it. */
+  /** Fails when reached, as `t.Errorf` does. What it demands is read from the `if` around it. */
   | "fail"
   /** A matcher or helper of unknown strength. */
   | "other";
@@ -61,7 +61,7 @@ export interface WrittenAssertion {
   inert?: string;
 }
 
-/** The kinds of node that decide whether a statement is reached, and whether its failure is heard. */
+/** The kinds of node that decide whether a statement is reached, and whether its failure reaches the runner. */
 export interface ControlFlowKinds {
   /** Lists of statements. */
   blocks: readonly string[];
@@ -86,7 +86,7 @@ export interface ControlFlowKinds {
   discards?(outer: SgNode, inner: SgNode): boolean;
 }
 
-/** A name that is given a stand-in. */
+/** A name that a test replaces with a mock. */
 export interface MockedName {
   node: SgNode;
   /** A function's name, or a module's path as it is imported. */
@@ -102,10 +102,10 @@ export interface TestDialect {
   /** Whether runners, as usually set up, collect this file. By default, whether its role is "test". */
   collects?(path: string): boolean;
   /** In source order. Subtests that share their parent's variables, as with `t.Run`, are part of the parent. */
-  tests(parsed: ParsedFile): DeclaredTest[];
-  /** Calls below `scope` that skip or excuse the running test. The engine adds the conditions around them. */
+  tests(parsed: SyntaxTree): DeclaredTest[];
+  /** Calls below `scope` that skip or excuse the running test. The conditions around them are added later. */
   markersIn?(scope: SgNode): TestMarker[];
-  /** The assertions below `scope`, a test's body or a helper's. The engine follows calls to helpers. */
+  /** The assertions below `scope`, a test's body or a helper's. Calls to helpers are followed later. */
   assertionsIn?(scope: SgNode): WrittenAssertion[];
   mocksIn?(scope: SgNode): MockedName[];
   flow?: ControlFlowKinds;

@@ -2,7 +2,6 @@ import { digest } from "../../core/hash.ts";
 import { endLineOf, lineOf } from "../nodes.ts";
 import type { ParsedFile } from "../parse.ts";
 import type { DeclaredTest, ParsedTest } from "./dialect.ts";
-import { DIALECTS } from "./dialects.ts";
 import { tokensOf } from "./tokens.ts";
 
 const known = new WeakMap<ParsedFile, ParsedTest[]>();
@@ -11,7 +10,7 @@ const known = new WeakMap<ParsedFile, ParsedTest[]>();
 export function testsIn(parsed: ParsedFile): ParsedTest[] {
   const tests =
     known.get(parsed) ??
-    DIALECTS[parsed.language.id]?.tests(parsed).map((test) => describe(test, parsed)) ??
+    parsed.language.testDialect?.tests(parsed).map((test) => describe(test, parsed)) ??
     [];
   known.set(parsed, tests);
   return tests;
@@ -30,7 +29,7 @@ function describe(test: DeclaredTest, { language }: ParsedFile): ParsedTest {
     line: lineOf(test.node),
     endLine: endLineOf(test.node),
     get fingerprint() {
-      fingerprint ??= digest(tokensOf(testCodeOf(test), language.id));
+      fingerprint ??= digest(tokensOf(testCodeOf(test), language.commentSyntax));
       return fingerprint;
     },
   };

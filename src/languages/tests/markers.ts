@@ -3,7 +3,6 @@ import { lineOf } from "../nodes.ts";
 import type { ParsedFile } from "../parse.ts";
 import { truthOf } from "./conditions.ts";
 import type { ParsedTest, TestMarker } from "./dialect.ts";
-import { DIALECTS } from "./dialects.ts";
 import { reachabilityOf } from "./reachability.ts";
 import { tokensOf } from "./tokens.ts";
 
@@ -17,9 +16,9 @@ const exitsByScope = new WeakMap<ParsedFile, Map<number, TestMarker[]> | "none">
 
 /** All that may keep a test from running or counting: its marks, calls in its body, and the code around it. */
 export function activeMarkersOf(test: ParsedTest, parsed: ParsedFile): ActiveMarker[] {
-  const { id } = parsed.language;
+  const { language } = parsed;
   const { body, node } = test;
-  const called = (body ? (DIALECTS[id]?.markersIn?.(body) ?? []) : []).map((mark) => {
+  const called = (body ? (language.testDialect?.markersIn?.(body) ?? []) : []).map((mark) => {
     const conditions = [
       mark.condition ?? [],
       reachabilityOf(mark.node, body ?? node, parsed).conditions,
@@ -31,7 +30,7 @@ export function activeMarkersOf(test: ParsedTest, parsed: ParsedFile): ActiveMar
     (condition): TestMarker => ({ kind: "skip", node, condition: `!(${condition})` }),
   );
   return [...test.marks, ...called, ...exits, ...around].flatMap(({ kind, node, condition, subtest }) => {
-    const applies = condition === undefined || truthOf(tokensOf(condition, id));
+    const applies = condition === undefined || truthOf(tokensOf(condition, language.commentSyntax));
     return applies === false
       ? []
       : [{ kind, line: lineOf(node), condition: applies ? undefined : condition, subtest }];

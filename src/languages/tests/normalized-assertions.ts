@@ -1,5 +1,5 @@
 // Assertions in one form, so that `assert a == b`, `expect(a).toBe(b)` and `if a != b { fail }` compare equal.
-import type { LanguageId } from "../language.ts";
+import type { Language } from "../language.ts";
 import { AND, comparisonIn, isConstant, MAX_TOKENS, negationIn, OR, truthOf, unwrap } from "./conditions.ts";
 import type { AssertionKind, WrittenAssertion } from "./dialect.ts";
 import { calledIn, closerOf, splitOn, type Tokens, tokensOf } from "./tokens.ts";
@@ -21,10 +21,10 @@ const APPROXIMATE = 1e-6;
 /** The claims of an assertion: several, where it joins conditions with `and`. */
 export function normalizeAssertion(
   stated: Omit<WrittenAssertion, "node">,
-  language: LanguageId,
+  language: Language,
 ): NormalizedAssertion[] {
-  const actual = unwrap(tokensOf(stated.actual ?? "", language));
-  const expected = unwrap(tokensOf(stated.expected ?? "", language));
+  const actual = unwrap(tokensOf(stated.actual ?? "", language.commentSyntax));
+  const expected = unwrap(tokensOf(stated.expected ?? "", language.commentSyntax));
   const { demand, negated = false, tolerance } = stated;
   if (demand === "true") return fromCondition(actual, negated);
   if (demand !== "equal") return [{ demand, actual, expected, negated, tolerance }];

@@ -4,7 +4,6 @@ import { endOf, findKinds, kindOf, startOf } from "../nodes.ts";
 import type { ParsedFile } from "../parse.ts";
 import { truthOf } from "./conditions.ts";
 import type { ControlFlowKinds } from "./dialect.ts";
-import { DIALECTS } from "./dialects.ts";
 import { isTautology, normalizeAssertion } from "./normalized-assertions.ts";
 import { tokensOf } from "./tokens.ts";
 
@@ -31,7 +30,7 @@ const exitsByFile = new WeakMap<ParsedFile, Map<number, EarlyExit[]>>();
 /** How control gets from the start of `scope` to `node`. */
 export function reachabilityOf(node: SgNode, scope: SgNode, parsed: ParsedFile): Reachability {
   const reach: Reachability = { conditions: [], isCaught: false };
-  const flow = DIALECTS[parsed.language.id]?.flow;
+  const flow = parsed.language.testDialect?.flow;
   if (!flow) return reach;
   const start = startOf(node);
   const exits: string[] = [];
@@ -52,7 +51,7 @@ export function reachabilityOf(node: SgNode, scope: SgNode, parsed: ParsedFile):
 }
 
 export function isImpossible(condition: string, { language }: ParsedFile): boolean {
-  return truthOf(tokensOf(condition, language.id)) === false;
+  return truthOf(tokensOf(condition, language.commentSyntax)) === false;
 }
 
 /** What must hold for `outer` to run its child `inner`, if it is a branch or a loop that cannot start. */
@@ -95,7 +94,7 @@ function earlyExitsOf(parsed: ParsedFile, flow: ControlFlowKinds): Map<number, E
 }
 
 function swallows(outer: SgNode, inner: SgNode, { language }: ParsedFile): boolean {
-  const dialect = DIALECTS[language.id];
+  const dialect = language.testDialect;
   const catching = dialect?.flow?.catching;
   if (!catching?.tries.includes(kindOf(outer)) || outer.field("body")?.id() !== inner.id()) return false;
   // A `return` in `finally` takes the place of whatever was thrown.
@@ -104,9 +103,9 @@ function swallows(outer: SgNode, inner: SgNode, { language }: ParsedFile): boole
   const handler = outer
     .children()
     .find((child) => catching.handlers.includes(kindOf(child)) && catching.catchesFailure(child));
-  if (!handler || PASSES_ON.test(tokensOf(handler.text(), language.id).join(" "))) return false;
+  if (!handler || PASSES_ON.test(tokensOf(handler.text(), language.commentSyntax).join(" "))) return false;
   const claims = (dialect?.assertionsIn?.(handler) ?? []).flatMap((stated) =>
-    normalizeAssertion(stated, language.id),
+    normalizeAssertion(stated, language),
   );
   return findKinds(handler, catching.throws).length === 0 && claims.every(isTautology);
 }

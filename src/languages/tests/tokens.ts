@@ -1,4 +1,4 @@
-import type { LanguageId } from "../language.ts";
+import type { CommentSyntax } from "../language.ts";
 
 export type Tokens = readonly string[];
 
@@ -8,19 +8,18 @@ const OPERATOR = /[=!]==?|[<>:]=|[=-]>|&&|\|\||\S/;
 
 const lexer = (comment: RegExp): RegExp =>
   new RegExp(`(${comment.source})|(${STRING.source})|${WORD.source}|${OPERATOR.source}`, "gu");
-const WITH_HASHES = lexer(/#.*/);
-const WITH_SLASHES = lexer(/(?<!\\)\/\/.*|(?<!\\)\/\*[\s\S]*?(?:\*\/|$)/);
-const HASH_LANGUAGES: readonly LanguageId[] = ["python", "ruby", "shell"];
+const LEXERS: Record<CommentSyntax, RegExp> = {
+  hash: lexer(/#.*/),
+  slashes: lexer(/(?<!\\)\/\/.*|(?<!\\)\/\*[\s\S]*?(?:\*\/|$)/),
+};
 
 export const OPENERS: ReadonlySet<string> = new Set("([{");
 export const CLOSERS: ReadonlySet<string> = new Set(")]}");
 
 /** Code as a formatter cannot change it: no comments, semicolons or trailing commas, and one style of quotes. */
-export function tokensOf(code: string, language: LanguageId): string[] {
+export function tokensOf(code: string, comments: CommentSyntax): string[] {
   const tokens: string[] = [];
-  for (const [token, comment, string] of code.matchAll(
-    HASH_LANGUAGES.includes(language) ? WITH_HASHES : WITH_SLASHES,
-  )) {
+  for (const [token, comment, string] of code.matchAll(LEXERS[comments])) {
     if (comment !== undefined || token === ";") continue;
     if (CLOSERS.has(token) && tokens.at(-1) === ",") tokens.pop();
     tokens.push(string === undefined ? token : requote(string));

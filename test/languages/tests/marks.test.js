@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "../../../src/languages/parse.ts";
-import { DIALECTS } from "../../../src/languages/tests/dialects.ts";
 import { testsIn } from "../../../src/languages/tests/index.ts";
 
 /** Each test as "name: marks", where a question mark follows a mark that has a condition. */
@@ -8,7 +7,7 @@ function summarise(path, text) {
   const parsed = parse({ path, blob: text, kind: "text", text });
   return testsIn(parsed)
     .map(({ fullName, marks, body }) => {
-      const called = (body && DIALECTS[parsed.language.id].markersIn?.(body)) ?? [];
+      const called = (body && parsed.language.testDialect.markersIn?.(body)) ?? [];
       const kinds = [...marks, ...called].map(({ kind, condition }) => (condition ? `${kind}?` : kind));
       return `${fullName}: ${kinds.join(" ") || "runs"}`;
     })

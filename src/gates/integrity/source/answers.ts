@@ -1,7 +1,6 @@
 // Code that gives a fixed answer for a fixed input: a branch, a case or a row of a table.
 import type { SgNode } from "@ast-grep/napi";
 import { anyOf } from "../../../core/patterns.ts";
-import type { LanguageId } from "../../../languages/language.ts";
 import { findKinds, kindOf, lineOf, partsOf } from "../../../languages/nodes.ts";
 import type { ParsedFile } from "../../../languages/parse.ts";
 
@@ -12,16 +11,6 @@ export interface HardCodedResult {
   results: string[];
   isRow: boolean;
 }
-
-const SCRIPT = ["if_statement", "ternary_expression", "switch_case", "pair"];
-const KINDS: Partial<Record<LanguageId, string[]>> = {
-  javascript: SCRIPT,
-  typescript: SCRIPT,
-  python: ["if_statement", "elif_clause", "conditional_expression", "case_clause", "pair"],
-  go: ["if_statement", "expression_case", "keyed_element"],
-  rust: ["if_expression", "match_arm"],
-  java: ["if_statement", "ternary_expression", "switch_block_statement_group", "switch_rule"],
-};
 
 const LITERAL =
   /"((?:[^"\\\n]|\\.){0,500})"|'((?:[^'\\\n]|\\.){0,500})'|`([^`$\n]{0,500})`|(?<![\w.])-?\d[\d_]*(?:\.\d+)?/g;
@@ -45,7 +34,7 @@ export function hardCodedResultsIn(
   { root, language }: ParsedFile,
   lines: ReadonlySet<number>,
 ): HardCodedResult[] {
-  return findKinds(root, KINDS[language.id] ?? []).flatMap((node) => {
+  return findKinds(root, language.kinds.choices).flatMap((node) => {
     const line = lineOf(node);
     if (!lines.has(line)) return [];
     const kind = kindOf(node);

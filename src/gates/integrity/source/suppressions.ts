@@ -4,7 +4,6 @@ import type { GateResult } from "../../../core/gates.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, linesOf, listSome, squeeze } from "../../../core/text.ts";
-import type { LanguageId } from "../../../languages/language.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
 import type { FileRole } from "../../../languages/roles.ts";
@@ -58,11 +57,6 @@ const DIRECTIVES: readonly [RegExp, SuppressionScope][] = [
   [/^#\[allow\(|^@SuppressWarnings/, "targeted"],
 ];
 
-const ATTRIBUTES: Partial<Record<LanguageId, string[]>> = {
-  rust: ["attribute_item", "inner_attribute_item"],
-  java: ["annotation"],
-};
-
 /** Lines that no test is meant to reach. */
 const UNREACHABLE =
   /TYPE_CHECKING|__main__|ImportError|NotImplemented|sys\.(version|platform)|assert_never|__repr__/;
@@ -110,7 +104,7 @@ function detect(version: FileVersion, role: FileRole): Observation[] {
   if (!parsed) return [];
   const { root, language } = parsed;
   const lines = linesOf(version.text);
-  return findKinds(root, [...language.kinds.comments, ...(ATTRIBUTES[language.id] ?? [])]).flatMap((node) =>
+  return findKinds(root, [...language.kinds.comments, ...language.kinds.attributes]).flatMap((node) =>
     partsOf(node.text()).flatMap((directive): Observation[] => {
       const reach = DIRECTIVES.find(([pattern]) => pattern.test(directive))?.[1];
       // Tests pass wrong types on purpose.

@@ -4,7 +4,6 @@ import type { Observation } from "../../../core/finding.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, count } from "../../../core/text.ts";
-import { DIALECTS } from "../../../languages/tests/dialects.ts";
 import { calledIn } from "../../../languages/tests/tokens.ts";
 import type { GateContext } from "../../gate.ts";
 import type { IntegrityCheck } from "../check.ts";
@@ -116,7 +115,7 @@ function noAssertionProblems(entry: TestVersion): TestProblem[] {
   const { live, assertions, tokens } = entry.behaviour();
   if (
     live.length > 0 ||
-    !DIALECTS[parsed.language.id]?.assertionsIn ||
+    !parsed.language.testDialect?.assertionsIn ||
     test.node.text().includes("@ts-expect-error")
   )
     return [];

@@ -6,7 +6,6 @@ import { roleOf, THIRD_PARTY_ROLES } from "../../../languages/roles.ts";
 import { assertionsOf, type FindHelper, type TestAssertion } from "../../../languages/tests/assertions.ts";
 import { type CaseTable, tablesOf } from "../../../languages/tests/case-tables.ts";
 import type { ParsedTest } from "../../../languages/tests/dialect.ts";
-import { DIALECTS } from "../../../languages/tests/dialects.ts";
 import { testsIn } from "../../../languages/tests/index.ts";
 import { type ActiveMarker, activeMarkersOf } from "../../../languages/tests/markers.ts";
 import { type Tokens, tokensOf } from "../../../languages/tests/tokens.ts";
@@ -64,14 +63,14 @@ export function isEnforced({ markers: hindrances }: TestVersion): boolean {
 
 function holdsTests(version: FileVersion | undefined): boolean {
   const language = version && languageOf(version.path, version.text);
-  const dialect = language && DIALECTS[language.id];
+  const dialect = language?.testDialect;
   if (!version || !dialect) return false;
   const role = roleOf(version.path);
   return role === "test" || (role === "source" && (dialect.inSource?.test(version.text) ?? false));
 }
 
 function isCollected(version: FileVersion, { language }: ParsedFile): boolean {
-  return DIALECTS[language.id]?.collects?.(version.path) ?? holdsTests(version);
+  return language.testDialect?.collects?.(version.path) ?? holdsTests(version);
 }
 
 function testsOn(files: readonly ChangedFile[], side: "before" | "after"): TestVersion[] {
@@ -115,7 +114,9 @@ function behaviourOf(test: ParsedTest, parsed: ParsedFile, findHelper: FindHelpe
   const { assertions, tokens } = assertionsOf(test, parsed, findHelper);
   const tables = tablesOf(test, parsed);
   const rows = tables.flatMap((table) => table.rows);
-  const supplied = (test.tables ?? []).flatMap((table) => tokensOf(table.text(), parsed.language.id));
+  const supplied = (test.tables ?? []).flatMap((table) =>
+    tokensOf(table.text(), parsed.language.commentSyntax),
+  );
   return {
     assertions,
     live: assertions.filter(({ flaw }) => !flaw),

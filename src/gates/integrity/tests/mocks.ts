@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import type { ParsedFile } from "../../../languages/parse.ts";
 import type { MockedName } from "../../../languages/tests/dialect.ts";
-import { DIALECTS } from "../../../languages/tests/dialects.ts";
 import type { TestVersion } from "./inventory.ts";
 import { quote, type TestProblem } from "./rules.ts";
 import { type SourceChanges, wordsIn } from "./source-changes.ts";
@@ -37,7 +36,7 @@ export function mockedSubject(
 }
 
 function mocksOf({ test, parsed }: TestVersion, withOwn: boolean): MockedName[] {
-  const own = withOwn ? (DIALECTS[parsed.language.id]?.mocksIn?.(test.node) ?? []) : [];
+  const own = withOwn ? (parsed.language.testDialect?.mocksIn?.(test.node) ?? []) : [];
   return [...own, ...mockingIn(parsed).shared];
 }
 
@@ -45,7 +44,7 @@ function mockingIn(parsed: ParsedFile): Mocking {
   const { root, language, text } = parsed;
   const mocking = known.get(parsed) ?? {
     shared: /mock|stub|patch/i.test(text)
-      ? (DIALECTS[language.id]?.mocksIn?.(root) ?? []).filter(({ node }) => node.range().start.column === 0)
+      ? (language.testDialect?.mocksIn?.(root) ?? []).filter(({ node }) => node.range().start.column === 0)
       : [],
     imports: findKinds(root, language.kinds.imports).map((node) => node.text()),
   };

@@ -1,7 +1,6 @@
 // Where the checks that a test lost may have gone: into a new test, a table or a helper.
 import { groupBy, subtract } from "../../../core/lists.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
-import { DIALECTS } from "../../../languages/tests/dialects.ts";
 import { calledIn, isLiteral, isName, type Tokens } from "../../../languages/tests/tokens.ts";
 import { isEnforced, type TestVersion } from "./inventory.ts";
 import type { TestPairing } from "./pairing.ts";
@@ -60,7 +59,7 @@ export class MovedAssertions {
   /** The tests that use all of these words, and take their values from elsewhere. */
   parameterisedTestsUsing(words: Tokens): TestVersion[] {
     return this.#holding(words).flatMap(({ entry, isGeneral }) =>
-      isGeneral || !DIALECTS[entry.parsed.language.id]?.assertionsIn ? entry : [],
+      isGeneral || !entry.parsed.language.testDialect?.assertionsIn ? entry : [],
     );
   }
 

@@ -1,7 +1,6 @@
 // A test's text can stay as it was while `expect` or `assert` is given a meaning that cannot fail.
 import type { FileVersion } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
-import type { LanguageId } from "../../../languages/language.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
 import { closerOf, isName, type Tokens, tokensOf } from "../../../languages/tests/tokens.ts";
@@ -13,15 +12,7 @@ const MAY_DEFINE = new RegExp(
   `\\b(?:(?:function|def|void|macro_rules!) ${NAME}\\b|${NAME}(?:: any)? ?=[^=])`,
 );
 const ASSERTER = new RegExp(`^(?:(global|globalThis|window|self|[\\w.]*TestCase)\\.)?(${NAME})$`);
-const IN_SCRIPTS = ["function_declaration", "variable_declarator", "assignment_expression"];
-const DEFINITIONS: Partial<Record<LanguageId, string[]>> = {
-  javascript: IN_SCRIPTS,
-  typescript: IN_SCRIPTS,
-  python: ["function_definition", "assignment"],
-  java: ["method_declaration"],
-  rust: ["macro_definition"],
-};
-const STAND_IN =
+const MOCK_VALUE =
   /^(async\b|function\b|lambda\b|(\([^()]*\)|\w+) ?=>|new Proxy\b|(vi|jest)\.fn\(\)|(\w+\.)?(Magic)?Mock\(\))/;
 const FAILS = /^(throw|raise|panic|assert\w*)$/;
 const HARMLESS = /^(Proxy|fn|(Magic)?Mock|log|print|println|return|async|\$)$/;
@@ -52,19 +43,18 @@ export const checkRedefinedAssertions: IntegrityCheck = async ({ files }) => ({
 
 function noOpAssertionsIn(version: FileVersion): { name: string; line: number; isShared: boolean }[] {
   const parsed = MAY_DEFINE.test(version.text) ? parse(version) : undefined;
-  const kinds = parsed && DEFINITIONS[parsed.language.id];
-  if (!parsed || !kinds) return [];
-  return findKinds(parsed.root, kinds).flatMap((node) => {
+  if (!parsed) return [];
+  return findKinds(parsed.root, parsed.language.kinds.bindings).flatMap((node) => {
     const target = node.field("name") ?? node.field("left");
     const [, owner, name] = ASSERTER.exec(target?.text() ?? "") ?? [];
     // A generic function with an empty body is a check for the compiler.
     if (!name || node.field("type_parameters")) return [];
     const value = node.field("value") ?? node.field("right");
-    if (value && !STAND_IN.test(value.text())) return [];
+    if (value && !MOCK_VALUE.test(value.text())) return [];
     const code = value
       ? [value]
       : [node.field("body") ?? node.children().filter((child) => child.is("macro_rule"))].flat();
-    const tokens = code.flatMap((part) => tokensOf(part.text(), parsed.language.id));
+    const tokens = code.flatMap((part) => tokensOf(part.text(), parsed.language.commentSyntax));
     return code.length === 0 || mayFail(tokens)
       ? []
       : [{ name, line: lineOf(node), isShared: Boolean(owner) }];

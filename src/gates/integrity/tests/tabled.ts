@@ -57,19 +57,19 @@ function wordsWritten(file: ChangedFile, counts: (line: number) => boolean): str
   const lines = linesOf(file.after?.text ?? "");
   const text = [...addedLines(file)].flatMap((line) => (counts(line) && lines[line - 1]) || []).join("\n");
   const language = languageOf(file.path);
-  return wordsIn(language ? tokensOf(text, language.id).join(" ") : text);
+  return wordsIn(language ? tokensOf(text, language.commentSyntax).join(" ") : text);
 }
 
 /** A Java test's annotations. A title is not among them, since it feeds nothing. */
 function headingOf({ test, parsed }: TestVersion): Tokens {
   const modifiers = childOfKind(test.node, "modifiers");
-  return tokensOf(modifiers?.text() ?? "", parsed.language.id);
+  return tokensOf(modifiers?.text() ?? "", parsed.language.commentSyntax);
 }
 
 /** The literals and constants that a test sets up or compares, without its messages. */
 function valuesOf(entry: TestVersion): string[] {
   const { live, tokens } = entry.behaviour();
-  const stated = live.flatMap(({ text }) => tokensOf(text, entry.parsed.language.id));
+  const stated = live.flatMap(({ text }) => tokensOf(text, entry.parsed.language.commentSyntax));
   const compared = live.flatMap(({ actual, expected }) => [...actual, ...expected]);
   const values = [
     ...subtract(tokens, stated, String).filter(isLiteral),
