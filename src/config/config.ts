@@ -146,6 +146,9 @@ export type Settings = {
   [Key in keyof Config]?: Key extends "models" | "builder" | "ignore" | "components"
     ? Config[Key]
     : Partial<Config[Key]>;
+} & {
+  /** For `proofmark feature` alone, so no part of a run's configuration. */
+  features?: object;
 };
 
 export const CODE_FORGE_FILE = ".code-forge/gate.yaml";

@@ -21,6 +21,11 @@ export interface LoadedConfig {
   notes: string[];
 }
 
+interface ProjectSettings {
+  settings: Settings;
+  notes: string[];
+}
+
 interface SettingsFile {
   name: string;
   text: string;
@@ -31,8 +36,6 @@ interface SettingsFile {
  * With a `cache`, a file that was read before does not load the parser again.
  */
 export async function loadConfig(base: Tree, head: Tree, cache?: CacheStore): Promise<LoadedConfig> {
-  const read: typeof readProjectFile = (file) =>
-    remembered(cache, ["settings", file], () => readProjectFile(file));
   const [personal, before, after] = await Promise.all([
     loadPersonalSettings(cache),
     findSettingsFile(base),
@@ -40,13 +43,13 @@ export async function loadConfig(base: Tree, head: Tree, cache?: CacheStore): Pr
   ]);
   const own = withSettings(DEFAULT_CONFIG, personal);
   // Once committed, the head's file judges the next change, so a fault in it has to stop this one.
-  const proposed = after && (await read(after));
+  const proposed = after && (await readProjectFile(after, cache));
   const { settings = {}, notes = [] } = proposed ?? {};
   if (before?.text === after?.text && before?.name === after?.name)
     return { config: withSettings(own, settings), notes };
 
   // A broken file at the base must not stop the change that mends it.
-  const inForce = before && (await read(before).catch(unlessUsageError));
+  const inForce = before && (await readProjectFile(before, cache).catch(unlessUsageError));
   if (inForce) {
     const note = `The base's ${before.name} judged this change. The edit to it applies once it is committed.`;
     return { config: withSettings(own, inForce.settings), notes: [note, ...inForce.notes] };
@@ -63,7 +66,11 @@ export async function readSettingsIn(tree: Tree): Promise<Settings | undefined> 
 }
 
 /** What one of `CONFIG_FILES` says. */
-export async function readProjectFile(file: SettingsFile): Promise<{ settings: Settings; notes: string[] }> {
+export function readProjectFile(file: SettingsFile, cache?: CacheStore): Promise<ProjectSettings> {
+  return remembered(cache, ["settings", file], () => parseProjectFile(file));
+}
+
+async function parseProjectFile(file: SettingsFile): Promise<ProjectSettings> {
   if (file.name !== CODE_FORGE_FILE) return { settings: await parse(file, "projectSchema"), notes: [] };
   const { readGateFile } = await import("./code-forge.ts");
   const { settings, unused } = readGateFile(file.name, file.text);

@@ -4,8 +4,7 @@ import { WAIVERS_FILE } from "../core/bookkeeping.ts";
 import { UsageError } from "../core/errors.ts";
 import { SEVERITIES } from "../core/severity.ts";
 import type { Waiver } from "../core/waiver.ts";
-import { withoutLoneReturns } from "./plain-yaml.ts";
-import { parseYamlFile } from "./yaml-file.ts";
+import { parseYamlFile, withoutLoneReturns } from "./yaml-file.ts";
 
 const VERSION = 1;
 const BLANK = `# Findings that this project has rejected. Remove an entry, and its finding counts again.\nversion: ${VERSION}\n`;

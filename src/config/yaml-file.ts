@@ -1,7 +1,6 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { messageOf, UsageError } from "../core/errors.ts";
-import { withoutLoneReturns } from "./plain-yaml.ts";
 
 const TYPE_NAMES: Record<string, string> = {
   object: "a mapping of keys to values",
@@ -94,4 +93,9 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
     ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
     : document.getIn(path, true);
   return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}
+
+/** A lone CR ends a line in YAML, but not for this parser, to which a first comment would hide the whole file. */
+export function withoutLoneReturns(text: string): string {
+  return text.replace(/\r(?!\n)/g, "\n");
 }

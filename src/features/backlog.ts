@@ -1,36 +1,36 @@
 import path from "node:path";
+import * as z from "zod/mini";
 import { UsageError } from "../core/errors.ts";
 import { cyclesIn } from "./cycles.ts";
 import { isInside, readJson, repoPath } from "./files.ts";
 import type { Backlog } from "./formats.ts";
 import type { Feature } from "./locate.ts";
-import { fields, flag, is, listOf, oneOf, optional, text } from "./shape.ts";
 
 export type BacklogItem = Backlog["items"][number];
 
-const words = is("text that is not empty", (value) => typeof value === "string" && value.trim() !== "");
-const ITEM = fields({
-  id: is(
-    'text such as "001", of letters, digits, dots and hyphens',
+const words = z.custom((value) => typeof value === "string" && value.trim() !== "", "text that is not empty");
+const ITEM = z.object({
+  id: z.custom(
     (value) => typeof value === "string" && /^\w+([.-]\w+)*$/.test(value),
+    'text such as "001", of letters, digits, dots and hyphens',
   ),
-  type: oneOf(["bug", "bugfix", "refactor", "feature", "chore", "test"]),
-  priority: is("a number: 1, 2, 3 or 4", (value) => [1, 2, 3, 4].some((level) => level === value)),
+  type: z.enum(["bug", "bugfix", "refactor", "feature", "chore", "test"]),
+  priority: z.custom((value) => [1, 2, 3, 4].some((level) => level === value), "a number: 1, 2, 3 or 4"),
   title: words,
-  description: text,
-  acceptanceCriteria: listOf(words),
-  status: oneOf(["pending", "in_progress", "done", "blocked"]),
-  blockedReason: optional(text),
-  needsHuman: optional(flag),
-  dependsOn: optional(listOf(text)),
-  specReferences: optional(listOf(text)),
-  notes: optional(text),
+  description: z.string(),
+  acceptanceCriteria: z.array(words),
+  status: z.enum(["pending", "in_progress", "done", "blocked"]),
+  blockedReason: z.nullish(z.string()),
+  needsHuman: z.nullish(z.boolean()),
+  dependsOn: z.nullish(z.array(z.string())),
+  specReferences: z.nullish(z.array(z.string())),
+  notes: z.nullish(z.string()),
 });
-export const BACKLOG = fields({
-  schemaVersion: optional(
-    is('"1", the only version that this Proofmark reads', (value) => `${value}` === "1"),
+export const BACKLOG = z.object({
+  schemaVersion: z.nullish(
+    z.custom((value) => `${value}` === "1", '"1", the only version that this Proofmark reads'),
   ),
-  items: listOf(ITEM),
+  items: z.array(ITEM),
 });
 
 /** Beside the specs, or in a folder of the feature's name under `backlogDir`. */
@@ -42,7 +42,7 @@ export function backlogFileOf({ project, name, epic, dir }: Feature): string {
   throw new UsageError(`${repoPath(project, file)} leads outside the repository.`, "Make it a real file.");
 }
 
-/** Undefined if there is none yet. A misshapen one is a UsageError; for its dependencies, see `faultsIn`. */
+/** Undefined if there is none yet. A misshapen one is a UsageError; for its dependencies, see `backlogProblems`. */
 export function readBacklog(feature: Feature): Backlog | undefined {
   return readJson<Backlog>(feature.project, backlogFileOf(feature), BACKLOG);
 }

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { UsageError } from "../core/errors.ts";
+import * as z from "zod/mini";
 import type { Repository } from "../platform/git/repository.ts";
+import { openCache } from "../platform/store.ts";
 import { readJson, readText } from "./files.ts";
-import { fields, flag, is, isMapping, optional, recordOf, type Shape, text } from "./shape.ts";
 
 const DEFAULTS = {
   specsDir: "./specs",
@@ -22,59 +22,45 @@ const DEFAULTS = {
 };
 export type FeatureSettings = typeof DEFAULTS;
 
-const folder = is(
-  "a folder inside the repository",
+const folder = z.custom(
   (value) => typeof value === "string" && /^[^\0]+$/.test(value) && !/^\/|(^|\/)\.\.(\/|$)/.test(value),
+  "a folder inside the repository",
 );
-const SHAPES: Record<keyof FeatureSettings, Shape> = {
-  specsDir: folder,
-  docsDir: folder,
-  backlogDir: folder,
-  gitCommitAfterStage: flag,
-  commitPrefix: text,
-  branchPerFeature: flag,
-  branchPrefix: text,
-  autoVerify: flag,
-  autoVerifyStages: recordOf(flag),
-  loopIterationMultiplier: is("a number above 0", (value) => Number.isFinite(value) && Number(value) > 0),
-  testCommand: text,
-  typeCheckCommand: text,
-  smokeCommand: text,
-};
-const SHAPE = fields(
-  Object.fromEntries(Object.entries(SHAPES).map(([key, shape]) => [key, optional(shape)])),
-);
+const FORGE_CONFIG = z.object({
+  specsDir: z.nullish(folder),
+  docsDir: z.nullish(folder),
+  backlogDir: z.nullish(folder),
+  gitCommitAfterStage: z.nullish(z.boolean()),
+  commitPrefix: z.nullish(z.string()),
+  branchPerFeature: z.nullish(z.boolean()),
+  branchPrefix: z.nullish(z.string()),
+  autoVerify: z.nullish(z.boolean()),
+  autoVerifyStages: z.nullish(z.record(z.string(), z.boolean())),
+  loopIterationMultiplier: z.nullish(z.number("a number above 0").check(z.positive("a number above 0"))),
+  testCommand: z.nullish(z.string()),
+  typeCheckCommand: z.nullish(z.string()),
+  smokeCommand: z.nullish(z.string()),
+} satisfies Record<keyof FeatureSettings, z.ZodMiniType>);
 
 /** `features:` in proofmark.yaml, else forge.config.json, over the defaults. */
 export async function readSettings(repository: Repository): Promise<FeatureSettings> {
   const given =
-    (await ownSettings(repository)) ??
-    readJson<object>({ repository }, path.join(repository.root, "forge.config.json"), SHAPE);
+    (await readOwnSettings(repository)) ??
+    readJson<object>({ repository }, path.join(repository.root, "forge.config.json"), FORGE_CONFIG);
   const known = Object.entries(given ?? {}).filter(
-    ([key, value]) => Object.hasOwn(SHAPES, key) && value !== null,
+    ([key, value]) => Object.hasOwn(DEFAULTS, key) && value !== null,
   );
   return { ...DEFAULTS, ...Object.fromEntries(known) };
 }
 
-async function ownSettings(repository: Repository): Promise<object | undefined> {
+async function readOwnSettings(repository: Repository): Promise<object | undefined> {
   const name = ["proofmark.yaml", "proofmark.yml"].find((file) =>
     fs.existsSync(path.join(repository.root, file)),
   );
-  if (!name) return undefined;
-  const source = readText({ repository }, path.join(repository.root, name));
+  const text = name && readText({ repository }, path.join(repository.root, name));
   // Most projects have no such key, and are spared the parser.
-  if (!source?.includes("features")) return undefined;
-  const { parseYaml } = await import("../config/plain-yaml.ts");
-  const content = parseYaml(source);
-  const given = isMapping(content) ? content.features : undefined;
-  if (isMapping(content) && (given === undefined || given === null)) return undefined;
-  const fault = SHAPE(given, "features");
-  if (isMapping(given) && !fault && Object.keys(given).every((key) => Object.hasOwn(SHAPES, key)))
-    return given;
-
-  // The full reader is slow to load, but gives the line of the fault and the key that was meant.
+  if (!name || !text?.includes("features")) return undefined;
   const { readProjectFile } = await import("../config/load.ts");
-  await readProjectFile({ name, text: source });
-  if (given === undefined) return undefined;
-  throw new UsageError(`${name}: ${fault ?? '"features" has an unknown key'}.`, "Correct it and run again.");
+  const { settings } = await readProjectFile({ name, text }, openCache(repository));
+  return settings.features;
 }

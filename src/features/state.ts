@@ -1,4 +1,5 @@
 import path from "node:path";
+import * as z from "zod/mini";
 import { UsageError } from "../core/errors.ts";
 import { readJson, repoPath, updateJson } from "./files.ts";
 import {
@@ -11,40 +12,44 @@ import {
 } from "./formats.ts";
 import { type Feature, featureAt } from "./locate.ts";
 import type { FeatureProject } from "./project.ts";
-import { fields, is, listOf, oneOf, optional, recordOf, text, whole } from "./shape.ts";
 import { STAGES } from "./stages.ts";
 
-const stageEntry = fields({
-  status: oneOf(STAGE_STATUSES),
-  version: optional(whole),
-  artifacts: optional(listOf(text)),
-  basedOnVersions: optional(recordOf(whole)),
+// feature-forge writes null for much that is absent.
+const whole = z.int("a whole number").check(z.nonnegative("a whole number"));
+const stageEntry = z.object({
+  status: z.enum(STAGE_STATUSES),
+  version: z.nullish(whole),
+  artifacts: z.nullish(z.array(z.string())),
+  basedOnVersions: z.nullish(z.record(z.string(), whole)),
 });
-const verifyEntry = fields({ findingsFile: optional(text), artifactDigests: optional(recordOf(text)) });
-const stages = fields(
+const verifyEntry = z.object({
+  findingsFile: z.nullish(z.string()),
+  artifactDigests: z.nullish(z.record(z.string(), z.string())),
+});
+const stages = z.object(
   Object.fromEntries(
     Object.values(STAGES).flatMap(({ id, token }) => [
-      [id, optional(stageEntry)],
-      ...(token ? [[`forge-verify-${token}`, optional(verifyEntry)]] : []),
+      [id, z.nullish(stageEntry)],
+      ...(token ? [[`forge-verify-${token}`, z.nullish(verifyEntry)]] : []),
     ]),
   ),
 );
 /** feature-forge gives its state files no version, so one that has none is of the first. */
-const schemaVersion = optional(
-  is("1, the only version that this Proofmark reads", (value) => `${value}` === "1"),
+const schemaVersion = z.nullish(
+  z.custom((value) => `${value}` === "1", "1, the only version that this Proofmark reads"),
 );
-const FEATURE_STATE = fields({
+const FEATURE_STATE = z.object({
   schemaVersion,
   stages,
-  pipelineStatus: optional(oneOf(["active", "paused", "abandoned"])),
-  currentStage: optional(text),
-  epic: optional(text),
-  branch: optional(text),
-  notes: optional(text),
-  deferredDecisions: optional(listOf(fields({ question: text }))),
-  epicChangeRequests: optional(listOf(fields({}))),
+  pipelineStatus: z.nullish(z.enum(["active", "paused", "abandoned"])),
+  currentStage: z.nullish(z.string()),
+  epic: z.nullish(z.string()),
+  branch: z.nullish(z.string()),
+  notes: z.nullish(z.string()),
+  deferredDecisions: z.nullish(z.array(z.object({ question: z.string() }))),
+  epicChangeRequests: z.nullish(z.array(z.object({}))),
 });
-const EPIC_STATE = fields({ schemaVersion, stages });
+const EPIC_STATE = z.object({ schemaVersion, stages });
 
 export function stateFileOf({ dir }: Feature): string {
   return path.join(dir, STATE_FILE);

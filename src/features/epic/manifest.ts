@@ -1,6 +1,6 @@
 import path from "node:path";
 import { UsageError } from "../../core/errors.ts";
-import { readJson, repoPath, updateJson } from "../files.ts";
+import { findProblem, readJson, repoPath, updateJson } from "../files.ts";
 import { type EpicManifest, MANIFEST_FILE, now } from "../formats.ts";
 import { type Feature, featureAt, isEpic } from "../locate.ts";
 import type { FeatureProject } from "../project.ts";
@@ -33,7 +33,7 @@ export function reviseManifest(
   return updateJson<EpicManifest>(project, file, MANIFEST, (current) => {
     const manifest = current ?? missing(project, file);
     edit(manifest);
-    const fault = MANIFEST(manifest, "") ?? manifestProblem(manifest);
+    const fault = findProblem(manifest, MANIFEST) ?? manifestProblem(manifest);
     if (!fault) return { ...manifest, revision: (manifest.revision ?? 1) + 1, updatedAt: now() };
     throw new UsageError(
       `${repoPath(project, file)} cannot take that change: ${fault}.`,

@@ -1,26 +1,27 @@
+import * as z from "zod/mini";
 import { cyclesIn } from "../cycles.ts";
 import { CONTRACT_KINDS, EPIC_STATUSES, type EpicManifest } from "../formats.ts";
 import { isName } from "../locate.ts";
-import { fields, is, listOf, oneOf, optional, text, whole } from "../shape.ts";
 
 export type EpicMember = EpicManifest["features"][number];
 
-const name = is("a name such as user-auth-flow", (value) => typeof value === "string" && isName(value));
-const kind = oneOf(CONTRACT_KINDS);
+const name = z.custom((value) => typeof value === "string" && isName(value), "a name such as user-auth-flow");
+const whole = z.int("a whole number").check(z.nonnegative("a whole number"));
+const kind = z.enum(CONTRACT_KINDS);
 
-export const MANIFEST = fields({
-  schemaVersion: is("1, the only version that this Proofmark reads", (value) => value === 1),
-  revision: optional(whole),
-  description: text,
-  status: oneOf(EPIC_STATUSES),
-  features: listOf(
-    fields({
+export const MANIFEST = z.object({
+  schemaVersion: z.custom((value) => value === 1, "1, the only version that this Proofmark reads"),
+  revision: z.nullish(whole),
+  description: z.string(),
+  status: z.enum(EPIC_STATUSES),
+  features: z.array(
+    z.object({
       name,
-      charter: text,
-      dependsOn: listOf(text),
-      mutatesShared: optional(listOf(text)),
-      exposes: listOf(fields({ name: text, kind, summary: text })),
-      consumes: listOf(fields({ from: text, name: text, summary: text })),
+      charter: z.string(),
+      dependsOn: z.array(z.string()),
+      mutatesShared: z.nullish(z.array(z.string())),
+      exposes: z.array(z.object({ name: z.string(), kind, summary: z.string() })),
+      consumes: z.array(z.object({ from: z.string(), name: z.string(), summary: z.string() })),
     }),
   ),
 });

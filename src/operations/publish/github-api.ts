@@ -1,16 +1,25 @@
+import { setTimeout } from "node:timers/promises";
+import { Octokit } from "@octokit/core";
+import { composePaginateRest } from "@octokit/plugin-paginate-rest";
+import { RequestError } from "@octokit/request-error";
 import * as z from "zod";
-import { messageOf, UsageError } from "../../core/errors.ts";
-import { tryParseJson } from "../../core/json.ts";
+import { UsageError } from "../../core/errors.ts";
 import { clip, squeeze } from "../../core/text.ts";
 import { fetchFor } from "../../models/api/fetch.ts";
-import type { RetryBudget } from "./retry-budget.ts";
 
 const TIMEOUT_MS = 30_000;
+const MOST_RETRIES = 8;
+/** A write that a gateway gave up on may still be under way, and must show before we look again. */
+const FAILURE_SECONDS = 5;
 /** GitHub's advice for a limit that names no time. */
 const UNTIMED_LIMIT_SECONDS = 60;
-const NEXT_PAGE = /<([^>]+)>\s*;\s*rel="next"/;
 
-const Complaint = z.object({ message: z.string(), errors: z.array(z.unknown()).optional() });
+export interface RetryOptions {
+  /** The most seconds to spend, in all, on waiting out rate limits and failures. */
+  maxWait: number;
+  onWait?: (sentence: string) => void;
+  sleep?: (seconds: number) => Promise<void>;
+}
 
 /** GitHub understood the request and said no. */
 export class RejectedError extends Error {
@@ -24,11 +33,14 @@ export class RejectedError extends Error {
 
 /** A failure that time may mend. After one, a write may or may not have taken effect. */
 class RetryableError extends Error {
-  /** How long GitHub asked us to stay away, if it did. */
-  readonly seconds: number | undefined;
+  /** The request's method and path. */
+  readonly call: string;
+  /** How long to wait, if this is the call's first failure. */
+  readonly seconds: number;
 
-  constructor(message: string, seconds?: number) {
+  constructor(message: string, call: string, seconds: number) {
     super(message);
+    this.call = call;
     this.seconds = seconds;
   }
 }
@@ -37,94 +49,111 @@ export function isRejected(error: unknown, status: number): error is RejectedErr
   return error instanceof RejectedError && error.status === status;
 }
 
-interface Answer {
-  body: unknown;
-  next: string | undefined;
-}
-
-/** GitHub's REST API. The token goes to its origin alone, and into no message. */
+/**
+ * GitHub's REST API. The token goes to its origin alone, and into no message. Octokit's own retries are not used,
+ * since they repeat a write without looking at whether it took effect, and know no bound on their total wait.
+ */
 export class GitHubApi {
-  readonly #root: string;
+  readonly #octokit: Octokit;
   readonly #token: string;
-  readonly #patience: RetryBudget;
-  readonly #fetch: typeof fetch;
+  readonly #onWait: RetryOptions["onWait"];
+  readonly #sleep: (seconds: number) => Promise<void>;
+  readonly #failedCalls: string[] = [];
+  #secondsLeft: number;
+  #hasWritten = false;
 
-  constructor(root: string, token: string, patience: RetryBudget) {
-    this.#root = root;
+  constructor(root: string, token: string, { maxWait, onWait, sleep }: RetryOptions) {
     this.#token = token;
-    this.#patience = patience;
-    this.#fetch = fetchFor(root);
+    this.#secondsLeft = maxWait;
+    this.#onWait = onWait;
+    this.#sleep = sleep ?? ((seconds) => setTimeout(seconds * 1000));
+    const request = { fetch: withDeadline(fetchFor(root, "follow")) };
+    this.#octokit = new Octokit({ baseUrl: root, userAgent: "proofmark", request });
+    this.#octokit.hook.wrap("request", async (send, options) => {
+      const url = new URL(this.#octokit.request.endpoint.parse(options).url, root);
+      // Fetch drops the token on a redirect to another origin, but a next page there would get it.
+      if (url.origin !== new URL(root).origin) throw new Error("the next page of a list is on another host");
+      options.headers.authorization = `Bearer ${token}`;
+      options.headers["x-github-api-version"] = "2022-11-28";
+      const attempt = async (): Promise<Awaited<ReturnType<typeof send>>> => {
+        try {
+          return await send(options);
+        } catch (error) {
+          throw error instanceof RequestError
+            ? this.#classify(error, `${options.method} ${url.pathname}`)
+            : error;
+        }
+      };
+      const response = await (options.method === "GET" ? this.withRetries(attempt) : attempt());
+      shaped(response.data, z.custom(isObject), url.pathname);
+      return response;
+    });
   }
 
   async get<Shape>(path: string, shape: z.ZodType<Shape>): Promise<Shape> {
-    return shaped((await this.#read(this.#root + path)).body, shape, path);
+    return shaped((await this.#octokit.request(`GET ${path}`)).data, shape, path);
   }
 
   /** Every page of a list. */
   async list<Item>(path: string, item: z.ZodType<Item>, query: Record<string, string> = {}): Promise<Item[]> {
-    const items: Item[] = [];
     const seen = new Set<string>();
-    let url: string | undefined =
-      `${this.#root}${path}?${new URLSearchParams({ ...query, per_page: "100" })}`;
-    while (url !== undefined) {
-      // Stopping quietly could hide our own review, which would then be posted again.
-      if (new URL(url).origin !== new URL(this.#root).origin || seen.has(url))
-        throw new Error(`the next page of ${path} is on another host, or was read already`);
+    const items: Item[] = [];
+    const pages = composePaginateRest.iterator(this.#octokit, `GET ${path}`, { ...query, per_page: 100 });
+    for await (const { url, data } of pages) {
+      if (seen.has(url)) throw new Error(`the next page of ${path} was read already`);
       seen.add(url);
-      const { body, next }: Answer = await this.#read(url);
-      items.push(...shaped(body, z.array(item), path));
-      url = next && new URL(next, url).href;
+      items.push(...shaped(data, z.array(item), path));
     }
     return items;
   }
 
-  /** Is tried once. After a `Setback`, the caller must look at what is there before it writes again. */
+  /** Sends a write once. If that fails, the caller must look at what is there before it writes again. */
   async write<Shape>(
     method: "POST" | "PUT" | "PATCH",
     path: string,
     body: object,
     shape: z.ZodType<Shape>,
   ): Promise<Shape> {
-    await this.#patience.paceWrite();
-    const answer = await this.#send(method, this.#root + path, this.#hide(JSON.stringify(body)));
-    return shaped(answer.body, shape, path);
+    // GitHub asks for a second between writes.
+    if (this.#hasWritten) await this.#sleep(1);
+    this.#hasWritten = true;
+    const data = JSON.parse(this.#hide(JSON.stringify(body)));
+    return shaped((await this.#octokit.request(`${method} ${path}`, { data })).data, shape, path);
   }
 
-  #read(url: string): Promise<Answer> {
-    return withRetries(this.#patience, () => this.#send("GET", url));
+  /** Starts `work` afresh after each failure that time may mend. The wait doubles whenever a call fails again. */
+  async withRetries<Result>(work: () => Promise<Result>): Promise<Result> {
+    for (;;) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof RetryableError)) throw error;
+        await this.#waitOut(error);
+      }
+    }
   }
 
-  async #send(method: string, url: string, body?: string): Promise<Answer> {
-    const call = `${method} ${new URL(url).pathname}`;
-    const { response, text } = await this.#exchange(method, url, body).catch((error: Error) => {
-      throw new RetryableError(this.#hide(`${call} got no answer: ${messageOf(error.cause ?? error)}`));
-    });
-    const { ok, status, headers } = response;
-    if (ok) return { body: tryParseJson(text), next: NEXT_PAGE.exec(headers.get("link") ?? "")?.[1] };
-
-    const complaint = clip(this.#hide(complaintIn(text)), 300);
-    const message = `${call} was answered with ${status}${complaint && `: ${complaint}`}`;
-    const seconds = limitedFor(response, complaint);
-    throw seconds !== undefined || status >= 500
-      ? new RetryableError(message, seconds)
-      : new RejectedError(status, message);
+  /** Throws at once if the wait would pass a bound. */
+  async #waitOut({ message, call, seconds: first }: RetryableError): Promise<void> {
+    const seconds = first * 2 ** this.#failedCalls.filter((failed) => failed === call).length;
+    const tries = this.#failedCalls.push(call);
+    if (tries > MOST_RETRIES) throw new Error(`${message} (tried ${tries} times)`);
+    if (seconds > this.#secondsLeft)
+      throw new Error(`${message} (waiting ${seconds} s would pass --max-wait)`);
+    this.#secondsLeft -= seconds;
+    this.#onWait?.(`${message}. Trying again in ${seconds} s.`);
+    await this.#sleep(seconds);
   }
 
-  async #exchange(method: string, url: string, body?: string): Promise<{ response: Response; text: string }> {
-    const headers = {
-      accept: "application/vnd.github+json",
-      authorization: `Bearer ${this.#token}`,
-      "content-type": "application/json",
-      "user-agent": "proofmark",
-      "x-github-api-version": "2022-11-28",
-    };
-    const response = await this.#fetch(url, {
-      method,
-      headers,
-      body,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    return { response, text: await response.text() };
+  #classify(error: RequestError, call: string): RetryableError | RejectedError {
+    const { status, response } = error;
+    // A gateway's page of HTML says nothing that its status does not.
+    const said = response && !isObject(response.data) ? "" : clip(squeeze(this.#hide(error.message)), 300);
+    const message = `${call} ${response ? `was answered with ${status}` : "got no answer"}${said && `: ${said}`}`;
+    const seconds = rateLimitSeconds(error) ?? (status >= 500 ? FAILURE_SECONDS : undefined);
+    return seconds === undefined
+      ? new RejectedError(status, message)
+      : new RetryableError(message, call, seconds);
   }
 
   #hide(text: string): string {
@@ -132,40 +161,34 @@ export class GitHubApi {
   }
 }
 
-/** Starts `work` afresh after each setback, for as long as patience lasts. */
-export async function withRetries<Result>(
-  patience: RetryBudget,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  for (;;) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof RetryableError)) throw error;
-      await patience.waitOut(error.message, error.seconds);
-    }
-  }
+/** Octokit takes a body that breaks off for an empty one, so it is read here, where that is a failed request. */
+function withDeadline(send: typeof fetch): typeof fetch {
+  return async (url, init) => {
+    const response = await send(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    await response.clone().arrayBuffer();
+    return response;
+  };
 }
 
 /** The seconds to wait, if this is a rate limit. Those share their status with a lack of permission. */
-function limitedFor({ status, headers }: Response, complaint: string): number | undefined {
-  const asked = Number(headers.get("retry-after") ?? Number.NaN);
+function rateLimitSeconds({ status, message, response }: RequestError): number | undefined {
+  const headers = response?.headers ?? {};
+  const asked = Number(headers["retry-after"]);
   if (asked >= 0) return asked;
   if (status !== 403 && status !== 429 && status !== 422) return undefined;
-  if (status !== 422 && headers.get("x-ratelimit-remaining") === "0") {
+  if (status !== 422 && headers["x-ratelimit-remaining"] === "0") {
     // The reset is by the server's clock, which ours may not match.
-    const now = Date.parse(headers.get("date") ?? "") || Date.now();
-    const left = Number(headers.get("x-ratelimit-reset") ?? Number.NaN) - now / 1000;
+    const now = Date.parse(headers.date ?? "") || Date.now();
+    const left = Number(headers["x-ratelimit-reset"]) - now / 1000;
     if (!Number.isNaN(left)) return Math.max(Math.ceil(left), 0) + 1;
   }
-  return status === 429 || /rate limit|submitted too quickly/i.test(complaint)
+  return status === 429 || /rate limit|submitted too quickly/i.test(message)
     ? UNTIMED_LIMIT_SECONDS
     : undefined;
 }
 
-function complaintIn(text: string): string {
-  const { data } = Complaint.safeParse(tryParseJson(text));
-  return data ? squeeze(`${data.message} ${data.errors ? JSON.stringify(data.errors) : ""}`) : "";
+function isObject(value: unknown): boolean {
+  return typeof value === "object" && value !== null;
 }
 
 function shaped<Shape>(body: unknown, shape: z.ZodType<Shape>, path: string): Shape {

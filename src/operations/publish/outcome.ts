@@ -18,7 +18,6 @@ export type PublishResult =
   | { result: "no-pull-request" };
 
 const REMEDIES: Record<number, string> = {
-  301: "The repository has moved: give its new name.",
   401: "Set GITHUB_TOKEN to a token that is valid.",
   404: "Check the repository, the pull request's number and the commit, and that the token may see them.",
 };

@@ -2,14 +2,13 @@ import type { Finding } from "../../core/finding.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { closedComment, openComment, type PostOrigin, reviewBody } from "./bodies.ts";
 import type { PublishDestination } from "./destination.ts";
-import { GitHubApi, isRejected, withRetries } from "./github-api.ts";
+import { GitHubApi, isRejected, type RetryOptions } from "./github-api.ts";
 import { reviewMarker } from "./markers.ts";
 import { type PublishResult, withRemedy } from "./outcome.ts";
 import { type PlacedFinding, planFor, type ReviewPostPlan } from "./plan.ts";
 import { fetchOwnLogin, type LineComment, type Post, PullRequest } from "./pull-request.ts";
-import { RetryBudget, type RetryBudgetOptions } from "./retry-budget.ts";
 
-export interface PublishOptions extends RetryBudgetOptions {
+export interface PublishOptions extends RetryOptions {
   /** Tells this review from those of other jobs. */
   name: string;
   /** The login that the token posts as, where it cannot say. */
@@ -29,14 +28,13 @@ export async function publish(
   to: PublishDestination,
   options: PublishOptions,
 ): Promise<PublishResult> {
-  const patience = new RetryBudget(options);
-  const api = new GitHubApi(to.apiUrl, to.token, patience);
+  const api = new GitHubApi(to.apiUrl, to.token, options);
   try {
     const pull = await PullRequest.find(api, to);
     if (!pull) return { result: "no-pull-request" };
     const author = options.author || (await fetchOwnLogin(api));
     // No write is repeated blindly. Each attempt looks first, so it finds what a lost response hid, or a newer head.
-    return await withRetries(patience, () => attempt(verdict, pull, to, { name: options.name, author }));
+    return await api.withRetries(() => attempt(verdict, pull, to, { name: options.name, author }));
   } catch (error) {
     if (isRejected(error, 403)) return { result: "read-only", reason: error.message };
     throw withRemedy(error);

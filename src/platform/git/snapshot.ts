@@ -6,6 +6,7 @@ import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
+import { decodeText } from "../encoding.ts";
 import type { Environment } from "../process/environment.ts";
 import { pruneDaily } from "../store.ts";
 import { splitNul } from "./command.ts";
@@ -99,8 +100,7 @@ export function snapshotPatch(repository: Repository, base: TreeId, patch: Buffe
 
 /** Undoes what an editor, a mail client or PowerShell's `>` may have done to a patch in saving it. */
 function normalizePatch(patch: Buffer): string {
-  const encoding = patch[0] === 0xff && patch[1] === 0xfe ? "utf-16le" : "utf-8";
-  return new TextDecoder(encoding).decode(patch).replaceAll("\r\n", "\n").replace(/\n?$/, "\n");
+  return (decodeText(patch) ?? "").replace(/\n?$/, "\n");
 }
 
 /** Git cannot add a nested repository that has no commit, so it is no part of any change. */

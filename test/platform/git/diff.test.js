@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { addedLines, headLineOf, linesIn } from "../../../src/core/change.ts";
 import { linesOf } from "../../../src/core/text.ts";
+import { decodeText, encodeLike } from "../../../src/platform/encoding.ts";
 import { changeOf } from "../../support/change.js";
 import { project } from "../../support/project.js";
 
@@ -49,7 +50,7 @@ test("text is decoded, and a change of encoding or line ends adds no lines", asy
     "wide.txt": utf16("a\r\nnew\r\nb\r\n"),
     "crlf.txt": "\uFEFFa\r\nb\r\nc\r\n",
     "latin.txt": Buffer.from("Größe\n", "latin1"),
-    "unmarked.txt": Buffer.from("plain words\n", "utf16le"),
+    "stray8.txt": Buffer.from("Größe, with a \0 in it\n", "latin1"),
     "stray.txt": "a comment with a \0 in it\n",
   });
   const change = await changeOf(repo);
@@ -57,9 +58,15 @@ test("text is decoded, and a change of encoding or line ends adds no lines", asy
     ["a\nb\nc\n", [3]],
     ["Größe\n", [1]],
     ["a comment with a \0 in it\n", [1]],
-    ["plain words\n", [1]],
+    ["Größe, with a \0 in it\n", [1]],
     ["a\nnew\nb\n", [2]],
   ]);
+});
+
+test("a Windows-1252 file is read and written back byte for byte", () => {
+  const original = Buffer.from([0x80, 0x20, 0x93, 0xe9, 0x94, 0x81, 0x0d, 0x0a]);
+  expect(decodeText(original)).toBe("€ “é”\u0081\n");
+  expect(encodeLike(original, decodeText(original))).toEqual(original);
 });
 
 test("binaries, links and submodules are known for what they are", async () => {

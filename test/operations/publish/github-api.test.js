@@ -78,14 +78,38 @@ test("with no commit named, the verdict must be on the head's own tree", async (
   expect((await post(verdictOf([one]), { to })).result).toBe("stale");
 });
 
-test("a next page or a redirect on another origin is not followed", async () => {
+test("a secondary limit that lasts is waited out for twice as long each time", async () => {
+  const { github, post, waits } = await pullRequest();
+  for (const _ of [1, 2, 3])
+    github.once(/POST/, limited(403, {}, "You have exceeded a secondary rate limit"));
+  expect((await post(verdictOf([one]), { maxWait: 420 })).result).toBe("created");
+  expect(waits.filter((seconds) => seconds > 1)).toEqual([60, 120, 240]);
+  expect(github.reviews).toHaveLength(1);
+});
+
+test("a repository that has moved is followed, on reads and on writes", async () => {
+  const { github, post } = await pullRequest();
+  const movedTo = (status, path) => () => ({
+    status,
+    headers: { location: `${github.url}/repos/shop/cart${path}` },
+  });
+  github.once(/GET .*old.*files/, movedTo(301, "/pulls/7/files"));
+  github.once(/POST/, movedTo(307, "/pulls/7/reviews"));
+  for (const path of [`/git/commits/${github.head}`, "/pulls/7/comments", "/pulls/7/reviews", "/pulls/7"])
+    github.once(new RegExp(`GET /repos/shop/old${path}$`), movedTo(301, path));
+  expect((await post(verdictOf([one]), { to: { repository: "shop/old" } })).result).toBe("created");
+  expect(github.comments.map(({ line }) => line)).toEqual([1]);
+});
+
+test("neither a next page nor a redirect takes the token to another origin", async () => {
   const { github, post } = await pullRequest();
   const other = await githubServer();
   github.once(/GET .*reviews/, () => ({ body: [], headers: { link: `<${other.url}/more>; rel="next"` } }));
   await expect(post(verdictOf([]))).rejects.toThrow("on another host");
-  github.once(/GET/, () => ({ status: 307, headers: { location: other.url } }));
-  await expect(post(verdictOf([]))).rejects.toThrow("307");
-  expect([...other.requests, ...github.writes]).toEqual([]);
+  expect(other.requests).toEqual([]);
+  github.once(/GET/, () => ({ status: 307, headers: { location: `${other.url}/user` } }));
+  await expect(post(verdictOf([]))).rejects.toThrow("Bad credentials");
+  expect([other.requests, github.writes]).toEqual([["GET /user"], []]);
 });
 
 test.each([
