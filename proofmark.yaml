@@ -4,10 +4,15 @@ version: 1
 gates:
   mutation: block
 
-# Core decides every verdict, and its tests call it directly, so each mutant there is cheap to try.
+# This pure code decides every verdict, and its tests call it directly, so each mutant there is cheap to try.
 mutation:
-  include: [src/core]
-  testCommand: npx vitest run --config test/core/vitest.config.js
+  include:
+    - src/core
+    - src/gates/review/rules
+    - src/gates/mutation/mutant-queue.ts
+    - src/models/{anchor,listing,outline,replies,reply-json}.ts
+    - src/state/halt.ts
+  testCommand: npx vitest run --config test/pure.vitest.config.js
   exhaustive: true
   budget: 1200
 

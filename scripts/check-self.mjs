@@ -1,10 +1,11 @@
-// Has the built CLI judge this repository: the scans on every file, then mutation on the paths given, or on core.
+// Has the built CLI judge this repository: the scans on every file, then mutation on all that
+// `mutation.include` lists in proofmark.yaml, or on the paths given.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { scratchFolder } from "./lib/example.mjs";
 
-const paths = process.argv.length > 2 ? process.argv.slice(2) : ["src/core"];
+const paths = process.argv.slice(2);
 const file = path.join(scratchFolder(), "verdict.json");
 
 judge(["scan", "--full"], ["PASS", "WARN"]);

@@ -1,6 +1,6 @@
 import { build } from "esbuild";
 
-/** The HTML report's script and styles, as the constants that src/reports/html/document.ts declares. */
+/** The HTML report's script and styles, as the constants that src/reports/html.ts declares. */
 export const PAGE_ASSETS = {
   PAGE_SCRIPT: await literalOf("src/reports/html/browser/main.ts"),
   PAGE_STYLES: await literalOf("src/reports/html/styles/page.css"),

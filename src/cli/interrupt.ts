@@ -21,7 +21,7 @@ export async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise
   try {
     return await work(controller.signal);
   } finally {
-    // Ctrl-C reaches our git processes too. Their failure is not the news.
+    // Ctrl-C reaches our git processes too. The interruption is the error to report, and not their failure.
     controller.signal.throwIfAborted();
   }
 }

@@ -10,7 +10,7 @@ export function print(document: object, text: string, { json }: JsonFlag): void 
   else process.stdout.write(`${withoutControls(text)}\n`);
 }
 
-/** As `print`, for text that its renderer has made harmless and ended, and that may be in colour. */
+/** As `print`, for text that its renderer has already sanitized and ended with a newline, and that may be in colour. */
 export function printRendered(document: object, render: () => string, { json }: JsonFlag): void {
   if (json) printJson(document);
   else process.stdout.write(render());

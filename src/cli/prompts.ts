@@ -1,7 +1,7 @@
 // Whether a person is there is observed, never assumed. With nobody there, no question waits.
 import { isInCi } from "../platform/environment.ts";
 
-/** Set to `non-interactive`, either forbids questions. Neither can conjure up a terminal. */
+/** Set to `non-interactive`, either forbids questions. No value of either allows them without a terminal. */
 const SWITCHES = ["PROOFMARK_INTERACTION", "FORGE_INTERACTION"];
 
 export function canAsk(): boolean {

@@ -113,7 +113,7 @@ function smoke({ smoke: { command: was } }: Config, { smoke: { command: is } }: 
 
 function e2e(was: Config, is: Config): Loosening[] {
   const names = Object.keys(was.components);
-  // Where no components were declared, there was no demand to escape.
+  // Where no components were declared, the change cannot have dropped a requirement.
   if (names.length === 0) return [];
   const lost = onlyIn(names, Object.keys(is.components));
   const unlinked = Object.entries(is.components).flatMap(([name, { depends_on = [] }]) => {

@@ -1,4 +1,7 @@
-import type { Config, ModelSettings } from "./config.ts";
+import { UsageError } from "../core/errors.ts";
+import { type Config, type ModelSettings, withSettings } from "./config.ts";
+
+const HOSTED_PROVIDERS = ["anthropic", "openai", "google"] as const;
 
 /** The name is the user's word, and so may be one such as "constructor". */
 export function modelNamed({ models }: Config, name: string): ModelSettings | undefined {
@@ -11,4 +14,22 @@ export function reviewerName({ review }: Config): string {
 
 export function reviewerOf(config: Config): ModelSettings | undefined {
   return modelNamed(config, reviewerName(config));
+}
+
+/** Applies `--model`, which is a name under `models` or "provider/model", and checks that the reviewer exists. */
+export function withReviewer(config: Config, chosen: string | undefined): Config {
+  const name = chosen ?? config.review.model;
+  if (name === undefined) return config;
+  const named = withSettings(config, { review: { model: name } });
+  if (Object.hasOwn(config.models, name)) return named;
+
+  const provider = HOSTED_PROVIDERS.find((candidate) => name.startsWith(`${candidate}/`));
+  const model = name.slice(name.indexOf("/") + 1);
+  if (provider && model) return withSettings(named, { models: { [name]: { provider, model } } });
+
+  const known = Object.keys(config.models).join(", ") || "none yet";
+  throw new UsageError(
+    `There is no model named "${name}".`,
+    `Name one from "models" in the configuration (${known}), or give PROVIDER/MODEL with ${HOSTED_PROVIDERS.join(", ")}.`,
+  );
 }

@@ -12,15 +12,15 @@ export interface FindingContext {
   isBlocking(observation: Observation): boolean;
 }
 
-/** Gives each of a gate's observations its identity, its excerpt and its ruling. */
-export function toFindings(observations: readonly Observation[], setting: FindingContext): Finding[] {
+/** Gives each of a gate's observations its id and its excerpt, and says whether it blocks. */
+export function toFindings(observations: readonly Observation[], context: FindingContext): Finding[] {
   const seen = new Map<string, number>();
   return observations
     .toSorted((a, b) => a.line - b.line)
     .map((observation) => {
       const { blocks: _blocks, subject, confidence = 1, ...report } = observation;
-      const lines = setting.linesOf(report.file);
-      const fault = { ...report, gate: setting.gate, code: subject ?? lines[report.line - 1] ?? "" };
+      const lines = context.linesOf(report.file);
+      const fault = { ...report, gate: context.gate, code: subject ?? lines[report.line - 1] ?? "" };
       const identity = fingerprintOf(fault, 0);
       // The same fault on the same code twice in one file is two findings, told apart by their order.
       const repeat = seen.get(identity) ?? 0;
@@ -28,10 +28,10 @@ export function toFindings(observations: readonly Observation[], setting: Findin
       const excerpt = excerptAt(lines, report.line);
       return {
         id: fingerprintOf(fault, repeat),
-        gate: setting.gate,
+        gate: context.gate,
         ...report,
         confidence,
-        blocking: setting.isBlocking(observation),
+        blocking: context.isBlocking(observation),
         ...(excerpt && { excerpt }),
       };
     });

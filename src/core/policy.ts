@@ -51,3 +51,11 @@ export function sortFindings(findings: readonly Finding[]): Finding[] {
       bySeverity(a.severity, b.severity) || byText(a.file, b.file) || a.line - b.line || byText(a.id, b.id),
   );
 }
+
+const POSTPONED = "left for a run with no time limit";
+
+/** A gate that a time limit put off. The run is then waiting, and earns no receipt. */
+export const postponed = (): GateResult => ({ findings: [], waiting: POSTPONED });
+
+export const isPostponed = ({ result, reason }: GateRow): boolean =>
+  result === "WAITING" && reason === POSTPONED;

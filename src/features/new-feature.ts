@@ -86,15 +86,15 @@ function checkUnused(feature: Feature): string[] {
   const { project, name, epic } = feature;
   if (epic === undefined && isEpic(project, name))
     throw new UsageError(`"${name}" is an epic.`, "Choose another name.");
-  const namesakes = featuresNamed(project, name);
-  const taken = namesakes.find((other) => epic === undefined || other.epic === epic);
+  const sameNamed = featuresNamed(project, name);
+  const taken = sameNamed.find((other) => epic === undefined || other.epic === epic);
   if (taken) {
     throw new UsageError(
       `${repoPath(project, taken.dir)} exists already.`,
       `Go on with "${featureCommand("next", taken)}", or choose another name.`,
     );
   }
-  return namesakes.map(
+  return sameNamed.map(
     ({ dir }) => `${repoPath(project, dir)} has the same name, so commands will need --epic.`,
   );
 }

@@ -15,13 +15,13 @@ const PROGRESS = ["status", "completedAt", "blockedReason", "needsHuman", "notes
 
 /** Marks every complete stage that is built on `revised`, at any remove, and names them. */
 export function markStale({ stages }: FeatureState, revised: FeatureStage): StageName[] {
-  const shaken = [revised];
+  const affected = [revised];
   const marked: StageName[] = [];
   for (const stage of FEATURE_STAGES.slice(FEATURE_STAGES.indexOf(revised) + 1)) {
     const entry = stages[stage.id];
-    if (!shaken.some(({ name, id }) => stage.needs.includes(name) || id in (entry?.basedOnVersions ?? {})))
+    if (!affected.some(({ name, id }) => stage.needs.includes(name) || id in (entry?.basedOnVersions ?? {})))
       continue;
-    shaken.push(stage);
+    affected.push(stage);
     if (entry?.status !== "complete") continue;
     entry.status = "stale";
     marked.push(stage.name);

@@ -26,7 +26,7 @@ export function traceFeature(feature: Feature, items: readonly BacklogItem[]): T
     const pointers = rows.filter((row) => row.includes(path.basename(name, ".md")));
     return { name, keys: keysIn([read(name), ...pointers]) };
   });
-  const carriers = items.map((item) => {
+  const itemKeys = items.map((item) => {
     const cited = keysIn(textsOf(item));
     const named = requirements.map(({ id }) => keyOf(id)).filter((key) => cited.has(key));
     // An item that names no requirement stands for the whole of the specs that it points to.
@@ -41,7 +41,7 @@ export function traceFeature(feature: Feature, items: readonly BacklogItem[]): T
     text,
     line,
     specs: specs.filter(({ keys }) => keys.has(keyOf(id))).map(({ name }) => name),
-    items: carriers.filter(({ keys }) => keys.has(keyOf(id))).map((carrier) => carrier.id),
+    items: itemKeys.filter(({ keys }) => keys.has(keyOf(id))).map((item) => item.id),
   }));
 }
 

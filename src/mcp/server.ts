@@ -3,9 +3,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { VERSION } from "../platform/package.ts";
 import { addConsentTools } from "./consent-tools.ts";
 import { addFeatureTools } from "./feature-tools.ts";
-import { addJudgingTools } from "./judging.ts";
-import { addReadingTools } from "./reading.ts";
-import { addTaskTools } from "./tasks.ts";
+import { addJudgingTools, addReadingTools, addTaskTools } from "./gate-tools.ts";
 
 const INSTRUCTIONS = `Call "run" before every commit, and act on its status. On "fail", mend the blocking findings in \
 the code and run again. On "waiting", answer each task from "task_next" with "task_submit" and run again. On "error" or \

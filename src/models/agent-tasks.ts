@@ -63,7 +63,7 @@ async function openCurrentQueue(cwd = "."): Promise<AgentTaskQueue> {
 
 async function isCurrent({ subject }: AgentTaskQueue, repository: Repository): Promise<boolean> {
   if (!subject) return true;
-  // A hook's index is gone by now, so the working tree stands witness for it.
+  // A hook's temporary index is gone by now, so the working tree is compared in its place.
   if ((await snapshotWorkingCode(repository)) === (subject.beside ?? subject.tree)) return true;
   return (
     subject.beside !== undefined &&

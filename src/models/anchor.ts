@@ -5,7 +5,7 @@ import { maskSecrets } from "../core/secrets/mask.ts";
 import { linesOf } from "../core/text.ts";
 import { withoutGutter } from "./listing.ts";
 
-/** What a claim is held against. */
+/** The code and the findings that a claim is checked against. */
 export interface AnchorContext {
   files: readonly ChangedFile[];
   /** The head's text of each of `pathsMeant` that exists there. */

@@ -4,13 +4,13 @@ import { clip, squeeze } from "../core/text.ts";
 import { type Model, type ModelAnswer, type ModelContext, ModelError, type TokenCounts } from "./model.ts";
 import type { ParsedReply } from "./reply-json.ts";
 
-/** Whoever answers under one name in `models`. */
+/** The model or agent that answers for one name under `models`. */
 export interface ModelBackend {
   ask<T>(task: Task, read: (reply: string) => ParsedReply<T>): Promise<ModelAnswer<T>>;
 }
 
 type FailedAnswer = Extract<ModelAnswer<never>, { kind: "failed" }>;
-type BackendContext = Pick<ModelContext, "cache" | "signal"> & { meter: TokenBudget };
+type BackendContext = Pick<ModelContext, "cache" | "signal"> & { tokenBudget: TokenBudget };
 
 const ATTEMPTS = 3;
 const LONGEST_OPENING = 160;
@@ -75,23 +75,23 @@ export class CalledModelBackend implements ModelBackend {
 
   /** Everything that is sent to a model leaves through here. */
   async #send(task: Task, spent: TokenCounts): Promise<string | FailedAnswer> {
-    const { meter, signal } = this.#context;
+    const { tokenBudget, signal } = this.#context;
     signal.throwIfAborted();
-    if (!meter.reserve(task.prompt)) {
+    if (!tokenBudget.reserve(task.prompt)) {
       return failure(
         "budget",
-        `The review needs more than its budget of ${meter.limit} tokens. Raise review.budget.`,
+        `The review needs more than its budget of ${tokenBudget.limit} tokens. Raise review.budget.`,
       );
     }
     try {
       const { text, tokens } = await this.#model.answer(maskAll(task), signal);
-      meter.settle(task.prompt, text, tokens);
+      tokenBudget.settle(task.prompt, text, tokens);
       spent.input += tokens.input;
       spent.output += tokens.output;
       return maskSecrets(text);
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
-      meter.settle(task.prompt, "", error.tokens);
+      tokenBudget.settle(task.prompt, "", error.tokens);
       return failure(error.kind, error.message);
     }
   }

@@ -20,13 +20,13 @@ interface AskOptions {
 export async function withModelClient<T>(
   change: Change,
   context: ModelContext,
-  use: (desk: ModelClient) => Promise<T>,
+  use: (client: ModelClient) => Promise<T>,
 ): Promise<T> {
-  const desk = new ModelClient(change, context);
+  const client = new ModelClient(change, context);
   try {
-    return await use(desk);
+    return await use(client);
   } finally {
-    await desk.close();
+    await client.close();
   }
 }
 
@@ -43,20 +43,20 @@ export class ModelClient {
   selfReviewed = false;
   readonly #change: Change;
   readonly #context: ModelContext;
-  readonly #meter: TokenBudget;
-  readonly #respondents = new Map<string, Promise<ModelBackend>>();
+  readonly #tokenBudget: TokenBudget;
+  readonly #backends = new Map<string, Promise<ModelBackend>>();
   readonly #places: ModelWorkdirs;
 
   constructor(change: Change, context: ModelContext) {
     this.#change = change;
     this.#context = context;
     this.#places = new ModelWorkdirs(change, context);
-    this.#meter = new TokenBudget(context.config.review.budget);
+    this.#tokenBudget = new TokenBudget(context.config.review.budget);
   }
 
   /** The calls of this run. A cached reply costs none. */
   get usage(): TokenBudget["usage"] {
-    return this.#meter.usage;
+    return this.#tokenBudget.usage;
   }
 
   async ask<T>(
@@ -71,10 +71,10 @@ export class ModelClient {
 
     const { isolated = false } = options;
     const key = `${isolated}:${name}`;
-    const respondent = this.#respondents.get(key) ?? this.#open(settings, isolated);
-    this.#respondents.set(key, respondent);
+    const backend = this.#backends.get(key) ?? this.#open(settings, isolated);
+    this.#backends.set(key, backend);
     try {
-      const answer = await (await respondent).ask(task, read);
+      const answer = await (await backend).ask(task, read);
       if (answer.kind === "answered") this.models.add(answer.model);
       this.selfReviewed ||= answer.kind === "answered" && settings.provider === "agent";
       return answer;
@@ -85,7 +85,7 @@ export class ModelClient {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled(this.#respondents.values());
+    await Promise.allSettled(this.#backends.values());
     await this.#places.close();
   }
 
@@ -100,9 +100,9 @@ export class ModelClient {
       );
     }
     const onRetry = (why: string): void => this.#context.progress(why);
-    const canAfford = (tokens: number): boolean => this.#meter.canAfford(tokens);
+    const canAfford = (tokens: number): boolean => this.#tokenBudget.canAfford(tokens);
     const model = await openModel(settings, { ...place, isolated, onRetry, canAfford });
     const identity = [{ ...settings, timeout: undefined, price: undefined }, scripts, isolated];
-    return new CalledModelBackend(model, identity, { cache, signal, meter: this.#meter });
+    return new CalledModelBackend(model, identity, { cache, signal, tokenBudget: this.#tokenBudget });
   }
 }

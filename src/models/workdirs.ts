@@ -15,7 +15,7 @@ interface ModelWorkdir extends Pick<OpenModelOptions, "cwd" | "tools"> {
   warning?: string;
 }
 
-/** Decides what each model can see, and holds its folder until the desk closes. */
+/** Decides what each model can see, and holds its folder until the client is closed. */
 export class ModelWorkdirs {
   readonly #change: Change;
   readonly #context: ModelContext;

@@ -23,6 +23,6 @@ export async function wantsAdvice({ files }: Change, config: Config): Promise<bo
   if (!reviewerOf(config)) return false;
   const { review } = config;
   if (review.oversight?.requested || review.oversight?.tags.length) return true;
-  const { instructionFilesAmong: proseAmong } = await import("../languages/instruction-files.ts");
-  return proseAmong(files, review.prose).length > 0;
+  const { instructionFilesAmong } = await import("../languages/instruction-files.ts");
+  return instructionFilesAmong(files, review.prose).length > 0;
 }

@@ -42,7 +42,7 @@ export function cachedResult(
       return { result: { ...entry.result, cached: true }, inputs: Object.keys(entry.stamps) };
     },
     async remember(result: GateResult, inputs: Iterable<string>): Promise<void> {
-      // An undecided run also wipes out the one before it, which it has just put in doubt.
+      // An undecided run also removes the earlier result, which can no longer be trusted.
       if (result.provisional || result.waiting || result.faults?.length) return store.set(key, {});
       const stamps = Object.fromEntries([...inputs].map((input) => [input, stampOf(input)]));
       await store.set(key, { result, stamps } satisfies ResultCacheEntry);

@@ -1,5 +1,5 @@
 import { GATES, type GateName, type GateResult } from "../core/gates.ts";
-import { postponed } from "../core/postponed.ts";
+import { postponed } from "../core/policy.ts";
 import type { PipelineRun } from "./run-gate.ts";
 
 /** Long enough for a quick tool to add its findings to the same report. */

@@ -1,4 +1,4 @@
-// These calls are synchronous: a lease makes thousands, and each costs less than the promise around it would.
+// These calls are synchronous: updating a workspace makes thousands, and each costs less than the promise around it would.
 import fs from "node:fs";
 import path from "node:path";
 

@@ -1,16 +1,29 @@
+import { createHash } from "node:crypto";
 import type { DiffFile } from "../core/diff.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { headlineOf } from "./headline.ts";
 import { changeSection } from "./html/change.ts";
-import { documentOf } from "./html/document.ts";
 import { gatesSection } from "./html/gates.ts";
-import { lanesSection } from "./html/lanes.ts";
-import { html } from "./html/markup.ts";
-import { masthead } from "./html/masthead.ts";
+import { html, type Markup } from "./html/markup.ts";
 import { bullets, type PageSection, sectionOf } from "./html/parts.ts";
-import { reviewSection } from "./html/review.ts";
+import { lanesSection, reviewSection } from "./html/review.ts";
 import { summary } from "./html/summary.ts";
 import { waiversSection } from "./html/waivers.ts";
+
+/** browser/keys.ts gives each its action. */
+const SHORTCUTS = {
+  j: "Next finding",
+  k: "Previous finding",
+  "/": "Search the findings",
+  b: "Blocking findings only",
+  Esc: "Clear the filters",
+  t: "Light or dark",
+  "?": "This list",
+};
+
+/** The build fills these in from browser/main.ts and styles/page.css. */
+declare const PAGE_SCRIPT: string;
+declare const PAGE_STYLES: string;
 
 /** The verdict as one page that needs no other file. Without a diff, findings are shown on their excerpts. */
 export function renderHtml(verdict: Verdict, diff: readonly DiffFile[] | undefined): string {
@@ -31,4 +44,54 @@ export function renderHtml(verdict: Verdict, diff: readonly DiffFile[] | undefin
 
 function notesSection({ notes }: Verdict): PageSection | undefined {
   return notes.length > 0 ? { id: "notes", title: "Notes", body: bullets(notes) } : undefined;
+}
+
+function masthead(sections: readonly PageSection[]): Markup {
+  const links = sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`);
+  const keys = Object.entries(SHORTCUTS).map(
+    ([key, does]) => html`<dt><kbd>${key}</kbd></dt><dd>${does}</dd>`,
+  );
+  return html`
+    <header class="masthead">
+      <a class="skip" href="#findings">Skip to the findings</a>
+      <p class="wordmark">Proofmark</p>
+      <nav aria-label="Sections">${links}</nav>
+      <div class="switches scripted">
+        <button type="button" popovertarget="shortcuts">Shortcuts</button>
+        <button type="button" id="theme" aria-pressed="false">Dark</button>
+      </div>
+      <div id="shortcuts" popover role="dialog" aria-label="Keyboard shortcuts">
+        <dl class="facts">${keys}</dl>
+      </div>
+    </header>`;
+}
+
+/** Its policy lets the page run its own script and styles, known by their hashes, and load nothing. */
+function documentOf(title: string, body: Markup): string {
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hashOf(PAGE_SCRIPT)}`,
+    `style-src ${hashOf(PAGE_STYLES)}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+${html`<title>${title}</title>`}
+<style>${PAGE_STYLES}</style>
+<script>${PAGE_SCRIPT}</script>
+</head>
+<body>
+${body}
+</body>
+</html>
+`;
+}
+
+function hashOf(source: string): string {
+  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 }

@@ -7,7 +7,7 @@ export function sanitizeLine(text: string): string {
   return text.replace(UNPRINTABLE, spellOut).replace(/(##(?:vso)?)\[/gi, "$1\\[");
 }
 
-/** As `harmless`, for text whose lines and indentation matter. */
+/** As `sanitizeLine`, for text whose lines and indentation matter. */
 export function sanitizeLines(text: string): string[] {
   return text.split(/\r?\n/).map((line) => sanitizeLine(line.replaceAll("\t", "  ").trimEnd()));
 }

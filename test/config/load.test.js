@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { afterEach, describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
-import { withReviewer } from "../../src/config/reviewer.ts";
+import { withReviewer } from "../../src/config/models.ts";
 import { jsonSchema } from "../../src/config/schema.ts";
 import { compare } from "../../src/platform/git/comparison.ts";
 import { Repository } from "../../src/platform/git/repository.ts";

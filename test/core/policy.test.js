@@ -1,8 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { faulted, GATE_NAMES, skipped } from "../../src/core/gates.ts";
-import { decideResult, defaultMode, isBlocking, sortFindings, statusOf } from "../../src/core/policy.ts";
-import { isPostponed, postponed } from "../../src/core/postponed.ts";
+import {
+  decideResult,
+  defaultMode,
+  isBlocking,
+  isPostponed,
+  postponed,
+  sortFindings,
+  statusOf,
+} from "../../src/core/policy.ts";
 import { EXIT_CODES } from "../../src/core/verdict.ts";
 
 const blocker = { severity: "P1", blocking: true };

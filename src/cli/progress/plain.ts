@@ -1,4 +1,4 @@
-import { isPostponed } from "../../core/postponed.ts";
+import { isPostponed } from "../../core/policy.ts";
 import { clip, squeeze } from "../../core/text.ts";
 import { sanitizeLine } from "../../reports/sanitize.ts";
 import { duration } from "../../reports/wording.ts";

@@ -22,7 +22,7 @@ export function tally(
   };
 }
 
-/** The result of a shard that was dealt nothing. Its counts tell it from one that was kept from running. */
+/** The result of a shard that was given no mutants. It has counts, unlike that of a shard that could not run. */
 export function emptyShare(): GateResult {
   const counts = tally({ killed: 0, survived: 0, uncovered: 0 }, 0);
   return { findings: [], skipped: "the other shards have all the mutants", ...counts };

@@ -92,7 +92,7 @@ export interface ShadowAgreement {
 
 const PROMOTION = { judged: 20, falseRate: 0.1 };
 
-/** Shadow lenses ride in a real pass, so their claims are told apart by the lens or dimension that they name. */
+/** Shadow lenses run as part of a real pass, so their claims are told apart by the lens or dimension that they name. */
 export function isShadowed(
   claim: { lens?: string; dimension: string },
   shadow: readonly { name: string }[],
@@ -117,7 +117,7 @@ export function agreementOf(verdicts: readonly Omit<ShadowVerdict, "claims">[]):
   });
 }
 
-/** Whether a shadow lens has earned a voice, by how people judged its findings. */
+/** Whether a shadow lens's findings have proved accurate enough to be shown. */
 export function mayBePromoted({ real, mistaken }: { real: number; mistaken: number }): boolean {
   const judged = real + mistaken;
   return judged >= PROMOTION.judged && mistaken / judged < PROMOTION.falseRate;

@@ -110,7 +110,7 @@ export function normaliseClaim(raw: RawClaim, pass: string): { claim: Claim; war
   return { claim, warnings };
 }
 
-/** Harm that needs an edit nobody has made is worth a mention and no more. */
+/** Lowers the severity of a defect that no present caller can reach. */
 export function capLatentSeverity(claim: Claim): Claim {
   if (claim.reachability === "live" || claim.severity === "P3") return claim;
   return { ...claim, severity: "P3", cappedFrom: claim.severity };

@@ -38,7 +38,7 @@ function piecesOf({ rule, value }: Secret): string[] {
   return PLAIN_WORD.test(value) ? [] : [value];
 }
 
-/** So much of a secret is more than a prefix that all of its kind share. */
+/** This much of the start of a secret identifies it. Less might be only the prefix that a vendor's tokens share. */
 const IDENTIFYING_LENGTH = 20;
 
 function maskKnown(text: string, known: ReadonlyMap<string, readonly string[]>): string {

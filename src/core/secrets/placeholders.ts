@@ -1,4 +1,4 @@
-// Tells a value that could open something from one that only stands in for it.
+// Tells a real credential from a placeholder.
 import { digest } from "../hash.ts";
 import { anyOf } from "../patterns.ts";
 

@@ -31,10 +31,10 @@ export function manifestProblem({ features }: EpicManifest): string | undefined 
   const names = features.map((member) => member.name);
   for (const [index, { name, dependsOn, consumes }] of features.entries()) {
     if (names.indexOf(name) < index) return `"${name}" is listed twice`;
-    const stranger = [...dependsOn, ...consumes.map(({ from }) => from)].find(
+    const unknown = [...dependsOn, ...consumes.map(({ from }) => from)].find(
       (other) => !names.includes(other),
     );
-    if (stranger !== undefined) return `"${name}" depends on "${stranger}", which is not a member`;
+    if (unknown !== undefined) return `"${name}" depends on "${unknown}", which is not a member`;
   }
   const [cycle] = cyclesIn(new Map(features.map(({ name, dependsOn }) => [name, dependsOn])));
   return cycle && `the dependencies form a cycle, ${cycle.join(" → ")}`;

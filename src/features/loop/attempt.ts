@@ -4,9 +4,9 @@ import { UsageError } from "../../core/errors.ts";
 import { count, listSome } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { editsBetween } from "../../operations/fix/attempt.ts";
+import { newLogPath, superviseBuilder } from "../../operations/fix/builder.ts";
 import { repair } from "../../operations/fix/fix.ts";
 import { RULE_FILES } from "../../operations/fix/rules.ts";
-import { newLogPath, superviseBuilder } from "../../operations/fix/supervise.ts";
 import { readBranchName } from "../../platform/git/branch.ts";
 import { codeTree, snapshotWorkingCode } from "../../platform/git/code-tree.ts";
 import { findCommit } from "../../platform/git/history.ts";
@@ -64,7 +64,7 @@ async function build(
   const log = newLogPath(repository, "builds");
   const task = { kind: "build", prompt: buildPrompt(feature, item, work.setback) } as const;
   session.say(`${item.id} ${item.title}: building. The builder's output goes to ${log}`);
-  const { breakdown, restored } = await superviseBuilder(repository, builder, task, {
+  const { failure, restored } = await superviseBuilder(repository, builder, task, {
     log,
     signal: judging.signal,
   });
@@ -77,7 +77,7 @@ async function build(
     ...edits.map((edit) => edit.path).filter((file) => isOffLimits(feature, file)),
   ];
   if (touched.length > 0) return { kind: "blocked", reason: `The builder changed ${listSome(touched)}` };
-  return breakdown ? { kind: "setback", reason: `The builder ${breakdown}` } : undefined;
+  return failure ? { kind: "setback", reason: `The builder ${failure}` } : undefined;
 }
 
 /** The rules, and the records of other features, which no gate would read. */

@@ -44,8 +44,8 @@ export async function findUnmetCriteria(
 
   const criteria = criteriaOf(item);
   const context = contextFor(run, { gate: "review", after: [] }, run.change, new Set());
-  const answer = await withModelClient(run.change, context, (desk) =>
-    desk.ask(taskFor(item, run.change, verdict), (reply) => readCriterionResults(reply, criteria.length)),
+  const answer = await withModelClient(run.change, context, (client) =>
+    client.ask(taskFor(item, run.change, verdict), (reply) => readCriterionResults(reply, criteria.length)),
   );
   if (answer.kind === "waiting") {
     return { kind: "paused", status: "waiting", reason: "its criteria await evidence" };
@@ -54,18 +54,18 @@ export async function findUnmetCriteria(
     return { kind: "paused", status: "error", reason: `its criteria could not be checked. ${answer.cause}` };
   }
   const texts = await run.head.readAll(answer.value.map(({ file }) => file));
-  return answer.value.flatMap((ruling, index) => {
-    const objection = whyUnmet(ruling, texts.get(ruling.file), session);
+  return answer.value.flatMap((result, index) => {
+    const objection = whyUnmet(result, texts.get(result.file), session);
     return objection ? [`"${criteria[index]}" is not shown to be met: ${objection}`] : [];
   });
 }
 
 function whyUnmet(
-  ruling: CriterionResult,
+  result: CriterionResult,
   text: string | undefined,
   { feature }: LoopContext,
 ): string | undefined {
-  const { met, reason, file, quote } = ruling;
+  const { met, reason, file, quote } = result;
   if (!met) return squeeze(reason) || "the model found no evidence";
   if (text === undefined) return `the cited file "${file}" does not exist`;
   if (recordPaths(feature).includes(file) || isInside(feature.dir, path.join(feature.project.root, file))) {
@@ -90,13 +90,13 @@ function taskFor(item: BacklogItem, change: Change, { gates }: Verdict): Task {
   return { id, kind: "judge", pass: "criteria", cycle: 1, prompt, schema };
 }
 
-/** One ruling for each criterion, in their order. */
+/** Reads one result for each criterion, in their order. */
 function readCriterionResults(reply: string, wanted: number): ParsedReply<CriterionResult[]> {
   const answer = findAnswer(reply, "criteria");
   if (answer.kind === "unusable") return answer;
   const parsed = REPLY.safeParse(answer.value);
   if (!parsed.success) return unusable(`had no valid ${parsed.error.issues[0]?.path.join(".")}`);
-  const rulings = parsed.data.criteria.sort((a, b) => a.number - b.number);
-  const isWhole = rulings.length === wanted && rulings.every(({ number }, index) => number === index + 1);
-  return isWhole ? { kind: "usable", value: rulings } : unusable("did not rule once on each criterion");
+  const results = parsed.data.criteria.sort((a, b) => a.number - b.number);
+  const isWhole = results.length === wanted && results.every(({ number }, index) => number === index + 1);
+  return isWhole ? { kind: "usable", value: results } : unusable("did not rule once on each criterion");
 }

@@ -1,19 +1,28 @@
 import { UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
-import type { ProgressEvent } from "../../core/verdict.ts";
+import type { ProgressEvent, Status, Verdict } from "../../core/verdict.ts";
 import { withLoopLock } from "../../operations/fix/loop-lock.ts";
 import { loadBuilderSettings } from "../../operations/fix/subject.ts";
 import { readBranchName } from "../../platform/git/branch.ts";
 import { haltFile } from "../../state/halt.ts";
 import { type BacklogItem, isOpen, nextItem } from "../backlog.ts";
+import { featureCommand } from "../commands.ts";
 import { findItemCommits, itemKey } from "../item-commits.ts";
 import { type Feature, type FeatureRef, openFeature } from "../locate.ts";
-import { buildBacklog, type LoopEnd } from "./drive.ts";
+import { iterate } from "./iterate.ts";
 import { type ItemInProgress, type LoopJournal, openJournal } from "./journal.ts";
 import type { LoopContext } from "./loop-context.ts";
 import { readValidBacklog, refuseInactive, refuseUncommitted, requireHead } from "./preconditions.ts";
 import { restoreRecords } from "./records.ts";
-import { openStage } from "./stage.ts";
+import { closeStage, openStage } from "./stage.ts";
+
+interface LoopEnd {
+  /** "pass" when every item is done, and "fail" when the loop ran its course and some are not. */
+  status: Status;
+  message: string;
+  /** Of the run of the gates that paused the loop. */
+  verdict?: Verdict;
+}
 
 export interface LoopOptions extends FeatureRef {
   /** Starts although the backlog stage is not complete, or the feature is paused. */
@@ -115,4 +124,49 @@ async function dropOvertakenBuild(
   const doubt = "If a builder made them, no gate has judged them";
   const remedy = `run "proofmark --base ${left.commit.slice(0, 12)}"`;
   return [`Commits were made after item ${left.id} was begun. ${doubt}: ${remedy}.`];
+}
+
+/** Takes item after item, for at most `limit` iterations. The backlog is read anew before each. */
+async function buildBacklog(
+  session: LoopContext,
+  resumed: ItemInProgress | undefined,
+  limit: number,
+): Promise<LoopEnd> {
+  const { feature } = session;
+  const again = `run "${featureCommand("loop", feature)}" again`;
+  const passedOver = new Map<string, string>();
+  let work = resumed;
+  const pick = (): BacklogItem | undefined => {
+    const backlog = readValidBacklog(feature);
+    const items = backlog.items.filter(({ id }) => !passedOver.has(id));
+    return items.find(({ id }) => id === work?.id) ?? nextItem({ ...backlog, items });
+  };
+
+  for (let turns = 0, item = pick(); item && turns < limit; turns++, item = pick()) {
+    const turn = await iterate(session, item, work);
+    work = turn.kind === "again" ? turn.work : undefined;
+    if (turn.kind === "passed-over") passedOver.set(item.id, turn.reason);
+    if (turn.kind === "paused") {
+      const { status, reason, verdict } = turn;
+      const fact = `Item ${item.id} is in the working tree, and ${reason.replace(/\.$/, "")}.`;
+      const remedy = status === "waiting" ? 'Answer "proofmark task next"' : "Deal with that";
+      return { status, message: `${fact} ${remedy}, then ${again}.`, verdict };
+    }
+  }
+
+  const { items } = readValidBacklog(feature);
+  const done = items.filter(({ status }) => status === "done").length;
+  // A commit now would end the work that is still in hand.
+  if (!work) await closeStage(session, done === items.length);
+  const ending = (status: Status, advice: string): LoopEnd => ({
+    status,
+    message: `${done} of ${count(items.length, "item")} done. ${advice}`,
+  });
+  const [failure] = passedOver.values();
+  if (done === items.length) return ending("pass", `Next: ${featureCommand("next", feature)}`);
+  if (failure) return ending("error", `${failure}. Check the "builder" setting, then ${again}.`);
+  if (pick())
+    return ending("fail", `The loop reached its limit of ${count(limit, "iteration")}. To go on, ${again}.`);
+  const rest = "The rest are blocked, need a person, or depend on one that is.";
+  return ending("fail", `${rest} To retry an item, set it to "pending" and ${again}.`);
 }

@@ -1,8 +1,8 @@
 // The backlog and the state file are the loop's to write. Whatever a builder does to them is undone.
 import fs from "node:fs";
 import path from "node:path";
+import { newLogPath } from "../../operations/fix/builder.ts";
 import { restoreFiles } from "../../operations/fix/rules.ts";
-import { newLogPath } from "../../operations/fix/supervise.ts";
 import { BACKLOG, type BacklogItem, backlogFileOf } from "../backlog.ts";
 import { repoPath, updateJson } from "../files.ts";
 import type { Backlog } from "../formats.ts";

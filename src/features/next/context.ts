@@ -44,7 +44,7 @@ function isOpen({ status }: { status: string }): boolean {
   return status === "open";
 }
 
-/** A member's charter and its direct dependencies' contracts. What lies behind those is theirs to hide. */
+/** A member's charter and its direct dependencies' contracts. Their own dependencies are left out. */
 export function describeEpicMembership(feature: Feature): { text: string; warnings: string[] } {
   const { project, name, epic } = feature;
   if (epic === undefined) return { text: "", warnings: [] };

@@ -1,6 +1,8 @@
 import { bullets, paragraphs, section } from "../../core/markdown.ts";
-import { featureCommand } from "../commands.ts";
+import { quote } from "../../core/shell.ts";
+import { featureCommand, stateCommand, verifyCommand } from "../commands.ts";
 import { type EpicProgress, readMemberState } from "../epic/progress.ts";
+import type { FeatureState } from "../formats.ts";
 import { findInactive, inactiveWarnings } from "../inactive.ts";
 import { type Feature, type FeatureRef, featureAt, findFeature, isEpic } from "../locate.ts";
 import { type FeatureProject, openProject } from "../project.ts";
@@ -11,8 +13,7 @@ import { BRIEFS } from "./brief.ts";
 import { describeEpicMembership, openPoints, upstreamOf } from "./context.ts";
 import { epicStep } from "./epic-step.ts";
 import { shellBlock } from "./fences.ts";
-import { type FeatureStep, nextStep } from "./step.ts";
-import { commandFor } from "./step-command.ts";
+import { blockingRequest, type FeatureStep, nextStep, type StepAction } from "./step.ts";
 
 export interface NextStepBrief {
   /** Whose step it is. Asked of an epic, this may be one of its members. */
@@ -106,4 +107,21 @@ async function nextOfMember(project: FeatureProject, progress: EpicProgress): Pr
 function finished(feature: string, onward?: string): NextStepBrief {
   const brief = paragraphs(`${feature} is done.`, onward);
   return { feature, stage: null, action: "done", command: null, brief, warnings: [] };
+}
+
+/** The command that takes the step or, where the work comes first, that records it. */
+function commandFor(
+  feature: Feature,
+  state: FeatureState,
+  { action, stage }: { action: StepAction; stage: StageName },
+): string {
+  const isEntered = state.stages[STAGES[stage].id]?.status === "in-progress";
+  const target = quote(blockingRequest(state)?.target ?? "");
+  return {
+    write: stateCommand(isEntered ? "complete" : "enter", feature, stage),
+    build: featureCommand("loop", feature),
+    verify: verifyCommand(feature, stage),
+    fix: `${stateCommand("verify", feature, stage)} --status findings-applied`,
+    "revise-epic": `${stateCommand("ecr", feature)} --target ${target} --status applied`,
+  }[action];
 }

@@ -13,7 +13,7 @@ const SENTINEL = "─ forge: end of stage ─";
 
 export interface StageExitOptions extends FeatureRef {
   stage: string;
-  /** A nested stage hands back to its caller, which has the last word. */
+  /** A "nested" stage was started by another, which decides what comes next. */
   owner?: "direct" | "nested" | undefined;
 }
 

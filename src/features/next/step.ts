@@ -45,12 +45,12 @@ export function verificationStatus(
   version: number | undefined,
 ): VerificationStatus {
   const isCurrent = version === undefined || (entry?.verifiedStageVersion ?? version) === version;
-  const standings = new Map<string | undefined, VerificationStatus>([
+  const statuses = new Map<string | undefined, VerificationStatus>([
     ["passed", isCurrent ? "settled" : "owed"],
     ["findings-reported", isCurrent ? "findings" : "owed"],
     ["findings-applied", "owed"],
     ["auto-verify-pending", "owed"],
     ["skipped", "settled"],
   ]);
-  return standings.get(entry?.status) ?? "never";
+  return statuses.get(entry?.status) ?? "never";
 }

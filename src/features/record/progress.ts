@@ -1,14 +1,23 @@
 import { UsageError } from "../../core/errors.ts";
-import { artifactFile, artifactName, docsDirOf, isWritten, NUMBERED_SPEC } from "../artifacts.ts";
+import { count } from "../../core/text.ts";
+import {
+  artifactFile,
+  artifactName,
+  artifactsOf,
+  docsDirOf,
+  isWritten,
+  NUMBERED_SPEC,
+} from "../artifacts.ts";
+import { readBacklog } from "../backlog.ts";
 import { findTopicBranch } from "../branches.ts";
-import { stateCommand } from "../commands.ts";
+import { featureCommand, stateCommand } from "../commands.ts";
+import { repoPath } from "../files.ts";
 import { type FeatureState, now, type StageEntry } from "../formats.ts";
 import { type Feature, openFeature } from "../locate.ts";
 import { FEATURE_STAGES, type FeatureStage, STAGES, type StageName } from "../stages.ts";
 import { markStale } from "../staleness.ts";
 import { readState, updateState } from "../state.ts";
 import { commitStage } from "./commit.ts";
-import { checkBacklogDone, checkNeeds, writtenArtifacts } from "./prerequisites.ts";
 import { type StageRef, type StateUpdateResult, stageOf, unlessForced } from "./state-update.ts";
 
 /** Starts a stage. One that is complete is entered again only with `force`, or if `consent` gives it. */
@@ -137,5 +146,47 @@ function basisOf({ stages }: FeatureState, stage: FeatureStage): Record<string, 
   );
   return Object.fromEntries(
     basis.map(({ id }) => [id, versionOf(stages[id])]).filter(([, version]) => version !== 0),
+  );
+}
+
+function checkNeeds(
+  feature: Feature,
+  { stages }: FeatureState,
+  stage: FeatureStage,
+  force: boolean | undefined,
+): string[] {
+  const unmet = stage.needs.flatMap((name) => {
+    const status = stages[STAGES[name].id]?.status ?? "pending";
+    return status === "complete" ? [] : [`${name} is ${status}`];
+  });
+  if (unmet.length === 0) return [];
+  const objection = `The ${stage.name} stage builds on stages that are not complete: ${unmet.join(", ")}.`;
+  return [unlessForced(force, objection, `Follow "${featureCommand("next", feature)}"`)];
+}
+
+function checkBacklogDone(feature: Feature, force: boolean | undefined): string[] {
+  const left = readBacklog(feature)?.items.filter(({ status }) => status !== "done").length;
+  if (left === 0) return [];
+  const objection = left ? `The backlog has ${count(left, "item")} not done.` : "There is no backlog.";
+  return [unlessForced(force, objection, `Run "${featureCommand("loop", feature)}"`)];
+}
+
+/** The stage's artifacts, if all are written. Nothing forces this. */
+function writtenArtifacts(feature: Feature, state: FeatureState, stage: FeatureStage): string[] {
+  const { project, dir } = feature;
+  const names = artifactsOf(feature, state, stage);
+  const missing = names
+    .map((name) => artifactFile(feature, name))
+    .filter((file) => !isWritten(file))
+    .map((file) => repoPath(project, file));
+  if (stage.name === "specs" && !names.some((name) => NUMBERED_SPEC.test(name))) {
+    missing.push(`a numbered spec such as ${repoPath(project, dir)}/01-overview.md`);
+  }
+  if (stage.name === "docs" && names.length === 0)
+    missing.push(`a page in ${repoPath(project, docsDirOf(feature))}`);
+  if (missing.length === 0) return names;
+  throw new UsageError(
+    `The ${stage.name} stage lacks ${missing.join(", ")}.`,
+    "Write what is missing or empty, then complete it.",
   );
 }

@@ -25,7 +25,7 @@ export function checkBacklog(feature: Feature, document: StageDocument, backlog:
   ];
 }
 
-/** An item's status is only someone's word: it needs a commit that passed the gates. */
+/** An item's status proves nothing: the item needs a commit that passed the gates. */
 export async function checkDelivery(
   feature: Feature,
   document: StageDocument,

@@ -1,22 +1,56 @@
+import { z } from "zod";
 import { reviewerOf } from "../../config/models.ts";
 import { codeTreesOf } from "../../core/change.ts";
+import { matcher } from "../../core/globs.ts";
 import { digest } from "../../core/hash.ts";
+import { takeWithin } from "../../core/lists.ts";
 import { paragraphs } from "../../core/markdown.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import type { Task } from "../../core/task.ts";
 import { count, listSome } from "../../core/text.ts";
+import { candidatePaths, linesQuoted } from "../../models/anchor.ts";
 import { withModelClient } from "../../models/client.ts";
 import type { ModelContext } from "../../models/model.ts";
+import { findAnswer, type ParsedReply, unusable } from "../../models/reply-json.ts";
 import { fenced } from "../../models/task-prompt.ts";
+import { splitNul } from "../../platform/git/command.ts";
 import { readEpicOf } from "../epic/manifest.ts";
+import { findItemCommits } from "../item-commits.ts";
 import type { Feature } from "../locate.ts";
 import type { VerifyToken } from "../stages.ts";
 import { readTemplate } from "../templates.ts";
-import { readBuiltFiles } from "./built-files.ts";
-import { anchorClaim, CLAIMS_SCHEMA, readClaims } from "./claims.ts";
 import type { StageDocument } from "./documents.ts";
+import { FINDING_KINDS, type StageClaim, type StageFinding } from "./finding.ts";
+import { openReviewContext, type StageReviewOptions } from "./model-context.ts";
 import type { StageVerification } from "./result.ts";
-import { openReviewContext, type StageReviewOptions } from "./setting.ts";
+
+const filled = z.string().regex(/\S/);
+const claim = z.object({
+  file: filled,
+  quote: filled,
+  issue: filled,
+  kind: z.string().trim().toLowerCase().pipe(z.enum(FINDING_KINDS)),
+  fix: z.string().catch(""),
+});
+const reply = z.looseObject({ findings: z.array(claim) });
+
+const text = { type: "string" };
+const properties = {
+  file: text,
+  quote: text,
+  issue: text,
+  kind: { ...text, enum: FINDING_KINDS },
+  fix: text,
+};
+const items = { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+const CLAIMS_SCHEMA = {
+  type: "object",
+  properties: { findings: { type: "array", items } },
+  required: ["findings"],
+  additionalProperties: false,
+};
+
+const MOST_CHARACTERS = 200_000;
 
 type StageReview = StageVerification["review"] & Pick<StageVerification, "findings" | "warnings">;
 
@@ -45,8 +79,8 @@ export async function reviewStage(
   const id = digest(prompt, codeTreesOf(change).tree).slice(0, 24);
   const task: Task = { id, kind: "judge", pass: `feature-${token}`, cycle: 1, prompt, schema: CLAIMS_SCHEMA };
 
-  return withModelClient(change, context, async (desk) => {
-    const answer = await desk.ask(task, readClaims);
+  return withModelClient(change, context, async (client) => {
+    const answer = await client.ask(task, readClaims);
     if (answer.kind === "failed") return unreviewed("failed", `The review failed. ${answer.cause}`);
     if (answer.kind === "waiting") {
       const steps = 'Run "proofmark task next", answer with "proofmark task submit", then run this again.';
@@ -54,14 +88,14 @@ export async function reviewStage(
     }
     const read = (file: string): Promise<string | undefined> => context.head.read(file);
     const anchored = await Promise.all(answer.value.map((claim) => anchorClaim(claim, shown, read)));
-    const reviewer = desk.selfReviewed ? "the agent at work on it, which is a self-review" : answer.model;
+    const reviewer = client.selfReviewed ? "the agent at work on it, which is a self-review" : answer.model;
     const unseen = ` It was given only the names of ${count(leftOut.length, "long file")}: ${listSome(leftOut)}.`;
     return {
       status: "done",
       summary: `Reviewed by ${reviewer}.${leftOut.length > 0 ? unseen : ""}`,
       findings: anchored.filter((finding) => finding !== undefined),
       discarded: answer.value.filter((_, index) => !anchored[index]),
-      warnings: [...notes, ...desk.warnings],
+      warnings: [...notes, ...client.warnings],
     };
   });
 }
@@ -101,4 +135,49 @@ function promptFor(
     readTemplate(`review/${token}`),
     readTemplate("review/reply"),
   );
+}
+
+function readClaims(source: string): ParsedReply<StageClaim[]> {
+  const answer = findAnswer(source, "findings");
+  if (answer.kind === "unusable") return answer;
+  const { data, error } = reply.safeParse(answer.value);
+  if (!data) return unusable(`had no valid ${error.issues[0]?.path.join(".")}`);
+  if (data.error || data.refusal) return unusable("said that no review was done");
+  return { kind: "usable", value: data.findings };
+}
+
+/** Puts a claim on the line that it quotes. Undefined if those words are not in the file. */
+async function anchorClaim(
+  { kind, file: named, quote, issue, fix }: StageClaim,
+  shown: ReadonlyMap<string, string>,
+  read: (file: string) => Promise<string | undefined>,
+): Promise<StageFinding | undefined> {
+  const meant = candidatePaths(named);
+  const endingSo = [...shown.keys()].filter((file) => meant.some((name) => file.endsWith(`/${name}`)));
+  for (const file of [...meant, ...endingSo]) {
+    const source = shown.get(file) ?? (await read(file)) ?? "";
+    // Models quote prose as it reads: without its emphasis, its escapes or its curly quotes.
+    const [line] = [...linesQuoted(source, quote), ...linesQuoted(unmarked(source), unmarked(quote))];
+    if (line !== undefined) return { kind, source: "model", file, line, quote, issue, fix };
+  }
+  return undefined;
+}
+
+function unmarked(prose: string): string {
+  return prose.replace(/[*_`\\"'‘’“”]/g, "");
+}
+
+/** The present text of the files that the items' commits touched, smallest first, and those with no room. */
+async function readBuiltFiles(
+  feature: Feature,
+  { repository, head, config }: ModelContext,
+): Promise<{ texts: [string, string][]; leftOut: string[] }> {
+  const input = [...(await findItemCommits(feature)).values()].map((commit) => `${commit}\n`).join("");
+  const listing = ["diff-tree", "--stdin", "--root", "--no-commit-id", "--name-only", "-r", "-z"];
+  const isIgnored = matcher(config.ignore);
+  const touched = [...new Set(splitNul(await repository.git(listing, { input })))];
+  const all = [...(await head.readAll(touched.filter((name) => !isIgnored(name))))];
+  all.sort(([, a], [, b]) => a.length - b.length);
+  const texts = takeWithin(all, MOST_CHARACTERS, ([, text]) => text.length);
+  return { texts, leftOut: all.slice(texts.length).map(([file]) => file) };
 }

@@ -15,11 +15,11 @@ import { checkBacklog, checkDelivery } from "./backlog-checks.ts";
 import { checkWritten, readDocuments, type StageDocument } from "./documents.ts";
 import { checkEpic } from "./epic-checks.ts";
 import { blocks, type StageFinding } from "./finding.ts";
+import type { StageReviewOptions } from "./model-context.ts";
 import { renderReport } from "./report.ts";
 import { checkRequirements } from "./requirement-checks.ts";
 import type { StageVerification } from "./result.ts";
 import { reviewStage, unreviewed } from "./review.ts";
-import type { StageReviewOptions } from "./setting.ts";
 
 /** For the epic stage, `feature` names the epic. */
 export type VerifyStageOptions = FeatureRef & StageReviewOptions & { stage: string };

@@ -15,8 +15,8 @@ export const review: Gate = async (change, context) => {
     if (!modelNamed(config, name)) return lacksModel(`The ${pass} pass`, name);
   }
   if (reviewerOf(config)) {
-    const { reviewChange: reviewWith } = await import("./review.ts");
-    return reviewWith(maskChange(change), context);
+    const { reviewChange } = await import("./review.ts");
+    return reviewChange(maskChange(change), context);
   }
   if (chosen !== undefined) return lacksModel("The review", chosen);
   if (config.profile === "strict" || required) {

@@ -70,8 +70,9 @@ async function loadProjectLenses(base: Tree): Promise<Lens[]> {
   const homes = new Map<string, string>();
   return paths.map((path) => {
     const lens = parseLens(path, texts.get(path) ?? "");
-    const twin = homes.get(lens.name);
-    if (twin) throw new Error(`The lenses ${twin} and ${path} are both named "${lens.name}". Rename one.`);
+    const duplicate = homes.get(lens.name);
+    if (duplicate)
+      throw new Error(`The lenses ${duplicate} and ${path} are both named "${lens.name}". Rename one.`);
     homes.set(lens.name, path);
     return lens;
   });
@@ -108,7 +109,7 @@ export function isTriggered({ trigger }: Lens, batch: ReviewBatch): boolean {
   });
 }
 
-/** Who looks at a change, and through what. */
+/** The passes that review a change, each with its lenses. */
 export interface LensSelection {
   /** In the order that `strict` runs them. A pass with no triggered lens is left out. */
   passes: { name: string; lenses: Lens[] }[];

@@ -75,7 +75,7 @@ async function reviewBatch(
   pass: ReviewPass,
   session: ReviewSession,
 ): Promise<BatchAnswer[]> {
-  const { context, client: desk } = session;
+  const { context, client } = session;
   const { config } = context;
   const model = config.review.passes[pass.name] ?? reviewerName(config);
   const material = await gatherMaterial(batch, session, pass.cycle);
@@ -84,7 +84,7 @@ async function reviewBatch(
   const parts = splitBatch(batch);
   if (parts.length === 0 || !(await context.cache.get(tooLong))) {
     context.progress(`${pass.name} pass, cycle ${pass.cycle}: ${listSome(pathsOf(batch), 2)}`);
-    const answer = await desk.ask(task, REVIEW_REPLY.read, { model });
+    const answer = await client.ask(task, REVIEW_REPLY.read, { model });
     const splits = answer.kind === "failed" && answer.why === "context-length" && parts.length > 0;
     if (!splits) return [{ batch, taskId: task.id, material, answer }];
     await context.cache.set(tooLong, true);
@@ -108,7 +108,7 @@ async function taskFor(
   const { change, context, code } = session;
   const triggered = lenses.filter((lens) => isTriggered(lens, batch));
   const known = context.earlier.filter((finding) => pathsOf(batch).includes(finding.file));
-  // The id leaves out what other gates found and which documents changed: neither may roll the dice again.
+  // The id leaves out what other gates found and which documents changed: neither may cause the model to be asked again.
   // Under strict it takes in the other batches, because an edit anywhere calls for fresh samples.
   const scope = context.config.profile === "strict" ? code : "";
   const idUnder = (intent: string): string =>
@@ -145,17 +145,17 @@ async function anchorClaims(
   return findings.flatMap((raw) => {
     const { claim, warnings } = normaliseClaim(raw, pass.name);
     const lens = pass.lenses.find(({ name }) => oneOf([name], raw.lens ?? raw.dimension));
-    const ruling = anchor(claim, { files: change.files, headTexts, earlier: context.earlier });
+    const anchoring = anchor(claim, { files: change.files, headTexts, earlier: context.earlier });
     const kept =
-      ruling.kind === "kept"
-        ? [capLatentSeverity({ ...ruling.claim, ...(lens && { lens: lens.name }) })]
+      anchoring.kind === "kept"
+        ? [capLatentSeverity({ ...anchoring.claim, ...(lens && { lens: lens.name }) })]
         : [];
     if (isShadowed({ lens: raw.lens, dimension: raw.dimension ?? "" }, shadow)) {
       session.shadowed.push(...kept);
       return [];
     }
     for (const warning of warnings) session.warnings.add(warning);
-    if (ruling.kind === "dropped") dropClaim(session, claim, ruling.reason);
+    if (anchoring.kind === "dropped") dropClaim(session, claim, anchoring.reason);
     return kept;
   });
 }

@@ -94,7 +94,7 @@ async function recheckByProbe(
 }
 
 async function recheckByModel(claim: Claim, session: ReviewSession): Promise<RecheckReply | undefined> {
-  const { change, context, client: desk, code } = session;
+  const { change, context, client, code } = session;
   context.progress(`rechecking ${claim.file}:${claim.line}`);
   const near = [claim.file, ...(await findNeighbours(claim.file, context))];
   const batches = batchesOf(reviewScopeOf(change.files).files.filter(({ path }) => near.includes(path)));
@@ -110,7 +110,7 @@ async function recheckByModel(claim: Claim, session: ReviewSession): Promise<Rec
     schema: RECHECK_REPLY.schema,
     finding,
   };
-  const answer = await desk.ask(task, RECHECK_REPLY.read);
+  const answer = await client.ask(task, RECHECK_REPLY.read);
   noteUnanswered(session, task.id, answer, "An open finding could not be rechecked. ");
   return answer.kind === "answered" ? answer.value : undefined;
 }

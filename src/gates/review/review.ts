@@ -21,12 +21,12 @@ const NOT_INDEPENDENT =
   "Name another reviewer under `models`.";
 
 export function reviewChange(change: Change, context: GateContext): Promise<GateResult> {
-  return withModelClient(change, context, async (desk) => {
+  return withModelClient(change, context, async (client) => {
     const subject = subjectOf(change, context);
     const session: ReviewSession = {
       change,
       context,
-      client: desk,
+      client,
       code: subject.code,
       passes: [],
       dropped: [],
@@ -36,7 +36,7 @@ export function reviewChange(change: Change, context: GateContext): Promise<Gate
       waiting: new Set(),
     };
     const result = await reviewCode(subject, session);
-    return runAdvisoryLanes(result, { change, context, client: desk }, session.shadowed);
+    return runAdvisoryLanes(result, { change, context, client }, session.shadowed);
   });
 }
 
@@ -61,23 +61,23 @@ function readOpenFindings(session: ReviewSession): GateResult["findings"] {
 }
 
 function resultOf({ claims, accepted, review }: ReviewRound, session: ReviewSession): GateResult {
-  const { context, client: desk, waiting } = session;
+  const { context, client, waiting } = session;
   return {
     findings: mergeClaims(claims),
     faults: [...session.faults],
     ...(waiting.size > 0 && {
       waiting: `${count(waiting.size, "task")} for your agent: see "proofmark task next", then run again`,
     }),
-    cached: desk.usage.calls === 0 && waiting.size === 0,
+    cached: client.usage.calls === 0 && waiting.size === 0,
     review: {
       profile: context.config.profile,
       deep: context.config.review.deep ?? false,
       cleanCycles: review.cleanCycles,
       round: review.round,
-      calls: desk.usage.calls,
-      tokens: desk.usage.tokens,
-      models: [...desk.models].sort(),
-      selfReviewed: desk.selfReviewed,
+      calls: client.usage.calls,
+      tokens: client.usage.tokens,
+      models: [...client.models].sort(),
+      selfReviewed: client.selfReviewed,
       passes: session.passes,
       accepted: accepted.map(({ claim: { file, line, issue }, fixed }) => ({
         file,
@@ -87,7 +87,7 @@ function resultOf({ claims, accepted, review }: ReviewRound, session: ReviewSess
       })),
       advisory: [],
       dropped: session.dropped,
-      warnings: [...desk.warnings, ...session.warnings],
+      warnings: [...client.warnings, ...session.warnings],
     },
   };
 }

@@ -42,36 +42,36 @@ export async function runReview(
   const deep = options.deep ?? false;
   const standsAlone = await isFullAudit(context);
   const past = standsAlone ? { history: [], tracked: [] } : reviewHistoryFile(context.repository).read();
-  const { footing, followed } = await resumeFromHistory(past, subject, session);
+  const { start, followed } = await resumeFromHistory(past, subject, session);
   const having = (standing: RecheckedClaim["status"]): TrackedClaim[] =>
     followed.filter((item) => item.status === standing).map((item) => item.tracked);
 
   const panel = await selectLenses(files, { profile, deep }, context);
   const graph = await loadImportGraph(context.head, context);
-  const course = {
+  const plan = {
     schedule: scheduleOf(profile, passesOf(panel), options.cycles),
     batches: batchesOf(files, (path) => graph.importsOf(path)),
-    bar: { profile, deep, round: footing.round, changedLines: changedLineCount(files) },
-    keptCycles: footing.keptCycles,
+    bar: { profile, deep, round: start.round, changedLines: changedLineCount(files) },
+    keptCycles: start.keptCycles,
     inherited: having("open")
       .filter(({ raisedOn }) => raisedOn !== subject.code)
       .map(carried),
   };
-  const run = await runCycles(course, session);
+  const run = await runCycles(plan, session);
 
   // What awaits its recheck is shown, but has no evidence on this code, and so does not block.
   const undecided = having("undecided").map((item) => ({ ...carried(item), evidence: undefined }));
   const claims = markBlocking(
     withOpen(undecided, withOpen(run.claims, having("open").map(carried))),
-    course.bar,
+    plan.bar,
   );
   const outcome = reviewOutcomeOf(claims, isComplete(session));
   const review = {
     ...subject,
-    ...footing,
+    ...start,
     outcome,
     found: [...new Set(claims.filter(({ waiver }) => !waiver).map(({ file }) => file))],
-    cleanCycles: Math.min(run.cleanCycles, mostCleanCycles(outcome, course.schedule.cycles)),
+    cleanCycles: Math.min(run.cleanCycles, mostCleanCycles(outcome, plan.schedule.cycles)),
   };
   if (!standsAlone)
     await saveReview(review, followed, await trackNewBlockers(claims, files, session), session);
@@ -89,9 +89,9 @@ async function resumeFromHistory(
   { history, tracked }: { history: PastReview[]; tracked: TrackedClaim[] },
   subject: ReviewSubject,
   session: ReviewSession,
-): Promise<{ footing: RoundStart; followed: RecheckedClaim[] }> {
+): Promise<{ start: RoundStart; followed: RecheckedClaim[] }> {
   const { earlier, repository } = session.context;
-  const footing = roundStartOf(subject, history, (path) => roleOf(path) === "test");
+  const start = roundStartOf(subject, history, (path) => roleOf(path) === "test");
   const isDistrusted = distrustsEarlierReviews(repository);
   const isReset = earlier.some(({ gate, blocking }) => blocking && findGate(gate)?.resetsCleanCycles);
 
@@ -100,7 +100,7 @@ async function resumeFromHistory(
   const followed = await mapConcurrently(unwaived, (item) =>
     recheckClaim(isDistrusted ? { ...item, fixed: undefined } : item, session),
   );
-  return { footing: isDistrusted || isReset ? { ...footing, keptCycles: 0 } : footing, followed };
+  return { start: isDistrusted || isReset ? { ...start, keptCycles: 0 } : start, followed };
 }
 
 /** `--full` judges all that was ever committed, which is not the branch's work. */
@@ -117,7 +117,7 @@ function mostCleanCycles(outcome: PastReview["outcome"], cycles: number): number
   return { clean: cycles, minor: cycles - 1, undecided: cycles - 1, major: 0 }[outcome];
 }
 
-/** Shadow lenses ride with their own pass, and so cost no call. */
+/** Shadow lenses are added to the prompt of their pass, and so cost no call. */
 function passesOf({ passes, shadow }: LensSelection): LensSelection["passes"] {
   return passes.map(({ name, lenses }) => ({
     name,

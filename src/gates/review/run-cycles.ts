@@ -34,7 +34,7 @@ export async function runCycles(
     );
     session.passes.push(...readings.flatMap(({ record }) => record ?? []));
     found = withWaivers(distinctClaims([...found, ...readings.flatMap(({ claims }) => claims)]), session);
-    // A downgrade can make the P3s dense, and then they are due in their turn.
+    // A downgrade can leave so many P3s that they block, and then they must be verified too.
     for (let due = dueAmong(found); due.length > 0; due = dueAmong(found)) {
       found = withWaivers(await afterVerifying(due, found), session);
     }
@@ -49,15 +49,15 @@ export async function runCycles(
   }
 
   async function afterVerifying(due: SourcedClaim[], all: readonly SourcedClaim[]): Promise<SourcedClaim[]> {
-    const rulings = await mapConcurrently(due, (sourced) => verifyClaim(sourced, session));
+    const decisions = await mapConcurrently(due, (sourced) => verifyClaim(sourced, session));
     return all.flatMap((sourced) => {
-      const ruling = rulings[due.indexOf(sourced)];
-      if (!ruling) return [sourced];
-      if (ruling.kind === "dropped") {
-        dropClaim(session, sourced.claim, ruling.reason);
+      const decision = decisions[due.indexOf(sourced)];
+      if (!decision) return [sourced];
+      if (decision.kind === "dropped") {
+        dropClaim(session, sourced.claim, decision.reason);
         return [];
       }
-      const kept = { ...sourced, claim: ruling.claim };
+      const kept = { ...sourced, claim: decision.claim };
       verified.add(kept);
       return [kept];
     });

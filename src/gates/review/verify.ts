@@ -23,22 +23,22 @@ const SCHEMA = {
 /** Has a task of its own try to refute a claim. One that gets no answer is kept, without evidence. */
 export async function verifyClaim(sourced: SourcedClaim, session: ReviewSession): Promise<ClaimDecision> {
   const { claim } = sourced;
-  const { change, context, client: desk } = session;
+  const { change, context, client } = session;
   context.progress(`verifying a claim about ${claim.file}:${claim.line}`);
   const task = await taskFor(sourced, session);
-  const answer = await desk.ask(task, VERIFY_REPLY.read);
+  const answer = await client.ask(task, VERIFY_REPLY.read);
   noteUnanswered(session, task.id, answer, "A claim that would block could not be verified. ");
   if (answer.kind !== "answered") return { kind: "kept", claim };
 
   const cited = await context.base.readAll(answer.value.file ? candidatePaths(answer.value.file) : []);
-  const ruling = applyVerifierReply(claim, answer.value, [
+  const decision = applyVerifierReply(claim, answer.value, [
     change.intent,
     ...[...cited.values()].map(maskSecrets),
   ]);
   const probe = probeSchema.safeParse(answer.value.probe).data;
   // A probe shows behaviour and not intent, so it has no say over a dismissal.
-  if (!probe || ruling.kind === "dropped" || answer.value.verdict === "dismissed") return ruling;
-  return applyProbe(ruling.claim, probe, session);
+  if (!probe || decision.kind === "dropped" || answer.value.verdict === "dismissed") return decision;
+  return applyProbe(decision.claim, probe, session);
 }
 
 /** The reviewer's confidence and remedy are withheld: they argue for the claim without being evidence. */

@@ -82,8 +82,8 @@ export function describeHookProblems({ hooks }: HooksStatus): string | undefined
 /** What is wrong with the hooks, and the remedy. A project with no configuration may never have wanted them. */
 export async function diagnoseHooks(repository: Repository): Promise<string | undefined> {
   const status = await readHooksStatus(repository);
-  const trouble = describeHookProblems(status);
-  if (trouble) return `${trouble} Run "proofmark hooks install".`;
+  const problems = describeHookProblems(status);
+  if (problems) return `${problems} Run "proofmark hooks install".`;
   const isConfigured = CONFIG_FILES.some((file) => pathExists(path.join(repository.root, file)));
   if (status.installed || !isConfigured) return undefined;
   return 'Not installed in this clone, so commits and pushes go unchecked. "proofmark init" adds them.';

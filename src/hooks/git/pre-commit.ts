@@ -1,5 +1,5 @@
 import { loadConfigForChange } from "../../config/of-change.ts";
-import { isPostponed } from "../../core/postponed.ts";
+import { isPostponed } from "../../core/policy.ts";
 import { EXIT_CODES, type Verdict } from "../../core/verdict.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { checkCoverage } from "../../state/receipts/coverage.ts";

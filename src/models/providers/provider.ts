@@ -11,7 +11,7 @@ interface Connection {
   fetch: typeof fetch;
 }
 
-/** What sets one API apart from the others. To add one, write a file here and list it in ../open.ts. */
+/** What sets one API apart from the others. To add one, write a file here and list it in ../open-model.ts. */
 export interface ApiProvider {
   /** Always passed on: left to themselves, the SDKs read an address from the environment. */
   baseUrl?: string;

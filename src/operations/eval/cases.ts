@@ -104,14 +104,14 @@ function readPair(file: string): EvalCase[] {
   const from = above.split("\n").length;
   const to = from + Math.max(linesOf(bug.with).length - 1, 0);
   const label: EvalLabel = { file: bug.file, lines: [from, to], note: bug.note };
-  const twin = (suffix: string, edits: typeof after, labels: EvalLabel[]): EvalCase => ({
+  const variant = (suffix: string, edits: typeof after, labels: EvalLabel[]): EvalCase => ({
     name: `${path.parse(file).name}/${suffix}`,
     intent,
     source: { kind: "files", before, after: { ...after, ...edits } },
     labels,
     clean: labels.length === 0,
   });
-  return [twin("bug", { [bug.file]: above + bug.with + below }, [label]), twin("clean", {}, [])];
+  return [variant("bug", { [bug.file]: above + bug.with + below }, [label]), variant("clean", {}, [])];
 }
 
 function readPullRequests(file: string): EvalCase[] {

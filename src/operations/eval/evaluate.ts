@@ -10,8 +10,7 @@ import {
   withSettings,
 } from "../../config/config.ts";
 import { loadPersonalSettings } from "../../config/load.ts";
-import { reviewerOf } from "../../config/models.ts";
-import { withReviewer } from "../../config/reviewer.ts";
+import { reviewerOf, withReviewer } from "../../config/models.ts";
 import { projectSchema } from "../../config/schema.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Profile } from "../../core/gates.ts";
@@ -93,12 +92,12 @@ async function scoreReviews(
   const nearby = reviewed.flatMap(({ pairings }) => pairings);
   const overruled = new Set<LabelMatch>();
   if (judge) {
-    for (const [pairing, ruling] of await judgeMatches(nearby, judge)) {
-      if (ruling.kind === "waiting")
+    for (const [pairing, answer] of await judgeMatches(nearby, judge)) {
+      if (answer.kind === "waiting")
         return { version: 1, status: "waiting", stage: "judge", checkouts: [judge.folder] };
-      if (ruling.kind === "failed")
-        return { version: 1, status: "error", faults: [`The judge: ${ruling.cause}`] };
-      if (!ruling.value) overruled.add(pairing);
+      if (answer.kind === "failed")
+        return { version: 1, status: "error", faults: [`The judge: ${answer.cause}`] };
+      if (!answer.value) overruled.add(pairing);
     }
   }
 

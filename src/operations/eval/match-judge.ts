@@ -55,10 +55,10 @@ export async function judgeMatches(
     progress: () => undefined,
     signal,
   };
-  return withModelClient({ ...comparison, files: [] }, context, async (desk) => {
+  return withModelClient({ ...comparison, files: [] }, context, async (client) => {
     const answers = new Map<LabelMatch, ModelAnswer<boolean>>();
     for (const pairing of pairings) {
-      answers.set(pairing, await desk.ask(taskFor(pairing), parseMatchReply, { isolated: true }));
+      answers.set(pairing, await client.ask(taskFor(pairing), parseMatchReply, { isolated: true }));
     }
     return answers;
   });

@@ -47,17 +47,17 @@ export function scoreCase(
   pairings: readonly LabelMatch[],
 ): CaseScore {
   const taken = new Map<EvalLabel, EvalFinding>();
-  const seat = (finding: EvalFinding, tried: Set<EvalLabel>): boolean =>
+  const assign = (finding: EvalFinding, tried: Set<EvalLabel>): boolean =>
     pairings.some((pairing) => {
       if (pairing.finding !== finding || tried.has(pairing.label)) return false;
       const holder = taken.get(pairing.label);
       tried.add(pairing.label);
-      if (holder && !seat(holder, tried)) return false;
+      if (holder && !assign(holder, tried)) return false;
       taken.set(pairing.label, finding);
       return true;
     });
   const blockingFirst = [...findings].sort((a, b) => Number(b.blocking) - Number(a.blocking));
-  const invented = blockingFirst.filter((finding) => !seat(finding, new Set()));
+  const invented = blockingFirst.filter((finding) => !assign(finding, new Set()));
   const found = [...taken].map(([label, finding]) => ({ label, finding }));
   return { name, clean, found, missed: labels.filter((label) => !taken.has(label)), invented };
 }

@@ -1,9 +1,15 @@
 // What a person can ask and decide about findings. `id` is a finding's id, the start of one, or its F-number.
+
+import fs from "node:fs/promises";
+import path from "node:path";
 import { WAIVERS_FILE } from "../../core/bookkeeping.ts";
-import { UsageError } from "../../core/errors.ts";
+import { messageOf, UsageError } from "../../core/errors.ts";
 import { clip, count, squeeze } from "../../core/text.ts";
 import type { Waiver } from "../../core/waiver.ts";
+import { writeAtomically } from "../../platform/atomic.ts";
+import { decodeText } from "../../platform/encoding.ts";
 import { Repository } from "../../platform/git/repository.ts";
+import { withLock } from "../../platform/lock.ts";
 import {
   type LedgerEntry,
   type LedgerFilter,
@@ -11,7 +17,6 @@ import {
   reasonNamed,
 } from "../../state/ledger/entry.ts";
 import type { Ledger } from "../../state/ledger/ledger.ts";
-import { areWaiversIgnored, editWaivers } from "./waivers.ts";
 
 interface RepositoryOption {
   /** Any folder in the repository. Defaults to the current one. */
@@ -146,4 +151,33 @@ async function inLedger<T>(
     import("../../state/ledger/ledger.ts"),
   ]);
   return withLedger(repository, (ledger) => work(ledger, repository));
+}
+
+/** Says whether the file changed. It keeps its line ends, and is written as UTF-8. */
+function editWaivers(repository: Repository, edit: (text: string) => string): Promise<boolean> {
+  const file = path.join(repository.root, WAIVERS_FILE);
+  return withLock(path.join(repository.stateDir, "waivers.lock"), async () => {
+    const bytes = await fs.readFile(file).catch((error: NodeJS.ErrnoException) => {
+      return error.code === "ENOENT" ? Buffer.alloc(0) : unusable(error);
+    });
+    const before = decodeText(bytes) ?? unusable("it is not text");
+    const after = edit(before);
+    if (after === before) return false;
+    await writeAtomically(file, bytes.includes("\r\n") ? after.replaceAll("\n", "\r\n") : after, {
+      flush: true,
+    }).catch(unusable);
+    return true;
+  });
+}
+
+/** Waivers are read from git's trees, which hold no ignored file. */
+async function areWaiversIgnored(repository: Repository): Promise<boolean> {
+  return (await repository.tryGit(["check-ignore", "--quiet", WAIVERS_FILE])).code === 0;
+}
+
+function unusable(cause: unknown): never {
+  throw new UsageError(
+    `Cannot update ${WAIVERS_FILE}: ${messageOf(cause)}.`,
+    "Make it a text file that you can write. Nothing was recorded.",
+  );
 }

@@ -9,7 +9,7 @@ import { findCommit } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { keepSnapshot, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import type { FixAttempt } from "../../state/fix-attempts.ts";
-import { newLogPath, superviseBuilder } from "./supervise.ts";
+import { newLogPath, superviseBuilder } from "./builder.ts";
 
 export interface FixRequest {
   builder: BuilderSettings;
@@ -28,8 +28,8 @@ export interface FixAttemptResult {
 }
 
 /** Lets the builder work once, and sees for itself what was done. */
-export async function attemptFix(repository: Repository, assignment: FixRequest): Promise<FixAttemptResult> {
-  const { builder, prompt, base, scope, signal } = assignment;
+export async function attemptFix(repository: Repository, request: FixRequest): Promise<FixAttemptResult> {
+  const { builder, prompt, base, scope, signal } = request;
   const log = newLogPath(repository, "fixes");
   const [before, position] = await Promise.all([
     snapshotWorkingTree(repository),
@@ -38,23 +38,23 @@ export async function attemptFix(repository: Repository, assignment: FixRequest)
   // The user is told how to compare and restore these trees with their own git.
   await keepSnapshot(repository, before);
   const task = { kind: "fix", prompt } as const;
-  const { breakdown, restored } = await superviseBuilder(repository, builder, task, { log, signal });
+  const { failure, restored } = await superviseBuilder(repository, builder, task, { log, signal });
 
   const after = await snapshotWorkingTree(repository);
   await keepSnapshot(repository, after);
   const edits = await editsBetween(repository, before, after);
   const unrelated = edits.map((edit) => edit.path).filter((file) => !scope.has(file) && !isForTests(file));
-  const offences = [
+  const violations = [
     restored.length > 0 &&
       `changed ${restored.join(", ")} (put back; the edit is kept in ${path.dirname(log)})`,
     position !== (await readHeadPosition(repository)) && "moved HEAD",
     after === base && `discarded the whole change ("git restore --source=${before} :/" brings it back)`,
   ];
-  const offence = offences.filter(Boolean).join(" and ") || undefined;
+  const violation = violations.filter(Boolean).join(" and ") || undefined;
   return {
     attempt: { before, after, edits, unrelated, failed: [], log },
-    failure: breakdown,
-    violation: offence,
+    failure,
+    violation,
   };
 }
 

@@ -1,10 +1,21 @@
+import path from "node:path";
 import type { BuilderSettings } from "../../config/config.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import { agentCliEnvironment } from "../../models/agent-cli/cli-model.ts";
 import { keysInEnvironment, redact } from "../../models/redact.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
+import { branchFile } from "../../platform/git/branch.ts";
+import type { Repository } from "../../platform/git/repository.ts";
 import { environmentWithoutRepository } from "../../platform/process/environment.ts";
 import { describeEnd, type RunOptions, type RunResult, run } from "../../platform/process/run.ts";
+import { readRules, restoreFiles } from "./rules.ts";
+
+interface BuilderRunResult {
+  /** How the builder crashed, hung or failed to start. */
+  failure: string | undefined;
+  /** The files of rules that it changed, and that were put back. Its versions are kept beside the log. */
+  restored: string[];
+}
 
 export interface BuilderTask {
   kind: "build" | "fix";
@@ -51,4 +62,24 @@ function start(builder: BuilderSettings, task: BuilderTask, options: RunOptions)
   const { provider, model } = builder;
   const command = [provider, ...EDITING_ARGS[provider], ...(model ? [`--model=${model}`] : [])];
   return run(command, { ...options, env: agentCliEnvironment(builder), input: task.prompt });
+}
+
+/** Where one run of a builder leaves its output. No two runs share a folder. */
+export function newLogPath(repository: Repository, kind: "builds" | "fixes"): string {
+  return branchFile(repository, `${kind}/${new Date().toISOString().replaceAll(":", "-")}/builder.log`);
+}
+
+/** Runs the builder at the root, and puts the rules back afterwards, even if the run is interrupted. */
+export async function superviseBuilder(
+  { root }: Repository,
+  builder: BuilderSettings,
+  task: BuilderTask,
+  { log, signal }: { log: string; signal?: AbortSignal },
+): Promise<BuilderRunResult> {
+  const rules = readRules(root);
+  let restored: string[] = [];
+  const failure = await runBuilder(builder, task, { cwd: root, log, signal }).finally(() => {
+    restored = restoreFiles(rules, path.dirname(log));
+  });
+  return { failure, restored: restored.map((file) => path.relative(root, file)) };
 }

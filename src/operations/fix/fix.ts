@@ -58,14 +58,14 @@ export async function repair(repository: Repository, options: FixOptions): Promi
     for (const { file } of findings) scope.add(file);
     options.onAttempt?.({ number: attempts.length + 1, findings });
     const prompt = fixPrompt({ findings, intent, scope: [...scope], attempts });
-    const assignment = { builder, prompt, base, scope, signal: options.signal };
-    const { attempt, failure: breakdown, violation: offence } = await attemptFix(repository, assignment);
+    const request = { builder, prompt, base, scope, signal: options.signal };
+    const { attempt, failure, violation } = await attemptFix(repository, request);
 
     // A builder that is merely logged out has tried nothing, and must not bring the branch nearer a halt.
-    if (!breakdown || attempt.edits.length > 0) attempts.push(attempt);
+    if (!failure || attempt.edits.length > 0) attempts.push(attempt);
     await save();
-    if (offence) return halt(`the builder ${offence}`);
-    if (breakdown) return finish({ status: "error", reason: `the builder ${breakdown}` });
+    if (violation) return halt(`the builder ${violation}`);
+    if (failure) return finish({ status: "error", reason: `the builder ${failure}` });
 
     if (attempt.after !== verdict.change.tree) verdict = await judgeNow();
     attempt.failed = verdict.gates.filter((row) => row.result === "FAIL").map((row) => row.gate);

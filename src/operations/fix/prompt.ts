@@ -41,7 +41,7 @@ export function describeAttempt({ edits, failed }: RepairAttempt, index: number)
   return `Attempt ${index + 1} ${did}${failed.length > 0 ? `; ${failed.join(", ")} then failed` : ""}.`;
 }
 
-/** Not `claims`: only the finding that they were merged into was ruled on. */
+/** `claims` is left out, since only the finding that they were merged into was verified. */
 const FOR_BUILDER = new Set(
   "gate rule severity file line issue suggestion detail original replacement evidence probe".split(" "),
 );

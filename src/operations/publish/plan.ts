@@ -3,11 +3,14 @@ import type { Finding } from "../../core/finding.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { blockingFirst } from "../../reports/wording.ts";
 import { type CommentMark, type CommentState, markIn, markOf } from "./markers.ts";
-import { relocateLine, shownLines } from "./placing.ts";
 import type { Post } from "./pull-request.ts";
 
 /** More would bury the conversation, and GitHub allows 80 writes a minute. The body lists the rest. */
 const MOST_OPEN_COMMENTS = 40;
+
+const HUNK_HEADER = /^@@ -\d+(?:,\d+)? \+(\d+)/;
+/** Where an excerpt's line stops being the file's own text. */
+const ALTERED = /\[masked\]|…$/;
 
 export interface PullRequestState {
   name: string;
@@ -34,13 +37,13 @@ export interface ReviewPostPlan {
   edits: CommentEdit[];
 }
 
-export function planFor(verdict: Verdict, scene: PullRequestState): ReviewPostPlan {
+export function planFor(verdict: Verdict, pullRequest: PullRequestState): ReviewPostPlan {
   const unposted = new Map(verdict.findings.map((finding) => [markOf(finding).id, finding]));
   const present = new Set(unposted.keys());
   const standing: Finding[] = [];
   const edits: CommentEdit[] = [];
-  for (const post of scene.comments) {
-    const mark = markIn(post.body, scene.name);
+  for (const post of pullRequest.comments) {
+    const mark = markIn(post.body, pullRequest.name);
     if (!mark) continue;
     const finding = unposted.get(mark.id);
     unposted.delete(mark.id);
@@ -55,7 +58,7 @@ export function planFor(verdict: Verdict, scene: PullRequestState): ReviewPostPl
   return {
     alreadyPosted: standing,
     edits,
-    additions: placed(blockingFirst([...unposted.values()]), scene).slice(0, room),
+    additions: placed(blockingFirst([...unposted.values()]), pullRequest).slice(0, room),
   };
 }
 
@@ -81,4 +84,48 @@ function placed(findings: readonly Finding[], { patches, isHeadJudged }: PullReq
     const line = isHeadJudged ? finding.line : relocateLine(finding, shown);
     return line !== undefined && shown.has(line) ? [{ finding, line }] : [];
   });
+}
+
+/** The head's lines that a patch shows, by number. GitHub takes a comment on these and no others. */
+export function shownLines(patch: string): Map<number, string> {
+  const shown = new Map<number, string>();
+  let line = 0;
+  for (const text of patch.split("\n")) {
+    const start = HUNK_HEADER.exec(text)?.[1];
+    if (start) line = Number(start);
+    else if (/^[ +]/.test(text)) shown.set(line++, text.slice(1).replace(/^\uFEFF|\r$/g, ""));
+  }
+  return shown;
+}
+
+/**
+ * Where a finding's line is in a head that is not the judged tree. CI judges the merge of a pull request with its
+ * base, whose own edits shift the lines. The finding's excerpt says where, with no need of a checkout.
+ */
+export function relocateLine(
+  { line, excerpt }: Finding,
+  shown: ReadonlyMap<number, string>,
+): number | undefined {
+  const own = excerpt?.lines[line - excerpt.start];
+  if (!excerpt || own === undefined) return undefined;
+  const fitAt = (at: number): { at: number; same: number; other: number } => {
+    const answers = excerpt.lines.flatMap((quoted, index) => {
+      const text = shown.get(at + excerpt.start + index - line);
+      return text === undefined ? [] : [isQuoteOf(quoted, text)];
+    });
+    const same = answers.filter(Boolean).length;
+    return { at, same, other: answers.length - same };
+  };
+  const [best] = [...shown]
+    .filter(([, text]) => isQuoteOf(own, text))
+    .map(([at]) => fitAt(at))
+    // A line such as "}" stands in many places. One neighbour may differ, which the base may have edited.
+    .filter(({ same, other }) => other === 0 || (other === 1 && same > 2))
+    .sort((a, b) => a.other - b.other || b.same - a.same || Math.abs(a.at - line) - Math.abs(b.at - line));
+  return best?.at;
+}
+
+function isQuoteOf(quoted: string, text: string): boolean {
+  const cut = quoted.search(ALTERED);
+  return cut < 0 ? quoted === text : text.startsWith(quoted.slice(0, cut));
 }

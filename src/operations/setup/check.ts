@@ -30,7 +30,7 @@ export interface DoctorContext {
 }
 
 /** Writes nothing that outlasts it. */
-export type DoctorCheck = (site: DoctorContext) => Promise<Diagnosis>;
+export type DoctorCheck = (context: DoctorContext) => Promise<Diagnosis>;
 
 export function passed(evidence: string): Diagnosis {
   return { status: "pass", evidence };

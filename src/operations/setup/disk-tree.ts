@@ -5,7 +5,7 @@ import { splitNul } from "../../platform/git/command.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { GREP_FLAGS, type GrepMatch, Tree } from "../../platform/git/tree.ts";
 
-/** The working tree, read in place: a snapshot would add objects to the repository. */
+/** The working tree, read in place: a snapshot would write objects, and `doctor` only looks. */
 export class DiskTree extends Tree {
   readonly #repository: Repository;
   #paths: Promise<ReadonlySet<string>> | undefined;

@@ -1,12 +1,17 @@
 import path from "node:path";
+import { CONFIG_FILES } from "../../config/config.ts";
+import { loadConfig } from "../../config/load.ts";
+import { withReviewer } from "../../config/models.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
+import { configuredLinters } from "../../linters/configured.ts";
+import { Repository } from "../../platform/git/repository.ts";
 import type { Diagnosis, DoctorCheck, DoctorContext, DoctorRemedy } from "./check.ts";
 import { agentHooks, gitHooks } from "./checks/hooks.ts";
 import { model } from "./checks/model.ts";
 import { configuration, halt, ledger, repository } from "./checks/project.ts";
 import { git, node, sandbox } from "./checks/system.ts";
 import { linters, testRunners } from "./checks/tools.ts";
-import { openDoctorContext } from "./site.ts";
+import { DiskTree } from "./disk-tree.ts";
 
 /** In the order shown. A check comes after those that it depends on. */
 const CHECKS: Record<string, DoctorCheck> = {
@@ -64,13 +69,13 @@ export async function doctor({ cwd = ".", only, mayRepair }: DoctorOptions): Pro
 
 async function runChecks(
   checks: readonly [string, DoctorCheck][],
-  site: DoctorContext,
+  context: DoctorContext,
 ): Promise<Map<string, Diagnosis>> {
   const found = new Map<string, Diagnosis>();
   const firstToMeet = new Map<unknown, string>();
   for (const [id, check] of checks) {
     try {
-      found.set(id, await check(site));
+      found.set(id, await check(context));
     } catch (error) {
       const cause = firstToMeet.get(error);
       found.set(
@@ -99,4 +104,29 @@ function isFixable(diagnosis: Diagnosis | undefined): boolean {
 function resultOf(id: string, diagnosis: Diagnosis): DoctorCheckResult {
   const { status, evidence, remedy } = diagnosis;
   return { id, status, evidence, remedy, ...(remedy && { fixable: isFixable(diagnosis) }) };
+}
+
+function openDoctorContext(cwd: string): DoctorContext {
+  const repository = once(() => Repository.open(cwd));
+  const files = once(async () => new DiskTree(await repository()));
+  const settings = once(async () => {
+    const tree = await files();
+    const [{ config, notes }, paths] = await Promise.all([loadConfig(tree, tree), tree.paths()]);
+    // Like withReviewer, this refuses a name that the schema cannot know to be wrong.
+    configuredLinters(config.lint.tools);
+    return {
+      config: withReviewer(config, undefined),
+      notes,
+      file: CONFIG_FILES.find((name) => paths.has(name)),
+    };
+  });
+  return { cwd, repository, files, settings };
+}
+
+function once<T>(read: () => Promise<T>): () => Promise<T> {
+  let result: Promise<T> | undefined;
+  return () => {
+    result ??= read();
+    return result;
+  };
 }

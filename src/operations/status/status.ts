@@ -9,7 +9,7 @@ import { emptyTree, snapshotIndex, snapshotWorkingTree } from "../../platform/gi
 import { haltFile } from "../../state/halt.ts";
 import { type BranchCoverage, checkBranchCoverage } from "../../state/receipts/branch-coverage.ts";
 import { type Coverage, checkCoverage } from "../../state/receipts/coverage.ts";
-import { type LastRunBlockers, readLastRunBlockers } from "./obstacles.ts";
+import { type LastRunBlockers, readLastRunBlockers } from "./blockers.ts";
 
 /** Where the work on a branch stands. A part with nothing in it is null. */
 export interface Standing {

@@ -1,11 +1,11 @@
 import type { Finding } from "../../core/finding.ts";
 import { distinctBy } from "../../core/lists.ts";
 import { decideResult } from "../../core/policy.ts";
-import { nameOfShard } from "../../core/shard.ts";
+import { nameOfShard, type ShardRecord } from "../../core/shard.ts";
+import { listSome } from "../../core/text.ts";
 import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
 import { assembleVerdict, type GateOutcome } from "../outcome.ts";
 import { type ShardVerdict, shardsOfOneRun } from "./match.ts";
-import { findMissingShards, withMissingShards } from "./missing.ts";
 import { joinMutation } from "./mutation.ts";
 import { noteOnShard } from "./shard-verdict.ts";
 
@@ -20,6 +20,13 @@ const RESULT_RANK: Record<RowResult, number> = {
   FAIL: 5,
   HALTED: 6,
 };
+
+const MOST_NAMED = 12;
+
+interface MissingShards {
+  indexes: number[];
+  fault: string;
+}
 
 /**
  * Joins the verdicts of a run's shards, in any order, into that of the whole run. While a shard is missing it is
@@ -103,4 +110,43 @@ function outcomeIn({ findings, waived = [] }: ShardVerdict, row: GateRow): GateO
 
 function notesOf({ notes, shard }: ShardVerdict): string[] {
   return notes.filter((note) => note !== noteOnShard(shard));
+}
+
+function findMissingShards(parts: readonly [ShardVerdict, ...ShardVerdict[]]): MissingShards | undefined {
+  const { count } = parts[0].shard;
+  const present = new Set(parts.map(({ shard }) => shard.index));
+  const indexes = Array.from({ length: count }, (_, place) => place + 1).filter(
+    (index) => !present.has(index),
+  );
+  if (indexes.length === 0) return undefined;
+  const names = listSome(
+    indexes.map((index) => nameOfShard({ index, count })),
+    MOST_NAMED,
+  );
+  const fault =
+    indexes.length === 1
+      ? `Shard ${names} is missing. Run it, and merge again with its file.`
+      : `Shards ${names} are missing. Run them, and merge again with their files.`;
+  return { indexes, fault };
+}
+
+/**
+ * Gives the fault to each gate that had work in a missing shard, as the lowest shard present tells them. If none had,
+ * the shard might still have disagreed on any gate, and all get it.
+ */
+function withMissingShards(
+  rows: readonly GateRow[],
+  { fault }: MissingShards,
+  lowest: ShardRecord,
+): GateRow[] {
+  const owed = rows.filter(
+    ({ gate }) => lowest.elsewhere.includes(gate) || (gate === "mutation" && lowest.mutation),
+  );
+  return rows.map((row) => (owed.length === 0 || owed.includes(row) ? withFault(row, fault) : row));
+}
+
+function withFault(row: GateRow, fault: string): GateRow {
+  const faults = [...(row.faults ?? []), fault];
+  const isDecided = row.result === "FAIL" || row.result === "HALTED";
+  return isDecided ? { ...row, faults } : { ...row, result: "ERROR", reason: faults.join("; "), faults };
 }

@@ -31,7 +31,7 @@ export function spawnGit(args: readonly string[], options: GitOptions): Promise<
       if (printed >= enough) child.kill();
     });
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
-    // Git may exit without reading its input. Its exit code then tells the story, not the broken pipe.
+    // Git may exit without reading its input. Its exit code then says why, so the broken pipe is ignored.
     child.stdin.on("error", () => undefined).end(input);
     child.on("error", (error) =>
       reject(

@@ -1,9 +1,27 @@
 import { groupBy } from "../../core/lists.ts";
+import type { AdviceTier, AdvisoryItem, LaneRecords } from "../../core/review/advisory.ts";
 import type { DroppedClaim, PassRecord } from "../../core/review/summary.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { droppedIn, formatNumber, outcomeOf, reviewEffort } from "../wording.ts";
+import { advisoryStatus, droppedIn, formatNumber, outcomeOf, reviewEffort } from "../wording.ts";
 import { type HtmlContent, html, type Markup } from "./markup.ts";
-import { entries, type PageSection, placeOf, prose } from "./parts.ts";
+import {
+  badge,
+  type DefinitionRow,
+  entries,
+  facts,
+  type HtmlTone,
+  output,
+  type PageSection,
+  placeOf,
+  prose,
+} from "./parts.ts";
+
+const LANES: readonly (keyof LaneRecords)[] = ["prose", "overseer", "shadow"];
+const TONES: Record<AdviceTier, HtmlTone> = {
+  "MUST-ADDRESS": "warn",
+  "SHOULD-CONSIDER": "info",
+  NOTE: "quiet",
+};
 
 export function reviewSection(verdict: Verdict): PageSection {
   const section = { id: "review", title: "Review" };
@@ -54,4 +72,27 @@ function claimOf(claim: DroppedClaim): HtmlContent {
     <p class="labels">${placeOf(claim)}</p>
     <p>${prose(claim.issue)}</p>
     <p class="reason">${prose(claim.reason)}</p>`;
+}
+
+/** Each lane's status, then its advice. What the shadow lane found is never shown. */
+export function lanesSection({ review }: Verdict): PageSection {
+  const statuses = LANES.map((lane): DefinitionRow => {
+    const record = review?.lanes?.[lane];
+    return [lane, record ? prose(advisoryStatus(record)) : "absent. The lanes run only after a review."];
+  });
+  return {
+    id: "advice",
+    title: "Advice",
+    aside: "from lanes that never block, and are not verified",
+    body: [facts(statuses), entries("Remarks", (review?.advisory ?? []).map(remarkOf))],
+  };
+}
+
+function remarkOf({ id, lane, tier, issue, file, line, quote }: AdvisoryItem): Markup {
+  return html`
+    <p class="labels">
+      ${badge(TONES[tier], tier)} <span>${lane} · ${id}</span> ${file !== undefined && placeOf({ file, line })}
+    </p>
+    <p>${prose(issue)}</p>
+    ${quote && output(quote)}`;
 }

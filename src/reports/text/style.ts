@@ -37,7 +37,7 @@ export function paint(style: TerminalStyle, tone: TerminalTone, text: string): s
   return `\x1b[${on}m${text}\x1b[${off}m`;
 }
 
-/** Harmless lines of prose. A word is never split, so that a path or a URL can still be copied. */
+/** Wraps prose into sanitized lines. A word is never split, so that a path or a URL can still be copied. */
 function wrap(text: string, width: number): string[] {
   return sanitizeLines(text.trim()).flatMap((line) => wrapLine(line, Math.max(width, NARROWEST_COLUMN)));
 }

@@ -35,7 +35,7 @@ export function confidenceOf(
   const signals = {
     history: rounded((real + PRIOR.real) / (real + mistaken + PRIOR.real + PRIOR.mistaken)),
     evidence: EVIDENCE[finding.evidence?.status ?? "none"],
-    // Passes look through different lenses, so one's silence is no dissent. Each that agrees halves the doubt.
+    // Passes use different lenses, so one that says nothing does not disagree. Each that agrees halves the distance to 1.
     agreement: rounded(1 - 0.5 ** Math.max(1, new Set(finding.passes).size)),
     model: finding.confidence,
   };

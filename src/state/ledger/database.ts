@@ -9,7 +9,7 @@ import { MIGRATIONS } from "./migrations.ts";
 /** Never a boolean: libsql aborts the process when it is asked to bind one. */
 type SqlValue = string | number | null | undefined;
 
-/** A `Repository` is one. */
+/** Where a ledger is kept. A `Repository` has this shape. */
 export interface LedgerLocation {
   stateDir: string;
 }
@@ -19,7 +19,7 @@ export class DamagedLedgerError extends UsageError {}
 export const CORRUPTION_MESSAGE =
   /file is not a database|disk image is malformed|malformed database schema|unsupported file format/;
 
-// A shorter wait starves some of eight writers.
+// With eight runs writing at once, a shorter wait makes some of them time out.
 export const BUSY_TIMEOUT = "PRAGMA busy_timeout = 30000";
 // The SQLite inside libsql predates a fix for corruption under WAL.
 const DURABILITY = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL";

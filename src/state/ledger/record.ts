@@ -49,7 +49,7 @@ export function recordRun(db: LedgerDatabase, verdict: Verdict, context: LedgerR
         ...(isReview && { round: review?.round, cost: share }),
       };
       saveFinding(db, { kind, finding: kind === "advisory" ? finding : weigh(finding) }, origin);
-      // A lane's silence proves nothing, so only a person settles advice and shadow findings.
+      // Advice that is not repeated may still hold, so only a person closes advice and shadow findings.
       if (kind === "finding") sightings.note(finding);
     }
     sightings.acceptFixed(new Set([...verdict.findings, ...(verdict.waived ?? [])].map(({ id }) => id)));

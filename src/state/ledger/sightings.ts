@@ -41,25 +41,25 @@ const WHOLE_SELECTIONS: Selection["kind"][] = ["uncommitted", "committed", "base
 export class Sightings {
   readonly #db: LedgerDatabase;
   readonly #verdict: Verdict;
-  readonly #vantage: RunScope;
+  readonly #scope: RunScope;
   readonly #view: string;
   readonly #files = new Map<string, ChangedFile>();
   readonly #lines = new Map<string, string[]>();
 
-  constructor(db: LedgerDatabase, verdict: Verdict, vantage: RunScope) {
+  constructor(db: LedgerDatabase, verdict: Verdict, scope: RunScope) {
     this.#db = db;
     this.#verdict = verdict;
-    this.#vantage = vantage;
-    this.#view = `${vantage.selection} ${vantage.change.base}`;
-    for (const file of vantage.change.files) if (file.before) this.#files.set(file.before.path, file);
-    for (const file of vantage.change.files) this.#files.set(file.path, file);
+    this.#scope = scope;
+    this.#view = `${scope.selection} ${scope.change.base}`;
+    for (const file of scope.change.files) if (file.before) this.#files.set(file.before.path, file);
+    for (const file of scope.change.files) this.#files.set(file.path, file);
   }
 
   note({ id, file, line }: Finding): void {
     const text = this.#linesOf(file)[line - 1];
     this.#db.run(
       "INSERT OR REPLACE INTO sightings SELECT ?, number, file, ?, ?, ?, ? FROM findings WHERE id = ?",
-      this.#vantage.branch,
+      this.#scope.branch,
       this.#view,
       this.#verdict.profile,
       this.#files.get(file)?.before?.blob ?? "",
@@ -89,21 +89,21 @@ export class Sightings {
 
   /** Where the working tree is again what a change started from, no gate need look: all that it introduced is gone. */
   #reverted(): Sighting[] {
-    const { branch, selection } = this.#vantage;
+    const { branch, selection } = this.#scope;
     if (selection !== "uncommitted") return [];
     const views = ["uncommitted", "staged"].map((kind) => `${kind} ${this.#verdict.change.tree}`);
     return this.#db.all(select("sightings_by_view", "view IN (?, ?)"), branch, ...views);
   }
 
   #candidates(): Sighting[] {
-    const { branch } = this.#vantage;
+    const { branch } = this.#scope;
     const onFiles = select("sightings_by_file", "s.file IN (SELECT value FROM json_each(?))");
     const sql = `${onFiles} UNION ${select("sightings_by_view", "view = ?")}`;
     return this.#db.all(sql, branch, JSON.stringify([...this.#files.keys()]), branch, this.#view);
   }
 
   #wasLookedAt(sighting: Sighting): boolean {
-    const { selection, isNarrowed } = this.#vantage;
+    const { selection, isNarrowed } = this.#scope;
     const isAsDeep = PROFILES.indexOf(this.#verdict.profile) >= PROFILES.indexOf(sighting.profile);
     const file = this.#files.get(sighting.file);
     if (!file)
@@ -119,7 +119,7 @@ export class Sightings {
 
   /** The index or a commit may lack a fault that the working copy still has. */
   #isOnDisk({ path: name, after }: ChangedFile): boolean {
-    const { selection, root } = this.#vantage;
+    const { selection, root } = this.#scope;
     if (selection === "uncommitted" || selection === "full") return true;
     const file = path.join(root, name);
     const isFile = fs.existsSync(file) && fs.statSync(file).isFile();

@@ -27,10 +27,10 @@ export async function checkBranchCoverage(
 }
 
 /** A receipt or a configuration that cannot be read covers nothing, but must not stop a run on a later edit. */
-async function tryCheckCoverage(repository: Repository, question: ReceiptQuery): Promise<Coverage> {
-  const { checkCoverage: covers } = await import("./coverage.ts");
+async function tryCheckCoverage(repository: Repository, query: ReceiptQuery): Promise<Coverage> {
+  const { checkCoverage } = await import("./coverage.ts");
   try {
-    return await covers(repository, question);
+    return await checkCoverage(repository, query);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return { covered: false, reason: explanationOf(error) };

@@ -3,7 +3,7 @@ import { WAIVERS_FILE } from "../../core/bookkeeping.ts";
 import { PROFILES } from "../../core/gates.ts";
 import type { Receipt } from "./receipt.ts";
 
-/** What a receipt is held against. */
+/** What a receipt must meet. */
 export interface ReceiptRequirements {
   /** The base's. */
   config: Config;

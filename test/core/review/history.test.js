@@ -10,7 +10,7 @@ describe("rounds", () => {
     ...{ code: "old", depth: "strict", files: { a: "1", z: "1" }, round: 1, keptCycles: 0, named: [] },
     ...{ found: ["a"], outcome: "minor", cleanCycles: 2, ...fields },
   });
-  const footing = (history, edits, code = "new") =>
+  const start = (history, edits, code = "new") =>
     roundStartOf(
       { code, depth: "strict", files: { ...past().files, ...edits } },
       history,
@@ -34,13 +34,13 @@ describe("rounds", () => {
       [],
     ],
     ["an earlier round's file too", [past({ round: 2, named: ["z"] })], { a: "2", z: "2" }, 3, 0, ["z", "a"]],
-  ])("the footing after an edit to %s", (_, history, edits, round, keptCycles, named) => {
-    expect(footing(history, edits)).toEqual({ round, keptCycles, named });
+  ])("where the review starts after an edit to %s", (_, history, edits, round, keptCycles, named) => {
+    expect(start(history, edits)).toEqual({ round, keptCycles, named });
   });
 
   test("reviewing the same code again buys no later round", () => {
     const began = { round: 2, keptCycles: 1, named: ["z"] };
-    expect(footing([past({ code: "newer", round: 5 }), past(began)], {}, "old")).toEqual(began);
+    expect(start([past({ code: "newer", round: 5 }), past(began)], {}, "old")).toEqual(began);
   });
 
   test("the last twelve subjects are remembered, each once, the latest first", () => {

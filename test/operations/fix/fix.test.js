@@ -122,9 +122,9 @@ test.each([
     [provider]: '#!/bin/sh\nread -r line\necho "$PROOFMARK_NESTED $line: $*"\n',
   });
   vi.stubEnv("PATH", bin.root);
-  const site = { cwd: bin.root, log: bin.path("log") };
+  const context = { cwd: bin.root, log: bin.path("log") };
   expect(
-    await runBuilder({ provider, model: "m" }, { kind: "fix", prompt: "Mend it\n" }, site),
+    await runBuilder({ provider, model: "m" }, { kind: "fix", prompt: "Mend it\n" }, context),
   ).toBeUndefined();
   expect(bin.read("log")).toMatch(new RegExp(`^1 Mend it: .*${flag}.* --model=m`));
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { relocateLine, shownLines } from "../../../src/operations/publish/placing.ts";
+import { relocateLine, shownLines } from "../../../src/operations/publish/plan.ts";
 
 const PATCH = [
   "@@ -1,2 +1,4 @@",

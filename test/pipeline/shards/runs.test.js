@@ -96,16 +96,27 @@ test("the first shard alone asks the reviewer, and no shard earns a receipt", as
 describe("the command line", () => {
   test("merges files outside a repository, and says what is wrong with them", () => {
     const repo = project().write({ "a.js": "let a;\n" });
-    const desk = new Project(tempDir());
+    const folder = new Project(tempDir());
     for (const index of [1, 2]) {
-      repo.cli(["scan", "--shard", `${index}/2`, "--format", "json", "--output", desk.path(`${index}.json`)]);
+      repo.cli([
+        "scan",
+        "--shard",
+        `${index}/2`,
+        "--format",
+        "json",
+        "--output",
+        folder.path(`${index}.json`),
+      ]);
     }
-    const second = desk.read("2.json");
-    desk.write({ "cut.json": second.slice(0, 200), "odd.json": second.replace('"index": 2', '"index": 7') });
-    const merge = (...args) => desk.cli(["merge", ...args]);
+    const second = folder.read("2.json");
+    folder.write({
+      "cut.json": second.slice(0, 200),
+      "odd.json": second.replace('"index": 2', '"index": 7'),
+    });
+    const merge = (...args) => folder.cli(["merge", ...args]);
 
     expect(merge("2.json", "1.json", "--format", "json", "--output", "all.json").code).toBe(0);
-    expect(JSON.parse(desk.read("all.json"))).toMatchObject({ passed: true, notes: [] });
+    expect(JSON.parse(folder.read("all.json"))).toMatchObject({ passed: true, notes: [] });
     const lost = merge("1.json", "never-written.json");
     expect([lost.code, lost.stdout]).toEqual([3, expect.stringContaining("Shard 2/2 is missing")]);
     for (const [files, cause] of [

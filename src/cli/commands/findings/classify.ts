@@ -21,7 +21,7 @@ import { decisionText, entryText } from "./text.ts";
 const QUESTION = "[a]ccept, [r]eject, make a [t]ask, [d]efer, [s]kip or [q]uit?";
 const MAX_REMEMBERED_IDS = 2000;
 
-/** By the answer's first letter. One that returns nothing was not seen through, and the question comes again. */
+/** The action for each answer, by its first letter. If one returns nothing it was cancelled, and the question is asked again. */
 const ANSWERS: Record<string, (id: string) => Promise<FindingDecisionResult | undefined>> = {
   a: (id) => acceptFinding({ id }),
   t: (id) => makeTask({ id }),

@@ -22,7 +22,7 @@ export async function runGitHook(name: HookName, args: readonly string[]): Promi
     say(`Another tool had replaced the ${reclaimed} hook. From now on both run.`);
   }
   return untilInterrupted((signal) => {
-    const door: HookContext = {
+    const context: HookContext = {
       repository,
       say,
       async judge(options) {
@@ -34,6 +34,6 @@ export async function runGitHook(name: HookName, args: readonly string[]): Promi
         stderr.write(renderText(verdict, styleFor(stderr)));
       },
     };
-    return hook(door, args);
+    return hook(context, args);
   });
 }

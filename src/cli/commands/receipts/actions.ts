@@ -1,6 +1,6 @@
 import { clip, count, squeeze } from "../../../core/text.ts";
 import { EXIT_CODES } from "../../../core/verdict.ts";
-import type { LastRunBlockers } from "../../../operations/status/obstacles.ts";
+import type { LastRunBlockers } from "../../../operations/status/blockers.ts";
 import { Repository } from "../../../platform/git/repository.ts";
 import { sanitizeLine } from "../../../reports/sanitize.ts";
 import { place } from "../../../reports/wording.ts";

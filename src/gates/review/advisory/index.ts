@@ -47,13 +47,13 @@ export async function runAdvisoryLanes(
 }
 
 /** The summary of a change that holds no code. */
-function emptySummary({ context, client: desk }: LaneContext): ReviewSummary {
+function emptySummary({ context, client }: LaneContext): ReviewSummary {
   const { profile } = context.config;
   return {
     profile,
     cleanCycles: 0,
     round: 1,
-    ...desk.usage,
+    ...client.usage,
     models: [],
     advisory: [],
     dropped: [],

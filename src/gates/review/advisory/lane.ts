@@ -39,14 +39,14 @@ interface AdvisoryReviewRequest {
 /** Has one model read some files. Its claims are anchored in those files, and not verified: none can block. */
 export async function askForAdvisoryReview(
   { pass, files, promptFor, model }: AdvisoryReviewRequest,
-  { client: desk }: LaneContext,
+  { client }: LaneContext,
 ): Promise<ModelAnswer<{ claims: Claim[]; unanchored: number }>> {
   const answers: ModelAnswer<ReviewReply>[] = [];
   for (const batch of batchesOf(files)) {
     const prompt = promptFor(batch);
     const id = taskIdOf(pass, prompt);
     const task: Task = { id, kind: "review", pass, cycle: 1, prompt, schema: REVIEW_REPLY.schema };
-    const answer = await desk.ask(task, REVIEW_REPLY.read, { model });
+    const answer = await client.ask(task, REVIEW_REPLY.read, { model });
     if (answer.kind === "failed") return answer;
     answers.push(answer);
   }
@@ -56,6 +56,6 @@ export async function askForAdvisoryReview(
   const raws = answered.flatMap(({ value }) => value.findings);
   const claims = raws
     .map((raw) => anchor(normaliseClaim(raw, pass).claim, { files, headTexts: new Map(), earlier: [] }))
-    .flatMap((ruling) => (ruling.kind === "kept" ? capLatentSeverity(ruling.claim) : []));
+    .flatMap((anchoring) => (anchoring.kind === "kept" ? capLatentSeverity(anchoring.claim) : []));
   return { ...answered[0], value: { claims, unanchored: raws.length - claims.length } };
 }

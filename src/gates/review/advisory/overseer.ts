@@ -26,7 +26,7 @@ type OverseerResult = LaneResult<LaneRecords["overseer"]>;
 
 export const NO_BUNDLE = absent("The change holds nothing for it to read.");
 
-/** One shot for each bundle: its reply is kept for good, whether it was asked for or pasted in. */
+/** The overseer is asked once for each bundle. Its reply is kept for good, whether it was asked for or pasted in. */
 export async function runOverseer(lane: LaneContext): Promise<OverseerResult> {
   const { config, repository } = lane.context;
   const bundle = bundleOf(lane.change, config);
@@ -97,11 +97,14 @@ function resultOfReply(
   { change }: LaneContext,
 ): OverseerResult {
   // It saw only the change, so only the change can bear out its quotes.
-  const ground = { files: change.files, headTexts: new Map<string, string>(), earlier: [] };
+  const sources = { files: change.files, headTexts: new Map<string, string>(), earlier: [] };
   const placed = anchored.flatMap(({ tier, ...remark }) => {
-    const ruling = anchor(normaliseClaim({ ...remark, line: 1, severity: "P3" }, "overseer").claim, ground);
-    if (ruling.kind === "dropped") return [];
-    const { issue, file, line, quote } = ruling.claim;
+    const anchoring = anchor(
+      normaliseClaim({ ...remark, line: 1, severity: "P3" }, "overseer").claim,
+      sources,
+    );
+    if (anchoring.kind === "dropped") return [];
+    const { issue, file, line, quote } = anchoring.claim;
     return [{ tier, issue, file, line, quote }];
   });
   return {
@@ -118,9 +121,9 @@ function vendorWarnings(config: Config): string[] {
     ? vendor === vendorOf(reviewer)
     : JSON.stringify(reviewer) === JSON.stringify(overseer);
   if (!isSame) return [];
-  const kinship = vendor ? `both from ${vendor}` : "the same model";
+  const relation = vendor ? `both from ${vendor}` : "the same model";
   const remedy = "Name another vendor's model in `review.overseer`.";
-  return [`The overseer and the reviewer are ${kinship}, and may share blind spots. ${remedy}`];
+  return [`The overseer and the reviewer are ${relation}, and may share blind spots. ${remedy}`];
 }
 
 const OPENING = `You are an outside reader of a change that will be hard to undo. Its authors and reviewers \

@@ -28,7 +28,7 @@ export function waiverOf(
   const verbatim = waivers.find(({ claims }) => claims?.includes(key));
   if (verbatim) return verbatim.id;
 
-  const rivals = all.filter(
+  const siblings = all.filter(
     (other) => other !== claim && other.pass === claim.pass && other.cycle === claim.cycle,
   );
   const isCovered = (other: Claim, waiver: Waiver): boolean =>
@@ -38,7 +38,7 @@ export function waiverOf(
     (waiver) =>
       isAtLeast(waiver.severity ?? "P0", claim.severity) &&
       isCovered(claim, waiver) &&
-      !rivals.some((rival) => isCovered(rival, waiver)),
+      !siblings.some((sibling) => isCovered(sibling, waiver)),
   )?.id;
 }
 

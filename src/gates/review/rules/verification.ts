@@ -4,7 +4,7 @@ import { clip } from "../../../core/text.ts";
 import { type ClaimDecision, linesQuoted, withoutSpace } from "../../../models/anchor.ts";
 import { DISMISSALS, type VerifierReply } from "../../../models/replies.ts";
 
-/** A brace or a keyword stands in any file, and so shows nobody's intent. */
+/** The shortest quote that can show intent. A brace or a keyword would be found in any file. */
 const SHORTEST_QUOTE = 8;
 
 /**

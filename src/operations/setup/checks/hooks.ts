@@ -13,8 +13,8 @@ import { describeEnd, run } from "../../../platform/process/run.ts";
 import { commandsIn } from "../../../projects/shell.ts";
 import { type Diagnosis, type DoctorCheck, editRemedy, hasProgram, passed } from "../check.ts";
 
-export const gitHooks: DoctorCheck = async (site) => {
-  const { root } = await site.repository();
+export const gitHooks: DoctorCheck = async (context) => {
+  const { root } = await context.repository();
   const found = await hooksStatus({ cwd: root });
   const { installed, strength, folder } = found;
   const toInstall = (status: Diagnosis["status"], evidence: string): Diagnosis => ({
@@ -27,8 +27,8 @@ export const gitHooks: DoctorCheck = async (site) => {
     },
     repair: () => installHooks({ cwd: root }),
   });
-  const trouble = describeHookProblems(found);
-  if (trouble) return toInstall("fail", trouble);
+  const problems = describeHookProblems(found);
+  if (problems) return toInstall("fail", problems);
   if (!installed)
     return toInstall("warn", "The git hooks are not installed, so commits and pushes go unchecked.");
   const failure = await failureToStart(folder, root);
@@ -54,8 +54,8 @@ async function failureToStart(folder: string, root: string): Promise<string | un
   return result.code === 0 ? undefined : `The hooks start ${program}, which ${describeEnd(result)}.`;
 }
 
-export const agentHooks: DoctorCheck = async (site) => {
-  const { root } = await site.repository();
+export const agentHooks: DoctorCheck = async (context) => {
+  const { root } = await context.repository();
   const used = HOSTS.filter(({ hooksFile }) => fs.existsSync(path.join(root, path.dirname(hooksFile))));
   if (used.length === 0)
     return {

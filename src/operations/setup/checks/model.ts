@@ -8,8 +8,8 @@ const HOSTED = ["anthropic", "openai", "google"] as const;
 const CLIENTS = ["claude", "codex", "gemini"];
 
 /** Goes by names alone: no key is read, no client is run and nothing is sent. */
-export const model: DoctorCheck = async (site) => {
-  const { config } = await site.settings();
+export const model: DoctorCheck = async (context) => {
+  const { config } = await context.settings();
   if (config.gates.review === "off") return { status: "skip", evidence: "The review is switched off." };
   const name = reviewerName(config);
   const settings = reviewerOf(config);
@@ -23,7 +23,7 @@ export const model: DoctorCheck = async (site) => {
     };
   }
   const reviewer = `The reviewer "${name}" (${settings.provider})`;
-  const lack = await findMissingPrerequisite(settings, (await site.repository()).root);
+  const lack = await findMissingPrerequisite(settings, (await context.repository()).root);
   if (!lack) return passed(`${reviewer} is set up. It was not called.`);
   return {
     status: "fail",

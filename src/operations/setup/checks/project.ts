@@ -3,18 +3,18 @@ import { quote } from "../../../core/shell.ts";
 import { haltFile } from "../../../state/halt.ts";
 import { type DoctorCheck, passed } from "../check.ts";
 
-export const repository: DoctorCheck = async (site) => passed((await site.repository()).root);
+export const repository: DoctorCheck = async (context) => passed((await context.repository()).root);
 
-export const configuration: DoctorCheck = async (site) => {
-  const { file, config, notes } = await site.settings();
+export const configuration: DoctorCheck = async (context) => {
+  const { file, config, notes } = await context.settings();
   const summary = file
     ? `${file} is valid; the profile is ${config.profile}.`
     : "There is no file, so the defaults apply.";
   return passed([summary, ...notes].join(" "));
 };
 
-export const ledger: DoctorCheck = async (site) => {
-  const place = await site.repository();
+export const ledger: DoctorCheck = async (context) => {
+  const place = await context.repository();
   // Loaded here, so that a native module that fails to load is one failed check.
   const { checkLedgerHealth, setAside } = await import("../../../state/ledger/database.ts");
   const { file, state } = checkLedgerHealth(place);
@@ -44,8 +44,8 @@ export const ledger: DoctorCheck = async (site) => {
   };
 };
 
-export const halt: DoctorCheck = async (site) => {
-  const { halted } = haltFile(await site.repository()).read();
+export const halt: DoctorCheck = async (context) => {
+  const { halted } = haltFile(await context.repository()).read();
   if (!halted) return passed("This branch is not halted.");
   return {
     status: "fail",

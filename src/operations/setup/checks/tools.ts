@@ -33,8 +33,8 @@ class TreeWithoutGrep extends DiskTree {
   }
 }
 
-export const linters: DoctorCheck = async (site) => {
-  const [repository, { config }] = await Promise.all([site.repository(), site.settings()]);
+export const linters: DoctorCheck = async (context) => {
+  const [repository, { config }] = await Promise.all([context.repository(), context.settings()]);
   const { root } = repository;
   const tree = new TreeWithoutGrep(repository);
   if (config.gates.lint === "off") return { status: "skip", evidence: "The lint gate is switched off." };
@@ -57,8 +57,12 @@ export const linters: DoctorCheck = async (site) => {
   return diagnose(needs, "The project has no linter set up.");
 };
 
-export const testRunners: DoctorCheck = async (site) => {
-  const [{ root }, tree, { config }] = await Promise.all([site.repository(), site.files(), site.settings()]);
+export const testRunners: DoctorCheck = async (context) => {
+  const [{ root }, tree, { config }] = await Promise.all([
+    context.repository(),
+    context.files(),
+    context.settings(),
+  ]);
   if (config.gates.tests === "off") return { status: "skip", evidence: "The tests gate is switched off." };
   const suites = await findSuites(tree, config.test);
   const needs = suites.flatMap((suite) => {

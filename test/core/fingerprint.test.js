@@ -42,7 +42,7 @@ describe("a finding's id", () => {
   });
 });
 
-test("a finding carries its ruling and confidence, and not the gate's own notes", () => {
+test("a finding says whether it blocks, and its confidence, and not the gate's own notes", () => {
   const findings = findingsIn([], [{ subject: "x" }, { blocks: "never", confidence: 0.5 }]);
   const shared = { id: expect.any(String), gate: "lint", rule: "r", file: "a.js", line: 1 };
   expect(findings).toStrictEqual([

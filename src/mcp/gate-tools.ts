@@ -3,8 +3,11 @@ import * as z from "zod";
 import type { Selection } from "../core/change.ts";
 import { GATE_NAMES, PROFILES } from "../core/gates.ts";
 import type { ProgressEvent } from "../core/verdict.ts";
+import { nextTasks, submitTask } from "../models/agent-tasks.ts";
+import { listFindings } from "../operations/findings/findings.ts";
+import { status } from "../operations/status/status.ts";
 import { judge } from "../pipeline/judge.ts";
-import { cwd, toolResult } from "./tool-result.ts";
+import { cwd, READ_ONLY, toolResult } from "./tool-result.ts";
 
 const JOBS = {
   run: "Runs every gate on the change and gives the verdict. A whole run that passes earns the receipt for a commit.",
@@ -54,4 +57,56 @@ function progressTo({ mcpReq }: ServerContext): (event: ProgressEvent) => void {
 function describe(event: ProgressEvent): string | undefined {
   if (event.kind === "step") return `${event.gate}: ${event.doing}`;
   return event.kind === "finished" ? `${event.row.gate}: ${event.row.result}` : undefined;
+}
+
+export function addReadingTools(server: McpServer): void {
+  server.registerTool(
+    "status",
+    {
+      description:
+        "Says where the branch stands: what receipts cover, what blocks, any halt or waiting tasks, and the next step.",
+      inputSchema: z.strictObject({ cwd }),
+      annotations: READ_ONLY,
+    },
+    (options) => toolResult(() => status(options)),
+  );
+  server.registerTool(
+    "findings",
+    {
+      description: "Lists findings from the ledger.",
+      inputSchema: z.strictObject({
+        cwd,
+        outcome: z.enum(["pending", "accepted", "rejected"]).default("pending"),
+        limit: z.int().positive().default(100),
+      }),
+      annotations: READ_ONLY,
+    },
+    (options) => toolResult(async () => ({ findings: await listFindings(options) })),
+  );
+}
+
+export function addTaskTools(server: McpServer): void {
+  server.registerTool(
+    "task_next",
+    {
+      description:
+        "Gives the review tasks that can be done now. Have a fresh subagent do each, where you can.",
+      inputSchema: z.strictObject({ cwd, id: z.string().optional().describe("Only this task.") }),
+      annotations: READ_ONLY,
+    },
+    (options) => toolResult(() => nextTasks(options)),
+  );
+  server.registerTool(
+    "task_submit",
+    {
+      description: "Hands in the reply to a task. When none remains, run again.",
+      inputSchema: z.strictObject({
+        cwd,
+        id: z.string(),
+        reply: z.union([z.looseObject({}), z.string()]).describe("JSON that fits the task's schema."),
+      }),
+    },
+    ({ id, reply, ...options }) =>
+      toolResult(() => submitTask(id, typeof reply === "string" ? reply : JSON.stringify(reply), options)),
+  );
 }

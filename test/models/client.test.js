@@ -63,10 +63,10 @@ test("an isolated question has no tools, and its command an empty folder", async
   const { signal } = new AbortController();
   const context = { config: { models, review: {}, ignore: [] }, repository, base: head, head, cache, signal };
   const read = (value) => ({ kind: "usable", value });
-  const answer = await withModelClient({ files: [] }, context, async (desk) => {
-    await desk.ask(task, read);
-    await desk.ask(task, read, { isolated: true });
-    return desk.ask(task, read, { model: "mine", isolated: true });
+  const answer = await withModelClient({ files: [] }, context, async (client) => {
+    await client.ask(task, read);
+    await client.ask(task, read, { isolated: true });
+    return client.ask(task, read, { model: "mine", isolated: true });
   });
   expect(requests.map(({ body }) => body.tools?.length)).toEqual([3, undefined]);
   expect(answer.value).toBe("files:");

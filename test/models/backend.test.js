@@ -17,14 +17,14 @@ function reviewerSaying(
     if (reply instanceof Error) throw reply;
     return { text: reply, tokens };
   };
-  const meter = new TokenBudget(budget);
+  const tokenBudget = new TokenBudget(budget);
   const reviewer = new CalledModelBackend({ label: "m", answer }, identity, {
     cache,
-    meter,
+    tokenBudget,
     signal: new AbortController().signal,
   });
   const ask = (id = "a") => reviewer.ask({ id, prompt: "Review." }, REVIEW_REPLY.read);
-  return { ask, usage: meter.usage, prompts, cache };
+  return { ask, usage: tokenBudget.usage, prompts, cache };
 }
 
 test("retries an unusable reply, says what was wrong, and counts what every attempt cost", async () => {

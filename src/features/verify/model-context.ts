@@ -1,5 +1,5 @@
 import { loadConfig } from "../../config/load.ts";
-import { withReviewer } from "../../config/reviewer.ts";
+import { withReviewer } from "../../config/models.ts";
 import type { Change } from "../../core/change.ts";
 import type { ModelContext } from "../../models/model.ts";
 import { codeTree } from "../../platform/git/code-tree.ts";
@@ -16,7 +16,7 @@ export interface StageReviewOptions {
   signal?: AbortSignal;
 }
 
-/** What a desk needs to ask about the working tree as it stands, under the rules of HEAD. */
+/** What a model client needs to ask about the working tree as it stands, under the rules of HEAD. */
 export async function openReviewContext(
   repository: Repository,
   { model, signal = new AbortController().signal }: StageReviewOptions,
