@@ -22,7 +22,7 @@ const KNOWN_PROGRAMS: readonly KnownProgram[] = [
   { pattern: /^playwright test/, purpose: "tests", tool: "playwright" },
   { pattern: /^(node|tsx)(?=( \S+)* --test( |$))/, purpose: "tests", tool: "node" },
   { pattern: /^(unittest|ava|tape?|(bun|deno) test|tox|nox)/, purpose: "tests", tool: "runner" },
-  { pattern: /^(bats|rspec|phpunit|ctest)/, purpose: "tests", tool: "runner" },
+  { pattern: /^(bats|borp|rspec|phpunit|ctest)/, purpose: "tests", tool: "runner" },
   { pattern: /^(go test|gotestsum)/, purpose: "tests", tool: "go" },
   { pattern: /^cargo( \+\S+)?( hack)? (test|nextest run)/, purpose: "tests", tool: "cargo" },
   { pattern: /^mvnw?(?=( \S+)* (test|verify|install|package)( |$))/, purpose: "tests", tool: "maven" },

@@ -11,6 +11,8 @@ export interface ShellCommand extends ScriptSpan {
   words: (ShellWord & ScriptSpan)[];
   /** Where the pipeline that it feeds ends; `end` if it feeds none. */
   pipelineEnd: number;
+  /** The script fails if it does, or if the pipeline that it starts does. */
+  isDecisive: boolean;
 }
 
 type ShellNode = ScriptSpan & Record<string, unknown>;
@@ -20,17 +22,27 @@ const SEQUENCES = ["Script", "Statement", "AndOr", "Pipeline", "Subshell", "Brac
 
 /** The simple commands of a script, in order. */
 export function commandsIn(script: string): ShellCommand[] {
-  return collect(parse(script) as unknown as ShellNode);
+  return collect(parse(script) as unknown as ShellNode, true);
 }
 
-function collect(node: ShellNode, pipelineEnd = node.end): ShellCommand[] {
+function collect(node: ShellNode, isDecisive: boolean, pipelineEnd = node.end): ShellCommand[] {
   if (node.type === "Command") {
     const parts = (node.name ? [node.name, ...(node.args as unknown[])] : []) as ShellNode[];
-    return [{ pos: node.pos, end: node.end, pipelineEnd, words: parts.map(toWord) }];
+    return [{ pos: node.pos, end: node.end, pipelineEnd, isDecisive, words: parts.map(toWord) }];
   }
   if (!SEQUENCES.includes(String(node.type))) return [];
   const children = [node.commands ?? node.command ?? node.body ?? []].flat() as ShellNode[];
-  return children.flatMap((child) => collect(child, node.type === "Pipeline" ? node.end : child.end));
+  return children.flatMap((child, index) => {
+    const end = node.type === "Pipeline" ? node.end : child.end;
+    return collect(child, isDecisive && decides(node, index, children.length), end);
+  });
+}
+
+/** Whether a node fails when its child at `index` does. */
+function decides(node: ShellNode, index: number, count: number): boolean {
+  if (node.type === "AndOr") return !(node.operators as string[]).includes("||", index);
+  if (node.type === "Pipeline") return index === 0 && ((node.prefixes ?? []) as unknown[]).length === 0;
+  return index === count - 1 && !node.background;
 }
 
 function toWord({ pos, end, text, value }: ShellNode): ShellWord & ScriptSpan {

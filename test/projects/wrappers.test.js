@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { checkCommandOf } from "../../src/gates/integrity/settings/programs.ts";
-import { isChecker } from "../../src/gates/mutation/checkers.ts";
 import { words } from "../../src/projects/shell-words.ts";
-import { runnerCallIn } from "../../src/testing/suites/calls.ts";
+import { isChecker, runnerCallIn } from "../../src/testing/suites/calls.ts";
 
 const wordsOf = (command) => words(...command.split(" "));
 

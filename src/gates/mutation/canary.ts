@@ -4,7 +4,7 @@ import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { noticesCanary } from "../../testing/canary.ts";
 import { hasRun } from "../../testing/runners/runner.ts";
-import { commandsOf } from "../../testing/suites/rewrite-script.ts";
+import { commandsOf } from "../../testing/suites/commands.ts";
 import { describeSuite } from "../../testing/suites/suite.ts";
 import type { ControlRuns } from "./control-runs.ts";
 import { type MutantRunner, type MutationJob, UnusableSuiteError } from "./strategy.ts";

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { escapePattern } from "../../projects/shell-words.ts";
-import { hasFailed } from "../../testing/runners/runner.ts";
+import { hasFailed, withoutSteps } from "../../testing/runners/runner.ts";
 import type { SuiteRun } from "../../testing/suites/suite.ts";
 
 /** A mutant that makes a branch unreachable lowers coverage, though no test has noticed it. */
@@ -17,7 +17,8 @@ const REFUSALS = [
 ].join("|");
 
 export function isGreen(run: SuiteRun): boolean {
-  if (run.end !== "exited" || run.missing || run.unreadable || run.tests.some(hasFailed)) return false;
+  if (run.end !== "exited" || run.missing || run.unreadable || withoutSteps(run).tests.some(hasFailed))
+    return false;
   return !run.crashed || (run.tests.length > 0 && COVERAGE_TOO_LOW.test(run.output));
 }
 

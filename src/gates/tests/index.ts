@@ -12,6 +12,7 @@ import { groupByCause } from "./grouping.ts";
 import { affectedSuites, type SuitePair, uncoveredSources } from "./scope.ts";
 import { checkScriptChange } from "./script-change.ts";
 import { findUntested } from "./untested.ts";
+import { checkVariants, describeUncompiled } from "./variants.ts";
 
 /** Runs the test suites that a change can affect, and blocks on the failures that it introduced. */
 export const tests: Gate = async (change, context) => {
@@ -26,6 +27,7 @@ export const tests: Gate = async (change, context) => {
   }
   gaps.push(...(await staleBuildsOf(pairs, { change, context })));
   const checks = await checkAll(pairs, { change, context });
+  gaps.push(...(await describeUncompiled(change, checks, context.head)));
   const result = combine(checks, gaps);
   const untested = await findUntested(change, checks, context);
   const wantsDrafts = context.config.test.draft === true && untested.findings.length > 0;
@@ -55,8 +57,10 @@ async function staleBuildsOf(
 async function checkAll(pairs: readonly SuitePair[], gate: GateInput): Promise<SuiteCheck[]> {
   const checks: SuiteCheck[] = [];
   for (const { head, base } of pairs) {
-    if (head && checks.some((earlier) => hasCovered(earlier, head))) continue;
-    if (head) checks.push(await checkSuite(head, base, gate));
+    if (head && !checks.some((earlier) => hasCovered(earlier, head))) {
+      const check = await checkSuite(head, base, gate);
+      checks.push(check, ...(await checkVariants(check, base, gate)));
+    }
     if (base) checks.push(...(await checkScriptChange(base, head, checks, gate)));
   }
   return checks;

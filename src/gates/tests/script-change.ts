@@ -1,7 +1,7 @@
 import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
 import { hasFailed, hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
-import { commandsOf } from "../../testing/suites/rewrite-script.ts";
+import { commandsOf } from "../../testing/suites/commands.ts";
 import type { SuiteRun } from "../../testing/suites/suite.ts";
 import { describeSuite, isComplete, type Suite } from "../../testing/suites/suite.ts";
 import type { GateInput } from "../gate.ts";

@@ -1,5 +1,8 @@
 import path from "node:path";
+import { quote } from "../../core/shell.ts";
+import { cargoFeatureFlags } from "../../projects/build-flags.ts";
 import { findCargoManifest } from "../../projects/build-tools.ts";
+import { readCiCommands } from "../../projects/ci-commands.ts";
 import { NAME_SEPARATOR, splitAt, withoutFlags, words } from "../../projects/shell-words.ts";
 import { DOC_TEST, readLibtest } from "./formats/libtest.ts";
 import { findFilesNamed } from "./projects.ts";
@@ -40,7 +43,14 @@ export const cargoTest: Runner = {
       const standsAlone = !text.includes('"..') && suites.get(dir)?.standsAlone !== false;
       suites.set(dir, { dir, script: "cargo test --workspace", standsAlone });
     }
-    return [...suites.values()];
+    const commands = suites.size > 0 ? await readCiCommands(tree) : [];
+    return [...suites.values()].map((suite) => ({
+      ...suite,
+      variants: cargoFeatureFlags(commands, suite.dir).map(({ args, needsServices }) => ({
+        script: ["cargo", "test", ...args].map(quote).join(" "),
+        needsServices,
+      })),
+    }));
   },
 
   arguments(args, { files, names, bail }) {
@@ -63,6 +73,8 @@ export const cargoTest: Runner = {
   },
 
   env: ({ cache }) => ({ CARGO_TARGET_DIR: path.join(cache, "cargo"), CARGO_TERM_QUIET: "false" }),
+  // Tests may start the project's programs as target/debug/name.
+  prelude: () => '[ -e target ] || [ -L target ] || ln -s "$CARGO_TARGET_DIR" target',
   printsReport: "both",
   read: readLibtest,
 

@@ -1,4 +1,7 @@
 import path from "node:path";
+import { quote } from "../../core/shell.ts";
+import { goTagFlags } from "../../projects/build-flags.ts";
+import { readCiCommands } from "../../projects/ci-commands.ts";
 import {
   escapePattern,
   NAME_SEPARATOR,
@@ -10,8 +13,8 @@ import {
 import { readGoJson } from "./formats/go-json.ts";
 import { testsDeclaredIn } from "./go-functions.ts";
 import { narrowToAffectedPackages } from "./go-packages.ts";
-import { canDetectRaces, dropUnneededRaceFlag, findRaceTestedModules, PLAIN, RACED } from "./go-race.ts";
-import { findFilesNamed, findProjectsWithTests } from "./projects.ts";
+import { canDetectRaces, dropUnneededRaceFlag, isRaceTested, PLAIN, RACED } from "./go-race.ts";
+import { findFilesNamed, findProjectsWithTests, systemInstall } from "./projects.ts";
 import type { DetectedSuite, Runner } from "./runner.ts";
 
 const SWITCHES = ["-v", "-race", "-short", "-cover", "-trimpath"];
@@ -24,7 +27,7 @@ const functionOf = (name: string): string => name.split(NAME_SEPARATOR)[0] ?? na
 export const goTest: Runner = {
   name: "go-test",
   tests: (file) => file.endsWith(".go"),
-  install: "brew install go",
+  install: systemInstall("go", "golang-go"),
   matches: (program, [command]) => program === "go" && command === "test",
 
   async detect(tree) {
@@ -33,11 +36,15 @@ export const goTest: Runner = {
     );
     const manifests = await tree.readAll(dirs.map((dir) => path.posix.join(dir, "go.mod")));
     const isJoined = (await findFilesNamed(tree, ["go.work"])).length > 0;
-    const raced = await findRaceTestedModules(dirs, tree);
+    const commands = dirs.length > 0 ? await readCiCommands(tree) : [];
     return [...manifests].map(([file, text]): DetectedSuite => {
       const dir = path.posix.dirname(file);
-      const suite = { dir, script: PLAIN, standsAlone: !isJoined && !text.includes("..") };
-      if (!raced.includes(dir)) return suite;
+      const variants = goTagFlags(commands, dir).map(({ args, needsServices }) => ({
+        script: `go test ${args.map(quote).join(" ")} ./...`,
+        needsServices,
+      }));
+      const suite = { dir, script: PLAIN, standsAlone: !isJoined && !text.includes(".."), variants };
+      if (!isRaceTested(dir, commands)) return suite;
       return { ...suite, script: RACED, adapt: (workspace) => (canDetectRaces(workspace) ? RACED : PLAIN) };
     });
   },

@@ -7,13 +7,13 @@ import { jest } from "./jest.ts";
 import { maven } from "./maven.ts";
 import { minitest } from "./minitest.ts";
 import { mocha } from "./mocha.ts";
-import { nodeTest } from "./node-test.ts";
+import { borp, nodeTest } from "./node-test.ts";
 import { phpunit } from "./phpunit.ts";
 import { pytest } from "./pytest.ts";
 import { rspec } from "./rspec.ts";
 import type { Runner } from "./runner.ts";
 import { swiftTest } from "./swift.ts";
-import { tape } from "./tape.ts";
+import { ava, tape } from "./tap.ts";
 import { unittest } from "./unittest.ts";
 import { vitest } from "./vitest.ts";
 
@@ -22,7 +22,9 @@ export const RUNNERS: readonly Runner[] = [
   jest,
   mocha,
   nodeTest,
+  borp,
   tape,
+  ava,
   pytest,
   unittest,
   goTest,

@@ -1,6 +1,7 @@
 import { findRootPom, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
 import { withoutFlags, words } from "../../projects/shell-words.ts";
 import { buildsWithTests, classesOf, JVM, readJvmReports } from "./jvm.ts";
+import { systemInstall } from "./projects.ts";
 import type { Runner } from "./runner.ts";
 
 const PHASES_WITH_TESTS = ["test", "package", "verify", "install"];
@@ -11,7 +12,7 @@ const FAILED_GOAL = /^\[ERROR\] Failed to execute goal (?!.*There (are|was a) te
 export const maven: Runner = {
   ...JVM,
   name: "maven",
-  install: "brew install maven",
+  install: systemInstall("maven"),
   matches: (program, args) =>
     ["mvn", "mvnw"].includes(program) &&
     args.some((arg) => PHASES_WITH_TESTS.includes(arg)) &&

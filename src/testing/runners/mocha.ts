@@ -7,12 +7,16 @@ import {
   words,
 } from "../../projects/shell-words.ts";
 import { readResultLines } from "./formats/result-lines.ts";
-import type { Runner } from "./runner.ts";
+import { GRACE_MS, type Runner, type RunnerRequest } from "./runner.ts";
 
 /** Mocha's own JSON reporter writes nothing after a crash, and older ones mix it with what the tests print. */
-const reporter = (report: string): string => `
-const { appendFileSync } = require("node:fs");
+const reporter = ({ report, ownArguments }: RunnerRequest): string => `
+const { appendFileSync, readFileSync } = require("node:fs");
+const { setTimeout } = require("node:timers");
 const write = (entry) => appendFileSync(${JSON.stringify(report)}, JSON.stringify(entry) + "\\n");
+
+// Mocha has read its arguments by now, and the tests must not see ours.
+process.argv.splice(2, Infinity, ...readFileSync(${JSON.stringify(ownArguments())}, "utf8").split("\\0").slice(0, -1));
 
 module.exports = function Reporter(runner) {
   const record = (test, status, error) => {
@@ -25,6 +29,11 @@ module.exports = function Reporter(runner) {
   runner.on("pending", (test) => record(test, "skipped"));
   runner.on("fail", (test, error) => record(test, test.type === "test" ? "failed" : "broken", error));
   runner.on("end", () => write("end"));
+  // Mocha calls this after the global teardown.
+  this.done = (failures, exit) => {
+    setTimeout(() => process.exit(), ${GRACE_MS}).unref();
+    exit?.(failures);
+  };
 };
 `;
 
@@ -33,12 +42,13 @@ export const mocha: Runner = {
   tests: isJavaScript,
   matches: (program) => ["mocha", "_mocha", "ts-mocha"].includes(program),
 
-  arguments(args, { report, files, names, bail, provide }) {
+  arguments(args, request) {
+    const { files, names, bail, provide } = request;
     let own = withoutFlags(args, ["--watch", "-w", "--bail", "-b"]);
     own = withoutFlags(own, ["--reporter", "-R", ...(names ? ["--grep", "-g", "--fgrep", "-f"] : [])], /./);
     return [
       ...withoutTargets(own, files, ["--recursive", "--exit", "--check-leaks"]),
-      ...words("--reporter", provide("mocha-reporter.cjs", reporter(report)), bail ? "--bail" : "--no-bail"),
+      ...words("--reporter", provide("mocha-reporter.cjs", reporter(request)), bail ? "--bail" : "--no-bail"),
       ...words(...(names ? [`--grep=(${namePattern(names)})`] : []), ...(files ?? [])),
     ];
   },

@@ -7,16 +7,46 @@ import {
   words,
 } from "../../projects/shell-words.ts";
 import { readResultLines } from "./formats/result-lines.ts";
-import type { Runner } from "./runner.ts";
+import { GRACE_MS, type Runner } from "./runner.ts";
+
+/** Node tells nothing of a file's top-level code and hooks, which may still be at work after its last test. */
+const PATIENCE_MS = 4 * GRACE_MS;
 
 /** Node 20's built-in reporters do not say which file a passing test is in. */
 const REPORTER = `
+import fs from "node:fs";
 import path from "node:path";
+
+const isWholeFile = (data) => data.nesting === 0 && path.resolve(data.name) === data.file;
+const hasFailed = new Set();
+const wasEnded = new Set();
+/** By file, the tests that are declared and not yet over. */
+const pending = new Map();
+const timers = new Map();
+
+/** Ends the process of a file that has reported every test and does not exit. */
+function endIfStuck(file) {
+  clearTimeout(timers.get(file));
+  const end = () => {
+    const child = process._getActiveHandles().find(({ spawnargs }) => path.resolve(spawnargs?.at(-1) ?? "") === file);
+    if (pending.get(file)?.size === 0 && child?.kill("SIGKILL")) wasEnded.add(file);
+  };
+  timers.set(file, setTimeout(end, hasFailed.has(file) ? ${GRACE_MS} : ${PATIENCE_MS}).unref());
+}
 
 export default async function* report(events) {
   const names = [];
   const errorOutput = new Map();
+  let tellsCompletion = false;
   for await (const { type, data } of events) {
+    tellsCompletion ||= type === "test:complete";
+    if (/^test:(enqueue|dequeue|complete)$/.test(type) && data.file && !isWholeFile(data)) {
+      const open = pending.get(data.file) ?? new Set();
+      pending.set(data.file, open);
+      open[type === "test:complete" ? "delete" : "add"]([data.line, data.column, data.name].join());
+      if (data.details?.error) hasFailed.add(data.file);
+      endIfStuck(data.file);
+    }
     if (type === "test:start") names.splice(data.nesting, Infinity, data.name);
     if (type === "test:stderr") {
       const file = path.resolve(data.file);
@@ -27,7 +57,11 @@ export default async function* report(events) {
     const { error, type: kind } = data.details;
     // A group only repeats what its tests have said.
     if (error ? error.failureType === "subtestsFailed" : kind === "suite") continue;
-    const isFile = data.nesting === 0 && path.resolve(data.name) === data.file;
+    const isFile = isWholeFile(data);
+    if (isFile && wasEnded.has(data.file)) continue;
+    if (error) hasFailed.add(data.file);
+    // A script of plain assertions is a test by itself. A file that was meant to declare tests and did not is none.
+    if (isFile && !error && /["']node:test["']/.test(fs.readFileSync(data.file, "utf8"))) continue;
     const neverRan = isFile || kind === "suite" || ["hookFailed", "cancelledByParent"].includes(error?.failureType);
     const failure = neverRan ? "broken" : "failed";
     const isSkipped = [data.skip, data.todo].some((mark) => mark !== undefined && mark !== false);
@@ -36,7 +70,11 @@ export default async function* report(events) {
     const message = error && ((isFile && errorOutput.get(data.file)) || error.cause?.stack || error.message);
     yield JSON.stringify({ file: data.file, line: data.line, name, status, message, ms: data.details.duration_ms }) + "\\n";
   }
-  yield '"end"\\n';
+  for (const [file, open] of pending) {
+    if (!tellsCompletion || open.size === 0 || hasFailed.has(file)) continue;
+    yield JSON.stringify({ file, name: "", status: "broken", message: "It exited before its tests had ended." }) + "\\n";
+  }
+  yield JSON.stringify(wasEnded.size > 0 ? "ended by us" : "end") + "\\n";
 }
 `;
 
@@ -61,5 +99,17 @@ export const nodeTest: Runner = {
     ...words(...(files ?? [])),
   ],
 
+  read: readResultLines,
+};
+
+/** It runs node:test's files, and takes the same reporters. */
+export const borp: Runner = {
+  name: "borp",
+  tests: isJavaScript,
+  matches: (program) => program === "borp",
+  arguments: (args, { report, provide }) => [
+    ...words(`--reporter=${provide("node-reporter.mjs", REPORTER)}:${report}`, "--reporter=spec"),
+    ...withoutFlags(withoutFlags(args, ["--watch", "-w"]), ["--reporter", "-r"], /./),
+  ],
   read: readResultLines,
 };

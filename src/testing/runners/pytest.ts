@@ -3,38 +3,49 @@ import path from "node:path";
 import { quote } from "../../core/shell.ts";
 import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
+import { type BuildFlags, pytestFlags } from "../../projects/build-flags.ts";
+import { readCiCommands } from "../../projects/ci-commands.ts";
 import { NAME_SEPARATOR, withoutFlags, withoutTargets, words } from "../../projects/shell-words.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
-import { NOT_OUR_PROJECT } from "./projects.ts";
-import type { DetectedSuite, InstalledTools, ReportedTest, Runner } from "./runner.ts";
+import { findPythonProjects, PYTEST_FILE, testPathsIn } from "./python-projects.ts";
+import type { DetectedSuite, InstalledTools, ReportedTest, Runner, RunnerRequest } from "./runner.ts";
 import { SourceFiles } from "./source-files.ts";
-import { isPlainUnittest } from "./unittest.ts";
+import { END_IF_STUCK, isPlainUnittest, unittestCommand } from "./unittest.ts";
 
-const PROJECT_FILES = ["pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"];
-const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
-const OWN_CONFIGURATION = /^\[(tool[.:])?pytest[\].]/m;
-
-/** Projects that configure pytest, and the nearest project around each test file. */
+/** The suites of the projects that configure pytest, or have files that it collects. */
 async function detect(tree: Tree): Promise<DetectedSuite[]> {
+  const projects = (await findPythonProjects(tree)).filter(({ usesPytest }) => usesPytest);
+  const commands = projects.length > 0 ? await readCiCommands(tree) : [];
   const paths = [...(await tree.paths())];
-  const manifests = paths.filter((file) => PROJECT_FILES.includes(path.posix.basename(file)));
-  const projects = new Set(manifests.map((file) => path.posix.dirname(file)));
-  const dirs = new Set<string>();
-  for (const [file, text] of await tree.readAll(manifests)) {
-    if (OWN_CONFIGURATION.test(text)) dirs.add(path.posix.dirname(file));
-  }
-  for (const file of paths.filter((candidate) => TEST_FILE.test(candidate))) {
-    let dir = path.posix.dirname(file);
-    while (dir !== "." && !projects.has(dir)) dir = path.posix.dirname(dir);
-    dirs.add(dir);
-  }
-  const tests = paths.filter((file) => TEST_FILE.test(file) && !NOT_OUR_PROJECT.test(file));
-  return [...dirs].map((dir) => ({
-    dir,
-    script: "pytest",
-    adapt: (workspace) => unittestIn(workspace, dir, tests) ?? commandIn(workspace, dir),
-  }));
+  return projects.map(({ dir, pytestFiles, settings }) => {
+    const holds = (target: string, file: string): boolean => isWithin(path.posix.join(dir, target), file);
+    const calls = pytestFlags(commands, dir, (target) => paths.some((file) => holds(target, file)));
+    const withArguments = (args: readonly string[]): Pick<DetectedSuite, "script" | "adapt"> => ({
+      script: ["pytest", ...args.map(quote)].join(" "),
+      adapt: (workspace) =>
+        unittestIn(workspace, dir, pytestFiles) ?? [commandIn(workspace, dir), ...args.map(quote)].join(" "),
+    });
+    const roots = testPathsIn(settings);
+    const collectsMore = ({ args }: BuildFlags): boolean =>
+      args.some((arg) => arg.startsWith("--doctest")) ||
+      targetsIn(args).some(
+        (target) =>
+          (target.endsWith(".py") && !PYTEST_FILE.test(target)) ||
+          (roots && !roots.some((root) => isWithin(path.posix.join(root, ".").replace(/\/$/, ""), target))),
+      );
+    // Where CI has one call, and that takes in every test file, it is the project's own command.
+    const [only, other] = calls;
+    const targets = targetsIn(only?.args ?? []);
+    const takesAll = pytestFiles.every((file) => targets.some((target) => holds(target, file)));
+    if (only && !other && (takesAll || targets.length === 0)) return { dir, ...withArguments(only.args) };
+    const variants = calls
+      .filter(collectsMore)
+      .map(({ args, needsServices }) => ({ ...withArguments(args), needsServices }));
+    return { dir, ...withArguments([]), variants };
+  });
 }
+
+const targetsIn = (args: readonly string[]): string[] => args.filter((arg) => !arg.startsWith("-"));
 
 /** Where pytest is not installed, tests that are all written for unittest do without it. */
 function unittestIn(workspace: InstalledTools, dir: string, tests: readonly string[]): string | undefined {
@@ -43,12 +54,9 @@ function unittestIn(workspace: InstalledTools, dir: string, tests: readonly stri
   if (!python || (program && (isBeside(program, python) || !isVirtual(python)))) return undefined;
   const sources = new SourceFiles();
   const textOf = (file: string): string => sources.read(path.join(workspace.root, file)) ?? "";
-  const files = tests.filter((file) => isWithin(dir, file) && /\bdef test|\bpytest\b/.test(textOf(file)));
+  const files = tests.filter((file) => /\bdef test|\bpytest\b/.test(textOf(file)));
   if (files.length === 0 || !files.map(textOf).every(isPlainUnittest)) return undefined;
-  // Discovery would pass over a folder that has no __init__.py.
-  return [python, "-m", "unittest", ...files.map((file) => path.posix.relative(dir, file))]
-    .map(quote)
-    .join(" ");
+  return unittestCommand(python, dir, files);
 }
 
 const isBeside = (program: string, other: string): boolean => path.dirname(program) === path.dirname(other);
@@ -82,6 +90,24 @@ function keywords(names: readonly string[]): string {
   return names.map((name) => name.replace(/\[.*/s, "").split(NAME_SEPARATOR).at(-1)).join(" or ");
 }
 
+/** Hides our arguments from the tests. The workers of pytest-xdist load it too, and have none of them. */
+const plugIn = ({ report, ownArguments }: RunnerRequest): string => `
+import os, sys
+${END_IF_STUCK}
+is_main = any(${JSON.stringify(report)} in argument for argument in sys.argv)
+if is_main:
+    with open(${JSON.stringify(ownArguments())}, "rb") as file:
+        sys.argv[1:] = [os.fsdecode(argument) for argument in file.read().split(b"\\0")[:-1]]
+sessions = []
+
+def pytest_sessionfinish(session):
+    sessions.append(session)
+
+def pytest_unconfigure():
+    if is_main and sessions:
+        end_if_stuck(int(sessions[0].exitstatus))
+`;
+
 export const pytest: Runner = {
   name: "pytest",
   tests: (file) => /\.pyi?$/.test(file),
@@ -98,6 +124,15 @@ export const pytest: Runner = {
     ...words("--continue-on-collection-errors", `--maxfail=${bail ? 1 : 0}`),
     ...words(...(names ? ["-k", keywords(names)] : []), ...(files ?? [])),
   ],
+
+  prelude(request) {
+    const { dir, name } = path.parse(request.provide("proofmark_plugin.py", plugIn(request)));
+    // With -I or -E, Python would not find the plug-in.
+    return `case " $* " in *" -"[IE]" "*) ;; *)
+  export PYTHONPATH="\${PYTHONPATH:+$PYTHONPATH:}"${quote(dir)}
+  set -- "$@" -p ${quote(name)}
+esac`;
+  },
 
   noTestsCode: 5,
   read: async (report, output) => ({

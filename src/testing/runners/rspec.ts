@@ -49,7 +49,12 @@ export const rspec: Runner = {
   matches: (program) => program === "rspec",
   detect: (tree) => rubyProjects(tree, /(^|\/)spec\/.*_spec\.rb$/, ["RSpec", "rspec", "expect"], "rspec"),
 
-  arguments: (args, { report, files, names, bail }) => [
+  arguments: (args, { report, files, names, bail, provide, ownArguments }) => [
+    // RSpec has read its arguments by the time it loads this, and the tests must not see ours.
+    ...words(
+      "--require",
+      provide("argv.rb", `ARGV.replace(File.read(${JSON.stringify(ownArguments())}).split("\\0"))\n`),
+    ),
     ...withoutTargets(withoutFlags(args, ["--fail-fast", "--only-failures"]), files),
     ...words(
       "--format",

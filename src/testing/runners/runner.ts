@@ -1,5 +1,6 @@
 import type { Tree } from "../../platform/git/tree.ts";
 import type { Environment } from "../../platform/process/environment.ts";
+import type { BuildFlags } from "../../projects/build-flags.ts";
 import type { ShellWord } from "../../projects/shell-words.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { SourceFiles, TestLocation } from "./source-files.ts";
@@ -34,11 +35,21 @@ export interface ReportedTest extends Omit<TestResult, "id"> {
   owner?: string;
 }
 
+/** A Rust package, with the features that Cargo compiled it with. */
+export interface CompiledCrate {
+  /** Once a run is read, it is from the repository's root. */
+  dir: string;
+  features: string[];
+}
+
 export interface RunnerReport {
   tests: ReportedTest[];
   /** The run went wrong in a way that no single test answers for, such as a crash before its end. */
   crashed?: boolean;
   buildFailed?: boolean;
+  /** We ended a process that had reported every test and did not exit, so the exit code says nothing. */
+  wasEnded?: boolean;
+  crates?: CompiledCrate[];
   /** What it would have printed for people, had the report not taken the place of its output. */
   log?: string;
 }
@@ -60,7 +71,12 @@ export interface RunnerRequest extends TestSelection {
   cache: string;
   /** Writes a file that the call needs, such as a reporter, and returns its path. */
   provide(name: string, content: string): string;
+  /** The path of a file with the project's own arguments, for hiding ours from the tests. A NUL ends each. */
+  ownArguments(): string;
 }
+
+/** How long a runner that has reported every test may linger, as it does when a test leaves a server open. */
+export const GRACE_MS = 5000;
 
 export type InstalledTools = Pick<Workspace, "root" | "cache" | "which">;
 
@@ -74,7 +90,11 @@ export interface DetectedSuite {
   adapt?(workspace: InstalledTools): string;
   /** It uses no code from outside `dir`. */
   standsAlone?: boolean;
+  /** The other commands with which CI tests it, such as one with more features. */
+  variants?: SuiteVariant[];
 }
+
+export type SuiteVariant = Pick<DetectedSuite, "script" | "adapt"> & Pick<BuildFlags, "needsServices">;
 
 /** A test framework's command line and result format. To add one, write it and list it in `index.ts`. */
 export interface Runner {
@@ -91,6 +111,8 @@ export interface Runner {
   arguments(args: readonly ShellWord[], request: RunnerRequest): ShellWord[];
   /** Variables for the call. */
   env?(request: RunnerRequest): Record<string, string>;
+  /** Shell commands to run just before it starts, after the script has set its own variables. The call is in "$@". */
+  prelude?(request: RunnerRequest): string;
   /** The report is whatever the runner prints on standard output, or on both streams. */
   printsReport?: "stdout" | "both";
   /** Makes one report of the files that the call has written in places of its own choosing. */

@@ -1,11 +1,33 @@
-import { NAME_SEPARATOR, withoutFlags, words } from "../../projects/shell-words.ts";
+import path from "node:path";
+import { quote } from "../../core/shell.ts";
+import { NAME_SEPARATOR, words } from "../../projects/shell-words.ts";
 import { readResultLines } from "./formats/result-lines.ts";
-import type { Runner } from "./runner.ts";
+import { findPythonProjects } from "./python-projects.ts";
+import { type DetectedSuite, GRACE_MS, type Runner } from "./runner.ts";
 
-/** Stands in for `-m unittest`, which has no report. It loads what the project's arguments say, and then chooses. */
+/** Python waits for every thread that a test has left running. */
+export const END_IF_STUCK = `
+def end_if_stuck(code):
+    import atexit, os, sys, threading
+
+    def watch():
+        threading.main_thread().join()
+        threading.Event().wait(${GRACE_MS / 1000})
+        if any(thread.is_alive() and not thread.daemon for thread in threading.enumerate()):
+            atexit._run_exitfuncs()
+            sys.stdout.flush()
+            os._exit(code)
+
+    threading.Thread(target=watch, daemon=True).start()
+`;
+
+/**
+ * Starts `-m unittest` or Django's manage.py with the project's own arguments. Neither has a report, so it takes over
+ * the first run of tests, and chooses among those that were loaded.
+ */
 const MAIN = `
-import inspect, os, sys, time, unittest
-
+import inspect, os, runpy, sys, time, unittest
+${END_IF_STUCK}
 sys.path[0] = os.getcwd()
 # Tests may replace the functions of the time module.
 clock = time.perf_counter
@@ -43,7 +65,7 @@ def chosen(suite):
         if all(among is None or not own or own in among for among, own in wanted):
             yield test
 
-class Result(unittest.TextTestResult):
+class Reporting:
     # Some versions of Python stop a skipped test without starting it.
     before = [0, 0, 0, 0]
     started = None
@@ -68,20 +90,36 @@ class Result(unittest.TextTestResult):
         write(dict(identify(test), status=status, message="\\n".join(messages), ms=ms))
 
     def stopTestRun(self):
+        super().stopTestRun()
         for test, message in self.errors:
             if not isinstance(test, unittest.TestCase):
                 write(dict(identify(test), status="broken", message=message))
-        write("end")
+        # This is called after an exit or an interruption too.
+        if sys.exc_info()[0] is None:
+            write("end")
 
-class Runner(unittest.TextTestRunner):
-    resultclass = Result
+plain_run = unittest.TextTestRunner.run
 
-    def run(self, suite):
-        narrowed = "files" in request or "names" in request
-        return super().run(unittest.TestSuite(chosen(suite)) if narrowed else suite)
+def run(runner, suite):
+    unittest.TextTestRunner.run = plain_run
+    runner.resultclass = type("Result", (Reporting, runner.resultclass), {})
+    runner.failfast = bool(request.get("bail"))
+    narrowed = "files" in request or "names" in request
+    return plain_run(runner, unittest.TestSuite(chosen(suite)) if narrowed else suite)
 
 if __name__ == "__main__":
-    unittest.main(module=None, testRunner=Runner, failfast=request.get("bail") or None)
+    unittest.TextTestRunner.run = run
+    try:
+        if request["isModule"]:
+            runpy.run_module("unittest", run_name="__main__", alter_sys=True)
+        else:
+            del sys.argv[0]
+            sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
+            runpy.run_path(sys.argv[0], run_name="__main__")
+    except SystemExit as ending:
+        end_if_stuck(int(bool(ending.code)))
+        raise
+    end_if_stuck(0)
 `;
 
 const moduleAt = (args: readonly string[]): number =>
@@ -92,19 +130,43 @@ export function isPlainUnittest(text: string): boolean {
   return /^class .*TestCase\b/m.test(text) && !/^(async )?def test|^class Test\w*:|\bpytest\b/m.test(text);
 }
 
-/** A project's tests are found by `pytest.ts`, which falls back on this runner. */
+const managerAt = (args: readonly string[]): number =>
+  args.findIndex((arg, index) => path.basename(arg) === "manage.py" && args[index + 1] === "test");
+
+/** It names the files, since discovery would pass over a folder that has no __init__.py. */
+export function unittestCommand(python: string, dir: string, files: readonly string[]): string {
+  return [python, "-m", "unittest", ...files.map((file) => path.posix.relative(dir, file))]
+    .map(quote)
+    .join(" ");
+}
+
+/** The files that pytest would collect are found by `pytest.ts`, which falls back on this runner. */
 export const unittest: Runner = {
   name: "unittest",
   tests: (file) => /\.pyi?$/.test(file),
-  matches: (program, args) => /^(python[\d.]*|coverage)$/.test(program) && moduleAt(args) >= 0,
+  matches: (program, args) =>
+    /^(python[\d.]*|coverage)$/.test(program) &&
+    // Django's parallel workers report through a suite of its own.
+    (moduleAt(args) >= 0 || (managerAt(args) >= 0 && !args.some((arg) => arg.startsWith("--parallel")))),
+
+  detect: async (tree) =>
+    (await findPythonProjects(tree)).flatMap(({ dir, usesDjango, unittestFiles }): DetectedSuite[] => {
+      if (usesDjango) return [{ dir, script: "python3 manage.py test --noinput" }];
+      if (unittestFiles.length === 0) return [];
+      return [
+        { dir, script: "python3 -m unittest", adapt: () => unittestCommand("python3", dir, unittestFiles) },
+      ];
+    }),
 
   arguments(args, { report, files, names, bail, provide }) {
-    const at = moduleAt(args.map(({ value }) => value));
-    const request = JSON.stringify(JSON.stringify({ report, files, names, bail }));
+    const values = args.map(({ value }) => value);
+    const isModule = moduleAt(values) >= 0;
+    const at = isModule ? moduleAt(values) : managerAt(values);
+    const request = JSON.stringify(JSON.stringify({ report, files, names, bail, isModule }));
     return [
       ...args.slice(0, at),
       ...words(provide("unittest_main.py", `import json\nrequest = json.loads(${request})\n${MAIN}`)),
-      ...withoutFlags(args.slice(at + 2), ["-f", "--failfast"]),
+      ...args.slice(isModule ? at + 2 : at),
     ];
   },
 

@@ -1,5 +1,6 @@
 import path from "node:path";
-import type { ShellWord } from "../../projects/shell-words.ts";
+import { knownProgramIn } from "../../projects/known-programs.ts";
+import { escapePattern, type ShellWord } from "../../projects/shell-words.ts";
 import { isWrapper, type WrapperKind } from "../../projects/wrappers.ts";
 import { RUNNERS } from "../runners/index.ts";
 import type { Runner } from "../runners/runner.ts";
@@ -10,7 +11,12 @@ const WRAPPERS: WrapperKind[] = ["environment", "launcher", "package-manager", "
 /** These bring a runtime or an installation of their own, in which our reporters may not load. */
 const SELF_CONTAINED = ["bun", "uvx"];
 const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
-const SEQUENCERS = ["run-s", "npm-run-all"];
+const SEQUENCERS = ["run-s", "run-p", "npm-run-all", "npm-run-all2"];
+/** Scripts that must all end by themselves can as well run one after another. */
+const SEQUENCER_FLAGS =
+  /^(-[splnc]+|--(sequential|serial|parallel|print-(label|name)|continue-on-error|aggregate-output))$/;
+/** The words that a launcher takes before the program, as in "npm exec" and "python -m". */
+const LAUNCHER_WORD = /^(exec|run|-.*)$/;
 const QUIET_FLAGS = ["-s", "--silent", "--if-present"];
 /** With these a package manager runs the command elsewhere, perhaps many times. */
 const ELSEWHERE = /^(-r|-F|-C|-w|-ws|--recursive|--filter|--dir|--cwd|--prefix|-{0,2}workspaces?)(=|$)/;
@@ -25,6 +31,8 @@ export interface ScriptCall {
   /** The package's scripts that are run, in order. */
   names: string[];
   forwarded: ShellWord[];
+  /** The package manager that would run them, unless it is left to that of the calling script. */
+  manager?: string;
   at: number;
 }
 
@@ -52,7 +60,7 @@ export function runnerCallIn(command: readonly ShellWord[]): RunnerCall | undefi
   return undefined;
 }
 
-/** Recognises "npm run unit -- --ci", "yarn unit" and "run-s lint unit". */
+/** Recognises "npm run unit -- --ci", "yarn unit" and "run-s lint test:*". */
 export function scriptCallIn(
   command: readonly ShellWord[],
   scripts: Suite["scripts"],
@@ -60,14 +68,22 @@ export function scriptCallIn(
   for (const at of programPositions(command)) {
     const program = programOf(command[at]);
     const args = command.slice(at + 1).filter(({ value }) => !QUIET_FLAGS.includes(value));
-    const call = SEQUENCERS.includes(program) ? sequence(args) : managerCall(program, args);
-    if (call?.names.every((name) => Object.hasOwn(scripts, name))) return { ...call, at };
+    const call = SEQUENCERS.includes(program) ? sequence(args, scripts) : managerCall(program, args);
+    if (!call?.names.length || !call.names.every((name) => Object.hasOwn(scripts, name))) continue;
+    return { ...call, at, manager: MANAGERS.includes(program) ? program : undefined };
   }
   return undefined;
 }
 
-function sequence(args: readonly ShellWord[]): Omit<ScriptCall, "at"> {
-  return { names: args.map(({ value }) => value), forwarded: [] };
+/** In a pattern, `*` stands for one part of a name, between colons, and `**` for any number. */
+function sequence(args: readonly ShellWord[], scripts: Suite["scripts"]): Omit<ScriptCall, "at"> {
+  const patterns = args.map(({ value }) => value).filter((value) => !SEQUENCER_FLAGS.test(value));
+  const names = patterns.flatMap((pattern) => {
+    const source = escapePattern(pattern).replaceAll("\\*\\*", ".*").replaceAll("\\*", "[^:]*");
+    const matching = Object.keys(scripts).filter((name) => new RegExp(`^${source}$`).test(name));
+    return matching.length > 0 ? matching : pattern;
+  });
+  return { names: [...new Set(names)], forwarded: [] };
 }
 
 function managerCall(program: string, args: readonly ShellWord[]): Omit<ScriptCall, "at"> | undefined {
@@ -80,4 +96,24 @@ function managerCall(program: string, args: readonly ShellWord[]): Omit<ScriptCa
   const keepsFlags = program === "npm" && rest.some(({ value }) => value.startsWith("-"));
   if (keepsFlags || rest.some(({ value }) => ELSEWHERE.test(value))) return undefined;
   return { names: [name.value], forwarded: rest };
+}
+
+/** Whether a command only reads the code. */
+export function isChecker(command: readonly ShellWord[]): boolean {
+  const names = command.map(({ value }) => path.posix.basename(value));
+  const start = names.findIndex(
+    (name) => !isWrapper(name, ["launcher", "package-manager"]) && !LAUNCHER_WORD.test(name),
+  );
+  return start >= 0 && knownProgramIn(names.slice(start))?.isStatic === true;
+}
+
+/** The index of the word that starts the runner once the command's wrappers have set their variables. */
+export function launchPositionIn(command: readonly ShellWord[], { at }: RunnerCall): number {
+  const lastAssignment = command.slice(0, at).findLastIndex(({ value }) => /^[A-Z_]+=/.test(value));
+  const startsRunner = (program: string): boolean =>
+    // Pipenv sets the variables of a .env file.
+    program !== "pipenv" && isWrapper(program, WRAPPERS) && !isWrapper(program, ["environment"]);
+  return command.findIndex(
+    (word, index) => index > lastAssignment && (index === at || startsRunner(programOf(word))),
+  );
 }

@@ -7,10 +7,12 @@ import type { Tree } from "../../platform/git/tree.ts";
 import type { Command } from "../../platform/process/run.ts";
 import { buildsIn } from "../../projects/built-packages.ts";
 import { type NpmPackage, readPackages } from "../../projects/npm-packages.ts";
+import { readMonorepo } from "../../projects/workspace-tasks.ts";
 import { RUNNERS } from "../runners/index.ts";
 import { detectMake } from "../runners/make.ts";
 import { NOT_OUR_PROJECT } from "../runners/projects.ts";
 import type { Runner } from "../runners/runner.ts";
+import { commandsOf, tasksOf } from "./commands.ts";
 import { packageSuites } from "./package-suites.ts";
 import type { Suite } from "./suite.ts";
 
@@ -20,12 +22,29 @@ export async function findSuites(tree: Tree, settings: Config["test"]): Promise<
   const configured = settings.command ? [configuredSuite(settings.command, settings, packages)] : [];
   const detected = settings.command && !settings.proposed ? [] : await detectSuites(tree, packages);
   const buildsOf = buildsIn(packages, await tree.paths());
-  return [...configured, ...detected].map((suite) => {
-    const isScripted = ["package", "configured"].includes(suite.origin);
-    const owner = isScripted ? packages.find(({ dir }) => dir === suite.dir) : undefined;
-    const builds = owner && !buildsAll(owner) ? buildsOf(owner) : [];
-    return { ...suite, env: { ...suite.env, ...settings.env }, ...(builds.length > 0 && { builds }) };
-  });
+  const suites = await Promise.all(
+    [...configured, ...detected].map(async (suite): Promise<Suite> => {
+      const isScripted = ["package", "configured"].includes(suite.origin);
+      const owner = isScripted ? packages.find(({ dir }) => dir === suite.dir) : undefined;
+      const builds = owner && !buildsAll(owner) ? buildsOf(owner) : [];
+      const monorepo = owner && (await readMonorepo(owner, packages, tree));
+      // Tests of coloured output fail under NO_COLOR, and colours are stripped from what we read.
+      const env = { NO_COLOR: undefined, ...suite.env, ...settings.env };
+      return { ...suite, env, ...(monorepo && { monorepo }), ...(builds.length > 0 && { builds }) };
+    }),
+  );
+  return suites.filter((suite) => !onlyDelegates(suite));
+}
+
+/** Whether a script does nothing but call packages' `test` scripts. Those are suites too, and only some may be affected. */
+function onlyDelegates(suite: Suite): boolean {
+  const tasks = suite.origin === "package" && commandsOf(suite).length === 1 ? tasksOf(suite) : [];
+  const isBare = !/^\w+=/.test(suite.scripts.test ?? "");
+  return (
+    isBare &&
+    tasks.length > 0 &&
+    tasks.every(({ member, script }) => script === "test" && !NOT_OUR_PROJECT.test(member.dir))
+  );
 }
 
 function buildsAll({ dir, scripts }: NpmPackage): boolean {

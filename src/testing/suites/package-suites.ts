@@ -8,21 +8,12 @@ const PLACEHOLDER = /^echo [^&;|]*no tests? specified[^&;|]*(&& exit \d)?$/i;
 
 const RUNS_WORKSPACES =
   /\b(turbo|nx|lerna)\s|\s(--workspaces|-ws)\b|\bpnpm\b[^&|;]*\s(-r|--recursive)\b|\byarn workspaces\b/;
-/** These do nothing but call each workspace's `test`. Calling those ourselves gives per-test results. */
-const ONLY_DELEGATES = [
-  /^npm (run )?test( --if-present)? (--workspaces|-ws)( --if-present)?$/,
-  /^npm (--workspaces|-ws) (run )?test( --if-present)?$/,
-  /^pnpm (run )?(-r|--recursive) (run )?test$/,
-  /^yarn workspaces (run|foreach( -\S+)*( run)?) test$/,
-];
 
 /** A suite for each package with a `test` script. */
 export function packageSuites(packages: readonly NpmPackage[], paths: ReadonlySet<string>): Suite[] {
   return packages.flatMap((owner) => {
     const script = owner.scripts.test?.trim();
     if (!script || PLACEHOLDER.test(script)) return [];
-    const hasOwnHooks = "pretest" in owner.scripts || "posttest" in owner.scripts;
-    if (!hasOwnHooks && ONLY_DELEGATES.some((pattern) => pattern.test(script))) return [];
     const manager = managerOf(owner.dir, paths);
     return {
       origin: "package",

@@ -2,7 +2,8 @@ import { isWithin } from "../../platform/folders.ts";
 import type { Environment } from "../../platform/process/environment.ts";
 import type { RunResult } from "../../platform/process/run.ts";
 import type { PackageBuild } from "../../projects/built-packages.ts";
-import type { DetectedSuite, InstalledTools, TestResult } from "../runners/runner.ts";
+import type { Monorepo } from "../../projects/workspace-tasks.ts";
+import type { CompiledCrate, DetectedSuite, InstalledTools, TestResult } from "../runners/runner.ts";
 
 /** One command that runs tests, and what it answers for. Plain enough to run on any tree. */
 export interface Suite extends DetectedSuite {
@@ -23,6 +24,8 @@ export interface Suite extends DetectedSuite {
   isTriggeredBy?(path: string): boolean;
   /** The repository's packages that it may need built. */
   builds?: readonly PackageBuild[];
+  /** The packages below it, whose scripts its own may call. */
+  monorepo?: Monorepo;
   /** Its script runs the `test` scripts of the workspaces below it. */
   runsWorkspaces?: boolean;
   /** `scripts` may not be those in the tree, so running them cannot be left to the package manager. */
@@ -41,6 +44,8 @@ export interface SuiteRun {
   crashed: boolean;
   /** Some of the code, or of the tests, did not compile. */
   buildFailed: boolean;
+  /** The repository's Rust packages that were compiled. */
+  crates?: CompiledCrate[];
   /** A program that it needs is not installed. */
   missing?: string;
   /** A runner's report was malformed, and why. */

@@ -4,8 +4,9 @@ import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { ShellWord } from "../../projects/shell-words.ts";
+import { PYTEST_FILE, testPathsIn } from "../runners/python-projects.ts";
 import { runnerCallIn } from "./calls.ts";
-import { commandsOf } from "./rewrite-script.ts";
+import { commandsOf, suiteOfTask, tasksOf } from "./commands.ts";
 import type { Suite } from "./suite.ts";
 
 interface CollectorInput {
@@ -48,15 +49,11 @@ const COLLECTORS: Record<string, (call: CollectorInput) => Promise<string[] | un
     const widens =
       /python_files|doctest|norecursedirs|--ignore(-glob)?(?![\w-])|--pyargs|collect_(ignore|file)|ignore_collect/;
     if (widens.test(`${settings} ${args.join(" ")}`) || args.includes("-c")) return undefined;
-    const listed = /^testpaths\s*=\s*(\[[^\]]*\]|.*(\n[ \t]+\S.*)*)/m
-      .exec(settings)?.[1]
-      ?.match(/[^\s"',[\]]+/g);
+    const listed = testPathsIn(settings);
     const roots = targets.length > 0 ? targets.map(({ value }) => value) : (listed ?? ["."]);
     if (roots.some((root) => /[*:]|\.py$/.test(root))) return undefined;
     return files.filter(
-      (file) =>
-        /(^|\/)(test_[^/]*|[^/]*_test)\.py$/.test(file) &&
-        roots.some((root) => isWithin(plainPath(root), file)),
+      (file) => PYTEST_FILE.test(file) && roots.some((root) => isWithin(plainPath(root), file)),
     );
   },
   async "go-test"({ targets, files }) {
@@ -81,6 +78,15 @@ export async function listTestFiles(suite: Suite, tree: Tree): Promise<string[] 
     const found = runnerCallIn(words);
     return found ? { name: found.runner.name, args: words.slice(found.at + 1) } : [];
   });
+  const members = tasksOf(suite).map((task) => suiteOfTask(suite, task));
+  const tested = members.filter((member) => commandsOf(member).some(runnerCallIn));
+  if (tested.length > 0) {
+    const lists = await Promise.all(tested.map((member) => listTestFiles(member, tree)));
+    const isApart = tested.every((one) =>
+      tested.every((other) => one === other || !isWithin(one.dir, other.dir)),
+    );
+    return !call && isApart && lists.every((list) => list !== undefined) ? lists.flat() : undefined;
+  }
   if (!call || others.length > 0 || commands.some(([program]) => program?.value === "cd")) return undefined;
 
   const args = call.args.slice(call.args[0]?.value === SUBCOMMANDS[call.name] ? 1 : 0);

@@ -26,6 +26,19 @@ test.each([
     "3 tests",
   ],
   [
+    "the runner's settings name a file that loads the change",
+    { ".mocharc.json": '{ "require": "./tools/boot" }', "tools/boot.js": 'require("../src/add.js");\n' },
+    {},
+    "3 tests",
+  ],
+  [
+    "NODE_OPTIONS preloads the change",
+    { "package.json": manifest("NODE_OPTIONS='-r ./src/add.js' node --test test/*.test.js") },
+    {},
+    "3 tests",
+  ],
+  ["coverage has a threshold", { ".c8rc.json": '{ "check-coverage": true }' }, {}, "3 tests"],
+  [
     "a test lies outside the script's files",
     { "test/slow/add.test.js": testFile('test("no", () => assert.fail());') },
     {},

@@ -3,7 +3,7 @@ import { which } from "../../../src/platform/process/which.ts";
 import { jest } from "../../../src/testing/runners/jest.ts";
 import { mocha } from "../../../src/testing/runners/mocha.ts";
 import { nodeTest } from "../../../src/testing/runners/node-test.ts";
-import { tape } from "../../../src/testing/runners/tape.ts";
+import { tape } from "../../../src/testing/runners/tap.ts";
 import { vitest } from "../../../src/testing/runners/vitest.ts";
 import { ADD, BROKEN_ADD, manifest } from "../../gates/tests/support.js";
 import { testRunner } from "../../support/runners.js";

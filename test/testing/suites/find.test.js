@@ -6,6 +6,8 @@ import { project } from "../../support/project.js";
 
 const manifest = (script) => JSON.stringify({ scripts: { test: script } });
 
+const TEST_CASE = "class Fares(TestCase):\n    def test_ten(self): pass\n";
+
 test.each([
   ["npm's placeholder", { "package.json": manifest('echo "Error: no test specified" && exit 1') }, []],
   ["a malformed manifest", { "package.json": "{" }, []],
@@ -22,6 +24,28 @@ test.each([
     "two Python projects",
     { "a/setup.py": "", "a/t/a_test.py": "", "b/pytest.ini": "[pytest]\n" },
     ["a pytest", "b pytest"],
+  ],
+  ["unittest's tests.py", { "tests.py": TEST_CASE }, [". python3 -m unittest"]],
+  ["a module of test helpers", { "lib/testing.py": "class Base(TestCase):\n    pass\n" }, []],
+  [
+    "a Django site",
+    { "web/manage.py": "import django\n", "web/shop/tests.py": TEST_CASE },
+    ["web python3 manage.py test --noinput"],
+  ],
+  [
+    "pytest's flags in tox.ini",
+    {
+      "tox.ini":
+        "[testenv]\ndeps = pytest\ncommands =\n  pytest --cov src --doctest-modules {posargs:src tests}\n",
+      "src/a.py": "",
+      "tests/test_a.py": "",
+    },
+    [". pytest --doctest-modules src tests"],
+  ],
+  [
+    "a call of pytest that leaves tests out",
+    { Makefile: "unit:\n\tpytest tests/a\n", "tests/a/test_a.py": "", "tests/test_b.py": "" },
+    [". pytest"],
   ],
   ["Python without tests", { "pyproject.toml": "[project]\n", "a.py": "" }, []],
   ["Go modules", { "go.mod": "", "a/go.mod": "", "a/b/c_test.go": "" }, ["a go test ./..."]],

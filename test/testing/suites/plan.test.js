@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { doesNothing, planRun } from "../../../src/testing/suites/rewrite-script.ts";
+import { doesNothing } from "../../../src/testing/suites/commands.ts";
+import { planRun } from "../../../src/testing/suites/rewrite-script.ts";
 
 const suiteOf = (script, scripts) => ({ script: "npm run test", scripts: { test: script, ...scripts } });
 
@@ -12,13 +13,18 @@ function planned(script, selection = {}, scripts = {}) {
 test.each([
   ["nyc tape 'test/**/*.js' | tap-spec", ["tape"], "nyc tape 'test/**/*.js' >/tmp/run/step-0.report ||"],
   ["node --test test/*.test.js", ["node:test"], "=stdout --test test/*.test.js"],
-  ["cross-env X=1 jest --watchAll", ["jest"], "cross-env X=1 jest --watchAll=false --json"],
+  [
+    "cross-env X=1 jest --watchAll",
+    ["jest"],
+    "cross-env X=1 /bin/sh /tmp/run/1-launch.sh jest --watchAll=false --json",
+  ],
   ["node --expose-gc node_modules/jest/bin/jest.js", ["jest"], "jest.js --watchAll=false"],
-  ["tsc && mocha -R dot", ["mocha"], "tsc && { code=0; mocha --reporter /tmp/run/"],
+  ["tsc && mocha -R dot", ["mocha"], "code=0; mocha --reporter /tmp/run/"],
   ["vitest watch", ["vitest"], "vitest --run"],
   ["uv run python -m pytest -q", ["pytest"], "-m pytest -q --junitxml="],
   ["npm run lint && npm run unit -- --ci", ["jest"], "jest --ci --watchAll=false"],
   ["run-s lint unit && mocha", ["jest", "mocha"], "eslint --env mocha ."],
+  ["npm-run-all -p l*t un*", ["jest"], "eslint --env mocha ."],
   ["yarn unit", ["jest"], "npm_lifecycle_event=unit"],
 ])("%s gains a report", (script, runners, fragment) => {
   const plan = planned(script, {}, { lint: "eslint --env mocha .", unit: "jest" });
@@ -26,7 +32,8 @@ test.each([
 });
 
 test.each([
-  "ava",
+  "uvu",
+  "run-s nothing:*",
   "node test/tape.js",
   "npm test",
   "pnpm -r exec jest",

@@ -8,8 +8,8 @@ import { coversFile, isVendoredOrFixture, planJobs } from "../../../linters/plan
 import { foldersAbove } from "../../../platform/folders.ts";
 import { which } from "../../../platform/process/which.ts";
 import { runnerCallIn } from "../../../testing/suites/calls.ts";
+import { commandsOf } from "../../../testing/suites/commands.ts";
 import { findSuites } from "../../../testing/suites/find.ts";
-import { commandsOf } from "../../../testing/suites/rewrite-script.ts";
 import type { Suite } from "../../../testing/suites/suite.ts";
 import { isVirtualEnvironment } from "../../../workspace/dependencies/python.ts";
 import { joinPaths } from "../../../workspace/variables.ts";

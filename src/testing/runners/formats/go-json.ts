@@ -91,6 +91,15 @@ function resultsOf(logs: Map<string, TestLog>): ReportedTest[] {
     const message = lineage.map(([, { printed }]) => printed.replace(FRAMING, "")).join("");
     return [{ name, status: "failed", message, ms, fatal: state !== "fail" || PANIC.test(message) }];
   });
+  // The test program's last word is "PASS", unless something called os.Exit(0) first.
+  if (whole.state === "pass" && !/PASS$|\[no test files\]|^coverage: |\tcoverage: /m.test(whole.printed)) {
+    // A TestMain may leave early on purpose, as when a service is missing, and then says so.
+    const status = /\bskip/i.test(whole.printed) ? "skipped" : "broken";
+    return [
+      ...results,
+      { name: "", status, message: "The test program exited before it had run its tests." },
+    ];
+  }
   const failedOutsideTests = whole.state === "fail" && failed.length === 0 && !NOT_BUILT.test(whole.printed);
   if (!failedOutsideTests) return results;
   return [...results, { name: "", status: "broken", message: whole.printed.replace(FRAMING, "") }];

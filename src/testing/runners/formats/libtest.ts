@@ -7,6 +7,8 @@ interface CargoMessage {
   reason: string;
   executable?: string | null;
   target?: { src_path: string };
+  manifest_path?: string;
+  features?: string[];
 }
 
 export const DOC_TEST = "(doc test)";
@@ -23,11 +25,12 @@ const isMessage = (line: string): boolean => line.startsWith('{"reason":');
 export function readLibtest(report: string): RunnerReport {
   const lines = linesOf(report);
   const built = lines.findIndex((line) => line.startsWith('{"reason":"build-finished"'));
-  const messages = lines.slice(0, built + 1).filter(isMessage);
+  const messages = lines
+    .slice(0, built + 1)
+    .filter(isMessage)
+    .map((line) => JSON.parse(line) as CargoMessage);
   const roots = new Map(
-    messages
-      .map((line) => JSON.parse(line) as CargoMessage)
-      .map(({ executable, target }) => [path.basename(executable ?? ""), target?.src_path]),
+    messages.map(({ executable, target }) => [path.basename(executable ?? ""), target?.src_path]),
   );
   const log = lines.filter((line) => !isMessage(line)).join("\n");
   const sections = log.split(SECTION).map((text) => {
@@ -38,6 +41,9 @@ export function readLibtest(report: string): RunnerReport {
     tests: sections.flatMap(({ tests }) => tests),
     crashed: built < 0 || sections.some(({ crashed }) => crashed),
     buildFailed: lines[built]?.includes('"success":false'),
+    crates: messages.flatMap(({ manifest_path, features }) =>
+      manifest_path && features ? { dir: path.dirname(manifest_path), features } : [],
+    ),
     log,
   };
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../../../../core/errors.ts";
 import { runnerCallIn } from "../../../../testing/suites/calls.ts";
-import { commandsOf } from "../../../../testing/suites/rewrite-script.ts";
+import { commandsOf } from "../../../../testing/suites/commands.ts";
 import type { Suite } from "../../../../testing/suites/suite.ts";
 import { findBuiltPackages } from "../../../../workspace/builds/rebuild.ts";
 import type { MutantQueue } from "../../mutant-queue.ts";

@@ -11,10 +11,9 @@ import {
   MAILBOX_VARIABLE,
   ROOT_VARIABLE,
 } from "../../../../../testing/harness/warm/protocol.ts";
-import { runnerCallIn, scriptCallIn } from "../../../../../testing/suites/calls.ts";
-import { commandsOf, stagesOf } from "../../../../../testing/suites/rewrite-script.ts";
+import { isChecker, runnerCallIn, scriptCallIn } from "../../../../../testing/suites/calls.ts";
+import { commandsOf, stagesOf } from "../../../../../testing/suites/commands.ts";
 import type { Suite } from "../../../../../testing/suites/suite.ts";
-import { isChecker } from "../../../checkers.ts";
 import type { MutantBatch } from "../../../strategy.ts";
 import { FallbackError, type WorkerLauncher } from "./worker.ts";
 
