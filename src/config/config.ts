@@ -94,7 +94,7 @@ export interface Config {
   smoke: { command?: Command; timeout: number; generate?: boolean };
   hooks: { budget: number };
   commit: { attribution: "any" | "forbid" | "require"; trailer: boolean };
-  workspace: { include: string[]; memory: number };
+  workspace: { include: string[]; install: boolean; memory: number };
   models: Record<string, ModelSettings>;
   builder?: BuilderSettings;
   review: AdvisorySettings & {
@@ -136,7 +136,7 @@ export const DEFAULT_CONFIG: Config = {
   smoke: { timeout: 300 },
   hooks: { budget: 10 },
   commit: { attribution: "any", trailer: true },
-  workspace: { include: [], memory: 8192 },
+  workspace: { include: [], install: true, memory: 8192 },
   models: {},
   review: { prose: AGENT_INSTRUCTIONS, shadow: [], privateTerms: [], passes: {}, required: false },
 };

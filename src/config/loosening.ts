@@ -57,6 +57,7 @@ function scope(was: Config, is: Config): Loosening[] {
       ["receipts", "trustNotes"],
       "is switched on",
     ),
+    ...where(was.workspace.install && !is.workspace.install, ["workspace", "install"], "is switched off"),
     ...listing(newlyCovered(was.ignore, is.ignore), ["ignore"], "now covers"),
     ...where(was.unicode.asciiOnly && !is.unicode.asciiOnly, ["unicode", "asciiOnly"], "is switched off"),
   ];

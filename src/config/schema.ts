@@ -168,7 +168,10 @@ export const projectSchema = section({
     trailer: z.boolean().describe("Whether a commit with a receipt gets the QC-Verdict trailer."),
   }).partial(),
   workspace: section({
-    include: globs.describe("Ignored files that tests need, such as .env or generated code."),
+    include: globs.describe(
+      "Ignored files that every tool gets, such as generated code that a linter needs.",
+    ),
+    install: z.boolean().describe("Whether dependencies are installed afresh when yours do not fit a tree."),
     memory: z.int().positive().describe("Megabytes that one tool or test run may use."),
   }).partial(),
   models,

@@ -5,6 +5,7 @@ import type { CalledModelSettings, CommandModelSettings } from "../config/config
 import type { Change, TreeId } from "../core/change.ts";
 import { matcher } from "../core/globs.ts";
 import { maskerFor, textsOf } from "../core/secrets/mask.ts";
+import { USER_INSTALLATION } from "../workspace/workspace.ts";
 import { findCommandTree, needsProject } from "./command.ts";
 import type { ModelContext, OpenModelOptions } from "./model.ts";
 import { isCli } from "./open-model.ts";
@@ -59,7 +60,7 @@ export class ModelWorkdirs {
   }
 
   async #borrow(tree: TreeId): Promise<string> {
-    const workspace = await this.#context.workspaces.acquire({ tree });
+    const workspace = await this.#context.workspaces.acquire({ tree, environment: USER_INSTALLATION });
     this.#returns.push(async () => workspace[Symbol.asyncDispose]());
     return workspace.root;
   }

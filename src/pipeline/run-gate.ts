@@ -91,6 +91,9 @@ export function contextFor(
     run.emit({ kind: "step", gate: step.gate, doing: maskSecrets(doing) });
   const workspaces = openWorkspaces(repository, {
     include: config.workspace.include,
+    install: config.workspace.install,
+    change,
+    progress,
     memoryMb: config.workspace.memory,
     secretNames: Object.values(config.models).flatMap(
       (model) => ("apiKeyEnv" in model && model.apiKeyEnv) || [],
@@ -111,6 +114,6 @@ export function contextFor(
     waivers: run.waivers.inForce,
     progress,
     workspaces,
-    tests: new TestExecutor({ config, treeOf, workspaces, shared: run.tests, onInput, progress }),
+    tests: new TestExecutor({ config, treeOf, workspaces, cache, shared: run.tests, onInput, progress }),
   };
 }

@@ -49,6 +49,12 @@ export function entriesOf(folder: string): fs.Dirent[] {
   return tryRead(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
+/** The files in and under a folder, or the file itself. Links are not followed. */
+export function filesBelow(file: string): string[] {
+  if (!statOf(file)?.isDirectory()) return [file];
+  return entriesOf(file).flatMap(({ name }) => filesBelow(path.join(file, name)));
+}
+
 export function realPathOf(file: string): string | undefined {
   return tryRead(() => fs.realpathSync.native(file));
 }

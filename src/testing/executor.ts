@@ -1,11 +1,15 @@
 import type { Config } from "../config/config.ts";
 import type { TreeId } from "../core/change.ts";
 import type { Tree } from "../platform/git/tree.ts";
+import type { CacheStore } from "../platform/store.ts";
+import type { IgnoredCandidates } from "../workspace/ignored.ts";
 import type { Workspace, Workspaces } from "../workspace/workspace.ts";
-import type { RunHistory } from "./run-history.ts";
+import type { RunHistory, RunKey } from "./run-history.ts";
 import type { TestSelection } from "./runners/runner.ts";
 import type { TestSession } from "./session.ts";
 import type { Suite, SuiteRun } from "./suites/suite.ts";
+
+const NEEDED_FILES = "ignored files that the tests need";
 
 export interface TestRequest {
   tree: TreeId;
@@ -13,6 +17,8 @@ export interface TestRequest {
   select?: TestSelection;
   /** The suite must really run, as when a failure is tried again. */
   fresh?: boolean;
+  /** The ignored files to bring into the copy, in place of those that the tests are known to need. */
+  ignoredFiles?: readonly string[];
   /** Words the progress message, given the suite's command. */
   describe?(command: string): string;
 }
@@ -22,12 +28,15 @@ export interface SharedTestState {
   history: RunHistory;
   /** Settles when the last gate that asked for a turn has ended. */
   lastTurn: Promise<void>;
+  /** The ignored files that the tests are known to need, once they have been read. */
+  ignoredFiles?: readonly string[];
 }
 
 export interface ExecutorContext {
   config: Config;
   treeOf(id: TreeId): Tree;
   workspaces: Workspaces;
+  cache: CacheStore;
   shared: SharedTestState;
   /** Hears of the files outside the tree that a remembered run depends on. */
   onInput(file: string): void;
@@ -35,8 +44,8 @@ export interface ExecutorContext {
 }
 
 /**
- * The one way for a gate to run the project's tests. Each gate has its own, which keeps its workspaces, and whatever
- * was built in them, until the gate ends. The runners' code loads on first use, since a scan needs none.
+ * The one way for a gate to run the project's tests. Each gate has its own, which keeps its workspaces
+ * until the gate ends. The runners' code loads on first use, since a scan needs none.
  */
 export class TestExecutor implements AsyncDisposable {
   readonly #context: ExecutorContext;
@@ -67,19 +76,44 @@ export class TestExecutor implements AsyncDisposable {
   }
 
   /** What an earlier run says of a request, if one does. This runs nothing. */
-  async recall({ tree, suite, select }: TestRequest): Promise<SuiteRun | undefined> {
-    const { workspaces, shared, onInput } = this.#context;
-    const environment = await workspaces.environmentOf(tree);
-    const earlier = await shared.history.find({ tree, suite, select, environment: environment.id });
+  async recall(request: TestRequest): Promise<SuiteRun | undefined> {
+    const { shared, onInput } = this.#context;
+    const earlier = await shared.history.find(await this.#keyOf(request));
     for (const input of earlier?.inputs ?? []) onInput(input);
     return earlier?.run;
   }
 
   /** Holds a workspace for many runs of a suite, each of which really runs. A gate may hold several at once. */
   async open(tree: TreeId, suite: Suite): Promise<TestSession> {
+    const { workspaces } = this.#context;
     await this.takeTurn();
     const { TestSession } = await import("./session.ts");
-    return new TestSession(await this.#context.workspaces.acquire({ tree }), tree, suite);
+    const environment = await workspaces.environmentOf(tree, suite);
+    const workspace = await workspaces.acquire({
+      tree,
+      environment,
+      ignoredFiles: await this.ignoredFiles(),
+    });
+    return new TestSession(workspace, tree, suite);
+  }
+
+  /** The ignored files that every run gets, because tests have failed without them. */
+  async ignoredFiles(): Promise<readonly string[]> {
+    const { shared, cache } = this.#context;
+    shared.ignoredFiles ??= (await cache.get<string[]>(NEEDED_FILES)) ?? [];
+    return shared.ignoredFiles;
+  }
+
+  /** Adds to `ignoredFiles`, for the other gates and for later verdicts. */
+  async addIgnoredFiles(files: readonly string[]): Promise<void> {
+    const { shared, cache } = this.#context;
+    shared.ignoredFiles = [...(await this.ignoredFiles()), ...files].sort();
+    await cache.set(NEEDED_FILES, shared.ignoredFiles);
+  }
+
+  /** The ignored files of the user's checkout that a run of the suite does not get. */
+  async missingIgnored(tree: TreeId, suite: Suite): Promise<IgnoredCandidates> {
+    return (await this.#checkOut(await this.#keyOf({ tree, suite }))).missingIgnored();
   }
 
   /**
@@ -103,25 +137,33 @@ export class TestExecutor implements AsyncDisposable {
     for (const workspace of this.#workspaces.values()) await workspace[Symbol.asyncDispose]();
   }
 
-  async #runNow({ tree, suite, select, describe }: TestRequest): Promise<SuiteRun> {
+  async #keyOf({ tree, suite, select, ignoredFiles }: TestRequest): Promise<RunKey> {
+    const environment = await this.#context.workspaces.environmentOf(tree, suite);
+    return { tree, suite, select, environment, ignoredFiles: ignoredFiles ?? (await this.ignoredFiles()) };
+  }
+
+  async #runNow(request: TestRequest): Promise<SuiteRun> {
+    const { tree, suite, select, describe } = request;
     const { config, shared, progress } = this.#context;
     await this.takeTurn();
     const { TestSession } = await import("./session.ts");
-    const workspace = await this.#checkOut(tree);
+    const key = await this.#keyOf(request);
+    const workspace = await this.#checkOut(key);
     const session = new TestSession(workspace, tree, suite);
     progress(describe?.(session.command) ?? `running ${session.command}`);
-    const run = await session.run({ select, timeoutMs: config.test.timeout * 1000 });
-    const key = { tree, suite, select, environment: workspace.environment.id };
+    const run = {
+      ...(await session.run({ select, timeoutMs: config.test.timeout * 1000 })),
+      ignoredFiles: workspace.included(),
+      metInstalledSnapshot: workspace.hasInstalledSnapshot(),
+    };
     await shared.history.add(key, { run, inputs: workspace.inputs() });
     return run;
   }
 
-  async #checkOut(tree: TreeId): Promise<Workspace> {
-    const { workspaces } = this.#context;
-    const environment = await workspaces.environmentOf(tree);
+  async #checkOut({ tree, environment, ignoredFiles }: RunKey): Promise<Workspace> {
     const held = this.#workspaces.get(environment.id);
-    await held?.checkout(tree);
-    const workspace = held ?? (await workspaces.acquire({ tree, environment }));
+    await held?.checkout(tree, ignoredFiles);
+    const workspace = held ?? (await this.#context.workspaces.acquire({ tree, environment, ignoredFiles }));
     this.#workspaces.set(environment.id, workspace);
     return workspace;
   }

@@ -3,6 +3,7 @@ import type { TreeId } from "../core/change.ts";
 import { digest } from "../core/hash.ts";
 import { stampOf, toolchainStamp } from "../platform/stamps.ts";
 import type { CacheStore } from "../platform/store.ts";
+import type { DependencyEnvironment } from "../workspace/workspace.ts";
 import { hasFailed, type TestSelection } from "./runners/runner.ts";
 import { isComplete, type Suite, type SuiteRun } from "./suites/suite.ts";
 
@@ -10,8 +11,8 @@ export interface RunKey {
   tree: TreeId;
   suite: Suite;
   select?: TestSelection;
-  /** The id of the environment that gave it its dependencies. */
-  environment: string;
+  environment: DependencyEnvironment;
+  ignoredFiles: readonly string[];
 }
 
 export interface RecordedRun {
@@ -66,9 +67,16 @@ export class RunHistory {
     return stored.filter(({ inputs, stamps }) => inputs.every((input, at) => stampOf(input) === stamps[at]));
   }
 
-  #idOf({ tree, suite, environment }: RunKey): string {
+  #idOf({ tree, suite, environment, ignoredFiles }: RunKey): string {
     const { origin, dir, script, scripts, env } = suite;
-    return digest(tree, [origin, dir, script, scripts, env], environment, this.#settings, toolchainStamp());
+    return digest(
+      tree,
+      [origin, dir, script, scripts, env],
+      environment.id,
+      ignoredFiles,
+      this.#settings,
+      toolchainStamp(),
+    );
   }
 }
 

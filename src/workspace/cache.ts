@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { digest } from "../core/hash.ts";
 import { entriesOf, isInside, realPathOf, remove, statOf, textOf, tryRead } from "../platform/files.ts";
-import { cacheHomes } from "../platform/user-cache.ts";
+import { cacheHomes, makePrivateFolder } from "../platform/user-cache.ts";
 import { Slot } from "./slots.ts";
 
 /** The file in a pool that names its worktree. */
@@ -10,11 +10,25 @@ const ORIGIN = "origin";
 const KEEP_UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
 const MOST_SLOTS = 8;
 
-/** The folder for the slots of one worktree: in the user's cache, or else in the temporary folder. */
-export function openPool(worktree: string): string {
-  const homes = cacheHomes();
-  for (const home of homes) {
-    const pool = isInside(worktree, resolveLinks(home)) ? undefined : tryRead(() => makePool(home, worktree));
+/** File servers and globs pass over a folder whose name starts with a dot, and many scripts break on a space. */
+const ODDITIES = [/\/\./, /[^\w./-]/];
+
+/**
+ * The folder for one worktree's copies, or for its installs. Code may care where it lies, so a place comes first if
+ * its path has no oddity that the worktree's lacks. That rules out the usual ~/.cache.
+ */
+export function openPool(worktree: string, purpose: "copies" | "installs" = "copies"): string {
+  const [cache = "", temporary = ""] = cacheHomes();
+  // Unlike /tmp, this one is on disk and outlasts a restart.
+  const lasting = path.join("/var/tmp", path.basename(temporary));
+  const oddities = (home: string): number =>
+    ODDITIES.filter((oddity) => oddity.test(resolveLinks(home)) && !oddity.test(worktree)).length;
+  const homes = [cache, ...(process.env.TMPDIR ? [temporary, lasting] : [lasting, temporary])];
+  for (const home of homes.toSorted((a, b) => oddities(a) - oddities(b))) {
+    const name = digest(worktree, purpose).slice(0, 12);
+    const pool = isInside(worktree, resolveLinks(home))
+      ? undefined
+      : tryRead(() => makePool(home, name, worktree));
     if (pool) return pool;
   }
   throw new Error(
@@ -27,11 +41,8 @@ function resolveLinks(file: string): string {
   return realPathOf(file) ?? path.join(resolveLinks(path.dirname(file)), path.basename(file));
 }
 
-function makePool(home: string, worktree: string): string | undefined {
-  fs.mkdirSync(home, { recursive: true, mode: 0o700 });
-  // Code from this folder gets run, and anyone can make a folder in /tmp.
-  if (fs.statSync(home).uid !== process.getuid?.()) return undefined;
-  const pool = path.join(resolveLinks(home), "workspaces", digest(worktree).slice(0, 12));
+function makePool(home: string, name: string, worktree: string): string {
+  const pool = path.join(makePrivateFolder(home), "workspaces", name);
   fs.mkdirSync(pool, { recursive: true, mode: 0o700 });
   fs.writeFileSync(path.join(pool, ORIGIN), worktree);
   return pool;

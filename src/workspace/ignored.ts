@@ -1,12 +1,12 @@
 import path from "node:path";
 import { entriesOf, isInside, parentsOf, statOf } from "../platform/files.ts";
 import { holdsDevStubs } from "./builds/dev-stubs.ts";
-import { isVirtualEnvironment } from "./dependencies/python.ts";
+import { isVirtualEnvironment } from "./dependencies/virtual-environment.ts";
 
 /** Dependencies even in a project that does not ignore them. */
 export const ALWAYS_DEPENDENCIES = ["node_modules", ".venv"];
 
-/** Dependencies that find the project from their own real path, so that a link would lead them to the original. */
+/** What else package managers and version managers put in a project. */
 const COPIED_DEPENDENCIES = [
   /(^|\/)(vendor|vendor\/bundle|\.bundle|bower_components)$/,
   /(^|\/)(\.pnp\.[\w.]+|\.yarn|\.yarn\/[^/]+|\.yalc)$/,
@@ -18,15 +18,28 @@ const COPIED_DEPENDENCIES = [
 
 /** What editors, tools and the system leave about, and no test needs. */
 const TOOL_OUTPUT = [
-  /^(__pycache__|\.DS_Store|\.idea|\.vscode|\.tox|\.nox|\.hypothesis|\.nyc_output|\.turbo)$/,
+  /^(__pycache__|\.DS_Store|\.idea|\.vscode|\.tox|\.nox|\.hypothesis|\.nyc_output|\.turbo|\.gradle)$/,
+  /^(\.claude|\.codex|\.cursor|\.gemini|\.husky|\.proofmark)$/,
   /^(\.?coverage.*|htmlcov|\..*cache)$/,
   /\.(pyc|log|swp|tsbuildinfo)$/,
 ];
+
+const MOST_BYTES = 200 * 1024 * 1024;
+/** What even an empty file costs, which allows 20,000 of them. */
+const LEAST_BYTES = 10 * 1024;
+
+/** Ignored files, and folders (ending in `/`), that the user's checkout has and a copy lacks. */
+export interface IgnoredCandidates {
+  entries: string[];
+  tooLarge: string[];
+}
 
 export interface UntrackedEntry {
   kind: "node-modules" | "virtual-environment" | "copied";
   /** Relative to the repository or submodule. */
   file: string;
+  /** The checkout that holds it, if that is not the user's. */
+  checkout?: string;
 }
 
 /** The installed dependencies among git's list of the ignored paths under `root`. */
@@ -80,8 +93,32 @@ export async function includedAmong(
   return [...new Set(ignored.flatMap(search))];
 }
 
-export function isToolOutput(entry: string): boolean {
-  return entry.split("/").some((name) => TOOL_OUTPUT.some((pattern) => pattern.test(name)));
+/** The entries that tests might need. The smallest are taken, for as long as all of them are quick to copy. */
+export function candidatesAmong(ignored: readonly string[], root: string): IgnoredCandidates {
+  const measured = ignored
+    // Git also lists a folder that holds only ignored files, beside those files.
+    .filter((entry, at) => !(entry.endsWith("/") && ignored[at + 1]?.startsWith(entry)))
+    .filter((entry) => !entry.split("/").some((name) => TOOL_OUTPUT.some((pattern) => pattern.test(name))))
+    .map((entry) => ({ entry, bytes: costOf(path.join(root, entry), MOST_BYTES) }))
+    .sort((a, b) => a.bytes - b.bytes);
+  let total = 0;
+  const taken = measured.filter(({ bytes }) => {
+    total += bytes;
+    return total <= MOST_BYTES;
+  });
+  const names = measured.map(({ entry }) => entry);
+  return { entries: names.slice(0, taken.length).sort(), tooLarge: names.slice(taken.length) };
+}
+
+/** The bytes that copying would cost. It stops counting past `limit`, so a huge folder takes no longer than a large one. */
+function costOf(file: string, limit: number): number {
+  const stat = statOf(withoutSlash(file));
+  let bytes = Math.max(stat?.size ?? 0, LEAST_BYTES);
+  for (const { name } of stat?.isDirectory() ? entriesOf(file) : []) {
+    if (bytes > limit) break;
+    bytes += costOf(path.join(file, name), limit - bytes);
+  }
+  return bytes;
 }
 
 function withoutSlash(entry: string): string {

@@ -1,13 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   ensureFile,
   ensureFolder,
   ensureLink,
   entriesOf,
   type PathPair,
-  pairAt,
   realPathOf,
   relocate,
   remove,
@@ -16,38 +16,58 @@ import {
 
 /**
  * What becomes of one of the user's files or folders:
- * - `link`: a symbolic link to it;
  * - `copy`: a real file, or a real folder whose entries are each treated in turn;
  * - `script`: a copy in which the original's paths are rewritten;
  * - `own`: nothing, and whatever the workspace has under that name stays.
  */
-export type MirrorAction = "link" | "copy" | "script" | "own";
+export type MirrorAction = "copy" | "script" | "own";
 
 export interface MirrorRules {
   /** Links and scripts that lead into an original are made to lead into its copy. */
   relocations: readonly PathPair[];
   treat(entry: PathPair): MirrorAction;
+  /** Where other workspaces would have this file. One that is up to date is hard-linked, which saves time and disk. */
+  twinsOf?(copy: string): string[];
+  signal: AbortSignal;
 }
 
 const LARGEST_SCRIPT = 64 * 1024;
+/** The work is synchronous, so it pauses this often for timers and signals. */
+const TURN_MS = 50;
+/** Package archives date every file alike, long ago. */
+const FIXED_DATES_BEFORE = Date.UTC(2000, 0);
 
-/** Makes `entry.copy` stand for `entry.original`, writing only what differs. */
-export function mirror(entry: PathPair, rules: MirrorRules): void {
-  const treatment = rules.treat(entry);
-  if (treatment === "own") return;
-  const stat = statOf(entry.original);
-  if (!stat) remove(entry.copy);
-  else if (stat.isSymbolicLink()) ensureLink(entry.copy, relocatedTarget(entry.original, rules));
-  else if (treatment === "link") ensureLink(entry.copy, entry.original);
-  else if (stat.isDirectory()) mirrorFolder(entry, rules);
-  else if (stat.isFile() && treatment === "script") mirrorScript(entry, stat, rules);
-  else if (stat.isFile()) copyFile(entry, stat);
+/** Makes `entry.copy` stand for `entry.original`, writing only what differs. No write to it can reach the original. */
+export async function mirror(entry: PathPair, rules: MirrorRules): Promise<void> {
+  const pending = [entry];
+  let turnEnds = performance.now() + TURN_MS;
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    for (const child of mirrorEntry(next, rules)) pending.push(child);
+    if (performance.now() < turnEnds) continue;
+    await nextTurn();
+    rules.signal.throwIfAborted();
+    turnEnds = performance.now() + TURN_MS;
+  }
 }
 
-export function mirrorFolder(folder: PathPair, rules: MirrorRules): void {
-  ensureFolder(folder.copy);
-  const entries = [...entriesOf(folder.original), ...entriesOf(folder.copy)];
-  for (const name of new Set(entries.map((entry) => entry.name))) mirror(pairAt(folder, name), rules);
+/** Returns a folder's entries, which are still to do. */
+function mirrorEntry(entry: PathPair, rules: MirrorRules): PathPair[] {
+  const action = rules.treat(entry);
+  if (action === "own") return [];
+  const stat = statOf(entry.original);
+  if (stat?.isDirectory()) {
+    ensureFolder(entry.copy);
+    const names = new Set([...entriesOf(entry.original), ...entriesOf(entry.copy)].map(({ name }) => name));
+    return [...names].map((name) => ({
+      original: `${entry.original}/${name}`,
+      copy: `${entry.copy}/${name}`,
+    }));
+  }
+  if (!stat) remove(entry.copy);
+  else if (stat.isSymbolicLink()) ensureLink(entry.copy, relocatedTarget(entry.original, rules));
+  else if (stat.isFile() && action === "script") copyScript(entry, stat, rules);
+  else if (stat.isFile()) copyFile(entry, stat, rules);
+  return [];
 }
 
 function relocatedTarget(link: string, { relocations }: MirrorRules): string {
@@ -59,14 +79,14 @@ function relocatedTarget(link: string, { relocations }: MirrorRules): string {
   return relocate(real, relocations) === real ? target : relocate(real, relocations);
 }
 
-function mirrorScript(script: PathPair, stat: fs.Stats, { relocations }: MirrorRules): void {
+function copyScript(script: PathPair, stat: fs.Stats, rules: MirrorRules): void {
   const bytes = stat.size <= LARGEST_SCRIPT ? fs.readFileSync(script.original) : undefined;
   if (!bytes || !isUtf8(bytes) || bytes.includes(0)) {
-    ensureLink(script.copy, script.original);
+    copyFile(script, stat, rules);
     return;
   }
   let text = bytes.toString();
-  for (const { original, copy } of relocations) {
+  for (const { original, copy } of rules.relocations) {
     text = text.replace(mentionsOf(original), () => copy);
   }
   ensureFile(script.copy, text, stat.mode);
@@ -78,12 +98,27 @@ function mentionsOf(folder: string): RegExp {
   return new RegExp(`(?<![\\w./-])${literal}(?![\\w.-])`, "g");
 }
 
-function copyFile(file: PathPair, stat: fs.Stats): void {
-  const held = statOf(file.copy);
-  // Setting a time loses its last digits.
-  const isAsOld = held !== undefined && Math.abs(held.mtimeMs - stat.mtimeMs) < 0.01;
-  if (isAsOld && held.size === stat.size && held.mode === stat.mode) return;
+/** A copy is known to be up to date by its size, its mode and the date that it was given. */
+function copyFile(file: PathPair, stat: fs.Stats, { twinsOf }: MirrorRules): void {
+  const date = stat.mtimeMs < FIXED_DATES_BEFORE ? stat.ctimeMs : stat.mtimeMs;
+  const isCurrent = (candidate: string): boolean => {
+    const held = statOf(candidate);
+    // Setting a time loses its last digits.
+    return held?.size === stat.size && held.mode === stat.mode && Math.abs(held.mtimeMs - date) < 0.01;
+  };
+  if (isCurrent(file.copy)) return;
   remove(file.copy);
+  if (twinsOf?.(file.copy).some((twin) => isCurrent(twin) && tryToLink(twin, file.copy))) return;
   fs.copyFileSync(file.original, file.copy, fs.constants.COPYFILE_FICLONE);
-  fs.utimesSync(file.copy, stat.atimeMs / 1000, stat.mtimeMs / 1000);
+  fs.utimesSync(file.copy, stat.atimeMs / 1000, date / 1000);
+}
+
+/** The other workspace may remove its file at any moment. */
+function tryToLink(existing: string, file: string): boolean {
+  try {
+    fs.linkSync(existing, file);
+    return true;
+  } catch {
+    return false;
+  }
 }

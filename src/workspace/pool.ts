@@ -11,11 +11,13 @@ export async function acquireWorkspace(
   settings: WorkspaceSettings,
 ): Promise<Workspace> {
   settings.signal.throwIfAborted();
+  // An install that fails must not be taken for a damaged copy.
+  await request.environment.install();
   const pool = openPool(repository.root);
   const fill = async (slot: Slot): Promise<Workspace> => {
     const workspace = new PooledWorkspace(repository, slot, request.environment, settings);
     try {
-      await workspace.open(request.tree);
+      await workspace.open(request.tree, request.ignoredFiles);
       return workspace;
     } catch (error) {
       if (slot.recall() && settings.signal.aborted) slot.release();

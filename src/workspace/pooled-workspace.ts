@@ -1,22 +1,38 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { TreeId } from "../core/change.ts";
-import { isInside, type PathPair, pairAt, relocate, remove, statOf } from "../platform/files.ts";
+import {
+  ensureLink,
+  entriesOf,
+  filesBelow,
+  isInside,
+  type PathPair,
+  pairAt,
+  relocate,
+  remove,
+  statOf,
+} from "../platform/files.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import type { Environment } from "../platform/process/environment.ts";
 import { type Command, type RunResult, run } from "../platform/process/run.ts";
 import { which } from "../platform/process/which.ts";
 import { pruneSlots } from "./cache.ts";
-import type { DependencyEnvironment } from "./dependencies/environment.ts";
-import { sitePackagesOf, writeStartupHook } from "./dependencies/python.ts";
-import { isToolOutput } from "./ignored.ts";
-import { populate, type UntrackedInventory } from "./populate.ts";
-import type { Slot } from "./slots.ts";
+import { hasMetSnapshot, sitePackagesOf, writeStartupHook } from "./dependencies/virtual-environment.ts";
+import { candidatesAmong, type IgnoredCandidates } from "./ignored.ts";
+import { borrow, type CopyTarget, type Inventory, populate } from "./populate.ts";
+import { Slot } from "./slots.ts";
 import { joinPaths, variablesFor } from "./variables.ts";
-import type { Workspace, WorkspaceRunOptions, WorkspaceSettings } from "./workspace.ts";
+import type {
+  DependencyEnvironment,
+  Workspace,
+  WorkspaceRunOptions,
+  WorkspaceSettings,
+} from "./workspace.ts";
 
 /** What npm, pnpm and Yarn rewrite in node_modules at each install. */
 const INSTALL_RECORDS = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
+
+const MOST_INCLUDED_INPUTS = 5000;
 
 /** The workspace in a slot that this process has taken. */
 export class PooledWorkspace implements Workspace {
@@ -30,12 +46,9 @@ export class PooledWorkspace implements Workspace {
   readonly #settings: WorkspaceSettings;
   readonly #project: PathPair;
   readonly #inputs = new Set<string>();
-  #inventory: UntrackedInventory = {
-    extras: [],
-    ignored: [],
-    included: [],
-    dependencies: { folders: [], virtualEnvironments: [] },
-  };
+  #inventory: Inventory = { tracked: new Set(), borrowed: [], ignored: [], included: [] };
+  #ignoredFiles: readonly string[] = [];
+  #keepsBuilds = false;
   #isRetired = false;
 
   constructor(
@@ -44,8 +57,8 @@ export class PooledWorkspace implements Workspace {
     environment: DependencyEnvironment,
     settings: WorkspaceSettings,
   ) {
-    // Some tools name the project after its folder.
-    this.root = path.join(slot.path("copy"), path.basename(repository.root) || "project");
+    // Some tools name the project after its folder, and a path may lead out of it and back in.
+    this.root = path.join(slot.path("copy"), ...(repository.root.match(/[^/]+/g) ?? ["project"]).slice(-2));
     this.scratch = slot.path("scratch");
     this.cache = slot.path("cache");
     this.environment = environment;
@@ -55,10 +68,12 @@ export class PooledWorkspace implements Workspace {
     this.#project = { original: repository.root, copy: this.root };
   }
 
-  async open(tree: TreeId): Promise<void> {
+  async open(tree: TreeId, ignoredFiles: readonly string[]): Promise<void> {
     remove(this.scratch);
     fs.mkdirSync(this.scratch);
-    await this.checkout(tree);
+    await this.checkout(tree, ignoredFiles);
+    linkNeighbours(this.#project);
+    if (path.dirname(this.root) !== this.#slot.path("copy")) linkNeighbours(pairAt(this.#project, ".."));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -72,28 +87,43 @@ export class PooledWorkspace implements Workspace {
     this.#slot.forget();
   }
 
-  async checkout(tree: TreeId): Promise<void> {
+  keepBuilds(): void {
+    this.#keepsBuilds = true;
+  }
+
+  async checkout(tree: TreeId, ignoredFiles = this.#ignoredFiles): Promise<void> {
     const { include, signal } = this.#settings;
     signal.throwIfAborted();
-    const previous = this.#slot.recall()?.extras ?? this.#extraFiles();
+    this.#keepsBuilds &&= tree === this.tree && String(ignoredFiles) === String(this.#ignoredFiles);
+    this.#ignoredFiles = ignoredFiles;
     this.#slot.forget();
-    const target = {
+    const others = Slot.allIn(path.dirname(this.#slot.folder)).filter(
+      ({ folder }) => folder !== this.#slot.folder,
+    );
+    const target: CopyTarget = {
       repository: this.#repository,
       project: this.#project,
       environment: this.environment,
       include,
-      sideFolder: (name: string) => this.#slot.path(name),
+      ignoredFiles,
+      keepsBuilds: this.#keepsBuilds,
+      signal,
+      sideFolder: (name) => this.#slot.path(name),
+      twinsOf: (file) => others.map(({ folder }) => folder + file.slice(this.#slot.folder.length)),
     };
-    this.#inventory = await populate(target, tree, previous);
+    this.#inventory = await populate(target, tree);
     this.tree = tree;
-    writeStartupHook(
-      this.#slot.path("python"),
-      this.#project,
-      this.#inventory.dependencies.virtualEnvironments,
-    );
+    // What follows can be cut short and taken up again.
+    if (!this.#isRetired) this.#slot.remember({ tree, environment: this.environment.id });
+    await borrow(target, this.#inventory);
+    const { borrowed, tracked } = this.#inventory;
+    writeStartupHook(this.#slot.path("python"), {
+      originals: [...new Set([this.#project.original, ...borrowed.map(({ checkout }) => checkout)])],
+      copy: this.root,
+      tracked,
+      virtualEnvironments: this.#virtualEnvironments(),
+    });
     this.#noteDependencies();
-    if (!this.#isRetired)
-      this.#slot.remember({ tree, environment: this.environment.id, extras: this.#extraFiles() });
   }
 
   which(name: string, cwd = "."): string | undefined {
@@ -119,21 +149,25 @@ export class PooledWorkspace implements Workspace {
     return this.#inventory.included;
   }
 
-  async missingIgnored(): Promise<string[]> {
-    return this.#inventory.ignored.filter(
-      (entry) => !isToolOutput(entry) && !statOf(path.join(this.root, entry)),
-    );
+  missingIgnored(): IgnoredCandidates {
+    const { ignored, included } = this.#inventory;
+    const missing = ignored.filter((entry) => !included.some((file) => isInside(file, entry)));
+    return candidatesAmong(missing, this.#project.original);
   }
 
-  #extraFiles(): string[] {
-    return this.#inventory.extras.map(({ file }) => file);
+  hasInstalledSnapshot(): boolean {
+    return hasMetSnapshot(this.#slot.path("python"));
+  }
+
+  #virtualEnvironments(): PathPair[] {
+    return this.#inventory.borrowed.filter(({ kind }) => kind === "virtual-environment");
   }
 
   #variables(cwd: string): Environment {
     const { secretNames } = this.#settings;
     return variablesFor(cwd, {
       project: this.#project,
-      environments: this.#inventory.dependencies.virtualEnvironments,
+      environments: this.#virtualEnvironments(),
       secretNames,
     });
   }
@@ -145,19 +179,10 @@ export class PooledWorkspace implements Workspace {
     if (!program) return undefined;
     const source = relocate(
       program,
-      this.#borrowed().map(({ original, copy }) => ({ original: copy, copy: original })),
+      this.#inventory.borrowed.map(({ original, copy }) => ({ original: copy, copy: original })),
     );
     if (!isInside(this.#slot.folder, source)) this.#addInput(source);
     return program;
-  }
-
-  /** All that the copy has from outside the tree. */
-  #borrowed(): PathPair[] {
-    const { extras, dependencies } = this.#inventory;
-    const copied = extras
-      .filter(({ kind }) => kind === "copied")
-      .map(({ file }) => pairAt(this.#project, file));
-    return [...copied, ...dependencies.folders];
   }
 
   #addInput(file: string): void {
@@ -166,11 +191,32 @@ export class PooledWorkspace implements Workspace {
   }
 
   #noteDependencies(): void {
-    for (const { original } of this.#borrowed()) {
+    for (const { original } of this.#inventory.borrowed) {
       const signs = [...INSTALL_RECORDS, ...sitePackagesOf(original)].map((name) =>
         path.join(original, name),
       );
       for (const file of [original, ...signs.filter(statOf)]) this.#addInput(file);
     }
+    // A folder's own date does not change when a file in it is edited.
+    const files = this.#inventory.included.flatMap((file) =>
+      filesBelow(path.join(this.#project.original, file)),
+    );
+    for (const file of files.slice(0, MOST_INCLUDED_INPUTS)) this.#addInput(file);
+  }
+}
+
+/** Links the folders that lie beside the original to the side of the copy, so that a path such as `../shared` resolves. */
+function linkNeighbours(folder: PathPair): void {
+  const parent = pairAt(folder, "..");
+  if (parent.original === path.sep) return;
+  const isOurs = (name: string): boolean => name === "node_modules" || name === path.basename(folder.copy);
+  const neighbours = entriesOf(parent.original)
+    .filter((entry) => !entry.isFile() && !entry.name.startsWith("."))
+    .map(({ name }) => name);
+  for (const name of new Set([...neighbours, ...entriesOf(parent.copy).map((entry) => entry.name)])) {
+    if (isOurs(name)) continue;
+    const { original, copy } = pairAt(parent, name);
+    if (neighbours.includes(name)) ensureLink(copy, original);
+    else remove(copy);
   }
 }

@@ -4,6 +4,7 @@ import path from "node:path";
 import type { TreeId } from "../core/change.ts";
 import { entriesOf, remove, statOf, tryRead } from "../platform/files.ts";
 import { HOST, isRunning } from "../platform/lock.ts";
+import type { UntrackedEntry } from "./ignored.ts";
 
 /** A slot's folder holds one file `lease.<holder>`. Renaming it is atomic, so of two takers exactly one succeeds. */
 const LEASE = "lease.";
@@ -20,8 +21,8 @@ interface SlotRecord {
   tree: TreeId;
   /** The id of the environment that gave the copy its dependencies. */
   environment: string;
-  /** The dependencies and included files in the copy. */
-  extras: string[];
+  /** Present when the slot holds a finished install, from which other copies take their dependencies. */
+  installed?: { id: string; entries: UntrackedEntry[] };
 }
 
 /** A folder for one copy, used by one holder at a time. */

@@ -1,9 +1,9 @@
-import fs from "node:fs";
 import path from "node:path";
 import { digest } from "../core/hash.ts";
-import { ensureFolder, type PathPair, parentsOf, remove, tryRead } from "../platform/files.ts";
+import { ensureFolder, type PathPair, parentsOf } from "../platform/files.ts";
 import { splitNul } from "../platform/git/command.ts";
 import type { Repository } from "../platform/git/repository.ts";
+import { copyHistory } from "./history.ts";
 
 /** The user's settings that would leave files out, hide a change to one, or reach into their submodules. */
 const FULL_CHECKOUT = [
@@ -17,8 +17,8 @@ const FULL_CHECKOUT = [
   "submodule.recurse=false",
 ].flatMap((setting) => ["-c", setting]);
 
-/** A fixed author and date give the same tree the same commit in every copy. */
-const SIGNATURE = "Proofmark <proofmark@localhost> 946684800 +0000";
+/** Tools' caches go by content, so they are safe to keep from one tree to the next. */
+const CACHES = [".*cache", ".turbo", ".gradle"];
 
 export interface TreeContents {
   /** The tracked files and the folders that hold them. */
@@ -59,20 +59,23 @@ export class TrackedFiles {
     await this.#git(["read-tree", "--reset", "-u", tree]);
     const [listing] = await Promise.all([
       this.#git(["ls-files", "-z", "--stage"]),
-      this.#makeRepository(tree),
+      copyHistory(this.#repository, {
+        gitDir: this.#gitDir,
+        copy: this.#folder.copy,
+        index: this.#index,
+        tree,
+      }),
     ]);
     return readContents(splitNul(listing));
   }
 
-  /** Removes what tools left in the copy, apart from `spared` and ignored files. Python's bytecode always goes. */
-  async clean(spared: readonly string[]): Promise<void> {
-    const exclusions = spared.map((file) => `--exclude=/${file.replace(/[\\*?[ ]/g, "\\$&")}`);
+  /** Removes what commands left in the copy, apart from `spared`. Ignored files go too, as in a fresh clone, unless kept. */
+  async clean(spared: readonly string[], keepsIgnored: boolean): Promise<void> {
+    const kept = [...CACHES, ...spared.map((file) => `/${file.replace(/[\\*?[ ]/g, "\\$&")}`)];
     await this.#git([
       "clean",
-      "-ffdq",
-      "--exclude=!__pycache__",
-      "--exclude=!**/__pycache__/*",
-      ...exclusions,
+      keepsIgnored ? "-ffdq" : "-ffdqx",
+      ...kept.map((pattern) => `--exclude=${pattern}`),
     ]);
   }
 
@@ -93,31 +96,6 @@ export class TrackedFiles {
     return splitNul(await this.#repository.git(["-C", original, ...query], { env }));
   }
 
-  /** Gives the copy a repository of its own, whose one commit is `tree`. It borrows the user's objects to read. */
-  async #makeRepository(tree: string): Promise<void> {
-    const own = path.join(this.#folder.copy, ".git");
-    const found = await this.#git(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
-    const common = found.toString().replace(/\n$/, "");
-    const write = (name: string, content: string | Buffer): void => {
-      fs.mkdirSync(path.dirname(path.join(own, name)), { recursive: true });
-      fs.writeFileSync(path.join(own, name), content);
-    };
-    remove(own);
-    write("HEAD", "ref: refs/heads/main\n");
-    write("config", configurationFor(tree));
-    const isSubmodule = this.#gitDir !== this.#repository.gitDir;
-    const objects = isSubmodule ? [path.join(common, "objects")] : this.#repository.objectDirectories;
-    write("objects/info/alternates", `${objects.join("\n")}\n`);
-    write("info/exclude", tryRead(() => fs.readFileSync(path.join(common, "info/exclude"))) ?? "");
-    // Git trusts file times only up to the index's own.
-    fs.cpSync(this.#index, path.join(own, "index"), { preserveTimestamps: true });
-    const commit = await this.#repository.git(["hash-object", "-t", "commit", "-w", "--stdin"], {
-      env: { GIT_DIR: this.#gitDir, GIT_OBJECT_DIRECTORY: path.join(own, "objects") },
-      input: `tree ${tree}\nauthor ${SIGNATURE}\ncommitter ${SIGNATURE}\n\nThe tree under test\n`,
-    });
-    write("refs/heads/main", commit);
-  }
-
   async #git(args: readonly string[]): Promise<Buffer> {
     const { copy } = this.#folder;
     const { code, stdout, stderr } = await this.#repository.tryGit(["-C", copy, ...FULL_CHECKOUT, ...args], {
@@ -126,12 +104,6 @@ export class TrackedFiles {
     if (code !== 0) throw new Error(`Could not copy the project to ${copy}: git ${args[0]} said: ${stderr}`);
     return stdout;
   }
-}
-
-function configurationFor(tree: string): string {
-  const usesSha256 = tree.length === 64;
-  const core = `[core]\n\trepositoryformatversion = ${usesSha256 ? 1 : 0}\n\tbare = false\n`;
-  return usesSha256 ? `${core}[extensions]\n\tobjectformat = sha256\n` : core;
 }
 
 function readContents(indexEntries: readonly string[]): TreeContents {

@@ -27,7 +27,7 @@ const OUTPUT_FOLDERS = ["CARGO_TARGET_DIR", "COVERAGE_FILE", "MYPY_CACHE_DIR", "
 
 export interface VariableSources {
   project: PathPair;
-  /** The virtual environments that have a layer in the workspace. */
+  /** The virtual environments that were copied into the workspace. */
   environments: readonly PathPair[];
   secretNames: readonly string[];
 }

@@ -22,6 +22,6 @@ export async function pidsIn(file) {
 export function startModule(contents) {
   const outfile = path.join(tempDir(), "main.mjs");
   const stdin = { contents, resolveDir: checkoutRoot };
-  buildSync({ stdin, outfile, bundle: true, format: "esm", platform: "node" });
+  buildSync({ stdin, outfile, bundle: true, format: "esm", platform: "node", target: "node20" });
   return spawn(process.execPath, [outfile], { cwd: path.dirname(outfile) });
 }

@@ -147,7 +147,7 @@ for (const [kind, install] of Object.entries({ "a path file": pathFile, "a finde
   }
 }
 
-testWith("python3")("an environment's scripts run its layer in the copy", async () => {
+testWith("python3")("an environment's scripts run the copy of it", async () => {
   const user = pythonProject();
   createEnvironment(user.path("env")).write(pathFile(user.path("src")));
   user.write({ "env/bin/word": `#!/bin/sh\nexec "${user.path("env/bin/python")}" -I -c "${printWord[1]}"` });
@@ -178,21 +178,74 @@ test("the version module that an install generates is copied, and other ignored 
   });
   await lease(user, async (workspace) => {
     expect(listing(path.join(workspace.root, "src/shop"))).toEqual(["__init__.py", "_version.py"]);
-    expect(await workspace.missingIgnored()).toEqual(["src/shop/conversion.py"]);
+    expect(workspace.missingIgnored().entries).toEqual(["src/shop/conversion.py"]);
   });
 });
 
-for (const module of ["src/shop/__init__.py", "shop/__init__.py"]) {
-  testWith("python3")(`a plain install of the project does not stand in for ${module}`, async () => {
-    const user = project({ ".gitignore": ".venv\n", [module]: 'word = "copy"\n' });
-    execFileSync("python3", ["-m", "venv", "--without-pip", user.path(".venv")]);
-    const installed = `.venv/lib/${fs.readdirSync(user.path(".venv/lib"))[0]}/site-packages`;
-    const origin = { url: `file://${user.root}`, dir_info: {} };
-    user.write({
-      [`${installed}/shop/__init__.py`]: 'word = "installed"\n',
-      [`${installed}/shop-1.0.dist-info/direct_url.json`]: JSON.stringify(origin),
+const snapshots = {
+  "a plain install": (user) => ({
+    "any-1.0.dist-info/direct_url.json": JSON.stringify({ url: `file://${user.root}` }),
+  }),
+  "a wheel": () => ({}),
+};
+for (const [kind, origin] of Object.entries(snapshots)) {
+  for (const module of ["src/shop/__init__.py", "shop/__init__.py", "python/lib/shop/__init__.py"]) {
+    testWith("python3")(`${kind} of the project does not stand in for ${module}`, async () => {
+      const name = kind === "a wheel" ? "My.Shop" : "unknown";
+      const user = project({
+        ".gitignore": ".venv\n",
+        "pyproject.toml": `[project]\nname = "${name}"\n`,
+        [module]: 'word = "copy"\n',
+      });
+      createEnvironment(user.path(".venv")).write({
+        "shop/__init__.py": 'word = "installed"\n',
+        [`${kind === "a wheel" ? "my_shop" : "any"}-1.0.dist-info/RECORD`]: "shop/__init__.py,,\n",
+        ...origin(user),
+      });
+      await lease(user, async (workspace) => {
+        expect(await output(workspace, ["python3", "-I", "-c", "import shop; print(shop.word)"])).toBe(
+          "copy",
+        );
+        expect(workspace.hasInstalledSnapshot()).toBe(true);
+      });
     });
-    const command = ["python3", "-I", "-c", "import shop; print(shop.word)"];
-    expect(await lease(user, (workspace) => output(workspace, command))).toBe("copy");
-  });
+  }
 }
+
+test("a write to an installed package reaches neither the user's installation nor the next run", async () => {
+  const user = monorepo().write({ "node_modules/a/index.js": "1", "node_modules/a/other.js": "2" });
+  const spoil = "cd node_modules/a; printf spoilt >>index.js; rm other.js; touch extra.js";
+  await lease(user, (outer) => lease(user, (inner) => output(inner, spoil)).then(() => output(outer, spoil)));
+  expect([listing(user.path("node_modules/a")), user.read("node_modules/a/index.js")]).toEqual([
+    ["index.js", "other.js"],
+    "1",
+  ]);
+  expect(await lease(user, (workspace) => output(workspace, "cd node_modules/a; cat *; ls"))).toBe(
+    "12index.js\nother.js",
+  );
+});
+
+test("copies share the disk space of installed packages with each other, and not with the user", async () => {
+  const user = monorepo().write({ "node_modules/a/index.js": "1" });
+  const inode = ({ root }) => fs.statSync(path.join(root, "node_modules/a/index.js")).ino;
+  const [first, second] = await lease(user, async (outer) => [inode(outer), await lease(user, inode)]);
+  expect([second, inode(user) === first]).toEqual([first, false]);
+});
+
+test("an upgrade is followed though the file keeps its size and the archive's fixed date", async () => {
+  const user = monorepo();
+  for (const version of ["1", "2"]) {
+    user.write({ "node_modules/a/index.js": `module.exports = ${version};` });
+    fs.utimesSync(user.path("node_modules/a/index.js"), new Date("1985-10-26"), new Date("1985-10-26"));
+    expect(await lease(user, (workspace) => required(workspace, "a"))).toBe(version);
+  }
+});
+
+testWith("python3")("a write to a Python package does not reach the user's environment", async () => {
+  const user = pythonProject();
+  const packages = createEnvironment(user.path("env")).write({ "rate.py": "" });
+  await lease(user, (workspace) =>
+    output(workspace, ["python", "-c", "import rate; open(rate.__file__, 'w').write('#')"]),
+  );
+  expect(packages.read("rate.py")).toBe("");
+});

@@ -48,16 +48,16 @@ test("the empty tree gives an empty copy", async () => {
   expect(await lease(user, (workspace) => output(workspace, "ls -A"), { tree })).toBe(".git");
 });
 
-test("another tree rewrites only what differs, and build caches stay", async () => {
+test("another tree rewrites only what differs, and of what tools made only their caches stay", async () => {
   const user = project({ ".gitignore": "target\n*.gen\n", same: "1", edited: "1", "gone/file": "1" });
   user.write({ "old.gen": "" }).git("add", "--force", "old.gen");
   const before = await lease(user.commit(), async (workspace) => {
-    copyOf(workspace).write({ "target/cache": "" });
+    copyOf(workspace).write({ "target/stale": "", ".mypy_cache/kept": "" });
     return fs.statSync(path.join(workspace.root, "same")).mtimeMs;
   });
   user.write({ edited: "2", "gone/file": null, "old.gen": null }).commit();
   await lease(user, async (workspace) => {
-    expect(await filesOf(workspace)).toEqual(["./.gitignore", "./edited", "./same", "./target/cache"]);
+    expect(await filesOf(workspace)).toEqual(["./.gitignore", "./.mypy_cache/kept", "./edited", "./same"]);
     expect(copyOf(workspace).read("edited")).toBe("2");
     expect(fs.statSync(path.join(workspace.root, "same")).mtimeMs).toBe(before);
   });
@@ -114,11 +114,56 @@ test("ignored files are copied when named, and reported when not", async () => {
   const include = [".env", "**/gen/**/*.js"];
   const inspect = async (workspace) => {
     expect(await filesOf(workspace)).toEqual(["./.env", "./.gitignore", "./src/a", "./src/gen/deep/a.js"]);
-    expect(await workspace.missingIgnored()).toEqual(["out/"]);
+    expect(workspace.missingIgnored().entries).toEqual(["out/", "src/gen/"]);
     expect(workspace.inputs()).toContain(user.path(".env"));
     expect(await output(workspace, "cat .env; echo spoilt >.env")).toBe("A=1");
   };
   await lease(user, inspect, { include });
   await lease(user, inspect, { include });
-  expect(await lease(user, (workspace) => workspace.missingIgnored())).toEqual([".env", "out/", "src/gen/"]);
+  expect(await lease(user, (workspace) => workspace.missingIgnored().entries)).toEqual([
+    ".env",
+    "out/",
+    "src/gen/",
+  ]);
+});
+
+test("an ignored folder that is too large to copy is set aside, and the small ones are offered", async () => {
+  const user = project({ ".gitignore": ".env\ndumps\n" }).write({ ".env": "", "dumps/all.sql": "" });
+  fs.truncateSync(user.path("dumps/all.sql"), 2 ** 32);
+  const candidates = await lease(user, (workspace) => workspace.missingIgnored());
+  expect(candidates).toEqual({ entries: [".env"], tooLarge: ["dumps/"] });
+});
+
+test("the copy has the history, the tags, the branch and remotes that it cannot push to", async () => {
+  const user = project({ a: "1" });
+  const [first, remote] = [treeOf(user), project()];
+  user.git("tag", "--annotate", "--message=One", "v1");
+  user.git("switch", "--quiet", "--create", "topic");
+  user.git("remote", "add", "origin", remote.root);
+  user.write({ a: "2" }).commit("Second").write({ a: "3" }).git("add", "a");
+  const ask = (workspace) =>
+    output(
+      workspace,
+      "git branch --show-current; git describe | cut -c1-4; git log --format=%s; git status -s",
+    );
+  expect(await lease(user, ask)).toBe("topic\nv1-1\nSecond\nBase");
+  expect(await lease(user, ask, { tree: first })).toBe("topic\nv1\nBase");
+  expect(await lease(user, ask, { tree: user.git("write-tree") })).toBe(
+    "topic\nv1-2\nThe tree under test\nSecond\nBase",
+  );
+  const push = "git remote get-url origin; git push -q origin topic || echo refused";
+  expect(await lease(user, (workspace) => output(workspace, push))).toBe(`${remote.root}\nrefused`);
+});
+
+test("a path to a neighbouring folder resolves, and a path back into the project leads to the copy", async () => {
+  const top = new Project(tempDir()).write({
+    "rates/a": "uncle",
+    "work/lib/a": "sibling",
+    "work/shop/a": "copy",
+  });
+  const user = new Project(top.path("work/shop"));
+  user.git("init", "--quiet");
+  user.commit().write({ a: "original" });
+  const read = (workspace) => output(workspace, "paste ../lib/a ../../rates/a ../../work/shop/a");
+  expect(await lease(user, read)).toBe("sibling\tuncle\tcopy");
 });

@@ -71,13 +71,15 @@ test("copies of vanished and long unused repositories are cleared", async () => 
   const users = [project(), project(), project()];
   const roots = await Promise.all(users.map((user) => lease(user, rootOf)));
   fs.rmSync(users[0].root, { recursive: true });
-  fs.utimesSync(path.join(roots[1], "../.."), 0, 0);
+  fs.utimesSync(path.join(roots[1], "../../.."), 0, 0);
   await lease(project(), rootOf);
   expect(roots.map((root) => fs.existsSync(root))).toEqual([false, false, true]);
 });
 
 test.each([
   ["is in the repository", (user) => user.path("cache")],
+  ["is hidden, as ~/.cache is", () => path.join(tempDir(), ".cache")],
+  ["has a space in its path", () => path.join(tempDir(), "my cache")],
   ["cannot be written", () => "/dev/null/cache"],
 ])("when the cache folder %s, the temporary folder serves", async (_, cacheOf) => {
   const user = project();

@@ -8,7 +8,7 @@ import { buildsIn } from "../../projects/built-packages.ts";
 import { readPackages } from "../../projects/npm-packages.ts";
 import { missingCommandIn } from "../../testing/suites/output.ts";
 import { withoutRoot } from "../../testing/suites/paths.ts";
-import { findStaleBuilds, hasOutput } from "../../workspace/builds/own-output.ts";
+import { findStaleBuilds } from "../../workspace/builds/own-output.ts";
 import { withBuilds } from "../../workspace/builds/rebuild.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Gate } from "../gate.ts";
@@ -63,15 +63,12 @@ async function runOnBuilds(
   workspace: Workspace,
   timeoutMs: number,
 ): Promise<RunResult> {
-  const result = await withBuilds(builds, workspace, {
+  return withBuilds(builds, workspace, {
     attempt: async (failedBuild) => failedBuild ?? workspace.run(command, { timeoutMs }),
     complaints: ({ code, stdout, stderr }) => (code === 0 ? "" : `${stdout}\n${stderr}`),
     timeoutMs,
     wantsProducts: true,
   });
-  // What the command built for itself would be an old build to the copy's next user.
-  if (builds.some((build) => hasOutput(build, workspace))) workspace.retire();
-  return result;
 }
 
 function failure(file: string, title: string, { code }: RunResult, output: string): Observation {

@@ -54,6 +54,10 @@ export interface SuiteRun {
   output: string;
   /** How long the command took, without any build before it. */
   ms: number;
+  /** The ignored files and folders that the copy had from the user's checkout. */
+  ignoredFiles?: readonly string[];
+  /** Python found the project itself among its installed packages. */
+  metInstalledSnapshot?: boolean;
 }
 
 /** Whether the command ended by itself, and its reports could be read. */

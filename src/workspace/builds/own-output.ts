@@ -15,7 +15,7 @@ import type { Workspace } from "../workspace.ts";
 
 const CANNOT_START = /^.*\b(cannot find|not found|no such file)\b.*$/gim;
 
-/** The parts of a package's output that hold code, and that `workspace.include` brought from the user's disk. */
+/** The parts of a package's output that hold code, and that were brought from the user's disk. */
 export function includedOutput({ outputs }: PackageBuild, workspace: Workspace): string[] {
   const shared = workspace.included().flatMap((included) =>
     outputs.flatMap((output) => {
@@ -56,7 +56,7 @@ export function findStaleBuilds(
     const old = isOutdated ? includedOutput(build, workspace) : [];
     if (old.length === 0) return [];
     return (
-      `workspace.include brings ${listSome(old)} as it was last built, so old code may have run in place of the change. ` +
+      `${listSome(old)} came from your checkout as it was last built, so old code may have run in place of the change. ` +
       `Give ${path.posix.join(build.dir, "package.json")} a "build" script.`
     );
   });

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { digest } from "../../core/hash.ts";
-import { entriesOf, statOf } from "../../platform/files.ts";
+import { entriesOf, remove, statOf } from "../../platform/files.ts";
 import type { RunResult } from "../../platform/process/run.ts";
 import type { PackageBuild } from "../../projects/built-packages.ts";
 import type { Workspace } from "../workspace.ts";
@@ -27,18 +27,18 @@ interface BuildDependentTask<T> {
   wantsProducts?: boolean;
 }
 
-/** Brings the builds in the copy up to date for an errand. If that lacks another, builds them all and tries again. */
+/** Brings the builds in the copy up to date for a task. If that lacks another, builds them all and tries again. */
 export async function withBuilds<T>(
   builds: readonly PackageBuild[],
   workspace: Workspace,
-  errand: BuildDependentTask<T>,
+  task: BuildDependentTask<T>,
 ): Promise<T> {
-  const timeoutMs = Math.max(errand.timeoutMs, LEAST_TIMEOUT_MS);
-  const present = findBuiltPackages(builds, workspace, errand.wantsProducts);
-  const result = await errand.attempt(await rebuild(present, workspace, timeoutMs));
-  const complaints = builds.length > 0 ? errand.complaints(result) : "";
-  const lacking = complaints ? findMissingBuilds(builds, workspace, complaints, errand.wantsProducts) : [];
-  return lacking.length > 0 ? errand.attempt(await rebuild(lacking, workspace, timeoutMs)) : result;
+  const timeoutMs = Math.max(task.timeoutMs, LEAST_TIMEOUT_MS);
+  const present = findBuiltPackages(builds, workspace, task.wantsProducts);
+  const result = await task.attempt(await rebuild(present, workspace, timeoutMs));
+  const complaints = builds.length > 0 ? task.complaints(result) : "";
+  const lacking = complaints ? findMissingBuilds(builds, workspace, complaints, task.wantsProducts) : [];
+  return lacking.length > 0 ? task.attempt(await rebuild(lacking, workspace, timeoutMs)) : result;
 }
 
 /** The packages whose output lies in the copy. It may come from another tree, or from the user's disk. */
@@ -86,7 +86,10 @@ async function rebuild(
   built.set(workspace, states);
   const first = builds.findIndex(({ dir }) => states.get(dir) !== stateOf(dir, workspace));
   const stale = first < 0 ? [] : builds.slice(first);
-  if (stale.length > 0) workspace.retire();
+  if (stale.length > 0) workspace.keepBuilds();
+  // A build that does not clean up first would leave the output of a deleted source in place.
+  for (const file of stale.flatMap((build) => includedOutput(build, workspace)))
+    remove(path.join(workspace.root, file));
   for (const { dir } of stale) states.delete(dir);
   const builders = stale.flatMap(({ by }) => by ?? []);
   for (const [cwd, { script, env }] of new Map(builders.map((by) => [by.dir, by]))) {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { entriesOf, isInside, realPathOf } from "../../platform/files.ts";
-import { isVirtualEnvironment } from "../dependencies/python.ts";
+import { isVirtualEnvironment } from "../dependencies/virtual-environment.ts";
 import { dependenciesAmong } from "../ignored.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Confinement } from "./sandbox.ts";

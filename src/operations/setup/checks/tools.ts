@@ -11,7 +11,7 @@ import { runnerCallIn } from "../../../testing/suites/calls.ts";
 import { commandsOf } from "../../../testing/suites/commands.ts";
 import { findSuites } from "../../../testing/suites/find.ts";
 import type { Suite } from "../../../testing/suites/suite.ts";
-import { isVirtualEnvironment } from "../../../workspace/dependencies/python.ts";
+import { isVirtualEnvironment } from "../../../workspace/dependencies/virtual-environment.ts";
 import { joinPaths } from "../../../workspace/variables.ts";
 import { type Diagnosis, type DoctorCheck, passed } from "../check.ts";
 import { DiskTree } from "../disk-tree.ts";
