@@ -1,19 +1,29 @@
+import { explanationOf } from "../../core/errors.ts";
 import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
-import { hasFailed, hasRun } from "../../testing/runners/runner.ts";
+import { hasFailed, hasRun, type TestResult } from "../../testing/runners/runner.ts";
 import { ADD_TESTS, describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
-import type { SuiteRun } from "../../testing/suites/suite.ts";
-import { describeSuite, type Suite } from "../../testing/suites/suite.ts";
+import { describeSuite, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
+import { InstallError } from "../../workspace/workspace.ts";
 import type { GateInput } from "../gate.ts";
-import { type ClassifiedFailure, isWholeSuite, resultsOf } from "./classify.ts";
-import { describeFailures, installRemedy, suiteFinding } from "./findings.ts";
+import { type ClassifiedFailure, normalizedMessage, resultsOf } from "./classify.ts";
+import {
+  describeFailures,
+  describeUncommitted,
+  describeUninstallable,
+  installRemedy,
+  suiteFinding,
+} from "./findings.ts";
+import { findNeededFiles, findStandIn } from "./ignored-files.ts";
+import { findLostTests } from "./lost-tests.ts";
+import { findUnprovenCode } from "./old-failures.ts";
 import { hasTestFiles } from "./scope.ts";
 import { type SelectedTests, selectTests } from "./selection.ts";
-import { runOnBase, triage } from "./triage.ts";
+import { rerunFailures, runOnBase, triage } from "./triage.ts";
 
 export interface SuiteCheck {
   suite: Suite;
-  /** Its first run at head. Absent when only a former script was tried. */
+  /** Its first run at head. Absent when only a former script was tried, or nothing could be installed. */
   run?: SuiteRun;
   /** The files that it was narrowed to. */
   choice?: SelectedTests;
@@ -29,24 +39,99 @@ export async function checkSuite(
   baseSuite: Suite | undefined,
   gate: GateInput,
 ): Promise<SuiteCheck> {
+  const environment = await gate.context.workspaces.environmentOf(gate.change.tree, suite);
+  const unrun: SuiteCheck = { suite, findings: [], gaps: [], faults: [] };
+  try {
+    await environment.install();
+  } catch (error) {
+    if (!(error instanceof InstallError)) throw error;
+    return { ...unrun, ...(await explainFailedInstall(error, baseSuite ?? suite, gate)) };
+  }
+  try {
+    const check = await runAndExplain(suite, baseSuite, gate);
+    return { ...check, gaps: [...check.gaps, ...environment.gaps] };
+  } catch (error) {
+    if (!(error instanceof InstallError)) throw error;
+    const fault = `${describeSuite(suite)} fails, and cannot be compared with the base, where ${explanationOf(error)}`;
+    return { ...unrun, faults: [fault] };
+  }
+}
+
+/** A package that does not exist, or a lock file left behind, is the change's fault if the base installs. */
+async function explainFailedInstall(
+  error: InstallError,
+  baseSuite: Suite,
+  { change, context }: GateInput,
+): Promise<SuiteProblems> {
+  const mayBeOfChange = ["no-such-package", "stale-lock"].includes(error.failure.kind);
+  const base = await context.workspaces.environmentOf(change.base, baseSuite);
+  const installs = (): Promise<boolean> =>
+    base.install().then(
+      () => true,
+      () => false,
+    );
+  return mayBeOfChange && (await installs())
+    ? { findings: [describeUninstallable(error)] }
+    : { faults: [explanationOf(error)] };
+}
+
+async function runAndExplain(
+  suite: Suite,
+  baseSuite: Suite | undefined,
+  gate: GateInput,
+): Promise<SuiteCheck> {
   const { run, choice } = await firstRun(suite, gate);
   const check: SuiteCheck = { suite, run, choice, findings: [], gaps: [], faults: [] };
   const fault = faultIn(run, suite, gate.context.config);
   if (fault) return { ...check, faults: [fault] };
 
-  const failures = resultsOf(run).filter(hasFailed);
-  if (failures.length === 0 && !run.missing) {
-    const ranTests = run.byExitCode || run.tests.some(hasRun);
-    return ranTests ? check : { ...check, ...(await ranNothing(suite, baseSuite, run, gate)) };
+  const trial = { suite, baseSuite, run, failures: resultsOf(run).filter(hasFailed) };
+  if (trial.failures.length === 0 && !run.missing && !hasRunTests(run)) {
+    return { ...check, ...(await ranNothing(suite, baseSuite, run, gate)) };
   }
-  const rulings = await triage({ suite, baseSuite, run, failures }, gate);
+  const rerun = trial.failures.length > 0 ? await rerunFailures(trial, gate) : undefined;
+  const ignored =
+    rerun?.repeated.length &&
+    (await findNeededFiles({ ...trial, failures: rerun.repeated }, rerun.files, gate));
+  if (ignored) {
+    if (ignored.uncommitted.length > 0)
+      return { ...check, findings: await describeUncommitted(ignored, suite, gate) };
+    await gate.context.tests.addIgnoredFiles(ignored.needed);
+    return runAndExplain(suite, baseSuite, gate);
+  }
+
+  const rulings = await triage(trial, gate, rerun);
   const { gaps = [], faults = [] } = await leftUnchecked(suite, run, rulings, gate);
-  return {
+  const explained = {
     ...check,
     findings: await describeFailures(rulings, suite, gate),
     gaps: run.missing ? [...gaps, describeMissingProgram(suite, run.missing)] : gaps,
     faults: [...faults, ...doubtsOf(suite, rulings)],
   };
+  const isDecided =
+    run.missing || explained.faults.length > 0 || rulings.some(({ rule }) => rule === "introduced");
+  if (isDecided) return explained;
+
+  // Nothing blocks so far, so what remains is to see how much the tests that passed have shown.
+  const select = { files: choice?.files };
+  const old = rulings
+    .filter(({ rule, failure }) => rule === "pre-existing" && hasRun(failure))
+    .map(({ failure }) => failure);
+  const lost = baseSuite && (await findLostTests({ suite, baseSuite, run, ...select }, gate));
+  return {
+    ...explained,
+    findings: [...explained.findings, ...(lost?.findings ?? [])],
+    gaps: [
+      ...explained.gaps,
+      ...(lost?.gaps ?? []),
+      ...(await findUnprovenCode(old, { suite, run, select }, gate)),
+      ...(await findStandIn(suite, run, select, gate)),
+    ],
+  };
+}
+
+export function hasRunTests(run: SuiteRun): boolean {
+  return run.tests.some(hasRun) || (run.byExitCode && !run.missing);
 }
 
 /** A part of a suite may go wrong where the whole would not, as under a coverage threshold. Then the whole decides. */
@@ -84,48 +169,58 @@ async function ranNothing(
   };
 }
 
-/** Old failures that keep tests from running could be hiding new ones. */
+/** Old failures that keep tests from running could be hiding new ones, as could a step that now says something else. */
 async function leftUnchecked(
   suite: Suite,
   run: SuiteRun,
   rulings: readonly ClassifiedFailure[],
   gate: GateInput,
 ): Promise<SuiteProblems> {
-  const obstacles = rulings.filter(
-    ({ rule, failure }) => rule === "pre-existing" && (failure.status === "broken" || failure.fatal),
-  );
-  if (obstacles.length === 0) return {};
+  const old = rulings.filter(({ rule }) => rule === "pre-existing");
+  const gaps = old
+    .filter(
+      ({ failure, before }) =>
+        failure.isStep && before && normalizedMessage(before) !== normalizedMessage(failure),
+    )
+    .map(
+      ({ failure }) =>
+        `"${failure.name}" fails without this change too, but says something else with it. Mend it, so that a new complaint shows.`,
+    );
+  const obstacles = old
+    .map(({ failure }) => failure)
+    .filter(({ status, fatal }) => status === "broken" || fatal);
+  if (obstacles.length === 0) return { gaps };
+
   const name = describeSuite(suite);
-  const install = obstacles.map(({ failure }) => installRemedy(failure)).find(Boolean);
-  const remedy = install
-    ? `${install} If git ignores that module, name it in workspace.include.`
-    : await copyRemedy(suite, gate);
+  const remedy = await remedyFor(obstacles, suite, gate);
   if (!run.tests.some(hasRun)) {
     const how = run.byExitCode ? "gives no per-test results" : "runs no test";
     return {
       faults: [`${name} fails with and without this change and ${how}, so it checked nothing. ${remedy}`],
     };
   }
-  const places = new Set(
-    obstacles.map(({ failure }) => (isWholeSuite(failure) ? name : (failure.file ?? name))),
-  );
+  const places = listSome([...new Set(obstacles.map(({ file }) => file ?? name))]);
   return {
     gaps: [
-      `A failure outside the tests of ${listSome([...places])}, with and without this change, could hide a new one. ${remedy}`,
+      ...gaps,
+      `A failure outside the tests of ${places}, with and without this change, could hide a new one. ${remedy}`,
     ],
   };
 }
 
-/** What to try when a suite cannot run here but may well run for the user. */
-async function copyRemedy(suite: Suite, { change, context }: GateInput): Promise<string> {
-  await using workspace = await context.workspaces.acquire({ tree: change.tree });
-  const ignored = await workspace.missingIgnored();
-  const candidates = ignored.length > 0 ? ` (perhaps ${listSome(ignored, 5)})` : "";
-  const install = suite.origin === "package" ? ` with "${suite.install}"` : "";
-  return (
-    "It may fail only in Proofmark's copy, which has no ignored files: " +
-    `name those that it needs in workspace.include${candidates}, or install its dependencies${install}.`
-  );
+/** What to do about failures that the ignored files did not put right. */
+async function remedyFor(
+  failures: readonly TestResult[],
+  suite: Suite,
+  { change, context }: GateInput,
+): Promise<string> {
+  const { tooLarge } = await context.tests.missingIgnored(change.tree, suite);
+  const untried =
+    tooLarge.length > 0 &&
+    `If it needs ${listSome(tooLarge)}, which git ignores and which is too large to try, name that in workspace.include.`;
+  return [failures.map(installRemedy).find(Boolean) ?? "Mend that failure first.", untried]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function doubtsOf(suite: Suite, rulings: readonly ClassifiedFailure[]): string[] {

@@ -10,6 +10,8 @@ export interface ClassifiedFailure {
   rule: FailureRule;
   /** For an inconclusive one, why. */
   doubt?: string;
+  /** For an introduced one, what shows it, to follow "fails". Absent when it simply passes without the change. */
+  evidence?: string;
   /** The same test at the base, if it ran there. */
   before?: TestResult;
   /** For a crash, how many fewer tests ran than at the base. */

@@ -1,11 +1,13 @@
 import path from "node:path";
 import type { Observation } from "../../core/finding.ts";
-import { clip, count } from "../../core/text.ts";
+import { clip, count, listSome } from "../../core/text.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { TestResult } from "../../testing/runners/runner.ts";
 import { describeSuite, type Suite } from "../../testing/suites/suite.ts";
+import type { InstallError } from "../../workspace/workspace.ts";
 import type { GateInput } from "../gate.ts";
 import { type ClassifiedFailure, type FailureRule, isWholeSuite, normalizedMessage } from "./classify.ts";
+import type { NeededFiles } from "./ignored-files.ts";
 
 interface FindingLocation {
   file: string;
@@ -79,18 +81,49 @@ export async function suiteFinding(
   };
 }
 
+/** The change needs files that git ignores. */
+export async function describeUncommitted(
+  { affected, uncommitted }: NeededFiles,
+  suite: Suite,
+  gate: GateInput,
+): Promise<Observation[]> {
+  const files = listSome(uncommitted);
+  const evidence = `because it needs ${files}, which git ignores. Your checkout has that code, but the commit would lack it`;
+  const rulings = affected
+    .slice(0, 1)
+    .map((failure): ClassifiedFailure => ({ failure, rule: "introduced", evidence }));
+  const suggestion = `Take ${files} out of .gitignore, or commit it with "git add --force".`;
+  return (await describeFailures(rulings, suite, gate)).map((finding) => ({ ...finding, suggestion }));
+}
+
+/** The change's dependencies cannot be installed, and the base's can. */
+export function describeUninstallable({ message, remedy, failure }: InstallError): Observation {
+  const { file, output } = failure;
+  return {
+    rule: "not-installable",
+    ...POLICY.introduced,
+    file,
+    line: 0,
+    issue: message,
+    suggestion: remedy,
+    detail: output,
+    subject: file,
+  };
+}
+
 function suggestionFor({ rule, failure }: ClassifiedFailure): Observation["suggestion"] {
   return (rule === "pre-existing" && installRemedy(failure)) || POLICY[rule].suggestion;
 }
 
 function issueOf(
-  { failure, rule, doubt, before, unrun }: ClassifiedFailure,
+  { failure, rule, doubt, evidence, before, unrun }: ClassifiedFailure,
   suite: Suite,
   authorship: string,
 ): string {
   const fails = describeFailure(failure, suite);
   switch (rule) {
     case "introduced": {
+      if (evidence) return `${fails}, ${evidence}.`;
       const comparison = before ? "; it passes without this change" : ", which is new with this change";
       return `${fails}${comparison}.${unrun ? ` It kept at least ${count(unrun, "test")} from running.` : ""}`;
     }
@@ -102,7 +135,7 @@ function issueOf(
       return `${fails}, as it does without this change${differently}. It is in ${authorship} code.`;
     }
     case "flaky":
-      return `${fails} only sometimes: it passed when the suite ran again.`;
+      return `${fails} only sometimes: it passed when it ran again.`;
     case "inconclusive":
       return `${fails}, but ${doubt}.`;
   }

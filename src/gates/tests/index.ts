@@ -1,18 +1,25 @@
+import path from "node:path";
+import type { ChangedFile } from "../../core/change.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { sumOf } from "../../core/lists.ts";
-import { count } from "../../core/text.ts";
+import { type Mask, maskAll, maskerFor } from "../../core/secrets/mask.ts";
+import { count, listSome } from "../../core/text.ts";
+import { filesBelow, statOf, textOf } from "../../platform/files.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { hasRun } from "../../testing/runners/runner.ts";
 import { describeUncovered } from "../../testing/suites/faults.ts";
 import type { Suite } from "../../testing/suites/suite.ts";
 import { findStaleBuilds } from "../../workspace/builds/own-output.ts";
 import type { Gate, GateInput } from "../gate.ts";
-import { checkSuite, type SuiteCheck } from "./check.ts";
+import { checkSuite, hasRunTests, type SuiteCheck } from "./check.ts";
 import { groupByCause } from "./grouping.ts";
-import { affectedSuites, type SuitePair, uncoveredSources } from "./scope.ts";
+import { affectedSuites, changedSourcesOf, hasTestFiles, type SuitePair, uncoveredSources } from "./scope.ts";
 import { checkScriptChange } from "./script-change.ts";
 import { findUntested } from "./untested.ts";
 import { checkVariants, describeUncompiled } from "./variants.ts";
+
+const LARGEST_SETTINGS_FILE = 64 * 1024;
+const MOST_SETTINGS_FILES = 200;
 
 /** Runs the test suites that a change can affect, and blocks on the failures that it introduced. */
 export const tests: Gate = async (change, context) => {
@@ -25,10 +32,13 @@ export const tests: Gate = async (change, context) => {
   if (pairs.length === 0) {
     return gaps.length > 0 ? { findings: [], gaps } : skipped("The change affects no test suite.");
   }
-  gaps.push(...(await staleBuildsOf(pairs, { change, context })));
   const checks = await checkAll(pairs, { change, context });
   gaps.push(...(await describeUncompiled(change, checks, context.head)));
-  const result = combine(checks, gaps);
+  gaps.push(...(await staleBuildsOf(checks, { change, context })));
+  const result = {
+    ...maskAll(combine(checks, gaps), maskerForIgnoredFiles(checks, context.repository.root)),
+    unproven: await whyUnproven(checks, { change, context }),
+  };
   const untested = await findUntested(change, checks, context);
   const wantsDrafts = context.config.test.draft === true && untested.findings.length > 0;
   const drafted = wantsDrafts
@@ -43,15 +53,46 @@ export const tests: Gate = async (change, context) => {
   };
 };
 
-/** Only `workspace.include` can bring an old build into the copy. */
+/** Only an ignored folder can bring an old build into the copy. */
 async function staleBuildsOf(
-  pairs: readonly SuitePair[],
+  checks: readonly SuiteCheck[],
   { change, context }: GateInput,
 ): Promise<Set<string>> {
-  if (context.config.workspace.include.length === 0) return new Set();
-  await using workspace = await context.workspaces.acquire({ tree: change.tree });
-  const builds = pairs.flatMap(({ head }) => head?.builds ?? []);
-  return new Set(findStaleBuilds(builds, change, workspace));
+  const gaps = new Set<string>();
+  for (const { suite } of checks.filter((check) => check.suite.builds && check.run?.ignoredFiles?.length)) {
+    await using session = await context.tests.open(change.tree, suite);
+    for (const gap of findStaleBuilds(suite.builds ?? [], change, session.workspace)) gaps.add(gap);
+  }
+  return gaps;
+}
+
+function ignoredFilesOf(checks: readonly SuiteCheck[]): string[] {
+  return [...new Set(checks.flatMap(({ run }) => run?.ignoredFiles ?? []))];
+}
+
+/** A failing test may print a password that it read from `.env`. */
+function maskerForIgnoredFiles(checks: readonly SuiteCheck[], root: string): Mask {
+  const files = ignoredFilesOf(checks).flatMap((entry) => filesBelow(path.join(root, entry)));
+  const small = files.filter((file) => (statOf(file)?.size ?? 0) <= LARGEST_SETTINGS_FILE);
+  return maskerFor(small.slice(0, MOST_SETTINGS_FILES).map((file) => textOf(file) ?? ""));
+}
+
+/** Why the tree can have no receipt, if the tests that it has did not run. */
+async function whyUnproven(
+  checks: readonly SuiteCheck[],
+  { change, context }: GateInput,
+): Promise<string | undefined> {
+  if (checks.some(({ findings }) => findings.some(({ rule }) => rule === "not-run"))) {
+    return "tests that ran without the change did not run with it";
+  }
+  const paths = await context.head.paths();
+  const sourcesOf = (some: readonly SuiteCheck[]): ChangedFile[] =>
+    some.flatMap(({ suite }) => changedSourcesOf(suite, change));
+  const tested = sourcesOf(checks.filter(({ run }) => run && hasRunTests(run)));
+  const withTests = sourcesOf(checks.filter(({ suite }) => hasTestFiles(suite, paths)));
+  return withTests.some((file) => !tested.includes(file))
+    ? "the tests of the changed code did not run"
+    : undefined;
 }
 
 async function checkAll(pairs: readonly SuitePair[], gate: GateInput): Promise<SuiteCheck[]> {
@@ -60,6 +101,8 @@ async function checkAll(pairs: readonly SuitePair[], gate: GateInput): Promise<S
     if (head && !checks.some((earlier) => hasCovered(earlier, head))) {
       const check = await checkSuite(head, base, gate);
       checks.push(check, ...(await checkVariants(check, base, gate)));
+      // Its dependencies could not be installed.
+      if (!check.run) continue;
     }
     if (base) checks.push(...(await checkScriptChange(base, head, checks, gate)));
   }
@@ -85,6 +128,9 @@ function combine(checks: readonly SuiteCheck[], coverage: readonly string[]): Ga
     gaps: [...gaps, ...coverage],
     faults,
     summary: summarise(checks),
+    caveat: findings.some(({ rule }) => rule === "pre-existing")
+      ? "some tests fail with and without this change"
+      : undefined,
     tools: [...runners].map((name) => ({ name })),
     provisional: findings.length + gaps.length + faults.length > 0,
   };
@@ -101,11 +147,13 @@ function summarise(checks: readonly SuiteCheck[]): string | undefined {
   const choices = checks.flatMap(({ choice }) => choice ?? []);
   const chosen = choices.flatMap(({ files }) => files).length;
   const outOf = sumOf(choices, (choice) => choice.outOf);
+  const ignored = ignoredFilesOf(checks);
   const parts = [
     amounts.ran > 0 && count(amounts.ran, "test"),
     amounts.skipped > 0 && `${amounts.skipped} skipped`,
     amounts.commands > 0 && `${count(amounts.commands, "command")} by exit code`,
     chosen > 0 && `${chosen} of ${count(outOf, "test file")} chosen`,
+    ignored.length > 0 && `with the ignored ${listSome(ignored)}`,
   ];
   return parts.filter(Boolean).join(", ") || undefined;
 }

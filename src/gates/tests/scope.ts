@@ -53,6 +53,18 @@ export function uncoveredSources(change: Change, suites: readonly Suite[]): stri
     .filter((path) => !suites.some((suite) => suite.tests(path) && isAffectedBy(suite, path)));
 }
 
+/** The source files of the change that a suite is there to test. */
+export function changedSourcesOf(suite: Suite, { files }: Change): ChangedFile[] {
+  return files.filter(
+    (file) =>
+      file.after &&
+      languageOf(file.path, file.after.text) &&
+      roleOfChanged(file) === "source" &&
+      suite.tests(file.path) &&
+      isAffectedBy(suite, file.path),
+  );
+}
+
 export function hasTestFiles(suite: Suite, paths: ReadonlySet<string>): boolean {
   return [...paths].some((path) => isWithin(suite.dir, path) && suite.tests(path) && roleOf(path) === "test");
 }

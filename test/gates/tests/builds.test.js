@@ -107,7 +107,7 @@ test("an included build that no script can make again is a gap, for a change to 
   const repo = builtOnce({ fields: {} });
   const row = await check(repo.write({ "src/index.js": BROKEN_ADD }));
   expect(row.result).toBe("PARTIAL");
-  expect(row.gaps).toEqual([expect.stringMatching(/brings dist as it was last built.*"build" script/)]);
+  expect(row.reason).toMatch(/dist came from your checkout as it was last built.*"build" script/);
   const tests = `${fs.readFileSync(repo.path("own.test.js"), "utf8")}require("node:test").test("more", () => {});\n`;
   expect((await check(repo.write({ "src/index.js": ADD, "own.test.js": tests }))).result).toBe("PASS");
 });

@@ -37,7 +37,7 @@ test("an old failure is reported and does not block, even when its file is renam
   const old = testFile(ADDS, OLD_FAILURE);
   const repo = project(calculator({ "test/old.test.js": old }));
   const row = await check(repo.write({ "test/old.test.js": null, "test/moved.test.js": old }));
-  expect(row).toMatchObject({ result: "PASS", rules: ["pre-existing"] });
+  expect(row).toMatchObject({ result: "WARN", rules: ["pre-existing"] });
   expect(row.findings[0].issue).toContain("hand-written");
 });
 
@@ -102,19 +102,6 @@ test("a command with no per-test results that fails on both sides is an error", 
   expect((await check(repo.write(HARMLESS))).result).toBe("ERROR");
 });
 
-test("tests that need an ignored file are an error that names the file and the remedy", async () => {
-  const repo = project(
-    calculator({
-      ".gitignore": "made.js\n",
-      "src/made.js": ADD,
-      "src/add.js": 'module.exports = require("./made.js");\n',
-    }),
-  );
-  const row = await check(repo.write({ "src/other.js": ADD }));
-  expect(row.result).toBe("ERROR");
-  expect(row.reason).toContain("workspace.include (perhaps src/made.js)");
-});
-
 test("one file that loads on neither side is a gap", async () => {
   const repo = project(calculator({ "test/db.test.js": 'require("no-such-driver");\n' }));
   expect(await check(repo.write(HARMLESS))).toMatchObject({ result: "PARTIAL", rules: ["pre-existing"] });
@@ -127,4 +114,83 @@ test("failures with one cause are one finding", async () => {
   expect(findings[0].issue).toContain(
     "2 more failures may share its cause (TypeError: add is not a function)",
   );
+});
+
+/** A test that fails on those of its runs, counted across both sides, for which `when` holds. */
+function failingOnRuns(when) {
+  const counter = JSON.stringify(path.join(tempDir(), "runs"));
+  return `const fs = require("node:fs");
+fs.appendFileSync(${counter}, "x");
+const run = fs.statSync(${counter}).size;
+exports.add = (a, b) => (${when} ? 0 : a + b);\n`;
+}
+
+test("a steady test that the change makes fail now and then blocks", async () => {
+  const row = await check(project(calculator()).write({ "src/add.js": failingOnRuns("run % 3 === 1") }));
+  expect(row).toMatchObject({ result: "FAIL", rules: ["introduced"] });
+  expect(row.findings[0].issue).toContain("now and then with this change, and never in 10 runs without it");
+});
+
+test("a test that fails now and then on both sides is flaky", async () => {
+  const moody = failingOnRuns("run % 3 === 1");
+  const repo = project(calculator({ "src/add.js": moody })).write({
+    "src/add.js": `${moody}exports.zero = 0;\n`,
+  });
+  expect(await check(repo)).toMatchObject({ result: "WARN", rules: ["flaky"] });
+});
+
+const TWO_CHECKS = `test("adds twice", () => {
+  assert.strictEqual(add(1, 2), 3);
+  assert.strictEqual(add(0, 0), 1);
+});`;
+const withRedTest = (files) => project(calculator({ "test/add.test.js": testFile(TWO_CHECKS), ...files }));
+
+test("a red test that now fails earlier blocks, though lines were added above it", async () => {
+  const repo = withRedTest().write({
+    "src/add.js": BROKEN_ADD,
+    "test/add.test.js": testFile("", "", TWO_CHECKS),
+  });
+  const row = await check(repo);
+  expect(row).toMatchObject({ result: "FAIL", rules: ["introduced"] });
+  expect(row.findings[0].issue).toContain("now earlier than without this change, where it gets to line 8");
+});
+
+test("a red test that now fails with another kind of error blocks", async () => {
+  const repo = withRedTest().write({ "src/add.js": "exports.add = (a, b) => (a ? a + b : a.b.c);\n" });
+  expect((await check(repo)).findings).toMatchObject([
+    { rule: "introduced", issue: expect.stringContaining("TypeError") },
+  ]);
+});
+
+test("a red test that now gets further does not block, and proves nothing of the code that it reaches", async () => {
+  const row = await check(withRedTest({ "src/add.js": BROKEN_ADD }).write({ "src/add.js": ADD }));
+  expect(row).toMatchObject({ result: "PARTIAL", rules: ["pre-existing"] });
+  expect(row.reason).toContain("may be all that tests the changed lines of src/add.js");
+});
+
+test.each([
+  ["runs", "  return b + a;", "WARN"],
+  ["does not run", "  if (a === 0) {\n    return b;\n  }\n  return a + b;", "PARTIAL"],
+])("beside a red test, changed code that a passing test %s", async (_, body, result) => {
+  const source = (text) => `exports.add = (a, b) => {\n${text}\n};\n`;
+  const repo = withRedTest({ "src/add.js": source("  return a + b;"), "test/green.test.js": testFile(ADDS) });
+  expect(await check(repo.write({ "src/add.js": source(body) }))).toMatchObject({
+    result,
+    rules: ["pre-existing"],
+  });
+});
+
+test("a red test that the change edits, or that the intent names, blocks", async () => {
+  const edited = withRedTest().write({ "test/add.test.js": testFile(TWO_CHECKS.replace("0), 1", "0), 2")) });
+  expect((await check(edited)).findings).toMatchObject([
+    { rule: "introduced", issue: expect.stringContaining("edits it") },
+  ]);
+  const judge = (intent) =>
+    withRedTest()
+      .write(HARMLESS)
+      .judge({ only: ["tests"], intent });
+  expect((await judge('Mend "adds twice"')).blocking).toMatchObject([
+    { issue: expect.stringContaining("intent names it") },
+  ]);
+  expect((await judge("The cart adds twice as fast")).blocking).toEqual([]);
 });

@@ -1,0 +1,158 @@
+// Finds the tests that pass without the change and, with it, are skipped or never run. A runner calls that a success.
+import type { Observation } from "../../core/finding.ts";
+import { groupBy } from "../../core/lists.ts";
+import { clip, count } from "../../core/text.ts";
+import { effectsOf } from "../../languages/effects.ts";
+import { roleOf } from "../../languages/roles.ts";
+import type { ParsedTest } from "../../languages/tests/dialect.ts";
+import { isWithin } from "../../platform/folders.ts";
+import { hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
+import { isComplete, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
+import { listTestFiles } from "../../testing/suites/test-files.ts";
+import { InstallError } from "../../workspace/workspace.ts";
+import type { GateInput } from "../gate.ts";
+import { declarationOf, ownNameOf, testsDeclaredIn } from "./declarations.ts";
+import { runOnBase } from "./triage.ts";
+
+interface HeadRun {
+  suite: Suite;
+  baseSuite: Suite;
+  run: SuiteRun;
+  /** The files that the run was narrowed to. */
+  files: readonly string[] | undefined;
+}
+
+interface FileResults {
+  file: string;
+  before: TestResult[];
+  now: TestResult[];
+  declared: ParsedTest[];
+}
+
+const MOST_LISTED = 20;
+
+export async function findLostTests(
+  head: HeadRun,
+  gate: GateInput,
+): Promise<{ findings: Observation[]; gaps: string[] }> {
+  const nothing = { findings: [], gaps: [] };
+  if (head.run.crashed || head.run.byExitCode || (await ranAllThatIsDeclared(head, gate))) return nothing;
+  const base = await runOnBase(head.baseSuite, gate, { files: head.files, fresh: false }).catch(
+    (error: unknown) => {
+      if (error instanceof InstallError) return error;
+      throw error;
+    },
+  );
+  if (base instanceof InstallError) {
+    const gap = `Whether the change keeps tests from running is unknown, since on the base ${base.message} ${base.remedy}`;
+    // A base that cannot be installed anywhere has no tests that pass.
+    return base.failure.kind === "offline" ? { findings: [], gaps: [gap] } : nothing;
+  }
+  if (!isComplete(base)) return nothing;
+
+  const fileOf = ({ file = "" }: TestResult): string => file;
+  const atHead = groupBy(head.run.tests, fileOf);
+  const passed = groupBy(
+    base.tests.filter((test) => hasRun(test) && test.status === "passed"),
+    fileOf,
+  );
+  const texts = await gate.context.head.readAll(passed.keys());
+  const findings = [...passed].flatMap(([file, before]) => {
+    const now = (atHead.get(file) ?? []).filter(({ isStep }) => !isStep);
+    const ran = new Set(now.filter(hasRun).map(keyOf));
+    // Triage has the failures that stop other tests, and `integrity` has the files that were deleted.
+    const isExplained = now.some(({ status, fatal }) => status === "broken" || fatal) || !texts.has(file);
+    if (isExplained || before.every((test) => ran.has(keyOf(test)))) return [];
+    return lossIn({ file, before, now, declared: testsDeclaredIn(file, texts.get(file)) }, gate) ?? [];
+  });
+  return { findings, gaps: [] };
+}
+
+/** Whether each test that is written in the suite's files gave exactly one result. Then the base need not run. */
+async function ranAllThatIsDeclared(
+  { suite, run, files }: HeadRun,
+  { context }: GateInput,
+): Promise<boolean> {
+  const results = run.tests.filter(({ isStep }) => !isStep);
+  if (!results.every((test) => hasRun(test) && test.file)) return false;
+  const byFile = groupBy(results, ({ file = "" }) => file);
+  const isTestFile = (file: string): boolean =>
+    isWithin(suite.dir, file) && suite.tests(file) && roleOf(file) === "test";
+  const expected =
+    files ??
+    (await listTestFiles(suite, context.head)) ??
+    [...(await context.head.paths())].filter(isTestFile);
+  const texts = await context.head.readAll([...expected, ...byFile.keys()]);
+  return [...texts].every(([file, text]) => {
+    const names = testsDeclaredIn(file, text).map(({ name }) => name);
+    return String(names.sort()) === String((byFile.get(file) ?? []).map(ownNameOf).sort());
+  });
+}
+
+function lossIn(
+  { file, before, now, declared }: FileResults,
+  { change }: GateInput,
+): Observation | undefined {
+  const isEdited = change.files.some(({ path, hunks }) => path === file && hunks.length > 0);
+  const reported = new Set(now.map(ownNameOf));
+  const ran = new Set(now.filter(hasRun).map(keyOf));
+  const skipped = new Set(now.filter(({ status }) => status === "skipped").map(keyOf));
+  // What an edit of the file itself removes or marks as skipped is for `integrity` to judge.
+  const isStillWritten = (test: TestResult): boolean =>
+    declared.some(({ name, marks }) => name === ownNameOf(test) && !(isEdited && marks.length > 0));
+  const missing = before.filter((test) => !reported.has(ownNameOf(test)) && isStillWritten(test));
+  const newlySkipped = isEdited
+    ? []
+    : before.filter((test) => skipped.has(keyOf(test)) && !ran.has(keyOf(test)));
+  const lost = [...missing, ...newlySkipped];
+  const [first] = lost;
+  if (!first) {
+    const fewer = before.length - now.filter(hasRun).length;
+    return isEdited || fewer <= 0 ? undefined : fewerCases(file, fewer);
+  }
+
+  // A change to settings, dependencies or test helpers may mean to leave tests out. One to source alone does not.
+  const changesOnlySource = change.files.every(
+    (one) => roleOf(one.path) === "source" || !effectsOf(one).includes("code"),
+  );
+  const isCutShort = missing.length > 0 && now.length > 0 && !file.endsWith(".rs");
+  const blocks = changesOnlySource || isCutShort;
+  const subject =
+    lost.length === 1
+      ? `The test "${clip(first.name, 200)}" passes`
+      : `${count(lost.length, "test")} in ${file} pass`;
+  const outcome = missing.length > 0 ? "no longer run" : "skipped";
+  return {
+    rule: "not-run",
+    severity: blocks ? "P1" : "P2",
+    blocks: blocks ? "always" : "never",
+    file,
+    line: declarationOf({ ...first, line: undefined }, declared)?.line ?? 0,
+    issue: `${subject} without this change, and with it ${lost.length === 1 ? "is" : "are"} ${outcome}.`,
+    suggestion:
+      missing.length > 0
+        ? "Look for code that ends the process early, or a setting that leaves the tests out."
+        : "Look for the condition that now skips them, such as an import that fails.",
+    detail:
+      lost.length > 1
+        ? lost
+            .slice(0, MOST_LISTED)
+            .map(({ name }) => name)
+            .join("\n")
+        : undefined,
+    subject: file,
+  };
+}
+
+function fewerCases(file: string, fewer: number): Observation {
+  return {
+    rule: "fewer-cases",
+    severity: "P2",
+    blocks: "never",
+    file,
+    line: 0,
+    issue: `${file} runs ${count(fewer, "case")} fewer with this change, though the file itself is unchanged.`,
+    suggestion: "Check that the data or the list that it draws its cases from is meant to shrink.",
+    subject: file,
+  };
+}

@@ -1,0 +1,80 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { project, tempDir } from "../../support/project.js";
+import { testWith } from "../../support/tools.js";
+import { ADD, ADDS, BROKEN_ADD, calculator, check, HARMLESS, testFile } from "./support.js";
+
+const OTHER = { "test/other.test.js": 'require("node:test")("other", () => {});\n' };
+
+test.each([{}, OTHER])(
+  "source that ends the process as it loads blocks, and earns no receipt",
+  async (others) => {
+    const verdict = await project(calculator(others))
+      .write({ "src/add.js": `${BROKEN_ADD}process.exit(0);\n` })
+      .judge();
+    expect([verdict.row("tests").result, verdict.receipt.earned]).toEqual(["FAIL", false]);
+  },
+);
+
+test("a new test that ends the process does not hide the tests after it", async () => {
+  const exits = 'test("boots", () => process.exit(0));';
+  const repo = project(calculator(OTHER)).write({
+    "src/add.js": BROKEN_ADD,
+    "test/add.test.js": testFile(exits, ADDS),
+  });
+  expect((await check(repo)).result).toBe("FAIL");
+});
+
+const OPTIONAL = ADDS.replace('"adds",', '"adds", { skip: !add },');
+
+test("a test that the change makes skip itself blocks", async () => {
+  const repo = project(calculator({ ...OTHER, "test/add.test.js": testFile(OPTIONAL) }));
+  const { findings } = await check(repo.write({ "src/add.js": "exports.sum = 1;\n" }));
+  expect(findings).toMatchObject([{ rule: "not-run", blocking: true, file: "test/add.test.js", line: 4 }]);
+});
+
+test("tests that a change of settings skips are a warning, and earn no receipt", async () => {
+  const byFile = ADDS.replace('"adds",', '"adds", { skip: require("../settings.json").skip },');
+  const repo = project(calculator({ ...OTHER, "settings.json": "{}", "test/add.test.js": testFile(byFile) }));
+  const verdict = await repo.write({ "settings.json": '{"skip": true}' }).judge();
+  expect(verdict.of("tests")).toMatchObject([{ rule: "not-run", blocking: false }]);
+  expect(verdict.receipt.earned).toBe(false);
+});
+
+test("a test that is skipped on both sides, renamed or deleted is no loss", async () => {
+  const skipped = 'test.skip("later", () => {});';
+  const repo = project(
+    calculator({ "test/add.test.js": testFile(ADDS, skipped, ADDS.replace("adds", "again")) }),
+  );
+  repo.write({ ...HARMLESS, "test/add.test.js": testFile(ADDS.replace("adds", "sums"), skipped) });
+  expect(await check(repo)).toMatchObject({ result: "PASS", rules: [] });
+});
+
+test("cases that vanish from a list in the source are a warning, and cases that are renamed are not", async () => {
+  const cases = testFile(
+    'for (const n of require("../src/add.js").sizes) test("size " + n, () => assert.ok(add(n, 1)));',
+  );
+  const sizes = (list) => ({ "src/add.js": `${ADD}exports.sizes = [${list}];\n` });
+  const repo = project(calculator({ ...sizes("1, 2"), "test/add.test.js": cases }));
+  expect(await check(repo.write(sizes("1")))).toMatchObject({ result: "WARN", rules: ["fewer-cases"] });
+  expect(await check(repo.write(sizes("3, 4")))).toMatchObject({ result: "PASS", rules: [] });
+});
+
+test("the base does not run when every written test has passed", async () => {
+  const log = path.join(tempDir(), "runs");
+  const logged = testFile(`require("node:fs").appendFileSync(${JSON.stringify(log)}, "x");`, ADDS);
+  await check(project(calculator({ "test/add.test.js": logged })).write(HARMLESS));
+  expect(fs.readFileSync(log, "utf8")).toBe("x");
+});
+
+testWith("pytest")("a module that no longer imports does not turn its tests into a pass", async () => {
+  const repo = project({
+    "fare.py": "cents = 1\n",
+    "test_fare.py":
+      'import pytest\n\nfare = pytest.importorskip("fare")\n\ndef test_fare():\n    assert fare.cents\n',
+    "test_other.py": "def test_other():\n    assert len([]) == 0\n",
+  });
+  const row = await check(repo.write({ "fare.py": "import no_such_module\ncents = 1\n" }));
+  expect(row).toMatchObject({ result: "FAIL", rules: ["not-run"] });
+});
