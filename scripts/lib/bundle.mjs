@@ -63,11 +63,11 @@ export const MODULES = {
 export const HARNESS = {
   entryPoints: fs
     .readdirSync("src/testing/harness")
-    .filter((name) => /\.(ts|py)$/.test(name))
+    .filter((name) => /\.(ts|py|pl)$/.test(name))
     .map((name) => `src/testing/harness/${name}`),
   outdir: "dist/harness",
   outExtension: { ".js": ".cjs" },
-  loader: { ".py": "copy" },
+  loader: { ".py": "copy", ".pl": "copy" },
   bundle: true,
   format: "cjs",
   platform: "node",

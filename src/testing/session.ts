@@ -1,5 +1,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { TreeId } from "../core/change.ts";
 import { encodeLike } from "../platform/encoding.ts";
 import type { Environment } from "../platform/process/environment.ts";
@@ -20,12 +21,13 @@ export interface SessionRunOptions {
 
 /** One workspace, in which a suite runs under one set of edits after another. */
 export class TestSession implements AsyncDisposable {
-  /** For strategies that start the project's test processes themselves. */
-  readonly workspace: Workspace;
+  /** For strategies that start the project's test processes themselves. It may be replaced by a confined view of itself. */
+  workspace: Workspace;
   readonly #tree: TreeId;
   readonly #suite: Suite;
   /** What the edited files held before. */
   readonly #originals = new Map<string, Buffer>();
+  #edits: FileEdits | undefined;
   #lastSecond = 0;
 
   constructor(workspace: Workspace, tree: TreeId, suite: Suite) {
@@ -41,6 +43,9 @@ export class TestSession implements AsyncDisposable {
 
   /** Undoes the earlier edits and makes these, each in the encoding of its file. */
   async edit(edits: FileEdits): Promise<void> {
+    // Writing the same texts again would make a compiler do its work again.
+    if (isDeepStrictEqual(edits, this.#edits)) return;
+    this.#edits = undefined;
     for (const [file, original] of this.#originals) await this.#write(file, original);
     this.#originals.clear();
     for (const [file, text] of edits) {
@@ -48,6 +53,7 @@ export class TestSession implements AsyncDisposable {
       this.#originals.set(file, original);
       await this.#write(file, encodeLike(original, text));
     }
+    this.#edits = edits;
   }
 
   /** Undoes the edits, and clears away what earlier runs left behind. */

@@ -29,6 +29,8 @@ export type MutantResult =
   | { kind: "survived" }
   /** No test runs the code. */
   | { kind: "uncovered" }
+  /** No run compiles the code, as when it is behind a feature or a build tag. The tests are not to blame. */
+  | { kind: "not-built" }
   /** It does not compile, so it says nothing about the tests. */
   | { kind: "invalid" };
 
@@ -45,5 +47,5 @@ export function applyMutant(text: string, { start, end, replacement }: Mutant): 
 }
 
 export function isAlive(result: MutantResult | undefined): boolean {
-  return result?.kind === "survived" || result?.kind === "uncovered";
+  return result?.kind === "survived" || result?.kind === "uncovered" || result?.kind === "not-built";
 }

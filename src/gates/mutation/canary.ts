@@ -1,5 +1,8 @@
 import path from "node:path";
+import { applyMutant, type Mutant } from "../../core/mutation/mutant.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
+import { languageOf } from "../../languages/index.ts";
+import type { LanguageId } from "../../languages/language.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { noticesCanary } from "../../testing/canary.ts";
@@ -7,11 +10,43 @@ import { hasRun } from "../../testing/runners/runner.ts";
 import { commandsOf } from "../../testing/suites/commands.ts";
 import { describeSuite } from "../../testing/suites/suite.ts";
 import type { ControlRuns } from "./control-runs.ts";
+import { isGreen } from "./run-outcome.ts";
 import { type MutantRunner, type MutationJob, UnusableSuiteError } from "./strategy.ts";
 
 /** Where an import names one file and loads it. Elsewhere the graph's edges are too generous to accuse a test on. */
 const IMPORTS_BY_FILE = /\.([cm]?[jt]sx?|py)$/;
 const LOADS_NOTHING = /\bimport type\b|\bimport \{ type\b|[mM]ock(Module)?\(/;
+
+const COMPILED: readonly (LanguageId | undefined)[] = [
+  "go",
+  "rust",
+  "java",
+  "kotlin",
+  "c",
+  "cpp",
+  "kernel-c",
+  "swift",
+];
+/** Rust's attributes, other than the one on its tests, and the directives of C and Swift. */
+const CONDITIONAL_COMPILATION = /#!?\[cfg\((?!test\))|^\s*#\s*if/m;
+
+export function isCompiled(file: string): boolean {
+  return COMPILED.includes(languageOf(file, "")?.id);
+}
+
+/** A compiler may read a file and leave parts of it out. It has not if it objects to an unknown name at the site. */
+export async function isSiteCompiled(
+  mutant: Mutant,
+  { texts }: MutationJob,
+  control: ControlRuns,
+  runner: MutantRunner,
+): Promise<boolean> {
+  const text = texts.get(mutant.file) ?? "";
+  if (!isCompiled(mutant.file) || !CONDITIONAL_COMPILATION.test(text)) return true;
+  const replacement = mutant.site === "statement" ? "{ proofmark_canary(); }" : "proofmark_canary()";
+  const edits = new Map([[mutant.file, applyMutant(text, { ...mutant, replacement })]]);
+  return !isGreen(await control.attempt(runner, { edits }));
+}
 
 /** Whether the suite loads the copy of a file. Throws if it seems to load the file from somewhere else. */
 export async function loadsCopy(

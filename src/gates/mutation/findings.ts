@@ -1,8 +1,8 @@
 import type { Observation } from "../../core/finding.ts";
 import type { GateResult } from "../../core/gates.ts";
-import { isAlive, type Mutant, type MutantResult } from "../../core/mutation/mutant.ts";
+import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
 import { tally } from "../../core/mutation/tally.ts";
-import { clip, squeeze } from "../../core/text.ts";
+import { clip, listSome, squeeze } from "../../core/text.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
 
 const LONGEST_QUOTE = 60;
@@ -15,10 +15,23 @@ export function describeResults(queue: MutantQueue, texts: ReadonlyMap<string, s
   const [killed, survived, uncovered] = [amountOf("killed"), amountOf("survived"), amountOf("uncovered")];
   return {
     findings: decided
-      .filter(({ result }) => isAlive(result))
+      .filter(({ result }) => result.kind === "survived" || result.kind === "uncovered")
       .map(({ mutant, result }) => findingOf(mutant, result, texts.get(mutant.file) ?? "")),
     ...tally({ killed, survived, uncovered }, amountOf("invalid")),
   };
+}
+
+/** A gap for the lines that no run compiled, if there are any. */
+export function describeNotBuilt(queue: MutantQueue): string[] {
+  const places = queue
+    .decided()
+    .filter(({ result }) => result.kind === "not-built")
+    .map(({ mutant }) => `${mutant.file}:${mutant.line}`);
+  if (places.length === 0) return [];
+  return [
+    `No test run compiles ${listSome([...new Set(places)])}, so its mutants were left out. ` +
+      "If a feature or a build tag turns that code on, add it to test.command.",
+  ];
 }
 
 function findingOf(mutant: Mutant, { kind }: MutantResult, text: string): Observation {

@@ -5,7 +5,7 @@ import { shareOf } from "../../core/shard.ts";
 import { count } from "../../core/text.ts";
 import { describeUncovered } from "../../testing/suites/faults.ts";
 import type { Gate, GateContext } from "../gate.ts";
-import { describeResults } from "./findings.ts";
+import { describeNotBuilt, describeResults } from "./findings.ts";
 import { MutantQueue } from "./mutant-queue.ts";
 import { ResultsBySuite, reaches } from "./results-by-suite.ts";
 import { BudgetEndedError, UnusableSuiteError } from "./strategy.ts";
@@ -13,8 +13,7 @@ import { SuiteMutationRun } from "./suite-mutation-run.ts";
 import { NOTHING_TO_BREAK, targetsOf } from "./targets.ts";
 import { TestOrder } from "./test-order.ts";
 
-const USUAL = { controlRuns: 1, repeatsKills: false };
-const STRICT = { controlRuns: 3, repeatsKills: true };
+const STRICT_CONTROL_RUNS = 3;
 
 type Remarks = Required<Pick<GateResult, "gaps" | "faults">>;
 
@@ -34,7 +33,7 @@ export const mutation: Gate = async (change, context) => {
 
   const suites = await context.tests.suites(change.tree, config.mutation.testCommand);
   const results = new ResultsBySuite(share, suites, config.mutation.exhaustive);
-  const rigour = config.profile === "strict" ? STRICT : USUAL;
+  const controlRuns = config.profile === "strict" ? STRICT_CONTROL_RUNS : 1;
   await context.tests.takeTurn();
   const runs = await Promise.all(
     results.suites.map(async (suite) => {
@@ -47,7 +46,7 @@ export const mutation: Gate = async (change, context) => {
       const baseline = await context.tests.recall({ tree: change.tree, suite });
       return new SuiteMutationRun({
         ...job,
-        ...rigour,
+        controlRuns,
         baseline,
         deadline,
         order: await TestOrder.load(job),
@@ -60,7 +59,9 @@ export const mutation: Gate = async (change, context) => {
   const untested = [...texts.keys()].filter((file) => !suites.some((suite) => reaches(suite, file)));
   const left = results.queue.pending().flat();
   const remarks = explainUndecided(left, runs, context);
-  if (left.length === 0 && result.mutants?.total === 0) remarks.gaps.push(NONE_COMPILED);
+  remarks.gaps.push(...describeNotBuilt(results.queue));
+  if (remarks.gaps.length === 0 && left.length === 0 && result.mutants?.total === 0)
+    remarks.gaps.push(NONE_COMPILED);
   return {
     ...result,
     leftOut,

@@ -19,6 +19,10 @@ export class MutantQueue {
     this.#results.set(mutant.id, result);
   }
 
+  withdraw(mutant: Mutant): void {
+    this.#results.delete(mutant.id);
+  }
+
   resultOf(mutant: Mutant): MutantResult | undefined {
     return this.#results.get(mutant.id);
   }

@@ -1,7 +1,7 @@
 import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
 import { hasFailed } from "../../testing/runners/runner.ts";
 import type { SuiteRun } from "../../testing/suites/suite.ts";
-import { loadsCopy } from "./canary.ts";
+import { isCompiled, isSiteCompiled, loadsCopy } from "./canary.ts";
 import { type ControlRuns, mutantTimeoutMs } from "./control-runs.ts";
 import { failsToCompile, isGreen, showsContention } from "./run-outcome.ts";
 import type { MutantRunner, MutationJob } from "./strategy.ts";
@@ -33,7 +33,8 @@ export class MutantTrials {
     coveredBy?: readonly string[],
   ): Promise<MutantResult | undefined> {
     const { file } = mutant;
-    if ((await this.#isLoaded.get(file)) === false) return { kind: "uncovered" };
+    const unloaded: MutantResult = { kind: isCompiled(file) ? "not-built" : "uncovered" };
+    if ((await this.#isLoaded.get(file)) === false) return unloaded;
     const wasAlone = this.#control.needsIsolation;
     for (const files of [...this.#selectionsFor(mutant, coveredBy), undefined]) {
       let run = await this.#try(mutant, runner, files);
@@ -45,12 +46,15 @@ export class MutantTrials {
     }
     if (!this.#isLoaded.has(file))
       this.#isLoaded.set(file, loadsCopy(file, this.#job, this.#control, runner));
-    return { kind: (await this.#isLoaded.get(file)) ? "survived" : "uncovered" };
+    if (!(await this.#isLoaded.get(file))) return unloaded;
+    return {
+      kind: (await isSiteCompiled(mutant, this.#job, this.#control, runner)) ? "survived" : "not-built",
+    };
   }
 
   #mayBeChance({ file }: Mutant, run: SuiteRun): boolean {
     const isFailure = run.end === "exited" && !isGreen(run) && !showsContention(run);
-    return this.#job.repeatsKills && isFailure && !failsToCompile(run, file);
+    return isFailure && !failsToCompile(run, file);
   }
 
   /** Undefined for a selection that is no use. A run that timed out was given ample time by the present load. */

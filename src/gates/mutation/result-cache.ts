@@ -5,7 +5,7 @@ import { describeSuite } from "../../testing/suites/suite.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
 import type { MutationJob } from "./strategy.ts";
 
-const VERSION = 1;
+const VERSION = 2;
 
 /** The results found on this very tree with these very tools, so that a run which the budget cut short can go on. */
 export class MutantResultCache {
@@ -25,7 +25,7 @@ export class MutantResultCache {
       test,
       workspace,
       tools,
-      job.repeatsKills,
+      job.testFiles,
     ];
   }
 

@@ -44,7 +44,8 @@ export class ResultsBySuite {
       .filter((suite) => reaches(suite, mutant.file))
       .map((suite) => this.#results.get(suite)?.get(mutant));
     if (!results.every(isAlive)) return undefined;
-    return results.find((result) => result?.kind === "survived") ?? { kind: "uncovered" };
+    const kinds = ["survived", "uncovered", "not-built"] as const;
+    return { kind: kinds.find((kind) => results.some((result) => result?.kind === kind)) ?? "uncovered" };
   }
 }
 

@@ -4,6 +4,7 @@ import { count } from "../../core/text.ts";
 import { RUNNERS } from "../../testing/runners/index.ts";
 import type { TestSession } from "../../testing/session.ts";
 import { withoutCheckers } from "./checkers.ts";
+import { openConfined } from "./confinement.ts";
 import { ControlRuns, DirtyWorkspaceError, inEach, type MutantRunners } from "./control-runs.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
 import { MutantTrials } from "./mutant-trials.ts";
@@ -43,6 +44,11 @@ export class MutantScheduler {
     return new MutantScheduler({ ...job, suite: await runner.narrow(suite, texts, session.workspace) });
   }
 
+  /** Whether the suite has passed here at all. */
+  get hasPassed(): boolean {
+    return this.#control.latest !== undefined;
+  }
+
   async run(round: MutantQueue, coveredBy: BatchResult["coveredBy"]): Promise<void> {
     const most = this.#control.needsIsolation ? 1 : Math.min(availableParallelism(), MAX_WORKSPACES);
     await this.#withRunners(round, Math.min(round.pending().length, most), async (runners, session) => {
@@ -67,9 +73,9 @@ export class MutantScheduler {
     use: (runners: MutantRunners, first: TestSession) => Promise<void>,
     prepared: readonly MutantRunner[] = [],
   ): Promise<void> {
-    const { change, context, suite } = this.#job;
+    const { suite } = this.#job;
     const strategy = STRATEGIES.find((each) => each.supports(suite)) ?? editStrategy;
-    await using session = await context.tests.open(change.tree, suite);
+    await using session = await openConfined(this.#job);
     const runners: MutantRunners = [
       await strategy.prepare(this.#job, session, round.pending().flat()),
       ...prepared,

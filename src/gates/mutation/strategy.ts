@@ -16,11 +16,11 @@ export interface MutationJob {
   texts: ReadonlyMap<string, string>;
   /** Another gate's run of this suite on the head, if there was one. */
   baseline?: SuiteRun;
+  /** The only test files to run, when the others cannot run confined. */
+  testFiles?: readonly string[];
   order: TestOrder;
   /** How many unmutated runs of the covering tests must agree: 3 under `strict`, else 1. */
   controlRuns: number;
-  /** A failure is a kill only if it happens twice, since a test may fail by chance. */
-  repeatsKills: boolean;
   /** When to stop and return what is decided, by `performance.now()`. */
   deadline: number;
 }

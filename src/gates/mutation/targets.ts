@@ -7,6 +7,7 @@ import { rewrittenLines } from "../../languages/code-lines.ts";
 import { mutantsOf } from "../../languages/mutants/index.ts";
 import { parse } from "../../languages/parse.ts";
 import { filesFor } from "../scan.ts";
+import { isForAnotherSystem } from "./other-systems.ts";
 
 export const NOTHING_TO_BREAK = "No changed line has anything to break.";
 
@@ -40,8 +41,12 @@ export function targetsOf(change: Change, settings: Config["mutation"]): Mutatio
   const texts = new Map<string, string>();
   for (const file of files) {
     const parsed = file.after && parse(file.after);
-    const mutants = parsed ? mutantsOf(parsed, file.path, rewrittenLines(file)) : [];
-    if (parsed && mutants.length > 0) texts.set(file.path, parsed.text);
+    if (!parsed) continue;
+    const all = mutantsOf(parsed, file.path, rewrittenLines(file));
+    const mutants = all.filter(({ start, end }) => !isForAnotherSystem(parsed.root, start, end));
+    if (mutants.length < all.length)
+      leftOut.push({ file: file.path, reason: "its branches for another operating system" });
+    if (mutants.length > 0) texts.set(file.path, parsed.text);
     found.push(mutants);
   }
   const mutants = found.flat().map((mutant, index) => ({ ...mutant, id: index + 1 }));

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from proofmark_scheduler import Scheduler
 from proofmark_observer import Observer
+from proofmark_scheduler import Scheduler
 from proofmark_source import Mutant, Sources
 from proofmark_trials import Pool, Trial
 

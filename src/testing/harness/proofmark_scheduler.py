@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, Callable
 
 from proofmark_source import Mutant, Sources
-from proofmark_trials import TrialPlan, TrialResult, Pool, Trial
+from proofmark_trials import Pool, Trial, TrialPlan, TrialResult
 
 HANG_FACTOR = 5
 HANG_MARGIN_SECONDS = 1
@@ -104,7 +104,7 @@ class Scheduler:
     def _attempt(self, trial: Trial) -> Generator[Trial, TrialResult, str]:
         """Returns "passed", "killed" or "unknown". It is a kill only if the same tests pass without the mutant."""
         outcome = yield trial
-        if outcome.end == "failure" and self._job.get("repeatsKills"):
+        if outcome.end == "failure":  # A test may fail by chance.
             outcome = yield trial
         if outcome.end in ("passed", "unknown"):
             return outcome.end

@@ -22,7 +22,14 @@ const ALLOWED_VARIABLES = anyOf(
 
 /** Printed from inside, so that a sandbox that failed to start is not taken for a command that failed. */
 const STARTED = "proofmark: confined\n";
-const ANNOUNCED = ["/bin/sh", "-c", 'printf %s "$1"; shift; exec "$@"', "sh", STARTED];
+/** No file may outgrow a gigabyte, in blocks of 512 bytes, so that an endless write does not fill the disk. */
+const ANNOUNCED = [
+  "/bin/sh",
+  "-c",
+  'ulimit -f 2097152 2>/dev/null; printf %s "$1"; shift; exec "$@"',
+  "sh",
+  STARTED,
+];
 
 export interface ConfinedCommand {
   command: readonly string[];

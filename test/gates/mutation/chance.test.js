@@ -1,11 +1,9 @@
-import path from "node:path";
 import { expect, test } from "vitest";
-import { project, tempDir } from "../../support/project.js";
+import { project } from "../../support/project.js";
 import { testWith } from "../../support/tools.js";
 
 const manifest = (test) => JSON.stringify({ scripts: { test } });
-const mutants = async (repo, profile) =>
-  (await repo.judge({ only: ["mutation"], profile })).row("mutation").mutants;
+const mutants = async (repo) => (await repo.judge({ only: ["mutation"] })).row("mutation").mutants;
 
 /** The first run that sees a mutant fails, as if by chance, and no other does. */
 const moody = (mark, head = "") => `${head}const fs = require("node:fs");
@@ -30,12 +28,12 @@ const PATHS = {
 
 for (const [name, make] of Object.entries(PATHS)) {
   testWith(...(name === "pytest" ? [name] : []))(
-    `under strict, a failure that does not happen again is no kill, on ${name}`,
+    `a failure that does not happen again is no kill, on ${name}`,
     async () => {
-      const [base, change] = make(path.join(tempDir(), "failed"));
+      const [base, change] = make("failed");
       const repo = project(base).write(change);
       if (name === "vitest") repo.install("vitest");
-      expect(await mutants(repo, "strict")).toMatchObject({ killed: 0, survived: 1 });
+      expect(await mutants(repo)).toMatchObject({ killed: 0, survived: 1 });
     },
   );
 }

@@ -18,10 +18,9 @@ async function judge(made, options = {}) {
   return { ...verdict.row("mutation"), findings: verdict.of("mutation") };
 }
 
-/** Fails on the run with this number, counted across workspaces. */
+/** Fails on the run with this number, counted in each workspace's own temporary folder. */
 function failsOnRun(number) {
-  const log = path.join(tempDir(), "runs");
-  return `echo >> ${log}\n[ $(wc -l < ${log}) -ne ${number} ] || exit 1\n`;
+  return `echo >> "$TMPDIR/runs"\n[ $(wc -l < "$TMPDIR/runs") -ne ${number} ] || exit 1\n`;
 }
 
 describe("mutants", () => {
@@ -83,12 +82,13 @@ describe("mutants", () => {
   });
 
   test("a mutant is not tried twice on the same tree", async () => {
-    const log = path.join(tempDir(), "mutants");
-    const made = shop(`grep -qF '[ "$1" -ge 50 ]' fee.sh || echo >> ${log}\n${STRONG}`);
-    const first = await judge(made);
-    fs.rmSync(log);
-    expect((await judge(made, { profile: "quick" })).mutants).toEqual(first.mutants);
-    expect(fs.existsSync(log)).toBe(false);
+    const made = shop(STRONG);
+    const steps = [];
+    const onProgress = ({ doing = "" }) => steps.push(doing);
+    const first = await judge(made, { onProgress });
+    expect(steps.splice(0).join()).toContain("breaking");
+    expect((await judge(made, { profile: "quick", onProgress })).mutants).toEqual(first.mutants);
+    expect(steps.join()).not.toContain("breaking");
   });
 
   test("the report shows the broken line under the real one", () => {
@@ -125,7 +125,6 @@ test("a suite that tests, redgreen and mutation all need runs once on the head",
     "fee.test.js": `const fs = require("fs");
       const source = fs.readFileSync("fee.js", "utf8");
       require("node:test")("fee", () => require("assert").deepEqual([49, 50].map(require("./fee.js")), [false, true]));
-      // A confined run cannot write to the log, so its progress message is counted below.
       try { fs.appendFileSync(${JSON.stringify(log)}, JSON.stringify(source) + "\\n"); } catch {}`,
   });
   const verdict = await made.judge({ only: ["tests", "redgreen", "mutation"] });
@@ -135,8 +134,8 @@ test("a suite that tests, redgreen and mutation all need runs once on the head",
     "PASS",
   ]);
   const sources = fs.readFileSync(log, "utf8").trim().split("\n").map(JSON.parse);
-  const firstEdit = sources.findIndex((source) => source.includes("Proofmark was here"));
-  expect(sources.slice(0, firstEdit).filter((source) => source === made.read("fee.js"))).toHaveLength(1);
+  // Only unconfined runs can write to the log. Mutation's controls run confined, and start from the shared run.
+  expect(sources.filter((source) => source === made.read("fee.js"))).toHaveLength(1);
 });
 
 describe("what is never a pass", () => {
@@ -182,7 +181,7 @@ describe("what is never a pass", () => {
   });
 
   function breaksAfterAKill() {
-    const mark = path.join(tempDir(), "broken");
+    const mark = '"$TMPDIR/broken"';
     return `[ ! -e ${mark} ] || exit 1\n(${STRONG}) || { touch ${mark}; exit 1; }\n`;
   }
 

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { withoutCheckers } from "../../../src/gates/mutation/checkers.ts";
+import { isForAnotherSystem } from "../../../src/gates/mutation/other-systems.ts";
 import { failsToCompile, isGreen } from "../../../src/gates/mutation/run-outcome.ts";
+import { findUnprovenFiles } from "../../../src/gates/mutation/strategies/workers/index.ts";
 import { TestOrder } from "../../../src/gates/mutation/test-order.ts";
+import { parse } from "../../../src/languages/parse.ts";
 import { decodeText, encodeLike } from "../../../src/platform/encoding.ts";
 import { openStore } from "../../../src/platform/store.ts";
 import { planRun } from "../../../src/testing/suites/rewrite-script.ts";
@@ -68,4 +71,41 @@ test("the test that killed on a line is tried first in the next run, though the 
   await first.save();
   const select = await (await recall("zero\none\n")).selectorFor(run);
   expect(select({ file: "fee.js", line: 2 })).toEqual([["b.test.js"], ["c.test.js", "fee.test.js"]]);
+});
+
+// biome-ignore format: a table
+test.each([
+  ["a.py", 'if sys.platform == "win32":\n    SITE\n', true],
+  ["a.py", 'if os.name != "nt":\n    pass\nelse:\n    SITE\n', true],
+  ["a.py", 'if sys.platform.startswith("win"):\n    pass\nelif ready:\n    SITE\n', false],
+  ["a.py", 'if not IS_WINDOWS:\n    SITE\n', false],
+  ["a.js", 'if (ready && process.platform === "win32") SITE;', true],
+  ["a.js", 'if (ready || process.platform === "win32") SITE;', false],
+  ["a.js", "x = isWindows ? SITE : 1;", true],
+  ["a.js", "if (isReady) SITE;", false],
+  ["a.go", 'package a\nfunc f() { if runtime.GOOS == "windows" { SITE() } }', true],
+  ["a.rs", "fn f() { if cfg!(windows) { SITE(); } }", true],
+  ["a.rs", "fn f() { if !cfg!(windows) { SITE(); } }", false],
+])("in %s, %j is for another system: %s", (path, text, expected) => {
+  const { root } = parse({ path, text, kind: "text", blob: text });
+  expect(isForAnotherSystem(root, text.indexOf("SITE"), text.indexOf("SITE") + 4)).toBe(expected);
+});
+
+test("a file's survivors stand only once a mutant or a canary in it has made a test fail", async () => {
+  const [FAILED, LIVED] = [{ kind: "killed", how: "failure" }, { kind: "survived" }];
+  const mutants = ["proven.js", "proven.js", "weak.js", "deaf.js"].map((file, id) => ({ file, id }));
+  const results = new Map([FAILED, LIVED, LIVED, LIVED].entries());
+  const run = async ({ lines }) => ({
+    results: new Map(
+      lines
+        .flat()
+        .map(({ id, file, replacement }) => [
+          id,
+          file === "weak.js" && /throw/.test(replacement) ? FAILED : LIVED,
+        ]),
+    ),
+  });
+  expect(await findUnprovenFiles({ run }, { lines: [mutants] }, results, { reset() {} })).toEqual([
+    "deaf.js",
+  ]);
 });

@@ -27,7 +27,6 @@ async function mutate(files) {
 }
 
 testWith("go")("mutants meet the tests that import them from afar, and no other package's", async () => {
-  const bystander = witness();
   const result = await mutate({
     "cart/cart.go": goFile("cart", ["shop/sums"], "func Total() int { return sums.Add(2, 5) }"),
     "checks/cart_test.go": goFile(
@@ -35,9 +34,9 @@ testWith("go")("mutants meet the tests that import them from afar, and no other 
       ["testing", "shop/cart"],
       goTest("Total", "if cart.Total() != 7 { t.Fail() }"),
     ),
-    "other/other_test.go": goFile("other", ["os", "testing"], bystander.code),
+    "other/other_test.go": goFile("other", ["testing"], goTest("Bystander", "t.Fail()")),
   });
-  expect([result, bystander.hasRun()]).toEqual(["PASS", false]);
+  expect(result).toBe("PASS");
 });
 
 testWith("go")("a test that runs the program without importing it still kills mutants", async () => {

@@ -6,12 +6,12 @@ import type { MutationStrategy } from "../strategy.ts";
 export const editStrategy: MutationStrategy = {
   supports: () => true,
 
-  async prepare({ texts }, session) {
+  async prepare({ texts, testFiles }, session) {
     const editsFor = (mutant: Mutant): FileEdits =>
       new Map([[mutant.file, applyMutant(texts.get(mutant.file) ?? "", mutant)]]);
     let wasCutShort = false;
     return {
-      async run({ mutant, edits = new Map(), files, afresh }, timeoutMs) {
+      async run({ mutant, edits = new Map(), files = testFiles, afresh }, timeoutMs) {
         if (afresh || wasCutShort) await session.reset();
         await session.edit(mutant ? editsFor(mutant) : edits);
         const run = await session.run({ select: { files, bail: true }, timeoutMs });

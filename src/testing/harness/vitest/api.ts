@@ -32,7 +32,7 @@ export interface Vitest {
 }
 
 export interface VitestTask {
-  result?: { state: string; errors?: { message?: string }[] };
+  result?: { state: string };
   tasks?: VitestTask[];
 }
 

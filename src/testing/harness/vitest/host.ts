@@ -59,8 +59,7 @@ async function runFile(file: string, host: VitestRunner, vitest: VitestExports):
   const tasks = await vitest.startTests([file], bailingRunner(host, vitest)).catch(() => undefined);
   await nextTurn();
   const hasUnhandled = stopWatching() && !host.config.dangerouslyIgnoreUnhandledErrors;
-  if (tasks?.some(hasFailed)) return tasks.some(hasTimedOut) ? "doubtful" : "failed";
-  return hasUnhandled || !tasks ? "doubtful" : "passed";
+  return hasUnhandled || !tasks || tasks.some(hasFailed) ? "failed" : "passed";
 }
 
 /** Unlike the host, it reports nothing to Vitest's main process. */
@@ -110,11 +109,6 @@ function forgetFile(
     if (id.startsWith("mock:")) evaluatedModules?.invalidateModule(module);
   }
   for (const id of moduleCache?.keys() ?? []) if (id.startsWith("mock:")) moduleCache?.delete(id);
-}
-
-function hasTimedOut({ result, tasks = [] }: VitestTask): boolean {
-  const errors = result?.errors ?? [];
-  return errors.some(({ message = "" }) => /^(Test|Hook) timed out/.test(message)) || tasks.some(hasTimedOut);
 }
 
 function hasFailed({ result, tasks = [] }: VitestTask): boolean {

@@ -9,7 +9,6 @@ export interface WorkerConfig {
   lines: number[][];
   exhaustive: boolean;
   controlRuns: number;
-  repeatsKills: boolean;
   /** Test files that are likely to kill, the likeliest first. */
   likelyKillers: string[];
   /** The files that hold the mutants. */
@@ -30,8 +29,7 @@ export interface TestJob {
   mutant: number;
 }
 
-/** A "doubtful" failure may not be the mutant's doing: a timeout, or an error that an earlier run left behind. */
-export type TestJobOutcome = "passed" | "failed" | "doubtful" | "runaway";
+export type TestJobOutcome = "passed" | "failed" | "runaway";
 
 export interface TestJobResult extends TestJob {
   outcome: TestJobOutcome;

@@ -134,9 +134,8 @@ export class QueueState {
   }
 
   #confirmKill(file: QueuedFileState, { mutant, outcome, reached }: TestJobResult): void {
-    const mayBeChance = outcome === "doubtful" || (outcome === "failed" && this.config.repeatsKills);
     if (!reached.includes(mutant)) this.abandoned.add(mutant);
-    else if (mayBeChance && !file.failedOnce.has(mutant)) file.failedOnce.add(mutant);
+    else if (outcome !== "runaway" && !file.failedOnce.has(mutant)) file.failedOnce.add(mutant);
     else this.kills.set(mutant, { by: file.path, how: outcome === "runaway" ? "hang" : "failure" });
   }
 

@@ -6,8 +6,10 @@ import { emptyShare } from "../../../../core/mutation/tally.ts";
 import { shareOf } from "../../../../core/shard.ts";
 import { count, listSome } from "../../../../core/text.ts";
 import { describeEnd, type RunResult } from "../../../../platform/process/run.ts";
+import { confine } from "../../../../workspace/sandbox/confined-workspace.ts";
 import type { Workspace } from "../../../../workspace/workspace.ts";
 import type { GateContext } from "../../../gate.ts";
+import { CANNOT_CONFINE, canConfine } from "../../confinement.ts";
 import { describeResults } from "../../findings.ts";
 import { MutantQueue } from "../../mutant-queue.ts";
 import { reaches } from "../../results-by-suite.ts";
@@ -42,13 +44,26 @@ export async function runExternalEngine(
   const share = shareOf(targets, ({ lines }) => lines.size, context.share);
   if (share.length === 0) return { ...emptyShare(), leftOut, gaps };
 
+  const edited = share.map(({ version }) => version.path);
+  if (!(await canConfine(edited))) {
+    return {
+      findings: [],
+      leftOut,
+      gaps: [...gaps, `${engine.name} was not run: ${CANNOT_CONFINE}`],
+      provisional: true,
+    };
+  }
   await context.tests.takeTurn();
   const suites = await context.tests.suites(change.tree);
-  const suite = suites.find((each) => share.some(({ version }) => reaches(each, version.path)));
+  const suite = suites.find((each) => edited.some((file) => reaches(each, file)));
+  // The engine has no network, so the project's own tests must have downloaded what its build needs.
+  if (suite) await context.tests.run({ tree: change.tree, suite });
   await using held = suite
     ? await context.tests.open(change.tree, suite)
     : await context.workspaces.acquire({ tree: change.tree });
-  const result = await runEngine(engine, share, "workspace" in held ? held.workspace : held, context);
+  const request = { original: context.repository.root, edited };
+  const workspace = await confine("workspace" in held ? held.workspace : held, request);
+  const result = await runEngine(engine, share, workspace, context);
   return { ...result, leftOut, gaps: [...gaps, ...(result.gaps ?? [])] };
 }
 
@@ -79,7 +94,10 @@ async function runEngine(
     const reported = await engine.run({ targets, run, root: workspace.root, scratch: workspace.scratch });
     return { ...resultOf(reported, targets, exhaustive), tools: [{ name }] };
   } catch (error) {
-    const remedy = last?.end === "timed-out" ? "Raise mutation.budget." : "Run it yourself to see why.";
+    const remedy =
+      last?.end === "timed-out"
+        ? "Raise mutation.budget."
+        : "Run it yourself to see why. Here it has no network, and cannot write outside the project.";
     return faulted(`${name} ${messageOf(error).replace(/\.?\s*$/, "")}. ${remedy}`);
   }
 }

@@ -1,10 +1,15 @@
 import { messageOf } from "../../../../core/errors.ts";
+import { groupBy } from "../../../../core/lists.ts";
+import type { Mutant } from "../../../../core/mutation/mutant.ts";
+import { listSome } from "../../../../core/text.ts";
+import type { TestSession } from "../../../../testing/session.ts";
 import { runnerCallIn } from "../../../../testing/suites/calls.ts";
 import { commandsOf } from "../../../../testing/suites/commands.ts";
 import type { Suite } from "../../../../testing/suites/suite.ts";
 import { findBuiltPackages } from "../../../../workspace/builds/rebuild.ts";
+import { openConfined } from "../../confinement.ts";
 import type { MutantQueue } from "../../mutant-queue.ts";
-import type { BatchResult, MutationJob, WorkerStrategy } from "../../strategy.ts";
+import type { BatchResult, MutantBatch, MutationJob, WorkerStrategy } from "../../strategy.ts";
 import { runInWarmWorkers } from "./node/index.ts";
 import { writingToPackages } from "./package-state.ts";
 import { pytestStrategy } from "./pytest.ts";
@@ -23,30 +28,35 @@ const WORKER_STRATEGIES: readonly WorkerStrategy[] = [
   vitestStrategy,
 ];
 
+/** A crash may be caught where it happens, so a few places are tried. */
+const CANARIES_PER_FILE = 3;
+
 /** Lets the suite's worker strategy, if it has one, decide what it can of a round. */
 export async function tryInWorkers(
   job: MutationJob,
   round: MutantQueue,
 ): Promise<Omit<BatchResult, "results">> {
-  const { change, context, suite } = job;
+  const { context, suite } = job;
   const strategy = context.config.mutation.fast ? strategyFor(suite) : undefined;
   if (!strategy) return { fallbackReasons: [] };
-  await using session = await context.tests.open(change.tree, suite);
+  await using session = await openConfined(job);
   const { workspace } = session;
   const [built] = findBuiltPackages(suite.builds ?? [], workspace);
   if (built) return { fallbackReasons: [`the tests load a build of ${built.name}`] };
 
   const lines = round.pending();
   try {
-    const { results, ...rest } = await strategy.run({
-      ...job,
-      workspace,
-      lines,
-      exhaustive: round.exhaustive,
-    });
+    const batch = { ...job, workspace, lines, exhaustive: round.exhaustive };
+    const { results, ...rest } = await strategy.run(batch);
     const survivors = lines.flat().filter(({ id }) => results.get(id)?.kind === "survived");
-    if (strategy.keepsPackages)
-      for (const { id } of writingToPackages(survivors, job.texts)) results.delete(id);
+    const unproven = await findUnprovenFiles(strategy, batch, results, session);
+    if (unproven.length > 0)
+      rest.fallbackReasons.push(`no test noticed a crash switched on in ${listSome(unproven)}`);
+    const doubtful = [
+      ...survivors.filter(({ file }) => unproven.includes(file)),
+      ...(strategy.keepsPackages ? writingToPackages(survivors, job.texts) : []),
+    ];
+    for (const { id } of doubtful) results.delete(id);
     for (const mutant of lines.flat()) {
       const result = results.get(mutant.id);
       if (result) round.record(mutant, result);
@@ -56,6 +66,40 @@ export async function tryInWorkers(
     context.signal.throwIfAborted();
     return { fallbackReasons: [`the fast path for ${strategy.runner} failed (${messageOf(error)})`] };
   }
+}
+
+/**
+ * The files with survivors whose switches were not seen to work. A failure that one of a file's mutants caused is
+ * proof. Failing that, its survivors are replaced by canaries, which crash, and one of those must be killed.
+ */
+export async function findUnprovenFiles(
+  strategy: WorkerStrategy,
+  batch: MutantBatch,
+  results: BatchResult["results"],
+  session: Pick<TestSession, "reset">,
+): Promise<string[]> {
+  const provesNothing = (mutants: readonly Mutant[], found: BatchResult["results"]): boolean =>
+    !mutants
+      .map(({ id }) => found.get(id))
+      .some((result) => result?.kind === "killed" && result.how === "failure");
+  const lines = [...groupBy(batch.lines.flat(), ({ file }) => file).values()]
+    .filter((mutants) => provesNothing(mutants, results))
+    .map((mutants) => mutants.filter(({ id }) => results.get(id)?.kind === "survived"))
+    .map((survivors) => survivors.slice(0, CANARIES_PER_FILE).map(asCanary))
+    .filter((canaries) => canaries.length > 0);
+  if (lines.length === 0) return [];
+  await session.reset();
+  const context = { ...batch.context, progress: () => undefined };
+  const proof = await strategy.run({ ...batch, context, lines, exhaustive: true, controlRuns: 1 });
+  return lines
+    .filter((canaries) => provesNothing(canaries, proof.results))
+    .flatMap(([first]) => first?.file ?? []);
+}
+
+function asCanary(mutant: Mutant): Mutant {
+  if (mutant.file.endsWith(".py")) return { ...mutant, replacement: "(1 // 0)" };
+  const crash = 'throw new Error("canary");';
+  return { ...mutant, replacement: mutant.site === "statement" ? crash : `(() => { ${crash} })()` };
 }
 
 function strategyFor(suite: Suite): WorkerStrategy | undefined {

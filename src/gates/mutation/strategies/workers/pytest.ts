@@ -61,14 +61,7 @@ function withPlugIn(script: string): string | undefined {
 }
 
 /** The job in Python's terms: absolute paths, and offsets in code points. */
-function describe({
-  workspace: { root },
-  lines,
-  texts,
-  exhaustive,
-  repeatsKills,
-  controlRuns,
-}: MutantBatch): {
+function describe({ workspace: { root }, lines, texts, exhaustive, controlRuns }: MutantBatch): {
   texts: Record<string, string>;
   [setting: string]: unknown;
 } {
@@ -82,7 +75,7 @@ function describe({
   };
   const described = lines.map((line) => line.map(describeMutant));
   const workers = os.availableParallelism();
-  return { root, lines: described, texts: sources, exhaustive, controlRuns, repeatsKills, workers };
+  return { root, lines: described, texts: sources, exhaustive, controlRuns, workers };
 }
 
 /** The plug-in edits the files, and may be stopped at any moment. */

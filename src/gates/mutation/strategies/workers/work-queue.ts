@@ -93,7 +93,6 @@ function workerConfigOf(job: MutantBatch, switched: readonly Mutant[], log: stri
     lines: job.lines.map((line) => line.map(({ id }) => id).filter((id) => ids.has(id))),
     exhaustive: job.exhaustive,
     controlRuns: job.controlRuns,
-    repeatsKills: job.repeatsKills,
     likelyKillers: job.order.likelyFiles().map(absolute),
     sources: [...job.texts.keys()].map(absolute),
   };

@@ -1,9 +1,11 @@
+import fs from "node:fs/promises";
+import path from "node:path";
 import {
   NO_TEST,
   type WorkerTaskResult,
   type WorkerTestId,
 } from "../../../../../testing/harness/warm/protocol.ts";
-import type { WorkerSlot } from "./worker.ts";
+import { FallbackError, type WorkerSlot } from "./worker.ts";
 
 /** What one process of the real runner runs, a file or the whole suite, and how it goes unmutated. */
 export interface TestUnit {
@@ -49,6 +51,14 @@ export async function runControl(file: string, slot: WorkerSlot, runs: number): 
     unit.isGreen = !wasCold && (await run());
   }
   return unit;
+}
+
+/** How node:test tells of a failure changes between versions of Node, so a worker must show that it hears of one. */
+export async function proveFailuresAreSeen(slot: WorkerSlot, folder: string): Promise<void> {
+  const unit = path.join(folder, "failing.cjs");
+  await fs.writeFile(unit, 'require("node:test").test("fails", () => { throw new Error("canary"); });\n');
+  const { end } = await slot.run({ unit, only: [NO_TEST], mutant: 0, cold: false }, WARM_FILE_TIMEOUT_MS);
+  if (end !== "failure") throw new FallbackError("a worker cannot see failures under this version of Node");
 }
 
 /** Has a worker load the suite and run none of it, so that it is warm by the time the control has ended. */

@@ -7,7 +7,7 @@ import type { BatchResult, MutantBatch } from "../../../strategy.ts";
 import { loadMarkerOf, writeInstrumented } from "../javascript/instrument.ts";
 import { withProgress } from "../progress.ts";
 import { attemptsOn, tryMutant } from "./attempts.ts";
-import { runControl, type TestUnit, warmUp } from "./control.ts";
+import { proveFailuresAreSeen, runControl, type TestUnit, warmUp } from "./control.ts";
 import { launcherFor, listTestFiles, readLines, whyRunnerCallIsNotEnough } from "./launcher.ts";
 import { distribute, FallbackError, WorkerSlot } from "./worker.ts";
 
@@ -56,6 +56,7 @@ async function runControls(
 
   const [handshake] = await Promise.all(slots.map((slot) => slot.worker.handshake()));
   const files = handshake?.targets ? await listTestFiles(job, handshake.targets, folder) : [""];
+  if (handshake?.targets && slots[0]) await proveFailuresAreSeen(slots[0], folder);
   const units: TestUnit[] = [];
   // Where the suite is one unit, one slot runs the control and the others warm up meanwhile.
   const warmUps = handshake?.targets ? [] : slots.slice(1).map(() => undefined);
@@ -94,8 +95,9 @@ async function decideAll(
     let isSure = hasKnownCoverage(mutant);
     for (const attempt of attempts) {
       let outcome = await tryMutant(mutant.id, attempt, slot);
-      const mayBeChance = job.repeatsKills && outcome.kind === "killed" && outcome.how === "failure";
-      if (mayBeChance) outcome = await tryMutant(mutant.id, attempt, slot);
+      // A test may fail by chance.
+      if (outcome.kind === "killed" && outcome.how === "failure")
+        outcome = await tryMutant(mutant.id, attempt, slot);
       if (outcome.kind === "killed") {
         const by = treePathOf(attempt.unit.file || fileOf(outcome.test), job);
         if (by)
