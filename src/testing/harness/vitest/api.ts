@@ -1,4 +1,4 @@
-/** The parts of Vitest that are used here, in the shapes that versions 1 to 4 give them. */
+/** The parts of Vitest that are used here, in the shapes that versions 1 to 5 give them. */
 
 export interface VitestConfig {
   name?: string;

@@ -75,9 +75,14 @@ function runnerSource(): string {
   const resolve = createRequire(fs.realpathSync(process.argv[1] ?? "")).resolve;
   const manifest = resolve("vitest/package.json");
   const inVitest = (file: string): string => JSON.stringify(path.join(path.dirname(manifest), "dist", file));
+  const inPackage = createRequire(manifest);
+  // Since version 5, the runner is part of Vitest's own package.
+  const runner = inPackage(manifest).dependencies["@vitest/runner"]
+    ? JSON.stringify(inPackage.resolve("@vitest/runner"))
+    : inVitest("browser.js");
   return `import { createRequire } from "node:module";
 import * as vitest from ${inVitest("index.js")};
-import { startTests } from ${JSON.stringify(createRequire(manifest).resolve("@vitest/runner"))};
+import { startTests } from ${runner};
 const TestRunner = vitest.TestRunner ?? (await import(${inVitest("runners.js")})).VitestTestRunner;
 const harness = ${JSON.stringify(__filename)};
 export default createRequire(harness)(harness).hostRunner({ TestRunner, startTests, vi: vitest.vi });
