@@ -29,7 +29,13 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
   const change = summarise(run.change);
   run.emit({ kind: "planned", change, gates });
 
-  const route = routeOf(run.change.files.flatMap(effectsOf), options.hotfix ?? false);
+  const effects = run.change.files.flatMap(effectsOf);
+  // A page that code or tests read is part of the program. A scan is spared the search.
+  if (gates.includes("tests") && !effects.includes("code")) {
+    const { findReaders } = await import("../languages/readers.ts");
+    if ((await findReaders(run.change.files, run.head)).size > 0) effects.push("code");
+  }
+  const route = routeOf(effects, options.hotfix ?? false);
   const isAdvised = route !== "code" && (await wantsAdvice(run.change, run.config));
   const [outcomes, warnings] = await Promise.all([
     execute(

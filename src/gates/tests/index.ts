@@ -27,7 +27,7 @@ export const tests: Gate = async (change, context) => {
     context.tests.suites(change.tree),
     context.tests.suites(change.base),
   ]);
-  const pairs = affectedSuites(change, atHead, atBase, await context.head.paths());
+  const pairs = await affectedSuites(change, atHead, atBase, context.head);
   const gaps = describeUncovered(uncoveredSources(change, atHead));
   if (pairs.length === 0) {
     return gaps.length > 0 ? { findings: [], gaps } : skipped("The change affects no test suite.");

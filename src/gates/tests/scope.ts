@@ -1,8 +1,10 @@
 import type { Change, ChangedFile } from "../../core/change.ts";
 import { effectsOf } from "../../languages/effects.ts";
 import { languageOf } from "../../languages/index.ts";
+import { findReaders } from "../../languages/readers.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
+import type { Tree } from "../../platform/git/tree.ts";
 import { isAffectedBy, isSameSuite, type Suite } from "../../testing/suites/suite.ts";
 
 /** One suite as each side of the change defines it. */
@@ -22,24 +24,34 @@ function roleOfChanged({ path, after, before }: ChangedFile): string {
   return roleOf(path, (after ?? before)?.text);
 }
 
+/** Documents and data, which code in any folder may read. Every package has a manifest of the same name. */
+export function mayBeRead(file: ChangedFile): boolean {
+  const isData = /\.(json|ya?ml)$/.test(file.path) && !/(^|\/)(package|tsconfig|\.)[^/]*$/.test(file.path);
+  const role = roleOfChanged(file);
+  return !isSetUp(file) && (["docs", "data", "fixture"].includes(role) || (role === "config" && isData));
+}
+
 /** The suites to run, outermost first, then those whose command the change took away. */
-export function affectedSuites(
+export async function affectedSuites(
   change: Change,
   atHead: readonly Suite[],
   atBase: readonly Suite[],
-  headPaths: ReadonlySet<string>,
-): SuitePair[] {
+  head: Tree,
+): Promise<SuitePair[]> {
+  const headPaths = await head.paths();
+  const readers = await findReaders(change.files.filter(mayBeRead), head);
   const touched = change.files
     .filter((file) => effectsOf(file).includes("code") && !isSetUp(file))
-    .flatMap((file) => [file.path, file.before?.path ?? file.path]);
+    .flatMap((file) => [file.path, file.before?.path ?? file.path])
+    .concat([...readers].flat(2));
   const isAffected = (suite: Suite): boolean => touched.some((path) => isAffectedBy(suite, path));
-  const present = atHead.filter(isAffected).map((head) => ({
-    head,
-    base: atBase.find((base) => isSameSuite(base, head)),
+  const present = atHead.filter(isAffected).map((suite) => ({
+    head: suite,
+    base: atBase.find((base) => isSameSuite(base, suite)),
   }));
   // A package that was deleted whole takes its tests with it.
   const removed = atBase.filter(
-    (base) => headPaths.has(base.definedIn ?? "") && !atHead.some((head) => isSameSuite(base, head)),
+    (base) => headPaths.has(base.definedIn ?? "") && !atHead.some((suite) => isSameSuite(base, suite)),
   );
   return [...present, ...removed.map((base) => ({ base }))];
 }

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { effectsOf } from "../../languages/effects.ts";
 import type { ImportGraph } from "../../languages/imports/graph.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
+import { findReaders } from "../../languages/readers.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
@@ -11,6 +12,7 @@ import { commandsOf, suiteOfTask, tasksOf } from "../../testing/suites/commands.
 import { isAffectedBy, type Suite } from "../../testing/suites/suite.ts";
 import { listTestFiles } from "../../testing/suites/test-files.ts";
 import type { GateInput } from "../gate.ts";
+import { mayBeRead } from "./scope.ts";
 
 export interface SelectedTests {
   files: string[];
@@ -67,6 +69,8 @@ export async function selectTests(
   // The runner's settings may collect files that are not named as tests.
   const texts = await context.head.readAll(others.filter((file) => !isNamedAsTest(file)));
   if ([...texts.values()].some((text) => DECLARES_TESTS.test(text))) return undefined;
+  const readers = await findReaders(change.files.filter(mayBeRead), context.head);
+  if ([...readers].flat(2).some((file) => isAffectedBy(suite, file))) return undefined;
   return { files, outOf: collected.length };
 }
 

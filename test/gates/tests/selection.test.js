@@ -113,3 +113,13 @@ test("functions past the limit are a gap, not taken as tested", async () => {
   const row = await check(project(calculator()).write({ "src/steps.js": `${steps}\n` }));
   expect(row.gaps).toContainEqual(expect.stringContaining("Only 200 of 201 changed functions"));
 });
+
+test("a page that code reads runs its tests, and one that is only mentioned does not", async () => {
+  const reads =
+    'test("greets", () => assert.match(require("node:fs").readFileSync("prompts/hi.md", "utf8"), /Hi/));';
+  const repo = project(
+    three({ "prompts/hi.md": "Hi\n", "test/hi.test.js": testFile("// See README.md.", reads) }),
+  );
+  expect((await check(repo.write({ "README.md": "# Sums\n" }))).result).toBe("SKIP");
+  expect((await check(repo.write({ "prompts/hi.md": "Bye\n" }))).rules).toEqual(["introduced"]);
+});
