@@ -40,6 +40,8 @@ export interface GateDefinition {
   hotfix?: true;
   /** It runs even when only documentation or other inert files changed. Every scan does. */
   everyRoute?: true;
+  /** During a merge it is given every file that the merge brings, since two sides that each pass can fail together. */
+  wholeMerge?: true;
   /** Its failure shows that the review's clean cycles so far missed something. */
   resetsCleanCycles?: true;
 }
@@ -63,6 +65,7 @@ export const GATES: Record<GateName, GateDefinition> = {
     purpose: "reports tests that the change breaks, and code that it leaves untested",
     mode: "block",
     hotfix: true,
+    wholeMerge: true,
     resetsCleanCycles: true,
   },
   redgreen: {

@@ -1,6 +1,6 @@
 import type { Finding } from "../core/finding.ts";
 import { toFindings } from "../core/fingerprint.ts";
-import { faulted, type GateName, type GateResult, skipped } from "../core/gates.ts";
+import { faulted, GATES, type GateName, type GateResult, skipped } from "../core/gates.ts";
 import { isBlocking } from "../core/policy.ts";
 import { linesOf } from "../core/text.ts";
 import { applyWaivers } from "../core/waiver.ts";
@@ -24,8 +24,9 @@ export async function execute(run: PipelineRun, steps: readonly GateStep[]): Pro
   const timed = endingOnBlock(run);
   const outcomes = new Map<GateName, Promise<ExecutedStep>>();
   for (const step of steps) {
+    const own = GATES[step.gate].wholeMerge ? { ...timed, ...run.wholeMerge } : timed;
     const outcome = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []))
-      .then((earlier) => executeStep(timed, step, earlier))
+      .then((earlier) => executeStep(own, step, earlier))
       .catch((error: unknown) => (run.signal.aborted ? interrupted(step) : Promise.reject(error)));
     outcomes.set(step.gate, outcome);
   }

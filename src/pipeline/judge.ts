@@ -26,7 +26,8 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
   const gates = selectGates(options);
   const shard = options.shard && checkShard(options.shard);
   const { run, rules, notes } = await prepare(options);
-  const change = summarise(run.change);
+  // A merge with no edit of its own is still tested, and must not be reported as an empty change.
+  const change = summarise((run.change.files.length === 0 && run.wholeMerge?.change) || run.change);
   run.emit({ kind: "planned", change, gates });
 
   const effects = run.change.files.flatMap(effectsOf);

@@ -1,6 +1,7 @@
 import { addedLines, type Change } from "../core/change.ts";
 import type { Finding, Observation } from "../core/finding.ts";
 import { GATES, type GateResult } from "../core/gates.ts";
+import { count } from "../core/text.ts";
 import type { GateStep } from "./plan.ts";
 import { type PipelineRun, runGate } from "./run-gate.ts";
 
@@ -26,9 +27,17 @@ export async function withoutInherited(
     const second = await runGate(run, { ...step, share: undefined }, side, earlier);
     if (second.faults?.length || second.skipped !== undefined) continue;
     const alsoNew = new Set(second.findings.map(placeOf));
-    findings = findings.filter((finding) => alsoNew.has(placeOf(finding)));
+    // A failed suite is reported on some changed file, which differs by side, so its place cannot excuse it.
+    const failsToo = GATES[step.gate].wholeMerge && second.findings.some(({ blocks }) => blocks === "always");
+    findings = findings.filter(
+      (finding) => alsoNew.has(placeOf(finding)) || (failsToo && finding.blocks === "always"),
+    );
   }
-  return { ...result, findings };
+  const inherited = result.findings.filter(
+    (finding) => finding.blocks === "always" && !findings.includes(finding),
+  );
+  const caveat = `${count(inherited.length, "finding")} came with the other side of the merge`;
+  return { ...(GATES[step.gate].wholeMerge && inherited.length > 0 && { caveat }), ...result, findings };
 }
 
 function placeOf({ rule, file, line }: Observation): string {

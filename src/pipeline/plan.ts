@@ -4,8 +4,9 @@ import { type Change, changedLineCount } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
 import { GATE_NAMES, GATES, type GateMode, type GateName } from "../core/gates.ts";
 import { defaultMode } from "../core/policy.ts";
-import { type Route, type RouteInput, reasonToBypass } from "../core/route.ts";
+import { type Route, type RouteInput, reasonToBypass, routeOf } from "../core/route.ts";
 import { nameOfShard, type Shard } from "../core/shard.ts";
+import { effectsOf } from "../languages/effects.ts";
 import { roleOf } from "../languages/roles.ts";
 import type { JudgeOptions } from "./options.ts";
 
@@ -28,6 +29,7 @@ export interface GateStep {
 /** What a plan is made for. */
 interface PlanInput {
   change: Change;
+  wholeMerge?: { change: Change };
   config: Config;
   route: Route;
   isAdvised?: boolean;
@@ -54,7 +56,7 @@ export function selectGates({ job = "run", only, skip = [], from }: JudgeOptions
 
 export function plan(
   gates: readonly GateName[],
-  { change, config, route, isAdvised }: PlanInput,
+  { change, wholeMerge, config, route, isAdvised }: PlanInput,
   options: JudgeOptions,
 ): GateStep[] {
   const isExact = options.only !== undefined;
@@ -62,8 +64,11 @@ export function plan(
   const routeInput = { route, isAdvised, profile: config.profile, sourceLines: changedLineCount(sources) };
   const resumeAt = GATE_NAMES.indexOf(options.from as GateName);
   const skipOf = (gate: GateName): string | undefined => {
-    if (change.files.length === 0) return "nothing changed";
-    return isExact ? undefined : reasonToSkip(gate, config, routeInput);
+    const whole = GATES[gate].wholeMerge && wholeMerge?.change;
+    if ((whole ?? change).files.length === 0)
+      return wholeMerge ? "no file differs from every parent" : "nothing changed";
+    const own = whole ? routeOf(whole.files.flatMap(effectsOf), route === "hotfix") : route;
+    return isExact ? undefined : reasonToSkip(gate, config, { ...routeInput, route: own });
   };
   const steps = gates.map((gate, index): GateStep => {
     const configured = config.gates[gate];

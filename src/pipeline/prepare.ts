@@ -4,6 +4,7 @@ import { loadConfig } from "../config/load.ts";
 import { withReviewer } from "../config/models.ts";
 import { WAIVERS_FILE } from "../core/bookkeeping.ts";
 import { UsageError } from "../core/errors.ts";
+import { GATES } from "../core/gates.ts";
 import { type ChangeWaivers, type Waiver, waiversBetween } from "../core/waiver.ts";
 import { isInCi } from "../platform/environment.ts";
 import { compare } from "../platform/git/comparison.ts";
@@ -14,6 +15,7 @@ import { type CacheStore, openCache, remembered } from "../platform/store.ts";
 import { RunHistory } from "../testing/run-history.ts";
 import { withOversight } from "./advisory.ts";
 import type { JudgeOptions } from "./options.ts";
+import { selectGates } from "./plan.ts";
 import { readChange } from "./read-change.ts";
 import type { PipelineRun } from "./run-gate.ts";
 
@@ -40,7 +42,13 @@ export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
   const intent = options.intent ?? comparison.intent;
   const scope = { cwd, paths: options.paths ?? [], ignore: config.ignore };
   const isIntentLogged = options.intent === undefined;
-  const { notes, ...read } = await readChange(repository, { ...comparison, intent, isIntentLogged }, scope);
+  const sides = { ...comparison, intent, isIntentLogged };
+  const { notes, ...read } = await readChange(repository, sides, scope);
+  const wantsWholeMerge =
+    read.otherSides.length > 0 && selectGates(options).some((gate) => GATES[gate].wholeMerge);
+  const whole = wantsWholeMerge
+    ? await readChange(repository, sides, { ...scope, isWholeMerge: true })
+    : undefined;
   const signal = options.signal ?? new AbortController().signal;
   const timeUp =
     options.timeLimit === undefined ? undefined : AbortSignal.timeout(Math.ceil(options.timeLimit * 1000));
@@ -51,6 +59,7 @@ export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
       repository,
       config,
       ...read,
+      wholeMerge: whole && { change: whole.change, otherSides: whole.otherSides },
       base,
       head,
       cache,

@@ -14,6 +14,8 @@ export interface PathScope {
   cwd: string;
   paths: readonly string[];
   ignore: readonly string[];
+  /** During a merge, keep the files that come unchanged from one parent too. */
+  isWholeMerge?: boolean;
 }
 
 export interface LoadedChange {
@@ -43,7 +45,9 @@ export async function readChange(
     }),
   );
   const otherPaths = otherPairs.map((list) => new Set(list.map((pair) => pair.path)));
-  const fresh = pairs.filter((pair) => otherPaths.every((paths) => paths.has(pair.path)));
+  const fresh = pairs.filter(
+    (pair) => scope.isWholeMerge || otherPaths.every((paths) => paths.has(pair.path)),
+  );
   const named = narrow(repository, fresh, scope);
   const isIgnored = await matcherOf(scope.ignore);
   // A file moved into an ignored folder has left the code that is judged, so the move itself is judged.
@@ -51,7 +55,10 @@ export async function readChange(
   const judged = new Set(named.map((pair) => pair.path).filter((name) => !ignored.has(name)));
 
   const against = async (base: string, list: readonly TreeEntryPair[]): Promise<Change> => {
-    const inScope = list.filter((pair) => judged.has(pair.path));
+    // What a whole merge brings to the other parent is a different set of files.
+    const isJudged = (pair: TreeEntryPair): boolean =>
+      scope.isWholeMerge && base !== sides.base ? !pathsOf(pair).every(isIgnored) : judged.has(pair.path);
+    const inScope = list.filter(isJudged);
     const code = await codeFrom(base);
     return { ...sides, base, code, files: await readChangedFiles(repository, code, inScope) };
   };

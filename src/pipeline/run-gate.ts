@@ -27,6 +27,8 @@ export interface PipelineRun {
   change: Change;
   /** During a merge, the change as seen from each of the other parents. */
   otherSides: readonly Change[];
+  /** During a merge, the same two with every file that differs, for the gates that ask for them. */
+  wholeMerge?: Pick<PipelineRun, "change" | "otherSides">;
   /** The edits to Proofmark's own records, which `change` leaves out. */
   bookkeeping?: Change;
   base: Tree;

@@ -129,6 +129,22 @@ describe("which files count", () => {
     const verdict = await repo.write({ "mine.js": BROKEN }).judge({ job: "scan" });
     expect([verdict.change.files, filesOf(verdict)]).toEqual([2, ["mine.js"]]);
   });
+
+  test.each([
+    ["blocks where the two sides fail together", "ours.js", "theirs.js", "fail"],
+    ["passes where they do not", "ours.js", "absent.js", "pass"],
+  ])("a merge with no edit of its own is tested, and %s", async (_, one, other, status) => {
+    const command = `test ! -e ${one} || test ! -e ${other}`;
+    const repo = project({ "proofmark.yaml": JSON.stringify({ profile: "quick", test: { command } }) });
+    repo.git("switch", "-qc", "theirs");
+    repo.write({ "theirs.js": "let theirs;\n" }).commit();
+    repo.git("switch", "-q", "main");
+    repo.write({ "ours.js": "let ours;\n" }).commit();
+    repo.git("merge", "--no-commit", "theirs");
+    const verdict = await repo.judge();
+    expect(verdict.row("tests").result).not.toBe("SKIP");
+    expect([verdict.status, verdict.change.files]).toEqual([status, 1]);
+  });
 });
 
 describe("the cache", () => {
