@@ -71,7 +71,7 @@ export interface LinterOutput {
   report: string;
 }
 
-/** A compiler, type checker or linter. docs/extending.md says how to add one. */
+/** A compiler, type checker or linter. CONTRIBUTING.md says how to add one. */
 export interface Linter {
   /** Also the prefix of its findings' rules: "ruff/F401". */
   name: string;

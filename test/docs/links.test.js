@@ -5,6 +5,7 @@ import { checkoutRoot } from "../support/project.js";
 
 const pages = [
   "README.md",
+  "CONTRIBUTING.md",
   ...fs.readdirSync(path.join(checkoutRoot, "docs"), { recursive: true }).map((name) => `docs/${name}`),
 ].filter((name) => name.endsWith(".md"));
 
