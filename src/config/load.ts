@@ -2,7 +2,7 @@ import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { messageOf, UsageError, unlessUsageError } from "../core/errors.ts";
-import { decodeText } from "../platform/encoding.ts";
+import { decodeText, notTextError } from "../platform/encoding.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import { type CacheStore, remembered } from "../platform/store.ts";
 import {
@@ -28,7 +28,8 @@ interface ProjectSettings {
 
 interface SettingsFile {
   name: string;
-  text: string;
+  /** Undefined if the file is binary. */
+  text: string | undefined;
 }
 
 /**
@@ -72,6 +73,7 @@ export function readProjectFile(file: SettingsFile, cache?: CacheStore): Promise
 
 async function parseProjectFile(file: SettingsFile): Promise<ProjectSettings> {
   if (file.name !== CODE_FORGE_FILE) return { settings: await parse(file, "projectSchema"), notes: [] };
+  if (file.text === undefined) throw notTextError(file.name);
   const { readGateFile } = await import("./code-forge.ts");
   const { settings, unused } = readGateFile(file.name, file.text);
   const note = `Proofmark reads ${file.name}, but does not use: ${unused.join(", ")}.`;
@@ -79,8 +81,11 @@ async function parseProjectFile(file: SettingsFile): Promise<ProjectSettings> {
 }
 
 async function findSettingsFile(tree: Tree): Promise<SettingsFile | undefined> {
-  const [found] = await tree.readAll(CONFIG_FILES);
-  return found && { name: found[0], text: found[1] };
+  const texts = await tree.readAll(CONFIG_FILES);
+  for (const name of CONFIG_FILES) {
+    if (texts.has(name) || (await tree.isBinary(name))) return { name, text: texts.get(name) };
+  }
+  return undefined;
 }
 
 export function personalFile(): string {
@@ -98,9 +103,9 @@ export async function loadPersonalSettings(cache?: CacheStore): Promise<Settings
     );
   });
   if (!bytes) return {};
-  const file = { name, text: decodeText(bytes) ?? bytes.toString() };
+  const file = { name, text: decodeText(bytes) };
   // Private terms are not copied into a repository, not even into its git directory.
-  const store = file.text.includes("privateTerms") ? undefined : cache;
+  const store = file.text?.includes("privateTerms") ? undefined : cache;
   return remembered(store, ["personal settings", file], () => parse(file, "personalSchema"));
 }
 
@@ -109,6 +114,7 @@ async function parse(
   { name, text }: SettingsFile,
   schema: "projectSchema" | "personalSchema",
 ): Promise<Settings> {
+  if (text === undefined) throw notTextError(name);
   const [{ parseYamlFile }, schemas] = await Promise.all([import("./yaml-file.ts"), import("./schema.ts")]);
   return parseYamlFile<Settings>(name, text, schemas[schema]);
 }

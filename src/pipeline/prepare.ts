@@ -6,6 +6,7 @@ import { WAIVERS_FILE } from "../core/bookkeeping.ts";
 import { UsageError } from "../core/errors.ts";
 import { GATES } from "../core/gates.ts";
 import { type ChangeWaivers, type Waiver, waiversBetween } from "../core/waiver.ts";
+import { notTextError } from "../platform/encoding.ts";
 import { isInCi } from "../platform/environment.ts";
 import { compare } from "../platform/git/comparison.ts";
 import { findForkPoint } from "../platform/git/history.ts";
@@ -123,6 +124,7 @@ async function findDefaultBranchTree(repository: Repository): Promise<Tree | und
 
 /** Remembered, because the parser takes longer to load than a scan takes to run. */
 async function readWaivers(tree: Tree, cache: CacheStore): Promise<Waiver[]> {
+  if (await tree.isBinary(WAIVERS_FILE)) throw notTextError(WAIVERS_FILE);
   const text = await tree.read(WAIVERS_FILE);
   if (!text) return [];
   return remembered(cache, [WAIVERS_FILE, text], async () =>

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { windows1252fromString } from "@exodus/bytes/single-byte.js";
+import { UsageError } from "../core/errors.ts";
 
 /** As far as git looks for a NUL byte before it calls a file text. */
 export const SNIFFED_BYTES = 8000;
@@ -10,6 +11,11 @@ export function decodeText(bytes: Buffer): string | undefined {
   return isBinary(decode(bytes.subarray(0, SNIFFED_BYTES)))
     ? undefined
     : decode(bytes).replaceAll("\r\n", "\n");
+}
+
+/** The error for a file of settings that is binary, most likely because it is UTF-16 with no byte-order mark. */
+export function notTextError(name: string): UsageError {
+  return new UsageError(`${name} is not text: it holds NUL bytes.`, "Save it as UTF-8.");
 }
 
 /** Writes an edited text as `original` was written: in its encoding, with its byte-order mark and its line ends. */

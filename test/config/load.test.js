@@ -131,3 +131,16 @@ describe("models", () => {
     expect(() => withReviewer(config, "constructor")).toThrow(/no model named "constructor"/);
   });
 });
+
+test.each(["proofmark.yaml", ".proofmark/waivers.yaml"])(
+  "a binary %s is refused, and can be mended",
+  async (name) => {
+    const repo = project().write({ [name]: Buffer.from("version: 1\n", "utf16le") });
+    await expect(repo.judge({ job: "scan" })).rejects.toThrow(`${name} is not text`);
+    const mended = await repo
+      .commit()
+      .write({ [name]: "version: 1\n" })
+      .judge({ job: "scan" });
+    expect(mended.passed).toBe(true);
+  },
+);

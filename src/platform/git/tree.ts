@@ -26,6 +26,7 @@ export class Tree {
   readonly id: TreeId;
   readonly #repository: Repository;
   readonly #texts = new Map<string, string | undefined>();
+  readonly #binaries = new Set<string>();
   #paths: Promise<ReadonlySet<string>> | undefined;
 
   constructor(repository: Repository, id: TreeId) {
@@ -56,7 +57,9 @@ export class Tree {
     );
     for (const [index, path] of unread.entries()) {
       const bytes = contents[index];
-      this.#texts.set(path, bytes && decodeText(bytes));
+      const text = bytes && decodeText(bytes);
+      this.#texts.set(path, text);
+      if (bytes && text === undefined) this.#binaries.add(path);
     }
     const found = new Map<string, string>();
     for (const path of wanted) {
@@ -64,6 +67,12 @@ export class Tree {
       if (text !== undefined) found.set(path, text);
     }
     return found;
+  }
+
+  /** Whether a path is here as a binary file, which `read` does not tell from a missing one. */
+  async isBinary(path: string): Promise<boolean> {
+    await this.read(path);
+    return this.#binaries.has(path);
   }
 
   /** The lines that hold any of `words` as a whole word, in files that match git's `pathspecs`. */

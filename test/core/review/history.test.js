@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { GATE_NAMES, GATES } from "../../../src/core/gates.ts";
 import { roundStartOf, withoutCleanCycles, withReview } from "../../../src/core/review/rounds.ts";
 import { claimIdentity, trackedStatusOf } from "../../../src/core/review/tracking.ts";
-import { haltAfterReview, liftHalt, NO_HALT } from "../../../src/state/halt.ts";
+import { haltAfterReview, haltFile, liftHalt, NO_HALT } from "../../../src/state/halt.ts";
 import { claim } from "./support.js";
 
 describe("rounds", () => {
@@ -121,4 +121,9 @@ describe("a claim that has blocked", () => {
     const isSame = (fields) => claimIdentity(claim(fields)) === claimIdentity(claim());
     expect(edits.map(isSame)).toEqual([true, false, false, false, false]);
   });
+});
+
+test("a branch with no halt.json is not halted", () => {
+  const file = haltFile({ gitDir: "/absent/.git", stateDir: "/absent/.git/proofmark" });
+  expect([file.path.split("/").at(-1), file.read()]).toEqual(["halt.json", NO_HALT]);
 });
