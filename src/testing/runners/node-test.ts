@@ -24,12 +24,23 @@ const wasEnded = new Set();
 const pending = new Map();
 const timers = new Map();
 
+const children = () => process._getActiveHandles().filter(({ spawnargs }) => spawnargs);
+
+/** Before version 26, Node holds back what a file said before its turn came, until that file says something more. */
+const nudge = setInterval(() => {
+  for (const child of children()) child.stderr?.emit("data", Buffer.from("\\n"));
+}, 2000).unref();
+
 /** Ends the process of a file that has reported every test and does not exit. */
 function endIfStuck(file) {
   clearTimeout(timers.get(file));
   const end = () => {
-    const child = process._getActiveHandles().find(({ spawnargs }) => path.resolve(spawnargs?.at(-1) ?? "") === file);
-    if (pending.get(file)?.size === 0 && child?.kill("SIGKILL")) wasEnded.add(file);
+    const running = new Map(children().map((child) => [path.resolve(child.spawnargs.at(-1)), child]));
+    // A test that a helper declares is listed under the helper, and may be this file's.
+    const mayBeBusy = [...pending].some(([other, open]) => open.size > 0 && (other === file || !running.has(other)));
+    if (!running.has(file)) return;
+    if (mayBeBusy) endIfStuck(file);
+    else if (running.get(file).kill("SIGKILL")) wasEnded.add(file);
   };
   timers.set(file, setTimeout(end, hasFailed.has(file) ? ${GRACE_MS} : ${PATIENCE_MS}).unref());
 }
@@ -39,6 +50,7 @@ export default async function* report(events) {
   const errorOutput = new Map();
   let tellsCompletion = false;
   for await (const { type, data } of events) {
+    nudge.refresh();
     tellsCompletion ||= type === "test:complete";
     if (/^test:(enqueue|dequeue|complete)$/.test(type) && data.file && !isWholeFile(data)) {
       const open = pending.get(data.file) ?? new Set();
@@ -48,7 +60,7 @@ export default async function* report(events) {
       endIfStuck(data.file);
     }
     if (type === "test:start") names.splice(data.nesting, Infinity, data.name);
-    if (type === "test:stderr") {
+    if (type === "test:stderr" && data.message.trim()) {
       const file = path.resolve(data.file);
       errorOutput.set(file, ((errorOutput.get(file) ?? "") + data.message).slice(-8000));
     }

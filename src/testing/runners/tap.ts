@@ -4,15 +4,32 @@ import { roleOf } from "../../languages/roles.ts";
 import { isJavaScript } from "../../projects/javascript.ts";
 import { withoutFlags, withoutTargets, words } from "../../projects/shell-words.ts";
 import { readTap } from "./formats/tap.ts";
-import type { Runner } from "./runner.ts";
+import { GRACE_MS, type Runner, type RunnerRequest } from "./runner.ts";
 import type { SourceFiles } from "./source-files.ts";
+
+/** Tape prints its plan only as the process exits, which an open handle would put off for ever. */
+const tapePreload = ({ ownArguments }: RunnerRequest): string => `
+process.argv.splice(2, Infinity, ...require("node:fs").readFileSync(${JSON.stringify(ownArguments())}, "utf8").split("\\0").slice(0, -1));
+
+let ended;
+setInterval(() => {
+  const tests = process.mainModule?.require("../").getHarness?.()._tests ?? [];
+  const before = ended;
+  ended = tests.length > 0 && tests.every((test) => test.ended) ? tests.length : undefined;
+  if (ended !== undefined && ended === before) process.exit();
+}, ${GRACE_MS}).unref();
+`;
 
 /** Each assertion is a result. Tape can neither choose tests by name nor stop at the first failure. */
 export const tape: Runner = {
   name: "tape",
   tests: isJavaScript,
   matches: (program) => program === "tape",
-  arguments: (args, { files }) => [...withoutTargets(args, files), ...words(...(files ?? []))],
+  arguments: (args, request) => [
+    ...words("-r", request.provide("tape-preload.cjs", tapePreload(request))),
+    ...withoutTargets(args, request.files),
+    ...words(...(request.files ?? [])),
+  ],
   printsReport: "stdout",
   read: readTap,
 };

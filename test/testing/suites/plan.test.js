@@ -11,7 +11,7 @@ function planned(script, selection = {}, scripts = {}) {
 }
 
 test.each([
-  ["nyc tape 'test/**/*.js' | tap-spec", ["tape"], "nyc tape 'test/**/*.js' >/tmp/run/step-0.report ||"],
+  ["nyc tape 'test/**/*.js' | tap-spec", ["tape"], "-preload.cjs 'test/**/*.js' >/tmp/run/step-0.report ||"],
   ["node --test test/*.test.js", ["node:test"], "=stdout --test test/*.test.js"],
   [
     "cross-env X=1 jest --watchAll",

@@ -141,6 +141,14 @@ describe.concurrent("a runner that lingers after its last test is ended", () => 
     ],
     ["mocha", () => inJavaScript("mocha", "mocha")(LINGERS), "passed"],
     [
+      "tape",
+      () =>
+        withRunner("tape", "tape a.js", {
+          "a.js": `require("tape")("it", (t) => { ${LINGERS} t.equal(process.argv.length, 3); t.end(); });`,
+        }),
+      "passed",
+    ],
+    [
       "node",
       () =>
         project(
@@ -159,6 +167,15 @@ describe.concurrent("a runner that lingers after its last test is ended", () => 
       );
     });
   }
+});
+
+test("a node:test file that lingers behind a slower one is ended too", async () => {
+  const files = {
+    "package.json": manifest("node --test --test-concurrency=2"),
+    "test/add.test.js": testFile('test("slow", () => new Promise((go) => setTimeout(go, 1000)));'),
+    "test/leak.test.js": testFile('test("leaks", () => assert.fail(setInterval(() => {}, 1000)));'),
+  };
+  expect(summaryOf(await runIn(project(calculator(files)), {}))).toEqual(["passed slow", "failed leaks"]);
 });
 
 describe("an exit with code 0 before the report is complete is no success", () => {

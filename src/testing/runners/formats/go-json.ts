@@ -92,7 +92,12 @@ function resultsOf(logs: Map<string, TestLog>): ReportedTest[] {
     return [{ name, status: "failed", message, ms, fatal: state !== "fail" || PANIC.test(message) }];
   });
   // The test program's last word is "PASS", unless something called os.Exit(0) first.
-  if (whole.state === "pass" && !/PASS$|\[no test files\]|^coverage: |\tcoverage: /m.test(whole.printed)) {
+  const hasAllResults = tests.length > 0 && results.length === tests.length;
+  if (
+    whole.state === "pass" &&
+    !hasAllResults &&
+    !/PASS$|\[no test files\]|^coverage: |\tcoverage: /m.test(whole.printed)
+  ) {
     // A TestMain may leave early on purpose, as when a service is missing, and then says so.
     const status = /\bskip/i.test(whole.printed) ? "skipped" : "broken";
     return [
