@@ -145,6 +145,11 @@ export class PooledWorkspace implements Workspace {
     return [...this.#inputs].sort();
   }
 
+  packageFolders(): string[] {
+    const folders = this.#inventory.borrowed.filter(({ kind }) => kind !== "copied").map(({ copy }) => copy);
+    return folders.filter((folder) => isInside(this.root, folder));
+  }
+
   included(): readonly string[] {
     return this.#inventory.included;
   }

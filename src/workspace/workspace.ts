@@ -37,6 +37,8 @@ export interface Workspace extends AsyncDisposable {
   run(command: Command, options: WorkspaceRunOptions): Promise<RunResult>;
   /** The paths outside the tree that results from here depend on: programs found or run, dependency folders, included files. */
   inputs(): string[];
+  /** The folders of installed packages in the copy, by their absolute paths. */
+  packageFolders(): string[];
   /** The ignored files and folders that were brought, dependencies aside, from the root. */
   included(): readonly string[];
   /** The ignored files that the original has and the copy was not given. */

@@ -19,7 +19,7 @@ export const bubblewrap: Sandbox = {
     ...OF_ETC.map((name) => `/etc/${name}`),
   ],
   mounts: true,
-  argumentsFor: ({ root, copy, home, system, hidden, readable }) => [
+  argumentsFor: ({ root, copy, home, packages = [], caches = [], system, hidden, readable }) => [
     ...["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--new-session"],
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
     // Root needs no capability to write to /proc/sys.
@@ -27,7 +27,10 @@ export const bubblewrap: Sandbox = {
     ...system.flatMap(readOnly),
     ...hidden.flatMap((folder) => ["--tmpfs", folder]),
     ...readable.flatMap(readOnly),
-    ...["--bind", copy, root, "--bind", home, home, "--remount-ro", "/", "--chdir", root, "--"],
+    ...["--bind", copy, root],
+    ...packages.flatMap(readOnly),
+    ...caches.flatMap((folder) => ["--tmpfs", folder]),
+    ...["--bind", home, home, "--remount-ro", "/", "--chdir", root, "--"],
   ],
 };
 

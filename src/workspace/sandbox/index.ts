@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { seatbelt } from "./seatbelt.ts";
-import { copyWithout, inPlaceOf, makeHome, writeInside } from "./throwaway.ts";
+import { copyWithout, inPlaceOf, makeHome, makeToolCaches, writeInside } from "./throwaway.ts";
 import { includedFiles, viewFrom } from "./view.ts";
 
 const SANDBOXES: Partial<Record<NodeJS.Platform, Sandbox>> = { linux: bubblewrap, darwin: seatbelt };
@@ -62,14 +62,18 @@ export async function runConfined(
   const folder = fs.mkdtempSync(path.join(workspace.scratch, "confined-"));
   const [copy, home] = [path.join(folder, "copy"), path.join(folder, "home")];
   try {
-    copyWithout(root, copy, includedFiles(workspace, original));
+    // Installed packages are too many to copy for each command, so they are shown read-only where that can be done.
+    const packages = sandbox.mounts ? workspace.packageFolders() : [];
+    const caches = packages.flatMap(makeToolCaches);
+    const uncopied = packages.map((file) => path.relative(root, file));
+    copyWithout(root, copy, [...includedFiles(workspace, original), ...uncopied]);
     for (const [file, text] of Object.entries(files)) writeInside(copy, file, text);
     makeHome(home);
     // A model names the command, so a path in it must not widen the view.
     const view = viewFrom(workspace, original, sandbox.system, path.basename(command[0] ?? ""));
     const confined = [
       program,
-      ...sandbox.argumentsFor({ root, copy, home, ...view }),
+      ...sandbox.argumentsFor({ root, copy, home, packages, caches, ...view }),
       ...ANNOUNCED,
       ...command,
     ];

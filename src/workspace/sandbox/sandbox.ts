@@ -6,6 +6,9 @@ export interface Confinement {
   copy: string;
   /** A throwaway folder, for HOME and TMPDIR. */
   home: string;
+  /** Folders of installed packages under `root` that `copy` lacks, and the folders in them that must be writable. */
+  packages?: readonly string[];
+  caches?: readonly string[];
   /** The system's programs and libraries. */
   system: readonly string[];
   /** The user's own folders, which are hidden even if they lie in the system's. */

@@ -1,23 +1,33 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { ensureFile, parentsOf, remove, statOf } from "../../platform/files.ts";
+import { ensureFile, ensureFolder, parentsOf, remove, statOf } from "../../platform/files.ts";
 import { homeToolchains } from "./toolchains.ts";
 
 /** Bundler keeps the passwords of gem servers here. */
 const NEVER_COPIED = /(^|\/)(\.git|\.bundle\/config)$/;
 
+const TOOL_CACHES = [".cache", ".tmp", ".vite", ".vite-temp"];
+
 /** Workspaces are used again by commands that no sandbox holds, so confined code never writes to a real one. */
-export function copyWithout(root: string, copy: string, secrets: readonly string[]): void {
+export function copyWithout(root: string, copy: string, leftOut: readonly string[]): void {
   const filter = (file: string): boolean => {
     const relative = path.relative(root, file);
     const stat = statOf(file);
     return (
-      !secrets.includes(relative) && !NEVER_COPIED.test(relative) && !stat?.isSocket() && !stat?.isFIFO()
+      !leftOut.includes(relative) && !NEVER_COPIED.test(relative) && !stat?.isSocket() && !stat?.isFIFO()
     );
   };
   const mode = fs.constants.COPYFILE_FICLONE;
   fs.cpSync(root, copy, { recursive: true, verbatimSymlinks: true, mode, filter });
+}
+
+/** Makes the folders in a node_modules that test runners write to, so that empty ones can be mounted over them. */
+export function makeToolCaches(packages: string): string[] {
+  const caches =
+    path.basename(packages) === "node_modules" ? TOOL_CACHES.map((name) => path.join(packages, name)) : [];
+  for (const cache of caches) ensureFolder(cache);
+  return caches;
 }
 
 /** Whether `file` is a plain relative path, on which only real folders lie. A link could lead anywhere. */
