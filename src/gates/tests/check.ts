@@ -2,8 +2,9 @@ import { explanationOf } from "../../core/errors.ts";
 import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
 import { hasFailed, hasRun, type TestResult } from "../../testing/runners/runner.ts";
+import { definitionOf } from "../../testing/suites/commands.ts";
 import { ADD_TESTS, describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
-import { describeSuite, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
+import { describeSuite, isComplete, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
 import { InstallError } from "../../workspace/workspace.ts";
 import type { GateInput } from "../gate.ts";
 import { type ClassifiedFailure, normalizedMessage, resultsOf } from "./classify.ts";
@@ -83,6 +84,8 @@ async function runAndExplain(
   const { run, choice } = await firstRun(suite, gate);
   const check: SuiteCheck = { suite, run, choice, findings: [], gaps: [], faults: [] };
   const fault = faultIn(run, suite, gate.context.config);
+  const breakdown = baseSuite && (await blameBreakdown(suite, baseSuite, run, choice?.files, gate));
+  if (breakdown) return { ...check, findings: [breakdown] };
   if (fault) return { ...check, faults: [fault] };
 
   const trial = { suite, baseSuite, run, failures: resultsOf(run).filter(hasFailed) };
@@ -145,6 +148,40 @@ async function firstRun(suite: Suite, gate: GateInput): Promise<{ run: SuiteRun;
     if (run.end !== "exited" || (!run.crashed && run.tests.some(hasRun))) return { run, choice };
   }
   return { run: await context.tests.run({ tree: change.tree, suite }) };
+}
+
+/** A suite that hangs, dies or lacks a program is the change's doing if it does no such thing on the base. */
+async function blameBreakdown(
+  suite: Suite,
+  baseSuite: Suite,
+  run: SuiteRun,
+  files: readonly string[] | undefined,
+  gate: GateInput,
+): Promise<Observation | undefined> {
+  const { timeout } = gate.context.config.test;
+  const what = {
+    exited: run.missing && `cannot find ${run.missing}`,
+    "timed-out": `does not end within ${timeout} s`,
+    "out-of-memory": "runs out of memory",
+    "too-much-output": "prints without end",
+    signalled: "is ended by a signal",
+    "not-started": undefined,
+  }[run.end];
+  // A program that only a new script calls may simply not be installed on this machine.
+  const isNewNeed = run.missing && definitionOf(suite) !== definitionOf(baseSuite);
+  if (!what || isNewNeed) return undefined;
+  const base = await runOnBase(baseSuite, gate, { files });
+  // A base that only just made it shows a slow suite, and no hang.
+  if (!isComplete(base) || base.missing || !hasRunTests(base) || base.ms > timeout * 500) return undefined;
+  const suggestion = run.missing
+    ? "Declare it as a dependency again."
+    : "Look for a loop that no longer ends, or a promise that never settles.";
+  return suiteFinding(
+    suite,
+    gate,
+    `${describeSuite(suite)} ${what}, though it runs to its end without this change.`,
+    suggestion,
+  );
 }
 
 /** The command succeeded, but that proves nothing. */

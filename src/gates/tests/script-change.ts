@@ -1,7 +1,7 @@
 import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
 import { hasFailed, hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
-import { commandsOf } from "../../testing/suites/commands.ts";
+import { definitionOf } from "../../testing/suites/commands.ts";
 import type { SuiteRun } from "../../testing/suites/suite.ts";
 import { describeSuite, isComplete, type Suite } from "../../testing/suites/suite.ts";
 import type { GateInput } from "../gate.ts";
@@ -51,10 +51,6 @@ export async function checkScriptChange(
   const places = listSome([...new Set(dropped.map(({ file, name }) => file ?? name))]);
   const findings = await describeFailures(rulings, former, gate);
   return withGap(`${count(dropped.length, "test")} can no longer be seen to run (${places})`, findings);
-}
-
-function definitionOf(suite: Suite): string {
-  return JSON.stringify(commandsOf(suite).map((command) => command.map(({ text }) => text)));
 }
 
 /** Runners name tests differently, so after a move to another runner only files are compared. */

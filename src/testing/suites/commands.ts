@@ -27,6 +27,11 @@ export function commandsOf({ script, scripts }: Suite): ShellWord[][] {
   return follow(script, []);
 }
 
+/** Equal for suites that run the same commands. */
+export function definitionOf(suite: Suite): string {
+  return JSON.stringify(commandsOf(suite).map((command) => command.map(({ text }) => text)));
+}
+
 /** Whether the script plainly runs no test, as `true` and `echo skipped` do. */
 export function doesNothing(suite: Suite): boolean {
   const commands = commandsOf(suite);

@@ -194,3 +194,15 @@ test("a red test that the change edits, or that the intent names, blocks", async
   ]);
   expect((await judge("The cart adds twice as fast")).blocking).toEqual([]);
 });
+
+test("a change that makes the suite hang blocks, and a suite that hangs anyway is an error", async () => {
+  const hangs = { "src/add.js": "exports.add = () => { for (;;); };\n" };
+  const judge = (repo, timeout) => repo.judge({ only: ["tests"], settings: { test: { timeout } } });
+  const { blocking } = await judge(project(calculator()).write(hangs), 10);
+  expect(blocking).toMatchObject([
+    { rule: "introduced", issue: expect.stringContaining("does not end within 10 s") },
+  ]);
+  expect((await judge(project(calculator(hangs)).write({ "src/new.js": ADD }), 1)).row("tests").result).toBe(
+    "ERROR",
+  );
+});
