@@ -102,7 +102,7 @@ describe("mutants", () => {
     const check = (from, cases) =>
       `const assert = require("assert");\nconst fee = require("${from}");\nrequire("node:test")("fee", () => { ${cases} });\n`;
     const made = project({
-      "proofmark.yaml": "mutation: { fast: false }\n",
+      "proofmark.yaml": "mutation: { fast: false }\nworkspace: { install: false }\n",
       "fee/package.json": manifest("fee", {}),
       "fee/fee.test.js": check("./index.js", "assert.ok(fee(100));"),
       "app/package.json": manifest("app", { fee: "*" }),

@@ -5,14 +5,11 @@ import { which } from "../../../src/platform/process/which.ts";
 import { project } from "../../support/project.js";
 import { testWith } from "../../support/tools.js";
 
-/** Gives a project the runners in RUNNER_MODULES, or else the one that is installed here. */
+/** Links one runner into a project: that in RUNNER_MODULES if it is there, or else the one on PATH. */
 function install(repo, program) {
-  const isChosen = process.env.RUNNER_MODULES && ["vitest", "jest"].includes(program);
-  if (program === "vitest" && !isChosen) return repo.install("vitest");
-  const modules = isChosen
-    ? process.env.RUNNER_MODULES
-    : fs.realpathSync(which(program)).replace(/(?<=\/node_modules)\/.*/, "");
-  return repo.link("node_modules", modules);
+  const bin = fs.realpathSync(which(program, `${process.env.RUNNER_MODULES}/.bin`) ?? which(program));
+  const [home] = bin.match(/^.*\/node_modules\/[^/]+/);
+  repo.link(`node_modules/${program}`, home).link(`node_modules/.bin/${program}`, bin);
 }
 
 const javascript = (test, body) => ({
