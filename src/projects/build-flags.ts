@@ -82,6 +82,9 @@ export function pytestFlags(
     const options = ["--doctest-glob", "--ignore", "--import-mode"].flatMap((name) =>
       optionValues(words, name).map((value) => `${name}=${value}`),
     );
+    // Without the paths that it was given, a search for doctests would import every script of the project.
+    const lacksTargets = targets.length === 0 && words.some((word) => /^(\$|--pyargs)/.test(word));
+    if (lacksTargets) return { args: [], needsServices: hasServices };
     const args = [...words.filter((word) => word === "--doctest-modules"), ...options, ...targets];
     const needsServices = hasServices || targets.some((target) => SERVICES.test(target));
     return { args: args.filter((arg) => !arg.includes("$")), needsServices };

@@ -41,6 +41,7 @@ test.each([
     'session.run("pytest", "--doctest-glob=*.md", "src", env={"A": "b"})',
     ["--doctest-glob=*.md src"],
   ],
+  ["pytest", CI, job("pytest --doctest-modules $PACKAGE"), [""]],
   ["pytest", CI, job("pip install pytest src"), []],
 ])("%s's flags in a %s of %j are %j", async (tool, file, text, expected) => {
   const tree = { paths: async () => new Set([file]), readAll: async () => new Map([[file, text]]) };
