@@ -1,13 +1,20 @@
 import { closest } from "fastest-levenshtein";
 import type { Config, CustomTool } from "../config/config.ts";
+import type { ChangedFile } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
+import { languageOf } from "../languages/index.ts";
+import { isWithin } from "../platform/folders.ts";
+import type { Tree } from "../platform/git/tree.ts";
 import { withPlaceholders } from "../platform/placeholders.ts";
+import { readPackages } from "../projects/npm-packages.ts";
 import { readRdjson } from "./formats/rdjson.ts";
 import { readSarif } from "./formats/sarif.ts";
 import { readCheckstyle } from "./formats/xml.ts";
-import type { LintDiagnostic, Linter, LinterOutput } from "./linter.ts";
+import type { LintDiagnostic, Linter, LinterOutput, UncheckedFile } from "./linter.ts";
 import { readLines } from "./output.ts";
+import { isVendoredOrFixture } from "./plan.ts";
 import { LINTERS } from "./registry.ts";
+import { callsIn } from "./scripts.ts";
 
 const READERS = { sarif: readSarif, checkstyle: readCheckstyle, rdjson: readRdjson };
 
@@ -64,4 +71,24 @@ function customLinter(name: string, tool: CustomTool): Linter {
 function read({ format, pattern }: CustomTool, { stdout, stderr, report }: LinterOutput): LintDiagnostic[] {
   if (format) return READERS[format](report || stdout);
   return readLines(report || `${stdout}\n${stderr}`, new RegExp(pattern ?? ""));
+}
+
+/** Linters of JavaScript and TypeScript that have no built-in reader. */
+const UNSUPPORTED = ["jshint", "tslint", "deno lint", "rome"];
+
+/** The changed scripts of each package that lints with a tool which is not built in. */
+export async function findFilesOfUnsupportedLinters(
+  changed: readonly ChangedFile[],
+  tree: Tree,
+): Promise<UncheckedFile[]> {
+  const files = changed
+    .flatMap(({ path, after }) => (after && languageOf(path)?.family === "javascript" ? path : []))
+    .filter((file) => !isVendoredOrFixture(file));
+  if (files.length === 0) return [];
+  return (await readPackages(tree)).flatMap(({ dir, scripts }) => {
+    const script = Object.values(scripts).join("\n");
+    const tool = UNSUPPORTED.find((name) => callsIn(script, new RegExp(name)).length > 0);
+    const reason = `is linted with ${tool}, which is not built in`;
+    return tool ? files.filter((file) => isWithin(dir, file)).map((file) => ({ file, reason })) : [];
+  });
 }

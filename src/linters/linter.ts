@@ -1,3 +1,4 @@
+import type { ChangedFile } from "../core/change.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import type { Environment } from "../platform/process/environment.ts";
 import type { Command } from "../platform/process/run.ts";
@@ -44,6 +45,52 @@ export interface LintJob {
   config?: string;
   /** From `folder`, each starting with "./" so that none can be taken for an option. Empty for a project. */
   files: string[];
+  /** Options that the project's own scripts pass to the tool. */
+  options?: string[];
+  /** The project's own scripts fail on the tool's warnings, so those count as errors. */
+  deniesWarnings?: boolean;
+  /** Set for a further build, which compiles code that the usual one leaves out. */
+  build?: BuildVariant;
+}
+
+export interface BuildVariant {
+  /** Follows the tool's name: "with GOOS=windows". */
+  title: string;
+  args: string[];
+  env?: Environment;
+}
+
+/** A changed file that a tool is responsible for and cannot check. It makes a gap. */
+export interface UncheckedFile {
+  file: string;
+  /** Follows "it": "is compiled only for another platform". */
+  reason: string;
+}
+
+export interface ExtraBuilds {
+  jobs: LintJob[];
+  unchecked: UncheckedFile[];
+}
+
+/** What to take over from the calls of a tool in the project's scripts. */
+export interface ScriptedOptions {
+  /** Matches the program, with its subcommand. */
+  call: RegExp;
+  /** Options whose value is a path. */
+  paths?: readonly string[];
+  /** Other options that take a value. */
+  values?: readonly string[];
+  switches?: readonly string[];
+  /** Matches the arguments, joined by spaces, of a call that fails on warnings. */
+  deniesWarnings?: RegExp;
+}
+
+/** How a tool's configuration takes in other files, which are then its settings too. */
+export interface SettingsIncludes {
+  /** The packages and the paths that a file names. A path starts with a dot, and may lack its extension. */
+  namedIn(text: string): string[];
+  /** Whether an included file is more than settings, so that its old version must not be used to judge new code. */
+  isCode?(file: string, text: string): boolean;
 }
 
 export interface LintInvocation extends LintJob {
@@ -85,6 +132,8 @@ export interface Linter {
   everywhere?: boolean;
   /** Other files that change what it reports, such as an ignore file. */
   settings?: readonly LinterMarker[];
+  includes?: SettingsIncludes;
+  scripted?: ScriptedOptions;
   /** What one run checks: many files, a single file, all covered files of one folder, or all under a marker. */
   scope: "files" | "file" | "folder" | "project";
   /** The manifest of the build that holds a file. The tool runs beside that, and not beside its marker. */
@@ -93,6 +142,12 @@ export interface Linter {
   findDependents?(touched: readonly string[], tree: Tree): Promise<string[]>;
   /** Replaces the usual choice of jobs, for a tool whose projects refer to each other. */
   plan?(touched: readonly string[], tree: Tree): Promise<LintJob[]>;
+  /** Further jobs for the changed code that `jobs` do not compile, such as code behind a build tag. */
+  planExtraBuilds?(
+    changed: readonly ChangedFile[],
+    jobs: readonly LintJob[],
+    tree: Tree,
+  ): Promise<ExtraBuilds>;
 
   /** Looked for among the project's dependencies, then on PATH. */
   program: string;

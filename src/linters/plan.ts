@@ -1,10 +1,13 @@
 import { posix as path } from "node:path";
 import picomatch from "picomatch";
 import type { ChangedFile } from "../core/change.ts";
+import { groupBy } from "../core/lists.ts";
 import { roleOf } from "../languages/roles.ts";
 import { foldersAbove, isWithin } from "../platform/folders.ts";
 import type { Tree } from "../platform/git/tree.ts";
+import { readPackages } from "../projects/npm-packages.ts";
 import type { Linter, LinterMarker, LintJob } from "./linter.ts";
+import { readScriptedOptions } from "./scripts.ts";
 
 /** Far below any system's limit on a command line, which the environment counts towards too. */
 const ARGUMENT_BYTES = 96_000;
@@ -13,6 +16,8 @@ const ARGUMENT_BYTES = 96_000;
 export interface TouchedLintFiles {
   sources: string[];
   settings: string[];
+  /** Configuration files that include a touched file. */
+  includers?: string[];
 }
 
 /** Others' code, and samples that may be faulty on purpose, are not linted even if no ignore file says so. */
@@ -21,7 +26,11 @@ export function isVendoredOrFixture(file: string): boolean {
   return role === "vendored" || role === "fixture";
 }
 
-export function touchedBy(files: readonly ChangedFile[], linter: Linter): TouchedLintFiles {
+export async function findTouchedFiles(
+  files: readonly ChangedFile[],
+  linter: Linter,
+  head: Tree,
+): Promise<TouchedLintFiles> {
   const touched: TouchedLintFiles = { sources: [], settings: [] };
   for (const file of files) {
     const versions = [file.before, file.after].filter((version) => version?.kind === "text");
@@ -31,7 +40,56 @@ export function touchedBy(files: readonly ChangedFile[], linter: Linter): Touche
       if (!isVendoredOrFixture(name)) (isSettings ? touched.settings : touched.sources).push(name);
     }
   }
-  return touched;
+  const included = await findIncludedFiles(linter, files, head);
+  const settings = included.flatMap(({ file: { path, before, after } }) =>
+    linter.includes?.isCode?.(path, (after ?? before)?.text ?? "") ? [] : path,
+  );
+  return {
+    sources: touched.sources,
+    settings: [...new Set([...touched.settings, ...settings])],
+    includers: [...new Set(included.map(({ config }) => config))],
+  };
+}
+
+const IMPLIED_ENDING = /(\/index)?\.([cm]?[jt]s|json)$/;
+
+/** The changed files that a linter's configuration includes, directly or not. */
+async function findIncludedFiles(
+  linter: Linter,
+  changed: readonly ChangedFile[],
+  tree: Tree,
+): Promise<{ config: string; file: ChangedFile }[]> {
+  const { includes, usedWhen } = linter;
+  if (!includes || usedWhen === "always") return [];
+  const paths = [...new Set([...(await tree.paths()), ...changed.map((file) => file.path)])];
+  const markers = await tree.readAll(
+    paths.filter((file) => usedWhen.some((marker) => isNamed(marker, file)) && !isVendoredOrFixture(file)),
+  );
+  const configs = [...markers].filter(([file, text]) =>
+    markersNamed(linter, file).some((marker) => sectionOf(marker, text) !== undefined),
+  );
+  if (configs.length === 0) return [];
+
+  const byStem = groupBy(paths, (file) => file.replace(IMPLIED_ENDING, ""));
+  const packages = await readPackages(tree);
+  const resolve = (name: string, from: string): string[] => {
+    // Which file of a package a name stands for is not worked out, so it stands for them all.
+    const owner = packages.find((one) => one.dir !== "." && one.name && isWithin(one.name, name));
+    if (owner) return paths.filter((file) => isWithin(owner.dir, file) && IMPLIED_ENDING.test(file));
+    if (!name.startsWith(".")) return [];
+    return byStem.get(path.join(path.dirname(from), name).replace(IMPLIED_ENDING, "")) ?? [];
+  };
+  const found: { config: string; file: ChangedFile }[] = [];
+  for (const [config] of configs) {
+    const reached = new Set([config]);
+    for (const file of reached) {
+      const names = includes.namedIn((await tree.read(file)) ?? "");
+      for (const next of names.flatMap((name) => resolve(name, file))) reached.add(next);
+    }
+    reached.delete(config);
+    found.push(...changed.filter((file) => reached.has(file.path)).map((file) => ({ config, file })));
+  }
+  return found;
 }
 
 function changesSettings({ before, after }: ChangedFile, name: string, linter: Linter): boolean {
@@ -41,7 +99,8 @@ function changesSettings({ before, after }: ChangedFile, name: string, linter: L
 
 /** The runs of a linter that cover what was touched, in one tree. */
 export async function planJobs(linter: Linter, touched: TouchedLintFiles, tree: Tree): Promise<LintJob[]> {
-  const all = [...touched.sources, ...touched.settings];
+  const settings = [...touched.settings, ...(touched.includers ?? [])];
+  const all = [...touched.sources, ...settings];
   if (all.length === 0) return [];
   if (linter.plan) return linter.plan(all, tree);
   const locationOf = await findLintLocations(linter, tree);
@@ -49,7 +108,7 @@ export async function planJobs(linter: Linter, touched: TouchedLintFiles, tree: 
     ? await linter.findDependents?.(touched.sources, tree)
     : [];
   const sources = [...touched.sources, ...(dependents ?? [])];
-  const candidates = await listFilesToCheck(linter, { sources, settings: touched.settings }, tree);
+  const candidates = await listFilesToCheck(linter, { sources, settings }, tree);
 
   const groups = new Map<string, { location: LintLocation; files: string[] }>();
   for (const file of await keepAccepted(linter, candidates.filter(locationOf), tree)) {
@@ -60,9 +119,12 @@ export async function planJobs(linter: Linter, touched: TouchedLintFiles, tree: 
     group.files.push(`./${path.relative(`/${location.folder}`, `/${file}`)}`);
     groups.set(key, group);
   }
-  return [...groups.values()].flatMap(({ location, files }) =>
-    batches(linter, files).map((batch) => ({ ...location, files: batch })),
-  );
+  const jobs: LintJob[] = [];
+  for (const { location, files } of groups.values()) {
+    const scripted = linter.scripted && (await readScriptedOptions(linter.scripted, location.folder, tree));
+    jobs.push(...batches(linter, files).map((batch) => ({ ...location, ...scripted, files: batch })));
+  }
+  return jobs;
 }
 
 async function findRunLocation(

@@ -22,7 +22,7 @@ import { protoc } from "./infrastructure/protoc.ts";
 import { terraform } from "./infrastructure/terraform.ts";
 import { tflint } from "./infrastructure/tflint.ts";
 import { biome } from "./javascript/biome.ts";
-import { eslint } from "./javascript/eslint.ts";
+import { eslint, semistandard, standard, xo } from "./javascript/eslint.ts";
 import { oxlint } from "./javascript/oxlint.ts";
 import { prettier } from "./javascript/prettier.ts";
 import { tsc } from "./javascript/tsc.ts";
@@ -49,6 +49,9 @@ import { cargoCheck, clippy } from "./rust/cargo.ts";
 export const LINTERS: readonly Linter[] = [
   tsc,
   eslint,
+  xo,
+  standard,
+  semistandard,
   biome,
   oxlint,
   prettier,

@@ -5,6 +5,7 @@ import type { Tree } from "../platform/git/tree.ts";
 import { table } from "./sections.ts";
 
 export const GRADLE_SETTINGS = ["settings.gradle.kts", "settings.gradle"];
+const GRADLE_BUILDS = ["build.gradle.kts", "build.gradle"];
 const HAS_VARIANTS = /^\s*android\s*\{|multiplatform/im;
 
 export const MAVEN_OPTIONS = ["--batch-mode", "--no-transfer-progress", "--fail-at-end"];
@@ -28,10 +29,16 @@ export async function findRootPom(file: string, tree: Tree): Promise<string | un
  * Android or multiplatform module, whose tasks are named after its own variants and targets.
  */
 export async function findGradleRoot(file: string, tree: Tree): Promise<string | undefined> {
-  const [build] = await findFilesAbove(file, ["build.gradle.kts", "build.gradle"], tree);
-  if (!build || HAS_VARIANTS.test((await tree.read(build)) ?? "")) return undefined;
+  const [build] = await findFilesAbove(file, GRADLE_BUILDS, tree);
+  if (!build || (await hasGradleVariants(file, tree))) return undefined;
   const [settings] = await findFilesAbove(file, GRADLE_SETTINGS, tree);
   return settings ?? build;
+}
+
+/** Whether a file lies in an Android or multiplatform module. */
+export async function hasGradleVariants(file: string, tree: Tree): Promise<boolean> {
+  const [build] = await findFilesAbove(file, GRADLE_BUILDS, tree);
+  return build !== undefined && HAS_VARIANTS.test((await tree.read(build)) ?? "");
 }
 
 const workspaceTable = table("workspace");
@@ -52,6 +59,31 @@ function excludes(workspace: string, file: string): boolean {
   return [...list.matchAll(/["'](.+?)\/?["']/g)].some(([, place = ""]) =>
     isWithin(path.normalize(place), file),
   );
+}
+
+/** Each of a crate's features, with those that it switches on. */
+export function cargoFeaturesIn(manifest: string): Map<string, string[]> {
+  const section =
+    manifest
+      .replace(/#.*/g, "")
+      .split(/^\[features\]/m)[1]
+      ?.split(/^\[/m)[0] ?? "";
+  return new Map(
+    [...section.matchAll(/^([\w-]+) *= *\[([^[\]]*)\]/gm)].map(([, name = "", implied = ""]) => [
+      name,
+      implied.split(/["',\s]+/),
+    ]),
+  );
+}
+
+/** These features, and all that they switch on. */
+export function withImpliedFeatures(
+  names: Iterable<string>,
+  features: ReadonlyMap<string, string[]>,
+): Set<string> {
+  const enabled = new Set(names);
+  for (const name of enabled) for (const implied of features.get(name) ?? []) enabled.add(implied);
+  return enabled;
 }
 
 /** The files with one of these names that lie beside or above `file`, the nearest first. */

@@ -38,20 +38,24 @@ export async function compareWithBase(
   let before: LintJobResult[] = [];
   if (said.length > 0 || now.some(({ kind }) => kind === "failed")) {
     const sources = [...new Set([...touched.sources, ...said.map(({ file }) => file)])];
-    before = await runner.runCached(linter, await planJobs(linter, { ...touched, sources }, base), base);
+    const usual = await planJobs(linter, { ...touched, sources }, base);
+    const extra = jobs.filter(({ build, folder }) => build && usual.some((job) => job.folder === folder));
+    before = await runner.runCached(linter, [...usual, ...extra], base);
   }
   const { fresh, gaps } = dropUnprovable(task, newDiagnostics(diagnosticsOf(before), said, files), before);
   const oldHalts = said.filter((it) => it.kind === "halt" && !fresh.includes(it));
+  const extraBuilds = now.filter(({ job }) => job.build);
   return {
     fresh,
     ignored: now.flatMap(reported).filter(({ kind }) => kind === "ignored"),
     gaps: [
       ...(await describeMissingTool(linter, now, tree)),
       ...unreadyGaps(linter, now),
+      ...extraBuilds.flatMap((outcome) => failedBuildGap(linter, outcome)),
       ...gaps,
       ...earlyStopGaps(linter, oldHalts),
     ],
-    faults: now.flatMap((outcome) => faultOf(linter, outcome, before)),
+    faults: now.filter(({ job }) => !job.build).flatMap((outcome) => faultOf(linter, outcome, before)),
   };
 }
 
@@ -138,6 +142,14 @@ function unreadyGaps(linter: Linter, outcomes: readonly LintJobResult[]): string
     if (!said) return [];
     return `${titleOf(linter, outcome.job)} could not check everything (${clip(squeeze(said.message), 200)}). ${said.advice}`;
   });
+}
+
+/** The project may never make that build on a machine such as this, so its failure is no fault. */
+function failedBuildGap(linter: Linter, outcome: LintJobResult): string[] {
+  if (outcome.kind === "ran" || outcome.kind === "missing") return [];
+  return [
+    `${titleOf(linter, outcome.job)} ${outcome.how.replace(/\.$/, "")}. Check that build where it can be made.`,
+  ];
 }
 
 function earlyStopGaps({ name }: Linter, [halt]: readonly LocatedDiagnostic[]): string[] {

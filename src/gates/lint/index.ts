@@ -3,10 +3,17 @@ import type { Change } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { matcher } from "../../core/globs.ts";
+import { groupBy } from "../../core/lists.ts";
 import { listSome } from "../../core/text.ts";
-import { configuredLinters } from "../../linters/configured.ts";
-import type { Linter, LintJob } from "../../linters/linter.ts";
-import { findLintLocations, isVendoredOrFixture, planJobs, touchedBy } from "../../linters/plan.ts";
+import { configuredLinters, findFilesOfUnsupportedLinters } from "../../linters/configured.ts";
+import type { Linter, LintJob, UncheckedFile } from "../../linters/linter.ts";
+import {
+  coversFile,
+  findLintLocations,
+  findTouchedFiles,
+  isVendoredOrFixture,
+  planJobs,
+} from "../../linters/plan.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { writeEditedTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
@@ -18,6 +25,7 @@ import { LintRunner } from "./runner.ts";
 
 interface PlannedLintTask extends LintTask {
   jobs: LintJob[];
+  unchecked: UncheckedFile[];
   /** Whether the code must also be checked under the settings that the base has. */
   baseRules: boolean;
 }
@@ -32,7 +40,15 @@ export const lint: Gate = async (change, context) => {
   const unlinted = change.files
     .filter(({ path, after }) => after && isVendoredOrFixture(path))
     .map(({ path }) => ({ file: path, reason: "vendored code or a test fixture" }));
+  const unchecked = describeUnchecked(
+    [
+      ...planned.flatMap((task) => task.unchecked),
+      ...(await findFilesOfUnsupportedLinters(change.files, context.head)),
+    ],
+    linters.filter(({ name }) => typeof context.config.lint.tools[name] === "object"),
+  );
   if (tasks.length === 0) {
+    if (unchecked.length > 0) return { findings: [], gaps: unchecked, leftOut: unlinted };
     return { ...skipped("the project has no linter set up for the changed files"), leftOut: unlinted };
   }
 
@@ -40,7 +56,7 @@ export const lint: Gate = async (change, context) => {
   const runner = new LintRunner(workspace, context);
   const reports: LinterReport[] = [];
   for (const task of tasks) reports.push(await runTask(task, runner, context));
-  const gaps = reports.flatMap((report) => report.gaps);
+  const gaps = [...reports.flatMap((report) => report.gaps), ...unchecked];
   const faults = [...new Set(reports.flatMap((report) => report.faults))];
   const leftOut = [...unlinted, ...reports.flatMap((report) => report.leftOut)];
   if (runner.tools.length + gaps.length + faults.length === 0 && leftOut.length > 0) {
@@ -57,15 +73,33 @@ export const lint: Gate = async (change, context) => {
   };
 };
 
+/** The gaps for changed files that a built-in linter cannot check, unless one of the project's own tools takes them. */
+function describeUnchecked(unchecked: readonly UncheckedFile[], ownTools: readonly Linter[]): string[] {
+  const left = unchecked.filter(({ file }) => !ownTools.some((tool) => coversFile(tool, file)));
+  return [...groupBy(left, ({ reason }) => reason)].map(([reason, alike]) => {
+    const files = listSome([...new Set(alike.map(({ file }) => file))]);
+    return `Changed code in ${files} was not checked, because it ${reason}. Add a command that checks it to lint.tools.`;
+  });
+}
+
 async function planTask(
   linter: Linter,
   { files }: Change,
   { base, head }: GateContext,
 ): Promise<PlannedLintTask> {
-  const task = { linter, touched: touchedBy(files, linter), files, base };
+  const touched = await findTouchedFiles(files, linter, head);
+  const jobs = await planJobs(linter, touched, head);
+  const sources = new Set(touched.sources);
+  const extra = await linter.planExtraBuilds?.(
+    files.filter((file) => file.after && sources.has(file.path)),
+    jobs,
+    head,
+  );
+  const task = { linter, touched, files, base };
   return {
     ...task,
-    jobs: await planJobs(linter, task.touched, head),
+    jobs: [...jobs, ...(extra?.jobs ?? [])],
+    unchecked: extra?.unchecked ?? [],
     baseRules: await needsBaseRules(task, head),
   };
 }
@@ -80,6 +114,9 @@ async function runTask(
   const breaches = task.baseRules ? await lintUnderBaseRules(task, fresh, runner, context) : [];
 
   const changed = new Set(touched.sources);
+  for (const { build, folder, files } of task.jobs) {
+    if (build) for (const file of files) changed.delete(path.posix.join(folder, file));
+  }
   const reasons = new Map(ignored.map(({ file, message }) => [file, `${linter.name}: ${message}`]));
   const leftOut = [...reasons]
     .filter(([file]) => changed.has(file))
@@ -143,7 +180,7 @@ async function needsBaseRules({ linter, touched, base }: LintTask, head: Tree): 
   if (touched.settings.length === 0 || touched.sources.length === 0) return false;
   const paths = await head.paths();
   const governed = touched.sources
-    .filter((file) => paths.has(file))
+    .filter((file) => paths.has(file) && !touched.settings.includes(file))
     .filter(await findLintLocations(linter, base));
   if (linter.isStandard) return governed.length > 0;
   // With no way to tell a lowered standard from a new set-up, only dropping the linter altogether is clear.
@@ -161,7 +198,8 @@ async function lintUnderBaseRules(
   context: GateContext,
 ): Promise<LocatedDiagnostic[] | undefined> {
   const { linter } = task;
-  const touched = { sources: task.touched.sources, settings: [] };
+  const { sources, settings } = task.touched;
+  const touched = { sources: sources.filter((file) => !settings.includes(file)), settings: [] };
   const tree = await buildTreeWithBaseSettings(task, context);
   const jobs = await planJobs(linter, touched, tree);
   const { fresh, gaps, faults } = await compareWithBase({ ...task, touched }, tree, jobs, runner);

@@ -113,7 +113,7 @@ export class LintRunner {
     const execute = (command: Command): Promise<RunResult> =>
       workspace.run(command, {
         cwd: job.folder,
-        env: { NO_COLOR: "1", FORCE_COLOR: undefined, ...linter.env?.(invocation) },
+        env: { NO_COLOR: "1", FORCE_COLOR: undefined, ...linter.env?.(invocation), ...job.build?.env },
         timeoutMs: config.lint.timeout * 1000,
       });
     const result = await execute(linter.command(invocation));
@@ -124,7 +124,7 @@ export class LintRunner {
     const report = await fs.readFile(invocation.report, "utf8").catch(() => "");
     const outcome = await this.#interpret(linter, job, tree, { ...result, report });
     const { checkedFiles } = linter;
-    if (outcome.kind !== "ran" || !checkedFiles || tree.id !== head.id) return outcome;
+    if (outcome.kind !== "ran" || !checkedFiles || job.build || tree.id !== head.id) return outcome;
     const listing = checkedFiles.command ? await execute(checkedFiles.command(invocation)) : result;
     const { code, stdout, stderr } = listing;
     if (code === null || !linter.ranWith.includes(code)) return outcome;
@@ -160,7 +160,9 @@ export class LintRunner {
     try {
       const diagnostics = linter
         .read({ code, stdout, stderr, report }, job)
-        .map((said) => locate(said, pathContext));
+        .map((said) =>
+          locate(job.deniesWarnings && !said.kind ? { ...said, level: "error" } : said, pathContext),
+        );
       return code !== 0 && diagnostics.length === 0 ? failed(ending) : { kind: "ran", job, diagnostics };
     } catch (error) {
       return failed(code === 0 ? `printed no report that could be read: ${messageOf(error)}` : ending);
@@ -188,8 +190,8 @@ function isCacheable(outcome: LintJobResult): boolean {
 }
 
 /** "eslint", or "tsc in packages/api". */
-export function titleOf({ name }: Linter, { folder }: LintJob): string {
-  return folder === "." ? name : `${name} in ${folder}`;
+export function titleOf({ name }: Linter, { folder, build }: LintJob): string {
+  return [name, folder !== "." && `in ${folder}`, build?.title].filter(Boolean).join(" ");
 }
 
 function plain(output: string): string {

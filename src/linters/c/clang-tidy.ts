@@ -1,3 +1,4 @@
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import type { Linter } from "../linter.ts";
 import { markGuessedFlags, readCompilation } from "./compiler.ts";
 import { findCompilerFlags } from "./flags.ts";
@@ -12,7 +13,7 @@ export const clangTidy: Linter = {
   findDependents: findIncluders,
   program: "clang-tidy",
   readsOriginal: true,
-  install: "apt install clang-tidy",
+  install: systemInstallCommand("clang-tidy"),
   versionArgs: ["--version"],
   command: (invocation) => {
     const { program, files } = invocation;

@@ -1,4 +1,5 @@
 import { posix as path } from "node:path";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { readXml } from "../formats/xml.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { unready } from "../output.ts";
@@ -30,7 +31,7 @@ export const cppcheck: Linter = {
   findDependents: findIncluders,
   program: "cppcheck",
   readsOriginal: true,
-  install: "apt install cppcheck",
+  install: systemInstallCommand("cppcheck"),
   versionArgs: ["--version"],
   command: (invocation) => {
     const { program, config = "", files } = invocation;

@@ -1,3 +1,4 @@
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { mention } from "../../projects/sections.ts";
 import type { Linter, LinterMarker } from "../linter.ts";
 import { markGuessedFlags, readCompilation } from "./compiler.ts";
@@ -29,7 +30,7 @@ function compiler(name: string, sources: string): Linter {
     findDependents: findIncluders,
     program: name,
     readsOriginal: true,
-    install: `apt install ${name}`,
+    install: systemInstallCommand(name),
     versionArgs: ["--version"],
     command: (invocation) => {
       const flags = findCompilerFlags(invocation, "gcc");

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { isHtmlTemplate } from "../file-kinds.ts";
 import type { Linter } from "../linter.ts";
 import { readLines, skippedFile } from "../output.ts";
@@ -18,7 +19,7 @@ export const tidy: Linter = {
   // Its count of errors, and so its limit, carries over from one file to the next.
   scope: "file",
   program: "tidy",
-  install: "apt install tidy",
+  install: systemInstallCommand("tidy"),
   versionArgs: ["-version"],
   command: ({ program, root, config = "", configText, files }) => [
     program,

@@ -1,3 +1,4 @@
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import type { Linter } from "../linter.ts";
 import { readLines } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
@@ -12,7 +13,7 @@ export const xmllint: Linter = {
   usedWhen: scriptsRunning(/xmllint/),
   scope: "files",
   program: "xmllint",
-  install: "apt install libxml2-utils",
+  install: systemInstallCommand("xmllint"),
   versionArgs: ["--version"],
   command: ({ program, files }) => [program, "--noout", "--nonet", ...files],
   ranWith: [0, 1, 4],

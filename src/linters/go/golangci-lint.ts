@@ -1,7 +1,8 @@
 import path from "node:path";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { mention } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter, LintInvocation } from "../linter.ts";
-import { DOES_NOT_COMPILE, jsonObject, skippedFile, unexpected } from "../output.ts";
+import { DOES_NOT_COMPILE, jsonObject, skippedFile, unexpected, unready } from "../output.ts";
 
 interface Issue {
   FromLinter: string;
@@ -15,6 +16,16 @@ const FINDS_BUGS =
   /^(bodyclose|durationcheck|errcheck|errorlint|gosec|govet|ineffassign|makezero|nilerr|rowserrcheck|sqlclosecheck|unused)$/;
 
 const NOTHING_TO_BUILD = /build constraints exclude all Go files|no go files to analyze/;
+
+// The two major versions name the report's option differently, and neither reads the other's configuration.
+const TOO_NEW = unready(
+  "its configuration is for version 1, and a later version is installed",
+  'Install version 1, or convert the configuration with "golangci-lint migrate".',
+);
+const TOO_OLD = unready(
+  "version 1 is installed, and the project has no configuration for that version",
+  "Install version 2.",
+);
 
 /** A configuration may ask for fixes, for a sample of the findings, or for those since some commit. */
 const EVERYTHING_UNFIXED = [
@@ -36,7 +47,7 @@ export const golangciLint: Linter = {
   ],
   scope: "folder",
   program: "golangci-lint",
-  install: "brew install golangci-lint",
+  install: systemInstallCommand("golangci-lint"),
   versionArgs: ["--version"],
   command: (run) => [
     run.program,
@@ -48,10 +59,12 @@ export const golangciLint: Linter = {
   ],
   // Its cache holds absolute paths, so one that is shared with the user's checkout would report on that.
   env: ({ cache }) => ({ GOLANGCI_LINT_CACHE: path.join(cache, "golangci-lint") }),
-  ranWith: [0, 1, 5, 7],
+  ranWith: [0, 1, 3, 5, 7],
   read: ({ code, stderr, report }, { files }) => {
     if (NOTHING_TO_BUILD.test(stderr))
       return files.map((file) => skippedFile(file, "build constraints exclude the file"));
+    const unknownFlag = /unknown flag: --(out-format|output\.json\.path)/.exec(stderr)?.[1];
+    if (unknownFlag) return [unknownFlag === "out-format" ? TOO_NEW : TOO_OLD];
     if (code > 1) throw unexpected(stderr);
     const said = (jsonObject<{ Issues?: Issue[] | null }>(report).Issues ?? []).map(diagnosticOf);
     return said.some(({ rule }) => rule === "typecheck") ? [DOES_NOT_COMPILE] : said;

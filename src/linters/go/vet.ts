@@ -1,6 +1,9 @@
+import { posix as path } from "node:path";
 import { linesOf } from "../../core/text.ts";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { failedDownload, jsonObject, readLines, skippedFile, unexpected } from "../output.ts";
+import { failedDownload, jsonObject, readLines, skippedFile, unexpected, unready } from "../output.ts";
+import { planGoBuilds } from "./builds.ts";
 
 /** By package, then by analyzer. */
 type Report = Record<string, Record<string, { posn: string; message: string }[] | { error: string }>>;
@@ -9,6 +12,8 @@ const REPORT = /^\{\n[\s\S]*?^\}/gm;
 const BUILD_ERROR =
   /^(?:vet: )?(?<file>\S.*?(?:\.go|go\.mod)):(?<line>\d+)(?::(?<column>\d+))?: (?<message>.+)/;
 const DOWNLOAD_FAILURE = /^.*: (Get "|reading https?:|module lookup disabled).*/m;
+const MISSING_C_LIBRARY =
+  /fatal error: .*(No such file|not found).*|.*not found in the pkg-config search path/;
 
 /** These also object to code that works. */
 const ADVISORY = ["composites", "stdmethods", "unreachable", "unsafeptr"];
@@ -23,14 +28,20 @@ export const goVet: Linter = {
   covers: ["*.go"],
   usedWhen: [{ file: "go.mod" }],
   scope: "project",
+  planExtraBuilds: planGoBuilds,
   program: "go",
-  install: "brew install go",
+  install: systemInstallCommand("go"),
   versionArgs: ["version"],
-  command: ({ program }) => [program, "vet", "-json", "./..."],
+  command: ({ program, build, files }) => {
+    const packages = build ? new Set(files.map((file) => path.dirname(file))) : ["./..."];
+    return [program, "vet", "-json", ...(build?.args ?? []), ...packages];
+  },
   ranWith: [0, 1],
-  read: ({ stdout, stderr }) => {
+  read: ({ stdout, stderr }, { build }) => {
     const offline = failedDownload(stderr, DOWNLOAD_FAILURE, "go mod download");
     if (offline) return offline;
+    const lacking = build && MISSING_C_LIBRARY.exec(stderr)?.[0];
+    if (lacking) return [unready(lacking, "Install the C library that it needs.")];
     if (/^(go: )?no packages to vet/m.test(stderr))
       return [skippedFile(undefined, "it has no packages here")];
     // Older versions print the reports on stderr.

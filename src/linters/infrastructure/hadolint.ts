@@ -1,3 +1,4 @@
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { jsonArray } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
@@ -21,7 +22,7 @@ export const hadolint: Linter = {
   usedWhen: [{ file: ".hadolint.{yaml,yml}" }, ...scriptsRunning(NAME)],
   scope: "files",
   program: "hadolint",
-  install: "brew install hadolint",
+  install: systemInstallCommand("hadolint"),
   versionArgs: ["--version"],
   command: ({ program, configText, files }) => [
     program,

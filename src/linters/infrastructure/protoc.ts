@@ -1,6 +1,7 @@
 import { posix as path } from "node:path";
 import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import type { LintDiagnostic, Linter, LinterOutput, LintInvocation, LintJob } from "../linter.ts";
 import { readLines } from "../output.ts";
 import { argumentsIn, optionsAmong, scriptsRunning } from "../scripts.ts";
@@ -16,7 +17,7 @@ export const protoc: Linter = {
   scope: "file",
   findDependents: findImporters,
   program: "protoc",
-  install: "apt install protobuf-compiler",
+  install: systemInstallCommand("protoc"),
   versionArgs: ["--version"],
   command: (invocation) => [
     invocation.program,

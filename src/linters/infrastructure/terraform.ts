@@ -1,3 +1,4 @@
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { jsonObject, unexpected, unready } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
@@ -32,7 +33,7 @@ export const terraform: Linter = {
   scope: "folder",
   program: "terraform",
   programs: () => ["terraform", "tofu"],
-  install: "brew install opentofu",
+  install: systemInstallCommand("opentofu"),
   versionArgs: ["version"],
   command: ({ program }) => [program, "validate", "-json"],
   env: () => ({ CHECKPOINT_DISABLE: "1", TF_IN_AUTOMATION: "1" }),

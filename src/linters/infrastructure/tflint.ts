@@ -1,4 +1,5 @@
 import path from "node:path";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { jsonObject, unexpected, unready } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
@@ -35,7 +36,7 @@ export const tflint: Linter = {
   usedWhen: [{ file: CONFIG }, ...scriptsRunning(/(?:terraform_)?tflint/)],
   scope: "folder",
   program: "tflint",
-  install: "brew install tflint",
+  install: systemInstallCommand("tflint"),
   versionArgs: ["--version"],
   command: ({ program, root, config }) => [
     program,

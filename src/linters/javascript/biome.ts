@@ -1,3 +1,4 @@
+import { listUnder } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 
 /** Of Biome's reporters, the one for GitHub has kept its shape across versions. Its JSON has not. */
@@ -13,6 +14,8 @@ export const biome: Linter = {
   name: "biome",
   covers: ["*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro,css,json,jsonc,graphql,gql}"],
   usedWhen: [{ file: "{,.}biome.{json,jsonc}" }],
+  includes: { namedIn: (text) => listUnder("extends", text) },
+  scripted: { call: /biome (?:check|ci|lint)/, deniesWarnings: /--error-on-warnings/ },
   scope: "files",
   program: "biome",
   install: "npm install --save-dev @biomejs/biome",

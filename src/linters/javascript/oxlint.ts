@@ -27,11 +27,18 @@ export const oxlint: Linter = {
   ],
   settings: [{ file: ".eslintignore" }],
   ignores: { file: ".eslintignore", inConfig: (text) => listUnder("ignorePatterns", text) },
+  includes: { namedIn: (text) => listUnder("extends", text) },
+  scripted: {
+    call: /oxlint/,
+    paths: ["-c", "--config", "--tsconfig", "--ignore-path"],
+    values: ["-A", "-W", "-D", "--allow", "--warn", "--deny", "--ignore-pattern"],
+    deniesWarnings: /--deny-warnings|--max-warnings[ =]0\b/,
+  },
   scope: "files",
   program: "oxlint",
   install: "npm install --save-dev oxlint",
   versionArgs: ["--version"],
-  command: ({ program, files }) => [program, "--format=json", ...files],
+  command: ({ program, options = [], files }) => [program, ...options, "--format=json", ...files],
   ranWith: [0, 1],
   read: ({ stdout }, { files }) => {
     const { diagnostics, number_of_files: checked } = jsonObject<Report>(stdout);

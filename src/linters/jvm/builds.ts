@@ -1,6 +1,7 @@
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { GRADLE_SETTINGS } from "../../projects/build-tools.ts";
 import { mention } from "../../projects/sections.ts";
-import type { Linter, LinterMarker, LintJob } from "../linter.ts";
+import type { Linter, LinterMarker, LintJob, SettingsIncludes } from "../linter.ts";
 
 export const GRADLE_BUILD = "build.gradle{,.kts}";
 
@@ -19,7 +20,7 @@ export const BUILD_PLUGIN = {
   scope: "project",
   program: "mvn",
   programs: buildPrograms,
-  install: "brew install maven gradle",
+  install: ["maven", "gradle"].map((tool) => systemInstallCommand(tool)).join(" && "),
   // The build tool's version would pass for the plug-in's.
   versionArgs: [],
   ranWith: [0, 1],
@@ -31,6 +32,20 @@ export function pluginMarkers(mavenPlugin: string, gradlePlugin: RegExp): Linter
     { file: "pom.xml", section: (pom) => pluginIn(pom, mavenPlugin) },
     { file: GRADLE_BUILD, section: mention(gradlePlugin), runsBeside: GRADLE_SETTINGS },
   ];
+}
+
+/** The rule files of a plug-in: the XML files that the build names, and those in the plug-in's usual places. */
+export function ruleFiles(tool: RegExp, ...usual: string[]): SettingsIncludes {
+  return {
+    namedIn(text) {
+      // "${project.basedir}/rules.xml" and "$rootDir/rules.xml" start at the build's own folder.
+      const named = Array.from(
+        text.matchAll(/(?:\$\{[\w.]+\}\/|\$\w+\/)?([\w./-]+\.xml)\b/g),
+        ([, file = ""]) => file,
+      );
+      return [...named.filter((file) => tool.test(file)), ...usual].map((file) => `./${file}`);
+    },
+  };
 }
 
 /** A plug-in's `check` goal, as the execution that the POM configures, if it has one. */

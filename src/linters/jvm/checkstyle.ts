@@ -1,7 +1,7 @@
 import { GRADLE_OPTIONS, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
 import type { Linter } from "../linter.ts";
 import { readLines } from "../output.ts";
-import { BUILD_PLUGIN, checkGoal, isMaven, pluginMarkers } from "./builds.ts";
+import { BUILD_PLUGIN, checkGoal, isMaven, pluginMarkers, ruleFiles } from "./builds.ts";
 
 const PLUGIN = "maven-checkstyle-plugin";
 
@@ -17,6 +17,11 @@ export const checkstyle: Linter = {
   ...BUILD_PLUGIN,
   name: "checkstyle",
   usedWhen: pluginMarkers(PLUGIN, /(?<=\bid\W+|\bplugin\W+)checkstyle(?=["'])|^\s*checkstyle\s*$/m),
+  includes: ruleFiles(
+    /style|check|suppress|rules/i,
+    "config/checkstyle/checkstyle.xml",
+    "config/checkstyle/suppressions.xml",
+  ),
   command: (run) =>
     isMaven(run)
       ? [

@@ -1,5 +1,12 @@
-import { findGradleRoot, findRootPom, GRADLE_OPTIONS, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
-import type { LintDiagnostic, Linter, LinterMarker, LinterOutput } from "../linter.ts";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
+import {
+  findGradleRoot,
+  findRootPom,
+  GRADLE_OPTIONS,
+  hasGradleVariants,
+  MAVEN_OPTIONS,
+} from "../../projects/build-tools.ts";
+import type { LintDiagnostic, Linter, LinterMarker, LinterOutput, UncheckedFile } from "../linter.ts";
 import { failedDownload, readLines } from "../output.ts";
 import { buildPrograms, GRADLE_BUILD } from "./builds.ts";
 
@@ -36,7 +43,7 @@ export const maven: Linter = {
   findProject: findRootPom,
   program: "mvn",
   programs: buildPrograms,
-  install: "brew install maven",
+  install: systemInstallCommand("maven"),
   versionArgs: ["--version"],
   // Checkstyle is often bound to an earlier phase, where an old finding would keep the compiler from running.
   command: ({ program }) => [program, ...MAVEN_OPTIONS, "-Dcheckstyle.skip", "test-compile"],
@@ -50,9 +57,16 @@ export const gradle: Linter = {
   usedWhen: [{ file: GRADLE_BUILD }],
   scope: "project",
   findProject: findGradleRoot,
+  planExtraBuilds: async (changed, _jobs, tree) => {
+    const reason = "lies in an Android or multiplatform module, whose Gradle tasks are not known";
+    const unchecked: UncheckedFile[] = [];
+    for (const { path } of changed)
+      if (await hasGradleVariants(path, tree)) unchecked.push({ file: path, reason });
+    return { jobs: [], unchecked };
+  },
   program: "gradle",
   programs: buildPrograms,
-  install: "brew install gradle",
+  install: systemInstallCommand("gradle"),
   versionArgs: ["--version"],
   command: ({ program }) => [program, ...GRADLE_OPTIONS, "testClasses"],
   read: buildReader("gradle testClasses"),
@@ -60,7 +74,7 @@ export const gradle: Linter = {
 
 export const javac: Linter = {
   ...withoutBuildTool("javac", ".java"),
-  install: "brew install openjdk",
+  install: systemInstallCommand("javac"),
   command: ({ program, scratch, files }) => [
     program,
     "-d",
@@ -75,7 +89,7 @@ export const javac: Linter = {
 
 export const kotlinc: Linter = {
   ...withoutBuildTool("kotlinc", ".kt"),
-  install: "brew install kotlin",
+  install: systemInstallCommand("kotlin"),
   command: ({ program, scratch, files }) => [program, "-d", scratch, ...files],
 };
 

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { readCheckstyle } from "../formats/xml.ts";
 import type { Linter, LintInvocation } from "../linter.ts";
 
@@ -12,7 +13,7 @@ export const detekt: Linter = {
   ],
   scope: "files",
   program: "detekt",
-  install: "brew install detekt",
+  install: systemInstallCommand("detekt"),
   versionArgs: ["--version"],
   command: (run) => [
     run.program,

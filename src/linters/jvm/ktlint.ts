@@ -1,3 +1,4 @@
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { mention } from "../../projects/sections.ts";
 import { readCheckstyle } from "../formats/xml.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
@@ -14,7 +15,7 @@ export const ktlint: Linter = {
   ],
   scope: "files",
   program: "ktlint",
-  install: "brew install ktlint",
+  install: systemInstallCommand("ktlint"),
   versionArgs: ["--version"],
   command: ({ program, report, files }) => [program, `--reporter=checkstyle,output=${report}`, ...files],
   ranWith: [0, 1],

@@ -1,7 +1,7 @@
 import { GRADLE_OPTIONS, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { DOES_NOT_COMPILE } from "../output.ts";
-import { BUILD_PLUGIN, checkGoal, isMaven, pluginMarkers } from "./builds.ts";
+import { BUILD_PLUGIN, checkGoal, isMaven, pluginMarkers, ruleFiles } from "./builds.ts";
 import { readCompilers } from "./compilers.ts";
 
 const PLUGIN = "spotbugs-maven-plugin";
@@ -20,6 +20,7 @@ export const spotbugs: Linter = {
   ...BUILD_PLUGIN,
   name: "spotbugs",
   usedWhen: pluginMarkers(PLUGIN, /com\.github\.spotbugs(?=["'])/),
+  includes: ruleFiles(/bugs|[ie][nx]clude|filter/i),
   command: (run) =>
     isMaven(run)
       ? [

@@ -1,4 +1,5 @@
 import { interpreterOf } from "../../languages/index.ts";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { jsonObject } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
@@ -27,7 +28,7 @@ export const shellcheck: Linter = {
   usedWhen: [{ file: "{.,}shellcheckrc" }, ...scriptsRunning(/shellcheck/)],
   scope: "files",
   program: "shellcheck",
-  install: "apt install shellcheck",
+  install: systemInstallCommand("shellcheck"),
   versionArgs: ["--version"],
   command: ({ program, files }) => [
     program,

@@ -1,3 +1,4 @@
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { jsonArray, skippedFile } from "../output.ts";
 import { scriptsRunning } from "../scripts.ts";
@@ -18,7 +19,7 @@ export const swiftlint: Linter = {
   scope: "files",
   program: "swiftlint",
   programs: () => ["Pods/SwiftLint/swiftlint", "swiftlint"],
-  install: "brew install swiftlint",
+  install: systemInstallCommand("swiftlint"),
   versionArgs: ["version"],
   command: ({ program, files }) => [
     program,

@@ -1,3 +1,4 @@
+import { captures } from "../../languages/imports/reader.ts";
 import { mention, table } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { jsonArray } from "../output.ts";
@@ -30,13 +31,18 @@ export const ruff: Linter = {
     { file: "*requirements*.txt", section: asDependency },
     { file: ".pre-commit-config.yaml", section: mention(/\bid: *ruff(-check)?(?![\w-])/) },
   ],
+  includes: {
+    namedIn: (text) => captures(text, /^[ \t]*extend *= *["'](.+?)["']/gm).map((file) => `./${file}`),
+  },
+  scripted: { call: /ruff check/, paths: ["--config"], values: ["--extend-select"], switches: ["--preview"] },
   scope: "files",
   program: "ruff",
   install: "pip install ruff",
   versionArgs: ["--version"],
-  command: ({ program, files }) => [
+  command: ({ program, options = [], files }) => [
     program,
     "check",
+    ...options,
     "--output-format=json",
     // Without this, a file that is named is checked even though the configuration excludes it.
     "--force-exclude",
@@ -47,9 +53,10 @@ export const ruff: Linter = {
   ],
   env: () => ({ RUFF_OUTPUT_FILE: undefined }),
   checkedFiles: {
-    command: ({ program, files }) => [
+    command: ({ program, options = [], files }) => [
       program,
       "check",
+      ...options,
       "--force-exclude",
       "--no-cache",
       "--show-files",

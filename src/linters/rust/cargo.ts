@@ -2,8 +2,9 @@ import path from "node:path";
 import { distinctBy } from "../../core/lists.ts";
 import { findCargoManifest } from "../../projects/build-tools.ts";
 import { mention, table } from "../../projects/sections.ts";
-import type { LintDiagnostic, Linter, LinterOutput } from "../linter.ts";
+import type { LintDiagnostic, Linter, LinterOutput, LintJob } from "../linter.ts";
 import { DOES_NOT_COMPILE, failedDownload, jsonObject, skippedFile, unexpected } from "../output.ts";
+import { planCargoBuilds } from "./builds.ts";
 
 interface CargoEvent {
   reason?: string;
@@ -28,7 +29,6 @@ interface Span {
   expansion: { span: Span } | null;
 }
 
-const EVERYTHING = ["--workspace", "--all-targets", "--keep-going", "--message-format=json"];
 const CLIPPY = "clippy::";
 
 const DOWNLOAD_FAILURE = /(?<=^error: )failed to (download|get `).*/m;
@@ -41,10 +41,11 @@ export const cargoCheck: Linter = {
   settings: [{ file: "Cargo.lock" }, { file: "rust-toolchain{,.toml}" }, { file: ".cargo/config.toml" }],
   scope: "project",
   findProject: findCargoManifest,
+  planExtraBuilds: planCargoBuilds,
   program: "cargo",
   install: "rustup default stable",
   versionArgs: ["--version"],
-  command: ({ program }) => [program, "check", ...EVERYTHING],
+  command: (run) => [run.program, "check", ...cargoArgs(run)],
   env: ({ cache }) => ({ CARGO_TARGET_DIR: path.join(cache, "cargo") }),
   ranWith: [0, 101],
   read: readCargo,
@@ -63,18 +64,32 @@ export const clippy: Linter = {
     { file: "{Makefile,justfile,Justfile,.gitlab-ci.yml,.pre-commit-config.yaml}", section: asCommand },
     { file: ".github/workflows/*.{yml,yaml}", section: asCommand },
   ],
+  scripted: {
+    call: /cargo(?: \+\S+)? clippy/,
+    values: ["-A", "-W", "-D", "--allow", "--warn", "--deny"],
+    deniesWarnings: /(-D|--deny)[ =]?warnings\b/,
+  },
   install: "rustup component add clippy",
   versionArgs: ["clippy", "--version"],
   missingWhen: /no such (sub)?command: `clippy`|'cargo-clippy' is not installed/,
-  command: ({ program }) => [program, "clippy", ...EVERYTHING],
-  read: (output) => readCargo(output).flatMap(clippysOwn),
+  command: (run) => [run.program, "clippy", ...cargoArgs(run), "--", ...clippyLevels(run)],
+  read: (output, job) => readCargo(output).flatMap((said) => clippysOwn(said, job)),
 };
 
-/** Clippy repeats all that the compiler says. */
-function clippysOwn(said: LintDiagnostic): LintDiagnostic[] {
+function cargoArgs({ build }: LintJob): string[] {
+  return [...(build?.args ?? ["--workspace", "--all-targets"]), "--keep-going", "--message-format=json"];
+}
+
+/** Without `-D warnings`, under which one old warning would keep Cargo from checking the crates that depend on it. */
+function clippyLevels({ options = [] }: LintJob): string[] {
+  return options.filter((word, index) => word !== "warnings" && options[index + 1] !== "warnings");
+}
+
+/** Clippy repeats all that the compiler says. Its warnings count here only where Clippy's run would fail on them. */
+function clippysOwn(said: LintDiagnostic, { deniesWarnings }: LintJob): LintDiagnostic[] {
   if (said.rule.startsWith(CLIPPY)) return [{ ...said, rule: said.rule.slice(CLIPPY.length) }];
   if (said.level === "error") return [DOES_NOT_COMPILE];
-  return said.kind ? [said] : [];
+  return said.kind || deniesWarnings ? [said] : [];
 }
 
 /** Reads what Cargo prints under `--message-format=json`. */

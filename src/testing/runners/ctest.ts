@@ -1,9 +1,10 @@
 import os from "node:os";
 import path from "node:path";
 import { quote } from "../../core/shell.ts";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { escapePattern, withoutFlags, words } from "../../projects/shell-words.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
-import { buildCacheOf, findFilesNamed, outermost, systemInstall } from "./projects.ts";
+import { buildCacheOf, findFilesNamed, outermost } from "./projects.ts";
 import type { InstalledTools, ReportedTest, Runner } from "./runner.ts";
 
 const ENABLES_TESTS = /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
@@ -31,7 +32,7 @@ function toResult({ name, status, message, printed, state }: JUnitCase): Reporte
 export const ctest: Runner = {
   name: "ctest",
   tests: (file) => /\.(c|cc|cpp|cxx|h|hh|hpp|hxx|cu|m|mm)$/.test(file),
-  install: systemInstall("cmake"),
+  install: systemInstallCommand("cmake"),
   matches: (program) => program === "ctest",
 
   async detect(tree) {

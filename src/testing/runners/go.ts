@@ -1,5 +1,6 @@
 import path from "node:path";
 import { quote } from "../../core/shell.ts";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { goTagFlags } from "../../projects/build-flags.ts";
 import { readCiCommands } from "../../projects/ci-commands.ts";
 import {
@@ -14,7 +15,7 @@ import { readGoJson } from "./formats/go-json.ts";
 import { testsDeclaredIn } from "./go-functions.ts";
 import { narrowToAffectedPackages } from "./go-packages.ts";
 import { canDetectRaces, dropUnneededRaceFlag, isRaceTested, PLAIN, RACED } from "./go-race.ts";
-import { findFilesNamed, findProjectsWithTests, systemInstall } from "./projects.ts";
+import { findFilesNamed, findProjectsWithTests } from "./projects.ts";
 import type { DetectedSuite, Runner } from "./runner.ts";
 
 const SWITCHES = ["-v", "-race", "-short", "-cover", "-trimpath"];
@@ -27,7 +28,7 @@ const functionOf = (name: string): string => name.split(NAME_SEPARATOR)[0] ?? na
 export const goTest: Runner = {
   name: "go-test",
   tests: (file) => file.endsWith(".go"),
-  install: systemInstall("go", "golang-go"),
+  install: systemInstallCommand("go"),
   matches: (program, [command]) => program === "go" && command === "test",
 
   async detect(tree) {

@@ -1,8 +1,8 @@
 import path from "node:path";
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { findGradleRoot, GRADLE_OPTIONS } from "../../projects/build-tools.ts";
 import { withoutFlags, words } from "../../projects/shell-words.ts";
 import { buildsWithTests, classesOf, JVM, readJvmReports } from "./jvm.ts";
-import { systemInstall } from "./projects.ts";
 import type { Runner } from "./runner.ts";
 
 const TASK_WITH_TESTS = /(^|:)(test|check|build|\w+Test)$/;
@@ -28,7 +28,7 @@ allprojects {
 export const gradle: Runner = {
   ...JVM,
   name: "gradle",
-  install: systemInstall("gradle"),
+  install: systemInstallCommand("gradle"),
   matches: (program, args) =>
     ["gradle", "gradlew"].includes(program) &&
     args.some((arg) => TASK_WITH_TESTS.test(arg)) &&

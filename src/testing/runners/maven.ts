@@ -1,7 +1,7 @@
+import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { findRootPom, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
 import { withoutFlags, words } from "../../projects/shell-words.ts";
 import { buildsWithTests, classesOf, JVM, readJvmReports } from "./jvm.ts";
-import { systemInstall } from "./projects.ts";
 import type { Runner } from "./runner.ts";
 
 const PHASES_WITH_TESTS = ["test", "package", "verify", "install"];
@@ -12,7 +12,7 @@ const FAILED_GOAL = /^\[ERROR\] Failed to execute goal (?!.*There (are|was a) te
 export const maven: Runner = {
   ...JVM,
   name: "maven",
-  install: systemInstall("maven"),
+  install: systemInstallCommand("maven"),
   matches: (program, args) =>
     ["mvn", "mvnw"].includes(program) &&
     args.some((arg) => PHASES_WITH_TESTS.includes(arg)) &&

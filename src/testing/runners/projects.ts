@@ -38,8 +38,3 @@ export function outermost(files: readonly string[]): string[] {
   const dirs = [...new Set(files.map((file) => path.dirname(file)))];
   return dirs.filter((dir) => !dirs.some((other) => other !== dir && isWithin(other, dir)));
 }
-
-/** The command that installs a tool on this system, by its names in Homebrew and in Debian. */
-export function systemInstall(formula: string, debian = formula): string {
-  return process.platform === "darwin" ? `brew install ${formula}` : `sudo apt install ${debian}`;
-}

@@ -21,7 +21,7 @@ liveWith("go")(
       "old.go": null,
       "shop.go": "package shop\n\nvar Open = true\n",
       "shop_test.go": "package shop_test\n",
-      "tagged.go": "//go:build rare\n\npackage shop\n",
+      "tagged.go": "//go:build ignore\n\npackage shop\n",
       "_examples/main.go": "package main\n",
     });
     const { lint } = await linted(repo);

@@ -1,6 +1,7 @@
 // Whether the project makes a build in which a conditionally compiled test still runs.
 import { posix } from "node:path";
 import type { Tree } from "../../../platform/git/tree.ts";
+import { cargoFeaturesIn, withImpliedFeatures } from "../../../projects/build-tools.ts";
 
 type Head = Pick<Tree, "readAll" | "grep">;
 
@@ -16,30 +17,17 @@ export async function isStillBuilt(condition: string, path: string, head: Head):
   }
   if (!path.endsWith(".rs") || !/^!\((all|any|[(),\s])*$/.test(condition.replace(FEATURE, ""))) return false;
   const manifest = await nearest("Cargo.toml", path, head);
-  const features = featuresIn(manifest);
+  const features = cargoFeaturesIn(manifest);
   if (features.size === 0) return false;
   const runs = (await head.grep(["test", "nextest"], AUTOMATION))
     .map(({ text }) => text.replace(/#.*/, ""))
     .filter((text) => /\bcargo\b.*\b(nex)?test\b.* (-F|--(all-)?features)\b/.test(text));
   const isEveryOn = runs.some((text) => text.includes("--all-features"));
-  const enabled = new Set(isEveryOn ? features.keys() : ["default", ...runs.join(" ").split(/[^\w-]+/)]);
-  for (const name of enabled) for (const implied of features.get(name) ?? []) enabled.add(implied);
-  return [...condition.matchAll(FEATURE)].every(([, name = ""]) => features.has(name) && enabled.has(name));
-}
-
-/** Each of a crate's features, with those that it switches on. */
-function featuresIn(manifest: string): Map<string, string[]> {
-  const table =
-    manifest
-      .replace(/#.*/g, "")
-      .split(/^\[features\]/m)[1]
-      ?.split(/^\[/m)[0] ?? "";
-  return new Map(
-    [...table.matchAll(/^([\w-]+) *= *\[([^[\]]*)\]/gm)].map(([, name = "", implied = ""]) => [
-      name,
-      implied.split(/["',\s]+/),
-    ]),
+  const enabled = withImpliedFeatures(
+    isEveryOn ? features.keys() : ["default", ...runs.join(" ").split(/[^\w-]+/)],
+    features,
   );
+  return [...condition.matchAll(FEATURE)].every(([, name = ""]) => features.has(name) && enabled.has(name));
 }
 
 async function nearest(name: string, path: string, head: Head): Promise<string> {

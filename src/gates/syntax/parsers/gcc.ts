@@ -1,4 +1,5 @@
 import { anyOf } from "../../../core/patterns.ts";
+import { systemInstallCommand } from "../../../platform/system-packages.ts";
 import { runExternalParser } from "../external-parser.ts";
 import type { ParseError, SyntaxParser } from "../parser.ts";
 
@@ -55,7 +56,7 @@ function syntaxErrors(diagnostics: ParseError[], text: string): ParseError[] {
 function compiler(name: string, file: string, standard: string): SyntaxParser {
   return {
     name,
-    external: { install: `apt install ${name}` },
+    external: { install: systemInstallCommand(name) },
     async errorsIn({ text }, signal) {
       const args = ["-fsyntax-only", `-std=${standard}`, "-fno-diagnostics-color", file];
       const compile = (types: string[]): Promise<ParseError[]> => {

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { interpreterOf } from "../../../languages/index.ts";
 import { kindOf, lineOf } from "../../../languages/nodes.ts";
 import type { ParsedFile } from "../../../languages/parse.ts";
+import { systemInstallCommand } from "../../../platform/system-packages.ts";
 import { allowForNewerSyntax, runExternalParser } from "../external-parser.ts";
 import type { ParseError, SyntaxParser } from "../parser.ts";
 
@@ -19,7 +20,7 @@ const TOP_LEVEL_GO = /^(comment|package_clause|(import|const|var|type|function|m
 export const gofmt: SyntaxParser = {
   name: "gofmt",
   external: {
-    install: "apt install golang",
+    install: systemInstallCommand("go"),
     tolerated: (parsed) => [
       ...parsed.root.namedChildren().flatMap((node) => (TOP_LEVEL_GO.test(kindOf(node)) ? [] : lineOf(node))),
       ...strayKeywords("identifier", "else")(parsed),
@@ -59,7 +60,7 @@ const RECENT_JAVA = [
 
 export const javac: SyntaxParser = {
   name: "javac",
-  external: { install: "apt install default-jdk-headless" },
+  external: { install: systemInstallCommand("javac") },
   async errorsIn({ text }, signal) {
     const parseOnly = ["-proc:none", "-XDshould-stop.ifError=PARSE", "-XDshould-stop.ifNoError=PARSE"];
     const args = [...parseOnly, "-J-Duser.language=en", "-encoding", "UTF-8", "source.java"];
@@ -73,7 +74,7 @@ export const javac: SyntaxParser = {
 
 export const kotlinc: SyntaxParser = {
   name: "kotlinc",
-  external: { install: "brew install kotlin" },
+  external: { install: systemInstallCommand("kotlin") },
   async errorsIn({ path, text }, signal) {
     const file = `source${posix.extname(path)}`;
     const errors = await runExternalParser(
@@ -89,7 +90,7 @@ export const kotlinc: SyntaxParser = {
 
 export const swiftc: SyntaxParser = {
   name: "swiftc",
-  external: { install: "brew install swift" },
+  external: { install: systemInstallCommand("swift") },
   errorsIn({ text }, signal) {
     const file = "source.swift";
     return runExternalParser(
@@ -110,7 +111,7 @@ function isOtherShell(path: string, text: string): boolean {
 export const bash: SyntaxParser = {
   name: "bash",
   external: {
-    install: "apt install bash",
+    install: systemInstallCommand("bash"),
     tolerated: strayKeywords("command_name", "then|else|elif|fi|do|done|esac|\\}"),
   },
   async errorsIn({ path, text }, signal) {
@@ -138,7 +139,7 @@ const RECENT_RUBY = [/^\s*(&&|\|\||and |or )/, /[(,[{] *(\*\*?|&) *[,)\]}]/];
 export const ruby: SyntaxParser = {
   name: "ruby",
   external: {
-    install: "apt install ruby",
+    install: systemInstallCommand("ruby"),
     tolerated: ({ root }) =>
       root
         .findAll({ rule: { kind: "identifier", regex: "^end$", not: { inside: { kind: "call" } } } })
@@ -168,7 +169,7 @@ const RECENT_PHP = [
 
 export const php: SyntaxParser = {
   name: "php",
-  external: { install: "apt install php-cli" },
+  external: { install: systemInstallCommand("php") },
   async errorsIn({ text }, signal) {
     const pattern = /(Parse|Fatal) error: +(?<message>.*) in source\.php on line (?<line>\d+)/g;
     const args = ["-n", "-d", "short_open_tag=0", "-l", "source.php"];

@@ -1,6 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { endLineOf, findKinds, lineOf } from "../../../languages/nodes.ts";
 import type { ParsedFile } from "../../../languages/parse.ts";
+import { systemInstallCommand } from "../../../platform/system-packages.ts";
 import { allowForNewerSyntax, runExternalParser } from "../external-parser.ts";
 import type { SyntaxParser } from "../parser.ts";
 
@@ -82,7 +83,7 @@ function tolerated({ root, text }: ParsedFile): number[] {
 
 export const python: SyntaxParser = {
   name: "python3",
-  external: { install: "apt install python3", tolerated },
+  external: { install: systemInstallCommand("python3"), tolerated },
   async errorsIn({ text }, signal) {
     const pattern = /^source\.py:(?<line>\d+): (?<message>.*)/gm;
     const args = ["-I", "-S", "-W", "ignore", "-c", COMPILE];
