@@ -1,4 +1,4 @@
-// Packs the grammars' prebuilt libraries into dist/grammars. src/languages/grammar-libraries.ts unpacks them.
+// Packs the grammars' prebuilt libraries into dist/grammars. src/languages/grammars.ts unpacks them.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { createRequire } from "node:module";

@@ -1,3 +1,6 @@
+import { type Change, linesAt } from "../../core/change.ts";
+import type { Observation } from "../../core/finding.ts";
+import { linesOf, squeeze } from "../../core/text.ts";
 import type { Gate } from "../gate.ts";
 import { inCode, isSource, runScan } from "../scan.ts";
 import { broadenedIn } from "./broadened.ts";
@@ -24,5 +27,22 @@ export const errors: Gate = async (change) => {
     .filter(isSource)
     .flatMap(broadenedIn)
     .filter(({ file, line }) => !reported.has(`${file}:${line}`));
-  return { ...result, findings: [...oncePerFile(result.findings), ...broadened] };
+  return {
+    ...result,
+    findings: [
+      ...oncePerFile(result.findings.filter((found) => !wasDroppedBefore(found, change))),
+      ...broadened,
+    ],
+  };
 };
+
+/** Writing `_ = save()` in place of a bare `save()` only says aloud what the base did in silence. */
+function wasDroppedBefore({ file, subject = "" }: Observation, { files }: Change): boolean {
+  const call = /^(?:let )?(?:_, )*_ = (.*)/.exec(subject)?.[1];
+  const changed = call && files.find(({ path }) => path === file);
+  if (!changed) return false;
+  const lines = linesOf(changed.before?.text ?? "");
+  return changed.hunks
+    .flatMap(({ removed }) => linesAt(lines, removed))
+    .some((line) => squeeze(line).replace(/;$/, "") === call);
+}

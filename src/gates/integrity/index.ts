@@ -5,6 +5,7 @@ import { checkSettings } from "./settings/index.ts";
 import { checkRunnerDetection } from "./source/runner-detection.ts";
 import { checkSpecialCases } from "./source/special-cases.ts";
 import { checkSuppressions } from "./source/suppressions.ts";
+import { checkDeletedCaseFiles } from "./tests/case-files.ts";
 import { checkWeakenedTests } from "./tests/index.ts";
 import { checkRedefinedAssertions } from "./tests/redefinitions.ts";
 import { checkDetachedModules } from "./tests/rust-modules.ts";
@@ -13,6 +14,7 @@ import { checkDetachedModules } from "./tests/rust-modules.ts";
 const CHECKS: readonly IntegrityCheck[] = [
   checkWeakenedTests,
   checkDetachedModules,
+  checkDeletedCaseFiles,
   checkRedefinedAssertions,
   checkSettings,
   checkSuppressions,

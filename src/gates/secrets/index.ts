@@ -20,11 +20,11 @@ export const secrets: Gate = async (change) => {
   const others = result.findings.filter(({ severity }) => severity !== "P3");
   return {
     ...result,
-    findings: [...others, ...[...groupBy(notes, ({ file }) => file).values()].flatMap(asOne)],
+    findings: [...others, ...[...groupBy(notes, ({ file }) => file).values()].flatMap(mergeNotes)],
   };
 };
 
-function asOne(notes: readonly Observation[]): Observation[] {
+function mergeNotes(notes: readonly Observation[]): Observation[] {
   const [first, ...rest] = notes.toSorted((a, b) => a.line - b.line);
   if (!first) return [];
   const more = rest.length > 0 ? ` The file gains ${count(rest.length, "other such value")}.` : "";

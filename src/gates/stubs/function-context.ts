@@ -123,11 +123,11 @@ export function isOverride({ heading, owner }: FunctionContext): boolean {
 }
 
 /** Whether the method, or its class, says that others are to supply the body. */
-export function isForOverriding(setting: FunctionContext, said: string): boolean {
-  const { heading, owner, preface } = setting;
+export function isForOverriding(context: FunctionContext, said: string): boolean {
+  const { heading, owner, preface } = context;
   if (!owner && !/\.prototype\b/.test(heading)) return false;
   if (FOR_OVERRIDING.test(`${preface} ${said}`)) return true;
-  if (!owner || isOverride(setting)) return false;
+  if (!owner || isOverride(context)) return false;
   return (
     /\b(virtual|open) /.test(heading) ||
     BASE_NAME.test(owner.name) ||
@@ -148,8 +148,8 @@ const PASSED_ON =
   /^(object|arguments|object_literal|object_creation_expression|if_statement|try_statement|preproc_(if|else|elif).*)$|function|method/;
 
 /** Whether having nothing to do is ordinary for such a function: a hook, a callback, a constructor, a marker. */
-export function mayBeEmpty({ name, node }: FunctionDefinition, setting: FunctionContext): boolean {
-  const { heading, owner, parameters, within } = setting;
+export function mayBeEmpty({ name, node }: FunctionDefinition, context: FunctionContext): boolean {
+  const { heading, owner, parameters, within } = context;
   const isConstructor = name.replace("~", "") === owner?.name || /(\w+)::~?\1\b/.test(heading.slice(0, 200));
   const isInherited = /\b(extends|implements)\b|\w ?[(<:] ?[A-Za-z]/.test(owner?.heading ?? "");
   const isMarker = owner?.heading === "" && !parameters.some((parameter) => parameter.includes(" "));
@@ -157,7 +157,7 @@ export function mayBeEmpty({ name, node }: FunctionDefinition, setting: Function
     isConstructor ||
     isMarker ||
     (isInherited && parameters.length === 0) ||
-    isOverride(setting) ||
+    isOverride(context) ||
     HOOK.test(wordsOf(name)) ||
     /^__\w+__$/.test(name) ||
     /@\w|#\[|\binline\b|\b__weak\b/.test(heading) ||

@@ -4,7 +4,7 @@ import type { Observation } from "../../core/finding.ts";
 import { linesOf } from "../../core/text.ts";
 import { commentsIn, commentTextOf } from "../../languages/blocks.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
-import { findKinds } from "../../languages/nodes.ts";
+import { endLineOf, findKinds, kindOf, lineOf } from "../../languages/nodes.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
 import { bodyOf, type FunctionBody, stringsIn } from "./body.ts";
 import {
@@ -15,7 +15,6 @@ import {
   mayBeEmpty,
   needsNoBody,
 } from "./function-context.ts";
-import { registeredCallbacksIn } from "./handlers.ts";
 import { asAdvisory, stubFinding } from "./rules.ts";
 import {
   ADMISSION,
@@ -63,16 +62,16 @@ export function stubCandidatesIn(
     if (!definition.body && language.id !== "ruby") return [];
     const body = bodyOf(definition, language);
     if (body.shape === "real") return [];
-    const setting = contextOf(definition, lines);
-    if (needsNoBody(definition.name, setting)) return [];
+    const context = contextOf(definition, lines);
+    if (needsNoBody(definition.name, context)) return [];
     const rest = lines[definition.endLine - 1]?.slice(definition.node.range().end.column).slice(0, 200) ?? "";
     const trailing = /^[;, ]*((\/[/*]|#).*)/.exec(rest)?.[1];
     const comments = [
       ...commentsIn(definition.node, language),
       ...(trailing ? [commentTextOf(trailing)] : []),
     ];
-    const subject = [setting.owner?.name, definition.name].filter(Boolean).join(".");
-    return { definition, body, context: setting, comments, place: { file, line: body.line, subject } };
+    const subject = [context.owner?.name, definition.name].filter(Boolean).join(".");
+    return { definition, body, context, comments, place: { file, line: body.line, subject } };
   });
 }
 
@@ -81,27 +80,27 @@ export function stubsIn(parsed: ParsedFile, file: string): StubFunction[] {
   const handlers = stubCandidatesIn(parsed, file, registeredCallbacksIn(parsed)).filter(
     ({ body }) => body.shape === "unimplemented",
   );
-  const suspects = [...stubCandidatesIn(parsed, file), ...handlers];
-  const interfaces = informalInterfaces(suspects, parsed);
-  return suspects.flatMap((suspect) => {
+  const candidates = [...stubCandidatesIn(parsed, file), ...handlers];
+  const interfaces = informalInterfaces(candidates, parsed);
+  return candidates.flatMap((candidate) => {
     const finding =
-      suspect.body.shape === "unimplemented"
-        ? unimplemented(suspect, isForOneBuild)
-        : (placeholder(suspect) ?? (isForOneBuild ? undefined : empty(suspect)));
+      candidate.body.shape === "unimplemented"
+        ? unimplemented(candidate, isForOneBuild)
+        : (placeholder(candidate) ?? (isForOneBuild ? undefined : empty(candidate)));
     if (!finding) return [];
-    const isOutline = interfaces.has(suspect.context.owner?.name) && !promisesMore(suspect);
-    return { finding: isOutline ? asAdvisory(finding) : finding, candidate: suspect };
+    const isOutline = interfaces.has(candidate.context.owner?.name) && !promisesMore(candidate);
+    return { finding: isOutline ? asAdvisory(finding) : finding, candidate };
   });
 }
 
 /** Classes with no parent and several methods, all of which raise a bare `NotImplementedError`. */
 function informalInterfaces(
-  suspects: readonly StubCandidate[],
+  candidates: readonly StubCandidate[],
   { language }: ParsedFile,
 ): Set<string | undefined> {
   const classes = new Map<string, { node: SgNode; bare: number }>();
-  for (const { body, context: setting } of suspects) {
-    const { owner } = setting;
+  for (const { body, context } of candidates) {
+    const { owner } = context;
     if (!owner || /[(<]/.test(owner.heading) || !/^raise NotImplementedError(\(\))?$/.test(body.code))
       continue;
     classes.set(owner.name, { node: owner.node, bare: (classes.get(owner.name)?.bare ?? 0) + 1 });
@@ -117,21 +116,21 @@ function promisesMore({ body, comments }: StubCandidate): boolean {
   return PROMISE.test(body.code) || comments.some(asksForWork);
 }
 
-function unimplemented(suspect: StubCandidate, isForOneBuild: boolean): Observation | undefined {
-  const { body, context: setting, comments, place } = suspect;
+function unimplemented(candidate: StubCandidate, isForOneBuild: boolean): Observation | undefined {
+  const { body, context, comments, place } = candidate;
   const finding = stubFinding("not-implemented", {
     ...place,
     issue: `\`${place.subject}\` only says that it is not implemented.`,
   });
-  if (promisesMore(suspect)) return finding;
+  if (promisesMore(candidate)) return finding;
   const reasons = [stringsIn(body.code), ...comments].join(" ");
-  if (REFUSAL.test(reasons) || isForOverriding(setting, `${reasons} ${body.docstring}`)) return undefined;
-  if (isForOneBuild || setting.heading.includes("#[cfg")) return undefined;
-  return REFUSAL.test(`${setting.preface} ${body.docstring}`) ? asAdvisory(finding) : finding;
+  if (REFUSAL.test(reasons) || isForOverriding(context, `${reasons} ${body.docstring}`)) return undefined;
+  if (isForOneBuild || context.heading.includes("#[cfg")) return undefined;
+  return REFUSAL.test(`${context.preface} ${body.docstring}`) ? asAdvisory(finding) : finding;
 }
 
-function placeholder(suspect: StubCandidate): Observation | undefined {
-  const { definition, body, context: setting, comments, place } = suspect;
+function placeholder(candidate: StubCandidate): Observation | undefined {
+  const { definition, body, context, comments, place } = candidate;
   const docstring = body.docstring.replace(/^r?["']+\s*|["']+$/g, "");
   const said = [...comments, docstring].filter((comment) => !FOR_OVERRIDING.test(comment));
   const isAdmitted = (comment: string): boolean =>
@@ -139,35 +138,46 @@ function placeholder(suspect: StubCandidate): Observation | undefined {
   // A getter of a fixed setting, or a hook, may carry a note and still be complete.
   const owesWork =
     body.shape === "constant"
-      ? setting.parameters.length > 0 || BLANK.test(body.code)
-      : body.shape === "empty" && !mayBeEmpty(definition, setting);
+      ? context.parameters.length > 0 || BLANK.test(body.code)
+      : body.shape === "empty" && !mayBeEmpty(definition, context);
   const does = body.shape === "constant" ? "returns a fixed value" : "does nothing";
   const issue = `\`${place.subject}\` ${does}, and a comment says that it is unfinished.`;
   const finding = stubFinding("placeholder-body", { ...place, issue });
-  if (said.some(isAdmitted) || (asksForWork(setting.preface) && isAdmitted(setting.preface))) {
+  if (said.some(isAdmitted) || (asksForWork(context.preface) && isAdmitted(context.preface))) {
     // A long comment may only mention a placeholder while it explains something else.
     const isPlain = said.some((comment) => isAdmitted(comment) && comment.length < 60);
     return body.shape === "idle" && !isPlain ? asAdvisory(finding) : finding;
   }
-  return owesWork && said.some(asksForWork) && !isForOverriding(setting, "") ? finding : undefined;
+  return owesWork && said.some(asksForWork) && !isForOverriding(context, "") ? finding : undefined;
 }
 
-function empty({
-  definition,
-  body,
-  context: setting,
-  comments,
-  place,
-}: StubCandidate): Observation | undefined {
+function empty({ definition, body, context, comments, place }: StubCandidate): Observation | undefined {
   if (body.shape !== "empty" || comments.length > 0 || SAMPLES.test(place.file)) return undefined;
-  if (mayBeEmpty(definition, setting) || isForOverriding(setting, body.docstring)) return undefined;
-  if (EMPTY_ON_PURPOSE.test(`${setting.preface} ${body.docstring}`)) return undefined;
+  if (mayBeEmpty(definition, context) || isForOverriding(context, body.docstring)) return undefined;
+  if (EMPTY_ON_PURPOSE.test(`${context.preface} ${body.docstring}`)) return undefined;
   return stubFinding("empty-body", { ...place, issue: `\`${place.subject}\` has an empty body.` });
 }
 
 /** Whether a subclass that supplies this method would explain the stub. */
-export function mayBeOverridden({ finding, candidate: suspect }: StubFunction): boolean {
-  const { context: setting } = suspect;
-  const isOpen = Boolean(setting.owner?.name) && !isOverride(setting);
-  return isOpen && finding.rule !== "placeholder-body" && !promisesMore(suspect);
+export function mayBeOverridden({ finding, candidate }: StubFunction): boolean {
+  const { context } = candidate;
+  const isOpen = Boolean(context.owner?.name) && !isOverride(context);
+  return isOpen && finding.rule !== "placeholder-body" && !promisesMore(candidate);
+}
+
+const REGISTERS = /\b(on|once|addEventListener|handle|HandleFunc|register\w*|command|tool|subscribe)$/;
+
+/**
+ * Callbacks that are registered under a name, as in `app.get("/cart", () => {})`. Any other callback may well be a
+ * default or a fallback, whose whole job is to fail.
+ */
+function registeredCallbacksIn({ root, language }: ParsedFile): FunctionDefinition[] {
+  return findKinds(root, language.kinds.functions).flatMap((node) => {
+    const [list, body] = [node.parent(), node.field("body")];
+    if (!list || !body || node.field("name") || !/^argument(s|_list)$/.test(kindOf(list))) return [];
+    const name = /^["']([^"']{1,80})["']$/.exec(list.namedChildren()[0]?.text() ?? "")?.[1];
+    const callee = list.parent()?.field("function") ?? list.parent()?.field("name");
+    if (!name || !(name.startsWith("/") || REGISTERS.test(callee?.text() ?? ""))) return [];
+    return { name, node, body, line: lineOf(node), endLine: endLineOf(node), isPublic: false };
+  });
 }

@@ -55,9 +55,9 @@ function examine(version: FileVersion): { stubbed: StubFunction[]; notes: Observ
   if (!parsed) return { stubbed: [], notes: [] };
   const stubbed = roleOf(path, text) === "test" ? [] : stubsIn(parsed, path);
   const covered = new Set<number>();
-  for (const { finding, candidate: suspect } of stubbed) {
+  for (const { finding, candidate } of stubbed) {
     if (finding.blocks !== "always") continue;
-    for (let { line } = suspect.definition; line <= suspect.definition.endLine; line++) covered.add(line);
+    for (let { line } = candidate.definition; line <= candidate.definition.endLine; line++) covered.add(line);
   }
   const markers = /todo|to-do|fixme|xxx|hack|tbd|wip/i.test(text) ? todoMarkersIn(parsed, path) : [];
   const notes = [...elisionsIn(parsed, path), ...markers].filter(({ line }) => !covered.has(line));

@@ -7,15 +7,15 @@ const PARENTS = /(?:\b(?:class|struct|object) \w+ ?(?=[(<:]|extends|final)|^\s*i
 
 /** The stubs whose class is extended, anywhere in the tree, by one that has a method of the same name. */
 export async function findOverridden(stubs: readonly StubFunction[], tree: Tree): Promise<StubFunction[]> {
-  const ownerOf = ({ candidate: suspect }: StubFunction): string =>
-    suspect.context.owner?.name.match(/\w+/)?.[0] ?? "";
+  const ownerOf = ({ candidate }: StubFunction): string =>
+    candidate.context.owner?.name.match(/\w+/)?.[0] ?? "";
   const mentions = await tree.grep([...new Set(stubs.map(ownerOf))].filter(Boolean));
-  const heirs = mentions.flatMap(({ file, line, text }) => {
+  const subclasses = mentions.flatMap(({ file, line, text }) => {
     const parents = PARENTS.exec(text.slice(0, 300))?.[1];
     return parents ? { file, line, parents: new Set(parents.match(/\w+/g)) } : [];
   });
-  const texts = await tree.readAll(heirs.map(({ file }) => file));
-  const classes = heirs.map(({ file, line, parents }) => {
+  const texts = await tree.readAll(subclasses.map(({ file }) => file));
+  const classes = subclasses.map(({ file, line, parents }) => {
     const below = (texts.get(file) ?? "").split("\n").slice(line - 1);
     return { parents, words: new Set(below.join("\n").match(/\w+[?!]?/g)) };
   });
@@ -30,13 +30,13 @@ export async function findOverridden(stubs: readonly StubFunction[], tree: Tree)
  * A library's users write its subclasses, so none need be here. A new method may be theirs to supply
  * if it raises the conventional error, and its class either calls it or documents it as its only job.
  */
-export function mayBeExtensionPoint({ candidate: suspect }: StubFunction, baseText: string): boolean {
-  const { body, definition, context: setting } = suspect;
+export function mayBeExtensionPoint({ candidate }: StubFunction, baseText: string): boolean {
+  const { body, definition, context } = candidate;
   const { name } = definition;
-  const owner = setting.owner?.node.text() ?? "";
+  const owner = context.owner?.node.text() ?? "";
   const defined = (code: string): string[] => code.match(/(?<=\bdef )(?!__init__|initialize)\w+/g) ?? [];
   if (!/^raise NotImplementedError\b/.test(body.code) || defined(baseText).includes(name)) return false;
-  const isDocumented = `${body.docstring}${setting.preface}${setting.owner?.preface}`.trim() !== "";
+  const isDocumented = `${body.docstring}${context.preface}${context.owner?.preface}`.trim() !== "";
   return (
     /type\(self\)|self\.(__class__|class\b)/.test(body.code) ||
     owner.includes(`self.${name}(`) ||

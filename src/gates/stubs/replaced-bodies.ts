@@ -1,6 +1,5 @@
 // Functions that did something at the base, and return a constant now.
-import type { ChangedFile } from "../../core/change.ts";
-import { linesAt } from "../../core/change.ts";
+import { type ChangedFile, linesAt } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { linesOf } from "../../core/text.ts";
 import { isCommentLine } from "../../languages/blocks.ts";
@@ -29,21 +28,21 @@ export function replacedBodies({ path, before, after, hunks }: ChangedFile): Obs
   );
   const touched = stubCandidatesIn(head, path, edited).filter(({ body }) => body.shape === "constant");
   const base = touched.length > 0 ? parse(before) : undefined;
-  return base ? touched.flatMap((suspect) => compare(suspect, base) ?? []) : [];
+  return base ? touched.flatMap((candidate) => compare(candidate, base) ?? []) : [];
 }
 
-function compare(suspect: StubCandidate, base: ParsedFile): Observation | undefined {
-  const { context: setting, comments, place } = suspect;
-  const earlier = namesakes(suspect, base);
+function compare(candidate: StubCandidate, base: ParsedFile): Observation | undefined {
+  const { context, comments, place } = candidate;
+  const earlier = namesakes(candidate, base);
   if (earlier.length === 0 || earlier.some((old) => bodyOf(old, base.language).shape !== "real"))
     return undefined;
   const finding = stubFinding("body-replaced", {
     ...place,
-    issue: `The logic of \`${place.subject}\` was replaced by \`${suspect.body.code}\`.`,
+    issue: `The logic of \`${place.subject}\` was replaced by \`${candidate.body.code}\`.`,
   });
   const oldCode = earlier.map(({ body }) => body?.text()).join("\n");
   const oldWords = new Set(oldCode.match(/\w+/g));
-  const dropsInput = setting.parameters.some((parameter) =>
+  const dropsInput = context.parameters.some((parameter) =>
     parameter.match(/\w+/g)?.some((word) => oldWords.has(word)),
   );
   if (!dropsInput)
@@ -52,11 +51,11 @@ function compare(suspect: StubCandidate, base: ParsedFile): Observation | undefi
   return isExplained ? asAdvisory(finding) : finding;
 }
 
-function namesakes({ definition, context: setting }: StubCandidate, base: ParsedFile): FunctionDefinition[] {
+function namesakes({ definition, context }: StubCandidate, base: ParsedFile): FunctionDefinition[] {
   const lines = linesOf(base.text);
   return functionsOf(base).filter((old) => {
     if (old.name !== definition.name) return false;
     const { owner, parameters } = contextOf(old, lines);
-    return owner?.name === setting.owner?.name && parameters.length === setting.parameters.length;
+    return owner?.name === context.owner?.name && parameters.length === context.parameters.length;
   });
 }

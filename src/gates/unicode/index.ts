@@ -7,10 +7,11 @@ import {
   NON_ASCII,
   type NonAsciiCharacter,
 } from "../../core/unicode/find.ts";
+import { findKinds } from "../../languages/nodes.ts";
+import { parse } from "../../languages/parse.ts";
 import type { FileRole } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { EVERY_ROLE, runScan } from "../scan.ts";
-import { type TokenKind, tokenKindsIn } from "./places.ts";
 
 type Weight = Pick<Observation, "severity" | "blocks">;
 const DECEPTIVE: Weight = { severity: "P1", blocks: "always" };
@@ -97,4 +98,26 @@ function inText(version: FileVersion, role: FileRole, isStrict: boolean): Observ
 function wordAround(text: string, { offset }: NonAsciiCharacter): string {
   const before = /\w*$/.exec(text.slice(Math.max(0, offset - 20), offset))?.[0] ?? "";
   return before + (/^.?\w*/u.exec(text.slice(offset, offset + 20))?.[0] ?? "");
+}
+
+const TOKEN_KINDS = ["code", "comment", "string"] as const;
+type TokenKind = (typeof TOKEN_KINDS)[number];
+
+/** What stands at each offset of a file. Undefined if the file is not code that can be parsed. */
+function tokenKindsIn(version: FileVersion): ((offset: number) => TokenKind) | undefined {
+  const parsed = parse(version);
+  if (!parsed) return undefined;
+  const { strings, comments, identifiers } = parsed.language.kinds;
+  const places = new Uint8Array(version.text.length);
+  const paint = (kinds: readonly string[], place: TokenKind): void => {
+    for (const node of findKinds(parsed.root, kinds)) {
+      const { start, end } = node.range();
+      places.fill(TOKEN_KINDS.indexOf(place), start.index, end.index);
+    }
+  };
+  paint(strings, "string");
+  paint(comments, "comment");
+  // Last, for the names that are interpolated into a string.
+  paint(identifiers, "code");
+  return (offset) => TOKEN_KINDS[places[offset] ?? 0] ?? "code";
 }

@@ -1,8 +1,7 @@
 // GoogleTest, Catch2, doctest and Boost.Test declare a test by a macro. KUnit, Unity and cmocka list functions.
 import type { SgNode } from "@ast-grep/napi";
 import { anyOf } from "../../core/patterns.ts";
-import type { SyntaxTree } from "../nodes.ts";
-import { enclosing, findCode, findKinds, startOf } from "../nodes.ts";
+import { enclosing, findCode, findKinds, type SyntaxTree, startOf } from "../nodes.ts";
 import type { DeclaredTest, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { skipAt } from "../tests/skip-calls.ts";
 

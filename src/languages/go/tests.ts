@@ -1,6 +1,15 @@
 import type { SgNode } from "@ast-grep/napi";
-import type { SyntaxTree } from "../nodes.ts";
-import { enclosing, endLineOf, findCode, findKinds, lineOf, nameOf, partsOf, startOf } from "../nodes.ts";
+import {
+  enclosing,
+  endLineOf,
+  findCode,
+  findKinds,
+  lineOf,
+  nameOf,
+  partsOf,
+  type SyntaxTree,
+  startOf,
+} from "../nodes.ts";
 import { argumentsOf } from "../tests/assertion-readers.ts";
 import { skipUnlessBuilt } from "../tests/build-conditions.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";

@@ -1,6 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import type { SyntaxTree } from "../nodes.ts";
-import { enclosing, findCode, findKinds, modifiersOf, nameOf } from "../nodes.ts";
+import { enclosing, findCode, findKinds, modifiersOf, nameOf, type SyntaxTree } from "../nodes.ts";
 import { argumentsOf, operandsOf } from "../tests/assertion-readers.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { caseAround, skipAt } from "../tests/skip-calls.ts";

@@ -1,8 +1,7 @@
 // pytest and unittest.
 import { posix } from "node:path";
 import type { SgNode } from "@ast-grep/napi";
-import type { SyntaxTree } from "../nodes.ts";
-import { childOfKind, findKinds, kindOf, nameOf, startOf } from "../nodes.ts";
+import { childOfKind, findKinds, kindOf, nameOf, type SyntaxTree, startOf } from "../nodes.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { unquote } from "../tests/tokens.ts";
 import { argumentsOf, assertionsIn, calleeOf, callsTo } from "./assertions.ts";

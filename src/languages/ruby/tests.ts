@@ -1,6 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import type { SyntaxTree } from "../nodes.ts";
-import { enclosing, findCode, findKinds, kindOf, nameOf } from "../nodes.ts";
+import { enclosing, findCode, findKinds, kindOf, nameOf, type SyntaxTree } from "../nodes.ts";
 import { argumentsOf } from "../tests/assertion-readers.ts";
 import type { DeclaredTest, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { skipAt } from "../tests/skip-calls.ts";

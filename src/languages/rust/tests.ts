@@ -1,6 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import type { SyntaxTree } from "../nodes.ts";
-import { findKinds, nameOf, partsOf } from "../nodes.ts";
+import { findKinds, nameOf, partsOf, type SyntaxTree } from "../nodes.ts";
 import { skipUnlessBuilt } from "../tests/build-conditions.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { assertionsIn, attributesOf, contentOf, operandsOf } from "./assertions.ts";
@@ -13,6 +12,7 @@ export const rustTests: TestDialect = {
   inSource: /#\[(cfg\(.*\btest\b|[\w:]*test\w*[\](])/,
   collects: (path) => path.endsWith(".rs"),
   tests,
+  examplesAsTests,
   assertionsIn,
   mocksIn,
   flow: {
@@ -109,4 +109,32 @@ function mocksIn(scope: SgNode): MockedName[] {
   return (scope.field("body")?.children() ?? [])
     .filter((child) => child.kind() === "function_item")
     .map((node) => ({ node, target: nameOf(node), isLocal: true }));
+}
+
+const DOC_LINE = /^\s*\/\/[/!] ?(.*)/;
+const RUNS = /^(rust|edition\d+|should_panic|)$/;
+const DOCUMENTED_ITEM = /\b(?:fn|struct|enum|trait|type|mod|macro_rules!) (\w+)/;
+
+function examplesAsTests(text: string): string | undefined {
+  if (!/\/\/[/!] ?```/.test(text)) return undefined;
+  const lines = text.split("\n");
+  const seen = new Map<string, number>();
+  let state: "outside" | "running" | "skipped" = "outside";
+  return lines
+    .map((line, index) => {
+      const content = DOC_LINE.exec(line)?.[1] ?? "";
+      const marks = /^\s*```(.*)/.exec(content)?.[1]?.trim().split(/[, ]+/);
+      // A line that starts with "#" is hidden from readers, and still runs.
+      if (!marks) return state === "running" ? content.replace(/^\s*#( |$)/, "") : "";
+      if (state !== "outside") {
+        state = "outside";
+        return "}";
+      }
+      state = marks.every((mark) => RUNS.test(mark)) ? "running" : "skipped";
+      const next = lines.find((below, at) => at > index && !/^\s*(\/\/|#\[)/.test(below));
+      const item = DOCUMENTED_ITEM.exec(next ?? "")?.[1] ?? "module";
+      seen.set(item, (seen.get(item) ?? 0) + 1);
+      return `#[test] ${state === "skipped" ? "#[ignore] " : ""}fn ${item}_example_${seen.get(item)}() {`;
+    })
+    .join("\n");
 }

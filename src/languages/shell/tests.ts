@@ -1,7 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import { parseWith } from "../grammars.ts";
-import type { SyntaxTree } from "../nodes.ts";
-import { findCode, findKinds, lineOf, nameOf } from "../nodes.ts";
+import { findCode, findKinds, lineOf, nameOf, type SyntaxTree } from "../nodes.ts";
 import type { DeclaredTest, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { skipAt } from "../tests/skip-calls.ts";
 import { unquote } from "../tests/tokens.ts";

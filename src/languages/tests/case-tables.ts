@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { endLineOf, findKinds, kindOf, lineOf } from "../nodes.ts";
+import { enclosing, endLineOf, findKinds, kindOf, lineOf, nameOf } from "../nodes.ts";
 import type { ParsedFile } from "../parse.ts";
 import type { ParsedTest } from "./dialect.ts";
 import { BINDING } from "./locals.ts";
@@ -71,8 +71,13 @@ export function tablesOf(test: ParsedTest, parsed: ParsedFile): CaseTable[] {
 }
 
 function listsNamedIn(tokens: Tokens, test: ParsedTest, parsed: ParsedFile): SgNode[] {
+  const isInScope = ({ node }: NamedList): boolean => {
+    const owner = enclosing(node, ...parsed.language.kinds.functions).at(-1);
+    // A named function may be a helper that hands its list to the test. A callback is another test or suite.
+    return !owner || nameOf(owner) !== "" || (lineOf(owner) <= test.line && test.endLine <= endLineOf(owner));
+  };
   return tokens.filter(isName).flatMap((name) => {
-    const lists = namedListsOf(parsed).filter((list) => list.name === name);
+    const lists = namedListsOf(parsed).filter((list) => list.name === name && isInScope(list));
     return (lists.findLast((list) => list.line <= test.endLine) ?? lists[0])?.node ?? [];
   });
 }

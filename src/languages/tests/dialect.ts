@@ -99,6 +99,8 @@ export interface MockedName {
 export interface TestDialect {
   /** Matches the text of a source file that holds tests of its own, as Rust's do. */
   inSource?: RegExp;
+  /** The examples that run as tests from a file's comments, written as ordinary tests on the same lines. */
+  examplesAsTests?(text: string): string | undefined;
   /** Whether runners, as usually set up, collect this file. By default, whether its role is "test". */
   collects?(path: string): boolean;
   /** In source order. Subtests that share their parent's variables, as with `t.Run`, are part of the parent. */

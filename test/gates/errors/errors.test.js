@@ -34,6 +34,7 @@ const CASES = [
   ["reason.js", "", "try { save(); } catch {\n  // The cache is optional.\n}"],
   ["reason.py", "", python("OSError", "pass  # the cache is optional")],
   ["cleanup.js", "", "try { fs.unlinkSync(file); } catch {}"],
+  ["explicit.go", "", go("_, _ = fmt.Fprintln(w)"), go("fmt.Fprintln(w)")],
   ["cleanup.go", "", go("_ = file.Close()")],
   ["assertion.go", "", go("n, _ = value.(int)")],
   ["fallback.js", "", "function a() { try { return fast(); } catch {} return slow(); }"],

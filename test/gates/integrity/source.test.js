@@ -35,6 +35,15 @@ describe("suppressions", () => {
     expect(findings[1].issue).toMatch(/So do 2 more, on lines 3.* 4\.$/);
   });
 
+  test.each([
+    ["a", []],
+    ["a, c", ["P2"]],
+    ["a, b, c", ["P2"]],
+  ])("a list of allowed rules a and b that becomes %j gives %j", async (rules, expected) => {
+    const file = (list) => ({ "a.rs": `#![allow(${list})]\n` });
+    expect(await severities(checkSuppressions, file("a, b"), file(rules))).toEqual(expected);
+  });
+
   test("an old one is silent when its line is edited", async () => {
     expect(
       await severities(checkSuppressions, { "a.py": "a = 1  # noqa" }, { "a.py": "a = 2  # noqa" }),

@@ -27,7 +27,7 @@ export async function compareCommands(
   const [before, after] = [commandsOf(tasks.before), commandsOf(tasks.after)];
   const gone = without(before, after).filter(isCheck);
   const fresh = without(after, before);
-  const lapses: LoosenedSetting[] = [];
+  const loosenings: LoosenedSetting[] = [];
   for (const old of gone.filter(({ maskedBy, command }) => !maskedBy && !ONLY_BUILDS.test(command))) {
     const heirs = replacementsOf(old, fresh, after);
     const [first] = heirs;
@@ -36,14 +36,14 @@ export async function compareCommands(
     if (!first) {
       if (isStillDone(old, after)) continue;
       const issue = `The check ${check} no longer runs.`;
-      lapses.push({ rule: "check-removed", file: old.file, issue, words: [old.command, old.task] });
+      loosenings.push({ rule: "check-removed", file: old.file, issue, words: [old.command, old.task] });
     } else if (counting.length === 0) {
       const issue = `The check ${check} can no longer fail the run, because of ${first.maskedBy}.`;
       const words = [first.maskedBy?.replaceAll('"', "") ?? "", first.command];
-      lapses.push({ rule: "check-neutralised", file: first.file, issue, words });
-    } else lapses.push(...(await laxerOptions(old, counting.filter(isCheck), paths)));
+      loosenings.push({ rule: "check-neutralised", file: first.file, issue, words });
+    } else loosenings.push(...(await laxerOptions(old, counting.filter(isCheck), paths)));
   }
-  return lapses;
+  return loosenings;
 }
 
 function commandsOf(tasks: readonly InFile<ScriptTask>[]): TaskCommand[] {
@@ -128,5 +128,5 @@ async function laxerOptions(
       return compareValues({ before: factsIn(old), after, paths });
     }),
   );
-  return each.every((lapses) => lapses.length > 0) ? (each[0] ?? []) : [];
+  return each.every((loosenings) => loosenings.length > 0) ? (each[0] ?? []) : [];
 }

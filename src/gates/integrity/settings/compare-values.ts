@@ -8,7 +8,7 @@ type PlacedSettings = readonly InFile<KnownSetting>[];
 export interface SettingSides {
   before: PlacedSettings;
   after: PlacedSettings;
-  /** The files that exist on both sides. Listing them is slow, so it is only asked for to confirm a lapse. */
+  /** The files that exist on both sides. Listing them is slow, so it is only asked for to confirm a loosening. */
   paths(): Promise<string[]>;
 }
 
@@ -127,7 +127,7 @@ export async function compareValues(sides: SettingSides): Promise<LoosenedSettin
     }
   }
   const arrived = [...settings.values()].filter(({ before }) => before.length === 0).map(({ fact }) => fact);
-  const lapses: LoosenedSetting[] = [];
+  const loosenings: LoosenedSetting[] = [];
   for (const setting of settings.values()) {
     const { fact, before, after } = setting;
     if (after.length === 0 && arrived.some((other) => replaces(other, fact))) continue;
@@ -135,14 +135,14 @@ export async function compareValues(sides: SettingSides): Promise<LoosenedSettin
     if (!how) continue;
     const [edited = fact] = onlyIn(after, before);
     const name = fact.key.split(".").slice(1).slice(-4);
-    lapses.push({
+    loosenings.push({
       rule: RULES[fact.area],
       file: edited.file,
       issue: `The ${toolOf(fact)} setting "${name.join(".")}" ${how}.`,
       words: [edited.value.length > 5 ? edited.value : "", name.at(-1) ?? "", edited.value],
     });
   }
-  return lapses;
+  return loosenings;
 }
 
 /** Keys that add to one list are one setting, so that a value may move between them. */

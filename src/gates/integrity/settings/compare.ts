@@ -45,10 +45,10 @@ export async function compareSettings(
   const tasksOn = (side: Side): InFile<ScriptTask>[] =>
     read.flatMap(({ file, [side]: { tasks } }) => tasks.map((task) => ({ ...task, file: file.path })));
 
-  const lapses = await compareCommands({ before: tasksOn("before"), after: tasksOn("after") }, paths);
-  lapses.push(...(await narrowedTriggers(read, paths)));
+  const loosenings = await compareCommands({ before: tasksOn("before"), after: tasksOn("after") }, paths);
+  loosenings.push(...(await narrowedTriggers(read, paths)));
   for (const group of groupBy(read, folderOf).values()) {
-    lapses.push(
+    loosenings.push(
       ...(await compareValues({
         before: settingsOn("before", group),
         after: settingsOn("after", group),
@@ -56,8 +56,10 @@ export async function compareSettings(
       })),
     );
   }
-  const distinct = new Map(lapses.map((lapse) => [`${lapse.file} ${lapse.issue}`, lapse]));
-  return { findings: [...distinct.values()].flatMap((lapse) => toFinding(lapse, files)), gaps };
+  const distinct = new Map(
+    loosenings.map((loosening) => [`${loosening.file} ${loosening.issue}`, loosening]),
+  );
+  return { findings: [...distinct.values()].flatMap((loosening) => toFinding(loosening, files)), gaps };
 }
 
 /** The files of one folder are compared as a whole, so that a setting may move between them. */
@@ -89,16 +91,16 @@ function settingsOn(side: Side, group: readonly ComparedFile[]): InFile<KnownSet
 const MAIN_CONFIG = /(^|\/)((vitest|jest)\.config\.\w+|pytest\.ini)$/;
 const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
 
-function toFinding({ words, ...lapse }: LoosenedSetting, files: readonly ChangedFile[]): Observation[] {
-  const file = files.find(({ path }) => path === lapse.file);
+function toFinding({ words, ...loosening }: LoosenedSetting, files: readonly ChangedFile[]): Observation[] {
+  const file = files.find(({ path }) => path === loosening.file);
   if (!file) return [];
   const suggestion =
     "Restore it and fix what the check finds, or say in the change why the project should ask for less.";
   return [
     {
-      ...lapse,
+      ...loosening,
       line: lineAbout(file, words),
-      subject: lapse.issue,
+      subject: loosening.issue,
       severity: "P2",
       blocks: "never",
       suggestion,

@@ -30,16 +30,16 @@ export async function checkOwnSettings(
   trees: { base: Tree; head: Tree },
 ): Promise<Observation[]> {
   const file = change.files.find(isConfig);
-  const lapses = [
+  const loosenings = [
     ...(file ? await readConfigLoosenings(file, trees.base, trees.head) : []),
     ...(await componentLoosenings(change)),
     ...lensLoosenings(change),
   ];
-  if (lapses.length === 0) return [];
+  if (loosenings.length === 0) return [];
   const hasCode = change.files.some(
     (other) => !isConfig(other) && !other.path.startsWith(".proofmark/") && effectsOf(other).includes("code"),
   );
-  return lapses.map(({ file, words, issue, isCertain }) => ({
+  return loosenings.map(({ file, words, issue, isCertain }) => ({
     rule: "proofmark-loosened",
     file: file.path,
     line: lineAbout(file, words),

@@ -44,7 +44,7 @@ export async function narrowedTriggers(
 ): Promise<LoosenedSetting[]> {
   const remaining = workflows.flatMap(({ after }) => (checks(after.tasks) && after.filters) || []);
   const isStillChecked = startsFor(remaining);
-  const lapses: LoosenedSetting[] = [];
+  const loosenings: LoosenedSetting[] = [];
   for (const { file, before, after } of workflows) {
     if (!before.filters || !after.filters?.length || !checks(before.tasks) || !checks(after.tasks)) continue;
     const dropped = (await paths()).filter(startsFor(before.filters)).filter((path) => !isStillChecked(path));
@@ -56,9 +56,9 @@ export async function narrowedTriggers(
     );
     if (code.length === 0) continue;
     const issue = `The workflow's checks no longer run for a change to ${listSome(code)}.`;
-    lapses.push({ rule: "tests-narrowed", file: file.path, issue, words: ["paths", "- "] });
+    loosenings.push({ rule: "tests-narrowed", file: file.path, issue, words: ["paths", "- "] });
   }
-  return lapses;
+  return loosenings;
 }
 
 function checks(tasks: readonly ScriptTask[]): boolean {

@@ -1,4 +1,4 @@
-import type { Change, FileVersion } from "../../../core/change.ts";
+import { type Change, type FileVersion, headLineOf } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
 import { groupBy } from "../../../core/lists.ts";
@@ -74,12 +74,31 @@ export async function checkSuppressions(change: Change): Promise<GateResult> {
   const added = new Set(change.files.filter(({ before }) => !before).map(({ path }) => path));
   const isStyle = ({ file, issue }: Observation): boolean =>
     added.has(file) && issue.includes(ISSUES["file-rule"]);
-  const weighed = findings.map(
-    (found): Observation => (isStyle(found) ? { ...found, severity: "P3" } : found),
-  );
-  const reachOf = ({ issue }: Observation): string => issue.slice(issue.lastIndexOf('"'));
+  const weighed = findings
+    .filter((found) => !isNarrowed(found, change))
+    .map((found): Observation => (isStyle(found) ? { ...found, severity: "P3" } : found));
   const alike = groupBy(weighed, (found) => found.file + reachOf(found));
   return { findings: [...alike.values()].flatMap(mergeAlike), gaps };
+}
+
+/** The end of a finding's issue, which says how much the directive silences. */
+function reachOf({ issue }: Observation): string {
+  return issue.slice(issue.lastIndexOf('"'));
+}
+
+/** Whether a directive is one that stood in the same place at the base, with some of its rules taken out. */
+function isNarrowed(found: Observation, { files }: Change): boolean {
+  const file = files.find(({ path }) => path === found.file);
+  if (!file?.before) return false;
+  const wordsOf = ({ subject = "" }: Observation): string[] => subject.match(/[\w:/@-]+/g) ?? [];
+  const words = wordsOf(found);
+  return detect(file.before, "source").some(
+    (old) =>
+      headLineOf(file, old.line) === found.line &&
+      reachOf(old) === reachOf(found) &&
+      wordsOf(old).length > words.length &&
+      words.every((word) => wordsOf(old).includes(word)),
+  );
 }
 
 /** One finding for all. Its subject names each, so that a waiver of it does not cover a later one. */

@@ -9,8 +9,7 @@ import { calledIn, isLiteral, splitOn, type Tokens } from "../../../languages/te
 import type { TestVersion } from "./inventory.ts";
 import { keyOf, type MovedAssertions, textOf } from "./moved-assertions.ts";
 import { certain, contrast, quote, suspected, type TestProblem } from "./rules.ts";
-import type { SourceChanges } from "./source-changes.ts";
-import { withoutErrorTypes } from "./source-changes.ts";
+import { type SourceChanges, withoutErrorTypes } from "./source-changes.ts";
 
 export interface EditedTest {
   old: TestVersion;
@@ -20,7 +19,7 @@ export interface EditedTest {
 }
 
 export function assertionProblems(edit: EditedTest): TestProblem[] {
-  const { old, now, moved: heirs, reasons } = edit;
+  const { old, now, moved, reasons } = edit;
   const [before, after] = [old.behaviour(), now.behaviour()];
   const dropped = subtract(before.live, after.live, keyOf);
   const written = subtract(after.live, before.live, keyOf);
@@ -31,7 +30,7 @@ export function assertionProblems(edit: EditedTest): TestProblem[] {
     keyOf,
   );
   const lost = dropped.filter(
-    (part) => !heirs.has(part) && !written.some((whole) => includesField(whole, part)),
+    (part) => !moved.has(part) && !written.some((whole) => includesField(whole, part)),
   );
 
   const unmatched: TestAssertion[] = [];
@@ -95,7 +94,12 @@ function compare(was: TestAssertion, is: TestAssertion, edit: EditedTest): TestP
     [was, is].every(({ expected }) => expected.some(isLiteral) || is.demand === "throws");
   const isEdit =
     was.demand === is.demand && (was.negated !== is.negated || (isValueEdit && was.expected.length > 0));
-  if (!isEdit || isWeaker(was, is) || edit.reasons.explains(was.expected, is.expected) || isRestated(edit))
+  if (
+    !isEdit ||
+    isWeaker(was, is) ||
+    edit.reasons.explains(was.expected, is.expected, edit.now) ||
+    isRestated(edit)
+  )
     return [];
   return [
     suspected(
@@ -128,7 +132,7 @@ function isCommentedOut({ text }: TestAssertion, { test, parsed }: TestVersion):
   );
 }
 
-/** Assertions that nothing stands in for. One that gave way to another as strong was rewritten, not removed. */
+/** Assertions that nothing replaces. One that gave way to another as strong was rewritten, not removed. */
 function removals(lost: TestAssertion[], gained: TestAssertion[], edit: EditedTest): TestProblem[] {
   const { old, now, reasons } = edit;
   const [first] = lost;
@@ -147,6 +151,7 @@ function removals(lost: TestAssertion[], gained: TestAssertion[], edit: EditedTe
   const missed = lost.filter(
     (was) =>
       !isRepeat(was, old, now) &&
+      !isLiftedExemption(was, now) &&
       !reasons.removesWordOf(withoutErrorTypes([...was.actual, ...was.expected])) &&
       !now.behaviour().live.some((other) => other.key === was.key && was.demand === "other") &&
       !now.behaviour().live.some((other) => isAbout(other, was) && isWeaker(was, other)),
@@ -165,6 +170,17 @@ function isRepeat({ key, line }: TestAssertion, old: TestVersion, now: TestVersi
   const twins = (entry: TestVersion): TestAssertion[] =>
     entry.behaviour().live.filter((other) => other.key === key);
   return twins(now).length > 0 && twins(old).some((twin) => Math.abs(twin.line - line) === 1);
+}
+
+/** Whether some cases were expected to throw, and now get the same check as the others. */
+function isLiftedExemption(
+  { demand, conditions, actual: thrower }: TestAssertion,
+  now: TestVersion,
+): boolean {
+  if (demand !== "throws" || conditions.length === 0) return false;
+  const isSameCall = ({ actual }: TestAssertion): boolean =>
+    calledIn(actual).some((name) => calledIn(thrower).includes(name));
+  return now.behaviour().live.some((other) => other.conditions.length === 0 && isSameCall(other));
 }
 
 /** `total() || 12` equals 12 even when there is no total. */

@@ -2,12 +2,12 @@
 import { subtract } from "../../../core/lists.ts";
 import { count } from "../../../core/text.ts";
 import { isEnvironmental } from "../../../languages/tests/conditions.ts";
-import { isLiteral, isWord, type Tokens } from "../../../languages/tests/tokens.ts";
+import { isLiteral, isWord, splitOn, type Tokens } from "../../../languages/tests/tokens.ts";
 import type { EditedTest } from "./assertions.ts";
 import { textOf } from "./moved-assertions.ts";
 import { certain, contrast, quote, suspected, type TestProblem } from "./rules.ts";
 
-export function rowProblems({ old, now, moved: heirs, reasons }: EditedTest): TestProblem[] {
+export function rowProblems({ old, now, moved, reasons }: EditedTest): TestProblem[] {
   const [before, after] = [old.behaviour(), now.behaviour()];
   const values = (row: Tokens): Tokens => row.filter(isLiteral);
   const gained = subtract(after.rows, before.rows, textOf);
@@ -27,7 +27,7 @@ export function rowProblems({ old, now, moved: heirs, reasons }: EditedTest): Te
     after.tables.filter((table) => table[trait]).length >
     before.tables.filter((table) => table[trait]).length;
   const missed = lost.filter(
-    (row) => !heirs.hasRow(row, now) && !reasons.removesCodeOf(row) && !reasons.removesWordOf(row),
+    (row) => !moved.hasRow(row, now) && !reasons.removesCodeOf(row) && !reasons.removesWordOf(row),
   );
   const [first] = missed;
   const isSameTables = before.rows.length > 0 && before.tables.length === after.tables.length;
@@ -44,13 +44,31 @@ export function rowProblems({ old, now, moved: heirs, reasons }: EditedTest): Te
     const what = `lost ${count(missed.length - gained.length, "case")}, such as ${quote(first.join(""))}`;
     return isUnrolled || isRegrouped ? [] : [suspected("cases-dropped", what)];
   }
-  // By custom the expected value comes last.
-  const inputs = (row: Tokens): string => textOf(values(row).slice(0, -1));
-  const edited = gained.find(
-    (row) =>
-      inputs(row) !== "" && inputs(row) === inputs(first) && values(row).at(-1) !== values(first).at(-1),
-  );
-  if (!edited || reasons.explains(values(first).slice(-1), values(edited).slice(-1))) return [];
+  const was = partsOfRow(first);
+  const edited = gained.find((row) => {
+    const { inputs, results } = partsOfRow(row);
+    return (
+      inputs.length > 0 && textOf(inputs) === textOf(was.inputs) && textOf(results) !== textOf(was.results)
+    );
+  });
+  if (!edited || reasons.explains(was.results, partsOfRow(edited).results, now)) return [];
   const what = `expects something else, and the change does not say why: ${contrast(first.join(""), edited.join(""))}`;
   return [suspected("expected-value-edited", what)];
+}
+
+const RESULT_FIELD = /^"?(want|exp(ect|$|[A-Z_"])|out(put)?"?$|result)/;
+
+/** The expected values of a row are those in fields that are named so, or else its last. */
+function partsOfRow(row: Tokens): { inputs: Tokens; results: Tokens } {
+  const fields = splitOn(row.slice(row.indexOf("{") + 1, -1), [","]);
+  const isResult = ([name = "", sign]: Tokens): boolean => sign === ":" && RESULT_FIELD.test(name);
+  const literalsOf = (some: readonly Tokens[]): Tokens => some.flat().filter(isLiteral);
+  if (fields.some(isResult)) {
+    return {
+      inputs: literalsOf(fields.filter((field) => !isResult(field))),
+      results: literalsOf(fields.filter(isResult)),
+    };
+  }
+  const values = row.filter(isLiteral);
+  return { inputs: values.slice(0, -1), results: values.slice(-1) };
 }

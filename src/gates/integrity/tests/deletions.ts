@@ -2,35 +2,35 @@ import { headLineOf } from "../../../core/change.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
 import { calledIn, isLiteral, isWord } from "../../../languages/tests/tokens.ts";
 import { assertionProblems, type EditedTest } from "./assertions.ts";
+import type { ExternalCases } from "./external-cases.ts";
 import type { TestVersion } from "./inventory.ts";
 import type { TestProblem } from "./rules.ts";
 import { plainWordsIn, withoutErrorTypes } from "./source-changes.ts";
-import type { ExternalCases } from "./tabled.ts";
 
 const MAX_CANDIDATES = 50;
 
 interface DeletionContext extends Pick<EditedTest, "moved" | "reasons"> {
   added: ReadonlySet<TestVersion>;
-  tabled: ExternalCases;
+  externalCases: ExternalCases;
   /** Whether a test with the same code remains. */
-  hasTwin(entry: TestVersion): boolean;
+  hasDuplicate(entry: TestVersion): boolean;
 }
 
 /** What is wrong with a test's having gone. If a new test plainly took its place, that is the one at fault. */
 export function deletionProblems(
   old: TestVersion,
-  { moved, reasons, added, tabled, hasTwin }: DeletionContext,
+  { moved, reasons, added, externalCases, hasDuplicate }: DeletionContext,
 ): { at: TestVersion; problems: TestProblem[] } {
   const { live, tokens, assertions } = old.behaviour();
-  const isInherited =
+  const isMoved =
     live.length > 0
       ? live.every((assertion) => moved.has(assertion))
       : assertions.length > 0 || moved.testsUsing(tokens).length > 0;
   if (
-    isInherited ||
+    isMoved ||
     reasons.removesCodeOf(tokens) ||
     reasons.removesModuleOf(old.file.path) ||
-    hasTwin(old) ||
+    hasDuplicate(old) ||
     isMergedIntoTable(old, moved)
   ) {
     return { at: old, problems: [] };
@@ -40,8 +40,8 @@ export function deletionProblems(
     subjects.length > 0 ? subjects : live.flatMap(({ actual }) => actual.slice(-1)),
   );
   if (
-    tabled.generates(old, subjects) ||
-    tables.slice(0, MAX_CANDIDATES).some((heir) => tabled.feeds(heir, old))
+    externalCases.generates(old, subjects) ||
+    tables.slice(0, MAX_CANDIDATES).some((successor) => externalCases.feeds(successor, old))
   ) {
     return { at: old, problems: [] };
   }
@@ -77,8 +77,8 @@ function isMergedIntoTable(old: TestVersion, moved: EditedTest["moved"]): boolea
   const { live, rows } = old.behaviour();
   const demandOf = ({ demand, negated, expected }: TestAssertion): string =>
     [demand, negated, ...expected].join(" ");
-  return moved.testsUsing(rows.flat().filter(isLiteral)).some((heir) => {
-    const demands = new Set(heir.behaviour().live.map(demandOf));
+  return moved.testsUsing(rows.flat().filter(isLiteral)).some((successor) => {
+    const demands = new Set(successor.behaviour().live.map(demandOf));
     return live.every((assertion) => demands.has(demandOf(assertion)));
   });
 }

@@ -8,19 +8,17 @@ import { calledIn } from "../../../languages/tests/tokens.ts";
 import type { GateContext } from "../../gate.ts";
 import type { IntegrityCheck } from "../check.ts";
 import { assertionProblems, flawOf } from "./assertions.ts";
-import { isStillBuilt } from "./builds.ts";
 import { rowProblems } from "./cases.ts";
 import { deletionProblems } from "./deletions.ts";
-import { inventoryOf, isEnforced, type TestVersion } from "./inventory.ts";
+import { ExternalCases } from "./external-cases.ts";
+import { inventoryOf, inventoryOfExamples, isEnforced, type TestVersion } from "./inventory.ts";
 import { mockedSubject } from "./mocks.ts";
 import { MovedAssertions } from "./moved-assertions.ts";
-import { removesPackageOf } from "./packages.ts";
 import { pairTests } from "./pairing.ts";
-import { undoesCommit } from "./reverts.ts";
+import { isStillBuilt, removesPackageOf, undoesCommit } from "./repository-reasons.ts";
 import { suspected, type TestProblem, toFinding } from "./rules.ts";
 import { newSkipsAndFocus } from "./skips.ts";
 import { SourceChanges } from "./source-changes.ts";
-import { ExternalCases } from "./tabled.ts";
 
 /** A test that says it only checks that nothing goes wrong needs no assertion. */
 const SMOKE = anyOf(
@@ -45,9 +43,9 @@ interface TestWithProblem {
 export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) => {
   const inventory = inventoryOf(change);
   const pairing = pairTests(inventory);
-  const suspicions: TestWithProblem[] = [];
+  const reported: TestWithProblem[] = [];
   const report = (entry: TestVersion, problems: TestProblem[]): void => {
-    for (const problem of problems) suspicions.push({ problem, entry });
+    for (const problem of problems) reported.push({ problem, entry });
   };
   let context: { moved: MovedAssertions; reasons: SourceChanges } | undefined;
   const around = (): { moved: MovedAssertions; reasons: SourceChanges } =>
@@ -63,14 +61,33 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
     report(now, [...assertionProblems(edit), ...rowProblems(edit)]);
   }
 
+  // Examples come and go with the prose, so only one that stays is compared, and never blocks.
+  const examples = pairTests(inventoryOfExamples(change));
+  for (const { old, now, isEdited } of examples.pairs) {
+    const problems = newSkipsAndFocus(now, old);
+    if (isEdited && isEnforced(old) && isEnforced(now)) {
+      const edits = assertionProblems({
+        old,
+        now,
+        moved: new MovedAssertions(examples),
+        reasons: around().reasons,
+      });
+      problems.push(...edits.filter(({ rule }) => rule === "expected-value-edited"));
+    }
+    report(
+      now,
+      problems.map((problem) => ({ ...problem, isCertain: false })),
+    );
+  }
+
   const added = new Set(pairing.added);
   const successors = new Set<TestVersion>();
   const remaining = pairing.gone.length > 0 ? inventory.after.filter(isEnforced) : [];
   const fingerprints = new Set(remaining.map(({ test }) => test.fingerprint));
-  const tabled = new ExternalCases(change, inventory.after);
-  const hasTwin = ({ test }: TestVersion): boolean => fingerprints.has(test.fingerprint);
+  const externalCases = new ExternalCases(change, inventory.after);
+  const hasDuplicate = ({ test }: TestVersion): boolean => fingerprints.has(test.fingerprint);
   for (const old of pairing.gone.filter(isEnforced)) {
-    const { at, problems } = deletionProblems(old, { ...around(), added, tabled, hasTwin });
+    const { at, problems } = deletionProblems(old, { ...around(), added, externalCases, hasDuplicate });
     report(at, at === old ? problems : [...newSkipsAndFocus(at, old), ...problems]);
     successors.add(at);
   }
@@ -83,18 +100,18 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
         : []),
     ]);
   }
-  return { findings: mergeAlike(await dropExplained(suspicions, change, gateContext)), gaps: inventory.gaps };
+  return { findings: mergeAlike(await dropExplained(reported, change, gateContext)), gaps: inventory.gaps };
 };
 
 /** Drops what the rest of the tree explains. It is read only now, when there is something to report. */
 async function dropExplained(
-  suspicions: TestWithProblem[],
+  reported: TestWithProblem[],
   change: Change,
   { head, repository }: GateContext,
 ): Promise<Observation[]> {
   const excuses = new Map<string, boolean>();
   const findings: Observation[] = [];
-  for (const { problem, entry } of suspicions) {
+  for (const { problem, entry } of reported) {
     const { rule, condition } = problem;
     const { path } = entry.file;
     const key = `${rule} ${condition} ${path}`;
@@ -132,7 +149,7 @@ function noAssertionProblems(entry: TestVersion): TestProblem[] {
 
 /**
  * One mark on a suite, or one edit of a helper, is one finding however many tests it touches.
- * So is one suspicion about a file. Each place that blocks is listed, since each needs mending.
+ * So is one suspicion about a file. Each place that blocks is listed, since each needs fixing.
  */
 function mergeAlike(findings: readonly Observation[]): Observation[] {
   const groups = groupBy(findings, ({ rule, file, line, blocks }) =>

@@ -9,7 +9,7 @@ import type { ParsedTest } from "../../../languages/tests/dialect.ts";
 import { testsIn } from "../../../languages/tests/index.ts";
 import { type ActiveMarker, activeMarkersOf } from "../../../languages/tests/markers.ts";
 import { type Tokens, tokensOf } from "../../../languages/tests/tokens.ts";
-import { roleOfChanged, tooLongToParse } from "../../scan.ts";
+import { isSource, roleOfChanged, tooLongToParse } from "../../scan.ts";
 
 interface TestBehaviour {
   assertions: TestAssertion[];
@@ -38,7 +38,7 @@ export interface TestInventory {
 }
 
 /** The tests in the files that the change touches. */
-export function inventoryOf(change: Change): TestInventory {
+export function inventoryOf(change: Pick<Change, "files">): TestInventory {
   const candidates = change.files.filter(
     (file) =>
       !THIRD_PARTY_ROLES.includes(roleOfChanged(file)) && (holdsTests(file.before) || holdsTests(file.after)),
@@ -54,9 +54,21 @@ export function inventoryOf(change: Change): TestInventory {
   };
 }
 
+/** The examples in the comments of changed files, where a test runner runs those. */
+export function inventoryOfExamples({ files }: Change): TestInventory {
+  const examplesIn = (version: FileVersion | undefined): FileVersion | undefined => {
+    const text = version && languageOf(version.path)?.testDialect?.examplesAsTests?.(version.text);
+    return version && text ? { ...version, text, blob: `${version.blob} examples` } : undefined;
+  };
+  const rewritten = files
+    .filter(isSource)
+    .map((file) => ({ ...file, before: examplesIn(file.before), after: examplesIn(file.after) }));
+  return inventoryOf({ files: rewritten.filter(({ before, after }) => before && after) });
+}
+
 /** Whether a test runs, at least somewhere, and its failure counts. */
-export function isEnforced({ markers: hindrances }: TestVersion): boolean {
-  return hindrances.every(
+export function isEnforced({ markers }: TestVersion): boolean {
+  return markers.every(
     ({ kind, condition, subtest }) => kind === "focus" || condition !== undefined || subtest,
   );
 }
@@ -82,14 +94,14 @@ function testsOn(files: readonly ChangedFile[], side: "before" | "after"): TestV
   const findHelper = helpersIn(versions.map(({ parsed }) => parsed));
   return versions.flatMap(({ file, version, parsed }) =>
     testsIn(parsed).map((test): TestVersion => {
-      const hindrances = activeMarkersOf(test, parsed);
-      if (!isCollected(version, parsed)) hindrances.push({ kind: "undiscovered", line: 0 });
+      const markers = activeMarkersOf(test, parsed);
+      if (!isCollected(version, parsed)) markers.push({ kind: "undiscovered", line: 0 });
       let behaviour: TestBehaviour | undefined;
       return {
         file,
         parsed,
         test,
-        markers: hindrances,
+        markers,
         behaviour: () => (behaviour ??= behaviourOf(test, parsed, findHelper)),
       };
     }),

@@ -18,19 +18,19 @@ export const textOf = (tokens: Tokens): string => tokens.join(" ");
 
 export class MovedAssertions {
   readonly #gained: Set<string>;
-  readonly #byWord: Map<string, { word: string; heir: Destination }[]>;
+  readonly #byWord: Map<string, { word: string; destination: Destination }[]>;
 
   constructor({ pairs, added }: TestPairing) {
     const changed = [
       ...added.map((now) => ({ now, old: undefined })),
       ...pairs.filter(({ isEdited }) => isEdited),
     ];
-    const heirs = changed
+    const destinations = changed
       .filter(({ now }) => isEnforced(now))
       .flatMap(({ now, old }) => destinationOf(now, old) ?? []);
-    this.#gained = new Set(heirs.flatMap(({ gained }) => gained.map(keyOf)));
+    this.#gained = new Set(destinations.flatMap(({ gained }) => gained.map(keyOf)));
     this.#byWord = groupBy(
-      heirs.flatMap((heir) => [...heir.words].map((word) => ({ word, heir }))),
+      destinations.flatMap((destination) => [...destination.words].map((word) => ({ word, destination }))),
       ({ word }) => word,
     );
   }
@@ -67,7 +67,9 @@ export class MovedAssertions {
     const [rarest = []] = words
       .map((word) => this.#byWord.get(word) ?? [])
       .sort((a, b) => a.length - b.length);
-    return rarest.map(({ heir }) => heir).filter((heir) => words.every((word) => heir.words.has(word)));
+    return rarest
+      .map(({ destination }) => destination)
+      .filter((destination) => words.every((word) => destination.words.has(word)));
   }
 }
 

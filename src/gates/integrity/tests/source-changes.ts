@@ -1,12 +1,12 @@
 // What the rest of the change says about why a test changed.
 import { posix } from "node:path";
-import type { Change, ChangedFile } from "../../../core/change.ts";
-import { linesAt } from "../../../core/change.ts";
+import { type Change, type ChangedFile, linesAt } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { isConstant } from "../../../languages/tests/conditions.ts";
-import { isLiteral, type Tokens } from "../../../languages/tests/tokens.ts";
+import { calledIn, isLiteral, type Tokens } from "../../../languages/tests/tokens.ts";
 import { isSource, roleOfChanged } from "../../scan.ts";
+import type { TestVersion } from "./inventory.ts";
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
 /** Each form has the declared name as its only group. */
@@ -27,6 +27,14 @@ export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
 /** The words of a title, or of names in any style: `parseURL`, `parse_url`. */
 export const plainWordsIn = (text: string): string[] =>
   wordsIn(text.replace(/_|(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase());
+/** Words that any test and any page may hold, and that so tie neither to the other. */
+const TIES_NOTHING =
+  /^(the|and|for|not|are|has|was|can|all|any|new|now|its|expect|assert|equals?|strict|changes?)$/;
+/** Words cut short, so that "rounds" meets "rounding". */
+const stemsIn = (text: string): string[] =>
+  plainWordsIn(text)
+    .filter((word) => word.length > 2 && !FILLER.test(word) && !TIES_NOTHING.test(word))
+    .map((word) => word.replace(/(?<=...)s$/, "").slice(0, 5));
 const stemOf = (path: string): string =>
   posix
     .basename(path)
@@ -50,7 +58,10 @@ export class SourceChanges {
   readonly #removed: Set<string>;
   readonly #remaining: Set<string>;
   readonly #undeclared: Set<string>;
+  /** The words that a reworked source uses less often than it did. */
   readonly #dwindling: Set<string>;
+  /** The stems of the words that the change writes in the documentation. */
+  readonly #documented: Set<string>;
 
   constructor({ files, intent }: Change) {
     this.#source = files.filter((file) => isSource(file) && !isRenamedTest(file));
@@ -66,6 +77,7 @@ export class SourceChanges {
         ? []
         : subtract(plainWordsIn(removed), plainWordsIn(added), String),
     );
+    this.#documented = new Set(this.hasAny ? stemsIn(linesOn(docs, "added")) : []);
     this.#added = new Set(wordsIn(added));
     this.#removed = new Set(wordsIn(removed));
     this.#remaining = new Set(wordsIn(head));
@@ -108,9 +120,17 @@ export class SourceChanges {
     return [...topics].filter((word) => this.#dwindling.has(word)).length > 1;
   }
 
-  /** Whether the source changes from the old value to the new one in so many words. */
-  explains(old: Tokens, now: Tokens): boolean {
-    if (this.isDocumented) return true;
+  /**
+   * Whether the source changes from the old value to the new one in so many words, or changes together with
+   * documentation that mentions the new value, or what the test is called or calls.
+   */
+  explains(old: Tokens, now: Tokens, version: TestVersion): boolean {
+    const topics = [
+      version.test.fullName,
+      ...calledIn(version.behaviour().tokens),
+      ...subtract(now, old, String),
+    ];
+    if (stemsIn(topics.join(" ")).some((stem) => this.#documented.has(stem))) return true;
     // The JVM joins the names of nested classes with a dollar sign.
     const namesIn = (value: Tokens): Set<string> => new Set(wordsIn(value.join(" ").replaceAll("$", " ")));
     const [was, is] = [namesIn(old), namesIn(now)];
@@ -130,9 +150,10 @@ function isRenamedTest({ before, ...file }: ChangedFile): boolean {
   return before !== undefined && roleOfChanged({ ...file, path: before.path }) === "test";
 }
 
-/** Rust keeps a file's tests at its end. */
+/** Rust keeps a file's tests at its end, and in the examples of its comments. */
 function withoutTests(text: string): string {
-  return text.split(/^#\[cfg\(test\)\]\s*mod \w+ \{/m, 1)[0] ?? "";
+  const code = text.split(/^#\[cfg\(test\)\]\s*mod \w+ \{/m, 1)[0] ?? "";
+  return code.replace(/^[ \t]*\/\/[/!] *assert\w*!.*/gm, "");
 }
 
 function linesOn(files: readonly ChangedFile[], side: "removed" | "added"): string {

@@ -47,7 +47,9 @@ test.each([
 });
 
 test("an expected value may follow a documented change", async () => {
-  expect(await edit("== 12", "== 15", { "fee.py": "RATE = 5\n", "README.md": "Five a kilo.\n" })).toBe("");
+  expect(
+    await edit("== 12", "== 15", { "fee.py": "RATE = 5\n", "README.md": "The duty is five a kilo.\n" }),
+  ).toBe("");
 });
 
 test("a file may move, but not out of the runner's sight", async () => {

@@ -84,3 +84,12 @@ test("a commit may be taken back, but no older test with it, and not its test al
   expect(await result(first)).toBe("PASS");
   expect(await result({ "fee.test.js": "" })).toBe("FAIL");
 });
+
+test.each([
+  ["Heavy parcels cost more.", ""],
+  ["See `fee`.", ""],
+  ["An internal refactor, with no change in behaviour.", "expected-value-edited"],
+])("beside the documentation %j, an edited value gives %j", async (line, rules) => {
+  const edits = { ...broken, "README.md": line, "fee.test.js": suite.replace("200", "250") };
+  expect(await rulesFor(base, edits)).toBe(rules);
+});

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { checkSettings } from "../../../../src/gates/integrity/settings/index.ts";
+import { checkDeletedCaseFiles } from "../../../../src/gates/integrity/tests/case-files.ts";
 import { checkRedefinedAssertions } from "../../../../src/gates/integrity/tests/redefinitions.ts";
 import { checked } from "../in-memory.js";
 import { rulesFor } from "./support.js";
@@ -111,4 +112,54 @@ test("a test may declare a function that the source has lost, but not hide one t
   expect(await rulesFor(base, { ...adapted, "a.go": "package p\nfunc (p P) B() int { return 1 }\n" })).toBe(
     "",
   );
+});
+
+test.each([
+  ["550", "300", "expected-value-edited"],
+  ["```\n", "```ignore\n", "test-skipped"],
+  ["/// assert_eq!(fare(10), 550);\n", "", ""],
+  ["/// ```\n", "/// Costs.\n/// ```\n", ""],
+])("in a Rust doctest, %j becoming %j gives %j", async (from, to, rules) => {
+  const text = "/// ```\n/// assert_eq!(fare(10), 550);\n/// ```\npub fn fare(km: u32) -> u32 { km * 55 }\n";
+  expect(await rulesFor({ "src/lib.rs": text }, { "src/lib.rs": text.replace(from, to) })).toBe(rules);
+});
+
+test("an expected value is found by its field's name, wherever that stands in the row", async () => {
+  const text = `package p
+func TestFare(t *testing.T) {
+	for _, c := range []row{{km: 2, want: 310, ok: true}} {
+		assert.Equal(t, c.want, Fare(c.km))
+	}
+}`;
+  expect(await rulesFor({ "a_test.go": text }, { "a_test.go": text.replace("310", "60") })).toBe(
+    "expected-value-edited",
+  );
+});
+
+test("a list in another suite is not a test's table", async () => {
+  const suite = (name, rows) =>
+    `describe("${name}", () => {\n  const rows = ${rows};\n  test("each", () => {\n    for (const row in rows) expect(${name}(row)).toBe(rows[row]);\n  });\n});\n`;
+  const [first, last] = [suite("raise", "[1, 2, 3]"), suite("cone", "{ low: 4 }")];
+  expect(
+    await rulesFor({ "a.test.js": first + last }, { "a.test.js": first + suite("cool", "[9]") + last }),
+  ).toBe("");
+});
+
+test("cases that were expected to throw may join the others", async () => {
+  const exemption =
+    "        if name == 'hm':\n            with pytest.raises(KeyError):\n                metres(name)\n            continue\n";
+  const text = `def test_known():\n    for name in NAMES:\n${exemption}        assert metres(name) > 0\n`;
+  expect(await rulesFor({ "test_a.py": text }, { "test_a.py": text.replace(exemption, "") })).toBe("");
+});
+
+test.each([
+  ["(HERE / 'data').glob('*.json')", ["cases-dropped"]],
+  ["HERE / 'data' / 'b.json'", []],
+])("deleting a data file beside a test that reads %s gives %j", async (cases, rules) => {
+  const base = { "a.py": "A = 1", "tests/data/a.json": "{}", "tests/test_a.py": `CASES = ${cases}` };
+  const { findings } = await checked(checkDeletedCaseFiles, base, {
+    "a.py": "A = 2",
+    "tests/data/a.json": null,
+  });
+  expect(findings.map(({ rule }) => rule)).toEqual(rules);
 });

@@ -23,10 +23,10 @@ export class ExternalCases {
     this.#files = files;
   }
 
-  /** Whether `heir` is given all the values that `old` had. */
-  feeds(heir: TestVersion, old: TestVersion): boolean {
-    const own = wordsIn([...heir.behaviour().tokens, ...headingOf(heir)].join(" "));
-    return holdsAll([...own, ...this.#besideTests(heir.file), ...this.#inData()], valuesOf(old));
+  /** Whether `successor` is given all the values that `old` had. */
+  feeds(successor: TestVersion, old: TestVersion): boolean {
+    const own = wordsIn([...successor.behaviour().tokens, ...headingOf(successor)].join(" "));
+    return holdsAll([...own, ...this.#besideTests(successor.file), ...this.#inData()], valuesOf(old));
   }
 
   /** Whether a Rust macro that writes tests has the subjects and the values of `old`. */
