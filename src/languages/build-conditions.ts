@@ -23,10 +23,17 @@ const GO_TARGET = [process.platform, process.arch === "x64" ? "amd64" : process.
 /** The toolchain sets these by its version, its flags and the C compiler that it finds. */
 const GO_UNKNOWN = /^(cgo|race|go1\.\d+|\w+\.\w+)$/;
 
-/** By the file's name and its `//go:build` line. */
-export function isGoFileCompiled(file: string, text: string, tags: readonly string[]): boolean {
-  const isSet = (tag: string): Truth =>
-    GO_TARGET.includes(tag) || tags.includes(tag) || (GO_UNKNOWN.test(tag) ? undefined : false);
+/** By the file's name and its `//go:build` line. `target` has all the words that a platform sets; by default, it is this one. */
+export function isGoFileCompiled(
+  file: string,
+  text: string,
+  tags: readonly string[],
+  target?: readonly string[],
+): boolean {
+  const isSet = (tag: string): Truth => {
+    if (target) return target.includes(tag) || tags.includes(tag) || /^(gc|go1\.\d+)$/.test(tag);
+    return GO_TARGET.includes(tag) || tags.includes(tag) || (GO_UNKNOWN.test(tag) ? undefined : false);
+  };
   const [, ...suffixes] = path
     .basename(file)
     .replace(/(_test)?\.go$/, "")
@@ -34,9 +41,20 @@ export function isGoFileCompiled(file: string, text: string, tags: readonly stri
   const named = [GO_PROCESSORS, GO_SYSTEMS].flatMap((names) =>
     names.has(suffixes.at(-1) ?? "") ? suffixes.splice(-1) : [],
   );
-  const [header = ""] = text.split(/^package /m, 1);
-  const tokens = /^\/\/go:build (.*)/m.exec(header)?.[1]?.match(/[\w.]+|&&|\|\||[!()]/g);
+  const tokens = goConstraintIn(text);
   return all([...named.map(isSet), tokens ? evaluateGo(tokens, isSet) : true]) !== false;
+}
+
+/** The words of a file's `//go:build` line that only `-tags` can set. */
+export function goTagsIn(text: string): string[] {
+  const isBuiltIn = (word: string): boolean =>
+    GO_SYSTEMS.has(word) || GO_PROCESSORS.has(word) || /^(unix|gc|cgo|go1\.\d+)$/.test(word);
+  return [...new Set(goConstraintIn(text))].filter((word) => /^\w/.test(word) && !isBuiltIn(word));
+}
+
+function goConstraintIn(text: string): string[] | undefined {
+  const [header = ""] = text.split(/^package /m, 1);
+  return /^\/\/go:build (.*)/m.exec(header)?.[1]?.match(/[\w.]+|&&|\|\||[!()]/g) ?? undefined;
 }
 
 function evaluateGo(tokens: string[], isSet: (tag: string) => Truth): Truth {

@@ -58,6 +58,8 @@ export interface BuildVariant {
   title: string;
   args: string[];
   env?: Environment;
+  /** It takes the whole project, and not only the packages of the job's files. */
+  isWhole?: boolean;
 }
 
 /** A changed file that a tool is responsible for and cannot check. It makes a gap. */

@@ -1,9 +1,9 @@
 import { posix as path } from "node:path";
 import { linesOf } from "../../core/text.ts";
 import { systemInstallCommand } from "../../platform/system-packages.ts";
+import { planGoBuilds } from "../extra-builds.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { failedDownload, jsonObject, readLines, skippedFile, unexpected, unready } from "../output.ts";
-import { planGoBuilds } from "./builds.ts";
 
 /** By package, then by analyzer. */
 type Report = Record<string, Record<string, { posn: string; message: string }[] | { error: string }>>;
@@ -33,7 +33,7 @@ export const goVet: Linter = {
   install: systemInstallCommand("go"),
   versionArgs: ["version"],
   command: ({ program, build, files }) => {
-    const packages = build ? new Set(files.map((file) => path.dirname(file))) : ["./..."];
+    const packages = build && !build.isWhole ? new Set(files.map((file) => path.dirname(file))) : ["./..."];
     return [program, "vet", "-json", ...(build?.args ?? []), ...packages];
   },
   ranWith: [0, 1],

@@ -2,9 +2,9 @@ import path from "node:path";
 import { distinctBy } from "../../core/lists.ts";
 import { findCargoManifest } from "../../projects/build-tools.ts";
 import { mention, table } from "../../projects/sections.ts";
+import { planCargoBuilds } from "../extra-builds.ts";
 import type { LintDiagnostic, Linter, LinterOutput, LintJob } from "../linter.ts";
 import { DOES_NOT_COMPILE, failedDownload, jsonObject, skippedFile, unexpected } from "../output.ts";
-import { planCargoBuilds } from "./builds.ts";
 
 interface CargoEvent {
   reason?: string;

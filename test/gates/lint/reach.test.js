@@ -38,6 +38,17 @@ describe("code that the usual build leaves out", () => {
     expect(lint).toMatchObject({ result: "PARTIAL", reason: expect.stringContaining("old.go") });
   });
 
+  testWith("go")("unchanged Go code is vetted with the tags that CI tests with", async () => {
+    const repo = project({
+      ...goModule,
+      "old.go": goFile("rare", "var A = Open"),
+      Makefile: "test:\n\tgo test -tags rare ./...\n",
+    });
+    expect((await linted(repo.write({ "shop.go": goFile("", "var Shut = true") }))).found).toEqual([
+      "old.go:5 go-vet/compile",
+    ]);
+  });
+
   const crate = {
     "Cargo.toml":
       '[package]\nname = "fare"\nversion = "0.1.0"\n\n[features]\ndefault = ["std"]\nstd = []\nby-night = []\n',
@@ -57,6 +68,19 @@ describe("code that the usual build leaves out", () => {
       expect([verdict.lint.result, verdict.found]).toEqual([result, found]);
     });
   }
+
+  testWith("cargo")("unchanged Rust code is checked with the features that CI tests with", async () => {
+    const files = {
+      ...crate,
+      "src/day.rs": "pub const DAY: u8 = 1;\n",
+      "src/night.rs": "pub use crate::day::DAY;\n",
+      Makefile: "test:\n\tcargo test --all-features\n",
+    };
+    const repo = project({ ...files, "src/lib.rs": `${crate["src/lib.rs"]}pub mod day;\n` }).write({
+      "src/day.rs": "\n",
+    });
+    expect((await linted(repo)).found).toEqual(["src/night.rs:1 cargo-check/E0432"]);
+  });
 
   test("an Android module is a gap, until a tool of the project's own takes its files", async () => {
     const android = { "app/build.gradle": "android {\n}\n" };
