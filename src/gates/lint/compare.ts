@@ -1,3 +1,4 @@
+import { posix as path } from "node:path";
 import type { ChangedFile } from "../../core/change.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
 import { findInstallCommand } from "../../linters/install.ts";
@@ -39,8 +40,11 @@ export async function compareWithBase(
   if (said.length > 0 || now.some(({ kind }) => kind === "failed")) {
     const sources = [...new Set([...touched.sources, ...said.map(({ file }) => file)])];
     const usual = await planJobs(linter, { ...touched, sources }, base);
-    const extra = jobs.filter(({ build, folder }) => build && usual.some((job) => job.folder === folder));
-    before = await runner.runCached(linter, [...usual, ...extra], base);
+    const extra = await extraBuildsAtBase(jobs, usual, base);
+    // A further build fails at the base if its feature or its files are new, and then there is nothing old to find.
+    before = (await runner.runCached(linter, [...usual, ...extra], base)).filter(
+      ({ job, kind }) => !job.build || kind !== "failed",
+    );
   }
   const { fresh, gaps } = dropUnprovable(task, newDiagnostics(diagnosticsOf(before), said, files), before);
   const oldHalts = said.filter((it) => it.kind === "halt" && !fresh.includes(it));
@@ -57,6 +61,22 @@ export async function compareWithBase(
     ],
     faults: now.filter(({ job }) => !job.build).flatMap((outcome) => faultOf(linter, outcome, before)),
   };
+}
+
+/** The head's further builds, without the projects and the folders that the base lacks. */
+async function extraBuildsAtBase(
+  jobs: readonly LintJob[],
+  usual: readonly LintJob[],
+  base: Tree,
+): Promise<LintJob[]> {
+  const builds = jobs.filter(({ build, folder }) => build && usual.some((job) => job.folder === folder));
+  const folders = new Set(
+    builds.length > 0 ? [...(await base.paths())].map((file) => path.dirname(file)) : [],
+  );
+  return builds.flatMap((job) => {
+    const files = job.files.filter((file) => folders.has(path.join(job.folder, path.dirname(file))));
+    return files.length > 0 || job.files.length === 0 ? { ...job, files } : [];
+  });
 }
 
 function reported(outcome: LintJobResult): LocatedDiagnostic[] {
