@@ -12,19 +12,19 @@ const places = [
 ];
 const mutants = places.map(([file, line], index) => ({ id: index + 1, file, line }));
 
-/** The ids of what is left to try, by line, and of what counts, once some fates are known. */
-function standing(fates, exhaustive = false) {
-  const campaign = new MutantQueue(mutants, exhaustive);
-  for (const [id, kind] of Object.entries(fates)) campaign.record(mutants[id - 1], { kind });
+/** The ids of what is left to try, by line, and of what counts, once some results are known. */
+function standing(results, exhaustive = false) {
+  const queue = new MutantQueue(mutants, exhaustive);
+  for (const [id, kind] of Object.entries(results)) queue.record(mutants[id - 1], { kind });
   return {
-    open: campaign.pending().map((line) => line.map(({ id }) => id)),
-    decided: Object.fromEntries(campaign.decided().map(({ mutant, fate }) => [mutant.id, fate.kind])),
+    open: queue.pending().map((line) => line.map(({ id }) => id)),
+    decided: Object.fromEntries(queue.decided().map(({ mutant, result }) => [mutant.id, result.kind])),
   };
 }
 
 test("a line goes on to its next mutant until one lives or none is left", () => {
-  const fates = { 1: "killed", 2: "invalid", 4: "killed" };
-  expect(standing(fates)).toEqual({ open: [[3], [5]], decided: fates });
+  const results = { 1: "killed", 2: "invalid", 4: "killed" };
+  expect(standing(results)).toEqual({ open: [[3], [5]], decided: results });
 });
 
 test.each(["survived", "uncovered"])(
@@ -34,9 +34,9 @@ test.each(["survived", "uncovered"])(
   },
 );
 
-test("an exhaustive campaign tries and counts them all", () => {
-  const fates = { 1: "survived", 3: "killed" };
-  expect(standing(fates, true)).toEqual({ open: [[2], [4], [5]], decided: fates });
+test("an exhaustive queue tries and counts them all", () => {
+  const results = { 1: "survived", 3: "killed" };
+  expect(standing(results, true)).toEqual({ open: [[2], [4], [5]], decided: results });
 });
 
 test("a mutant replaces its own site and nothing else", () => {
