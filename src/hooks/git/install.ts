@@ -37,7 +37,7 @@ export interface HooksStatus {
 export async function installHooks(
   options: { cwd?: string; strength?: HookStrength } = {},
 ): Promise<HooksStatus & { changed: boolean }> {
-  const repository = await Repository.open(options.cwd ?? ".");
+  const repository = (await Repository.open(options.cwd ?? ".")).direct;
   const before = await readHooksStatus(repository);
   const strength = options.strength ?? before.strength ?? "block";
   const own = defaultHooksFolder(repository);
@@ -58,14 +58,14 @@ export async function installHooks(
 }
 
 export async function uninstallHooks({ cwd = "." }: { cwd?: string } = {}): Promise<HooksStatus> {
-  const repository = await Repository.open(cwd);
+  const repository = (await Repository.open(cwd)).direct;
   removeScripts(defaultHooksFolder(repository));
   await removeOverlay(repository);
   return readHooksStatus(repository);
 }
 
 export async function hooksStatus({ cwd = "." }: { cwd?: string } = {}): Promise<HooksStatus> {
-  return readHooksStatus(await Repository.open(cwd));
+  return readHooksStatus((await Repository.open(cwd)).direct);
 }
 
 /** Why git does not run hooks that were installed, in sentences. Undefined if it does, or if none ever was. */

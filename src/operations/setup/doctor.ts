@@ -107,7 +107,8 @@ function resultOf(id: string, diagnosis: Diagnosis): DoctorCheckResult {
 }
 
 function openDoctorContext(cwd: string): DoctorContext {
-  const repository = once(() => Repository.open(cwd));
+  // No check takes a snapshot, so our store of objects is not even made.
+  const repository = once(async () => (await Repository.open(cwd)).direct);
   const files = once(async () => new DiskTree(await repository()));
   const settings = once(async () => {
     const tree = await files();

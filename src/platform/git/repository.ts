@@ -66,8 +66,9 @@ export class Repository {
   }
 
   /**
-   * The same repository with the user's objects alone, for whatever changes their index or refs. Git does not write
-   * an object that it can already read, so with ours in view it would leave their history incomplete.
+   * The same repository with the user's objects alone, for whatever changes their index or refs, or may make no
+   * folder. Git does not write an object that it can already read, so with ours in view it would leave their
+   * history incomplete.
    */
   get direct(): Repository {
     const direct = new Repository(this.#paths);

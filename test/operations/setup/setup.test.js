@@ -115,7 +115,7 @@ describe("doctor", () => {
   test("sets a damaged ledger aside only with consent", async () => {
     const made = project().write({ ".git/proofmark/ledger.db": "not a database".repeat(100) });
     expect((await check(made, "ledger")).status).toBe("fail");
-    expect(fs.readdirSync(made.path(".git/proofmark"))).toEqual(["ledger.db", "objects"]);
+    expect(fs.readdirSync(made.path(".git/proofmark"))).toEqual(["ledger.db"]);
     expect((await check(made, "ledger", true)).healed).toBe(true);
     expect(fs.readdirSync(made.path(".git/proofmark")).join()).toContain("ledger.db.damaged");
   });
