@@ -71,6 +71,7 @@ export class TestExecutor implements AsyncDisposable {
     const run = this.#lastRun.then(
       async () => (!request.fresh && (await this.recall(request))) || this.#runNow(request),
     );
+    // The caller hears of a failure. The queue only needs to know that the run has ended.
     this.#lastRun = run.catch(() => undefined);
     return run;
   }

@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import { isAlive, type Mutant, type MutantResult } from "../../core/mutation/mutant.ts";
 import { count } from "../../core/text.ts";
-import { RUNNERS } from "../../testing/runners/index.ts";
 import type { TestSession } from "../../testing/session.ts";
+import { runnerOf } from "../../testing/suites/find.ts";
 import { withoutCheckers } from "./checkers.ts";
 import { openConfined } from "./confinement.ts";
 import { ControlRuns, DirtyWorkspaceError, inEach, type MutantRunners } from "./control-runs.ts";
@@ -38,7 +38,7 @@ export class MutantScheduler {
   static async open(job: MutationJob): Promise<MutantScheduler> {
     const { change, context, texts } = job;
     const suite = withoutCheckers(job.suite);
-    const runner = RUNNERS.find(({ name }) => name === suite.origin);
+    const runner = runnerOf(suite);
     if (!runner?.narrow) return new MutantScheduler({ ...job, suite });
     await using session = await context.tests.open(change.tree, suite);
     return new MutantScheduler({ ...job, suite: await runner.narrow(suite, texts, session.workspace) });

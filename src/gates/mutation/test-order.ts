@@ -4,9 +4,8 @@ import type { Mutant } from "../../core/mutation/mutant.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { hasRun } from "../../testing/runners/runner.ts";
-import type { SuiteRun } from "../../testing/suites/suite.ts";
-import { describeSuite } from "../../testing/suites/suite.ts";
-import type { MutationJob } from "./strategy.ts";
+import { describeSuite, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
+import type { GateInput } from "../gate.ts";
 
 const VERSION = 1;
 const MAX_REMEMBERED = 2000;
@@ -33,7 +32,11 @@ interface Kill {
 /** The sets of test files worth running before the whole suite. `coveredBy` are those known to reach the mutant. */
 export type TestSelector = (mutant: Mutant, coveredBy?: readonly string[]) => string[][];
 
-type OrderedJob = Pick<MutationJob, "change" | "context" | "suite" | "texts">;
+interface OrderedJob extends GateInput {
+  suite: Suite;
+  /** The head's text of each file that has mutants. */
+  texts: ReadonlyMap<string, string>;
+}
 
 /** Guesses which tests will kill a mutant, from this run's kills and earlier runs'. A wrong guess only costs time. */
 export class TestOrder {
