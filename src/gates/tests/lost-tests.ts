@@ -1,4 +1,5 @@
 // Finds the tests that pass without the change and, with it, are skipped or never run. A runner calls that a success.
+import type { Change } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { groupBy } from "../../core/lists.ts";
 import { clip, count } from "../../core/text.ts";
@@ -7,11 +8,12 @@ import { roleOf } from "../../languages/roles.ts";
 import type { ParsedTest } from "../../languages/tests/dialect.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
-import { isComplete, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
+import { describeSuite, isComplete, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
 import { listTestFiles } from "../../testing/suites/test-files.ts";
 import { InstallError } from "../../workspace/workspace.ts";
 import type { GateInput } from "../gate.ts";
 import { declarationOf, ownNameOf, testsDeclaredIn } from "./declarations.ts";
+import { suiteFinding } from "./findings.ts";
 import { runOnBase } from "./triage.ts";
 
 interface HeadRun {
@@ -30,6 +32,7 @@ interface FileResults {
 }
 
 const MOST_LISTED = 20;
+const FIND_THE_SKIP = "Look for the condition that now skips them, such as an import that fails.";
 
 export async function findLostTests(
   head: HeadRun,
@@ -49,6 +52,7 @@ export async function findLostTests(
     return base.failure.kind === "offline" ? { findings: [], gaps: [gap] } : nothing;
   }
   if (!isComplete(base)) return nothing;
+  if (!namesFiles(head.run)) return { findings: await findNewSkips(head, base, gate), gaps: [] };
 
   const fileOf = ({ file = "" }: TestResult): string => file;
   const atHead = groupBy(head.run.tests, fileOf);
@@ -74,6 +78,8 @@ async function ranAllThatIsDeclared(
   { context }: GateInput,
 ): Promise<boolean> {
   const results = run.tests.filter(({ isStep }) => !isStep);
+  // A stream such as TAP ends with a count, so one that is cut short is a crash.
+  if (!namesFiles(run)) return results.every(hasRun);
   if (!results.every((test) => hasRun(test) && test.file)) return false;
   const byFile = groupBy(results, ({ file = "" }) => file);
   const isTestFile = (file: string): boolean =>
@@ -87,6 +93,26 @@ async function ranAllThatIsDeclared(
     const names = testsDeclaredIn(file, text).map(({ name }) => name);
     return String(names.sort()) === String((byFile.get(file) ?? []).map(ownNameOf).sort());
   });
+}
+
+const namesFiles = ({ tests }: SuiteRun): boolean => tests.some(({ file }) => file !== undefined);
+
+/** Results with no files have no stable names either, so they can only be counted. */
+async function findNewSkips(
+  { suite, run }: HeadRun,
+  base: SuiteRun,
+  gate: GateInput,
+): Promise<Observation[]> {
+  const skipsIn = ({ tests }: SuiteRun): number => tests.filter(({ status }) => status === "skipped").length;
+  const more = skipsIn(run) - skipsIn(base);
+  if (more <= 0 || !changesOnlySource(gate.change)) return [];
+  const issue = `${describeSuite(suite)} skips ${count(more, "more test")} with this change than without it.`;
+  return [{ ...(await suiteFinding(suite, gate, issue, FIND_THE_SKIP)), rule: "not-run" }];
+}
+
+/** A change to settings, dependencies or test helpers may mean to leave tests out. One to source alone does not. */
+function changesOnlySource({ files }: Change): boolean {
+  return files.every((file) => roleOf(file.path) === "source" || !effectsOf(file).includes("code"));
 }
 
 function lossIn(
@@ -111,12 +137,8 @@ function lossIn(
     return isEdited || fewer <= 0 ? undefined : fewerCases(file, fewer);
   }
 
-  // A change to settings, dependencies or test helpers may mean to leave tests out. One to source alone does not.
-  const changesOnlySource = change.files.every(
-    (one) => roleOf(one.path) === "source" || !effectsOf(one).includes("code"),
-  );
   const isCutShort = missing.length > 0 && now.length > 0 && !file.endsWith(".rs");
-  const blocks = changesOnlySource || isCutShort;
+  const blocks = changesOnlySource(change) || isCutShort;
   const subject =
     lost.length === 1
       ? `The test "${clip(first.name, 200)}" passes`
@@ -132,7 +154,7 @@ function lossIn(
     suggestion:
       missing.length > 0
         ? "Look for code that ends the process early, or a setting that leaves the tests out."
-        : "Look for the condition that now skips them, such as an import that fails.",
+        : FIND_THE_SKIP,
     detail:
       lost.length > 1
         ? lost

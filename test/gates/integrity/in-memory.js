@@ -22,6 +22,7 @@ export function treeOf(files) {
   return {
     paths: async () => new Set(texts.map(([path]) => path)),
     readAll: async (paths) => new Map(texts.filter(([path]) => [...paths].includes(path))),
+    isBinary: async () => false,
     grep: async (words) =>
       texts
         .filter(([, text]) => words.some((word) => text.includes(word)))

@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { project, tempDir } from "../../support/project.js";
 import { testWith } from "../../support/tools.js";
-import { ADD, ADDS, BROKEN_ADD, calculator, check, HARMLESS, testFile } from "./support.js";
+import { ADD, ADDS, BROKEN_ADD, calculator, check, HARMLESS, manifest, testFile } from "./support.js";
 
 const OTHER = { "test/other.test.js": 'require("node:test")("other", () => {});\n' };
 
@@ -77,4 +77,13 @@ testWith("pytest")("a module that no longer imports does not turn its tests into
   });
   const row = await check(repo.write({ "fare.py": "import no_such_module\ncents = 1\n" }));
   expect(row).toMatchObject({ result: "FAIL", rules: ["not-run"] });
+});
+
+test("a script that prints TAP blocks when the change makes it skip more", async () => {
+  const script = `console.log("1..2\\nok 1 - first\\nok 2 - adds" + (require("./src/add.js").add ? "" : " # SKIP"));`;
+  const repo = project(calculator({ "package.json": manifest("node tap.js"), "tap.js": script }));
+  expect(await check(repo.write({ "src/add.js": "exports.sum = 1;\n" }))).toMatchObject({
+    result: "FAIL",
+    rules: ["not-run"],
+  });
 });
