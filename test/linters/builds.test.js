@@ -24,5 +24,5 @@ test.each([
   [goVet, 'a.go:3:8: example.com/b@v1.0.0: Get "https://example.com/b.zip": dial tcp: no such host\n'],
   [cargoCheck, "error: failed to get `b` as a dependency of package `a`\n"],
 ])("a download that fails is no fault of the change (%#)", (linter, stderr) => {
-  expect(linter.read({ code: 1, stdout: "", stderr, report: "" })).toMatchObject([{ kind: "unready" }]);
+  expect(linter.read({ code: 1, stdout: "", stderr, report: "" }, {})).toMatchObject([{ kind: "unready" }]);
 });

@@ -137,7 +137,11 @@ function lossIn(
     return isEdited || fewer <= 0 ? undefined : fewerCases(file, fewer);
   }
 
-  const isCutShort = missing.length > 0 && now.length > 0 && !file.endsWith(".rs");
+  // A process that ends early may take the results that it has so far with it.
+  const hasStarted =
+    now.length > 0 || (isEdited && !change.files.some(({ path }) => roleOf(path) === "config"));
+  // In Go and Rust, a condition in the file can leave its tests out of the build.
+  const isCutShort = missing.length > 0 && hasStarted && !/\.(go|rs)$/.test(file);
   const blocks = changesOnlySource(change) || isCutShort;
   const subject =
     lost.length === 1

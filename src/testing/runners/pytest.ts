@@ -20,10 +20,13 @@ async function detect(tree: Tree): Promise<DetectedSuite[]> {
   return projects.map(({ dir, pytestFiles, settings }) => {
     const holds = (target: string, file: string): boolean => isWithin(path.posix.join(dir, target), file);
     const calls = pytestFlags(commands, dir, (target) => paths.some((file) => holds(target, file)));
+    const filesIn = (args: readonly string[]): string[] =>
+      targetsIn(args).flatMap((target) => (target.endsWith(".py") ? path.posix.join(dir, target) : []));
     const withArguments = (args: readonly string[]): Pick<DetectedSuite, "script" | "adapt"> => ({
       script: ["pytest", ...args.map(quote)].join(" "),
       adapt: (workspace) =>
-        unittestIn(workspace, dir, pytestFiles) ?? [commandIn(workspace, dir), ...args.map(quote)].join(" "),
+        unittestIn(workspace, dir, [...new Set([...pytestFiles, ...filesIn(args)])]) ??
+        [commandIn(workspace, dir), ...args.map(quote)].join(" "),
     });
     const roots = testPathsIn(settings);
     const collectsMore = ({ args }: BuildFlags): boolean =>

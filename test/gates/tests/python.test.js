@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { project } from "../../support/project.js";
 import { testWith } from "../../support/tools.js";
@@ -23,3 +24,19 @@ testWith("pytest")("pytest's explanation of a failure is given once", async () =
   expect(detail.match(/At index 0 diff/g)).toHaveLength(1);
   expect(detail).toContain("assert [width] == [1]");
 });
+
+testWith("python3")(
+  "plain unittest in a file that CI hands to pytest runs where pytest is not installed",
+  async () => {
+    const repo = project({
+      ".gitignore": "venv\n",
+      "tox.ini": "[pytest]\n[testenv]\ncommands = pytest test.py\n",
+      "size.py": "width = 1\n",
+      "test.py":
+        "import unittest, size\n\nclass Size(unittest.TestCase):\n    def test_width(self):\n        self.assertEqual(size.width, 1)\n",
+    });
+    execFileSync("python3", ["-m", "venv", "--without-pip", repo.path("venv")]);
+    const { blocking } = await repo.write({ "size.py": "width = 2\n" }).judge({ only: ["tests"] });
+    expect(blocking).toMatchObject([{ rule: "introduced", file: "test.py" }]);
+  },
+);

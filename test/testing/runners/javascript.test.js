@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { which } from "../../../src/platform/process/which.ts";
 import { jest } from "../../../src/testing/runners/jest.ts";
 import { mocha } from "../../../src/testing/runners/mocha.ts";
-import { nodeTest } from "../../../src/testing/runners/node-test.ts";
-import { tape } from "../../../src/testing/runners/tap.ts";
+import { borp, nodeTest } from "../../../src/testing/runners/node-test.ts";
+import { ava, tape } from "../../../src/testing/runners/tap.ts";
 import { vitest } from "../../../src/testing/runners/vitest.ts";
 import { ADD, BROKEN_ADD, manifest } from "../../gates/tests/support.js";
 import { testRunner } from "../../support/runners.js";
@@ -18,6 +18,10 @@ const TAPED = `require("tape")("sums", (t) => {
   t.pass("other");
   t.end();
 });`;
+
+const FLAT = `const test = require("ava");
+test("adds", (t) => t.is(add(1, 2), 3));
+test("other", (t) => t.pass());`;
 
 const calculator = (script, tests) => ({
   files: {
@@ -46,6 +50,11 @@ testRunner(
   nodeTest,
   calculator("node --test", `const { describe, it } = require("node:test"); ${DESCRIBED}`),
 );
+testRunner(borp, {
+  ...calculator("borp", `const { describe, it } = require("node:test"); ${DESCRIBED}`),
+  ...fromPath("borp"),
+});
+testRunner(ava, { ...calculator("ava", FLAT), ...fromPath("ava"), results: ["failed adds", "passed other"] });
 testRunner(jest, { ...calculator("jest", DESCRIBED), ...fromPath("jest") });
 testRunner(mocha, { ...calculator("mocha", DESCRIBED), ...fromPath("mocha") });
 testRunner(tape, { ...calculator("tape test/*.js", TAPED), ...fromPath("tape") });

@@ -217,14 +217,3 @@ testWith("ava")("AVA gives each test's result, file and line", async () => {
     ["failed adds test/sums.js:2", "passed other test/deep/other.test.js:2", "skipped later test/sums.js:3"],
   );
 });
-
-testWith("borp")("borp gives each test's result", async () => {
-  const run = await runIn(
-    withRunner("borp", "borp", { "src/add.js": BROKEN_ADD, "test/add.test.js": testFile(ADDS) }),
-    {},
-  );
-  expect(run, run.output).toMatchObject({
-    crashed: false,
-    tests: [{ file: "test/add.test.js", status: "failed" }],
-  });
-});

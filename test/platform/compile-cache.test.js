@@ -7,7 +7,7 @@ import { checkoutRoot, tempDir } from "../support/project.js";
 
 const loader = path.join(tempDir(), "compiled.cjs");
 buildSync({
-  entryPoints: [path.join(checkoutRoot, "src/platform/compiled.ts")],
+  entryPoints: [path.join(checkoutRoot, "src/platform/compile-cache.ts")],
   outfile: loader,
   bundle: true,
   platform: "node",
