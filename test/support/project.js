@@ -52,6 +52,16 @@ export class Project {
     return this;
   }
 
+  /** Gives the project every package of a node_modules elsewhere. Each is a link, so that workspaces need not copy it. */
+  installFrom(modules) {
+    for (const name of fs
+      .readdirSync(modules)
+      .filter((entry) => entry === ".bin" || !entry.startsWith("."))) {
+      this.link(`node_modules/${name}`, path.join(modules, name));
+    }
+    return this;
+  }
+
   link(file, target) {
     fs.mkdirSync(path.dirname(this.path(file)), { recursive: true });
     fs.symlinkSync(target, this.path(file));

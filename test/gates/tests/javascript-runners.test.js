@@ -33,7 +33,7 @@ function calculatorWith(runner, script, tests) {
     "package.json": manifest(script),
     "src/add.js": ADD,
     [FILE]: tests,
-  }).link("node_modules", modules);
+  }).installFrom(modules);
 }
 
 for (const [runner, script, tests] of [

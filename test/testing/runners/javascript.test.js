@@ -38,8 +38,7 @@ const calculator = (script, tests) => ({
 /** Gives the project the node_modules in which the runner on PATH is installed. */
 const fromPath = (program) => ({
   needs: [program],
-  prepare: (repo) =>
-    repo.link("node_modules", fs.realpathSync(which(program)).replace(/(?<=\/node_modules)\/.*/, "")),
+  prepare: (repo) => repo.installFrom(fs.realpathSync(which(program)).replace(/(?<=\/node_modules)\/.*/, "")),
 });
 
 testRunner(vitest, {

@@ -15,8 +15,7 @@ const COMPLAINS = "node -e 'console.log(`untidy`); process.exit(1)'";
 /** A project that has the node_modules in which the runner on PATH is installed. */
 function withRunner(runner, script, files) {
   const modules = fs.realpathSync(which(runner)).replace(/(?<=\/node_modules)\/.*/, "");
-  return project({ ".gitignore": "node_modules\n", "package.json": manifest(script), ...files }).link(
-    "node_modules",
+  return project({ ".gitignore": "node_modules\n", "package.json": manifest(script), ...files }).installFrom(
     modules,
   );
 }

@@ -74,7 +74,7 @@ function attempt(strategy, script, files, cases, then = () => {}) {
   const made = project(files);
   // Set RUNNER_MODULES to a node_modules folder to try another version of a runner.
   if (process.env.RUNNER_MODULES)
-    made.link("node_modules", process.env.RUNNER_MODULES).write({ ".git/info/exclude": "node_modules" });
+    made.installFrom(process.env.RUNNER_MODULES).write({ ".git/info/exclude": "node_modules" });
   else if (strategy === vitestStrategy) made.install("vitest");
   return lease(made, async (workspace) => {
     const progress = vi.fn();
