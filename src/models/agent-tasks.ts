@@ -14,7 +14,7 @@ import { ModelError } from "./model.ts";
 import { REVIEW_REPLY, VERIFY_REPLY } from "./replies.ts";
 import { findAnswer, type ParsedReply } from "./reply-json.ts";
 
-export function queueOf(repository: Repository): AgentTaskQueue {
+function queueOf(repository: Repository): AgentTaskQueue {
   return new AgentTaskQueue(branchFile(repository, "agent"));
 }
 
@@ -162,7 +162,7 @@ export class AgentTaskQueue {
   }
 }
 
-export function noSuchTask(id: string): UsageError {
+function noSuchTask(id: string): UsageError {
   return new UsageError(
     `No task "${id}" is waiting: it has been answered, or was about an older tree.`,
     'Run Proofmark again, then "proofmark task next".',

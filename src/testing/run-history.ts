@@ -68,10 +68,10 @@ export class RunHistory {
   }
 
   #idOf({ tree, suite, environment, ignoredFiles }: RunKey): string {
-    const { origin, dir, script, scripts, env } = suite;
+    const { origin, dir, script, isVerbatim, scripts, env } = suite;
     return digest(
       tree,
-      [origin, dir, script, scripts, env],
+      [origin, dir, script, isVerbatim, scripts, env],
       environment.id,
       ignoredFiles,
       this.#settings,

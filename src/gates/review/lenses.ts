@@ -13,7 +13,7 @@ import type { GateContext } from "../gate.ts";
 import type { ReviewBatch } from "./rules/batches.ts";
 
 export const STANDARD_PASSES = ["structure", "design", "adversarial"] as const;
-export const DEEP_PASSES = ["complexity", "data-structures", "paradigm", "efficiency", "flow"] as const;
+const DEEP_PASSES = ["complexity", "data-structures", "paradigm", "efficiency", "flow"] as const;
 
 const OWN_LENS = /^\.proofmark\/lenses\/(?!readme\.md$)[^/]+\.md$/i;
 const SKILL = /^\.forge\/skills\/review\/[^/]+\/SKILL\.md$/;

@@ -112,10 +112,7 @@ async function loadSharedJudging(batch: ReviewBatch, { context }: ReviewSession)
   return judgingOf(lenses.filter((lens) => isTriggered(lens, batch)));
 }
 
-export async function findRelatedPlaces(
-  files: readonly ChangedFile[],
-  context: GateContext,
-): Promise<string[]> {
+async function findRelatedPlaces(files: readonly ChangedFile[], context: GateContext): Promise<string[]> {
   const graph = await loadImportGraph(context.head, context);
   const paths = files.map(({ path }) => path);
   const outside = (found: Iterable<string>): string[] =>
@@ -142,7 +139,7 @@ export async function findRelatedPlaces(
 }
 
 /** Of the files outside the change, only code that the user has not ignored is ever sent. */
-export function mayBeShown(path: string, { config }: GateContext): boolean {
+function mayBeShown(path: string, { config }: GateContext): boolean {
   return ["source", "test"].includes(roleOf(path)) && !matcher(config.ignore)(path);
 }
 

@@ -137,10 +137,7 @@ export function fingerprintEdits(
 }
 
 /** "elsewhere" is work that the judged tree lacks and the index or the working tree has. */
-export async function locateEdits(
-  work: FileEdits,
-  context: GateContext,
-): Promise<"here" | "elsewhere" | "gone"> {
+async function locateEdits(work: FileEdits, context: GateContext): Promise<"here" | "elsewhere" | "gone"> {
   const { repository, head } = context;
   const has = async (side: "before" | "after", read: ReadFile): Promise<boolean> => {
     for (const edit of work) if (fingerprint(await read(edit.path)) !== edit[side]) return false;
@@ -165,7 +162,7 @@ async function findMergedTree(repository: Repository): Promise<Tree | undefined>
   return fork && fork.trunk !== readBranchName(repository) ? new Tree(repository, fork.tree) : undefined;
 }
 
-export async function findNeighbours(file: string, context: GateContext): Promise<string[]> {
+async function findNeighbours(file: string, context: GateContext): Promise<string[]> {
   const graph = await loadImportGraph(context.head, context);
   return [...new Set([...graph.importsOf(file), ...graph.importersOf(file)])].sort();
 }

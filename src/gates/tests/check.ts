@@ -49,7 +49,8 @@ export async function checkSuite(
     return { ...unrun, ...(await explainFailedInstall(error, baseSuite ?? suite, gate)) };
   }
   try {
-    const check = await runAndExplain(suite, baseSuite, gate);
+    const reported = await runAndExplain(suite, baseSuite, gate);
+    const check = (await tryVerbatim(reported, baseSuite, gate)) ?? reported;
     return { ...check, gaps: [...check.gaps, ...environment.gaps] };
   } catch (error) {
     if (!(error instanceof InstallError)) throw error;
@@ -74,6 +75,23 @@ async function explainFailedInstall(
   return mayBeOfChange && (await installs())
     ? { findings: [describeUninstallable(error)] }
     : { faults: [explanationOf(error)] };
+}
+
+/** An old or unusual runner may refuse our reporter. The project's own command, untouched, then decides if it can. */
+async function tryVerbatim(
+  { suite, run, faults }: SuiteCheck,
+  baseSuite: Suite | undefined,
+  gate: GateInput,
+): Promise<SuiteCheck | undefined> {
+  const hasBrokenDown = run?.end === "exited" && (run.crashed || run.unreadable) && !run.tests.some(hasRun);
+  if (faults.length === 0 || !hasBrokenDown || run.runners.length === 0) return undefined;
+  const verbatim = { isVerbatim: true };
+  const check = await runAndExplain(
+    { ...suite, ...verbatim },
+    baseSuite && { ...baseSuite, ...verbatim },
+    gate,
+  );
+  return check.faults.length === 0 ? check : undefined;
 }
 
 async function runAndExplain(
@@ -140,7 +158,7 @@ export function hasRunTests(run: SuiteRun): boolean {
 /** A part of a suite may go wrong where the whole would not, as under a coverage threshold. Then the whole decides. */
 async function firstRun(suite: Suite, gate: GateInput): Promise<{ run: SuiteRun; choice?: SelectedTests }> {
   const { change, context } = gate;
-  const choice = await selectTests(suite, gate);
+  const choice = suite.isVerbatim ? undefined : await selectTests(suite, gate);
   if (choice) {
     const { files } = choice;
     const describe = (command: string): string => `running ${count(files.length, "file")} of ${command}`;

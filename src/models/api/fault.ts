@@ -108,7 +108,7 @@ function rejects({ kind, status, detail }: ApiFault, words: RegExp): boolean {
 }
 
 /** The wait that a response asks for, in any of the four ways that providers write it. */
-export function requestedWaitMs(headers: Record<string, string>, body: string): number | undefined {
+function requestedWaitMs(headers: Record<string, string>, body: string): number | undefined {
   const retryAfter = headers["retry-after"];
   const googleRetryInfo = /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
   const waits = [

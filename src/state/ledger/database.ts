@@ -16,11 +16,11 @@ export interface LedgerLocation {
 
 export class DamagedLedgerError extends UsageError {}
 
-export const CORRUPTION_MESSAGE =
+const CORRUPTION_MESSAGE =
   /file is not a database|disk image is malformed|malformed database schema|unsupported file format/;
 
 // With eight runs writing at once, a shorter wait makes some of them time out.
-export const BUSY_TIMEOUT = "PRAGMA busy_timeout = 30000";
+const BUSY_TIMEOUT = "PRAGMA busy_timeout = 30000";
 // The SQLite inside libsql predates a fix for corruption under WAL.
 const DURABILITY = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL";
 
@@ -68,7 +68,7 @@ export class LedgerDatabase {
   }
 }
 
-export function ledgerFile({ stateDir }: LedgerLocation): string {
+function ledgerFile({ stateDir }: LedgerLocation): string {
   return path.join(stateDir, "ledger.db");
 }
 

@@ -127,7 +127,7 @@ const SEVERITY_BY_TIER: Record<AdviceTier, Severity> = {
 };
 
 /** Everything that a verdict says about the code, each in the shape of a finding. */
-export function reportedIn({ findings, review }: Verdict): ReportedFinding[] {
+function reportedIn({ findings, review }: Verdict): ReportedFinding[] {
   const { claims = [], panel = [] } = review?.lanes?.shadow ?? {};
   const shadowed = [...claims, ...panel.flatMap(({ model, claims }) => claims.map((c) => ({ ...c, model })))];
   const as = (kind: LedgerEntryKind, list: Finding[]): ReportedFinding[] =>
@@ -167,16 +167,12 @@ type Tokens = ReviewSummary["tokens"];
 /** What a million tokens cost, by the name that a verdict gives the model. */
 export type ModelPrices = ReadonlyMap<string, Tokens>;
 
-export function costOf({ input, output }: Tokens, price: Tokens | undefined): number | undefined {
+function costOf({ input, output }: Tokens, price: Tokens | undefined): number | undefined {
   return price && (input * price.input + output * price.output) / 1e6;
 }
 
 /** Calls outside the passes, such as the verifiers', are counted together, and so priced as the reviewer's. */
-export function costOfReview(
-  review: ReviewSummary,
-  prices: ModelPrices,
-  reviewer?: string,
-): number | undefined {
+function costOfReview(review: ReviewSummary, prices: ModelPrices, reviewer?: string): number | undefined {
   const passes = review.passes ?? [];
   const outside = (side: keyof Tokens): number =>
     passes.reduce((left, { tokens }) => left - tokens[side], review.tokens[side]);

@@ -86,7 +86,7 @@ async function listEarlierTrees(
 }
 
 /** The shortest run of receipts, oldest first, that leads to `tree` from one that `isFirst` accepts. */
-export function findChain(
+function findChain(
   tree: TreeId,
   endingAt: (tree: TreeId) => Receipt[],
   isFirst: (receipt: Receipt) => boolean,

@@ -108,7 +108,7 @@ const ASSERTIONS = [
 const VAGUE = /^\W*(error|exception|fail(ed|ure)?|traceback|.{0,4})\W*$/i;
 
 /** Whether a failed run's output shows a failed assertion or the `named` failure, in code that loaded. */
-export function failedAsMeant(output: string, named?: string | null): boolean {
+function failedAsMeant(output: string, named?: string | null): boolean {
   if (saysBuildFailed(output) || FAILED_TO_LOAD.some((sign) => sign.test(output))) return false;
   if (ASSERTIONS.some((sign) => sign.test(output))) return true;
   return typeof named === "string" && !VAGUE.test(named) && output.includes(named.trim());

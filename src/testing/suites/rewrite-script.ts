@@ -70,6 +70,7 @@ export function planRun(
   selection: TestSelection,
   folders?: PlanFolders,
 ): ScriptPlan {
+  if (suite.isVerbatim) return { script: suite.script, steps: [], otherSteps: [], files: new Map() };
   const planner = new Planner(suite, folder, folders);
   const script = planner.rewrite(suite.script, { suite, selection, callers: [], isDecisive: true });
   return { script, steps: planner.steps, otherSteps: planner.otherSteps, files: planner.files };

@@ -28,6 +28,8 @@ export interface Suite extends DetectedSuite {
   monorepo?: Monorepo;
   /** Its script runs the `test` scripts of the workspaces below it. */
   runsWorkspaces?: boolean;
+  /** The script runs as it is written, with no reporter of ours, and is judged by its exit code. */
+  isVerbatim?: boolean;
   /** `scripts` may not be those in the tree, so running them cannot be left to the package manager. */
   overridesScripts?: boolean;
 }

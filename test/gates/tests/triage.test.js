@@ -206,3 +206,17 @@ test("a change that makes the suite hang blocks, and a suite that hangs anyway i
     "ERROR",
   );
 });
+
+test("a runner that refuses our reporter is judged by the project's own command", async () => {
+  const mocha = `#!/bin/sh\n[ $# = 0 ] || { echo "unknown option $1"; exit 1; }\nexec node test/add.test.js >/dev/null\n`;
+  const repo = project(calculator({ ".gitignore": "node_modules\n", "package.json": manifest("mocha") }));
+  repo.write({ "node_modules/.bin/mocha": mocha });
+  expect(await check(repo.write(HARMLESS))).toMatchObject({
+    result: "PASS",
+    summary: "1 command by exit code",
+  });
+  expect(await check(repo.write({ "src/add.js": BROKEN_ADD }))).toMatchObject({
+    result: "FAIL",
+    rules: ["introduced"],
+  });
+});
