@@ -1,3 +1,4 @@
+import { isPostponed } from "../core/policy.ts";
 import { nameOfShard } from "../core/shard.ts";
 import { count } from "../core/text.ts";
 import type { GateRow, RowResult, Verdict } from "../core/verdict.ts";
@@ -22,11 +23,11 @@ function headline(verdict: Verdict): Headline {
   if (status === "halted")
     return { look: "HALTED", label: "Halted", text: "A person must decide how to go on." };
   if (status === "waiting") {
-    return {
-      look: "WAITING",
-      label: "Waiting",
-      text: 'Answer the tasks from "proofmark task next", then run again.',
-    };
+    const hasTasks = gates.some((row) => row.result === "WAITING" && !isPostponed(row));
+    const text = hasTasks
+      ? 'Answer the tasks from "proofmark task next", then run again.'
+      : 'Some gates ran out of time. Run "proofmark" to finish them.';
+    return { look: "WAITING", label: "Waiting", text };
   }
   if (change.files === 0) {
     return { look: "SKIP", label: "No change", text: "The change is empty, so nothing was checked." };

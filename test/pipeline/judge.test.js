@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { GATE_NAMES } from "../../src/index.ts";
+import { GATE_NAMES, renderReport } from "../../src/index.ts";
 import { project, tempDir } from "../support/project.js";
 
 const BROKEN = "export const = ;\n";
@@ -175,4 +175,10 @@ describe("the cache", () => {
     }
     expect((await repo.judge({ job: "scan" })).findings).toEqual(first.findings);
   });
+});
+
+test("a run that is out of time does not point at review tasks", async () => {
+  const verdict = await counted().repo.judge({ only: ["tests"], timeLimit: 0 });
+  const report = await renderReport(verdict, "text");
+  expect([verdict.status, report.includes("task next")]).toEqual(["waiting", false]);
 });

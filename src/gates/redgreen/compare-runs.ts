@@ -27,8 +27,9 @@ const MISSING_NAME = anyOf(
   /cannot find symbol|[Uu]nresolved reference|Call to undefined|undefined reference/,
 );
 const PLACEHOLDER = /[$#]\{[^}]*\}|\$[\w.]+|%[sdifjop#$]/;
-/** An attribute that `None` lacks is a wrong value. */
-const WRONG_VALUE = /'NoneType' object has no attribute/;
+/** An attribute that `None` lacks, or a lost `this`, is a wrong value. */
+const WRONG_VALUE =
+  /'NoneType' object has no attribute|: (this|undefined|null) is not a (function|constructor)/;
 
 const namesWhatIsMissing = (message = ""): boolean =>
   MISSING_NAME.test(message) && !WRONG_VALUE.test(message);

@@ -1,3 +1,4 @@
+import { addedLines } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import type { GateResult } from "../../core/gates.ts";
 import { skipped } from "../../core/gates.ts";
@@ -29,7 +30,10 @@ export const redgreen: Gate = async (change, context) => {
   const sides = splitChange(change);
   if (sides.source.length === 0) return skipped("the change touches no source");
   const written = writtenTests(sides);
-  const edited = sides.tests.filter(({ after }) => after).map(({ path }) => path);
+  // Code that only loses lines has no test to turn red. A fixture that does may be an old test's new expectation.
+  const edited = sides.tests
+    .filter((file) => file.after && (addedLines(file).size > 0 || !languageOf(file.path)))
+    .map(({ path }) => path);
   const touched = [...new Set([...edited, ...written.map(({ file }) => file)])];
   if (touched.length === 0) return skipped(NO_TEST_WRITTEN);
   if (keepsBehaviour(sides.source)) return skipped("the source is only laid out anew, renamed or moved");

@@ -118,3 +118,21 @@ describe("add", () => {
     },
   );
 }
+
+test("a change that only removes a test runs no suite", async () => {
+  const steps = [];
+  const onProgress = ({ doing }) => doing && steps.push(doing);
+  const { result } = await check(calculator(withTests(IDLE)), { ...COERCES, ...withTests() }, { onProgress });
+  expect([result, steps]).toEqual(["SKIP", []]);
+});
+
+test("a test that is red through a lost `this` is red for a fault, not for a new name", async () => {
+  const base = calculator({
+    "src/add.js": `"use strict";\n${ADD}exports.add.twice = function (n) { return this(n, n); };\n`,
+  });
+  const { summary } = await check(base, {
+    "src/add.js": `${ADD}exports.add.twice = (n) => exports.add(n, n);\n`,
+    ...withTests('test("twice", () => assert.deepStrictEqual([1].map(add.twice), [2]));'),
+  });
+  expect(summary).toBe("1 test red without the change");
+});
