@@ -12,7 +12,7 @@ import {
   USER_INSTALLATION,
   type WorkspaceSettings,
 } from "../workspace.ts";
-import type { DependencySet, Ecosystem } from "./dependency-set.ts";
+import type { DependencySet, Ecosystem, InstallationMatch } from "./dependency-set.ts";
 import { install } from "./install.ts";
 import { node } from "./node.ts";
 import { python } from "./python.ts";
@@ -30,6 +30,7 @@ export class EnvironmentChooser {
   readonly #repository: Repository;
   readonly #settings: WorkspaceSettings;
   readonly #sets = new Map<TreeId, Promise<DeclaredSet[]>>();
+  readonly #matches = new Map<DeclaredSet, InstallationMatch>();
 
   constructor(repository: Repository, settings: WorkspaceSettings) {
     this.#repository = repository;
@@ -44,7 +45,8 @@ export class EnvironmentChooser {
       const [was, is] = [counterpartOf(set, before), counterpartOf(set, after)];
       const isEdited = was !== undefined && is !== undefined && digestOf(was) !== digestOf(is);
       if (!isEdited && !serving.includes(set)) return false;
-      const match = set.compare();
+      const match = this.#matches.get(set) ?? set.compare();
+      this.#matches.set(set, match);
       // A command that could be in any language may have no use for dependencies that nobody has installed.
       if (match === "absent") return serving.includes(set) && !isGeneral(user);
       // A lock file vouches for an edit of the manifest only if it has changed too.
