@@ -3,10 +3,8 @@ import * as z from "zod/mini";
 import { UsageError } from "../core/errors.ts";
 import { cyclesIn } from "./cycles.ts";
 import { isInside, readJson, repoPath } from "./files.ts";
-import type { Backlog } from "./formats.ts";
+import type { Backlog, BacklogItem } from "./formats.ts";
 import type { Feature } from "./locate.ts";
-
-export type BacklogItem = Backlog["items"][number];
 
 const words = z.custom((value) => typeof value === "string" && value.trim() !== "", "text that is not empty");
 const ITEM = z.object({

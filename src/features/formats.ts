@@ -129,3 +129,7 @@ export interface Backlog {
 export function now(): string {
   return new Date().toISOString().replace(/\.\d+Z$/, "Z");
 }
+
+export type BacklogItem = Backlog["items"][number];
+
+export type EpicMember = EpicManifest["features"][number];

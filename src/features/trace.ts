@@ -1,8 +1,8 @@
 import path from "node:path";
 import { linesOf } from "../core/text.ts";
 import { specNamesOf } from "./artifacts.ts";
-import type { BacklogItem } from "./backlog.ts";
 import { readText } from "./files.ts";
+import type { BacklogItem } from "./formats.ts";
 import type { Feature } from "./locate.ts";
 import { citationsIn, keyOf, requirementsIn } from "./requirements.ts";
 

@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { TreeId } from "../core/change.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Environment } from "../platform/process/environment.ts";

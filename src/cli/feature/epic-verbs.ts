@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from "commander";
 import type * as Edits from "../../features/epic/edit.ts";
-import type { EpicMember } from "../../features/epic/validate.ts";
+import type { EpicMember } from "../../features/formats.ts";
 import { CONTRACT_KINDS, EPIC_STATUSES, type EpicManifest } from "../../features/formats.ts";
 import type { JsonFlag } from "../print.ts";
 import { addVerb, print } from "./verb.ts";

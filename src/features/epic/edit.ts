@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import { UsageError } from "../../core/errors.ts";
 import { repoPath, updateJson } from "../files.ts";
+import type { EpicMember } from "../formats.ts";
 import { type EpicManifest, now } from "../formats.ts";
 import { checkName, featureAt } from "../locate.ts";
 import { openProject } from "../project.ts";
 import { createState, stateFileOf } from "../state.ts";
 import { manifestFileOf, reviseManifest } from "./manifest.ts";
-import { type EpicMember, MANIFEST } from "./validate.ts";
+import { MANIFEST } from "./validate.ts";
 
 export interface EpicRef {
   epic: string;

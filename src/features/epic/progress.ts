@@ -1,12 +1,11 @@
 import fs from "node:fs";
-import type { EpicManifest, FeatureState } from "../formats.ts";
+import type { EpicManifest, EpicMember, FeatureState } from "../formats.ts";
 import { featureAt } from "../locate.ts";
 import { type FeatureProject, openProject } from "../project.ts";
 import { FEATURE_STAGES, STAGES } from "../stages.ts";
 import { readState, stateFileOf } from "../state.ts";
 import type { EpicRef } from "./edit.ts";
 import { readManifest } from "./manifest.ts";
-import type { EpicMember } from "./validate.ts";
 
 interface MemberProgress {
   name: string;

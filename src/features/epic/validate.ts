@@ -3,8 +3,6 @@ import { cyclesIn } from "../cycles.ts";
 import { CONTRACT_KINDS, EPIC_STATUSES, type EpicManifest } from "../formats.ts";
 import { isName } from "../locate.ts";
 
-export type EpicMember = EpicManifest["features"][number];
-
 const name = z.custom((value) => typeof value === "string" && isName(value), "a name such as user-auth-flow");
 const whole = z.int("a whole number").check(z.nonnegative("a whole number"));
 const kind = z.enum(CONTRACT_KINDS);

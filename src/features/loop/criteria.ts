@@ -1,4 +1,5 @@
 // The gates show that a change is sound. This shows that it is the change that was asked for.
+
 import path from "node:path";
 import { z } from "zod";
 import { reviewerOf } from "../../config/models.ts";
@@ -14,8 +15,8 @@ import { BATCH_LIMITS, listingsOf } from "../../models/listing.ts";
 import { findAnswer, type ParsedReply, unusable } from "../../models/reply-json.ts";
 import { prepare } from "../../pipeline/prepare.ts";
 import { contextFor } from "../../pipeline/run-gate.ts";
-import type { BacklogItem } from "../backlog.ts";
 import { isInside } from "../files.ts";
+import type { BacklogItem } from "../formats.ts";
 import { readTemplate } from "../templates.ts";
 import type { LoopContext, LoopPause } from "./loop-context.ts";
 import { criteriaOf } from "./prompt.ts";

@@ -4,7 +4,7 @@ import { keepSnapshot, snapshotWorkingTree } from "../../platform/git/snapshot.t
 import { forgetAttempts } from "../../state/fix-attempts.ts";
 import { haltFile, liftHalt } from "../../state/halt.ts";
 import { reviewHistoryFile } from "../../state/review-history.ts";
-import type { BacklogItem } from "../backlog.ts";
+import type { BacklogItem } from "../formats.ts";
 import { now } from "../formats.ts";
 import { itemKey, trailerFor } from "../item-commits.ts";
 import { attemptItem, isUntouched } from "./attempt.ts";

@@ -1,7 +1,7 @@
 import { bullets, paragraphs, section } from "../../core/markdown.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
-import type { BacklogItem } from "../backlog.ts";
 import { repoPath } from "../files.ts";
+import type { BacklogItem } from "../formats.ts";
 import type { Feature } from "../locate.ts";
 
 const RULES = `Implement one item of a feature's backlog, by editing the files in this repository.

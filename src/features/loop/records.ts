@@ -1,11 +1,12 @@
 // The backlog and the state file are the loop's to write. Whatever a builder does to them is undone.
+
 import fs from "node:fs";
 import path from "node:path";
 import { newLogPath } from "../../operations/fix/builder.ts";
 import { restoreFiles } from "../../operations/fix/rules.ts";
-import { BACKLOG, type BacklogItem, backlogFileOf } from "../backlog.ts";
+import { BACKLOG, backlogFileOf } from "../backlog.ts";
 import { repoPath, updateJson } from "../files.ts";
-import type { Backlog } from "../formats.ts";
+import type { Backlog, BacklogItem } from "../formats.ts";
 import type { Feature } from "../locate.ts";
 import { stateFileOf } from "../state.ts";
 import type { ItemInProgress } from "./journal.ts";

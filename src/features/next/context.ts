@@ -4,9 +4,8 @@ import { artifactFile, artifactsOf } from "../artifacts.ts";
 import { stateCommand } from "../commands.ts";
 import { readEpicOf } from "../epic/manifest.ts";
 import { readMemberState, unmetDependencies } from "../epic/progress.ts";
-import type { EpicMember } from "../epic/validate.ts";
 import { repoPath } from "../files.ts";
-import type { FeatureState } from "../formats.ts";
+import type { EpicMember, FeatureState } from "../formats.ts";
 import type { Feature } from "../locate.ts";
 import { FEATURE_STAGES, type FeatureStage, STAGES } from "../stages.ts";
 

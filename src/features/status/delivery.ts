@@ -1,4 +1,5 @@
-import { type BacklogItem, readBacklog } from "../backlog.ts";
+import { readBacklog } from "../backlog.ts";
+import type { BacklogItem } from "../formats.ts";
 import { findItemCommits } from "../item-commits.ts";
 import type { Feature } from "../locate.ts";
 import { traceFeature } from "../trace.ts";
