@@ -210,7 +210,7 @@ export class PooledWorkspace implements Workspace {
   }
 }
 
-/** Links the folders that lie beside the original to the side of the copy, so that a path such as `../shared` resolves. */
+/** Links the folders that lie beside the original to the side of the copy, so that a path such as `../common` resolves. */
 function linkNeighbours(folder: PathPair): void {
   const parent = pairAt(folder, "..");
   if (parent.original === path.sep) return;
