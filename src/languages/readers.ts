@@ -1,7 +1,9 @@
 // Which code reads a file that is no code: a prompt, a README with doctests, a table of data.
+
 import { posix as path } from "node:path";
 import picomatch from "picomatch";
 import type { ChangedFile } from "../core/change.ts";
+import { anyOf } from "../core/patterns.ts";
 import { foldersAbove } from "../platform/folders.ts";
 import type { GrepMatch, Tree } from "../platform/git/tree.ts";
 import { escapePattern } from "../projects/shell-words.ts";
@@ -9,8 +11,11 @@ import { isCommentLine } from "./blocks.ts";
 import { languageOf } from "./index.ts";
 import { roleOf } from "./roles.ts";
 
-const READS_FILES =
-  /read_?(file|text|bytes|dir|to_string|all|lines)|\.read\b|\bf?open\(|glob\b|listdir|\bwalk|include_(str|bytes|dir)!|go:embed|getResource|file_get_contents|Bun\.file|doctest|Sybil|\.\w+\?raw\b|(from|require\() ?["'][^"']+\.(md|txt|json|ya?ml)["']/i;
+const READS_FILES = anyOf(
+  /read_?(file|text|bytes|dir|to_string|all|lines)|\.read\b|\bf?open\(|glob\b|listdir|\bwalk/i,
+  /include_(str|bytes|dir)!|go:embed|getResource|file_get_contents|Bun\.file|doctest|Sybil/i,
+  /\.\w+\?raw\b|(from|require\() ?["'][^"']+\.(md|txt|json|ya?ml)["']/i,
+);
 /** Code here publishes or releases the project, and no test depends on what it reads. */
 const TOOLING = /^(scripts?|tools|docs?|examples?|\.\w+)\/|(^|\/)(setup|conf|noxfile)\.py$/;
 const DOCTEST_GLOB = /--doctest-glob["']?[=, ]\s*["']*([^\s"',\]]+)/;

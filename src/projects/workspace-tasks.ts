@@ -1,7 +1,9 @@
 // What a command such as `pnpm -r test` or `turbo run test` comes to: which script of which package, in which order.
+
 import { posix as path } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import picomatch from "picomatch";
+import { anyOf } from "../core/patterns.ts";
 import { isWithin } from "../platform/folders.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import { optionValues } from "./ci-commands.ts";
@@ -121,8 +123,12 @@ const TARGETS = ["-t", "--target", "--targets"];
 /** These change only how the scripts are scheduled, cached or shown. */
 const SCHEDULING =
   /^--(workspace-concurrency|concurrency|jobs|parallel|output-(logs|style)|log-order|ui|reporter)$/;
-const SWITCHES =
-  /^(-(r|s|ws|[Apvit]+)|--(recursive|workspaces|all|if-present|silent|stream|color|parallel|sequential|no-bail|continue|force|verbose|interlaced|topological(-dev)?|aggregate-output|no-(cache|daemon|prefix)|skip-nx-cache))$/;
+const SWITCHES = anyOf(
+  /^-(r|s|ws|[Apvit]+)$/,
+  /^--(recursive|workspaces|all|if-present|silent|stream|color|verbose|interlaced|aggregate-output)$/,
+  /^--(parallel|sequential|topological(-dev)?|no-bail|continue|force)$/,
+  /^--(no-(cache|daemon|prefix)|skip-nx-cache)$/,
+);
 
 function requestIn(command: readonly string[], { turbo, nx }: Monorepo): TaskRequest | undefined {
   const start = /^(npx|pnpm|yarn) (exec )?(?=(turbo|nx|lerna) )/.exec(command.join(" "))?.[0] ?? "";

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { anyOf } from "../../core/patterns.ts";
 import { effectsOf } from "../../languages/effects.ts";
 import type { ImportGraph } from "../../languages/imports/graph.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
@@ -25,8 +26,11 @@ const LARGEST_SHARE = 0.6;
 /** They must fit on a command line. */
 const MOST_FILES = 500;
 /** The files that can tell a runner what to load. */
-const SETTINGS =
-  /^(package\.json|(jest|vitest|vite|ava)[.\w-]*\.(config|conf|workspace|projects|preset)\b.*|jest-preset\..*|\.(mocha|nyc|c8|coverage)rc.*|mocha\.opts|node\.config\.json|\.npmrc|\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.(cfg|py)|conftest\.py)$/;
+const SETTINGS = anyOf(
+  /^(package\.json|node\.config\.json|\.npmrc|jest-preset\..*|\.(mocha|nyc|c8|coverage)rc.*|mocha\.opts)$/,
+  /^(jest|vitest|vite|ava)[.\w-]*\.(config|conf|workspace|projects|preset)\b.*$/,
+  /^(\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.(cfg|py)|conftest\.py)$/,
+);
 /** Some of the tests can meet a threshold of coverage that all of them miss, and the other way round. */
 const HAS_THRESHOLD =
   /coverageThreshold|\bthresholds\b|check-coverage|--100\b|cov-fail-under|test-coverage-(lines|branches|functions)/;

@@ -1,5 +1,7 @@
 // What the commands of a suite's script are, without running or changing them.
+
 import path from "node:path";
+import { anyOf } from "../../core/patterns.ts";
 import { quote } from "../../core/shell.ts";
 import { commandsIn } from "../../projects/shell.ts";
 import type { ShellWord } from "../../projects/shell-words.ts";
@@ -11,8 +13,10 @@ const DOES_NOTHING = ["true", ":", "echo", "printf", "exit"];
 const SHELL_OR_FILES =
   /^(cd|export|set|unset|source|\.|eval|exec|trap|umask|ulimit|wait|test|\[|sleep|rm|rimraf|del(-cli)?|cp|mv|ln|mkdirp?|touch|chmod)$/;
 const NAMES_CHECK = /lint|style|format|\bfmt|prettier|spell|type-?check|check[:-]types|(^|:)types$/i;
-const NAMES_BUILD =
-  /(^|[^a-z])((pre|post|re|un|es)?build|compile|bundle(?! exec)|gen(erate)?|codegen|prepare|migrate|c?make|rollup|webpack|babel|tsup|tsdown|swc|microbundle)(?![a-z])/i;
+const NAMES_BUILD = anyOf(
+  /(^|[^a-z])((pre|post|re|un|es)?build|compile|bundle(?! exec)|gen(erate)?|codegen)(?![a-z])/i,
+  /(^|[^a-z])(prepare|migrate|c?make|rollup|webpack|babel|tsup|tsdown|swc|microbundle)(?![a-z])/i,
+);
 
 /** Every command that a suite comes to, with calls of the package's scripts followed. */
 export function commandsOf({ script, scripts }: Suite): ShellWord[][] {
