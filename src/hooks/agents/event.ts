@@ -23,10 +23,12 @@ export function parseAgentEvent(host: AgentHost, document: unknown): AgentEvent 
     tool === "shell" ? textOf(input.dir_path, input.workdir, input.working_directory) : "",
   );
   const session = textOf(event.session_id, event.conversation_id);
+  if (phase === "prompt")
+    return { phase, cwd, session, action: { kind: "prompt", text: textOf(event.prompt) } };
   if (phase === "stop") {
     // Cursor also reports a turn that the user broke off, which must stay broken off.
-    const isOver = event.status === "aborted" || event.status === "error";
-    const isRepeat = isOver || Boolean(event.stop_hook_active) || Number(event.loop_count) > 0;
+    if (event.status === "aborted" || event.status === "error") return { phase, cwd, session };
+    const isRepeat = Boolean(event.stop_hook_active) || Number(event.loop_count) > 0;
     return { phase, cwd, session, action: { kind: "stop", isRepeat } };
   }
   return { phase, cwd, session, action: phase && tool && toolAction(phase, tool, input, cwd) };

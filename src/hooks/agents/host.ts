@@ -4,6 +4,9 @@ export type AgentAction =
   | { kind: "edit"; edits: AgentEdit[] }
   /** The agent has read or written these files, and so knows them as they are now. */
   | { kind: "seen"; files: string[] }
+  /** The person has typed this, and a turn begins. */
+  | { kind: "prompt"; text: string }
+  /** `isRepeat`: a hook has already sent the agent back in this turn. */
   | { kind: "stop"; isRepeat: boolean };
 
 export interface AgentEdit {
@@ -23,7 +26,13 @@ export interface GuardContext {
   signal: AbortSignal;
 }
 
-export type AgentHookPhase = "before" | "after" | "stop";
+export type AgentHookPhase = "prompt" | "before" | "after" | "stop";
+
+/** How long the hook may take. A host goes ahead in silence when its own timeout passes, so that must be longer. */
+export function secondsFor(phase: AgentHookPhase | undefined): number {
+  return phase === "stop" ? 590 : 20;
+}
+
 export type AgentToolKind = "shell" | "edit" | "patch" | "read";
 
 /** One coding client: how it speaks to a hook, and where it keeps a project's settings. */
@@ -35,6 +44,8 @@ export interface AgentHost {
   deny(reason: string): object;
   /** Keeps the agent at work when it wants to stop. */
   resume(reason: string): object;
+  /** Lets the agent stop, and shows the person a message. It is absent where the host can show none. */
+  tell?(message: string): object;
   /** The reply that allows a tool call. It is absent where silence allows one. */
   allow?: object;
 

@@ -3,7 +3,7 @@
 import type { Readable } from "node:stream";
 import { tryParseJson } from "../../core/json.ts";
 import { parseAgentEvent } from "./event.ts";
-import type { AgentAction, AgentHost, GuardContext } from "./host.ts";
+import { type AgentAction, type AgentHost, type GuardContext, secondsFor } from "./host.ts";
 import { mayCommit, mayNeedGuard, mayWrite } from "./shell/prefilter.ts";
 
 interface AgentHookResponse {
@@ -18,9 +18,6 @@ interface AgentHookInput {
   /** Undefined if the text is not JSON, or was cut short. */
   document: unknown;
 }
-
-/** A host allows the call in silence when its own timeout passes, so this deadline must come first. */
-export const DEADLINE_SECONDS = 20;
 
 const MOST_BYTES = 32 * 1024 * 1024;
 const READ_TIMEOUT_MS = 2000;
@@ -46,7 +43,7 @@ function print(stream: NodeJS.WriteStream, line: string): Promise<unknown> {
 export async function respondToEvent(
   host: AgentHost,
   input: AgentHookInput,
-  deadlineMs = DEADLINE_SECONDS * 1000,
+  deadlineMs?: number,
 ): Promise<AgentHookResponse> {
   if (input.document === undefined)
     return uncheckedResponse(host, input.text, "the event is not whole JSON", host.allow);
@@ -54,7 +51,7 @@ export async function respondToEvent(
   const allow = phase === "before" ? host.allow : undefined;
   if (!action) return { reply: allow };
   try {
-    const reason = await withDeadline(deadlineMs, (signal) =>
+    const reason = await withDeadline(deadlineMs ?? secondsFor(phase) * 1000, (signal) =>
       checkAction(action, { host, cwd, session, signal }),
     );
     if (reason === undefined) return { reply: allow };
@@ -79,6 +76,8 @@ async function checkAction(action: AgentAction, context: GuardContext): Promise<
       return (await import("./guards/edits.ts")).checkEdits(action.edits, context);
     case "seen":
       await (await import("./guards/edits.ts")).recordSeenFiles(action.files, context);
+      return undefined;
+    case "prompt":
       return undefined;
     case "stop":
       return action.isRepeat ? undefined : (await import("./guards/stop.ts")).checkStop(context);

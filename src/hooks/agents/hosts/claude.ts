@@ -4,6 +4,7 @@ import type { AgentHost } from "../host.ts";
 export const claude: AgentHost = {
   name: "claude",
   events: {
+    UserPromptSubmit: { phase: "prompt" },
     PreToolUse: { phase: "before", matcher: "Bash|Edit|MultiEdit|Write|NotebookEdit" },
     PostToolUse: { phase: "after", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit" },
     Stop: { phase: "stop" },
@@ -24,6 +25,7 @@ export const claude: AgentHost = {
     },
   }),
   resume: (reason) => ({ decision: "block", reason }),
+  tell: (systemMessage) => ({ systemMessage }),
 
   hooksFile: ".claude/settings.json",
   entry: (command, timeout, matcher) => ({ matcher, hooks: [{ type: "command", command, timeout }] }),

@@ -4,12 +4,14 @@ import { claude } from "./claude.ts";
 export const codex: AgentHost = {
   name: "codex",
   events: {
+    UserPromptSubmit: { phase: "prompt" },
     PreToolUse: { phase: "before", matcher: "Bash|apply_patch" },
     Stop: { phase: "stop" },
   },
   tools: { Bash: "shell", apply_patch: "patch" },
   deny: claude.deny,
   resume: claude.resume,
+  tell: claude.tell,
 
   hooksFile: ".codex/hooks.json",
   entry: claude.entry,

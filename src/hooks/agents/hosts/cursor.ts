@@ -3,6 +3,7 @@ import type { AgentHost } from "../host.ts";
 export const cursor: AgentHost = {
   name: "cursor",
   events: {
+    beforeSubmitPrompt: { phase: "prompt" },
     beforeShellExecution: { phase: "before", tool: "shell" },
     preToolUse: { phase: "before", matcher: "Write|Delete" },
     postToolUse: { phase: "after", matcher: "Read|Write" },

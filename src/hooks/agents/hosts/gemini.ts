@@ -4,6 +4,7 @@ import { claude } from "./claude.ts";
 export const gemini: AgentHost = {
   name: "gemini",
   events: {
+    BeforeAgent: { phase: "prompt" },
     BeforeTool: { phase: "before", matcher: "run_shell_command|write_file|replace" },
     AfterTool: { phase: "after", matcher: "read_file|write_file|replace" },
     AfterAgent: { phase: "stop" },
@@ -11,6 +12,7 @@ export const gemini: AgentHost = {
   tools: { run_shell_command: "shell", write_file: "edit", replace: "edit", read_file: "read" },
   deny: (reason) => ({ decision: "deny", reason }),
   resume: (reason) => ({ decision: "deny", reason }),
+  tell: claude.tell,
 
   hooksFile: ".gemini/settings.json",
   entry: (command, seconds, matcher) => claude.entry(command, seconds * 1000, matcher),

@@ -9,15 +9,15 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { parse as parseToml, stringify } from "smol-toml";
-import type { AgentHost } from "../host.ts";
-import { DEADLINE_SECONDS } from "../serve.ts";
+import { type AgentHost, secondsFor } from "../host.ts";
 
 export interface McpServerCommand {
   command: string;
   args: string[];
 }
 
-const TIMEOUT_SECONDS = DEADLINE_SECONDS + 10;
+/** The host waits this much longer than the hook takes, so that the hook always gets to answer. */
+const MARGIN_SECONDS = 10;
 
 const PRETTIER_WIDTH = 80;
 /** A key whose value is a list with one string on each line. */
@@ -28,12 +28,16 @@ export function withHooks(original: string, host: AgentHost, command: string): s
   let text = original;
   for (const [key, value] of Object.entries(host.preamble ?? {})) text = withDefault(text, [key], value);
   const ours = new RegExp(`proofmark.* hook ${host.name}\\b`);
-  for (const [event, { matcher }] of Object.entries(host.events)) {
+  for (const [event, { phase, matcher }] of Object.entries(host.events)) {
     text = withDefault(text, ["hooks", event], []);
     const entries = valueAt(text, ["hooks", event]);
     if (!Array.isArray(entries)) throw new Error(`"hooks.${event}" is not a list`);
     if (entries.some((entry) => ours.test(JSON.stringify(entry)))) continue;
-    text = withValue(text, ["hooks", event, -1], host.entry(command, TIMEOUT_SECONDS, matcher));
+    text = withValue(
+      text,
+      ["hooks", event, -1],
+      host.entry(command, secondsFor(phase) + MARGIN_SECONDS, matcher),
+    );
   }
   return text;
 }
