@@ -5,7 +5,7 @@ import path from "node:path";
 import { afterAll } from "vitest";
 
 const kept =
-  /^(PATH|HOME|LANG|TMPDIR|MODE|REQUIRE_TOOLS|RUNNER_MODULES|TEST_GGUF|VITEST.*|PYENV_ROOT|CARGO_HOME|RUSTUP_HOME|GO(PATH|ROOT|CACHE)|JAVA_HOME)$/;
+  /^(PATH|HOME|LANG|TMPDIR|MODE|REQUIRE_TOOLS|RUNNER_MODULES|TEST_GGUF|TEST_CLIENTS|VITEST.*|PYENV_ROOT|CARGO_HOME|RUSTUP_HOME|GO(PATH|ROOT|CACHE)|JAVA_HOME)$/;
 for (const name of Object.keys(process.env)) {
   if (!kept.test(name)) delete process.env[name];
 }
