@@ -13,6 +13,11 @@ else
   [[ ${PROOFMARK_ARGS?} != *$'\n'?* ]] || separators=
   IFS=$separators$'\n' read -r -d '' -a args <<<"$PROOFMARK_ARGS" || true
   call=(run "${PROOFMARK_CHANGE:?}" ${PROOFMARK_SHARD:+"--shard=$PROOFMARK_SHARD"} ${args[@]+"${args[@]}"})
+  # A whole body could be too long for a variable, and a variable cannot hold a null.
+  PROOFMARK_INTENT=${PROOFMARK_INTENT:-$(node -p '
+    const { title, body } = JSON.parse(fs.readFileSync(process.env.GITHUB_EVENT_PATH)).pull_request ?? {};
+    [title, body].filter(Boolean).join("\n\n").replaceAll("\0", "").slice(0, 16000)')}
+  export PROOFMARK_INTENT
 fi
 
 # The log quotes the project's code and output, which the runner must not take for commands.

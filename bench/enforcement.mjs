@@ -31,7 +31,16 @@ function casesWith(findings) {
     tool_name: "Bash",
     tool_input: { command: "git status && npm test" },
   };
+  // With no record of its turn, each stop is a first one, and must find the verdict.
+  const stop = () => JSON.stringify({ hook_event_name: "Stop", cwd, session_id: randomUUID() });
   return [
+    {
+      name: `stop on a judged tree, ${findings} findings`,
+      ...proofmark("hook", "claude"),
+      get input() {
+        return stop();
+      },
+    },
     {
       name: `agent hook, ${findings} findings`,
       ...proofmark("hook", "claude"),

@@ -6,7 +6,7 @@ import { GATE_NAMES } from "../core/gates.ts";
 /** The commands in the order in which a new user meets them. */
 const HEADINGS: Record<string, string[]> = {
   "Set up:": ["init", "doctor", "hooks", "completions"],
-  "Judge a change:": ["run", "scan", "review", "status", "verify"],
+  "Judge a change:": ["run", "scan", "review", "watch", "status", "verify"],
   "Act on the verdict:": ["findings", "fix", "unblock", "overseer"],
   "Report, and run in CI:": ["report", "publish", "merge", "receipts"],
   "Work with a coding agent:": ["feature", "task", "mcp", "hook"],

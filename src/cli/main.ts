@@ -17,6 +17,7 @@ import { addReportCommand } from "./commands/report/index.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 import { addTaskCommands } from "./commands/task.ts";
 import { addUnblockCommand } from "./commands/unblock.ts";
+import { addWatchCommand } from "./commands/watch.ts";
 import { reportFailure } from "./failure.ts";
 import { addFeatureCommands } from "./feature/index.ts";
 import { groupCommands, missingOptionsOf, suggestCommand } from "./help.ts";
@@ -42,6 +43,7 @@ Exit codes: 0 passed, 1 blocked, 2 wrong call or configuration, 3 a gate could
 not decide, 4 waiting for an agent's review, or halted for a person.`,
   );
 addJudgeCommands(program);
+addWatchCommand(program);
 addMergeCommand(program);
 addReportCommand(program);
 addPublishCommand(program);

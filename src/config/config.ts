@@ -92,7 +92,7 @@ export interface Config {
   components: Record<string, { paths: string[]; depends_on?: string[] }>;
   e2e: { patterns: string[]; dataPaths: [string, string][]; absentOk: string[] };
   smoke: { command?: Command; timeout: number; generate?: boolean };
-  hooks: { budget: number };
+  hooks: { budget: number; background: boolean };
   commit: { attribution: "any" | "forbid" | "require"; trailer: boolean };
   workspace: { include: string[]; install: boolean; memory: number };
   models: Record<string, ModelSettings>;
@@ -134,7 +134,7 @@ export const DEFAULT_CONFIG: Config = {
   components: {},
   e2e: { patterns: END_TO_END_TESTS, dataPaths: [], absentOk: [] },
   smoke: { timeout: 300 },
-  hooks: { budget: 10 },
+  hooks: { budget: 10, background: true },
   commit: { attribution: "any", trailer: true },
   workspace: { include: [], install: true, memory: 8192 },
   models: {},

@@ -160,6 +160,7 @@ export const projectSchema = section({
   }).partial(),
   hooks: section({
     budget: seconds.describe("Seconds that pre-commit may take, except under strict."),
+    background: z.boolean().describe("Whether a run that outlasts the budget goes on after the commit."),
   }).partial(),
   commit: section({
     attribution: z

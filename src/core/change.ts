@@ -53,9 +53,9 @@ export interface Change {
   baseLabel: string;
   headLabel: string;
   files: ChangedFile[];
-  /** What the author says the change is for: `--intent`, or the messages of its commits. May be empty. */
+  /** What the author says the change is for: `--intent`, or else its pull request, commits and prompts. May be empty. */
   intent: string;
-  /** The intent is the commits' messages, and so grows with every commit. */
+  /** The intent was gathered and not given, and so grows with every commit or prompt. */
   isIntentLogged?: boolean;
   /** The two trees without Proofmark's bookkeeping, which `files` leaves out too. */
   code?: { base: TreeId; tree: TreeId };

@@ -44,6 +44,8 @@ export interface GateDefinition {
   wholeMerge?: true;
   /** Its failure shows that the review's clean cycles so far missed something. */
   resetsCleanCycles?: true;
+  /** What it finds depends on the stated intent. */
+  readsIntent?: true;
 }
 
 export const GATES: Record<GateName, GateDefinition> = {
@@ -51,9 +53,19 @@ export const GATES: Record<GateName, GateDefinition> = {
   unicode: { kind: "scan", purpose: "finds invisible characters and look-alike names", mode: "block" },
   secrets: { kind: "scan", purpose: "finds keys, tokens and passwords", mode: "block", hotfix: true },
   stubs: { kind: "scan", purpose: "finds code that stands in for work not done", mode: "block" },
-  integrity: { kind: "scan", purpose: "finds tests and checks that a change weakens", mode: "block" },
+  integrity: {
+    kind: "scan",
+    purpose: "finds tests and checks that a change weakens",
+    mode: "block",
+    readsIntent: true,
+  },
   errors: { kind: "scan", purpose: "finds errors that are swallowed", mode: "warn" },
-  scope: { kind: "scan", purpose: "finds edits that do not belong to the change", mode: "warn" },
+  scope: {
+    kind: "scan",
+    purpose: "finds edits that do not belong to the change",
+    mode: "warn",
+    readsIntent: true,
+  },
   lint: {
     kind: "tool",
     purpose: "reports what the project's compilers and linters newly complain of",
@@ -66,6 +78,7 @@ export const GATES: Record<GateName, GateDefinition> = {
     mode: "block",
     hotfix: true,
     wholeMerge: true,
+    readsIntent: true,
     resetsCleanCycles: true,
   },
   redgreen: {
@@ -153,7 +166,7 @@ export interface GateResult {
   caveat?: string;
   /** Why the tree may have no receipt whatever the verdict: "the tests of the changed code did not run". */
   unproven?: string;
-  /** The result may change though the trees do not (a tool was missing, a test failed), so it is not cached. */
+  /** The result may change though the trees do not (a tool was missing, a test failed), so it is not kept. */
   provisional?: boolean;
   /** The gate answered wholly from a store of its own. */
   cached?: boolean;

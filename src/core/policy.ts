@@ -3,7 +3,7 @@ import type { Finding, Observation } from "./finding.ts";
 import { GATES, type GateMode, type GateName, type GateResult, type Profile } from "./gates.ts";
 import { bySeverity, isAtLeast } from "./severity.ts";
 import { byText, count } from "./text.ts";
-import type { GateRow, RowResult, Status } from "./verdict.ts";
+import type { GateRow, RowResult, Status, Verdict } from "./verdict.ts";
 
 export function defaultMode(gate: GateName, profile: Profile): GateMode {
   const { mode } = GATES[gate];
@@ -59,3 +59,15 @@ export const postponed = (): GateResult => ({ findings: [], waiting: POSTPONED }
 
 export const isPostponed = ({ result, reason }: GateRow): boolean =>
   result === "WAITING" && reason === POSTPONED;
+
+/** Whether the time limit cut a run short. A model is put off under any limit, so it does not count. */
+export function hasPostponedTool(rows: readonly GateRow[]): boolean {
+  return rows.some((row) => isPostponed(row) && GATES[row.gate].kind === "tool");
+}
+
+/** A verdict as far as it goes. A gate that was put off neither stops a commit nor belongs in its report. */
+export function withoutPostponed(verdict: Verdict): Verdict {
+  const gates = verdict.gates.filter((row) => !isPostponed(row));
+  const status = statusOf(gates);
+  return { ...verdict, gates, status, passed: status === "pass" };
+}

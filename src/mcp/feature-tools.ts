@@ -7,14 +7,15 @@ import { addNote, recordDecision } from "../features/record/notes.ts";
 import { completeStage, enterStage } from "../features/record/progress.ts";
 import { featureStatus } from "../features/status/status.ts";
 import { verifyStage } from "../features/verify/verify.ts";
+import { type Jobs, wait } from "./jobs.ts";
 import { cwd, READ_ONLY, toolResult } from "./tool-result.ts";
 
 const epic = z.string().optional().describe("The epic that the feature is in.");
 const named = { cwd, epic, feature: z.string() };
 const staged = { ...named, stage: z.string().describe("As feature_next gives it.") };
 
-export function addFeatureTools(server: McpServer): void {
-  for (const add of [addGuidingTools, addStageTools, addRemarkTools]) add(server);
+export function addFeatureTools(server: McpServer, jobs: Jobs): void {
+  for (const add of [addGuidingTools, addStageTools, addRemarkTools]) add(server, jobs);
 }
 
 function addGuidingTools(server: McpServer): void {
@@ -47,7 +48,7 @@ function addGuidingTools(server: McpServer): void {
   );
 }
 
-function addStageTools(server: McpServer): void {
+function addStageTools(server: McpServer, jobs: Jobs): void {
   server.registerTool(
     "feature_enter",
     { description: "Starts a stage, as state-enter does.", inputSchema: z.strictObject(staged) },
@@ -67,9 +68,10 @@ function addStageTools(server: McpServer): void {
     {
       description:
         'Checks a complete stage and has it reviewed. On "waiting", answer the tasks and call it again.',
-      inputSchema: z.strictObject(staged),
+      inputSchema: z.strictObject({ ...staged, wait }),
     },
-    (options, { mcpReq }) => toolResult(() => verifyStage({ ...options, signal: mcpReq.signal })),
+    ({ wait: seconds, ...options }, context) =>
+      jobs.start((signal) => verifyStage({ ...options, signal }), seconds, context),
   );
 }
 

@@ -1,4 +1,4 @@
-import type { McpServer, ServerContext } from "@modelcontextprotocol/server";
+import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { Selection } from "../core/change.ts";
 import { GATE_NAMES, PROFILES } from "../core/gates.ts";
@@ -7,6 +7,7 @@ import { nextTasks, submitTask } from "../models/agent-tasks.ts";
 import { listFindings } from "../operations/findings/findings.ts";
 import { status } from "../operations/status/status.ts";
 import { judge } from "../pipeline/judge.ts";
+import { type Jobs, wait } from "./jobs.ts";
 import { cwd, READ_ONLY, toolResult } from "./tool-result.ts";
 
 const JOBS = {
@@ -24,39 +25,30 @@ const inputSchema = z.strictObject({
   profile: z.enum(PROFILES).optional(),
   deep: z.boolean().optional(),
   intent: z.string().optional().describe("What the change is meant to do."),
+  wait,
 });
 
-export function addJudgingTools(server: McpServer): void {
+export function addJudgingTools(server: McpServer, jobs: Jobs): void {
   for (const job of ["run", "scan", "review"] as const) {
     server.registerTool(
       job,
       { description: JOBS[job], inputSchema },
-      ({ change: kind, base, ...options }, context) => {
+      ({ change: kind, base, wait: seconds, ...options }, context) => {
         const change: Selection = base === undefined ? { kind } : { kind: "base", ref: base };
-        const { signal } = context.mcpReq;
-        return toolResult(() => judge({ ...options, job, change, signal, onProgress: progressTo(context) }));
+        return jobs.start(
+          (signal, progress) =>
+            judge({ ...options, job, change, signal, onProgress: (event) => report(event, progress) }),
+          seconds,
+          context,
+        );
       },
     );
   }
 }
 
-/** Clients that ask for progress also extend their timeout by it. */
-function progressTo({ mcpReq }: ServerContext): (event: ProgressEvent) => void {
-  const progressToken = mcpReq._meta?.progressToken;
-  let progress = 0;
-  return (event) => {
-    const message = describe(event);
-    if (progressToken === undefined || !message) return;
-    // A client that has gone cannot hear it, and the run is aborted for that anyway.
-    mcpReq
-      .notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } })
-      .catch(() => undefined);
-  };
-}
-
-function describe(event: ProgressEvent): string | undefined {
-  if (event.kind === "step") return `${event.gate}: ${event.doing}`;
-  return event.kind === "finished" ? `${event.row.gate}: ${event.row.result}` : undefined;
+function report(event: ProgressEvent, progress: (doing: string) => void): void {
+  if (event.kind === "step") progress(`${event.gate}: ${event.doing}`);
+  if (event.kind === "finished") progress(`${event.row.gate}: ${event.row.result}`);
 }
 
 export function addReadingTools(server: McpServer): void {

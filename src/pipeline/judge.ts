@@ -1,20 +1,23 @@
 import { type Change, changedLineCount } from "../core/change.ts";
 import { GATES } from "../core/gates.ts";
+import { hasPostponedTool } from "../core/policy.ts";
 import { routeOf } from "../core/route.ts";
 import { checkShard } from "../core/shard.ts";
 import type { ChangeSummary, Verdict } from "../core/verdict.ts";
 import { effectsOf } from "../languages/effects.ts";
 import { forgetAttempts } from "../state/fix-attempts.ts";
+import { rememberJudged } from "../state/judged-changes.ts";
 import { notesOnEarlierCommits } from "../state/receipts/branch-coverage.ts";
 import { wantsAdvice } from "./advisory.ts";
 import { execute } from "./execute.ts";
 import { issueOrWithdrawReceipt } from "./issue-receipt.ts";
-import { isNarrowed, type JudgeOptions } from "./options.ts";
+import { isWholeRun, type JudgeOptions } from "./options.ts";
 import { assembleVerdict } from "./outcome.ts";
 import { plan, selectGates } from "./plan.ts";
 import { prepare } from "./prepare.ts";
 import { recordInLedger } from "./record.ts";
 import { asShard, configForShard } from "./shards/shard-verdict.ts";
+import { inTurn } from "./turns.ts";
 import { saveLastRun } from "./verdicts/last-run.ts";
 
 /**
@@ -38,10 +41,10 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
   }
   const route = routeOf(effects, options.hotfix ?? false);
   const isAdvised = route !== "code" && (await wantsAdvice(run.change, run.config));
+  const steps = plan(gates, { ...run, route, isAdvised }, options);
   const [outcomes, warnings] = await Promise.all([
-    execute(
-      { ...run, config: configForShard(run.config, shard) },
-      plan(gates, { ...run, route, isAdvised }, options),
+    inTurn(run, gates, options, (signal) =>
+      execute({ ...run, signal, config: configForShard(run.config, shard) }, steps),
     ),
     // Ctrl-C reaches our git processes too, and their failure must not cost the results that are in.
     notesOnEarlierCommits(run.repository, change.base).catch((error: unknown) =>
@@ -77,13 +80,13 @@ export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
   const given = await (shard
     ? asShard(settled, shard, run, outcomes, options)
     : recordInLedger(settled, run, options));
-  await saveLastRun(run.repository, given);
+  const isByRules = isWholeRun(options) && !options.profile && !options.settings;
+  const isDecided = isByRules && (given.status === "fail" || !hasPostponedTool(rows));
+  await Promise.all([
+    saveLastRun(run.repository, given),
+    isDecided && rememberJudged(run.repository, given, run.inputs),
+  ]);
   return given;
-}
-
-function isWholeRun(options: JudgeOptions): boolean {
-  const { job = "run", from, hotfix, shard } = options;
-  return job === "run" && !isNarrowed(options) && !from && !hotfix && !shard;
 }
 
 function summarise({ base, tree, baseLabel, headLabel, files }: Change): ChangeSummary {

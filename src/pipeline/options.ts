@@ -39,8 +39,15 @@ export interface JudgeOptions {
   draftTests?: boolean;
   /** Whether the waivers that the change adds count. By default they do, except under CI. */
   acceptWaivers?: boolean;
-  /** Seconds, cut short once a gate blocks. The scans always finish; tools that do not, and any model, are left WAITING. */
+  /**
+   * Seconds, cut short once a gate blocks. The scans always finish; tools that do not, and any model, are left
+   * WAITING. Infinity makes a whole run with no model.
+   */
   timeLimit?: number;
+  /** Whether nobody waits for the run just now. It then gives way to other runs, and hands its results to the next. */
+  isBackground?: () => boolean;
+  /** When the verdict was asked for, in milliseconds since 1970. A failure seen since then is not tried again. */
+  askedAt?: number;
   /** False runs every gate afresh. */
   cache?: boolean;
   onProgress?: (event: ProgressEvent) => void;
@@ -54,4 +61,9 @@ export interface JudgeOptions {
 
 export function isNarrowed({ paths, only, skip }: JudgeOptions): boolean {
   return Boolean(paths?.length || only || skip?.length);
+}
+
+export function isWholeRun(options: JudgeOptions): boolean {
+  const { job = "run", from, hotfix, shard } = options;
+  return job === "run" && !isNarrowed(options) && !from && !hotfix && !shard;
 }

@@ -8,11 +8,12 @@ import { GATES } from "../core/gates.ts";
 import { type ChangeWaivers, type Waiver, waiversBetween } from "../core/waiver.ts";
 import { notTextError } from "../platform/encoding.ts";
 import { isInCi } from "../platform/environment.ts";
-import { compare } from "../platform/git/comparison.ts";
+import { compare, type TreeComparison } from "../platform/git/comparison.ts";
 import { findForkPoint } from "../platform/git/history.ts";
 import { Repository } from "../platform/git/repository.ts";
 import { Tree } from "../platform/git/tree.ts";
 import { type CacheStore, openCache, remembered } from "../platform/store.ts";
+import { readPrompts } from "../state/prompts.ts";
 import { RunHistory } from "../testing/run-history.ts";
 import { withOversight } from "./advisory.ts";
 import type { JudgeOptions } from "./options.ts";
@@ -29,6 +30,7 @@ interface PreparedRun {
 
 /** Reads all that a run needs before its first gate: the change, the configuration and the waivers. */
 export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
+  const { askedAt = Date.now(), isBackground = (): boolean => false } = options;
   const cwd = path.resolve(options.cwd ?? ".");
   const repository = await Repository.open(cwd);
   const comparison = await compare(repository, options.change ?? { kind: "uncommitted" });
@@ -40,7 +42,7 @@ export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
   const loaded = await loadConfig(isAudit(options) ? head : base, head, cache);
   const config = withOversight(withOptions(loaded.config, options), options, comparison.intent);
 
-  const intent = options.intent ?? comparison.intent;
+  const intent = options.intent ?? (await gatherIntent(repository, comparison, options));
   const scope = { cwd, paths: options.paths ?? [], ignore: config.ignore };
   const isIntentLogged = options.intent === undefined;
   const sides = { ...comparison, intent, isIntentLogged };
@@ -51,8 +53,6 @@ export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
     ? await readChange(repository, sides, { ...scope, isWholeMerge: true })
     : undefined;
   const signal = options.signal ?? new AbortController().signal;
-  const timeUp =
-    options.timeLimit === undefined ? undefined : AbortSignal.timeout(Math.ceil(options.timeLimit * 1000));
   const emit = options.onProgress ?? ((): void => undefined);
   const waivers = await loadWaivers({ repository, base, head, cache }, options);
   return {
@@ -69,12 +69,33 @@ export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
       tests: { history: new RunHistory(cache, config), lastTurn: Promise.resolve() },
       inputs: new Set(),
       signal,
-      timeUp,
+      timeUp: deadlineOf(options),
+      askedAt,
+      isBackground,
       emit,
     },
     rules: loaded.config,
     notes: [...loaded.notes, ...notes, ...notesOnState(repository)],
   };
+}
+
+function deadlineOf({ timeLimit }: JudgeOptions): AbortSignal | undefined {
+  if (timeLimit === undefined) return undefined;
+  if (timeLimit === 0) return AbortSignal.abort();
+  return Number.isFinite(timeLimit)
+    ? AbortSignal.timeout(Math.ceil(timeLimit * 1000))
+    : new AbortController().signal;
+}
+
+/** What others have said of the change: a pull request, its commits, and the prompts that an agent was given. */
+async function gatherIntent(
+  repository: Repository,
+  { base, intent: messages }: TreeComparison,
+  { change }: JudgeOptions,
+): Promise<string> {
+  const isUncommitted = messages === "" && ["uncommitted", "staged"].includes(change?.kind ?? "uncommitted");
+  const prompts = isUncommitted ? await readPrompts(repository, base) : [];
+  return [process.env.PROOFMARK_INTENT?.trim(), messages, ...prompts].filter(Boolean).join("\n\n");
 }
 
 function notesOnState({ stateDir, objectDirectories }: Repository): string[] {

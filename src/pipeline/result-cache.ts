@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.ts";
 import { type Change, codeTreesOf } from "../core/change.ts";
-import type { GateResult } from "../core/gates.ts";
+import { GATES, type GateResult } from "../core/gates.ts";
 import { stampOf, toolchainStamp } from "../platform/stamps.ts";
 import type { CacheStore } from "../platform/store.ts";
 import type { GateStep } from "./plan.ts";
@@ -9,6 +9,15 @@ import type { GateStep } from "./plan.ts";
 interface ResultCacheEntry {
   result: GateResult;
   stamps: Record<string, string>;
+  /** On a result that may change though nothing else does: when it was reached, or that nobody has been shown it. */
+  provisional?: number | "unseen";
+}
+
+interface CachingRun {
+  cache: CacheStore;
+  config: Config;
+  askedAt: number;
+  isBackground(): boolean;
 }
 
 export interface CachedResult {
@@ -17,12 +26,14 @@ export interface CachedResult {
   remember(result: GateResult, inputs: Iterable<string>): Promise<void>;
 }
 
-/** One gate's place in the cache. It holds while the trees, the settings and the tools stay the same. */
+/**
+ * One gate's place in the cache. It holds while the trees, the settings and the tools stay the same. A failure or a
+ * fault may have another cause, such as a database that was down, so it serves only the runs that were waiting for it.
+ */
 export function cachedResult(
-  store: CacheStore,
+  { cache: store, config, askedAt, isBackground }: CachingRun,
   { gate, share }: GateStep,
   change: Change,
-  config: Config,
 ): CachedResult {
   const { models: _models, review: _review, ...settings } = config;
   const key = {
@@ -30,6 +41,7 @@ export function cachedResult(
     share: share && [share.index, share.count],
     trees: codeTreesOf(change),
     files: change.files.map((file) => file.path),
+    intent: GATES[gate].readsIntent && change.intent,
     settings,
     toolchain: toolchainStamp(),
   };
@@ -38,14 +50,18 @@ export function cachedResult(
       const entry = await store.get<ResultCacheEntry>(key);
       if (!entry?.stamps) return undefined;
       const isCurrent = Object.entries(entry.stamps).every(([input, stamp]) => stampOf(input) === stamp);
-      if (!isCurrent) return undefined;
+      const { provisional = askedAt } = entry;
+      if (!isCurrent || (provisional !== "unseen" && provisional < askedAt)) return undefined;
+      if (provisional === "unseen" && !isBackground())
+        await store.set(key, { ...entry, provisional: Date.now() });
       return { result: { ...entry.result, cached: true }, inputs: Object.keys(entry.stamps) };
     },
     async remember(result: GateResult, inputs: Iterable<string>): Promise<void> {
-      // An undecided run also removes the earlier result, which can no longer be trusted.
-      if (result.provisional || result.waiting || result.faults?.length) return store.set(key, {});
+      if (result.waiting) return store.set(key, {});
+      const mayChange = result.provisional || Boolean(result.faults?.length);
+      const provisional = mayChange ? (isBackground() ? "unseen" : Date.now()) : undefined;
       const stamps = Object.fromEntries([...inputs].map((input) => [input, stampOf(input)]));
-      await store.set(key, { result, stamps } satisfies ResultCacheEntry);
+      await store.set(key, { result, stamps, provisional } satisfies ResultCacheEntry);
     },
   };
 }

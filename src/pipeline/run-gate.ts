@@ -42,6 +42,8 @@ export interface PipelineRun {
   signal: AbortSignal;
   /** Aborts when the run's time limit is reached, if it has one. */
   timeUp?: AbortSignal;
+  askedAt: number;
+  isBackground(): boolean;
   emit(event: ProgressEvent): void;
 }
 
@@ -54,11 +56,12 @@ export async function runGate(
 ): Promise<GateResult> {
   const { kind } = GATES[step.gate];
   // The review remembers each reply by itself, and must count the calls of this run only.
-  const cached = kind === "model" ? undefined : cachedResult(run.cache, step, change, run.config);
+  const cached = kind === "model" ? undefined : cachedResult(run, step, change);
   const recalled = await cached?.recall();
   for (const input of recalled?.inputs ?? []) run.inputs.add(input);
   if (recalled) return recalled.result;
   if (step.rememberedOnly) return skipped(SKIPPED_BEFORE_FROM);
+  run.signal.throwIfAborted();
 
   const inputs = new Set<string>();
   let result: GateResult;

@@ -34,8 +34,9 @@ export async function withinTimeLimit(
   const hasModel = Object.keys(config.models).length > 0 || config.review.model !== undefined;
   if (kind === "model") return hasModel ? postponed() : work(run);
   const asksModel = (gate === "tests" && config.test.draft) || (gate === "smoke" && config.smoke.generate);
-  if (timeUp.aborted || (hasModel && asksModel)) return postponed();
+  if (hasModel && asksModel) return postponed();
   try {
+    // When the time is up already, a remembered result is still given.
     return await work({ ...run, signal: AbortSignal.any([signal, timeUp]) });
   } catch (error) {
     if (signal.aborted || !timeUp.aborted) throw error;

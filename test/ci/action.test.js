@@ -55,6 +55,25 @@ test("judges a pull request under its base's rules, reports everywhere, and fail
   expect(seen + log).not.toMatch(new RegExp(`${TOKEN}|GITHUB_OUTPUT`));
 });
 
+test("the reviewer is given the pull request's title and body, as text", async () => {
+  const command = `cat > "$RUNNER_TEMP/prompt"; echo '{"findings": []}'`;
+  const repo = project({
+    "proofmark.yaml": JSON.stringify({ models: { default: { provider: "command", command } } }),
+  });
+  repo.git("switch", "--create", "coupons");
+  const sha = repo.write({ "cart.js": CART }).commit("Add prices").git("rev-parse", "HEAD");
+  const event = { pull_request: { title: "Prices $(in cents)", body: "No `floats`.", head: { sha } } };
+  const inputs = { args: "--only review", base: "main", review: "false", sarif: "false" };
+  const { world } = await pullRequest();
+  const { log, outputs } = await runAction(checkOut(repo, "coupons"), world, {
+    on: "pull_request",
+    event,
+    inputs,
+  });
+  const prompt = fs.readFileSync(`${outputs.reports}/../prompt`, "utf8");
+  expect(prompt, log).toContain("Prices $(in cents)\n\nNo `floats`.\n\nAdd prices");
+});
+
 test("a fork's job warns of what it could not post, and a second workflow posts its verdict", async () => {
   const { world, github, run } = await pullRequest({ isReadOnly: true });
   world.scans = undefined;

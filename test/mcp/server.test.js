@@ -1,7 +1,11 @@
+import { once } from "node:events";
 import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { expect, onTestFinished, test } from "vitest";
+import { projectWithHeldSuite } from "../support/held-suite.js";
+import { eventually, isRunning } from "../support/processes.js";
 import { checkoutRoot, project } from "../support/project.js";
 
 /** The SDK's own client, on the built server. `user` answers the questions that the host would show. */
@@ -101,4 +105,29 @@ test("a client starts a feature, writes its PRD from the brief, and is told to v
   const { directives } = await call("feature_complete", { feature, stage });
   expect(directives.nextCommand).toBe("proofmark feature verify gift-wrap prd");
   expect((await call("feature_status", { feature })).requirements).toMatchObject([{ missing: "item" }]);
+});
+
+test("a long call returns a job, which gives the verdict when polled", async () => {
+  const { repo, hold, release } = projectWithHeldSuite();
+  hold();
+  const call = await connect(repo.write({ "fee.js": "exports.fee = () => 2 + 3;\n" }));
+  const { status, passed, job: id } = await call("run", { wait: 0 });
+  expect([status, passed]).toEqual(["running", false]);
+  expect(await call("job", { id, wait: 0 })).toMatchObject({ status: "running", job: id });
+  release();
+  expect(await call("job", { id })).toMatchObject({ status: "pass", receipt: { earned: true } });
+  expect((await call("job", { id: "other" })).error).toContain("no job");
+});
+
+test("a job ends when the client hangs up", async () => {
+  const { repo, hold, runsOn } = projectWithHeldSuite();
+  hold();
+  const server = repo.write({ "fee.js": "exports.fee = () => 6;\n" }).start(["mcp"]);
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(new StdioServerTransport(server.stdout, server.stdin));
+  await client.callTool({ name: "run", arguments: { wait: 0 } });
+  await eventually(() => runsOn(6).length > 0);
+  server.stdin.end();
+  await once(server, "exit");
+  expect(runsOn(6).filter(isRunning)).toEqual([]);
 });

@@ -15,6 +15,8 @@ import { changedSourcesOf } from "./scope.ts";
 
 const THROWN = /^(?:E +)?(?:\w+\.)*(\w+(?:Error|Exception))\b|^(panic): /m;
 const FAILED_CHECK = /Assert|Expectation/;
+const MENDS = /\b(fix(e[sd])?|mends?|repairs?|resolves?|unbreaks?|pass(es|ing)?|green)\b/i;
+const DISCLAIMS = /\?$|n't\b|\b(not|ignore|leave|already|still|unrelated|known|later|separately)\b/i;
 /** Each costs a run of the tests. */
 const MOST_STATEMENTS = 10;
 const COVERAGE_BUDGET_MS = 60_000;
@@ -28,7 +30,7 @@ export async function reconsider(
   const { failure, rule, before } = ruling;
   if (rule !== "pre-existing" || !before || failure.isStep) return ruling;
   const blame = (evidence: string): ClassifiedFailure => ({ ...ruling, rule: "introduced", evidence });
-  if (isNamedIn(gate.change.intent, failure))
+  if (isNamedIn(claimsOf(gate.change), failure))
     return blame("as it does without this change, whose intent names it");
   if (isEdited(failure, gate.change)) return blame("as it does without this change, which edits it");
 
@@ -38,6 +40,14 @@ export async function reconsider(
   return worsening && isSteady && (await mayReach(failure, gate.change.files, gate))
     ? blame(worsening)
     : ruling;
+}
+
+/** A prompt or a pull request may name a test only to ask about it, or to say that it was failing already. */
+function claimsOf({ intent, isIntentLogged }: Change): string {
+  if (!isIntentLogged) return intent;
+  const sentences = intent.split(/(?<=[.!?])\s|\n\n/);
+  const isClaim = (words: string): boolean => MENDS.test(words) && !DISCLAIMS.test(words);
+  return sentences.filter((sentence) => isClaim(sentence.replace(/"[^"]*"|`[^`]*`/g, ""))).join("\n");
 }
 
 /** A test called "parse" is named only by an intent that quotes it. */

@@ -51,13 +51,15 @@ export async function respondToEvent(
   const allow = phase === "before" ? host.allow : undefined;
   if (!action) return { reply: allow };
   try {
-    const reason = await withDeadline(deadlineMs ?? secondsFor(phase) * 1000, (signal) =>
-      checkAction(action, { host, cwd, session, signal }),
-    );
-    if (reason === undefined) return { reply: allow };
-    return { reply: host[phase === "stop" ? "resume" : "deny"](`Proofmark: ${reason}`) };
+    return await withDeadline(deadlineMs ?? secondsFor(phase) * 1000, async (signal) => {
+      const context = { host, cwd, session, signal };
+      if (action.kind === "stop") return respondToStop(action.isRepeat, context);
+      const reason = await checkAction(action, context);
+      return { reply: reason === undefined ? allow : host.deny(`Proofmark: ${reason}`) };
+    });
   } catch (error) {
     const { message, remedy = "" } = error as Error & { remedy?: string };
+    if (action.kind === "stop") return tell(host, `the agent's work was not checked. ${message} ${remedy}`);
     return uncheckedResponse(
       host,
       action.kind === "shell" ? action.command : "",
@@ -67,7 +69,20 @@ export async function respondToEvent(
   }
 }
 
-async function checkAction(action: AgentAction, context: GuardContext): Promise<string | undefined> {
+async function respondToStop(isRepeat: boolean, context: GuardContext): Promise<AgentHookResponse> {
+  const { toAgent, toPerson } = await (await import("./turn.ts")).endTurn(isRepeat, context);
+  if (toAgent) return { reply: context.host.resume(`Proofmark: ${toAgent}`) };
+  return toPerson ? tell(context.host, toPerson) : {};
+}
+
+function tell(host: AgentHost, message: string): AgentHookResponse {
+  return host.tell ? { reply: host.tell(`Proofmark: ${message.trim()}`) } : { warning: message.trim() };
+}
+
+async function checkAction(
+  action: Exclude<AgentAction, { kind: "stop" }>,
+  context: GuardContext,
+): Promise<string | undefined> {
   switch (action.kind) {
     case "shell":
       if (!(await needsParsing(action.command, context.cwd))) return undefined;
@@ -78,9 +93,8 @@ async function checkAction(action: AgentAction, context: GuardContext): Promise<
       await (await import("./guards/edits.ts")).recordSeenFiles(action.files, context);
       return undefined;
     case "prompt":
+      await (await import("./turn.ts")).beginTurn(action.text, context);
       return undefined;
-    case "stop":
-      return action.isRepeat ? undefined : (await import("./guards/stop.ts")).checkStop(context);
   }
 }
 

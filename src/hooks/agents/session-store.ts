@@ -4,12 +4,19 @@ import { openCache } from "../../platform/store.ts";
 import type { GuardContext } from "./host.ts";
 import type { WorktreeLocation } from "./worktree.ts";
 
-/** What one conversation of an agent has seen. Losing it costs a second read or a second reminder. */
+interface Turn {
+  /** The working tree when the turn began, or when the agent last tried to end it. */
+  tree: string;
+  /** How often the agent has been sent back to work in this turn. */
+  holds: number;
+}
+
+/** What one conversation of an agent has seen. Losing it costs a second read or a second run. */
 interface AgentSessionStore {
   recordFile(file: string): Promise<void>;
   checkFile(file: string): Promise<"none" | "stale" | "current">;
-  /** Notes that the agent is told of these findings. False if it had been told of them all. */
-  recordFindings(ids: string[]): Promise<boolean>;
+  readTurn(): Promise<Turn | undefined>;
+  recordTurn(turn: Turn): Promise<void>;
 }
 
 export function openSessionStore(
@@ -26,10 +33,7 @@ export function openSessionStore(
       if (seen === undefined) return "none";
       return seen === contentOf(file) ? "current" : "stale";
     },
-    async recordFindings(ids) {
-      const told = (await store.get<string[]>(keyOf("findings"))) ?? [];
-      await store.set(keyOf("findings"), ids);
-      return ids.some((id) => !told.includes(id));
-    },
+    readTurn: () => store.get<Turn>(keyOf("turn")),
+    recordTurn: (turn) => store.set(keyOf("turn"), turn),
   };
 }

@@ -1,9 +1,12 @@
+import type { Config } from "../../config/config.ts";
 import { loadConfigForChange } from "../../config/of-change.ts";
-import { isPostponed } from "../../core/policy.ts";
+import { isPostponed, withoutPostponed } from "../../core/policy.ts";
 import { EXIT_CODES, type Verdict } from "../../core/verdict.ts";
+import { isInCi } from "../../platform/environment.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { checkCoverage } from "../../state/receipts/coverage.ts";
 import type { GitHook, HookContext } from "./hook-context.ts";
+import type { StagedRun } from "./staged-run.ts";
 
 const change = { kind: "staged" } as const;
 
@@ -23,8 +26,8 @@ export const preCommit: GitHook = async (context) => {
     );
   }
 
-  const { profile, hooks } = await loadConfigForChange(context.repository, staged);
-  const verdict = await context.judge({ change, ...(profile !== "strict" && { timeLimit: hooks.budget }) });
+  const config = await loadConfigForChange(context.repository, staged);
+  const { verdict, isGoingOn } = await judgeWithinBudget(context, config);
   const postponed = verdict.gates.filter(isPostponed).map(({ gate }) => gate);
   if (postponed.length === 0) {
     const { receipt } = verdict;
@@ -35,12 +38,19 @@ export const preCommit: GitHook = async (context) => {
     return conclude(context, verdict, sentence);
   }
 
-  // A postponed gate neither stops the commit nor belongs in its report.
-  const gates = verdict.gates.filter((row) => !isPostponed(row));
-  const finished = verdict.status === "waiting" ? { status: "pass" as const, passed: true } : {};
-  const sentence = `Nothing blocks so far. Owed to the push: ${postponed.join(", ")}. "proofmark --committed" settles that sooner.`;
-  return conclude(context, { ...verdict, gates, ...finished }, sentence);
+  const next = isGoingOn
+    ? 'The run goes on in the background, and "proofmark status" will show how it ended.'
+    : '"proofmark --committed" settles that sooner.';
+  const sentence = `Nothing blocks so far. Owed to the push: ${postponed.join(", ")}. ${next}`;
+  return conclude(context, withoutPostponed(verdict), sentence);
 };
+
+async function judgeWithinBudget(context: HookContext, { profile, hooks }: Config): Promise<StagedRun> {
+  // Under CI nobody would read how a background run ended.
+  if (profile !== "strict" && hooks.background && !isInCi()) return context.judgeStaged(hooks.budget);
+  const timeLimit = profile === "strict" ? undefined : hooks.budget;
+  return { verdict: await context.judge({ change, timeLimit }), isGoingOn: false };
+}
 
 async function conclude(context: HookContext, verdict: Verdict, onPass: string): Promise<number> {
   const isClean = verdict.gates.every(({ result }) => result === "PASS" || result === "SKIP");

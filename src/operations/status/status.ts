@@ -6,6 +6,7 @@ import { readBranchName } from "../../platform/git/branch.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { emptyTree, snapshotIndex, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
+import { type BackgroundRun, listBackgroundRuns } from "../../state/background-runs.ts";
 import { haltFile } from "../../state/halt.ts";
 import { type BranchCoverage, checkBranchCoverage } from "../../state/receipts/branch-coverage.ts";
 import { type Coverage, checkCoverage } from "../../state/receipts/coverage.ts";
@@ -24,6 +25,8 @@ export interface Standing {
   tasks: number;
   /** What stopped the last run, while the code is as it judged it. */
   obstacles: LastRunBlockers | null;
+  /** The runs that went on after the latest commits, newest first. */
+  background: BackgroundRun[] | null;
   /** Why git does not run the hooks, where they were installed or the project is configured, and the remedy. */
   hooks: string | null;
   next: string;
@@ -34,13 +37,14 @@ type StatusFacts = Omit<Standing, "next">;
 /** Says what is covered, what blocks and what to do next. Runs no gate. */
 export async function status({ cwd = "." }: { cwd?: string } = {}): Promise<Standing> {
   const repository = await Repository.open(path.resolve(cwd));
-  const [head, index, working, commits, tasks, hooks] = await Promise.all([
+  const [head, index, working, commits, tasks, hooks, background] = await Promise.all([
     findCommit(repository, "HEAD"),
     snapshotIndex(repository),
     snapshotWorkingTree(repository),
     checkBranchCoverage(repository),
     countWaitingTasks(repository),
     diagnoseHooks(repository),
+    listBackgroundRuns(repository),
   ]);
   const base = head?.tree ?? (await emptyTree(repository));
   const facts = {
@@ -51,9 +55,19 @@ export async function status({ cwd = "." }: { cwd?: string } = {}): Promise<Stan
     halted: haltFile(repository).read().halted ?? null,
     tasks,
     obstacles: await readLastRunBlockers(repository, index === base ? [working] : [working, index]),
+    background: background.length > 0 ? background : null,
     hooks: hooks ?? null,
   };
-  return { ...facts, next: nextStep(facts, working) };
+  return { ...facts, next: stepAfterBackgroundRun(facts, head?.id) ?? nextStep(facts, working) };
+}
+
+function stepAfterBackgroundRun(facts: StatusFacts, head: string | undefined): string | undefined {
+  const run = facts.background?.find(({ commit }) => commit === head);
+  if (!run || run.state === "pass" || facts.halted || facts.staged || facts.workingTree) return undefined;
+  if (run.state === "running") return 'Go on working, or wait for the run with "proofmark --base HEAD~1".';
+  return run.state === "fail"
+    ? 'Fix what blocks the last commit ("proofmark --base HEAD~1" shows it in full).'
+    : 'Judge the last commit with "proofmark --base HEAD~1".';
 }
 
 function nextStep(facts: StatusFacts, working: TreeId): string {

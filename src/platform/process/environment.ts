@@ -14,7 +14,7 @@ const MODEL_KEY = new RegExp(`^(${PROVIDERS.join("|")})_(API_KEY|ADMIN_KEY|AUTH_
 
 /** Left by an npm script or a test runner that started us. A runner that sees them reports to the wrong parent. */
 const LAUNCHER_STATE = [
-  /^(npm_(package_.*|lifecycle_.*|command|config_local_prefix)|INIT_CWD)$/,
+  /^(npm_(package_.*|lifecycle_.*|command|config_local_prefix)|INIT_CWD|PROOFMARK_INTENT)$/,
   /^(NODE_TEST_CONTEXT|NODE_V8_COVERAGE|VITEST.*|JEST_WORKER_ID|PYTEST_CURRENT_TEST)$/,
 ];
 

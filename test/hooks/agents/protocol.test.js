@@ -40,17 +40,6 @@ test("each host is denied, and let by, in its own protocol", async () => {
   ]);
 });
 
-test("stopping hands back what blocks, once", async () => {
-  const stop = { hook_event_name: "Stop", session_id: "one", cwd: repo.root };
-  const reason = expect.stringContaining("refund.js:2");
-  expect(await send("claude", { ...stop, stop_hook_active: true })).toEqual({});
-  expect(await send("claude", stop)).toEqual({ reply: { decision: "block", reason } });
-  expect(await send("claude", stop)).toEqual({});
-  const cursor = { hook_event_name: "stop", workspace_roots: [repo.root], status: "completed" };
-  expect(await send("cursor", { ...cursor, loop_count: 1 })).toEqual({});
-  expect(await send("cursor", { ...cursor, loop_count: 0 })).toEqual({ reply: { followup_message: reason } });
-});
-
 test.each([
   null,
   [],

@@ -40,7 +40,7 @@ test("a merge's trailer stays out of its subject", async () => {
 test("a gate that outlasts the budget is owed, as is the model, and the commit has no trailer", async () => {
   const repo = await hooked({
     "proofmark.yaml": JSON.stringify({
-      hooks: { budget: 1 },
+      hooks: { budget: 1, background: false },
       smoke: { command: "sleep 600" },
       models: { default: { provider: "command", command: "exit 1" } },
     }),

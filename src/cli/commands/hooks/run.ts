@@ -30,6 +30,11 @@ export async function runGitHook(name: HookName, args: readonly string[]): Promi
         const progress = startProgress(stderr);
         return judge({ ...options, signal, onProgress: progress.onEvent }).finally(progress.stop);
       },
+      async judgeStaged(budget) {
+        const { judgeStaged } = await import("../../../hooks/git/staged-run.ts");
+        const progress = startProgress(stderr);
+        return judgeStaged(budget, { signal, onProgress: progress.onEvent }).finally(progress.stop);
+      },
       async report(verdict) {
         stderr.write(renderText(verdict, styleFor(stderr)));
       },

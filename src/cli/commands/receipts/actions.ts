@@ -3,7 +3,8 @@ import { EXIT_CODES } from "../../../core/verdict.ts";
 import type { LastRunBlockers } from "../../../operations/status/blockers.ts";
 import { Repository } from "../../../platform/git/repository.ts";
 import { sanitizeLine } from "../../../reports/sanitize.ts";
-import { place } from "../../../reports/wording.ts";
+import { atMost, place } from "../../../reports/wording.ts";
+import type { BackgroundRun } from "../../../state/background-runs.ts";
 import {
   describeCoverage,
   receiptLines,
@@ -15,6 +16,13 @@ import { type JsonFlag, print } from "../../print.ts";
 
 const MOST_LISTED = 5;
 const LONGEST_ISSUE = 120;
+const BACKGROUND_STATES: Record<BackgroundRun["state"], string> = {
+  running: "is still being judged",
+  pass: "passed every gate that needs no model",
+  fail: "is blocked",
+  error: "could not be checked",
+  stopped: "has no verdict, as its run was stopped",
+};
 
 export interface ReceiptFlags extends JsonFlag {
   base?: string;
@@ -53,7 +61,8 @@ export async function fetchReceipts(flags: ReceiptFlags): Promise<void> {
 
 export async function showStatus(flags: ReceiptFlags): Promise<void> {
   const standing = await (await import("../../../operations/status/status.ts")).status();
-  const { branch, commits, staged, workingTree, halted, tasks, obstacles, hooks, next } = standing;
+  const { branch, commits, staged, workingTree, halted, tasks, obstacles, background, hooks, next } =
+    standing;
   const lines = table({
     Branch: branch ?? "none (detached HEAD)",
     Commits: commits && `${commits.commits} since ${commits.trunk}, ${describeCoverage(commits)}`,
@@ -65,9 +74,19 @@ export async function showStatus(flags: ReceiptFlags): Promise<void> {
   });
   printLines(
     standing,
-    [...lines, ...(obstacles ? obstacleLines(obstacles) : []), ...table({ Next: next })],
+    [
+      ...lines,
+      ...(background ?? []).flatMap(backgroundLines),
+      ...(obstacles ? obstacleLines(obstacles) : []),
+      ...table({ Next: next }),
+    ],
     flags,
   );
+}
+
+function backgroundLines({ commit, state, problems }: BackgroundRun): string[] {
+  const rows = atMost(problems, MOST_LISTED).map((problem) => `  ${clip(squeeze(problem), LONGEST_ISSUE)}`);
+  return [...table({ Background: `commit ${commit.slice(0, 7)} ${BACKGROUND_STATES[state]}` }), ...rows];
 }
 
 function obstacleLines({ findings, errors }: LastRunBlockers): string[] {
