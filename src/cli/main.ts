@@ -27,7 +27,7 @@ export const program = new Command("proofmark")
   .description("Says whether a change is fit to commit, and why.")
   .version(VERSION)
   .exitOverride()
-  .hook("preAction", refuseNestedRun)
+  .hook("preAction", (_, command) => refuseNestedRun(command))
   // Commander's complaints reach the user through reportFailure, like every other wrong call.
   .configureOutput({ outputError: () => undefined })
   .addHelpText(

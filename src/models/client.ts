@@ -101,7 +101,7 @@ export class ModelClient {
     }
     const onRetry = (why: string): void => this.#context.progress(why);
     const canAfford = (tokens: number): boolean => this.#tokenBudget.canAfford(tokens);
-    const model = await openModel(settings, { ...place, isolated, onRetry, canAfford });
+    const model = await openModel(settings, { ...place, onRetry, canAfford });
     const identity = [{ ...settings, timeout: undefined, price: undefined }, scripts, isolated];
     return new CalledModelBackend(model, identity, { cache, signal, tokenBudget: this.#tokenBudget });
   }

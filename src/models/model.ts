@@ -23,7 +23,7 @@ export interface Model {
   answer(task: Task, signal: AbortSignal): Promise<ModelReply>;
 }
 
-/** Something that an API model may call before it answers. A bad call gets a refusal, in words for the model. */
+/** Something that a model may call before it answers. A bad call gets a refusal, in words for the model. */
 export interface ModelTool {
   name: string;
   description: string;
@@ -32,10 +32,9 @@ export interface ModelTool {
 }
 
 export interface OpenModelOptions {
-  /** Where a command or an agent CLI runs. */
+  /** Where a command runs. */
   cwd: string;
-  /** An agent CLI is to have no tools. */
-  isolated?: boolean;
+  /** All that an API model or an agent CLI can see of the repository. */
   tools?: readonly ModelTool[];
   /** Whether the budget has so many tokens left. */
   canAfford?: (tokens: number) => boolean;

@@ -1,10 +1,10 @@
-// No real client is ever run: PATH holds only the stand-ins.
+// No real client is ever run: PATH holds only the stand-ins. test/clients/ drives the real ones.
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
+import { serveTools } from "../../src/models/agent-cli/tool-server.ts";
 import { openModel } from "../../src/models/open-model.ts";
-import { removeAgentSettings } from "../../src/models/workdirs.ts";
-import { tempDir } from "../support/project.js";
+import { Project, tempDir } from "../support/project.js";
 import { CLEAN, failure, KEY, task } from "./fixtures.js";
 
 const lines = (...events) => events.map((event) => JSON.stringify(event)).join("\n");
@@ -27,38 +27,46 @@ const OUTPUT = {
   }),
 };
 
-async function standIn(provider, { stdout = OUTPUT[provider], code = 0, isolated, ...settings } = {}) {
-  const [bin, cwd] = [tempDir(), tempDir()];
+async function standIn(provider, options = {}) {
+  const { stdout = OUTPUT[provider], stderr = "", code = 0, home = {}, ...settings } = options;
+  const bin = tempDir();
   const log = path.join(bin, "seen.json");
   const script = `#!${process.execPath}
+    if (process.argv[2] === "debug") return console.log('{"models":[]}');
     const fs = require("node:fs");
-    const names = ["PROOFMARK_NESTED", "ANTHROPIC_API_KEY", "CODEX_API_KEY", "GEMINI_API_KEY"];
+    const names = ["PROOFMARK_NESTED", "ANTHROPIC_API_KEY", "CODEX_API_KEY", "GEMINI_API_KEY", "GROQ_API_KEY"];
     const env = names.filter((name) => process.env[name]);
-    const seen = { args: process.argv.slice(2).join(" "), input: fs.readFileSync(0, "utf8"), env };
+    const session = process.argv.find((word) => word.endsWith(".jsonl"));
+    const input = fs.readFileSync(session ?? 0, "utf8");
+    const seen = { args: process.argv.slice(2).join(" "), input, env, cwd: process.cwd() };
     fs.writeFileSync(${JSON.stringify(log)}, JSON.stringify(seen));
     console.log(${JSON.stringify(stdout)});
+    console.error(${JSON.stringify(stderr)});
     process.exitCode = ${code};`;
   fs.writeFileSync(path.join(bin, provider), script, { mode: 0o755 });
-  vi.stubEnv("PATH", bin);
-  for (const vendor of ["ANTHROPIC", "CODEX", "GEMINI"]) vi.stubEnv(`${vendor}_API_KEY`, KEY);
-  const model = await openModel({ provider, ...settings }, { cwd, isolated });
+  vi.stubEnv("PATH", bin).stubEnv("HOME", new Project(tempDir()).write(home).root);
+  for (const vendor of ["ANTHROPIC", "CODEX", "GEMINI", "GROQ"]) vi.stubEnv(`${vendor}_API_KEY`, KEY);
+  const model = await openModel({ provider, ...settings }, { cwd: bin });
   const ask = () => model.answer(task, new AbortController().signal);
-  return { bin, cwd, ask, seen: () => JSON.parse(fs.readFileSync(log, "utf8")) };
+  return {
+    bin,
+    ask,
+    seen: () => (fs.existsSync(log) ? JSON.parse(fs.readFileSync(log, "utf8")) : undefined),
+  };
 }
 
-test.each([
-  ["claude", "--safe-mode --tools Read,Grep,Glob"],
-  ["codex", "--sandbox read-only"],
-  ["gemini", "--policy"],
-])("%s runs read-only, without API keys, and its tokens are counted", async (provider, flags) => {
-  const { ask, seen } = await standIn(provider);
-  expect(await ask()).toEqual({ text: CLEAN, tokens: { input: 120, output: 30 } });
-  const { args, input, env } = seen();
-  expect(args).toContain(flags);
-  expect(input).toContain(task.prompt);
-  expect(args + input).toContain(JSON.stringify(task.schema));
-  expect(env).toEqual(["PROOFMARK_NESTED"]);
-});
+test.each(Object.keys(OUTPUT))(
+  "%s runs without API keys, is counted, and leaves no files",
+  async (provider) => {
+    const { ask, seen } = await standIn(provider);
+    expect(await ask()).toEqual({ text: CLEAN, tokens: { input: 120, output: 30 } });
+    const { args, input, env, cwd } = seen();
+    expect(input).toContain(task.prompt);
+    expect(args + input).toContain("additionalProperties");
+    expect(env).toEqual(["PROOFMARK_NESTED"]);
+    expect(fs.existsSync(path.dirname(cwd))).toBe(false);
+  },
+);
 
 test("API billing passes on that vendor's key alone", async () => {
   const { ask, seen } = await standIn("codex", { billing: "api" });
@@ -66,10 +74,51 @@ test("API billing passes on that vendor's key alone", async () => {
   expect(seen().env).toEqual(["PROOFMARK_NESTED", "CODEX_API_KEY"]);
 });
 
-test("an isolated client is allowed no tool", async () => {
-  const { cwd } = await standIn("gemini", { isolated: true });
-  const policy = fs.readFileSync(path.join(cwd, ".gemini/proofmark-policy.toml"), "utf8");
-  expect(policy.match(/allow|deny/g)).toEqual(["deny"]);
+test("Codex is given OPENAI_API_KEY under the name that it reads", async () => {
+  const { ask, seen } = await standIn("codex", { billing: "api" });
+  vi.stubEnv("CODEX_API_KEY", undefined).stubEnv("OPENAI_API_KEY", KEY);
+  await ask();
+  expect(seen().env).toContain("CODEX_API_KEY");
+});
+
+test("the key that the user's own Codex provider names is passed on", async () => {
+  const config = 'model_provider = "mine"\nmodel_providers.mine.env_key = "GROQ_API_KEY"\n';
+  const { ask, seen } = await standIn("codex", { home: { ".codex/config.toml": config } });
+  await ask();
+  expect(seen().env).toEqual(["PROOFMARK_NESTED", "GROQ_API_KEY"]);
+});
+
+test.each([
+  ["claude", ".claude/settings.json", `{"env": {"KEY": "${KEY}"`, /settings.json cannot be read/],
+  ["gemini", ".gemini/settings.json", "{]", /settings.json cannot be read/],
+  ["codex", ".codex/config.toml", `token = "${KEY}`, /config.toml cannot be read/],
+  ["codex", ".codex/config.toml", 'profile = "gone"', /profile "gone" that does not exist/],
+  ["codex", ".codex/config.toml", 'cli_auth_credentials_store = "keyring"', /keyring.*codex login/],
+])("%s is not started if %s holds %s", async (provider, file, text, cause) => {
+  const { ask, seen } = await standIn(provider, { home: { [file]: text } });
+  const { message } = await failure(ask());
+  expect(message).toMatch(cause);
+  expect(message).not.toContain(KEY);
+  expect(seen()).toBeUndefined();
+});
+
+const geminiError = (message) =>
+  `Error: {\n  code: 429\n}\n${JSON.stringify({ error: { message, code: 41 } }, null, 2)}`;
+
+test.each([
+  [geminiError("Please set an Auth method"), "login", "auth", 'Auth method). Log in with "gemini", or set'],
+  ["Manual authorization is required", "login", "auth", 'Log in with "gemini"'],
+  [
+    geminiError('{"error":{"message":"API key expired"}}'),
+    "api",
+    "auth",
+    "(API key expired). Check the key in",
+  ],
+  [geminiError("You have exhausted your daily quota"), "api", "quota", "daily quota). Wait for"],
+  [geminiError("The input exceeds the maximum number of tokens"), "api", "context-length", "fewer paths"],
+])("gemini's complaint on stderr is understood: %#", async (stderr, billing, kind, words) => {
+  const error = await failure((await standIn("gemini", { stdout: "", stderr, code: 41, billing })).ask());
+  expect([error.kind, error.message]).toEqual([kind, expect.stringContaining(words)]);
 });
 
 test.each([
@@ -95,14 +144,18 @@ test("a missing client is named, with the remedy", async () => {
   expect((await failure(ask())).message).toBe("gemini could not start. Install it, on PATH.");
 });
 
-test("agents' settings and instructions are cleared at any depth, as are ignored files", async () => {
-  const root = tempDir();
-  const kept = ["src/agents.ts", "docs/my-AGENTS.md", ".env.example"];
-  const gone = ["AGENTS.md", "src/claude.local.md", "a/.gemini/settings.json", ".env", "private/x.txt"];
-  for (const file of [...kept, ...gone]) {
-    fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
-    fs.writeFileSync(path.join(root, file), "");
-  }
-  await removeAgentSettings(root, [...kept, ...gone], ["private/**"]);
-  expect([...kept, ...gone].filter((file) => fs.existsSync(path.join(root, file)))).toEqual(kept);
+test("tools are served only at the secret address, and only until they are closed", async () => {
+  const echo = { name: "echo", description: "", schema: { type: "object" }, use: async ({ word }) => word };
+  const server = await serveTools([echo]);
+  const params = { name: "echo", arguments: { word: "naïve" } };
+  const call = (url) =>
+    fetch(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", accept: "application/json, text/event-stream" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
+    });
+  expect(await (await call(server.url)).text()).toContain('"text":"naïve"');
+  expect((await call(new URL("/", server.url))).status).toBe(404);
+  await server[Symbol.asyncDispose]();
+  await expect(call(server.url)).rejects.toThrow();
 });

@@ -5,6 +5,7 @@ import { count, listSome } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { editsBetween } from "../../operations/fix/attempt.ts";
 import { newLogPath, superviseBuilder } from "../../operations/fix/builder.ts";
+import { findChecks } from "../../operations/fix/checks.ts";
 import { repair } from "../../operations/fix/fix.ts";
 import { RULE_FILES } from "../../operations/fix/rules.ts";
 import { readBranchName } from "../../platform/git/branch.ts";
@@ -17,7 +18,7 @@ import type { Feature } from "../locate.ts";
 import { findUnmetCriteria } from "./criteria.ts";
 import type { ItemInProgress } from "./journal.ts";
 import type { LoopContext, LoopPause } from "./loop-context.ts";
-import { buildPrompt, intentOf } from "./prompt.ts";
+import { buildPrompt, checkCommandsOf, intentOf } from "./prompt.ts";
 import { recordPaths, restoreRecords } from "./records.ts";
 
 export type ItemOutcome =
@@ -66,6 +67,7 @@ async function build(
   session.say(`${item.id} ${item.title}: building. The builder's output goes to ${log}`);
   const { failure, restored } = await superviseBuilder(repository, builder, task, {
     log,
+    checks: await findChecks(repository, work.base, checkCommandsOf(feature)),
     signal: judging.signal,
   });
   await undoBuilderSideEffects(session, work);

@@ -11,12 +11,10 @@ const RULES = `Implement one item of a feature's backlog, by editing the files i
 - Do this item and no other. If part of it is already in the working tree, finish that work.
 - Do not delete, skip or weaken a test, or silence a check.
 - Do not touch the backlog, the feature's state, Proofmark's configuration or anything under .proofmark/.
-- Do not commit, stage, stash, reset or switch branches. Do not run Proofmark: it judges the files when you exit.
+- Do not commit, stage, stash, reset or switch branches. Proofmark judges the files when you exit.
 - Nobody can answer a question. If the item cannot be done, change nothing and say why.`;
 
 export function buildPrompt(feature: Feature, item: BacklogItem, setback: string | undefined): string {
-  const { testCommand, typeCheckCommand, smokeCommand } = feature.project.settings;
-  const commands = [typeCheckCommand, testCommand, smokeCommand].filter((command) => command !== null);
   const specs = item.specReferences ?? [];
   const prompt = paragraphs(
     RULES,
@@ -27,10 +25,15 @@ export function buildPrompt(feature: Feature, item: BacklogItem, setback: string
       `The feature's documents are in ${repoPath(feature.project, feature.dir)}/.`,
       specs.length > 0 && `Start with:\n${bullets(specs)}`,
     ),
-    section("The project's checks", bullets(commands)),
+    section("The project's checks", bullets(checkCommandsOf(feature))),
     section("Why the last attempt was not enough", setback),
   );
   return maskSecrets(`${prompt}\n`);
+}
+
+export function checkCommandsOf({ project }: Feature): string[] {
+  const { testCommand, typeCheckCommand, smokeCommand } = project.settings;
+  return [typeCheckCommand, testCommand, smokeCommand].filter((command) => command !== null);
 }
 
 export function intentOf(item: BacklogItem): string {

@@ -10,6 +10,7 @@ import type { Repository } from "../../platform/git/repository.ts";
 import { keepSnapshot, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import type { FixAttempt } from "../../state/fix-attempts.ts";
 import { newLogPath, superviseBuilder } from "./builder.ts";
+import { findChecks } from "./checks.ts";
 
 export interface FixRequest {
   builder: BuilderSettings;
@@ -38,7 +39,8 @@ export async function attemptFix(repository: Repository, request: FixRequest): P
   // The user is told how to compare and restore these trees with their own git.
   await keepSnapshot(repository, before);
   const task = { kind: "fix", prompt } as const;
-  const { failure, restored } = await superviseBuilder(repository, builder, task, { log, signal });
+  const checks = await findChecks(repository, base);
+  const { failure, restored } = await superviseBuilder(repository, builder, task, { log, checks, signal });
 
   const after = await snapshotWorkingTree(repository);
   await keepSnapshot(repository, after);

@@ -1,13 +1,19 @@
 import path from "node:path";
-import type { BuilderSettings } from "../../config/config.ts";
+import type { BuilderSettings, CliModelSettings, CommandModelSettings } from "../../config/config.ts";
+import { paragraphs } from "../../core/markdown.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
-import { agentCliEnvironment } from "../../models/agent-cli/cli-model.ts";
+import { quote } from "../../core/shell.ts";
+import { AGENT_CLIS, agentCliEnvironment, launch } from "../../models/agent-cli/launch.ts";
+import { Scratch } from "../../models/agent-cli/scratch.ts";
+import { ModelError } from "../../models/model.ts";
 import { keysInEnvironment, redact } from "../../models/redact.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { branchFile } from "../../platform/git/branch.ts";
 import type { Repository } from "../../platform/git/repository.ts";
+import { shippedPath } from "../../platform/package.ts";
 import { environmentWithoutRepository } from "../../platform/process/environment.ts";
 import { describeEnd, type RunOptions, type RunResult, run } from "../../platform/process/run.ts";
+import { type BuilderCheck, describeChecks } from "./checks.ts";
 import { readRules, restoreFiles } from "./rules.ts";
 
 interface BuilderRunResult {
@@ -27,41 +33,60 @@ export interface BuilderRunOptions {
   cwd: string;
   /** The file for what the builder prints. */
   log: string;
+  /** What a coding client may run. */
+  checks: readonly BuilderCheck[];
   signal?: AbortSignal;
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 900;
 
-/** Headless, and allowed to edit. None of these switches off the client's own permissions. */
-const EDITING_ARGS = {
-  claude: ["-p", "--safe-mode", "--permission-mode", "acceptEdits", "--no-session-persistence"],
-  codex: ["exec", "--sandbox", "workspace-write", "--ephemeral", "-c", "features.hooks=false", "-"],
-  gemini: ["--approval-mode", "auto_edit", "--extensions", "none", "-p", "Do the task above."],
-};
-
 /** Has the builder work on a task. Resolves to how it broke down, if it did. What it prints decides nothing. */
 export async function runBuilder(
   builder: BuilderSettings,
   task: BuilderTask,
-  { cwd, log, signal }: BuilderRunOptions,
+  { cwd, log, checks, signal }: BuilderRunOptions,
 ): Promise<string | undefined> {
-  const timeoutMs = (builder.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
-  const result = await start(builder, task, { cwd, signal, timeoutMs });
+  const options = { cwd, signal, timeoutMs: (builder.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000 };
+  const result = await (builder.provider === "command"
+    ? runCommand(builder, task, options)
+    : runClient(builder, task, checks, options).catch(asFailureToStart));
   const hide = (text: string): string => maskSecrets(redact(text, keysInEnvironment()));
   const [stdout, stderr] = [hide(result.stdout), hide(result.stderr)];
   await writeAtomically(log, stdout + stderr);
   return result.code === 0 ? undefined : describeEnd({ ...result, stdout, stderr });
 }
 
-function start(builder: BuilderSettings, task: BuilderTask, options: RunOptions): Promise<RunResult> {
-  if (builder.provider === "command") {
-    // PROOFMARK_NESTED keeps it from rejecting a finding, lifting a halt or starting another loop.
-    const env = { ...environmentWithoutRepository(), PROOFMARK_NESTED: "1" };
-    return run(builder.command, { ...options, env, input: `${JSON.stringify(task)}\n` });
-  }
-  const { provider, model } = builder;
-  const command = [provider, ...EDITING_ARGS[provider], ...(model ? [`--model=${model}`] : [])];
-  return run(command, { ...options, env: agentCliEnvironment(builder), input: task.prompt });
+function asFailureToStart(error: unknown): RunResult {
+  if (!(error instanceof ModelError)) throw error;
+  return { end: "not-started", code: null, stdout: "", stderr: error.message, ms: 0 };
+}
+
+function runCommand(
+  { command }: CommandModelSettings,
+  task: BuilderTask,
+  options: RunOptions,
+): Promise<RunResult> {
+  // PROOFMARK_NESTED keeps it from rejecting a finding, lifting a halt or starting another loop.
+  const env = { ...environmentWithoutRepository(), PROOFMARK_NESTED: "1" };
+  return run(command, { ...options, env, input: `${JSON.stringify(task)}\n` });
+}
+
+async function runClient(
+  settings: CliModelSettings,
+  task: BuilderTask,
+  checks: readonly BuilderCheck[],
+  options: RunOptions,
+): Promise<RunResult> {
+  using scratch = new Scratch();
+  const env = agentCliEnvironment(settings);
+  // The user may have started Proofmark through npx or as a library, with no such command on the PATH.
+  const self = [process.execPath, shippedPath("dist/proofmark.js")].map(quote).join(" ");
+  const launcher = scratch.write("bin/proofmark", `#!/bin/sh\nexec ${self} "$@"\n`, 0o700);
+  env.PATH = [path.dirname(launcher), env.PATH].join(path.delimiter);
+  const prompt = `${paragraphs(task.prompt.trimEnd(), describeChecks(checks))}\n`;
+  const commands = [...new Set(checks.map(({ command }) => command))];
+  const invocation = await AGENT_CLIS[settings.provider].build({ prompt, scratch, commands, env });
+  return await launch(settings, invocation, { ...options, env });
 }
 
 /** Where one run of a builder leaves its output. No two runs share a folder. */
@@ -74,12 +99,12 @@ export async function superviseBuilder(
   { root }: Repository,
   builder: BuilderSettings,
   task: BuilderTask,
-  { log, signal }: { log: string; signal?: AbortSignal },
+  options: Omit<BuilderRunOptions, "cwd">,
 ): Promise<BuilderRunResult> {
   const rules = readRules(root);
   let restored: string[] = [];
-  const failure = await runBuilder(builder, task, { cwd: root, log, signal }).finally(() => {
-    restored = restoreFiles(rules, path.dirname(log));
+  const failure = await runBuilder(builder, task, { ...options, cwd: root }).finally(() => {
+    restored = restoreFiles(rules, path.dirname(options.log));
   });
   return { failure, restored: restored.map((file) => path.relative(root, file)) };
 }

@@ -13,7 +13,7 @@ export const MOCK_URL = `http://127.0.0.1:${PORT}`;
  *
  * A script is a list of steps, one for each turn of the model; past its end, the last is repeated. A step is
  * `{text}`, a call `{tool, input}`, or an HTTP error `{status, body}`. For several conversations, give a list
- * of `{when, steps}`: the first whose `when` is in the request, or that has none, answers.
+ * of `{when, steps}`: the first whose `when` (a text, or several) is in the request, or that has none, answers.
  */
 export async function startMock(script) {
   const conversations = script[0]?.steps ? script : [{ steps: script }];
@@ -27,7 +27,8 @@ export async function startMock(script) {
 
     if (GEMINI_ROUTER.path.test(url)) return sendJson(200, GEMINI_ROUTER.body);
     const protocol = method === "POST" && PROTOCOLS.find(({ path }) => path.test(url));
-    const { steps } = conversations.find(({ when = "" }) => entry.text.includes(when)) ?? {};
+    const { steps } =
+      conversations.find(({ when = "" }) => [when].flat().every((part) => entry.text.includes(part))) ?? {};
     if (!protocol || !steps?.length) return sendJson(404, { error: { message: "Not in the script." } });
 
     const body = JSON.parse(entry.text);

@@ -4,6 +4,8 @@ import path from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { fix, unblock } from "../../../src/index.ts";
 import { runBuilder } from "../../../src/operations/fix/builder.ts";
+import { findChecks } from "../../../src/operations/fix/checks.ts";
+import { Repository } from "../../../src/platform/git/repository.ts";
 import { isRunning } from "../../../src/platform/lock.ts";
 import { Project, project, tempDir } from "../../support/project.js";
 
@@ -117,16 +119,34 @@ test.each([
   ["claude", "--permission-mode acceptEdits"],
   ["codex", "--sandbox workspace-write"],
   ["gemini", "--approval-mode auto_edit"],
-])("%s gets the prompt on stdin, and leave to edit", async (provider, flag) => {
-  const bin = new Project(tempDir()).write({
-    [provider]: '#!/bin/sh\nread -r line\necho "$PROOFMARK_NESTED $line: $*"\n',
-  });
-  vi.stubEnv("PATH", bin.root);
-  const context = { cwd: bin.root, log: bin.path("log") };
+])("%s gets leave to edit, and is told what it may run", async (provider, flag) => {
+  const script = `#!${process.execPath}
+    const session = process.argv.find((word) => word.endsWith(".jsonl"));
+    const prompt = require("node:fs").readFileSync(session ?? 0, "utf8");
+    console.log(process.env.PROOFMARK_NESTED, ...process.argv.slice(2), prompt);`;
+  const bin = new Project(tempDir()).write({ [provider]: script });
+  vi.stubEnv("PATH", bin.root).stubEnv("HOME", tempDir());
+  const context = { cwd: bin.root, log: bin.path("log"), checks: [{ command: "pytest", dir: "api" }] };
   expect(
     await runBuilder({ provider, model: "m" }, { kind: "fix", prompt: "Mend it\n" }, context),
   ).toBeUndefined();
-  expect(bin.read("log")).toMatch(new RegExp(`^1 Mend it: .*${flag}.* --model=m`));
+  expect(bin.read("log")).toMatch(new RegExp(`^1 .*${flag}.* --model=m .*Mend it.*\`pytest\` in api`, "s"));
+});
+
+test("a builder may run the project's tests and Proofmark, and no part of a compound command", async () => {
+  const repo = project({ "package.json": JSON.stringify({ scripts: { test: "node --test" } }) });
+  const others = ["tsc --noEmit", "rm -r build && make"];
+  const checks = await findChecks(
+    await Repository.open(repo.root),
+    repo.git("rev-parse", "HEAD^{tree}"),
+    others,
+  );
+  expect(checks.map(({ command }) => command)).toEqual([
+    "npm run test",
+    "npm test",
+    "tsc --noEmit",
+    "proofmark run --skip review",
+  ]);
 });
 
 test("the builder is not given a finding that a person has waived", async () => {
