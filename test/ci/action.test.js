@@ -70,7 +70,7 @@ test("the reviewer is given the pull request's title and body, as text", async (
     event,
     inputs,
   });
-  const prompt = fs.readFileSync(`${outputs.reports}/../prompt`, "utf8");
+  const { prompt } = JSON.parse(fs.readFileSync(`${outputs.reports}/../prompt`, "utf8"));
   expect(prompt, log).toContain("Prices $(in cents)\n\nNo `floats`.\n\nAdd prices");
 });
 
