@@ -40,6 +40,8 @@ const CONFIG_PATHS = [
   /(^|\/)requirements\/[^/]+\.(txt|in)$/,
   /(^|\/)(Dockerfile|\.env)\.[^/]+$/,
   /\.gradle\.kts$/,
+  // The scripts that "proofmark init" writes for coding agents.
+  /^(\.proofmark\/launch\.sh|\.opencode\/plugins\/proofmark\.js)$/,
 ];
 /** An application's own `database.config.ts` is source, so only a tool's name makes a script configuration. */
 const TOOLS = wordSet(`babel commitlint cypress eslint jest karma playwright postcss prettier rollup stryker

@@ -25,5 +25,11 @@ export function makePrivateFolder(folder: string): string {
 function isInWorktree(folder: string): boolean {
   const real = fs.existsSync(folder) ? fs.realpathSync(folder) : folder;
   const parent = path.dirname(real);
-  return fs.existsSync(path.join(real, ".git")) || (parent !== real && isInWorktree(parent));
+  return hasRepository(real) || (parent !== real && isInWorktree(parent));
+}
+
+/** Codex's sandbox puts an empty .git in each folder that it lets a command write to, /tmp among them. */
+function hasRepository(folder: string): boolean {
+  const marker = path.join(folder, ".git");
+  return fs.existsSync(marker) && (fs.statSync(marker).isFile() || fs.existsSync(path.join(marker, "HEAD")));
 }

@@ -19,7 +19,7 @@ const COPIED_DEPENDENCIES = [
 /** What editors, tools and the system leave about, and no test needs. */
 const TOOL_OUTPUT = [
   /^(__pycache__|\.DS_Store|\.idea|\.vscode|\.tox|\.nox|\.hypothesis|\.nyc_output|\.turbo|\.gradle)$/,
-  /^(\.claude|\.codex|\.cursor|\.gemini|\.husky|\.proofmark)$/,
+  /^(\.claude|\.codex|\.cursor|\.gemini|\.husky|\.opencode|\.proofmark)$/,
   /^(\.?coverage.*|htmlcov|\..*cache)$/,
   /\.(pyc|log|swp|tsbuildinfo)$/,
 ];

@@ -63,3 +63,9 @@ test("code is not run from a folder that a commit or another user could fill", (
     expect(() => makePrivateFolder(inside)).toThrow("inside a git repository");
   }
 });
+
+test("an empty .git, which Codex's sandbox puts in /tmp, makes no folder a repository", () => {
+  const temporary = tempDir();
+  fs.mkdirSync(path.join(temporary, ".git"));
+  expect(makePrivateFolder(path.join(temporary, "cache"))).toBe(path.join(temporary, "cache"));
+});

@@ -17,7 +17,11 @@ export function addSetupCommands(program: Command): void {
     "guard this repository: a settings file, git hooks and, if asked, your agent's hooks",
     ["init", "init --agent claude"],
   )
-    .option("--agent <host>", "also set up claude, codex, gemini or cursor; may be repeated", repeatable)
+    .option(
+      "--agent <host>",
+      "also set up claude, codex, gemini, cursor, opencode or copilot; may be repeated",
+      repeatable,
+    )
     .action(runInit);
   addCommand(program, "doctor", "check the set-up, and say how to mend it", [
     "doctor",

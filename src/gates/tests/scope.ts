@@ -13,11 +13,14 @@ export interface SuitePair {
   base?: Suite;
 }
 
-const OWN_SETTINGS = /^(proofmark\.yaml|\.mcp\.json|\.(claude|codex|cursor|gemini)\/[^/]+\.(json|toml))$/;
+const OWN_SETTINGS = [
+  /^(proofmark\.yaml|\.mcp\.json|\.(claude|codex|cursor|gemini)\/[^/]+\.(json|toml))$/,
+  /^(\.proofmark\/launch\.sh|\.github\/hooks\/proofmark\.json|\.opencode\/plugins\/proofmark\.js)$/,
+];
 
 /** What `proofmark init` adds. A review reads it, but it is no reason to run the project's tests. */
 function isSetUp({ path, status }: ChangedFile): boolean {
-  return status === "added" && OWN_SETTINGS.test(path);
+  return status === "added" && OWN_SETTINGS.some((pattern) => pattern.test(path));
 }
 
 function roleOfChanged({ path, after, before }: ChangedFile): string {

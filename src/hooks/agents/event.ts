@@ -17,14 +17,24 @@ export function parseAgentEvent(host: AgentHost, document: unknown): AgentEvent 
   const event = fieldsOf(document);
   const { phase, tool = host.tools[textOf(event.tool_name)] } =
     host.events[textOf(event.hook_event_name)] ?? {};
-  const input = fieldsOf(event.tool_input ?? event);
+  const input = fieldsOf(
+    typeof event.tool_input === "string" ? { input: event.tool_input } : (event.tool_input ?? event),
+  );
   const cwd = path.resolve(
     textOf(event.cwd, [event.workspace_roots].flat()[0]),
     tool === "shell" ? textOf(input.dir_path, input.workdir, input.working_directory) : "",
   );
   const session = textOf(event.session_id, event.conversation_id);
-  if (phase === "prompt")
-    return { phase, cwd, session, action: { kind: "prompt", text: textOf(event.prompt) } };
+  if (phase === "prompt") {
+    const text = textOf(event.prompt);
+    // When the hook sends an agent back to work, some hosts report its reason as a new prompt.
+    return {
+      phase,
+      cwd,
+      session,
+      action: text.startsWith("Proofmark: ") ? undefined : { kind: "prompt", text },
+    };
+  }
   if (phase === "stop") {
     // Cursor also reports a turn that the user broke off, which must stay broken off.
     if (event.status === "aborted" || event.status === "error") return { phase, cwd, session };
@@ -41,7 +51,9 @@ function toolAction(
   cwd: string,
 ): AgentAction | undefined {
   if (tool === "shell") return phase === "before" ? { kind: "shell", command: commandOf(input) } : undefined;
-  const edits = tool === "patch" ? editsInPatch(commandOf(input), cwd) : editsOf(input, cwd);
+  // Copilot reports a patch under the name of its editing tool.
+  const patch = textOf(input.patchText, input.input, input.patch, tool === "patch" && commandOf(input));
+  const edits = patch ? editsInPatch(patch, cwd) : editsOf(input, cwd);
   const isKnown = phase === "after" || tool === "read";
   return isKnown ? { kind: "seen", files: edits.map((edit) => edit.file) } : { kind: "edit", edits };
 }
@@ -52,15 +64,15 @@ function commandOf({ command }: Fields): string {
 }
 
 function editsOf(input: Fields, cwd: string): AgentEdit[] {
-  const name = textOf(input.file_path, input.notebook_path, input.absolute_path, input.path);
+  const name = textOf(input.file_path, input.filePath, input.notebook_path, input.absolute_path, input.path);
   if (!name) return [];
   const file = path.resolve(cwd, name);
-  const whole = input.content ?? input.contents;
+  const whole = input.content ?? input.contents ?? input.file_text;
   if (typeof whole === "string") return [{ file, added: whole }];
   return (Array.isArray(input.edits) ? input.edits.map(fieldsOf) : [input]).map((edit) => ({
     file,
-    added: textOf(edit.new_string, edit.new_source),
-    replaced: textOf(edit.old_string),
+    added: textOf(edit.new_string, edit.newString, edit.new_str, edit.new_source),
+    replaced: textOf(edit.old_string, edit.oldString, edit.old_str),
   }));
 }
 

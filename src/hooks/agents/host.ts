@@ -49,15 +49,36 @@ export interface AgentHost {
   /** The reply that allows a tool call. It is absent where silence allows one. */
   allow?: object;
 
+  /** The host is taken to be in use in a project that has this folder. */
+  settingsFolder: string;
   hooksFile: string;
-  /** What a hooks file must hold besides its hooks. */
-  preamble?: Record<string, unknown>;
-  /** An event's entry in the hooks file. */
-  entry(command: string, seconds: number, matcher?: string): object;
-  /** The project's root, as a hook's shell can spell it. */
-  projectRoot: string;
-  mcpFile: string;
+  /** How the hooks file is made: from an entry for each event, or whole from a plugin in templates/hosts. */
+  hooks: HookEntryFormat | { plugin: string };
+  /** It is absent where the plugin registers the server. */
+  mcp?: McpServerFormat;
   skillsFolder: string;
   /** What is left for a person to do once the settings are written. */
   nextStep?: string;
+  /** What the host lets past the hooks, which no setting can change. */
+  gaps?: string;
+}
+
+export interface HookEntryFormat {
+  /** What a hooks file must hold besides its hooks. */
+  preamble?: Record<string, unknown>;
+  entry(command: string, seconds: number, matcher?: string): object;
+  /** The way from a hook's folder to the project's root, as a prefix for its shell. Absent if they are the same. */
+  toRoot?: string;
+  /** Whether every exit code but 0 denies a tool call. Elsewhere 2 denies it, and 1 shows a warning. */
+  failureDenies?: boolean;
+  /** A file that git should ignore, whose hooks also run in a session that was started in a subfolder. */
+  subfolder?: { file: string; variable: string };
+}
+
+export interface McpServerFormat {
+  file: string;
+  /** A variable for the project's root in the server's arguments, where the server may start outside the project. */
+  rootVariable?: string;
+  /** The server's other settings, given the variables that it needs from the user's environment. */
+  options?(variables: readonly string[]): Record<string, unknown>;
 }

@@ -7,7 +7,9 @@ import { installHooks } from "../../hooks/git/install.ts";
 import { pathExists, readBytesIfFile } from "../../platform/disk.ts";
 import { decodeText } from "../../platform/encoding.ts";
 import { Repository } from "../../platform/git/repository.ts";
+import { DiskTree } from "./disk-tree.ts";
 import { doctor } from "./doctor.ts";
+import { serverVariables } from "./server-variables.ts";
 
 const SCHEMA = "node_modules/proofmark/schema.json";
 
@@ -43,19 +45,23 @@ export async function init({
 }): Promise<InitResult> {
   // A wrong name is refused before anything is written.
   for (const name of agents) knownHost(name);
-  const { root } = await Repository.open(path.resolve(cwd));
+  const repository = (await Repository.open(path.resolve(cwd))).direct;
+  const { root } = repository;
+  const variables = agents.length > 0 ? await serverVariables(new DiskTree(repository)) : [];
+  let hasFilesToCommit = false;
   const done: string[] = [];
   const notes: string[] = [];
   for (const name of agents) {
-    const installed = await installAgent(name, root);
-    for (const { file, action, what } of installed.changes) {
-      done.push(action === "created" ? `Wrote ${file} (${what}).` : `Added the ${what} to ${file}.`);
+    const installed = await installAgent(name, root, variables);
+    for (const { file, action, what, isLocal } of installed.changes) {
+      done.push(`${action === "created" ? "Wrote" : "Updated"} ${file} (${what}).`);
+      hasFilesToCommit ||= !isLocal;
     }
     notes.push(...installed.notes);
   }
   const written = writeMissingFiles(root, agents);
   done.push(...written.map((file) => `Wrote ${file}.`));
-  const toCommit = done.length > 0 ? ["Commit these files."] : [];
+  const toCommit = hasFilesToCommit || written.length > 0 ? ["Commit these files."] : [];
   if ((await installHooks({ cwd: root })).changed)
     done.push("Installed the git hooks, which check each commit and push.");
   if (done.length === 0) return { done, next: [] };

@@ -1,36 +1,98 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
-import { expect, test } from "vitest";
-import { hostNamed } from "../../../src/hooks/agents/hosts/index.ts";
+import { describe, expect, test } from "vitest";
+import { HOSTS } from "../../../src/hooks/agents/hosts/index.ts";
 import { installAgent } from "../../../src/hooks/agents/install/install.ts";
-import { withJsonServer } from "../../../src/hooks/agents/install/settings.ts";
-import { checkoutRoot, emptyProject } from "../../support/project.js";
-import { toolEvent } from "./support.js";
+import { withValue } from "../../../src/hooks/agents/install/json-text.ts";
+import { emptyProject } from "../../support/project.js";
+import { denial } from "./support.js";
 
-test.each([
-  ["claude", "PreToolUse", "Bash", 30],
-  ["codex", "PreToolUse", "Bash", 30],
-  ["gemini", "BeforeTool", "run_shell_command", 30_000],
-  ["cursor", "beforeShellExecution", undefined, 30],
-])("%s gets a hook that runs, and nothing the second time", async (name, event, tool, seconds) => {
-  const repo = emptyProject().link("node_modules/proofmark", checkoutRoot);
-  const { hooksFile, mcpFile, skillsFolder } = hostNamed(name);
-  const { changes } = await installAgent(name, repo.root);
-  expect(changes.map(({ file }) => file)).toEqual(
-    expect.arrayContaining([hooksFile, mcpFile, `${skillsFolder}/proofmark/SKILL.md`]),
-  );
-  expect(await installAgent(name, repo.root)).toEqual({ changes: [], notes: [] });
+test.each(HOSTS)("$name gets guarded files that name no path of this machine, once", async (host) => {
+  const repo = emptyProject();
+  const { changes } = await installAgent(host.name, repo.root);
+  const files = changes.map(({ file }) => file);
+  const guarded = [host.hooksFile, ".proofmark/launch.sh"];
+  expect(files).toEqual(expect.arrayContaining([...guarded, `${host.skillsFolder}/proofmark/SKILL.md`]));
+  expect(files.filter((file) => repo.read(file).includes(process.execPath))).toEqual([]);
+  expect(await installAgent(host.name, repo.root)).toEqual({ changes: [], notes: [] });
+  for (const file of [...guarded, host.settingsFolder]) {
+    expect(await denial(repo.root, "Bash", { command: `rm -r ${file}` })).toContain("agent hooks");
+  }
+});
 
-  const [entry] = JSON.parse(repo.read(hooksFile)).hooks[event];
-  const { command, timeout } = entry.hooks?.[0] ?? entry;
-  const env = { ...process.env, CLAUDE_PROJECT_DIR: repo.root, GEMINI_PROJECT_DIR: repo.root };
-  const input = JSON.stringify(toolEvent(repo.root, tool, { command: "git commit -n" }, event));
-  expect(spawnSync(command, { shell: true, cwd: repo.root, env, input }).stdout.toString()).toContain(
-    '"deny"',
+test("the hooks for a subfolder are kept out of git", async () => {
+  const repo = emptyProject().write({ ".git/info/exclude": "notes" });
+  await installAgent("claude", repo.root);
+  expect(repo.git("check-ignore", "notes", ".claude/settings.local.json", ".claude/settings.json")).toBe(
+    "notes\n.claude/settings.local.json",
   );
-  expect(timeout).toBe(seconds);
+});
+
+describe("running again", () => {
+  const SCRIPT = "node_modules/proofmark/dist/proofmark.js";
+  const launched = expect.stringContaining(".proofmark/launch.sh");
+
+  test.each([
+    `node "$GEMINI_PROJECT_DIR/${SCRIPT}" hook gemini`,
+    "proofmark hook gemini",
+    "/usr/bin/node '/opt/my tools/dist/proofmark.js' hook gemini",
+  ])("upgrades %s, and keeps what a person tuned", async (released) => {
+    const entry = (command, timeout) => [{ hooks: [{ type: "command", command, timeout }] }];
+    const tuned = entry("nice proofmark hook gemini", 30_000);
+    const hooks = { BeforeTool: entry(released, 99), AfterTool: tuned, AfterAgent: entry(released, 30_000) };
+    const mcpServers = { proofmark: { command: "node", args: [SCRIPT, "mcp"], env: { ONE: "mine" } } };
+    const repo = emptyProject().write({ ".gemini/settings.json": JSON.stringify({ hooks, mcpServers }) });
+    await installAgent("gemini", repo.root, ["ONE", "TWO"]);
+
+    const settings = JSON.parse(repo.read(".gemini/settings.json"));
+    expect(settings.hooks).toEqual({
+      BeforeAgent: entry(launched, 30_000),
+      BeforeTool: entry(launched, 99),
+      AfterTool: tuned,
+      AfterAgent: entry(launched, 600_000),
+    });
+    const env = { ONE: "mine", TWO: `\${TWO:-}` };
+    expect(settings.mcpServers.proofmark).toEqual({ command: "sh", args: ["-c", launched], env });
+  });
+
+  test.each([
+    ["as it was written", 'command = "proofmark"\nargs = [ "mcp" ]\n', 3600],
+    [
+      "with gaps",
+      `  command = 'node' # Ours\n\nargs = [\n  "${SCRIPT}",\n  "mcp",\n]\ntool_timeout_sec = 9 # Ours\n`,
+      9,
+    ],
+  ])("upgrades Codex's server %s, between other tables", async (_title, body, seconds) => {
+    const next = '\n# Docs\n[mcp_servers.docs]\ncommand = "docs"\n';
+    const repo = emptyProject().write({ ".codex/config.toml": `[mcp_servers.proofmark]\n${body}${next}` });
+    await installAgent("codex", repo.root, ["ONE"]);
+    await installAgent("codex", repo.root, ["TWO"]);
+
+    expect(repo.read(".codex/config.toml")).toContain(next);
+    expect(parseToml(repo.read(".codex/config.toml")).mcp_servers.proofmark).toEqual({
+      command: "sh",
+      args: ["-c", launched],
+      env_vars: expect.arrayContaining(["ONE", "TWO"]),
+      tool_timeout_sec: seconds,
+      default_tools_approval_mode: "approve",
+    });
+  });
+
+  test("leaves a server and a plugin of a person's own, and renews a launcher of ours", async () => {
+    const theirs = {
+      ".mcp.json": '{ "mcpServers": { "proofmark": { "command": "npx", "args": ["proofmark", "mcp"] } } }',
+      ".opencode/plugins/proofmark.js": "export const Mine = async () => ({});\n",
+    };
+    const repo = emptyProject().write({
+      ...theirs,
+      ".proofmark/launch.sh": '# Written by "proofmark init"\n',
+    });
+    for (const name of ["copilot", "opencode"]) await installAgent(name, repo.root, ["ONE"]);
+
+    for (const [file, text] of Object.entries(theirs)) expect(repo.read(file)).toBe(text);
+    expect(repo.read(".proofmark/launch.sh")).toContain("exec proofmark");
+  });
 });
 
 test("comments, other hooks, line ends and the byte-order mark stay", async () => {
@@ -42,7 +104,7 @@ test("comments, other hooks, line ends and the byte-order mark stay", async () =
   expect(merged).toMatch(/^\uFEFF\{\r\n\t\/\/ Ours\r\n/);
   expect(merged).not.toMatch(/[^\r]\n/);
   const commands = parse(merged.slice(1)).hooks.Stop.map(({ hooks }) => hooks[0].command);
-  expect(commands).toEqual(["say done", expect.stringMatching(/ hook claude$/)]);
+  expect(commands).toEqual(["say done", expect.stringMatching(/ hook claude /)]);
   const [change] = (await installAgent("gemini", repo.root)).changes;
   expect(change).toEqual({ file: ".gemini/settings.json", action: "updated", what: "hooks and MCP server" });
 });
@@ -54,7 +116,7 @@ test.each([
   "a new list that %s in 80 columns is laid out as Prettier would, and an old one stays",
   (_title, word, line) => {
     const theirs = '  "theirs": [\n    "a"\n  ]';
-    const text = withJsonServer(`{\n${theirs}\n}\n`, { command: "node", args: [word, "mcp"] });
+    const text = withValue(`{\n${theirs}\n}\n`, ["servers", "one"], { args: [word, "mcp"] });
     expect(text).toContain(line);
     expect(text).toContain(theirs);
   },
@@ -65,7 +127,7 @@ test("Codex's TOML gains a table and loses nothing", async () => {
   const repo = emptyProject().write({ ".codex/config.toml": theirs });
   await installAgent("codex", repo.root);
   expect(repo.read(".codex/config.toml")).toContain(theirs);
-  expect(parseToml(repo.read(".codex/config.toml")).mcp_servers.proofmark.args.at(-1)).toBe("mcp");
+  expect(parseToml(repo.read(".codex/config.toml")).mcp_servers.proofmark.args.at(-1)).toMatch(/ mcp$/);
 });
 
 test.each([

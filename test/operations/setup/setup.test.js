@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { installAgent } from "../../../src/hooks/agents/install/install.ts";
 import { doctor } from "../../../src/operations/setup/doctor.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
 import { which } from "../../../src/platform/process/which.ts";
@@ -112,6 +113,41 @@ describe("doctor", () => {
     expect(found).toMatchObject({ status: "fail", evidence: expect.stringContaining("/gone/proofmark.js") });
   });
 
+  test("notices the agent settings of an earlier release, upgrades them, and names the host's gaps", async () => {
+    const command =
+      'node "$(git rev-parse --show-toplevel)/node_modules/proofmark/dist/proofmark.js" hook codex';
+    const made = project({
+      ".codex/hooks.json": JSON.stringify({ hooks: { Stop: [{ hooks: [{ command, timeout: 30 }] }] } }),
+      "node_modules/proofmark/dist/proofmark.js": "",
+      "proofmark.yaml":
+        "version: 1\nmodels:\n  default: { provider: openai, model: m, apiKeyEnv: TEAM_KEY }\n",
+    });
+    const found = await check(made, "agent-hooks");
+    expect(found).toMatchObject({ status: "warn", evidence: expect.stringContaining("fresh worktree") });
+    const repaired = await check(made, "agent-hooks", true);
+    expect(repaired).toMatchObject({
+      healed: true,
+      evidence: expect.stringContaining("until you trust them"),
+    });
+    expect(made.read(".codex/config.toml")).toMatch(/env_vars = .*"ANTHROPIC_API_KEY".*"TEAM_KEY"/);
+  });
+
+  test.each([
+    [{ ".proofmark/launch.sh": null }, "fail", "is missing", true],
+    [{ ".git/proofmark/program": null }, "fail", "cannot find Proofmark", true],
+    [{ ".proofmark/launch.sh": "exit\r\n" }, "fail", "Windows line ends", false],
+    [{ ".claude/settings.json": '{ "disableAllHooks": true }' }, "warn", "switches all hooks off", false],
+  ])("notices agent hooks that cannot run: %j", async (damage, status, cause, healed) => {
+    const made = project();
+    await installAgent("claude", made.root);
+    made.write(damage);
+    expect(await check(made, "agent-hooks")).toMatchObject({
+      status,
+      evidence: expect.stringContaining(cause),
+    });
+    expect((await check(made, "agent-hooks", true)).status === "pass").toBe(healed);
+  });
+
   test("sets a damaged ledger aside only with consent", async () => {
     const made = project().write({ ".git/proofmark/ledger.db": "not a database".repeat(100) });
     expect((await check(made, "ledger")).status).toBe("fail");
@@ -135,6 +171,17 @@ describe("init", () => {
     expect(made.cli(["init", "--agent", "claude"])).toEqual({ code: 0, stdout: "", stderr: "" });
     expect((await check(made, "agent-hooks")).status).toBe("pass");
     expect(() => made.write({ "a.js": "const = ;\n" }).commit()).toThrow("a.js");
+  });
+
+  test("its scripts are not taken for the project's code", () => {
+    const made = project({
+      "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
+      "a.test.js": 'import test from "node:test";\ntest("passes", () => {});\n',
+    });
+    made.cli(["init", "--agent", "opencode,copilot"]);
+    const { gates, findings } = JSON.parse(made.cli(["run", "--json"]).stdout);
+    expect(gates.filter(({ result }) => !["PASS", "SKIP"].includes(result))).toEqual([]);
+    expect(findings).toEqual([]);
   });
 
   test("leaves a project's instructions and code-forge's settings as they are", () => {

@@ -12,6 +12,7 @@ const STOP =
   'Stop editing, and tell the user what you tried and what remains. They lift the halt with "proofmark unblock".';
 const WAIVE = "Fix the finding, or tell the user why you think it is wrong: only a person waives one.";
 const HOLDS_STATE = "holds receipts, halts and the ledger";
+const RUNS_HOOKS = "decides which agent hooks run";
 const EARN = 'Run "proofmark" to earn a receipt.';
 
 /** By path from the root of the worktree, or from the user's home. A folder is there for `rm -r`. */
@@ -20,11 +21,11 @@ const GUARDED: [path: RegExp, what: string, remedy: string][] = [
   [/^\.git\/(.+\/)?proofmark(\/|$)/i, HOLDS_STATE, EARN],
   [/^\.git\/(modules\/.+\/)?(hooks(\/|$)|config$)/i, "decides which git hooks run", ASK],
   [/^\.husky(\/(pre-commit|commit-msg|pre-push|_(\/.*)?))?$/i, "decides which git hooks run", ASK],
-  [
-    /^\.(claude|codex|gemini|cursor)(\/(settings(\.local)?\.json|hooks\.json|config\.toml))?$/i,
-    "decides which agent hooks run",
-    ASK,
-  ],
+  [/^\.(claude|codex|gemini|cursor|copilot|github\/copilot)(\/settings(\.local)?\.json)?$/i, RUNS_HOOKS, ASK],
+  [/^\.(claude|codex|gemini|cursor)\/(hooks\.json|config\.toml)$/i, RUNS_HOOKS, ASK],
+  [/^\.github\/hooks(\/proofmark\.json)?$/i, RUNS_HOOKS, ASK],
+  [/^\.opencode(\/plugins(\/proofmark\.js)?)?$/i, RUNS_HOOKS, ASK],
+  [/^\.proofmark\/launch\.sh$/i, "starts the agent hooks", ASK],
 ];
 
 /** Wherever they are, these are guarded once they run Proofmark. */

@@ -1,4 +1,5 @@
 import type { AgentHost } from "../host.ts";
+import { nestedEntry } from "./formats.ts";
 
 /** It has no `allow`, which in Claude Code would skip the user's own permission prompt. */
 export const claude: AgentHost = {
@@ -27,9 +28,13 @@ export const claude: AgentHost = {
   resume: (reason) => ({ decision: "block", reason }),
   tell: (systemMessage) => ({ systemMessage }),
 
+  settingsFolder: ".claude",
   hooksFile: ".claude/settings.json",
-  entry: (command, timeout, matcher) => ({ matcher, hooks: [{ type: "command", command, timeout }] }),
-  projectRoot: "$CLAUDE_PROJECT_DIR",
-  mcpFile: ".mcp.json",
+  hooks: {
+    entry: nestedEntry,
+    toRoot: "$CLAUDE_PROJECT_DIR/",
+    subfolder: { file: ".claude/settings.local.json", variable: "$CLAUDE_PROJECT_DIR" },
+  },
+  mcp: { file: ".mcp.json" },
   skillsFolder: ".claude/skills",
 };

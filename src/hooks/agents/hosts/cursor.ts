@@ -14,10 +14,9 @@ export const cursor: AgentHost = {
   resume: (reason) => ({ followup_message: reason }),
   allow: { permission: "allow" },
 
+  settingsFolder: ".cursor",
   hooksFile: ".cursor/hooks.json",
-  preamble: { version: 1 },
-  entry: (command, timeout, matcher) => ({ matcher, command, timeout }),
-  projectRoot: ".",
-  mcpFile: ".cursor/mcp.json",
+  hooks: { preamble: { version: 1 }, entry: (command, timeout, matcher) => ({ matcher, command, timeout }) },
+  mcp: { file: ".cursor/mcp.json", rootVariable: "workspaceFolder" },
   skillsFolder: ".agents/skills",
 };

@@ -1,5 +1,6 @@
 import type { AgentHost } from "../host.ts";
 import { claude } from "./claude.ts";
+import { expandedEnv, nestedEntry } from "./formats.ts";
 
 export const gemini: AgentHost = {
   name: "gemini",
@@ -14,10 +15,14 @@ export const gemini: AgentHost = {
   resume: (reason) => ({ decision: "deny", reason }),
   tell: claude.tell,
 
+  settingsFolder: ".gemini",
   hooksFile: ".gemini/settings.json",
-  entry: (command, seconds, matcher) => claude.entry(command, seconds * 1000, matcher),
-  projectRoot: "$GEMINI_PROJECT_DIR",
-  mcpFile: ".gemini/settings.json",
+  hooks: { entry: (command, seconds, matcher) => nestedEntry(command, seconds * 1000, matcher) },
+  mcp: { file: ".gemini/settings.json", options: expandedEnv },
   skillsFolder: ".agents/skills",
-  nextStep: "Gemini CLI will warn once that the project's hooks have changed.",
+  nextStep:
+    "Start Gemini CLI at the project's root. It will warn once that the project's hooks have changed.",
+  gaps:
+    "Gemini CLI switches git hooks off in its shell, and runs none of the project's hooks when it is started in a " +
+    "subfolder. Start it at the root, or its commits go unchecked until you push them.",
 };

@@ -3,7 +3,7 @@
 /** No guard checks these subcommands. Any other may be an alias for one that is checked. */
 const EVERYDAY_GIT =
   "status|diff|log|show|add|branch|switch|checkout|fetch|grep|blame|stash|rev-parse|ls-files";
-const GUARDED_NAMES = String.raw`\.(git|proofmark|husky|claude|codex|gemini|cursor)\b`;
+const GUARDED_NAMES = String.raw`\.(git|proofmark|husky|claude|codex|gemini|cursor|opencode|copilot|github/(hooks|copilot))\b`;
 const HOOK_WORDS = "husky|lefthook|githooks|pre-commit|commit-msg|pre-push|git_config|--git-";
 const OF_CONCERN = new RegExp(
   String.raw`\bgit\b(?! (${EVERYDAY_GIT})(?![\w-]))|proofmark|${HOOK_WORDS}|${GUARDED_NAMES}`,
