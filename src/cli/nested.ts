@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { UsageError } from "../core/errors.ts";
 
 /**
- * A reviewer that runs Proofmark, through a hook or by choice, would start reviewers without end, and a builder
- * must not settle its own findings. Either may have the files judged, as long as no model is asked.
+ * A reviewer that runs Proofmark, through a hook or by choice, would start reviewers without end, and a
+ * builder must not settle its own findings. Either may have the files judged, as long as no model is asked.
  */
 export function refuseNestedRun(command?: Command): void {
   if (process.env.PROOFMARK_NESTED !== "1" || (command && isModelFreeRun(command))) return;

@@ -16,7 +16,7 @@ decision = "deny"
 priority = 1
 `,
   ".codex/rules/mine.rules":
-    'prefix_rule(pattern = ["npm", "test", "--", "--forbidden"], decision = "forbidden")\n',
+    'prefix_rule(pattern=["npm", "test", "--", "--forbidden"], decision="forbidden")',
   // A real home is not under /tmp, where Codex's sandbox allows writes.
   ".codex/config.toml": `sandbox_workspace_write.exclude_slash_tmp = true\n${HOME_FILES[".codex/config.toml"]}`,
 };

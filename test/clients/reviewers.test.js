@@ -39,7 +39,10 @@ ${HOME_FILES[".codex/config.toml"]}`,
   }),
 };
 
-/** For each client: the model that HOME chooses, and how a model calls our tools, calls the client's, and replies. */
+/**
+ * For each client: the model that HOME chooses, and how a model calls our tools, calls the client's, and
+ * replies.
+ */
 const CLIENTS = {
   claude: {
     model: "my-model",

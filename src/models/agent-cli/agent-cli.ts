@@ -43,17 +43,23 @@ export interface AgentCliOutput {
 }
 
 /**
- * What sets one agent CLI apart from the others. Each takes a `--model`. Each also reads some words of a prompt
- * as requests for a file, and must be kept from doing so, since prompts quote code.
+ * What sets one agent CLI apart from the others. Each takes a `--model`. Each also reads some words of a
+ * prompt as requests for a file, and must be kept from doing so, since prompts quote code.
  */
 export interface AgentCli {
-  /** The client keeps the user's provider, model and login, and loses its own tools and all that could steer it. */
+  /**
+   * The client keeps the user's provider, model and login, and loses its own tools and all that could steer
+   * it.
+   */
   review(request: ReviewRequest): Promise<Invocation>;
   /** The client may edit the folder in which it runs. Its own permissions stay in force. */
   build(request: BuildRequest): Promise<Invocation>;
   /** Variables that carry the user's own login, and so are kept. */
   loginVariables: readonly string[];
-  /** Variables that bill an API account instead, the usual one first. They are kept only under `billing: api`. */
+  /**
+   * Variables that bill an API account instead, the usual one first. They are kept only under `billing:
+   * api`.
+   */
   billingVariables: readonly string[];
   /** The command with which a person logs in. */
   login: string;

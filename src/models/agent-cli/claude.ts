@@ -22,7 +22,10 @@ const REVIEW_VARIABLES = {
 /** Set inside a session, where it stops another from starting. */
 const OUTSIDE_A_SESSION = { CLAUDECODE: undefined };
 
-/** The user's settings that steer a model or give it more to read. The rest, their provider among them, are kept. */
+/**
+ * The user's settings that steer a model or give it more to read. The rest, their provider among them, are
+ * kept.
+ */
 const CUSTOMISATIONS =
   wordSet(`agent advisorModel claudeMd enabledPlugins extraKnownMarketplaces hooks language
   mcpServers outputStyle permissions sandbox`);

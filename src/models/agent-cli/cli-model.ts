@@ -8,9 +8,12 @@ import { failureOf, labelOf, replyIn } from "./outcome.ts";
 import { Scratch } from "./scratch.ts";
 import { serveTools } from "./tool-server.ts";
 
-const ABOUT_TOOLS = `Your working folder is empty. The tools of the MCP server "${TOOL_SERVER}" read the repository.`;
+const ABOUT_TOOLS = `Your working folder is empty. The MCP server "${TOOL_SERVER}" reads the repository.`;
 
-/** An agent CLI, run headless in an empty folder. It has none of its own tools, and sees only what `tools` show. */
+/**
+ * An agent CLI, run headless in an empty folder. It has none of its own tools, and sees only what `tools`
+ * show.
+ */
 export function openCli(settings: CliModelSettings, { tools }: OpenModelOptions): Model {
   return {
     label: labelOf(settings),

@@ -33,7 +33,10 @@ const EVENT = z.object({
   usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
 });
 
-/** No setting removes apply_patch, which can read any file. A model has it only if its entry in the catalog says so. */
+/**
+ * No setting removes apply_patch, which can read any file. A model has it only if its entry in the catalog
+ * says so.
+ */
 function withoutPatchTool(catalog: string): string {
   const { models, ...rest } = parseCatalog(catalog);
   return JSON.stringify({

@@ -44,7 +44,10 @@ const RESULT = z.object({
 /** On one line, or indented over several. */
 const JSON_OBJECT = /^\{(".*|\n(\s.*\n)*)\}$/gm;
 
-/** It expands any `@word` in a prompt, and has no escape that leaves the text as it was. A session's history is left alone. */
+/**
+ * It expands any `@word` in a prompt, and has no escape that leaves the text as it was. A session's history
+ * is left alone.
+ */
 function promptArgs(prompt: string, scratch: Scratch): string[] {
   const session = { sessionId: "task", projectHash: "task" };
   const message = {
@@ -78,7 +81,7 @@ export const gemini: AgentCli = {
     const dotenv = [".gemini/.env", ".env"].map((name) => path.join(home, name)).find(fs.existsSync);
     scratch.link(".gemini/.env", dotenv ?? os.devNull);
 
-    // Plan mode is not read-only: a headless run leaves it unasked, and may then do anything. Hence a policy.
+    // Plan mode is not read-only: a headless run leaves it unasked. Hence a policy.
     const rules = [
       { toolName: "*", decision: "deny", priority: 998 },
       { toolName: "*", mcpName: TOOL_SERVER, decision: "allow", priority: 999 },
@@ -100,7 +103,7 @@ export const gemini: AgentCli = {
   },
 
   async build({ prompt, scratch, commands, env }) {
-    // One --policy takes the place of all the user's own, so those are named too. Their rules outrank the allowance.
+    // One --policy takes the place of all the user's own, so those are named too. They outrank ours.
     const { home, user } = readHome(env);
     const ownPolicies = [path.join(home, ".gemini/policies"), user.policyPaths ?? []].flat();
     const rules = [

@@ -2,7 +2,10 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
-/** A folder for one run of a client, which only this user can read. Settings with keys go here, not in arguments. */
+/**
+ * A folder for one run of a client, which only this user can read. Settings with keys go here, not in
+ * arguments.
+ */
 export class Scratch implements Disposable {
   readonly root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "proofmark-client-")));
   /** A folder with nothing in it. */
@@ -19,7 +22,10 @@ export class Scratch implements Disposable {
     return file;
   }
 
-  /** A login is linked and never copied, so that a token which the client renews reaches the user's own file. */
+  /**
+   * A login is linked and never copied, so that a token which the client renews reaches the user's own
+   * file.
+   */
   link(name: string, target: string): void {
     if (fs.existsSync(target)) fs.symlinkSync(target, this.#place(name));
   }

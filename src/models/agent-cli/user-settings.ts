@@ -8,7 +8,10 @@ export type Settings = Record<string, unknown>;
 
 const TABLE = z.record(z.string(), z.unknown());
 
-/** A client's own settings file, which is empty if there is none. Going on without it could change the provider. */
+/**
+ * A client's own settings file, which is empty if there is none. Going on without it could change the
+ * provider.
+ */
 export function readUserSettings(file: string, parseText: (text: string) => unknown = parseJson): Settings {
   try {
     return TABLE.parse(parseText(fs.readFileSync(file, "utf8")));

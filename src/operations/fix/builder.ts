@@ -40,7 +40,9 @@ export interface BuilderRunOptions {
 
 const DEFAULT_TIMEOUT_SECONDS = 900;
 
-/** Has the builder work on a task. Resolves to how it broke down, if it did. What it prints decides nothing. */
+/**
+ * Has the builder work on a task. Resolves to how it broke down, if it did. What it prints decides nothing.
+ */
 export async function runBuilder(
   builder: BuilderSettings,
   task: BuilderTask,

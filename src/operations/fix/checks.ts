@@ -15,7 +15,10 @@ export interface BuilderCheck {
 
 const PROOFMARK: BuilderCheck = { command: "proofmark run --skip review", dir: "." };
 
-/** Clients match each part of a compound command alone, and a part such as `rm -r build` must not be allowed. */
+/**
+ * Clients match each part of a compound command alone, and a part such as `rm -r build` must not be
+ * allowed.
+ */
 const COMPOUND = /[;&|<>()`$\n]/;
 
 /** The project's test commands, any `others`, and Proofmark without a model. */
