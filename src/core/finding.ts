@@ -1,3 +1,4 @@
+import type { Witness } from "./behaviour/witness.ts";
 import type { Severity } from "./severity.ts";
 
 /** How far a reviewer's claim has been checked. */
@@ -23,6 +24,9 @@ interface FindingFields {
   detail?: string;
   /** The id of the waiver that covers it. */
   waiver?: string;
+
+  /** On a difference in behaviour, and on a surviving mutant. */
+  witness?: Witness;
 
   // A mutant's finding adds these: `replacement` took the place of `original`, which starts at `column`, from 1.
   original?: string;

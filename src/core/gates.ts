@@ -1,3 +1,4 @@
+import type { NotCompared } from "./behaviour/witness.ts";
 import type { Observation } from "./finding.ts";
 import type { MutantCounts } from "./mutation/mutant.ts";
 import type { ReviewSummary } from "./review/summary.ts";
@@ -14,6 +15,7 @@ export const GATE_NAMES = [
   "scope",
   "lint",
   "tests",
+  "behaviour",
   "redgreen",
   "mutation",
   "e2e",
@@ -81,11 +83,19 @@ export const GATES: Record<GateName, GateDefinition> = {
     readsIntent: true,
     resetsCleanCycles: true,
   },
+  behaviour: {
+    kind: "tool",
+    purpose: "shows what the changed code now does differently",
+    mode: "block",
+    needs: ["tests"],
+    readsIntent: true,
+  },
   redgreen: {
     kind: "tool",
     purpose: "finds new tests that pass without the change",
     mode: "block-under-strict",
     needs: ["tests"],
+    follows: ["behaviour"],
     quick: "never",
   },
   mutation: {
@@ -93,7 +103,7 @@ export const GATES: Record<GateName, GateDefinition> = {
     purpose: "finds changed lines that can be broken with no test noticing",
     mode: "block-under-strict",
     needs: ["tests"],
-    follows: ["redgreen"],
+    follows: ["behaviour", "redgreen"],
     quick: "never",
     resetsCleanCycles: true,
   },
@@ -109,7 +119,7 @@ export const GATES: Record<GateName, GateDefinition> = {
     purpose: "checks that the program still runs",
     mode: "block",
     needs: ["tests"],
-    follows: ["redgreen", "mutation"],
+    follows: ["behaviour", "redgreen", "mutation"],
     quick: "large-changes",
     resetsCleanCycles: true,
   },
@@ -172,6 +182,9 @@ export interface GateResult {
   cached?: boolean;
   leftOut?: LeftOut[];
   tools?: ToolUse[];
+  /** How many calls were made on both the old and the new code, and compared. */
+  calls?: number;
+  notCompared?: NotCompared[];
   mutants?: MutantCounts;
   /** How many more did not compile. */
   invalidMutants?: number;

@@ -1,3 +1,4 @@
+import type { NotCompared } from "./behaviour/witness.ts";
 import type { TreeId } from "./change.ts";
 import type { Finding } from "./finding.ts";
 import type { GateName, LeftOut, Profile, ToolUse } from "./gates.ts";
@@ -22,6 +23,9 @@ export interface GateRow {
   faults?: string[];
   leftOut?: LeftOut[];
   tools?: ToolUse[];
+  /** How many calls were made on both the old and the new code, and compared. */
+  calls?: number;
+  notCompared?: NotCompared[];
   mutants?: MutantCounts;
   cached: boolean;
   ms: number;

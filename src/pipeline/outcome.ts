@@ -13,11 +13,12 @@ export interface GateOutcome {
 
 /** `findings` are the result's observations once identified, without those that are waived. */
 export function rowOf(gate: GateName, result: GateResult, findings: readonly Finding[], ms: number): GateRow {
-  const { summary, gaps, faults, leftOut, tools } = result;
+  const { summary, gaps, faults, leftOut, tools, calls, notCompared } = result;
   return {
     gate,
     ...decideResult(result, findings),
-    ...withoutEmpty({ summary, gaps, faults, leftOut, tools }),
+    ...withoutEmpty({ summary, gaps, faults, leftOut, tools, notCompared }),
+    ...(calls !== undefined && { calls }),
     ...(result.mutants && { mutants: result.mutants }),
     cached: result.cached ?? false,
     ms,

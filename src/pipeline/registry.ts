@@ -12,6 +12,7 @@ export const GATE_LOADERS: Record<GateName, () => Promise<Gate>> = {
   scope: async () => (await import("../gates/scope/index.ts")).scope,
   lint: async () => (await import("../gates/lint/index.ts")).lint,
   tests: async () => (await import("../gates/tests/index.ts")).tests,
+  behaviour: async () => (await import("../gates/behaviour/index.ts")).behaviour,
   redgreen: async () => (await import("../gates/redgreen/index.ts")).redgreen,
   mutation: async () => (await import("../gates/mutation/index.ts")).mutation,
   e2e: async () => (await import("../gates/e2e/index.ts")).e2e,

@@ -4,10 +4,10 @@ import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { hasRun, type TestResult, withoutSteps } from "../../testing/runners/runner.ts";
 import type { TestSession } from "../../testing/session.ts";
+import { withoutCheckers } from "../../testing/suites/checkers.ts";
 import { describeSuite, type SuiteRun } from "../../testing/suites/suite.ts";
 import { confine } from "../../workspace/sandbox/confined-workspace.ts";
 import { findConfiner } from "../../workspace/sandbox/confiners.ts";
-import { withoutCheckers } from "./checkers.ts";
 import { BudgetEndedError, type MutationJob, UnusableSuiteError } from "./strategy.ts";
 
 /** The languages whose interpreters can guard themselves. Their imports also name one file each. */

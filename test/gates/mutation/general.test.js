@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { withoutCheckers } from "../../../src/gates/mutation/checkers.ts";
 import { isForAnotherSystem } from "../../../src/gates/mutation/other-systems.ts";
 import { failsToCompile, isGreen } from "../../../src/gates/mutation/run-outcome.ts";
 import { findUnprovenFiles } from "../../../src/gates/mutation/strategies/workers/index.ts";
@@ -7,6 +6,7 @@ import { TestOrder } from "../../../src/gates/mutation/test-order.ts";
 import { parse } from "../../../src/languages/parse.ts";
 import { decodeText, encodeLike } from "../../../src/platform/encoding.ts";
 import { openStore } from "../../../src/platform/store.ts";
+import { withoutCheckers } from "../../../src/testing/suites/checkers.ts";
 import { planRun } from "../../../src/testing/suites/rewrite-script.ts";
 import { tempDir } from "../../support/project.js";
 

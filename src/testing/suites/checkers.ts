@@ -1,7 +1,7 @@
 import { commandsIn } from "../../projects/shell.ts";
-import { isChecker, runnerCallIn } from "../../testing/suites/calls.ts";
-import { commandsOf } from "../../testing/suites/commands.ts";
-import type { Suite } from "../../testing/suites/suite.ts";
+import { isChecker, runnerCallIn } from "./calls.ts";
+import { commandsOf } from "./commands.ts";
+import type { Suite } from "./suite.ts";
 
 /** The suite without the linters and formatters that its scripts call. Their objection to a mutant is no test of it. */
 export function withoutCheckers(suite: Suite): Suite {

@@ -1,0 +1,51 @@
+// How recorded calls are written down, in the same form for every language. A value is an expression that makes it
+// afresh, and never a copy of an object's insides, so the old and the new code each build their own.
+
+export interface Arguments {
+  args: Value[];
+  /** Python's keyword arguments. */
+  named?: [name: string, value: Value][];
+}
+
+/** In each kind, `type` is the language's own word for it, which only that language's backend reads. */
+export type Value =
+  | { kind: "boolean"; value: boolean }
+  /** `text` is in decimal, or is "NaN", "Infinity" or "-Infinity". An integer may have any length. */
+  | { kind: "number"; text: string; isInteger: boolean; type?: string }
+  | { kind: "string"; value: string; type?: string }
+  /** One that `isFixed`, such as a tuple or a struct, keeps its length and its keys in every neighbour. */
+  | { kind: "list"; items: Value[]; type?: string; isFixed?: true }
+  | { kind: "map"; entries: [key: Value, value: Value][]; type?: string; isFixed?: true }
+  /** Source that needs nothing of the project's, and is never varied: `null`, `datetime.date`, `(x) => x + 1`. */
+  | { kind: "code"; text: string }
+  /** Something at the top level of one of the project's files, by its path from the repository's root. */
+  | { kind: "name"; file: string; name: string }
+  | { kind: "member"; object: Value; name: string }
+  | ({ kind: "call"; callee: Value; isNew?: true } & Arguments)
+  /** An object after some of its methods were called on it. */
+  | { kind: "used"; object: Value; calls: ({ name: string } & Arguments)[] };
+
+export interface RecordedCall {
+  /** The place, in the list that was instrumented, of the function that was called. */
+  entry: number;
+  /** A call, or the member that a getter stands behind. */
+  call: Value;
+  /** Who made the call: a test itself, the project's other code, or nobody, if it was made up from the signature. */
+  origin: "test" | "source" | "signature";
+}
+
+/** What one call did. The texts show a value as its callers can see it, with no address, path or private field. */
+export type Outcome =
+  | {
+      kind: "returned" | "threw";
+      /** The result, awaited and drained, or the error as "TypeError: its message". */
+      text: string;
+      /** The arguments and the receiver afterwards, if the call changed any. */
+      changed?: string;
+      /** It drew a random number, so another result would show nothing. */
+      usedChance?: true;
+      /** `text` is an expression that equals the result, and so can stand in an assertion. */
+      isLiteral?: true;
+    }
+  /** `reason` completes "It was not compared, because ...": "it writes a file", "it did not end in time". */
+  | { kind: "skipped"; reason: string };

@@ -1,0 +1,62 @@
+import type { Outcome, RecordedCall, Value } from "../../core/behaviour/value.ts";
+import type { FunctionDefinition } from "../../languages/functions.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
+import type { Tree } from "../../platform/git/tree.ts";
+import type { Environment } from "../../platform/process/environment.ts";
+import type { FileEdits, TestSession } from "../session.ts";
+import type { Suite } from "../suites/suite.ts";
+
+/** A function through which changed code can be called, as one tree has it. */
+export interface Entry {
+  file: string;
+  parsed: ParsedFile;
+  definition: FunctionDefinition;
+}
+
+export interface BackendRequest {
+  /** Holds `tree`. */
+  session: TestSession;
+  suite: Suite;
+  tree: Tree;
+  entries: readonly Entry[];
+}
+
+/** How to run the tests so that they record their calls. */
+export interface Instrumentation {
+  edits: FileEdits;
+  env?: Environment;
+}
+
+/**
+ * A program that makes calls. It is given two more arguments: a file with a call on each line, and a file to which it
+ * appends each `Outcome` as a line of JSON, in order and as soon as it is known. If it dies, the call that it was
+ * making is counted as skipped, and it is started again on the rest.
+ */
+export interface Replayer {
+  command: readonly string[];
+  /** From the repository's root. */
+  cwd?: string;
+  env?: Environment;
+}
+
+/** All that differs between languages in recording calls and making them again. Each is listed in `index.ts`. */
+export interface CallBackend {
+  /** Why this function cannot be called from outside, as in `Outcome`'s `reason`. Undefined if it may be. */
+  whyUncallable(entry: Entry): string | undefined;
+  /** The tests must then write `RecordedCall`s as lines of JSON, to any files in `folder`, and otherwise act as before. */
+  instrument(request: BackendRequest, folder: string): Promise<Instrumentation>;
+  /** Calls that follow from the signature: with an optional argument that no test gives, or from its types alone. */
+  callsFromSignature(entry: Entry, recorded: readonly RecordedCall[]): Value[];
+  /** Neighbours that only this language has, such as an iterator in place of a list. */
+  variantsOf?(value: Value): Value[];
+  /** False for a neighbour that the types rule out, such as 256 for a byte. */
+  accepts?(value: Value): boolean;
+  /** Applies `edits` to the confined session, and builds what is needed. Rejects with the reason if it cannot. */
+  prepareReplay(request: BackendRequest, edits: FileEdits): Promise<Replayer>;
+  /** One line of the replayer's input. Without this, it is the call as JSON. */
+  encode?(call: Value): string;
+  /** The call as a person would type it, on one line. */
+  render(call: Value): string;
+  /** A statement that pins this outcome, in the style of the given test file. */
+  assertion(call: Value, outcome: Outcome, testText: string): string | undefined;
+}

@@ -1,0 +1,14 @@
+import type { LanguageId } from "../../languages/language.ts";
+import type { CallBackend } from "./backend.ts";
+
+/** By the family of a language. */
+// biome-ignore format: a blank line between them, so that additions merge
+export const CALL_BACKENDS: Partial<Record<LanguageId, () => Promise<CallBackend>>> = {
+  // javascript
+
+  // python
+
+  // go
+
+  // rust
+};
