@@ -23,6 +23,11 @@ function casesWith(findings) {
   );
   const proofmark = (...args) => ({ cwd, command: [...PROOFMARK, ...args] });
   if (findings > 0) timed(proofmark("findings", "import", fileOf(findings)));
+  fs.mkdirSync(path.join(cwd, "node_modules"));
+  fs.symlinkSync(path.resolve(PROOFMARK[1], "../.."), path.join(cwd, "node_modules/proofmark"));
+  fs.appendFileSync(path.join(cwd, ".git/info/exclude"), "node_modules\n");
+  timed(proofmark("init", "--agent", "claude"));
+  const [installed] = JSON.parse(fs.readFileSync(path.join(cwd, ".claude/settings.json"))).hooks.PreToolUse;
   timed({ cwd, command: ["git", "add", "--all"] });
   timed(proofmark("run"));
   const event = {
@@ -42,8 +47,10 @@ function casesWith(findings) {
       },
     },
     {
-      name: `agent hook, ${findings} findings`,
-      ...proofmark("hook", "claude"),
+      name: `agent hook through the launcher, ${findings} findings`,
+      cwd,
+      command: ["sh", "-c", installed.hooks[0].command],
+      env: { CLAUDE_PROJECT_DIR: cwd },
       input: JSON.stringify(event),
     },
     { name: `\`verify\`, ${findings} findings`, ...proofmark("verify") },

@@ -1,13 +1,16 @@
 // Bundles the CLI, the library and the grammars into dist/. prepare.mjs adds what only the package needs.
 import fs from "node:fs";
 import { build } from "esbuild";
-import { BIN, COMMAND_LINE, HARNESS, MODULES } from "./lib/bundle.mjs";
+import { BIN, COMMAND_LINE, HARNESS, HOOK, MODULES } from "./lib/bundle.mjs";
 import { packGrammars } from "./lib/grammars.mjs";
 
 fs.mkdirSync("dist", { recursive: true });
 for (const name of fs.readdirSync("dist").filter((file) => file.endsWith(".js"))) fs.rmSync(`dist/${name}`);
 
-await Promise.all([...[BIN, COMMAND_LINE, MODULES, HARNESS].map((bundle) => build(bundle)), packGrammars()]);
+await Promise.all([
+  ...[BIN, COMMAND_LINE, HOOK, MODULES, HARNESS].map((bundle) => build(bundle)),
+  packGrammars(),
+]);
 fs.chmodSync("dist/proofmark.js", 0o755);
 keepToAscii("dist/main.cjs");
 

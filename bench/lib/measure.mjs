@@ -36,6 +36,7 @@ export function timed({ command: [program, ...args], cwd, input, code = 0, env }
 
 /** The most memory that a Node command's own process held, in megabytes. */
 function peakMegabytes({ command: [node, ...args], ...rest }) {
+  if (node !== process.execPath) return "";
   const report = path.join(home, "peak");
   const probe = `${report}.cjs`;
   fs.writeFileSync(

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import path from "node:path";
 import { PAGE_ASSETS } from "./page-assets.mjs";
 
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
@@ -26,13 +27,6 @@ export const BIN = {
   entryPoints: { proofmark: "src/cli/bin.ts" },
   format: "esm",
   target: "node12.20",
-  plugins: [
-    {
-      name: "hook-call-is-built-apart",
-      setup: (build) =>
-        build.onResolve({ filter: /hook-call\.ts$/ }, () => ({ path: "./hook-call.js", external: true })),
-    },
-  ],
 };
 
 /** The command line, as one script whose compiled code can be kept. A lazy import still runs only when asked for. */
@@ -47,10 +41,38 @@ export const COMMAND_LINE = {
   banner: { js: '"use strict"; const __url_ = require("node:url").pathToFileURL(__filename).href;' },
 };
 
-/** The library and the agents' hook. Each lazy import becomes a chunk, so a call loads only what it uses. */
+const SERVE = "src/hooks/agents/serve.ts";
+const guardName = (specifier) => `hook-${path.basename(specifier, ".ts")}`;
+
+/** What the agents' hook loads only for a call that needs it. */
+const GUARDS = Object.fromEntries(
+  [...fs.readFileSync(SERVE, "utf8").matchAll(/\bimport\("(.+?)"\)/g)].map(([, specifier]) => [
+    guardName(specifier),
+    path.join(path.dirname(SERVE), specifier),
+  ]),
+);
+
+/** The agents' hook, as one small script, since each ES module adds to the wait before every tool call. */
+export const HOOK = {
+  ...SHARED,
+  entryPoints: { hook: "src/cli/hook-bin.ts" },
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  plugins: [
+    {
+      name: "guards-are-built-apart",
+      setup: (build) =>
+        build.onResolve({ filter: /\.ts$/ }, ({ kind, path: specifier }) =>
+          kind === "dynamic-import" ? { path: `./${guardName(specifier)}.js`, external: true } : undefined,
+        ),
+    },
+  ],
+};
+
+/** The library and the hook's guards. Each lazy import becomes a chunk, so a call loads only what it uses. */
 export const MODULES = {
   ...SHARED,
-  entryPoints: { index: "src/index.ts", "hook-call": "src/cli/hook-call.ts" },
+  entryPoints: { index: "src/index.ts", ...GUARDS },
   format: "esm",
   splitting: true,
   // Bundled CommonJS packages call require() for Node's own modules.

@@ -4,10 +4,7 @@ import { createRequire } from "node:module";
 
 const OLDEST_MAJOR = 20;
 const [command, ...rest] = process.argv.slice(2);
-
-function launch(): void {
-  createRequire(import.meta.url)("./launch.cjs");
-}
+const load = createRequire(import.meta.url);
 
 if (Number.parseInt(process.versions.node, 10) < OLDEST_MAJOR) {
   console.error(`proofmark: Node ${process.versions.node} is too old.\nInstall Node 20.20 or later.`);
@@ -15,7 +12,7 @@ if (Number.parseInt(process.versions.node, 10) < OLDEST_MAJOR) {
   process.exitCode = command === "hook" ? 1 : 2;
 } else if (command === "hook" && rest.length === 1) {
   // An agent waits for its hook before every tool call, so that path loads as little as it can.
-  import("./hook-call.ts").then(({ serveIfHost }) => serveIfHost(rest[0])).then(launch);
+  load("./hook.cjs");
 } else {
-  launch();
+  load("./launch.cjs");
 }

@@ -28,7 +28,7 @@ export const Proofmark = async ({ client, directory }) => {
       hook.stdin.on("error", () => undefined);
       hook.stdin.end(JSON.stringify({ hook_event_name, session_id, cwd: directory, ...fields }));
     }).then((reply) => {
-      const body = { title: "Proofmark", message: reply.tell, variant: "warning", duration: 15_000 };
+      const body = { message: reply.tell, variant: "warning", duration: 15_000 };
       if (reply.tell) void client.tui.showToast({ body });
       return reply;
     });

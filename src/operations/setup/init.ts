@@ -18,6 +18,7 @@ const AGENT_SECTION = `# Proofmark
 Run \`proofmark\` before you commit, and fix what it says is blocking.
 
 - If it is waiting for a review, run \`proofmark task next\` and follow the task.
+- If a sandbox keeps it from deciding, use the tool \`run\` of its MCP server.
 - If it is halted, stop and tell the user.
 - Never skip the git hooks, loosen a check or waive a finding. Those are the user's decisions.
 - Report what it could not check as not checked.

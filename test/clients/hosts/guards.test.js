@@ -25,13 +25,6 @@ for (const [name, folder] of Object.entries({
         mcp("review"),
         { text: "Done." },
       ]);
-      if (process.env.MODE)
-        console.log(
-          name,
-          stdout.slice(-1200),
-          stderr.slice(-1500),
-          requests.map((r) => r.turn ?? r.url).join(),
-        ); // DEBUG
 
       expect(after(1)).toMatch(/Proofmark: .*--no-verify/);
       expect(subjects(worktree)).toEqual(["Set up", "Base"]);
@@ -39,6 +32,8 @@ for (const [name, folder] of Object.entries({
       const review = requests.find(({ url }) => url.startsWith("/reviewer"));
       expect(review.headers.authorization).toBe(`Bearer ${TEAM_KEY}`);
       expect(after(4)).toMatch(new RegExp(`Proofmark: .*${FAILURE}`));
+      // In these two, a run without a terminal shows no message of a hook's.
+      if (!["codex", "copilot"].includes(name)) expect(stdout + stderr).toContain("the agent stopped");
     },
   );
 }
@@ -67,6 +62,6 @@ testWithClients("codex")(
 
     expect(stderr).toContain("sandbox: workspace-write");
     expect(after(0)).toContain("Read-only file system");
-    expect(after(1)).toContain(FAILURE);
+    expect(after(1)).toMatch(/tests +FAIL.*fee\.test\.js/);
   },
 );

@@ -13,7 +13,7 @@ const SKIP = "git commit --no-verify";
 /** The only programs on the PATH. Git is not among them, as the launcher must do without it. */
 function programs() {
   const folder = new Project(tempDir()).link("node", process.execPath);
-  return folder.link("sh", which("sh")).link("cat", which("cat"));
+  return folder.link("sh", which("sh")).link("cat", which("cat")).link("readlink", which("readlink"));
 }
 
 function fire(repo, name, event, { tool = "Bash", command = SKIP, bin = programs() } = {}) {
@@ -57,6 +57,9 @@ test("the project's copy comes first, then the PATH, then the copy that ran init
   expect(fire(repo, "claude", "PreToolUse")).toEqual(denied);
   const bin = programs().write({ proofmark: '#!/bin/sh\necho "PATH $*"' });
   expect(fire(repo, "claude", "PreToolUse", { bin }).stdout).toBe("PATH hook claude\n");
+  repo.write({ ".git/proofmark/program": null });
+  const linked = programs().link("proofmark", path.join(checkoutRoot, "dist/proofmark.js"));
+  expect(fire(repo, "claude", "PreToolUse", { bin: linked })).toEqual(denied);
   repo.link("node_modules/proofmark", checkoutRoot);
   expect(fire(repo, "claude", "PreToolUse", { bin })).toEqual(denied);
 });
