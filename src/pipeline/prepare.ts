@@ -66,7 +66,7 @@ export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
       cache,
       waivers,
       isAudit: isAudit(options),
-      tests: { history: new RunHistory(cache, config), lastTurn: Promise.resolve() },
+      tests: { history: new RunHistory(cache, config), lastTurn: Promise.resolve(), recordings: new Map() },
       inputs: new Set(),
       signal,
       timeUp: deadlineOf(options),

@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.ts";
+import type { Recording } from "../core/behaviour/value.ts";
 import type { TreeId } from "../core/change.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import type { CacheStore } from "../platform/store.ts";
@@ -28,6 +29,8 @@ export interface SharedTestState {
   history: RunHistory;
   /** Settles when the last gate that asked for a turn has ended. */
   lastTurn: Promise<void>;
+  /** The calls that the head's tests make, by the function that is called. */
+  recordings: Map<string, Recording>;
   /** The ignored files that the tests are known to need, once they have been read. */
   ignoredFiles?: readonly string[];
 }
@@ -57,6 +60,10 @@ export class TestExecutor implements AsyncDisposable {
 
   constructor(context: ExecutorContext) {
     this.#context = context;
+  }
+
+  get recordings(): SharedTestState["recordings"] {
+    return this.#context.shared.recordings;
   }
 
   /** A tree's suites, outermost first. A `command` takes the place of `test.command`. */

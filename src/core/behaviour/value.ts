@@ -10,7 +10,7 @@ export interface Arguments {
 /** In each kind, `type` is the language's own word for it, which only that language's backend reads. */
 export type Value =
   | { kind: "boolean"; value: boolean }
-  /** `text` is in decimal, or is "NaN", "Infinity" or "-Infinity". An integer may have any length. */
+  /** `text` is in decimal, or is "NaN", "Infinity" or "-Infinity". `isInteger` is of the type, which may have any size. */
   | { kind: "number"; text: string; isInteger: boolean; type?: string }
   | { kind: "string"; value: string; type?: string }
   /** One that `isFixed`, such as a tuple or a struct, keeps its length and its keys in every neighbour. */
@@ -32,6 +32,13 @@ export interface RecordedCall {
   call: Value;
   /** Who made the call: a test itself, the project's other code, or nobody, if it was made up from the signature. */
   origin: "test" | "source" | "signature";
+}
+
+/** The calls that one function received. */
+export interface Recording {
+  calls: RecordedCall[];
+  /** Why there are none, as in `Outcome`'s `reason`. */
+  whyNone: string;
 }
 
 /** What one call did. The texts show a value as its callers can see it, with no address, path or private field. */

@@ -1,10 +1,66 @@
-import { skipped } from "../../core/gates.ts";
-import { count } from "../../core/text.ts";
-import type { Gate } from "../gate.ts";
+import { claimOf } from "../../core/behaviour/claim.ts";
+import type { NotCompared } from "../../core/behaviour/witness.ts";
+import type { GateResult } from "../../core/gates.ts";
+import { sumOf } from "../../core/lists.ts";
+import { count, listSome } from "../../core/text.ts";
+import type { Gate, GateInput } from "../gate.ts";
+import { compareCalls } from "./calls.ts";
+import { findChangedCode } from "./changed-code.ts";
+import { describeDifferences, listNotCompared } from "./differences.ts";
 import { runOldTests } from "./old-tests/index.ts";
 
-/** Shows what the program now does differently. */
+type CallsResult = Required<Pick<GateResult, "findings" | "calls" | "notCompared">>;
+
+/** Shows what the program now does differently: by the old tests, and by calling the old and the new code. */
 export const behaviour: Gate = async (change, context) => {
-  const { ran, ...old } = await runOldTests({ change, context });
-  return ran > 0 ? { ...old, summary: count(ran, "old test") } : { ...skipped("nothing to compare"), ...old };
+  const gate = { change, context };
+  const { ran, ...old } = await runOldTests(gate);
+  const { calls, ...called } = await callBothSides(gate);
+  const findings = [...old.findings, ...called.findings];
+  const notCompared = [...(old.notCompared ?? []), ...called.notCompared];
+  const differing = findings.filter(({ witness }) => witness).length;
+  const isIdle = calls + ran + findings.length === 0;
+  const parts = [
+    calls > 0 && `${count(calls, "call")} compared`,
+    ran > 0 && `${count(ran, "old test")} run`,
+    differing > 0 && count(differing, "difference"),
+    notCompared.length > 0 && `${notCompared.length} not compared`,
+  ];
+  return {
+    ...old,
+    findings,
+    calls,
+    notCompared,
+    gaps: [...(old.gaps ?? []), ...describeUncheckedClaim(called.notCompared, gate)],
+    summary: parts.filter(Boolean).join(", ") || undefined,
+    skipped: isIdle ? whyIdle(notCompared) : undefined,
+  };
 };
+
+async function callBothSides(gate: GateInput): Promise<CallsResult> {
+  const { change, context } = gate;
+  if (context.config.profile === "quick" || context.isAudit)
+    return { findings: [], calls: 0, notCompared: [] };
+  const code = await findChangedCode(gate);
+  const results = await compareCalls(code, gate);
+  return {
+    findings: describeDifferences(code, results, change),
+    calls: sumOf([...results.values()], ({ compared }) => compared),
+    notCompared: listNotCompared(code, results),
+  };
+}
+
+function whyIdle([first, ...others]: readonly NotCompared[]): string {
+  if (!first) return "there was no old test to run again, and no changed function to call";
+  const more = others.length > 0 ? `, nor ${count(others.length, "other")}` : "";
+  return `${first.name} was not compared, because ${first.reason}${more}`;
+}
+
+/** Any change may have code that cannot be called. That is a gap only where the change promises to keep behaviour. */
+function describeUncheckedClaim(missed: readonly NotCompared[], { change }: GateInput): string[] {
+  if (missed.length === 0 || claimOf(change.intent) !== "keeps") return [];
+  const names = listSome(missed.map(({ name }) => name));
+  return [
+    `The change claims to keep behaviour, which could not be checked for ${names}. Read that code with care.`,
+  ];
+}

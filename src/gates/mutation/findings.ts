@@ -4,11 +4,16 @@ import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
 import { tally } from "../../core/mutation/tally.ts";
 import { clip, listSome, squeeze } from "../../core/text.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
+import type { MutantEvidence } from "./witnesses.ts";
 
 const LONGEST_QUOTE = 60;
 
 /** A finding for each mutant that lives, and the counts. */
-export function describeResults(queue: MutantQueue, texts: ReadonlyMap<string, string>): GateResult {
+export function describeResults(
+  queue: MutantQueue,
+  texts: ReadonlyMap<string, string>,
+  evidence?: ReadonlyMap<Mutant, MutantEvidence>,
+): GateResult {
   const decided = queue.decided();
   const amountOf = (kind: MutantResult["kind"]): number =>
     decided.filter(({ result }) => result.kind === kind).length;
@@ -16,7 +21,10 @@ export function describeResults(queue: MutantQueue, texts: ReadonlyMap<string, s
   return {
     findings: decided
       .filter(({ result }) => result.kind === "survived" || result.kind === "uncovered")
-      .map(({ mutant, result }) => findingOf(mutant, result, texts.get(mutant.file) ?? "")),
+      .map(({ mutant, result }) => ({
+        ...findingOf(mutant, result, texts.get(mutant.file) ?? ""),
+        ...evidence?.get(mutant),
+      })),
     ...tally({ killed, survived, uncovered }, amountOf("invalid")),
   };
 }

@@ -12,6 +12,7 @@ import { BudgetEndedError, UnusableSuiteError } from "./strategy.ts";
 import { SuiteMutationRun } from "./suite-mutation-run.ts";
 import { NOTHING_TO_BREAK, targetsOf } from "./targets.ts";
 import { TestOrder } from "./test-order.ts";
+import { findWitnesses } from "./witnesses.ts";
 
 const STRICT_CONTROL_RUNS = 3;
 
@@ -55,7 +56,7 @@ export const mutation: Gate = async (change, context) => {
   );
   await runRounds(results, runs);
 
-  const result = describeResults(results.queue, texts);
+  const result = describeResults(results.queue, texts, await findWitnesses(results.queue, texts, context));
   const untested = [...texts.keys()].filter((file) => !suites.some((suite) => reaches(suite, file)));
   const left = results.queue.pending().flat();
   const remarks = explainUndecided(left, runs, context);

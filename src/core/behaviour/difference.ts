@@ -1,0 +1,66 @@
+// When two outcomes of a call count as different, and which of many differences a person would want to see.
+import type { Candidate } from "./neighbours.ts";
+import type { Outcome } from "./value.ts";
+import type { Witness } from "./witness.ts";
+
+export type KnownOutcome = Exclude<Outcome, { kind: "skipped" }>;
+
+export interface Difference extends Candidate {
+  /** The call as a person would type it. */
+  text: string;
+  before: KnownOutcome;
+  after: KnownOutcome;
+}
+
+const NONSENSE = /\b(NaN|nan|undefined|Invalid Date)\b|\[object Object\]/;
+
+export function isRecorded({ origin, distance }: Candidate): boolean {
+  return distance === 0 && origin !== "signature";
+}
+
+export function isSameOutcome(one: Outcome | undefined, other: KnownOutcome): boolean {
+  return one?.kind === other.kind && one.text === other.text && one.changed === other.changed;
+}
+
+/** How an invented input is refused is no part of what callers rely on. */
+export function differ(candidate: Candidate, before: KnownOutcome, after: KnownOutcome): boolean {
+  const areRefusals = before.kind === "threw" && after.kind === "threw";
+  return !isSameOutcome(before, after) && (!areRefusals || isRecorded(candidate));
+}
+
+/** Whether anything suggests that the old code was not meant for this input. */
+export function isDoubtful(difference: Difference): boolean {
+  const { isOdd, distance, origin, before } = difference;
+  if (isRecorded(difference)) return false;
+  return (
+    isOdd || distance > 1 || origin === "signature" || before.kind === "threw" || NONSENSE.test(before.text)
+  );
+}
+
+/** The clearest comes first: valid beyond doubt, with results and not errors, near a call of the tests, and short. */
+export function byClarity(a: Difference, b: Difference): number {
+  const rankOf = (difference: Difference): number[] => {
+    const { before, after, distance, text, isOdd } = difference;
+    const errors = Number(before.kind === "threw") + Number(after.kind === "threw");
+    return [
+      Number(isDoubtful(difference)),
+      Number(isOdd),
+      errors,
+      distance,
+      text.length + after.text.length / 4,
+    ];
+  };
+  const [first, second] = [rankOf(a), rankOf(b)];
+  return first.map((rank, at) => rank - (second[at] ?? 0)).find(Boolean) ?? 0;
+}
+
+export function witnessOf(difference: Difference): Witness {
+  const { text, before, after } = difference;
+  const describe = ({ kind, text: result, changed }: KnownOutcome): string => {
+    const effect =
+      before.changed === after.changed ? "" : `, leaving ${changed ?? "its arguments as they were"}`;
+    return `${kind === "threw" ? "throws " : ""}${result}${effect}`;
+  };
+  const source = isRecorded(difference) ? "recorded" : "invented";
+  return { call: text, before: describe(before), after: describe(after), source };
+}

@@ -1,0 +1,85 @@
+import type { Arguments, Value } from "./value.ts";
+
+/** A value within another. */
+export interface Part {
+  value: Value;
+  /** The same for the parts of two calls that play one role, such as the `limit` of the second argument. */
+  role: string;
+  /** The whole, with something else in this part's place. */
+  replace(other: Value): Value;
+}
+
+/** The value itself, and every value within it. */
+export function partsOf(value: Value): Part[] {
+  const inner = childrenOf(value).flatMap((child) =>
+    partsOf(child.value).map((part) => ({
+      value: part.value,
+      role: `${child.role}${part.role}`,
+      replace: (other: Value) => child.replace(part.replace(other)),
+    })),
+  );
+  return [{ value, role: "", replace: (other) => other }, ...inner];
+}
+
+/** Rebuilds a value from the inside out. */
+export function rewrite(value: Value, change: (part: Value) => Value): Value {
+  let whole = value;
+  for (const index of childrenOf(value).keys()) {
+    const child = childrenOf(whole)[index];
+    if (child) whole = child.replace(rewrite(child.value, change));
+  }
+  return change(whole);
+}
+
+function childrenOf(value: Value): Part[] {
+  switch (value.kind) {
+    case "list":
+      return value.items.map((item, at) => ({
+        value: item,
+        role: value.isFixed ? `[${at}]` : "[]",
+        replace: (other) => ({ ...value, items: value.items.with(at, other) }),
+      }));
+    case "map":
+      return value.entries.map(([key, item], at) => ({
+        value: item,
+        role: key.kind === "string" ? `.${key.value}` : "{}",
+        replace: (other) => ({ ...value, entries: value.entries.with(at, [key, other]) }),
+      }));
+    case "member":
+      return [{ value: value.object, role: "@", replace: (object) => ({ ...value, object }) }];
+    case "call":
+      return [
+        { value: value.callee, role: "!", replace: (callee) => ({ ...value, callee }) },
+        ...argumentsOf(value, "", (changed) => changed),
+      ];
+    case "used":
+      return [
+        { value: value.object, role: "", replace: (object) => ({ ...value, object }) },
+        ...value.calls.flatMap((call, at) =>
+          argumentsOf(call, call.name, (changed) => ({ ...value, calls: value.calls.with(at, changed) })),
+        ),
+      ];
+    default:
+      return [];
+  }
+}
+
+function argumentsOf<Call extends Arguments>(
+  call: Call,
+  name: string,
+  rebuild: (call: Call) => Value,
+): Part[] {
+  const { args, named = [] } = call;
+  return [
+    ...args.map((value, at) => ({
+      value,
+      role: `${name}(${at})`,
+      replace: (other: Value) => rebuild({ ...call, args: args.with(at, other) }),
+    })),
+    ...named.map(([key, value], at) => ({
+      value,
+      role: `${name}(${key})`,
+      replace: (other: Value) => rebuild({ ...call, named: named.with(at, [key, other]) }),
+    })),
+  ];
+}

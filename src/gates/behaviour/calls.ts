@@ -1,0 +1,124 @@
+// Records the calls that the tests make to the changed code, and makes them and their neighbours on both sides.
+import type { Candidate } from "../../core/behaviour/neighbours.ts";
+import type { Recording, Value } from "../../core/behaviour/value.ts";
+import type { Entry } from "../../testing/calls/backend.ts";
+import { constantsBetween, constantsIn } from "../../testing/calls/constants.ts";
+import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
+import { recordCalls } from "../../testing/calls/record.ts";
+import {
+  CallSession,
+  candidatesFor,
+  compareVersions,
+  type EntryComparison,
+} from "../../testing/calls/search.ts";
+import { isSameSuite } from "../../testing/suites/suite.ts";
+import type { GateInput } from "../gate.ts";
+import { type ChangedCode, parametersOf, type Target } from "./changed-code.ts";
+
+export interface EntryResult extends EntryComparison {
+  /** A test calls it itself, and not only through other code. */
+  isTested: boolean;
+}
+
+export function entriesOf({ own, callers }: Target): Entry[] {
+  return own ? [own, ...callers] : callers;
+}
+
+const notCompared = (whyNot: string): EntryResult => ({
+  compared: 0,
+  variety: 0,
+  seen: [],
+  confirmed: [],
+  whyNot,
+  isTested: false,
+});
+
+/** The result for each entry that both sides have. */
+export async function compareCalls(code: ChangedCode, gate: GateInput): Promise<Map<Entry, EntryResult>> {
+  const entries = [...new Set(code.targets.flatMap(entriesOf))];
+  const { groups, refused } = await groupEntries(entries, gate.context);
+  const results = new Map([...refused].map(([entry, reason]) => [entry, notCompared(reason)]));
+  for (const group of groups.filter((one) => one.entries.some(code.formerOf))) {
+    // New functions are recorded too, which spares the mutation gate a run.
+    const recordings = await recordCalls(group, gate.context);
+    const candidates = new Map<Entry, Candidate[]>();
+    for (const [entry, recording] of recordings) {
+      const found = planCalls(entry, recording, group, code, recordings);
+      if (typeof found === "string") results.set(entry, notCompared(found));
+      else candidates.set(entry, found);
+    }
+    for (const [entry, comparison] of await compareGroup(group, candidates, code, gate)) {
+      const isTested = recordings.get(entry)?.calls.some(({ origin }) => origin === "test") ?? false;
+      results.set(entry, { ...comparison, isTested });
+    }
+  }
+  return new Map([...results].filter(([entry]) => code.formerOf(entry)));
+}
+
+/** The calls to make, or why there are none. */
+function planCalls(
+  entry: Entry,
+  recording: Recording,
+  { backend }: EntryGroup,
+  code: ChangedCode,
+  recordings: ReadonlyMap<Entry, Recording>,
+): Candidate[] | string {
+  const former = code.formerOf(entry);
+  if (!former) return "it is new";
+  const targets = code.targets.filter((target) => entriesOf(target).includes(entry));
+  const textOf = (part: (target: Target) => string | undefined): string => targets.map(part).join("\n");
+  const touched = constantsBetween(
+    textOf(({ removed }) => removed),
+    textOf(({ added }) => added),
+  );
+  const around = textOf(({ own }) => own?.definition.node.text());
+  const nearby = constantsIn(
+    [around, entry.definition.node.text(), former.definition.node.text()].join("\n"),
+  );
+  const called = [...recordings.values()].filter(({ calls }) => calls.length > 0).length;
+  const all = candidatesFor(backend, entry, recording, { touched, nearby }, Math.max(1, called));
+  if (all.length === 0) return recording.whyNone;
+  const [now, old] = [parametersOf(entry), parametersOf(former)];
+  const fitting = all.filter(({ call }) => meansTheSame(call, now, old));
+  return fitting.length > 0 ? fitting : "its parameters changed";
+}
+
+/** Whether each argument of a call goes to the same parameter on both sides. A parameter may have been renamed. */
+function meansTheSame(call: Value, now: readonly string[], old: readonly string[]): boolean {
+  if (call.kind !== "call" || now.join() === old.join()) return true;
+  const first = Number(/^(self|cls)$/.test(now[0] ?? ""));
+  const isInPlace = (at: number): boolean =>
+    now[at] === old[at] || (now.length === old.length && !old.includes(now[at] ?? ""));
+  const isShared = (name: string): boolean => now.includes(name) === old.includes(name);
+  const wasDropped = old.length > now.length;
+  return (
+    !wasDropped &&
+    call.args.every((_, at) => isInPlace(first + at)) &&
+    (call.named ?? []).every(([name]) => isShared(name))
+  );
+}
+
+async function compareGroup(
+  group: EntryGroup,
+  candidates: ReadonlyMap<Entry, Candidate[]>,
+  code: ChangedCode,
+  { context }: GateInput,
+): Promise<Map<Entry, EntryComparison>> {
+  const entries = [...candidates.keys()];
+  if (entries.length === 0) return new Map();
+  const suite = (await context.tests.suites(context.base.id)).find((one) => isSameSuite(one, group.suite));
+  const former = {
+    ...group,
+    suite: suite ?? group.suite,
+    entries: entries.flatMap((entry) => code.formerOf(entry) ?? []),
+  };
+  context.progress("calling the old and the new code");
+  await using head = await CallSession.open({ ...group, entries }, context.head, context);
+  await using base = await CallSession.open(former, context.base, context);
+  const [after, old] = await Promise.all([head.version(), base.version()]);
+  return await compareVersions(
+    { before: (calls) => old(calls.map(code.onBase)), after },
+    candidates,
+    group.backend,
+  );
+}

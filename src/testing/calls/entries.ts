@@ -1,0 +1,135 @@
+// Finds the functions through which a piece of code can be called. It goes by names, so it may find one too many.
+import { posix } from "node:path";
+import type { SgNode } from "@ast-grep/napi";
+import { functionsOf } from "../../languages/functions.ts";
+import type { ImportGraph } from "../../languages/imports/graph.ts";
+import { endLineOf, findKinds, kindOf, lineOf, partsOf } from "../../languages/nodes.ts";
+import { type ParsedFile, parseText } from "../../languages/parse.ts";
+import { roleOf } from "../../languages/roles.ts";
+import type { Tree } from "../../platform/git/tree.ts";
+import type { Entry } from "./backend.ts";
+
+const MOST_FILES = 40;
+const MOST_STEPS = 5;
+const MOST_CALLERS = 8;
+/** These are called by the name of their class, or by no name at all. */
+const IMPLICIT = /^(constructor|__\w+__)$/;
+const NAMED_BY_FILE = /^(default|exports)$/;
+const OWNERS = /^(abstract_)?class(_declaration|_definition)?$|^impl_item$/;
+
+/** A function, or another statement at the top of a file, with the names by which other code would use it. */
+export interface Unit {
+  file: string;
+  node: SgNode;
+  names: string[];
+  entry?: Entry;
+}
+
+/** The class or type that a method belongs to. Empty for a function. */
+export function ownerOf({ definition: { node } }: Entry): string {
+  const receiver = node.field("receiver")?.text();
+  if (receiver) return /(\w+)(\[.*\])?\s*\)$/.exec(receiver)?.[1] ?? "";
+  const owner = node.ancestors().find((outer) => OWNERS.test(kindOf(outer)));
+  return (owner?.field("name") ?? owner?.field("type"))?.text() ?? "";
+}
+
+export function labelOf(entry: Entry): string {
+  return [ownerOf(entry), entry.definition.name].filter(Boolean).join(".");
+}
+
+/** A file's functions that lie within no other. */
+export function entriesIn(file: string, parsed: ParsedFile): Entry[] {
+  let end = -1;
+  return functionsOf(parsed).flatMap((definition) => {
+    const range = definition.node.range();
+    if (range.start.index < end) return [];
+    end = range.end.index;
+    return { file, parsed, definition };
+  });
+}
+
+export function holdsLine({ node }: Unit, line: number): boolean {
+  return lineOf(node) <= line && line <= endLineOf(node);
+}
+
+/** The source of one tree, as far as it is asked about. */
+export class CallGraph {
+  readonly #tree: Tree;
+  readonly #imports: ImportGraph;
+  readonly #units = new Map<string, Promise<Unit[]>>();
+  readonly #words = new Map<Unit, Set<string>>();
+
+  constructor(tree: Tree, imports: ImportGraph) {
+    this.#tree = tree;
+    this.#imports = imports;
+  }
+
+  /** The functions come first, so the first unit that holds a line is the innermost. */
+  unitsIn(file: string): Promise<Unit[]> {
+    const units = this.#units.get(file) ?? this.#tree.read(file).then((text = "") => unitsOf(file, text));
+    this.#units.set(file, units);
+    return units;
+  }
+
+  /** The functions that use a unit, directly or not: the nearest of those that other files may call, and then the rest. */
+  async callersOf(unit: Unit): Promise<Entry[]> {
+    const files = [...this.#imports.dependentsOf([unit.file])].filter((file) => roleOf(file) === "source");
+    const all = (await Promise.all(files.slice(0, MOST_FILES).map((file) => this.unitsIn(file)))).flat();
+    const reached = new Set([unit]);
+    let front = [unit];
+    for (let step = 0; step < MOST_STEPS; step++) {
+      const used = front;
+      front = all.filter((other) => !reached.has(other) && used.some((one) => this.#uses(other, one)));
+      for (const other of front) reached.add(other);
+    }
+    // A statement that no code names, such as one that fills a table, may matter to any function near it.
+    const callers = reached.size > 1 || unit.entry ? [...reached].slice(1) : all;
+    const entries = callers.flatMap(({ entry }) => entry ?? []);
+    const isOpen = ({ definition }: Entry): boolean => definition.isPublic || IMPLICIT.test(definition.name);
+    return [...entries.filter(isOpen), ...entries.filter((entry) => !isOpen(entry))].slice(0, MOST_CALLERS);
+  }
+
+  #uses(user: Unit, used: Unit): boolean {
+    const words =
+      this.#words.get(user) ??
+      new Set(
+        user.node
+          .text()
+          .match(/[\p{L}_$][\p{L}\p{N}_$]*/gu)
+          ?.map(plain),
+      );
+    this.#words.set(user, words);
+    if (used.names.some((name) => words.has(plain(name)))) return true;
+    // Every method depends on how its object was made.
+    const [method, sibling] = [used.entry, user.entry];
+    if (!method || !sibling || user.file !== used.file) return false;
+    return /^(constructor|__init__)$/.test(method.definition.name) && ownerOf(sibling) === ownerOf(method);
+  }
+}
+
+/** A default export is imported under the name of its file, in whatever style. */
+function plain(name: string): string {
+  return name.toLowerCase().replace(/(?<=.)[-_]/g, "");
+}
+
+function unitsOf(file: string, text: string): Unit[] {
+  const parsed = parseText(file, text);
+  if (!parsed) return [];
+  const entries = entriesIn(file, parsed);
+  const functions = entries.map((entry) => {
+    const { name, node } = entry.definition;
+    const own = NAMED_BY_FILE.test(name) ? posix.parse(file).name : name;
+    return { file, node, entry, names: [IMPLICIT.test(name) ? ownerOf(entry) || own : own] };
+  });
+  const { identifiers, imports } = parsed.language.kinds;
+  const statements = partsOf(parsed.root).map((node) => {
+    const names = findKinds(node, identifiers).map((identifier) => identifier.text());
+    return { file, node, names: imports.includes(kindOf(node)) ? names : names.slice(0, 1) };
+  });
+  // A class stands for its fields. Its other lines belong to its methods.
+  const isOnlyFunction = (unit: Unit): boolean =>
+    functions.some(
+      ({ node }) => lineOf(node) - lineOf(unit.node) <= 0 && endLineOf(node) === endLineOf(unit.node),
+    );
+  return [...functions, ...statements.filter((unit) => !isOnlyFunction(unit))];
+}

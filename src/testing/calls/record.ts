@@ -1,0 +1,80 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { RecordedCall, Recording } from "../../core/behaviour/value.ts";
+import { tryParseJson } from "../../core/json.ts";
+import { groupBy } from "../../core/lists.ts";
+import { byText, linesOf } from "../../core/text.ts";
+import { loadImportGraph } from "../../languages/imports/index.ts";
+import { filesBelow, textOf } from "../../platform/files.ts";
+import { withoutCheckers } from "../suites/checkers.ts";
+import { listTestFiles } from "../suites/test-files.ts";
+import type { Entry } from "./backend.ts";
+import type { CallContext, EntryGroup } from "./groups.ts";
+
+/** What was recorded by then is enough to go on with. */
+const LONGEST_RUN_MS = 120_000;
+const MOST_FILES = 200;
+
+type Line = RecordedCall | { entry: number; unrecorded: string };
+
+const keyOf = ({ file, definition }: Entry): string => `${file}:${definition.node.range().start.index}`;
+
+/**
+ * The calls that the head's tests make to each entry of a group. They may hold secrets, so they are shared between
+ * the gates of one verdict and never stored.
+ */
+export async function recordCalls(group: EntryGroup, context: CallContext): Promise<Map<Entry, Recording>> {
+  const known = context.tests.recordings;
+  const entries = group.entries.filter((entry) => !known.has(keyOf(entry)));
+  if (entries.length > 0) {
+    const { lines, whyNone } = await runInstrumented({ ...group, entries }, context);
+    const byEntry = groupBy(lines, ({ entry }) => entry);
+    for (const [index, entry] of entries.entries()) {
+      const own = byEntry.get(index) ?? [];
+      const [refusal = whyNone] = own.flatMap((line) => ("unrecorded" in line ? line.unrecorded : []));
+      known.set(keyOf(entry), { calls: own.filter((line) => "call" in line), whyNone: refusal });
+    }
+  }
+  return new Map(group.entries.map((entry) => [entry, known.get(keyOf(entry)) as Recording]));
+}
+
+async function runInstrumented(
+  group: EntryGroup,
+  context: CallContext,
+): Promise<{ lines: Line[]; whyNone: string }> {
+  const { backend, entries } = group;
+  const { head, config } = context;
+  const suite = withoutCheckers(group.suite);
+  const files = await chooseTests(group, context);
+  await using session = await context.tests.open(head.id, suite);
+  const folder = fs.mkdtempSync(path.join(session.workspace.scratch, "recorded-"));
+  const { edits, env } = await backend.instrument({ session, suite, tree: head, entries }, folder);
+  await session.edit(edits);
+  context.progress("recording the calls that the tests make");
+  const timeoutMs = Math.min(config.test.timeout * 1000, LONGEST_RUN_MS);
+  const run = await session.run({ select: { files }, env, timeoutMs });
+  // Sorted, because tests that run side by side write in any order.
+  const texts = filesBelow(folder).flatMap((file) => linesOf(textOf(file) ?? ""));
+  const lines = [...new Set(texts)]
+    .sort(byText)
+    .flatMap((text) => (tryParseJson(text) as Line | undefined) ?? []);
+  const hasRun = run.end === "exited" && !run.crashed && run.tests.every(({ status }) => status !== "broken");
+  return {
+    lines,
+    whyNone: hasRun ? "no test calls it" : "the tests did not run to their end while calls were recorded",
+  };
+}
+
+/** The test files that can load an entry. Undefined for all of them. */
+async function chooseTests(
+  { suite, entries }: EntryGroup,
+  context: CallContext,
+): Promise<string[] | undefined> {
+  const [all = [], graph] = await Promise.all([
+    listTestFiles(suite, context.head),
+    loadImportGraph(context.head, context),
+  ]);
+  const dependents = graph.possibleDependentsOf(entries.map(({ file }) => file));
+  const files = all.filter((file) => dependents.has(file));
+  return files.length > 0 && files.length < Math.min(all.length, MOST_FILES) ? files : undefined;
+}
