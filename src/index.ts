@@ -1,3 +1,4 @@
+export type { NotCompared, Witness } from "./core/behaviour/witness.ts";
 export type { Selection } from "./core/change.ts";
 export { UsageError } from "./core/errors.ts";
 export type { Evidence, Excerpt, Finding } from "./core/finding.ts";

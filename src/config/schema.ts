@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import * as z from "zod";
-import { GATE_MODES, GATE_NAMES, PROFILES } from "../core/gates.ts";
+import { GATE_MODES, GATE_SPELLINGS, PROFILES, resolveAliases } from "../core/gates.ts";
 import type { Settings } from "./config.ts";
 
 /** A mapping that refuses an unknown key and offers the nearest one that it knows. */
@@ -95,7 +95,13 @@ export const components = z
 export const dataPaths = z.array(z.tuple([text, text], "must be a pair of components"));
 
 const version = z.literal(1).describe("The version of this file's format.");
-const gateModes = Object.fromEntries(GATE_NAMES.map((gate) => [gate, z.enum(GATE_MODES).optional()]));
+const gates = section(Object.fromEntries(GATE_SPELLINGS.map((gate) => [gate, z.enum(GATE_MODES).optional()])))
+  .refine(
+    (modes) => Object.keys(resolveAliases(modes)).length === Object.keys(modes).length,
+    "names one gate twice, in two spellings",
+  )
+  .describe("Whether each gate blocks, only warns, or is off.")
+  .transform(resolveAliases);
 
 const features = section({
   specsDir: folder,
@@ -117,7 +123,7 @@ const features = section({
 export const projectSchema = section({
   version,
   profile: z.enum(PROFILES),
-  gates: section(gateModes).describe("Whether each gate blocks, only warns, or is off."),
+  gates,
   ignore: globs.describe("Paths that are no part of any change."),
   hotfix: z.boolean().describe("Whether a receipt earned with --hotfix counts."),
   receipts: section({

@@ -24,6 +24,25 @@ export const GATE_NAMES = [
 ] as const;
 export type GateName = (typeof GATE_NAMES)[number];
 
+/** Other spellings, which are taken wherever a user names a gate. */
+export const GATE_ALIASES = { behavior: "behaviour" } as const satisfies Record<string, GateName>;
+export type GateAlias = keyof typeof GATE_ALIASES;
+
+/** The names and their aliases. */
+export const GATE_SPELLINGS = [...GATE_NAMES, ...(Object.keys(GATE_ALIASES) as GateAlias[])] as const;
+
+/** The name that an alias stands for. Any other word is returned as it is. */
+export function resolveAlias(name: string): string {
+  return Object.hasOwn(GATE_ALIASES, name) ? GATE_ALIASES[name as GateAlias] : name;
+}
+
+/** A mapping from gates, with each alias among its keys resolved. */
+export function resolveAliases<Value>(
+  byGate: Partial<Record<string, Value>>,
+): Partial<Record<GateName, Value>> {
+  return Object.fromEntries(Object.entries(byGate).map(([name, value]) => [resolveAlias(name), value]));
+}
+
 /** All that the code outside a gate's folder knows about the gate. */
 export interface GateDefinition {
   /** A scan reads the change, a tool gate runs the project's programs, and a model gate asks a model. */

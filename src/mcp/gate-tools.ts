@@ -1,7 +1,7 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { Selection } from "../core/change.ts";
-import { GATE_NAMES, PROFILES } from "../core/gates.ts";
+import { GATE_SPELLINGS, PROFILES } from "../core/gates.ts";
 import type { ProgressEvent } from "../core/verdict.ts";
 import { nextTasks, submitTask } from "../models/agent-tasks.ts";
 import { listFindings } from "../operations/findings/findings.ts";
@@ -21,7 +21,7 @@ const inputSchema = z.strictObject({
   change: z.enum(["uncommitted", "staged", "committed", "full"]).default("uncommitted"),
   base: z.string().optional().describe("Judge the branch against its merge base with this ref instead."),
   paths: z.array(z.string()).optional(),
-  only: z.array(z.enum(GATE_NAMES)).optional(),
+  only: z.array(z.enum(GATE_SPELLINGS)).optional(),
   profile: z.enum(PROFILES).optional(),
   deep: z.boolean().optional(),
   intent: z.string().optional().describe("What the change is meant to do."),

@@ -11,7 +11,7 @@ import { notesOnEarlierCommits } from "../state/receipts/branch-coverage.ts";
 import { wantsAdvice } from "./advisory.ts";
 import { execute } from "./execute.ts";
 import { issueOrWithdrawReceipt } from "./issue-receipt.ts";
-import { isWholeRun, type JudgeOptions } from "./options.ts";
+import { isWholeRun, type JudgeOptions, withAliasesResolved } from "./options.ts";
 import { assembleVerdict } from "./outcome.ts";
 import { plan, selectGates } from "./plan.ts";
 import { prepare } from "./prepare.ts";
@@ -24,7 +24,8 @@ import { saveLastRun } from "./verdicts/last-run.ts";
  * Judges a change in a git repository. A gate that cannot decide makes a verdict too, with the status
  * "error". A wrong call or configuration rejects with a UsageError, and an abort with the signal's reason.
  */
-export async function judge(options: JudgeOptions = {}): Promise<Verdict> {
+export async function judge(asked: JudgeOptions = {}): Promise<Verdict> {
+  const options = withAliasesResolved(asked);
   const started = performance.now();
   const gates = selectGates(options);
   const shard = options.shard && checkShard(options.shard);

@@ -1,6 +1,6 @@
 import type { Settings } from "../config/config.ts";
 import type { Selection } from "../core/change.ts";
-import type { Profile } from "../core/gates.ts";
+import { type GateAlias, type GateMode, type Profile, resolveAlias, resolveAliases } from "../core/gates.ts";
 import type { Shard } from "../core/shard.ts";
 import type { ProgressEvent, Verdict } from "../core/verdict.ts";
 
@@ -52,11 +52,23 @@ export interface JudgeOptions {
   cache?: boolean;
   onProgress?: (event: ProgressEvent) => void;
   /** Laid over the configuration of the repository. */
-  settings?: Settings;
+  settings?: Settings & { gates?: Partial<Record<GateAlias, GateMode>> };
   /** Aborting ends every process that the run started, and then rejects. */
   signal?: AbortSignal;
   /** Hears, just before an abort rejects, what the gates had decided. That is never a pass, and earns no receipt. */
   onAbort?: (partial: Verdict) => void;
+}
+
+/** The options with each gate under its own name, however it was spelt. */
+export function withAliasesResolved(options: JudgeOptions): JudgeOptions {
+  const { only, skip, from, settings } = options;
+  return {
+    ...options,
+    only: only?.map(resolveAlias),
+    skip: skip?.map(resolveAlias),
+    from: from && resolveAlias(from),
+    settings: settings?.gates ? { ...settings, gates: resolveAliases<GateMode>(settings.gates) } : settings,
+  };
 }
 
 export function isNarrowed({ paths, only, skip }: JudgeOptions): boolean {

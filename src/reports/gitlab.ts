@@ -4,11 +4,12 @@ import { digest } from "../core/hash.ts";
 import { squeeze } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { sanitizeLine } from "./sanitize.ts";
+import { witnessLine } from "./witness.ts";
 import { faultsIn, gapsOf } from "./wording.ts";
 
 export function renderCodeQuality(verdict: Verdict): string {
   const issues = verdict.findings.map((finding) => ({
-    description: sanitizeLine(squeeze(`${finding.issue} ${finding.suggestion}`)),
+    description: sanitizeLine(describe(finding)),
     check_name: `${finding.gate}/${finding.rule}`,
     fingerprint: finding.id,
     severity: severityOf(finding),
@@ -16,6 +17,14 @@ export function renderCodeQuality(verdict: Verdict): string {
     location: { path: finding.file, lines: { begin: Math.max(finding.line, 1) } },
   }));
   return `${JSON.stringify([...unchecked(verdict), ...issues], null, 2)}\n`;
+}
+
+/** White space within a witness may be the very difference, so it is kept. */
+function describe(finding: Finding): string {
+  const witness = witnessLine(finding);
+  return [squeeze(finding.issue), witness && `${witness}.`, squeeze(finding.suggestion)]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** An empty report would read as clean. Every entry needs a place, so these are given the repository's root. */

@@ -1,3 +1,4 @@
+import { isMereDifference } from "../core/behaviour/finding.ts";
 import { isPostponed } from "../core/policy.ts";
 import { nameOfShard } from "../core/shard.ts";
 import { count } from "../core/text.ts";
@@ -17,7 +18,7 @@ export function headlineOf(verdict: Verdict): Headline {
 }
 
 function headline(verdict: Verdict): Headline {
-  const { status, gates, change, findings } = verdict;
+  const { status, gates, change } = verdict;
   if (status === "fail") return { look: "FAIL", label: "Blocked", text: whatBlocks(verdict) };
   if (status === "error") return { look: "ERROR", label: "No verdict", text: "This is not a pass." };
   if (status === "halted")
@@ -35,15 +36,22 @@ function headline(verdict: Verdict): Headline {
   if (gates.every((row) => row.result === "SKIP")) {
     return { look: "SKIP", label: "Not checked", text: "No gate ran on this change, so nothing blocks it." };
   }
-  const text =
-    findings.length > 0
-      ? `Nothing blocks; ${count(findings.length, "finding")} to consider.`
-      : "Nothing blocks.";
+  const text = whatRemains(verdict);
   if (verdict.shard) return { look: "PARTIAL", label: `Shard ${nameOfShard(verdict.shard)} passed`, text };
   if (gates.some((row) => isPartial(row) || isUndecided(row))) {
     return { look: "PARTIAL", label: "Passed with gaps", text };
   }
   return { look: "PASS", label: "Passed", text };
+}
+
+function whatRemains({ findings }: Verdict): string {
+  const differences = findings.filter(isMereDifference).length;
+  const others = findings.length - differences;
+  const kinds = [
+    ...(others > 0 ? [count(others, "finding")] : []),
+    ...(differences > 0 ? [`${count(differences, "difference")} in behaviour`] : []),
+  ];
+  return kinds.length > 0 ? `Nothing blocks; ${kinds.join(" and ")} to consider.` : "Nothing blocks.";
 }
 
 function whatBlocks({ findings, gates }: Verdict): string {

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { DiffFile } from "../core/diff.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { headlineOf } from "./headline.ts";
+import { behaviourSection } from "./html/behaviour.ts";
 import { changeSection } from "./html/change.ts";
 import { gatesSection } from "./html/gates.ts";
 import { html, type Markup } from "./html/markup.ts";
@@ -29,6 +30,7 @@ declare const PAGE_STYLES: string;
 export function renderHtml(verdict: Verdict, diff: readonly DiffFile[] | undefined): string {
   const sections = [
     notesSection(verdict),
+    behaviourSection(verdict),
     gatesSection(verdict),
     changeSection(verdict, diff),
     reviewSection(verdict),

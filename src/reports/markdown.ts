@@ -3,6 +3,7 @@ import { count } from "../core/text.ts";
 import type { GateRow, Verdict } from "../core/verdict.ts";
 import type { ListedWaiver } from "../core/waiver.ts";
 import { headlineOf, receiptSentences } from "./headline.ts";
+import { behaviourSection } from "./markdown/behaviour.ts";
 import { bullets, joined, section, tableIfAny } from "./markdown/blocks.ts";
 import { code, prose } from "./markdown/escape.ts";
 import { groupBySeverity, type SeverityGroup, severitySection } from "./markdown/findings.ts";
@@ -16,6 +17,7 @@ export function renderMarkdown(verdict: Verdict): string {
   return joined([
     "# Proofmark report",
     ...summary(verdict, grades),
+    ...behaviourSection(verdict),
     ...grades.flatMap(severitySection),
     ...reviewSections(verdict, grades),
     ...waiverSections(verdict),

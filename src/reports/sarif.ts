@@ -5,6 +5,7 @@ import type { Severity } from "../core/severity.ts";
 import { clip, count } from "../core/text.ts";
 import { EXIT_CODES, type Verdict } from "../core/verdict.ts";
 import type { ListedWaiver } from "../core/waiver.ts";
+import { behaviourOf, notComparedLine } from "./behaviour.ts";
 import { headlineOf } from "./headline.ts";
 import { asidesOf } from "./remarks.ts";
 import { sanitizeLine, sanitizeLines } from "./sanitize.ts";
@@ -80,10 +81,14 @@ function notificationsOf(verdict: Verdict, cut: number): object[] {
     ([reason, rows]) => `Skipped ${rows.map(({ gate }) => gate).join(", ")}: ${reason}`,
   );
   const remarks = asidesOf(verdict).flatMap(([title, items]) => items.map((item) => `${title}: ${item}`));
+  const behaviour = behaviourOf(verdict);
+  const compared = behaviour
+    ? [`Behaviour: ${behaviour.tally}`, ...notComparedLine(behaviour.notCompared)]
+    : [];
   const byLevel = {
     error: faultsIn(verdict),
     warning: [...(cut > 0 ? [leftOut] : []), ...gates.flatMap(gapsOf)],
-    note: [...skipped, ...remarks],
+    note: [...compared, ...skipped, ...remarks],
   };
   return Object.entries(byLevel).flatMap(([level, texts]) =>
     atMost(texts, MOST_NOTIFICATIONS).map((text) => ({ level, message: message(text) })),

@@ -1,8 +1,10 @@
+import { isDifference } from "../core/behaviour/finding.ts";
 import type { ReviewSummary } from "../core/review/summary.ts";
 import type { ChangeSummary, GateRow, Verdict } from "../core/verdict.ts";
 import { headlineOf } from "./headline.ts";
 import { remarksOf } from "./remarks.ts";
 import { withoutCommand } from "./sanitize.ts";
+import { behaviourSection } from "./text/behaviour.ts";
 import { findingSections } from "./text/findings.ts";
 import { hanging, MARKS, paint, spaced, type TerminalStyle } from "./text/style.ts";
 import { comparison, duration, outcomeOf, reviewEffort, skippedAlike, timeOf } from "./wording.ts";
@@ -21,7 +23,11 @@ export function renderText(verdict: Verdict, style: TerminalStyle): string {
   const lines = spaced([
     header(verdict.change, style),
     verdict.change.files > 0 ? gateTable(verdict.gates, style) : [],
-    findingSections(verdict.findings, style),
+    behaviourSection(verdict, style),
+    findingSections(
+      verdict.findings.filter((finding) => !isDifference(finding)),
+      style,
+    ),
     remarkSections(verdict, style),
     [...modelUse(verdict.review, style), ...closing(verdict, style)],
   ]);

@@ -6,6 +6,7 @@ import type { DroppedClaim, ReviewSummary } from "../core/review/summary.ts";
 import { isAtLeast } from "../core/severity.ts";
 import { count, squeeze } from "../core/text.ts";
 import type { ChangeSummary, GateRow, Verdict } from "../core/verdict.ts";
+import { witnessLine } from "./witness.ts";
 
 export const EVIDENCE_LABELS: Record<Evidence["status"], string> = {
   PROOF_BY_TRACE: "Traced",
@@ -115,8 +116,9 @@ export function levelOf({ blocking, severity }: Finding): AnnotationLevel {
 }
 
 /** A finding as plain paragraphs, for a host that shows the place and the code by itself. */
-export function messageFor({ issue, suggestion, evidence, detail }: Finding): string {
-  return [issue, suggestion, evidence && evidenceLine(evidence), detail?.trimEnd()]
+export function messageFor(finding: Finding): string {
+  const { issue, suggestion, evidence, detail } = finding;
+  return [issue, witnessLine(finding), suggestion, evidence && evidenceLine(evidence), detail?.trimEnd()]
     .filter(Boolean)
     .join("\n\n");
 }

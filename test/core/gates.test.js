@@ -5,13 +5,14 @@ const gatesWhere = (holds) => GATE_NAMES.filter((gate) => holds(GATES[gate]));
 
 test("the table lists the gates in the order of the reports, each with a purpose", () => {
   expect(Object.keys(GATES)).toEqual(GATE_NAMES);
-  expect(gatesWhere(({ purpose }) => /^(finds|reports|checks) \w/.test(purpose))).toEqual(GATE_NAMES);
+  expect(gatesWhere(({ purpose }) => /^(finds|reports|checks|shows) \w/.test(purpose))).toEqual(GATE_NAMES);
 });
 
 test("only the review asks a model, and only the tests are given a whole merge", () => {
   expect(gatesWhere(({ kind }) => kind === "tool")).toEqual([
     "lint",
     "tests",
+    "behaviour",
     "redgreen",
     "mutation",
     "e2e",
@@ -23,6 +24,7 @@ test("only the review asks a model, and only the tests are given a whole merge",
 
 test("failing tests stop what builds on them, and the gates that run the project's code keep one order", () => {
   expect(gatesWhere(({ needs }) => needs?.includes("tests"))).toEqual([
+    "behaviour",
     "redgreen",
     "mutation",
     "smoke",

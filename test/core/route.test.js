@@ -23,8 +23,8 @@ const reasonFor = (gate, input) =>
 test.each([
   [{}, GATE_NAMES],
   [{ profile: "strict" }, GATE_NAMES],
-  [{ profile: "quick", sourceLines: 21 }, [...SCANS, "lint", "tests", "e2e", "smoke", "review"]],
-  [{ profile: "quick", sourceLines: 20 }, [...SCANS, "lint", "tests", "review"]],
+  [{ profile: "quick", sourceLines: 21 }, [...SCANS, "lint", "tests", "behaviour", "e2e", "smoke", "review"]],
+  [{ profile: "quick", sourceLines: 20 }, [...SCANS, "lint", "tests", "behaviour", "review"]],
   [{ route: "chore" }, [...SCANS, "lint"]],
   [{ route: "docs" }, [...SCANS, "lint"]],
   [{ route: "docs", isAdvised: true }, [...SCANS, "lint", "review"]],

@@ -8,8 +8,8 @@ test("gates that run the project take turns, and none is skipped for another's f
   const waitedOnly = ({ after, needs }) => after.filter((gate) => !needs.includes(gate));
   expect([steps.lint, steps.mutation, steps.smoke].map(waitedOnly)).toEqual([
     [],
-    ["redgreen"],
-    ["redgreen", "mutation"],
+    ["behaviour", "redgreen"],
+    ["behaviour", "redgreen", "mutation"],
   ]);
 });
 
@@ -17,7 +17,11 @@ test.each([
   [{}, false],
   [{ command: "./start" }, true],
 ])("when time is up, smoke with %j is owed: %s", async (smoke, isOwed) => {
-  const run = { timeUp: AbortSignal.abort(), config: { smoke, models: {}, review: {} } };
-  const result = await withinTimeLimit(run, "smoke", async () => ({ findings: [] }));
+  const { signal } = new AbortController();
+  const run = { signal, timeUp: AbortSignal.abort(), config: { smoke, models: {}, review: {} } };
+  const result = await withinTimeLimit(run, "smoke", async (timed) => {
+    timed.signal.throwIfAborted();
+    return { findings: [] };
+  });
   expect("waiting" in result).toBe(isOwed);
 });

@@ -53,7 +53,7 @@ test("no text starts a command, or leaves its place in one", () => {
   const property = fc.property(awkwardText, (text) => {
     const log = render(saturated(text));
     const commands = commandsIn(log);
-    expect(commands.map(({ level }) => level)).toEqual(["error", "error", "warning"]);
+    expect(commands.map(({ level }) => level)).toEqual(["error", "error", "warning", "warning", "notice"]);
     expect(commands[1]).toMatchObject({ file: sanitizeLine(text), line: "10" });
     expect(commands[1].message).toContain(sanitizeLines(text).join("\n"));
     expect(log).not.toMatch(/##\[|[^\P{Cc}\n]/u);

@@ -17,6 +17,14 @@ export const finding = (fields = {}) => ({
   ...fields,
 });
 
+export const difference = (witness = {}, fields = {}) =>
+  finding({
+    ...{ gate: "behaviour", rule: "changed", line: 8, severity: "P3", blocking: false },
+    ...{ issue: "`shipping` now behaves differently.", suggestion: "Keep the old result." },
+    witness: { call: "shipping(50)", before: "0", after: "5", source: "invented", ...witness },
+    ...fields,
+  });
+
 export const many = (length, fields = {}) =>
   Array.from({ length }, (_, index) => finding({ id: `id${index}`, line: index + 1, ...fields }));
 
@@ -47,6 +55,7 @@ export const verdict = (fields = {}) => ({
 /** A verdict with `text` in every field that code, a file's name, a tool, a model or a person can fill. */
 export function saturated(text) {
   const claim = { file: text, line: 1, issue: text, reason: text };
+  const witness = { call: text, before: text, after: `${text}!`, source: "recorded" };
   const found = finding({
     ...{
       gate: "review",
@@ -57,6 +66,7 @@ export function saturated(text) {
       detail: text,
       passes: [text],
     },
+    witness,
     excerpt: { start: 10, lines: [text] },
     evidence: { status: "REPRODUCED", text },
     claims: [{ pass: text, line: 10, severity: "P1", issue: text }],
@@ -75,8 +85,17 @@ export function saturated(text) {
         leftOut: [claim],
       }),
       row("tests", "SKIP", { reason: text }),
+      row("behaviour", "WARN", {
+        reason: text,
+        calls: 3,
+        notCompared: [{ file: text, name: text, reason: text }],
+      }),
     ],
-    findings: [found],
+    findings: [
+      found,
+      difference(witness, { id: "d1", file: text, issue: text, severity: "P2" }),
+      difference({ ...witness, source: "test" }, { id: "d2", file: text }),
+    ],
     waived: [{ ...found, blocking: false, waiver: "w" }],
     waivers: [
       { id: "w", reason: text, why: text, file: text, rule: text, added: true, counts: true, applied: true },

@@ -56,6 +56,31 @@ function maskKnown(text: string, known: ReadonlyMap<string, readonly string[]>):
   return masked + text.slice(end);
 }
 
+/**
+ * Hides any stretch that could have come from a secret of `sources`, in either case. It is for values that were
+ * computed from others: an argument made by altering a password, or a result that holds the end of a key.
+ */
+export function fragmentMaskerFor(sources: readonly string[]): Mask {
+  const secrets = new Set(sources.flatMap(findSecrets).flatMap(piecesOf));
+  const known = new Set([...secrets].flatMap(fragmentsOf));
+  return (text) => {
+    let masked = "";
+    let end = 0;
+    for (const [at, fragment] of fragmentsOf(text).entries()) {
+      if (!known.has(fragment)) continue;
+      if (at >= end) masked += text.slice(end, at) + MASK;
+      end = at + SHORTEST_KNOWN;
+    }
+    return masked + text.slice(end);
+  };
+}
+
+/** The stretch that starts at each place in a text, for as long as one fits. */
+function fragmentsOf(text: string): string[] {
+  const length = text.length - SHORTEST_KNOWN + 1;
+  return Array.from({ length }, (_, at) => text.slice(at, at + SHORTEST_KNOWN).toLowerCase());
+}
+
 /** A copy of plain data with every text in it masked, but for paths, which must still lead to their files. */
 export function maskAll<Data>(data: Data, mask: Mask = maskSecrets): Data {
   return JSON.parse(JSON.stringify(data), (key, value: unknown) =>

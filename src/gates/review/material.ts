@@ -13,7 +13,9 @@ import { roleOf } from "../../languages/roles.ts";
 import { headingOf, listingAround } from "../../models/listing.ts";
 import { fenced } from "../../models/task-prompt.ts";
 import { foldersAbove } from "../../platform/folders.ts";
+import { witnessLine } from "../../reports/witness.ts";
 import type { GateContext } from "../gate.ts";
+import { differencesIn } from "./differences.ts";
 import { isTriggered, loadLenses, STANDARD_PASSES } from "./lenses.ts";
 import { fencedChange, fencedIntent, fencedRows, judgingOf, PREAMBLE } from "./prompts.ts";
 import { orderForCycle, type ReviewBatch } from "./rules/batches.ts";
@@ -35,6 +37,10 @@ export async function gatherMaterial(batch: ReviewBatch, session: ReviewSession,
     fencedChange(orderForCycle(cycle, batch)),
     ...otherFiles(batch, session),
     ...(await findRelatedPlaces(files, session.context)),
+    ...fencedRows(
+      "Differences in behaviour, seen by running the old and the new code (call: before → after)",
+      differencesIn(batch, session).map((found) => `${found.file}:${found.line} ${witnessLine(found)}`),
+    ),
   ].join("\n\n");
 }
 

@@ -9,6 +9,7 @@ import { anchor, candidatePaths } from "../../models/anchor.ts";
 import type { ModelAnswer } from "../../models/model.ts";
 import { REVIEW_REPLY, type ReviewReply } from "../../models/replies.ts";
 import { taskIdOf } from "../../models/task-prompt.ts";
+import { differencesIn, settledFindings } from "./differences.ts";
 import { isTriggered, type Lens } from "./lenses.ts";
 import { gatherMaterial } from "./material.ts";
 import { reviewPrompt } from "./prompts.ts";
@@ -107,18 +108,22 @@ async function taskFor(
 ): Promise<Task> {
   const { change, context, code } = session;
   const triggered = lenses.filter((lens) => isTriggered(lens, batch));
-  const known = context.earlier.filter((finding) => pathsOf(batch).includes(finding.file));
+  const known = settledFindings(session).filter((finding) => pathsOf(batch).includes(finding.file));
   // The id leaves out what other gates found and which documents changed: neither may cause the model to be asked again.
   // Under strict it takes in the other batches, because an edit anywhere calls for fresh samples.
   const scope = context.config.profile === "strict" ? code : "";
+  // A reply that was given without the differences does not answer the question about them, so the id says which
+  // files have any. It leaves out the calls, which a search on a busier machine may choose differently.
+  const differing = [...new Set(differencesIn(batch, session).map(({ file }) => file))].sort();
+  const { base } = codeTreesOf(change);
   const idUnder = (intent: string): string =>
-    taskIdOf(name, cycle, [orderForCycle(cycle, batch), triggered, intent, codeTreesOf(change).base, scope]);
+    taskIdOf(name, cycle, [orderForCycle(cycle, batch), triggered, intent, base, scope, ...differing]);
   return {
     id: idUnder(await recallFirstIntent(idUnder(""), session)),
     kind: "review",
     pass: name,
     cycle,
-    prompt: reviewPrompt(material, triggered, known),
+    prompt: reviewPrompt(material, triggered, known, differing.length > 0),
     schema: REVIEW_REPLY.schema,
   };
 }
@@ -141,11 +146,12 @@ async function anchorClaims(
 ): Promise<Claim[]> {
   const { change, context } = session;
   const shadow = pass.lenses.filter((lens) => lens.shadow);
+  const earlier = settledFindings(session);
   const headTexts = await context.head.readAll(findings.flatMap((raw) => candidatePaths(raw.file)));
   return findings.flatMap((raw) => {
     const { claim, warnings } = normaliseClaim(raw, pass.name);
     const lens = pass.lenses.find(({ name }) => oneOf([name], raw.lens ?? raw.dimension));
-    const anchoring = anchor(claim, { files: change.files, headTexts, earlier: context.earlier });
+    const anchoring = anchor(claim, { files: change.files, headTexts, earlier });
     const kept =
       anchoring.kind === "kept"
         ? [capLatentSeverity({ ...anchoring.claim, ...(lens && { lens: lens.name }) })]

@@ -63,6 +63,13 @@ nobody has made, or is only a gap in test coverage.
 - "confidence": from 0 to 1, the chance that the author would agree and change the code.
 - "suggestion": the fix, in one sentence.`;
 
+const DIFFERENCES_QUESTION = `# The differences in behaviour
+
+Each difference listed above was seen by running both versions, so take it as fact. The list is not \
+complete: it has one call for each function. Which of them does the intent not explain? Report each of those \
+at the changed line that causes it, with the call as its trigger, and rate it like any other defect. Pass \
+over one that the intent asks for, that follows from what it asks for, or whose input no caller may give.`;
+
 const VERIFY_TASK = `# Your task
 
 Another reviewer made the claim above. If it stands, it can block the commit. Such claims often sound right \
@@ -135,13 +142,19 @@ function lensSection({ name, checklist, judging }: Lens, material: string): stri
   return [`# Lens: ${name}`, checklist, ...(material.includes(judging) ? [] : [judging])].join("\n");
 }
 
-export function reviewPrompt(material: string, lenses: readonly Lens[], known: readonly Finding[]): string {
+export function reviewPrompt(
+  material: string,
+  lenses: readonly Lens[],
+  known: readonly Finding[],
+  hasDifferences = false,
+): string {
   const rows = known.map(
     ({ file, line, rule, issue }) => `${file}:${line} ${rule}: ${clip(squeeze(issue), 200)}`,
   );
   return [
     material,
     ...fencedRows("Already reported by other checks: do not repeat these", rows),
+    ...(hasDifferences ? [DIFFERENCES_QUESTION] : []),
     REVIEW_TASK,
     // Only from here on do the passes differ, so a provider can cache all that is above.
     ...lenses.map((lens) => lensSection(lens, material)),

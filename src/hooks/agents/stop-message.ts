@@ -3,12 +3,14 @@ import type { Finding } from "../../core/finding.ts";
 import { isPostponed } from "../../core/policy.ts";
 import { clip, count, linesOf, listSome } from "../../core/text.ts";
 import { withoutControls } from "../../reports/sanitize.ts";
+import { witnessLine } from "../../reports/witness.ts";
 import { faultsOf, place } from "../../reports/wording.ts";
 import type { BriefVerdict } from "../../state/judged-changes.ts";
 
 const MOST_LISTED = 5;
 const MOST_DETAILED = 2;
 const DETAIL_LINES = 12;
+const LONGEST_VALUE = 80;
 
 export function messageToAgent(verdict: BriefVerdict): string {
   const blocking = blockingIn(verdict);
@@ -51,5 +53,7 @@ function describe(finding: Finding, index: number): string {
   const { issue, suggestion, detail = "" } = finding;
   const shown = index < MOST_DETAILED ? linesOf(detail).filter((line) => line.trim()) : [];
   const output = shown.slice(0, DETAIL_LINES).map((line) => `    ${clip(line, 160)}`);
-  return [clip(`${place(finding)}: ${issue} ${suggestion}`, 400), ...output].join("\n");
+  const witness = witnessLine(finding, LONGEST_VALUE);
+  const said = clip(`${place(finding)}: ${issue} ${suggestion}`, 400);
+  return [said, ...(witness ? [`    ${witness}`] : []), ...output].join("\n");
 }

@@ -1,10 +1,12 @@
+import { isMereDifference } from "../../core/behaviour/finding.ts";
 import type { Finding } from "../../core/finding.ts";
 import { clip, count } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { joined, joinedWithin } from "../../reports/markdown/blocks.ts";
 import { code, prose } from "../../reports/markdown/escape.ts";
-import { describeFinding } from "../../reports/markdown/findings.ts";
+import { describeFinding, weightOf } from "../../reports/markdown/findings.ts";
 import { renderSummary } from "../../reports/markdown/summary.ts";
+import { witnessLine } from "../../reports/witness.ts";
 import { blockingFirst, place } from "../../reports/wording.ts";
 import { type CommentMark, commentMarker, markOf, reviewMarker } from "./markers.ts";
 
@@ -21,10 +23,12 @@ export interface PostOrigin {
   isRelayed: boolean;
 }
 
-/** The verdict, and every finding that has no line comment. */
+/** The verdict, led by the differences in behaviour, and every finding that has no line comment. */
 export function reviewBody(verdict: Verdict, onLines: ReadonlySet<Finding>, origin: PostOrigin): string {
-  const summary = renderSummary(verdict, { findings: [], room: MAX_BODY_BYTES / 4 }).trimEnd();
-  const others = blockingFirst(verdict.findings.filter((finding) => !onLines.has(finding)));
+  const summary = renderSummary(verdict, { findings: [], room: MAX_BODY_BYTES / 2 }).trimEnd();
+  const others = blockingFirst(
+    verdict.findings.filter((finding) => !onLines.has(finding) && !isMereDifference(finding)),
+  );
   const blocks = [
     summary,
     onLines.size > 0 ? `See the comments on lines for ${count(onLines.size, "finding")}.` : "",
@@ -41,11 +45,9 @@ export function reviewBody(verdict: Verdict, onLines: ReadonlySet<Finding>, orig
 function entry(finding: Finding): string {
   const { issue, suggestion } = finding;
   const where = [place(finding), finding.rule].map((text) => code(clip(text, LONGEST_TEXT))).join(" · ");
-  return `- ${weight(finding)} · ${where} · ${prose(clip(`${issue} ${suggestion}`, LONGEST_TEXT))}`;
-}
-
-function weight({ severity, blocking }: Finding): string {
-  return blocking ? `**${severity}, blocks**` : severity;
+  const witness = witnessLine(finding);
+  const said = prose(clip(`${issue} ${suggestion}`, LONGEST_TEXT));
+  return `- ${[weightOf(finding), where, said, ...(witness ? [code(witness)] : [])].join(" · ")}`;
 }
 
 function footer({ name, commit, runUrl, isRelayed }: PostOrigin): string {

@@ -1,4 +1,5 @@
 // Decides what to post, from a verdict and what the pull request already shows. No I/O.
+import { isMereDifference } from "../../core/behaviour/finding.ts";
 import type { Finding } from "../../core/finding.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { blockingFirst } from "../../reports/wording.ts";
@@ -55,10 +56,12 @@ export function planFor(verdict: Verdict, pullRequest: PullRequestState): Review
     }
   }
   const room = Math.max(0, MOST_OPEN_COMMENTS - (present.size - unposted.size));
+  // A line comment asks for an answer, and a difference that the change means to make needs none.
+  const wanted = [...unposted.values()].filter((finding) => !isMereDifference(finding));
   return {
     alreadyPosted: standing,
     edits,
-    additions: placed(blockingFirst([...unposted.values()]), pullRequest).slice(0, room),
+    additions: placed(blockingFirst(wanted), pullRequest).slice(0, room),
   };
 }
 

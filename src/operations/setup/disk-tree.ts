@@ -34,7 +34,7 @@ export class DiskTree extends Tree {
 
   override async grep(words: readonly string[], pathspecs: readonly string[] = []): Promise<GrepMatch[]> {
     if (words.length === 0) return [];
-    const args = ["grep", ...GREP_FLAGS, "--untracked", "-f", "-", "--", ...pathspecs];
+    const args = ["grep", ...GREP_FLAGS, "-w", "--untracked", "-f", "-", "--", ...pathspecs];
     const { code, stdout, stderr } = await this.#repository.tryGit(args, { input: words.join("\n") });
     if (code > 1) throw new Error(`git grep failed: ${stderr}`);
     return [...stdout.toString().matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/g)].map(

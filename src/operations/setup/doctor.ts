@@ -10,7 +10,7 @@ import { agentHooks } from "./checks/agent-hooks.ts";
 import { gitHooks } from "./checks/hooks.ts";
 import { model } from "./checks/model.ts";
 import { configuration, halt, ledger, repository } from "./checks/project.ts";
-import { git, node, sandbox } from "./checks/system.ts";
+import { confinement, git, node, sandbox } from "./checks/system.ts";
 import { linters, testRunners } from "./checks/tools.ts";
 import { DiskTree } from "./disk-tree.ts";
 
@@ -26,6 +26,7 @@ const CHECKS: Record<string, DoctorCheck> = {
   "test-runners": testRunners,
   model,
   sandbox,
+  confinement,
   ledger,
   halt,
 };

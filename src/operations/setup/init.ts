@@ -21,6 +21,7 @@ Run \`proofmark\` before you commit, and fix what it says is blocking.
 - If a sandbox keeps it from deciding, use the tool \`run\` of its MCP server.
 - If it is halted, stop and tell the user.
 - Never skip the git hooks, loosen a check or waive a finding. Those are the user's decisions.
+- Read its Behaviour section, and undo any difference that you did not mean to make.
 - Report what it could not check as not checked.
 `;
 

@@ -12,6 +12,12 @@ const line = z.int().nonnegative();
 const severity = z.enum(SEVERITIES);
 const treeId = text.regex(/^[\da-f]{40,64}$/, "expected a git tree id");
 const tokens = z.object({ input: amount, output: amount });
+const witness = z.object({
+  call: text,
+  before: text,
+  after: text,
+  source: z.enum(["test", "recorded", "invented"]),
+});
 
 /** An object with the `required` fields, and perhaps the `optional` ones. */
 function fields(required: z.ZodRawShape, optional: z.ZodRawShape): z.ZodType {
@@ -36,6 +42,8 @@ const row = fields(
   },
   {
     reason: text,
+    calls: amount,
+    notCompared: z.array(z.object({ file: text, name: text, reason: text })),
     ...remarks,
   },
 );
@@ -46,7 +54,7 @@ const finding = fields(
     ...{ confidence: amount, blocking: z.boolean() },
   },
   {
-    ...{ detail: text, waiver: text, original: text, replacement: text, column: line },
+    ...{ detail: text, waiver: text, original: text, replacement: text, column: line, witness },
     ...{ passes: texts, dimension: text, cappedFrom: severity, model: text, lens: text },
     excerpt: z.object({ start: line, lines: texts }),
     reachability: z.enum(["live", "latent"]),
@@ -71,7 +79,7 @@ const observation = fields(
     suggestion: text,
     blocks: z.enum(["always", "strict", "never"]),
   },
-  { subject: text, original: text, replacement: text, column: line },
+  { subject: text, original: text, replacement: text, column: line, witness },
 );
 
 /** A verdict's `shard`, of version 1. */

@@ -10,16 +10,7 @@ export interface GrepMatch {
   text: string;
 }
 
-export const GREP_FLAGS = [
-  "-z",
-  "-n",
-  "-I",
-  "-w",
-  "-F",
-  "--no-color",
-  "--no-column",
-  "--no-recurse-submodules",
-];
+export const GREP_FLAGS = ["-z", "-n", "-I", "-F", "--no-color", "--no-column", "--no-recurse-submodules"];
 
 /** Read-only access to the files of one git tree. */
 export class Tree {
@@ -76,9 +67,18 @@ export class Tree {
   }
 
   /** The lines that hold any of `words` as a whole word, in files that match git's `pathspecs`. */
-  async grep(words: readonly string[], pathspecs: readonly string[] = []): Promise<GrepMatch[]> {
+  grep(words: readonly string[], pathspecs: readonly string[] = []): Promise<GrepMatch[]> {
+    return this.#grep(words, ["-w"], pathspecs);
+  }
+
+  /** The lines that hold any of `pieces`, be it in the middle of a word. */
+  grepWithinWords(pieces: readonly string[]): Promise<GrepMatch[]> {
+    return this.#grep(pieces, [], []);
+  }
+
+  async #grep(words: readonly string[], flags: string[], pathspecs: readonly string[]): Promise<GrepMatch[]> {
     if (words.length === 0) return [];
-    const args = ["grep", ...GREP_FLAGS, "-f", "-", this.id, "--", ...pathspecs];
+    const args = ["grep", ...GREP_FLAGS, ...flags, "-f", "-", this.id, "--", ...pathspecs];
     const { code, stdout, stderr } = await this.#repository.tryGit(args, { input: words.join("\n") });
     if (code > 1) throw new Error(`git grep failed: ${stderr}`);
     return [...stdout.toString().matchAll(/[0-9a-f]+:([^\0]+)\0(\d+)\0([^\n]*)\n/g)].map(

@@ -4,11 +4,17 @@ import { EVIDENCE_LABELS, place } from "../wording.ts";
 import { type HtmlContent, html, type Markup } from "./markup.ts";
 import { mutantOf } from "./mutant.ts";
 import { badge, code, type DefinitionRow, facts, folded, output, placeOf, prose, toneOf } from "./parts.ts";
+import { witnessRows } from "./witness.ts";
 
 const LONGEST_OPEN_DETAIL = 16;
 
 export function anchorOf({ id }: Finding): string {
   return `finding-${id}`;
+}
+
+export function weightOf(finding: Finding): Markup {
+  const { severity, blocking } = finding;
+  return badge(toneOf(finding), blocking ? `${severity} · blocking` : severity);
 }
 
 /** A finding's card. `line` is the text of the line that it is on. The filters read its `data-` attributes. */
@@ -20,12 +26,13 @@ export function findingOf(finding: Finding, line?: string): Markup {
       aria-label="${severity} ${rule}, ${place(finding)}"
       data-severity="${severity}" data-gate="${gate}" data-blocking="${String(blocking)}">
       <p class="labels">
-        ${badge(tone, blocking ? `${severity} · blocking` : severity)}
+        ${weightOf(finding)}
         <span>${gate} · ${rule}</span>
         <a href="#${anchorOf(finding)}">${placeOf(finding)} · ${id}</a>
       </p>
       <p class="issue">${prose(issue)}</p>
       ${mutantOf(finding, line)}
+      ${facts(witnessRows(finding))}
       ${detail && detailOf(detail)}
       ${facts([
         [evidence ? EVIDENCE_LABELS[evidence.status] : "", evidence && prose(evidence.text)],

@@ -1,6 +1,8 @@
+import { isMereDifference } from "../../core/behaviour/finding.ts";
 import type { Finding } from "../../core/finding.ts";
 import type { Severity } from "../../core/severity.ts";
 import { clip } from "../../core/text.ts";
+import { witnessLine } from "../witness.ts";
 import { evidenceLine, mutatedLine, place } from "../wording.ts";
 import { bullets, joined } from "./blocks.ts";
 import { code, fenced, prose } from "./escape.ts";
@@ -19,13 +21,18 @@ export interface SeverityGroup {
   numbered: [string, Finding][];
 }
 
+/** A mere difference is in no group, since the Behaviour section has all that there is to say of it. */
 export function groupBySeverity(findings: readonly Finding[]): SeverityGroup[] {
   return SEVERITY_GROUPS.map(({ title, letter, severities }) => ({
     title,
     numbered: findings
-      .filter(({ severity }) => severities.includes(severity))
+      .filter((finding) => severities.includes(finding.severity) && !isMereDifference(finding))
       .map((finding, index) => [`${letter}${index + 1}`, finding]),
   }));
+}
+
+export function weightOf({ severity, blocking }: Finding): string {
+  return blocking ? `**${severity}, blocks**` : severity;
 }
 
 /** A heading, then one block for each finding. */
@@ -50,7 +57,9 @@ export function describeFinding(finding: Finding): string {
 
 function factsOf(finding: Finding): string[] {
   const { severity, blocking, gate, rule, id, passes, reachability, cappedFrom, evidence, probe } = finding;
+  const witness = witnessLine(finding, LONGEST_CODE_LINE);
   const facts = {
+    Witness: witness && code(witness),
     Severity: `${severity}, ${blocking ? "blocks" : "does not block"}`,
     Rule: `${code(rule)} of the ${prose(gate)} gate, finding ${code(id)}`,
     Passes: passes && prose(passes.join(", ")),

@@ -1,4 +1,5 @@
 // The verdict on one screen, for a job summary or the body of a pull-request review.
+import { isMereDifference } from "../../core/behaviour/finding.ts";
 import type { Finding } from "../../core/finding.ts";
 import { clip } from "../../core/text.ts";
 import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
@@ -15,8 +16,10 @@ import {
   skippedAlike,
   timeOf,
 } from "../wording.ts";
+import { briefBehaviour } from "./behaviour.ts";
 import { bullets, joinedWithin } from "./blocks.ts";
 import { code, prose, table } from "./escape.ts";
+import { weightOf } from "./findings.ts";
 
 export interface SummaryOptions {
   /** The findings to list. All, unless some are shown elsewhere. */
@@ -47,11 +50,14 @@ export function renderSummary(verdict: Verdict, options: SummaryOptions = {}): s
 /** What went unchecked comes before the other remarks, so that it is the last to be cut. */
 export function summaryBlocks(verdict: Verdict, findings: readonly Finding[]): string[] {
   const { look, label, text } = headlineOf(verdict);
+  const behaviour = briefBehaviour(verdict);
   return [
     `## ${ICONS[look]} Proofmark: ${label}`,
     prose(text),
+    ...behaviour,
+    behaviour.length > 0 ? "### Gates" : "",
     ...overview(verdict),
-    ...findingTable(findings),
+    ...findingTable(findings.filter((finding) => !isMereDifference(finding))),
     ...remarksOf(verdict)
       .toReversed()
       .map(([title, items]) => `**${title}**\n\n${briefList(items)}`),
@@ -82,12 +88,7 @@ function findingTable(findings: readonly Finding[]): string[] {
   if (findings.length === 0) return [];
   const rows = blockingFirst(findings)
     .slice(0, MOST_ROWS)
-    .map((finding) => [
-      finding.blocking ? `**${finding.severity}, blocks**` : finding.severity,
-      code(place(finding)),
-      code(finding.rule),
-      short(finding.issue),
-    ]);
+    .map((finding) => [weightOf(finding), code(place(finding)), code(finding.rule), short(finding.issue)]);
   return [table(["Severity", "Place", "Rule", "Finding"], rows), ...rest(findings)];
 }
 

@@ -2,6 +2,7 @@ import type { Excerpt, Finding } from "../../core/finding.ts";
 import { groupBy } from "../../core/lists.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
 import { sanitizeLine, sanitizeLines } from "../sanitize.ts";
+import { witnessLine } from "../witness.ts";
 import { type AnnotationLevel, evidenceLine, levelOf, mutatedLine, place } from "../wording.ts";
 import { hanging, paint, spaced, type TerminalStyle, type TerminalTone } from "./style.ts";
 
@@ -15,14 +16,14 @@ const ROOM_FOR_BLOCKING: FindingLimits = { full: 20, brief: Number.POSITIVE_INFI
 const ROOM_FOR_MINOR: FindingLimits = { full: 5, brief: 15 };
 const ROOM_BESIDE_BLOCKING: FindingLimits = { full: 2, brief: 5 };
 
-const TONES: Record<AnnotationLevel, TerminalTone> = { error: "red", warning: "yellow", note: "dim" };
+export const TONES: Record<AnnotationLevel, TerminalTone> = { error: "red", warning: "yellow", note: "dim" };
 
 const EXAMPLES_OF_A_RULE = 2;
 const LONGEST_REPEATED_ISSUE = 200;
 const MOST_DETAIL_LINES = 30;
 const LONGEST_DETAIL_LINE = 400;
 const NARROWEST_CODE = 60;
-const INDENT = "     ";
+export const INDENT = "     ";
 
 export function findingSections(findings: Finding[], style: TerminalStyle): string[] {
   const blocking = findings.filter((finding) => finding.blocking);
@@ -82,11 +83,17 @@ function repeatLines(example: Finding, repeats: Finding[], style: TerminalStyle)
 }
 
 export function inFull(finding: Finding, style: TerminalStyle): string[] {
+  return [heading(finding, style), ...explanation(finding, style)];
+}
+
+/** All that follows a finding's heading. */
+export function explanation(finding: Finding, style: TerminalStyle): string[] {
   const { evidence, suggestion } = finding;
+  const witness = witnessLine(finding, NARROWEST_CODE);
   return [
-    heading(finding, style),
     ...hanging(style, INDENT, finding.issue),
     ...(finding.excerpt ? excerptLines(finding, finding.excerpt, style) : []),
+    ...(witness ? [INDENT + sanitizeLine(witness)] : []),
     ...(finding.detail ? detailLines(finding.detail, style) : []),
     ...(evidence ? hanging(style, INDENT, evidenceLine(evidence)) : []),
     ...(suggestion ? hanging(style, `${INDENT}→ `, suggestion) : []),

@@ -1,4 +1,5 @@
 import { UsageError } from "../../core/errors.ts";
+import { resolveAlias } from "../../core/gates.ts";
 import { listSome } from "../../core/text.ts";
 import { type LedgerDatabase, type LedgerLocation, withDatabase } from "./database.ts";
 import type { LedgerEntry, LedgerFilter, RejectionReason } from "./entry.ts";
@@ -25,7 +26,7 @@ export class Ledger {
 
   /** Oldest first. */
   list({ kind = "finding", limit = -1, ...rest }: LedgerFilter = {}): LedgerEntry[] {
-    const filter = { kind, ...rest };
+    const filter = { kind, ...rest, gate: rest.gate && resolveAlias(rest.gate) };
     const used = FILTERS.filter((column) => filter[column] !== undefined);
     const where = used.map((column) => `${column} = ?`).join(" AND ");
     const values = used.map((column) => filter[column]);

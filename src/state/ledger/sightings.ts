@@ -75,7 +75,8 @@ export class Sightings {
     );
     for (const sighting of this.#candidates()) {
       const row = rows.get(sighting.gate);
-      const isLeftOut = row?.leftOut?.some(({ file }) => file === sighting.file);
+      const passedOver = [...(row?.leftOut ?? []), ...(row?.notCompared ?? [])];
+      const isLeftOut = passedOver.some(({ file }) => file === sighting.file);
       if (row && !isLeftOut && !reported.has(sighting.id) && this.#wasLookedAt(sighting))
         this.#accept(sighting);
     }

@@ -41,6 +41,18 @@ describe("doctor", () => {
     await expect(doctor({ only: ["hook"] })).rejects.toThrow('There is no check "hook"');
   });
 
+  test("says which calls go uncompared where nothing can confine them", async () => {
+    const made = project();
+    const failing = tempDir();
+    for (const name of ["bwrap", "perl", "sandbox-exec"])
+      fs.symlinkSync(which("false"), `${failing}/${name}`);
+    vi.stubEnv("PATH", failing);
+    expect(await check(made, "confinement")).toMatchObject({
+      status: "warn",
+      remedy: { description: expect.stringContaining("Go or Rust") },
+    });
+  });
+
   test("gives the line of a fault in the uncommitted settings", async () => {
     const found = await check(project().write({ "proofmark.yaml": "\nprofle: strict\n" }), "config");
     expect(found).toMatchObject({ status: "fail", evidence: expect.stringContaining("proofmark.yaml:2") });

@@ -91,6 +91,18 @@ const resultsOf = ({ gates }) => gates.map(({ result }) => result).join(" ");
 
 const KILLED = { mutants: [1, 2, 3].map((line) => ({ line, fate: "killed" })) };
 
+test("merging keeps the differences in behaviour, their count, and a mutant's witness from any shard", () => {
+  const witness = { call: "f(1)", before: "1", after: "2", source: "invented" };
+  const findings = [{ ...BLOCKER, severity: "P3", blocks: "never", witness }];
+  const behaviour = { findings, calls: 40, notCompared: [{ file: "x.js", name: "g", reason: "it hangs" }] };
+  const world = { ...KILLED, gates: ["tests", "behaviour", "mutation"] };
+  const merged = mergeShards(
+    shardsOf(world, 2, { 1: { results: { behaviour } }, 2: { results: { mutation: { findings } } } }),
+  );
+  expect(merged.gates[1]).toMatchObject({ result: "PASS", calls: 40, notCompared: behaviour.notCompared });
+  expect(merged.findings.map((finding) => finding.witness)).toEqual([witness, witness]);
+});
+
 describe("dividing", () => {
   test("every item goes to one shard, and no two loads differ by more than the heaviest item", () => {
     const weights = fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1, maxLength: 40 });

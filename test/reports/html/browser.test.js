@@ -7,7 +7,7 @@ import { launchChromium } from "../../../scripts/lib/chromium.mjs";
 import { renderHtml } from "../../../src/reports/html.ts";
 import { tempDir } from "../../support/project.js";
 import { testWith } from "../../support/tools.js";
-import { diff, verdict } from "./sample.js";
+import { behaviour, diff, verdict } from "./sample.js";
 
 const test = testWith("chromium");
 let browser;
@@ -141,8 +141,28 @@ test("the policy stops any script but the page's own", async () => {
   await page.close();
 });
 
+const withBehaviour = () =>
+  renderHtml(
+    {
+      ...verdict,
+      gates: [...verdict.gates, behaviour.row],
+      findings: [...verdict.findings, ...behaviour.findings],
+    },
+    diff,
+  );
+
+test("a difference is marked where it lies, fits a phone, and leads to its finding past any filter", async () => {
+  const page = await open({ viewport: { width: 360, height: 800 } }, withBehaviour());
+  expect(await page.locator("#behaviour mark").allTextContents()).toEqual(["50", "05"]);
+  expect(await page.locator("#behaviour tbody th").last().textContent()).toBe('receipt("<b>")');
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await press(page, "b");
+  await page.locator("#behaviour a").last().focus();
+  expect(await press(page, "Enter")).toBe("long");
+});
+
 test("axe finds nothing wrong in either theme", async () => {
-  const page = await open({ viewport: { width: 1200, height: 4000 } });
+  const page = await open({ viewport: { width: 1200, height: 5000 } }, withBehaviour());
   await page.locator("details").evaluateAll((all) => all.map((one) => one.setAttribute("open", "")));
   await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"]) {

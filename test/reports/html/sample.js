@@ -50,6 +50,34 @@ const pass = (name, cycle) => ({
 });
 const claim = (issue, reason) => ({ file: "src/cart.js", line: 3, issue, reason });
 
+const difference = (id, witness, fields) =>
+  finding(id, { gate: "behaviour", rule: "changed", line: 8, witness, ...fields });
+const receipt = (total) =>
+  `{ customer: "Ada Lovelace", lines: [${'"tea", '.repeat(20)}], total: ${total}, paid: false }`;
+
+/** What the behaviour gate adds to a verdict. */
+export const behaviour = {
+  row: row("behaviour", "FAIL", {
+    reason: "1 blocking finding",
+    calls: 214,
+    notCompared: [{ file: "src/db.js", name: "save", reason: "it writes a file" }],
+  }),
+  findings: [
+    difference(
+      "old",
+      { call: "bulk orders", before: "90", after: "100", source: "test" },
+      { rule: "old-test-fails", severity: "P1", blocking: true },
+    ),
+    difference("short", { call: "shipping(50)", before: "0", after: "5", source: "invented" }),
+    difference("long", {
+      call: 'receipt("<b>")',
+      before: receipt(1250),
+      after: receipt(1205),
+      source: "recorded",
+    }),
+  ],
+};
+
 export const verdict = {
   version: 1,
   passed: false,

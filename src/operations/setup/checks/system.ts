@@ -1,5 +1,6 @@
 import { OLDEST_GIT } from "../../../platform/git/repository.ts";
 import { describeEnd, run } from "../../../platform/process/run.ts";
+import { findConfiner } from "../../../workspace/sandbox/confiners.ts";
 import { missingSandbox } from "../../../workspace/sandbox/index.ts";
 import { trySandbox } from "../../../workspace/sandbox/trial.ts";
 import { type Diagnosis, type DoctorCheck, type DoctorRemedy, installRemedy, passed } from "../check.ts";
@@ -36,6 +37,21 @@ export const sandbox: DoctorCheck = async () => {
     safety: "read-only",
   };
   return { status: "warn", evidence: problem, remedy };
+};
+
+export const confinement: DoctorCheck = async () => {
+  if (await findConfiner())
+    return passed("Invented calls and mutants can be kept from your files and the network.");
+  const description = "Without it, the behaviour gate compares no calls in Go or Rust.";
+  return {
+    status: "warn",
+    evidence:
+      "This system confines no process, so only the guards inside Node and Python hold invented calls.",
+    remedy:
+      process.platform === "linux" && missingSandbox()
+        ? installRemedy("bubblewrap", description)
+        : { description, command: "proofmark doctor --check confinement", safety: "read-only" },
+  };
 };
 
 function versionCheck(name: keyof typeof OLDEST, version: string, remedy: DoctorRemedy): Diagnosis {

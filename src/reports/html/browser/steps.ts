@@ -31,6 +31,6 @@ export function startSteps(clearFilters: () => void): Record<"next" | "previous"
     if (target instanceof Element) current = target.closest<HTMLElement>(".finding") ?? current;
   });
   // A link must lead somewhere, though a filter hides what it points at.
-  for (const link of all(".leads a")) link.addEventListener("click", clearFilters);
+  for (const link of all(".leads a, .differences a")) link.addEventListener("click", clearFilters);
   return { next, previous };
 }
