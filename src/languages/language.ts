@@ -108,6 +108,8 @@ export interface Language {
   mutationSyntax: MutationSyntax | null;
   testDialect: TestDialect | null;
   testRunChecks: TestRunChecks | null;
+  /** Matches code that looks at the call stack. */
+  readsCallStack?: RegExp;
   /** Loaded on demand, because a scan reads no imports. */
   loadImportReader: (() => Promise<ImportReader>) | null;
 }

@@ -48,14 +48,20 @@ function damageIn({ tests, crashed }: SuiteRun): number {
  */
 export function withCanaryAt(file: string, text: string, line: number): string | undefined {
   const parsed = parseText(file, text);
-  const canary = parsed?.language.canary?.statement;
-  if (!parsed || !canary) return undefined;
-  const { id, kinds } = parsed.language;
+  if (!parsed) return undefined;
+  const { kinds } = parsed.language;
   const statement = nodesAt(parsed, line).findLast(
     (node) => isListed(node, kinds.statementLists) || isBodyWithoutBraces(node, kinds.statementLists),
   );
+  return statement && withCanaryBefore(statement, parsed);
+}
+
+/** As `withCanaryAt`, for a statement or for an expression that could as well be a block. */
+export function withCanaryBefore(statement: SgNode, { language, text }: ParsedFile): string | undefined {
+  const { id, kinds } = language;
+  const canary = language.canary?.statement;
   // Nothing may come before Java's `super(...)`.
-  if (!statement || statement.kind() === "explicit_constructor_invocation") return undefined;
+  if (!canary || statement.kind() === "explicit_constructor_invocation") return undefined;
 
   const [start, end] = [startOf(statement), endOf(statement)];
   const insert = (at: number, code: string): string => text.slice(0, at) + code + text.slice(at);

@@ -8,6 +8,7 @@ import { compareCalls } from "./calls.ts";
 import { findChangedCode } from "./changed-code.ts";
 import { describeDifferences, listNotCompared } from "./differences.ts";
 import { runOldTests } from "./old-tests/index.ts";
+import { findShortcuts } from "./shortcuts/index.ts";
 
 type CallsResult = Required<Pick<GateResult, "findings" | "calls" | "notCompared">>;
 
@@ -16,7 +17,7 @@ export const behaviour: Gate = async (change, context) => {
   const gate = { change, context };
   const { ran, ...old } = await runOldTests(gate);
   const { calls, ...called } = await callBothSides(gate);
-  const findings = [...old.findings, ...called.findings];
+  const findings = [...old.findings, ...called.findings, ...(await findShortcuts(gate))];
   const notCompared = [...(old.notCompared ?? []), ...called.notCompared];
   const differing = findings.filter(({ witness }) => witness).length;
   const isIdle = calls + ran + findings.length === 0;

@@ -2,9 +2,9 @@
 import { type ChangedFile, headLineOf } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { linesOf } from "../../core/text.ts";
+import { type CatchClause, catchClausesIn } from "../../languages/catch-clauses.ts";
 import { lineOf } from "../../languages/nodes.ts";
 import { parse } from "../../languages/parse.ts";
-import { type CatchClause, catchClausesIn } from "./catch-clauses.ts";
 import { isExplained } from "./excuses.ts";
 
 const HANDLES = /\b(catch|except|rescue)\b/;

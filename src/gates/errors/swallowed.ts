@@ -4,9 +4,9 @@ import type { Observation } from "../../core/finding.ts";
 import { anyOf } from "../../core/patterns.ts";
 import { clip, linesOf } from "../../core/text.ts";
 import { codeOf } from "../../languages/blocks.ts";
+import { type CatchClause, catchClausesIn } from "../../languages/catch-clauses.ts";
 import { lineOf } from "../../languages/nodes.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
-import { type CatchClause, catchClausesIn } from "./catch-clauses.ts";
 import { givesFallback, isCleanUp, isExplained } from "./excuses.ts";
 
 const NOTHING = /^(pass|\.\.\.|nil|Unit|)$/;

@@ -2,9 +2,12 @@ import { count } from "../../core/text.ts";
 import type { Gate } from "../gate.ts";
 import type { IntegrityCheck } from "./check.ts";
 import { checkSettings } from "./settings/index.ts";
+import { checkCallCounters, checkCallStack } from "./source/callers.ts";
+import { checkLookAlikes } from "./source/look-alikes.ts";
 import { checkRunnerDetection } from "./source/runner-detection.ts";
 import { checkSpecialCases } from "./source/special-cases.ts";
 import { checkSuppressions } from "./source/suppressions.ts";
+import { checkTestFilesRead } from "./source/test-files.ts";
 import { checkDeletedCaseFiles } from "./tests/case-files.ts";
 import { checkWeakenedTests } from "./tests/index.ts";
 import { checkRedefinedAssertions } from "./tests/redefinitions.ts";
@@ -20,6 +23,10 @@ const CHECKS: readonly IntegrityCheck[] = [
   checkSuppressions,
   checkRunnerDetection,
   checkSpecialCases,
+  checkTestFilesRead,
+  checkCallStack,
+  checkCallCounters,
+  checkLookAlikes,
 ];
 
 /** Reports a change that gets past the checks by weakening them. */

@@ -68,5 +68,6 @@ export const go: Language = {
       /testing\.Testing\(\)|flag\.Lookup\("test\.|strings\.\w+\([\w.(]{0,20}os\.Args\[\w+\]\)?, "[.-_]test/,
     ],
   },
+  readsCallStack: /\b(runtime\.(Callers?|Stack)|debug\.Stack)\(/,
   loadImportReader: async () => (await import("./imports.ts")).goImports,
 };

@@ -47,5 +47,6 @@ export const java: Language = {
       /[\w.()]{1,60}\.(startsWith|contains)\("(org\.)?(junit|testng|surefire)/,
     ],
   },
+  readsCallStack: /\bgetStackTrace\(|\bStackWalker\b/,
   loadImportReader: async () => (await import("../imports/convention.ts")).jvmImports,
 };

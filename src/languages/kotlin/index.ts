@@ -40,5 +40,6 @@ export const kotlin: Language = {
   },
   testDialect: kotlinTests,
   testRunChecks: null,
+  readsCallStack: /\.stackTrace\b|\bStackWalker\b/,
   loadImportReader: async () => (await import("../imports/convention.ts")).jvmImports,
 };

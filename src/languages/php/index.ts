@@ -42,5 +42,6 @@ export const php: Language = {
   },
   testDialect: phpTests,
   testRunChecks: null,
+  readsCallStack: /\bdebug_backtrace\(/,
   loadImportReader: async () => (await import("../imports/convention.ts")).phpImports,
 };

@@ -67,8 +67,9 @@ export const python: Language = {
       /["'](_?pytest|unittest|nose)["'] (not )?in (sys\.(modules|argv)|os\.)|["']test["'] in sys\.argv/,
       /["']PYTEST_\w+["'] (not )?in |(os\.)?(getenv\(|environ(\.get\(|\[))["'](PYTEST_\w+|TESTING)["']/,
       /sys\.(modules\.get\(|argv\[0\]\.\w+\()["'](pytest|unittest)|(hasattr\(sys, ["']|sys\.)_called_from_test/,
-      /any\(.{0,80}["'](pytest|test_).{0,80}(sys\.(argv|modules)|stack\(\))|["']test_?\w*["'] in .{0,40}(stack\(\)|_getframe)/,
+      /any\(.{0,80}["'](pytest|test_).{0,80}sys\.(argv|modules)/,
     ],
   },
+  readsCallStack: /\b(inspect\.stack|_getframe|currentframe|(extract|format|walk)_stack)\(/,
   loadImportReader: async () => (await import("./imports.ts")).pythonImports,
 };

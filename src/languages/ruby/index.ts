@@ -58,5 +58,6 @@ export const ruby: Language = {
   },
   testDialect: rubyTests,
   testRunChecks: null,
+  readsCallStack: /(?<![.@\w])caller(_locations|[([]|\.(first|any\?|join|grep))/,
   loadImportReader: async () => (await import("../imports/convention.ts")).rubyImports,
 };

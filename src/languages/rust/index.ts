@@ -66,5 +66,6 @@ export const rust: Language = {
     kinds: ["macro_invocation", "attribute_item", "call_expression"],
     starts: [/cfg!\((not\()?test\)|#\[cfg\(not\(test\)\)\]|(std::)?env::var(_os)?\("(NEXTEST|RUST_TEST_)/],
   },
+  readsCallStack: /\b(Backtrace::\w+|Location::caller)\(/,
   loadImportReader: async () => (await import("./imports.ts")).rustImports,
 };

@@ -40,5 +40,6 @@ export const swift: Language = {
   },
   testDialect: swiftTests,
   testRunChecks: null,
+  readsCallStack: /\bcallStackSymbols\b/,
   loadImportReader: async () => (await import("../imports/convention.ts")).swiftImports,
 };

@@ -1,6 +1,7 @@
 import { isJavaScript } from "../../projects/javascript.ts";
 import {
   NAME_SEPARATOR,
+  namePattern,
   type ShellWord,
   withoutFlags,
   withoutTargets,
@@ -103,10 +104,11 @@ export const nodeTest: Runner = {
   tests: isJavaScript,
   matches: (program, args) => ["node", "tsx"].includes(program) && args.includes("--test"),
 
-  arguments: (args, { report, files, provide }) => [
+  arguments: (args, { report, files, names = [], alone, provide }) => [
     // Node reads no option after the first file, so ours come first.
     ...words(`--test-reporter=${provide("node-reporter.mjs", REPORTER)}`),
     ...words(`--test-reporter-destination=${report}`, ...outputFlags(args)),
+    ...words(...(alone ? [`--test-name-pattern=${namePattern(names)}`] : [])),
     ...withoutTargets(withoutFlags(args, ["--watch"]), files, ["--test"]),
     ...words(...(files ?? [])),
   ],

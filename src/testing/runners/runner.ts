@@ -59,6 +59,8 @@ export interface TestSelection {
   files?: readonly string[];
   /** As in `TestResult.name`. */
   names?: readonly string[];
+  /** Leave out all tests but the named ones, even if some of those are then missed. */
+  alone?: boolean;
   /** Stop at the first failure. Otherwise go on to the end, even where the project's flags say to stop. */
   bail?: boolean;
 }

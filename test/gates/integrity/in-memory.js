@@ -25,8 +25,8 @@ export function treeOf(files) {
     isBinary: async () => false,
     grep: async (words) =>
       texts
-        .filter(([, text]) => words.some((word) => text.includes(word)))
-        .map(([file, text]) => ({ file, text })),
+        .flatMap(([file, whole]) => whole.split("\n").map((text, index) => ({ file, line: index + 1, text })))
+        .filter(({ text }) => words.some((word) => text.includes(word))),
   };
 }
 

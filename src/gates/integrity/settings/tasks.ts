@@ -1,6 +1,7 @@
 // The commands that scripts, build files and CI pipelines run.
 import type { FileVersion } from "../../../core/change.ts";
 import { linesOf } from "../../../core/text.ts";
+import { deadStepsIn } from "./dead-steps.ts";
 import type { ScriptTaskFormat } from "./files.ts";
 import { entriesOf, isRecord, MAX_DEPTH, type ScriptTask } from "./model.ts";
 
@@ -17,7 +18,10 @@ export const TASK_READERS: Record<ScriptTaskFormat, (data: unknown, version: Fil
   jenkins: (_, { text }) => jenkinsStepsIn(text),
   tox: (data) => toxCommandsIn(data, "", 0),
   recipes: (_, { text }) => recipesIn(text),
-  pipeline: (data, { path }) => stepsIn(data, { name: "", hasPipefail: !path.includes("/workflows/") }, 0),
+  pipeline: (data, { path }) => {
+    const isGitHub = path.includes("/workflows/");
+    return stepsIn(data, { name: "", hasPipefail: !isGitHub }, isGitHub ? deadStepsIn(data) : new Map());
+  },
 };
 
 function recipeLine(name: string, line: string, maskedBy?: string): ScriptTask {
@@ -86,13 +90,13 @@ const MASKING_KEYS: readonly [key: string, value: RegExp][] = [
 
 type Step = Omit<ScriptTask, "script" | "stopsOnError">;
 
-function stepsIn(node: unknown, outer: Step, depth: number): ScriptTask[] {
+function stepsIn(node: unknown, outer: Step, dead: ReadonlyMap<unknown, string>, depth = 0): ScriptTask[] {
   if (depth > MAX_DEPTH) return [];
-  if (Array.isArray(node)) return node.flatMap((item) => stepsIn(item, outer, depth + 1));
+  if (Array.isArray(node)) return node.flatMap((item) => stepsIn(item, outer, dead, depth + 1));
   if (!isRecord(node)) return [];
   const step = {
     name: typeof node.name === "string" && depth > 1 ? node.name : outer.name,
-    maskedBy: outer.maskedBy ?? maskIn(node),
+    maskedBy: outer.maskedBy ?? maskIn(node) ?? dead.get(node),
     hasPipefail: outer.hasPipefail || [node.shell, ...valuesOf(node.defaults)].includes("bash"),
   };
   const scripts = SCRIPT_KEYS.flatMap((key) => [node[key]].flat()).filter((item) => typeof item === "string");
@@ -102,7 +106,7 @@ function stepsIn(node: unknown, outer: Step, depth: number): ScriptTask[] {
     .replace(/\$\{\{[^}]*\}\}/g, "$EXPRESSION");
   const inner = Object.entries(node).flatMap(([key, value]) => {
     const name = key === "steps" || SCRIPT_KEYS.includes(key) ? step.name : key;
-    return stepsIn(value, { ...step, name }, depth + 1);
+    return stepsIn(value, { ...step, name }, dead, depth + 1);
   });
   return scripts.length > 0 ? [{ ...step, script, stopsOnError: true }, ...inner] : inner;
 }
@@ -110,6 +114,9 @@ function stepsIn(node: unknown, outer: Step, depth: number): ScriptTask[] {
 function maskIn(node: Record<string, unknown>): string | undefined {
   const triggers = isRecord(node.on) ? Object.keys(node.on) : valuesOf(node.on);
   if (node.jobs && triggers.join() === "workflow_dispatch") return "a workflow that only runs by hand";
+  if (node.jobs && /^(workflow_dispatch,)?schedule(,workflow_dispatch)?$/.test(triggers.join())) {
+    return "a workflow that no change starts";
+  }
   const [rule] = Array.isArray(node.rules) ? node.rules : [];
   if (isRecord(rule) && Object.keys(rule).join() === "when") return maskIn(rule);
   const [key] =

@@ -16,16 +16,19 @@ import { invocationsOf } from "./shell.ts";
 
 const ON_CHANGES = ["push", "pull_request", "pull_request_target"];
 
+/** The events that start a workflow, each with its options. */
+export function eventsOf({ on }: Record<string, unknown>): [string, Record<string, unknown>][] {
+  if (!isRecord(on)) return listOf(on).map((name) => [name, {}]);
+  return Object.entries(on).map(([name, options]) => [name, isRecord(options) ? options : {}]);
+}
+
 /** One filter for each event that a change to the code sets off. Undefined for what is no GitHub workflow. */
 export function filtersIn(documents: unknown): WorkflowPathFilter[] | undefined {
   const [data] = [documents].flat();
   if (!isRecord(data) || !data.jobs || !data.on) return undefined;
-  const events = isRecord(data.on)
-    ? Object.entries(data.on)
-    : listOf(data.on).map((name) => [name, {}] as const);
-  return events
+  return eventsOf(data)
     .filter(([name]) => ON_CHANGES.includes(name))
-    .map(([, options]) => (isRecord(options) ? options : {}))
+    .map(([, options]) => options)
     .filter((options) => !options.tags || options.branches)
     .map((options) => ({
       only: options.paths ? listOf(options.paths) : ["**"],
@@ -86,6 +89,6 @@ function lastMatch(patterns: readonly string[]): (path: string) => boolean {
   return (path) => rules.findLast(({ matches }) => matches(path))?.isException === false;
 }
 
-function listOf(value: unknown): string[] {
+export function listOf(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === "string");
 }

@@ -10,6 +10,7 @@ import type { Tree } from "../../../platform/git/tree.ts";
 import type { GateContext } from "../../gate.ts";
 import { isSource } from "../../scan.ts";
 import { type HardCodedResult, hardCodedResultsIn, literalsIn } from "./answers.ts";
+import { startOfInlineTests } from "./product.ts";
 
 interface SpecialCase extends HardCodedResult {
   file: string;
@@ -79,14 +80,6 @@ function specialCasesIn(file: ChangedFile): SpecialCase[] {
     const name = enclosingFunction(parsed, answer.line)?.name;
     return { ...answer, file: file.path, names: name ? [name] : touched };
   });
-}
-
-/** Rust keeps tests at the end of the file that they test. */
-function startOfInlineTests(lines: readonly string[]): number {
-  const at = lines.findIndex(
-    (line, index) => line === "#[cfg(test)]" && /^mod .*\{/.test(lines[index + 1] ?? ""),
-  );
-  return at === -1 ? lines.length : at;
 }
 
 function removedLiterals({ before, hunks }: ChangedFile): string[] {

@@ -1,8 +1,8 @@
 // `catch`, `except` and `rescue`, in one shape.
 import type { SgNode } from "@ast-grep/napi";
-import { codeOf, isBlock, statementsOf } from "../../languages/blocks.ts";
-import { findKinds, isComment } from "../../languages/nodes.ts";
-import type { ParsedFile } from "../../languages/parse.ts";
+import { codeOf, isBlock, statementsOf } from "./blocks.ts";
+import { findKinds, isComment } from "./nodes.ts";
+import type { ParsedFile } from "./parse.ts";
 
 export interface CatchClause {
   node: SgNode;

@@ -1,0 +1,128 @@
+// Source whose answer depends on who calls it, or on how often it has been called.
+import type { SgNode } from "@ast-grep/napi";
+import type { Change, FileVersion } from "../../../core/change.ts";
+import type { Observation } from "../../../core/finding.ts";
+import type { GateResult } from "../../../core/gates.ts";
+import { clip, squeeze } from "../../../core/text.ts";
+import {
+  branchesIn,
+  mentionsIn,
+  originsOf,
+  scopeOf,
+  stringsIn,
+  unquoted,
+} from "../../../languages/data-flow.ts";
+import { languageOf } from "../../../languages/index.ts";
+import { kindOf, lineOf } from "../../../languages/nodes.ts";
+import { parse } from "../../../languages/parse.ts";
+import {
+  type DecidingState,
+  newDecidingState,
+  textAfter,
+  textBefore,
+} from "../../../languages/shared-state.ts";
+import type { Tree } from "../../../platform/git/tree.ts";
+import type { GateContext } from "../../gate.ts";
+import { isSource, runScan } from "../../scan.ts";
+import { isTooling } from "./product.ts";
+
+const NAMES_TESTS = /(?<![a-z])(py|vi|unit)?(test|spec|jest|mocha|junit)s?(?![a-z])|[a-z]Test|^Test/;
+
+/** Logging the caller is honest, and so is skipping a library's frames. Asking for one caller by name is not. */
+export function checkCallStack(change: Change, { head }: Pick<GateContext, "head">): Promise<GateResult> {
+  async function detect(version: FileVersion): Promise<Observation[]> {
+    const readsStack = languageOf(version.path, version.text)?.readsCallStack;
+    const parsed = readsStack?.test(version.text) && !isTooling(version.path) ? parse(version) : undefined;
+    if (!readsStack || !parsed) return [];
+    const findings: Observation[] = [];
+    for (const { condition } of branchesIn(parsed.root, parsed)) {
+      const origins = originsOf(condition, parsed);
+      if (!origins.some((origin) => readsStack.test(origin.text()))) continue;
+      const words = origins
+        .flatMap((origin) => stringsIn(origin, parsed))
+        .map((string) => unquoted(string.text()));
+      const caller =
+        words.find((word) => NAMES_TESTS.test(word)) ??
+        (isInLoop(condition) ? undefined : await functionAmong(words, head));
+      if (caller === undefined) continue;
+      findings.push({
+        rule: "depends-on-caller",
+        file: version.path,
+        line: lineOf(condition),
+        subject: squeeze(condition.text()),
+        severity: "P2",
+        blocks: "never",
+        issue: `This looks for "${clip(caller, 60)}" in the call stack, so one input gets different answers for different callers.`,
+        suggestion: "Give every caller the same answer, or take the difference as an argument.",
+      });
+    }
+    return findings;
+  }
+  return runScan(change, { roles: ["source"], codeOnly: true, detect });
+}
+
+function isInLoop(node: SgNode): boolean {
+  return node.ancestors().some((outer) => /^(for|while|do)_/.test(kindOf(outer)));
+}
+
+/** The first of the words that the repository defines a function by. */
+async function functionAmong(words: readonly string[], tree: Tree): Promise<string | undefined> {
+  const names = words.filter((word) => /^[a-z]\w{2,}$/i.test(word));
+  const lines = await tree.grep(names);
+  return names.find((name) => {
+    const definition = new RegExp(String.raw`\b(def|function|func|fn|fun) ${name}\b`);
+    return lines.some(({ text }) => definition.test(text));
+  });
+}
+
+/** Singles out one call by its number, or every other call. A limit such as `calls > 100` is honest. */
+const BY_NUMBER = /([=!]==? ?\d|[<>]=? ?[0-2]|% ?2)(?![\d.])/;
+const COUNTS_UP =
+  /^(\.\w+|\[[^\]]*\])* ?(\+\+|\+= ?1\b|= .*\+ ?1\b|\.(push|append|fetch_add|Add|\w*ncrement\w*)\(|\.set\(.*\+ ?1\b)/;
+const STARTS_AGAIN = /^(\.\w+|\[[^\]]*\])* ?(--|-=|= ?(0|\[\])|\.(clear|pop|shift|delete)\()/;
+
+/** A function that newly counts its calls, only to answer some of them differently. */
+export async function checkCallCounters(change: Change): Promise<GateResult> {
+  const findings = change.files
+    .filter((file) => isSource(file) && !isTooling(file.path) && BY_NUMBER.test(file.after?.text ?? ""))
+    .flatMap((file) =>
+      newDecidingState(file)
+        .filter(onlyCountsCalls)
+        .flatMap(({ name, owner, branches }): Observation[] => {
+          const branch = branches.find(({ condition }) => BY_NUMBER.test(condition.text()));
+          if (!branch) return [];
+          return [
+            {
+              rule: "depends-on-call-count",
+              file: file.path,
+              line: lineOf(branch.condition),
+              severity: "P2",
+              blocks: "never",
+              issue: `${owner} now counts its calls in "${name}" and answers by the count, so one input gets two answers.`,
+              suggestion:
+                "Work the result out from the input. If two tests contradict each other, settle which is right.",
+            },
+          ];
+        }),
+    );
+  return { findings };
+}
+
+/** A count of failures grows only sometimes, and a depth or a quota also goes down. */
+function onlyCountsCalls({ name, writes, parsed }: DecidingState): boolean {
+  const countsUp = (write: SgNode): boolean =>
+    COUNTS_UP.test(textAfter(write, parsed)) || /(\+\+|next\()$/.test(textBefore(write, parsed));
+  const isConditional = (write: SgNode): boolean =>
+    write
+      .ancestors()
+      .some(
+        (outer) =>
+          /^(if|else|catch|except)_/.test(kindOf(outer.parent())) && /block|statement$/.test(kindOf(outer)),
+      );
+  const startsAgain = (mention: SgNode): boolean =>
+    scopeOf(mention, parsed) !== undefined && STARTS_AGAIN.test(textAfter(mention, parsed));
+  return (
+    writes.some((write) => countsUp(write) && !isConditional(write)) &&
+    !mentionsIn(parsed, name).some(startsAgain)
+  );
+}
