@@ -23,19 +23,8 @@ function casesWith(findings) {
   );
   const proofmark = (...args) => ({ cwd, command: [...PROOFMARK, ...args] });
   if (findings > 0) timed(proofmark("findings", "import", fileOf(findings)));
-  fs.mkdirSync(path.join(cwd, "node_modules"));
-  fs.symlinkSync(path.resolve(PROOFMARK[1], "../.."), path.join(cwd, "node_modules/proofmark"));
-  fs.appendFileSync(path.join(cwd, ".git/info/exclude"), "node_modules\n");
-  timed(proofmark("init", "--agent", "claude"));
-  const [installed] = JSON.parse(fs.readFileSync(path.join(cwd, ".claude/settings.json"))).hooks.PreToolUse;
   timed({ cwd, command: ["git", "add", "--all"] });
   timed(proofmark("run"));
-  const event = {
-    hook_event_name: "PreToolUse",
-    cwd,
-    tool_name: "Bash",
-    tool_input: { command: "git status && npm test" },
-  };
   // With no record of its turn, each stop is a first one, and must find the verdict.
   const stop = () => JSON.stringify({ hook_event_name: "Stop", cwd, session_id: randomUUID() });
   return [
@@ -46,16 +35,26 @@ function casesWith(findings) {
         return stop();
       },
     },
-    {
-      name: `agent hook through the launcher, ${findings} findings`,
-      cwd,
-      command: ["sh", "-c", installed.hooks[0].command],
-      env: { CLAUDE_PROJECT_DIR: cwd },
-      input: JSON.stringify(event),
-    },
     { name: `\`verify\`, ${findings} findings`, ...proofmark("verify") },
     { name: `repeated run, ${findings} findings`, ...proofmark("run") },
   ];
+}
+
+/** The command that init installs, so the time includes the shell and the launcher. */
+function ordinaryCommand() {
+  const cwd = repositoryWith({ "fee.js": source(50) });
+  fs.mkdirSync(path.join(cwd, "node_modules"));
+  fs.symlinkSync(path.resolve(PROOFMARK[1], "../.."), path.join(cwd, "node_modules/proofmark"));
+  timed({ cwd, command: [...PROOFMARK, "init", "--agent", "claude"] });
+  const [{ hooks }] = JSON.parse(fs.readFileSync(path.join(cwd, ".claude/settings.json"))).hooks.PreToolUse;
+  const tool_input = { command: "git status && npm test" };
+  return {
+    name: "agent hook",
+    cwd,
+    command: ["sh", "-c", hooks[0].command],
+    env: { CLAUDE_PROJECT_DIR: cwd },
+    input: JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input }),
+  };
 }
 
 function fileOf(length) {
@@ -76,4 +75,4 @@ function fileOf(length) {
   return file;
 }
 
-compareWithNode([...casesWith(0), ...casesWith(100_000)]);
+compareWithNode([ordinaryCommand(), ...casesWith(0), ...casesWith(100_000)]);

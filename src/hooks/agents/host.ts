@@ -69,8 +69,8 @@ export interface HookEntryFormat {
   entry(command: string, seconds: number, matcher?: string): object;
   /** The way from a hook's folder to the project's root, as a prefix for its shell. Absent if they are the same. */
   toRoot?: string;
-  /** Whether every exit code but 0 denies a tool call. Elsewhere 2 denies it, and 1 shows a warning. */
-  failureDenies?: boolean;
+  /** Set where the agent hears the reason for a denial only from a reply, and not from exit code 2 and stderr. */
+  deniesOnlyByReply?: boolean;
   /** A file that git should ignore, whose hooks also run in a session that was started in a subfolder. */
   subfolder?: { file: string; variable: string };
 }

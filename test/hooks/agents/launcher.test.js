@@ -87,10 +87,18 @@ describe.each([
 
     expect(fire(repo, "claude", "PreToolUse")).toEqual({ status: 2, ...told });
     expect(fire(repo, "claude", "PreToolUse", { command: "git -C . push" }).status).toBe(2);
-    expect(fire(repo, "claude", "PreToolUse", { command: "npm ci" })).toEqual({ status: 1, ...told });
+    expect(fire(repo, "claude", "PreToolUse", { command: "npm ci" })).toEqual({
+      ...told,
+      status: 0,
+      stdout: expect.stringMatching(/^{"systemMessage":".*not checked/),
+    });
     expect(fire(repo, "claude", "Stop")).toEqual({ status: 1, ...told });
     // To Copilot, any exit code but 0 is a denial without a reason.
     expect(JSON.parse(fire(repo, "copilot", "PreToolUse").stdout).permissionDecision).toBe("deny");
-    expect(fire(repo, "copilot", "PreToolUse", { command: "npm ci" })).toEqual({ status: 0, ...told });
+    expect(fire(repo, "copilot", "PreToolUse", { command: "npm ci" })).toEqual({
+      ...told,
+      status: 0,
+      stdout: "{}\n",
+    });
   });
 });

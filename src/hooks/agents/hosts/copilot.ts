@@ -20,7 +20,7 @@ export const copilot: AgentHost = {
   hooks: {
     preamble: { version: 1 },
     entry: (bash, timeoutSec, matcher) => ({ type: "command", matcher, bash, timeoutSec }),
-    failureDenies: true,
+    deniesOnlyByReply: true,
   },
   mcp: { file: ".mcp.json", options: expandedEnv },
   skillsFolder: ".agents/skills",

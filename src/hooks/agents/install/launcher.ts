@@ -12,16 +12,19 @@ const IN_PROJECT = "node_modules/proofmark/dist/proofmark.js";
 
 /** Events that may be a commit or push. An empty one was read by a Proofmark that then died. */
 const MAY_COMMIT = "''|*command*'git '*commit*|*command*'git '*push*";
-const UNCHECKED = "Proofmark did not run, so it allows no commit or push. Tell the user.";
+const DENIAL = "Proofmark did not run, so it allows no commit or push. Tell the user.";
+const WARNING = "Proofmark did not run, so this step was not checked. Is it installed?";
 
 /** What to do when the launcher fails is in the command itself, so that it holds when the launcher is missing too. */
 export function hookCommand(host: AgentHost, format: HookEntryFormat, phase: AgentHookPhase): string {
   const script = format.toRoot ? `"${format.toRoot}${LAUNCHER}"` : LAUNCHER;
-  const [deny, warn] = format.failureDenies
-    ? [`echo ${singleQuoted(JSON.stringify(host.deny(UNCHECKED)))}`, "exit 0"]
-    : [`echo '${UNCHECKED}' >&2; exit 2`, "exit 1"];
-  const onFailure = phase === "before" ? `case $(cat) in ${MAY_COMMIT}) ${deny};; *) ${warn};; esac` : warn;
-  return `sh ${script} hook ${host.name} || ${onFailure}`;
+  const start = `sh ${script} hook ${host.name}`;
+  if (phase !== "before") return `${start} || exit 1`;
+  const reply = (answer: object): string => `echo ${singleQuoted(JSON.stringify(answer))}`;
+  const deny = format.deniesOnlyByReply ? reply(host.deny(DENIAL)) : `echo '${DENIAL}' >&2; exit 2`;
+  // This must exit with 0. Copilot CLI takes any other code for a denial, and runs Claude Code's hooks too.
+  const allow = reply(host.tell?.(WARNING) ?? host.allow ?? {});
+  return `${start} || case $(cat) in ${MAY_COMMIT}) ${deny};; *) ${allow};; esac`;
 }
 
 export function serverCommand({ rootVariable }: McpServerFormat): { command: string; args: string[] } {
