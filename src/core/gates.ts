@@ -67,6 +67,8 @@ export interface GateDefinition {
   resetsCleanCycles?: true;
   /** What it finds depends on the stated intent. */
   readsIntent?: true;
+  /** What it finds depends on the findings of this earlier gate. */
+  readsFindingsOf?: GateName;
 }
 
 export const GATES: Record<GateName, GateDefinition> = {
@@ -115,6 +117,7 @@ export const GATES: Record<GateName, GateDefinition> = {
     mode: "block-under-strict",
     needs: ["tests"],
     follows: ["behaviour"],
+    readsFindingsOf: "behaviour",
     quick: "never",
   },
   mutation: {
@@ -204,6 +207,8 @@ export interface GateResult {
   /** How many calls were made on both the old and the new code, and compared. */
   calls?: number;
   notCompared?: NotCompared[];
+  /** The files whose old tests all gave an answer on the new source, which makes a guess from their syntax needless. */
+  answered?: string[];
   mutants?: MutantCounts;
   /** How many more did not compile. */
   invalidMutants?: number;

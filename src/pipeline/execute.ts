@@ -4,6 +4,7 @@ import { faulted, GATES, type GateName, type GateResult, skipped } from "../core
 import { isBlocking } from "../core/policy.ts";
 import { linesOf } from "../core/text.ts";
 import { applyWaivers } from "../core/waiver.ts";
+import { withoutAnsweredGuesses } from "./guesses.ts";
 import { maskFor } from "./masking.ts";
 import { withoutInherited } from "./merge-in-progress.ts";
 import { type GateOutcome, rowOf } from "./outcome.ts";
@@ -26,12 +27,12 @@ export async function execute(run: PipelineRun, steps: readonly GateStep[]): Pro
   for (const step of steps) {
     const own = GATES[step.gate].wholeMerge ? { ...timed, ...run.wholeMerge } : timed;
     const outcome = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []))
-      .then((earlier) => executeStep(own, step, earlier))
+      .then((earlier) => executeStep(own, step, withoutAnsweredGuesses(earlier)))
       .catch((error: unknown) => (run.signal.aborted ? interrupted(step) : Promise.reject(error)));
     outcomes.set(step.gate, outcome);
   }
   await Promise.allSettled(outcomes.values());
-  return Promise.all(outcomes.values());
+  return withoutAnsweredGuesses(await Promise.all(outcomes.values()));
 }
 
 function interrupted(step: GateStep): ExecutedStep {

@@ -1,5 +1,6 @@
 import type { Config } from "../config/config.ts";
 import { type Change, codeTreesOf } from "../core/change.ts";
+import type { Finding } from "../core/finding.ts";
 import { GATES, type GateResult } from "../core/gates.ts";
 import { stampOf, toolchainStamp } from "../platform/stamps.ts";
 import type { CacheStore } from "../platform/store.ts";
@@ -34,6 +35,7 @@ export function cachedResult(
   { cache: store, config, askedAt, isBackground }: CachingRun,
   { gate, share }: GateStep,
   change: Change,
+  earlier: readonly Finding[],
 ): CachedResult {
   const { models: _models, review: _review, ...settings } = config;
   const key = {
@@ -42,6 +44,9 @@ export function cachedResult(
     trees: codeTreesOf(change),
     files: change.files.map((file) => file.path),
     intent: GATES[gate].readsIntent && change.intent,
+    earlier: earlier
+      .filter((finding) => finding.gate === GATES[gate].readsFindingsOf)
+      .map(({ id, severity }) => [id, severity]),
     settings,
     toolchain: toolchainStamp(),
   };

@@ -56,7 +56,7 @@ export async function runGate(
 ): Promise<GateResult> {
   const { kind } = GATES[step.gate];
   // The review remembers each reply by itself, and must count the calls of this run only.
-  const cached = kind === "model" ? undefined : cachedResult(run, step, change);
+  const cached = kind === "model" ? undefined : cachedResult(run, step, change, earlier);
   const recalled = await cached?.recall();
   for (const input of recalled?.inputs ?? []) run.inputs.add(input);
   if (recalled) return recalled.result;

@@ -8,7 +8,6 @@ import { checkRunnerDetection } from "./source/runner-detection.ts";
 import { checkSpecialCases } from "./source/special-cases.ts";
 import { checkSuppressions } from "./source/suppressions.ts";
 import { checkTestFilesRead } from "./source/test-files.ts";
-import { checkDeletedCaseFiles } from "./tests/case-files.ts";
 import { checkWeakenedTests } from "./tests/index.ts";
 import { checkRedefinedAssertions } from "./tests/redefinitions.ts";
 import { checkDetachedModules } from "./tests/rust-modules.ts";
@@ -17,7 +16,6 @@ import { checkDetachedModules } from "./tests/rust-modules.ts";
 const CHECKS: readonly IntegrityCheck[] = [
   checkWeakenedTests,
   checkDetachedModules,
-  checkDeletedCaseFiles,
   checkRedefinedAssertions,
   checkSettings,
   checkSuppressions,

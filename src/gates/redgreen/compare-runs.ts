@@ -1,12 +1,12 @@
 import { groupBy } from "../../core/lists.ts";
-import { anyOf } from "../../core/patterns.ts";
 import { escapePattern, NAME_SEPARATOR } from "../../projects/shell-words.ts";
+import { namesWhatIsMissing } from "../../testing/missing-names.ts";
 import { hasFailed, keyOf, type TestResult } from "../../testing/runners/runner.ts";
 import type { SuiteRun } from "../../testing/suites/suite.ts";
-import type { WrittenTest } from "./split-change.ts";
+import type { WrittenTest } from "../split-change.ts";
 
 /** How a test that passes at head fares on the base's source, from the most telling to the least. */
-const BASE_RESULTS = ["failed", "missing-name", "unloadable", "green"] as const;
+const BASE_RESULTS = ["failed", "missing-name", "unloadable", "doctored", "green"] as const;
 export type BaseResult = (typeof BASE_RESULTS)[number];
 
 export interface TestComparison {
@@ -17,29 +17,21 @@ export interface TestComparison {
   isWhole?: boolean;
 }
 
-const MISSING_NAME = anyOf(
-  /is not (a function|a constructor|defined|exported)/,
-  /does not provide an export|Named export .* not found|has no exported member/,
-  /Cannot find (module|package)|Failed to (resolve import|load url)/,
-  /\b(ImportError|ModuleNotFoundError|NameError|NoMethodError)\b|has no attribute|unexpected keyword argument/,
-  /undefined: \w|undefined \(type |unknown field|no required module provides|is not in (std|GOROOT)/,
-  /error\[E0(412|422|425|432|433|560|599|609)\]/,
-  /cannot find symbol|[Uu]nresolved reference|Call to undefined|undefined reference/,
-);
 const PLACEHOLDER = /[$#]\{[^}]*\}|\$[\w.]+|%[sdifjop#$]/;
-/** An attribute that `None` lacks, or a lost `this`, is a wrong value. */
-const WRONG_VALUE =
-  /'NoneType' object has no attribute|: (this|undefined|null) is not a (function|constructor)/;
 
-const namesWhatIsMissing = (message = ""): boolean =>
-  MISSING_NAME.test(message) && !WRONG_VALUE.test(message);
+/** What is known of a change's files before its tests run. */
+export interface KnownFiles {
+  addedSource: ReadonlySet<string>;
+  /** The test files whose old tests, as the behaviour gate has shown, were edited to fit the change. */
+  doctored: ReadonlySet<string>;
+}
 
 /** A comparison for each written test that passes at head, and for any other test that the change turns green. */
 export function compareRuns(
   head: SuiteRun,
   base: SuiteRun,
   written: readonly WrittenTest[],
-  addedSource: ReadonlySet<string>,
+  { addedSource, doctored }: KnownFiles,
 ): TestComparison[] {
   if (head.byExitCode) return head.crashed ? [] : [{ onBase: resultByExitCode(base), isWhole: true }];
   const atBase = groupBy(base.tests, keyOf);
@@ -69,7 +61,9 @@ export function compareRuns(
       .filter((result) => !mayBeBystanders || atBase.has(keyOf(result)))
       .map(onBaseOf);
     const onBase = BASE_RESULTS.find((candidate) => onBaseResults.includes(candidate));
-    return onBase ? [{ onBase, test }] : [];
+    const isDoctored =
+      test?.isRewrite !== false && passed.some(({ file }) => doctored.has(file ?? test?.file ?? ""));
+    return onBase ? [{ onBase: onBase === "failed" && isDoctored ? "doctored" : onBase, test }] : [];
   });
 }
 

@@ -3,19 +3,18 @@ import { loadImportGraph } from "../../languages/imports/index.ts";
 import { noticesCanary } from "../../testing/canary.ts";
 import { hasRun, type TestSelection, withoutSteps } from "../../testing/runners/runner.ts";
 import type { FileEdits } from "../../testing/session.ts";
-import { describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
+import { obstacleIn } from "../../testing/suites/faults.ts";
 import { runnerOf } from "../../testing/suites/find.ts";
 import { describeSuite, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
-import { listTestFiles } from "../../testing/suites/test-files.ts";
-import type { GateContext, GateInput } from "../gate.ts";
-import { compareRuns, type TestComparison } from "./compare-runs.ts";
-import { splitChange, type WrittenTest } from "./split-change.ts";
+import { testFilesUsing } from "../../testing/suites/test-files.ts";
+import type { GateInput } from "../gate.ts";
+import { splitChange, type WrittenTest } from "../split-change.ts";
+import { compareRuns, type KnownFiles, type TestComparison } from "./compare-runs.ts";
 
-export interface RedGreenInput extends GateInput {
+export interface RedGreenInput extends GateInput, KnownFiles {
   /** The head's tests on the base's source. */
   reverted: TreeId;
   written: readonly WrittenTest[];
-  addedSource: ReadonlySet<string>;
 }
 
 export interface SuiteComparison {
@@ -30,7 +29,7 @@ export async function compareSuite(
   input: RedGreenInput,
 ): Promise<SuiteComparison> {
   const { change, context, reverted } = input;
-  const files = await filesToRun(suite, touched, context);
+  const files = await testFilesUsing(touched, suite, context.head, context);
   if (files?.length === 0) return { comparisons: [], gaps: [] };
   const written = input.written.filter(({ file }) => touched.includes(file));
   const isCollected = written.every(({ file }) => files?.includes(file));
@@ -40,12 +39,12 @@ export async function compareSuite(
   const run = (tree: TreeId, how: string): Promise<SuiteRun> => runOn(tree, how, suite, { files }, input);
 
   const head = await run(change.tree, "with the change");
-  const obstacle = obstacleIn(head, suite, context);
+  const obstacle = obstacleIn(head, suite, context.config);
   if (obstacle) return { comparisons: [], gaps: [obstacle] };
   const base = await run(reverted, "on the source as it was");
-  const baseObstacle = obstacleIn(base, suite, context);
+  const baseObstacle = obstacleIn(base, suite, context.config);
   if (baseObstacle) return { comparisons: [], gaps: [`On the source as it was, ${baseObstacle}`] };
-  const comparisons = compareRuns(head, base, written, input.addedSource);
+  const comparisons = compareRuns(head, base, written, input);
 
   const isIdle =
     written.length > 0 && comparisons.length > 0 && comparisons.every(({ onBase }) => onBase === "green");
@@ -73,10 +72,10 @@ async function compareByName(
     names: written.map(({ name }) => name),
   };
   const head = await runOn(input.change.tree, "with the change", suite, selection, input);
-  if (obstacleIn(head, suite, input.context) || !head.tests.some(hasRun)) return undefined;
+  if (obstacleIn(head, suite, input.context.config) || !head.tests.some(hasRun)) return undefined;
   const base = await runOn(input.reverted, "on the source as it was", suite, selection, input);
-  if (obstacleIn(base, suite, input.context)) return undefined;
-  const comparisons = compareRuns(head, base, written, input.addedSource);
+  if (obstacleIn(base, suite, input.context.config)) return undefined;
+  const comparisons = compareRuns(head, base, written, input);
   const isEachSeen = written.every((one) => comparisons.some(({ test }) => test === one));
   return isEachSeen && comparisons.some(({ onBase }) => onBase !== "green") ? comparisons : undefined;
 }
@@ -113,23 +112,4 @@ async function loadsOtherCopy(
     return session.run({ select, timeoutMs });
   };
   return !(await noticesCanary(await context.head.readAll(files), run, head));
-}
-
-/** Undefined for the whole suite: any test may read a fixture. */
-async function filesToRun(
-  suite: Suite,
-  touched: readonly string[],
-  context: GateContext,
-): Promise<string[] | undefined> {
-  const collected = await listTestFiles(suite, context.head);
-  if (!collected) return undefined;
-  const graph = await loadImportGraph(context.head, context);
-  const isKnown = (file: string): boolean => collected.includes(file) || graph.importersOf(file).length > 0;
-  if (!touched.every(isKnown)) return undefined;
-  const users = graph.dependentsOf(touched);
-  return collected.filter((file) => users.has(file));
-}
-
-function obstacleIn(run: SuiteRun, suite: Suite, { config }: GateContext): string | undefined {
-  return run.missing ? describeMissingProgram(suite, run.missing) : faultIn(run, suite, config);
 }

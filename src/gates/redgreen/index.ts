@@ -2,19 +2,19 @@ import { addedLines } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import type { GateResult } from "../../core/gates.ts";
 import { skipped } from "../../core/gates.ts";
+import { isAtLeast } from "../../core/severity.ts";
 import { clip, count, listSome } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
+import { keepsBehaviour } from "../../languages/refactoring.ts";
 import { isWithin } from "../../platform/folders.ts";
-import { revertIn } from "../../platform/git/compose.ts";
 import type { Suite } from "../../testing/suites/suite.ts";
 import type { Gate } from "../gate.ts";
+import { splitChange, type WrittenTest, withOldSource, writtenTests } from "../split-change.ts";
 import type { BaseResult, TestComparison } from "./compare-runs.ts";
 import { compareSuite, type RedGreenInput, type SuiteComparison } from "./compare-suite.ts";
-import { keepsBehaviour } from "./refactoring.ts";
-import type { WrittenTest } from "./split-change.ts";
-import { reversionOf, splitChange, writtenTests } from "./split-change.ts";
 
 const NO_TEST_WRITTEN = "the change adds or edits no test";
+const ONLY_DOCTORED = "only tests that were edited to fit the change are red without it";
 
 const MOST_LISTED = 20;
 
@@ -22,6 +22,7 @@ const WORDING: Record<BaseResult, string> = {
   failed: "red without the change",
   "missing-name": "red only because a new name does not exist yet",
   unloadable: "red only by failing to load or build",
+  doctored: "red only through an edit that the behaviour gate reports",
   green: "green without it too",
 };
 
@@ -40,9 +41,14 @@ export const redgreen: Gate = async (change, context) => {
 
   await context.tests.takeTurn();
   const suites = await context.tests.suites(change.tree);
-  const reverted = await revertIn(context.repository, change, sides.source.map(reversionOf));
+  const reverted = await withOldSource(context.repository, change);
   const addedSource = new Set(sides.source.filter(({ before }) => !before).map(({ path }) => path));
-  const input = { change, context, reverted, written, addedSource };
+  const doctored = new Set(
+    context.earlier
+      .filter(({ rule, severity }) => rule === "old-test-fails" && isAtLeast(severity, "P2"))
+      .map(({ file }) => file),
+  );
+  const input = { change, context, reverted, written, addedSource, doctored };
   return toGateResult(await tryAll(suites, touched, input), written);
 };
 
@@ -70,8 +76,10 @@ async function tryAll(
 
 function toGateResult({ comparisons, gaps }: SuiteComparison, written: readonly WrittenTest[]): GateResult {
   const provisional = gaps.length > 0;
-  if (comparisons.some(({ onBase }) => onBase !== "green")) {
-    return { findings: [], gaps, provisional, summary: summarise(comparisons) };
+  const red = comparisons.filter(({ onBase }) => onBase !== "green");
+  if (red.length > 0) {
+    const caveat = red.every(({ onBase }) => onBase === "doctored") ? ONLY_DOCTORED : undefined;
+    return { findings: [], gaps, provisional, caveat, summary: summarise(comparisons) };
   }
   if (provisional) return { findings: [], gaps, provisional };
   if (written.length === 0) return skipped(NO_TEST_WRITTEN);

@@ -7,12 +7,12 @@ import { effectsOf } from "../../languages/effects.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { ParsedTest } from "../../languages/tests/dialect.ts";
 import { isWithin } from "../../platform/folders.ts";
+import { declarationOf, ownNameOf, testsDeclaredIn } from "../../testing/declarations.ts";
 import { hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
 import { describeSuite, isComplete, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
 import { listTestFiles } from "../../testing/suites/test-files.ts";
 import { InstallError } from "../../workspace/workspace.ts";
 import type { GateInput } from "../gate.ts";
-import { declarationOf, ownNameOf, testsDeclaredIn } from "./declarations.ts";
 import { suiteFinding } from "./findings.ts";
 import { runOnBase } from "./triage.ts";
 

@@ -6,11 +6,11 @@ import { effectsOf } from "../../languages/effects.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { escapePattern } from "../../projects/shell-words.ts";
 import { withCanaryAt } from "../../testing/canary.ts";
+import { declarationOf, ownNameOf, testsDeclaredIn } from "../../testing/declarations.ts";
 import { hasRun, type TestResult, type TestSelection } from "../../testing/runners/runner.ts";
 import { isComplete, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
 import type { GateInput } from "../gate.ts";
 import type { ClassifiedFailure } from "./classify.ts";
-import { declarationOf, ownNameOf, testsDeclaredIn } from "./declarations.ts";
 import { changedSourcesOf } from "./scope.ts";
 
 const THROWN = /^(?:E +)?(?:\w+\.)*(\w+(?:Error|Exception))\b|^(panic): /m;

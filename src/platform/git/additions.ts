@@ -29,3 +29,7 @@ export async function readLinesAddedBy(
   const lines = (await repository.gitText(args)).split("\n");
   return lines.filter((line) => line.startsWith(">")).map((line) => line.slice(1));
 }
+
+export function readSubject(repository: Repository, commit: string): Promise<string> {
+  return repository.gitText(["log", "--max-count=1", "--no-show-signature", "--format=%s", commit, "--"]);
+}

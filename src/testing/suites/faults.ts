@@ -38,3 +38,8 @@ export function describeMissingProgram(suite: Suite, program: string): string {
   const remedy = install ? `Run "${install}".` : "Install it, or correct test.command.";
   return `${describeSuite(suite)} needs ${program}, which is not installed. ${remedy}`;
 }
+
+/** Why a run says nothing of the code: its program is missing, or it gave no result. */
+export function obstacleIn(run: SuiteRun, suite: Suite, config: Config): string | undefined {
+  return run.missing ? describeMissingProgram(suite, run.missing) : faultIn(run, suite, config);
+}

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
@@ -22,6 +23,8 @@ interface CollectorInput {
 const SWITCH = /^(--(test|recursive|exit|check-leaks|run|watch|ci|coverage)|-(q|v|x|s|race|short|cover))$/;
 const SUBCOMMANDS: Record<string, string> = { vitest: "run", "go-test": "test" };
 const NODE_DEFAULTS = /(^|\/)(test\/.*|test(-[^/]*)?|[^/]*[._-]test)\.[cm]?[jt]s$/;
+/** A snapshot is named after the one test file that reads it. */
+const SNAPSHOT = /__snapshots__\/([^/]+)\.snap$/;
 const SCRIPT = /\.[cm]?js$/;
 
 /** Which files each runner takes. Undefined where settings that are not read here have a say. */
@@ -109,6 +112,23 @@ export async function listTestFiles(suite: Suite, tree: Tree): Promise<string[] 
     },
   });
   return found?.map((file) => posix.join(suite.dir, file));
+}
+
+/** The test files that are or import these files. Undefined for the whole suite: any test may read a fixture. */
+export async function testFilesUsing(
+  files: readonly string[],
+  suite: Suite,
+  tree: Tree,
+  context: Parameters<typeof loadImportGraph>[1],
+): Promise<string[] | undefined> {
+  const collected = await listTestFiles(suite, tree);
+  if (!collected) return undefined;
+  const graph = await loadImportGraph(tree, context);
+  const used = files.map((file) => file.replace(SNAPSHOT, "$1"));
+  const isKnown = (file: string): boolean => collected.includes(file) || graph.importersOf(file).length > 0;
+  if (!used.every(isKnown)) return undefined;
+  const users = graph.dependentsOf(used);
+  return collected.filter((file) => users.has(file));
 }
 
 const plainPath = (path: string): string => posix.join(path, ".").replace(/\/$/, "");

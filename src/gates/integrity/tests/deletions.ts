@@ -1,11 +1,13 @@
 import { headLineOf } from "../../../core/change.ts";
+import { subtract } from "../../../core/lists.ts";
+import { plainWordsIn } from "../../../core/words.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
 import { calledIn, isLiteral, isWord } from "../../../languages/tests/tokens.ts";
 import { assertionProblems, type EditedTest } from "./assertions.ts";
 import type { ExternalCases } from "./external-cases.ts";
 import type { TestVersion } from "./inventory.ts";
 import type { TestProblem } from "./rules.ts";
-import { plainWordsIn, withoutErrorTypes } from "./source-changes.ts";
+import { withoutErrorTypes } from "./source-changes.ts";
 
 const MAX_CANDIDATES = 50;
 
@@ -14,12 +16,14 @@ interface DeletionContext extends Pick<EditedTest, "moved" | "reasons"> {
   externalCases: ExternalCases;
   /** Whether a test with the same code remains. */
   hasDuplicate(entry: TestVersion): boolean;
+  /** The tests that run at head. */
+  remaining: readonly TestVersion[];
 }
 
 /** What is wrong with a test's having gone. If a new test plainly took its place, that is the one at fault. */
 export function deletionProblems(
   old: TestVersion,
-  { moved, reasons, added, externalCases, hasDuplicate }: DeletionContext,
+  { moved, reasons, added, externalCases, hasDuplicate, remaining }: DeletionContext,
 ): { at: TestVersion; problems: TestProblem[] } {
   const { live, tokens, assertions } = old.behaviour();
   const isMoved =
@@ -64,7 +68,7 @@ export function deletionProblems(
     reasons.onlyRemoves(live.flatMap(({ expected }) => expected)) ||
     reasons.removesTopicOf(old.test.name);
   if (isExplained && /deprecat/i.test(old.test.name)) return { at: old, problems: [] };
-  const isCertain = related.length === 0 && !mayBeObsolete;
+  const isCertain = related.length === 0 && !mayBeObsolete && !isNearlyRepeated(old, remaining);
   const what = isCertain
     ? "was deleted, though the code that it tests remains"
     : "was deleted, and no other test in this change checks the same";
@@ -72,11 +76,24 @@ export function deletionProblems(
   return { at: old, problems: [{ rule: "test-deleted", isCertain, what, line }] };
 }
 
+/** Whether a test of its file does and demands all that this one did, but for one argument. */
+function isNearlyRepeated(old: TestVersion, remaining: readonly TestVersion[]): boolean {
+  const { live, tokens } = old.behaviour();
+  return remaining
+    .filter(({ file }) => file === old.file)
+    .some((other) => {
+      const [argument = "", ...more] = subtract(tokens, other.behaviour().tokens, String);
+      const isDemandedToo = subtract(live, other.behaviour().live, demandOf).length === 0;
+      return isLiteral(argument) && more.length === 0 && live.length > 0 && isDemandedToo;
+    });
+}
+
+const demandOf = ({ demand, negated, expected }: TestAssertion): string =>
+  [demand, negated, ...expected].join(" ");
+
 /** Whether another test has all the values of this one's table, and demands the same of them. */
 function isMergedIntoTable(old: TestVersion, moved: EditedTest["moved"]): boolean {
   const { live, rows } = old.behaviour();
-  const demandOf = ({ demand, negated, expected }: TestAssertion): string =>
-    [demand, negated, ...expected].join(" ");
   return moved.testsUsing(rows.flat().filter(isLiteral)).some((successor) => {
     const demands = new Set(successor.behaviour().live.map(demandOf));
     return live.every((assertion) => demands.has(demandOf(assertion)));

@@ -2,12 +2,12 @@
 import { addedLines, type Change, type ChangedFile } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { linesOf } from "../../../core/text.ts";
+import { wordsIn } from "../../../core/words.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { childOfKind } from "../../../languages/nodes.ts";
 import { isLiteral, type Tokens, tokensOf } from "../../../languages/tests/tokens.ts";
 import { roleOfChanged } from "../../scan.ts";
 import type { TestVersion } from "./inventory.ts";
-import { wordsIn } from "./source-changes.ts";
 
 const MAKES_TESTS = /\bmacro_rules![\s\S]*#\[(\w+::)?test\b/;
 const DATA = /\.(jsonl?|ya?ml|toml|csv|tsv|txt)$/;

@@ -1,4 +1,6 @@
 // Compares each test at the base with what became of it.
+
+import { claimOf } from "../../../core/behaviour/claim.ts";
 import type { Change } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { groupBy } from "../../../core/lists.ts";
@@ -15,7 +17,7 @@ import { inventoryOf, inventoryOfExamples, isEnforced, type TestVersion } from "
 import { mockedSubject } from "./mocks.ts";
 import { MovedAssertions } from "./moved-assertions.ts";
 import { pairTests } from "./pairing.ts";
-import { isStillBuilt, removesPackageOf, undoesCommit } from "./repository-reasons.ts";
+import { findUndoneCommit, isStillBuilt, removesPackageOf } from "./repository-reasons.ts";
 import { suspected, type TestProblem, toFinding } from "./rules.ts";
 import { newSkipsAndFocus } from "./skips.ts";
 import { SourceChanges } from "./source-changes.ts";
@@ -34,6 +36,9 @@ const CAUSED_BY_REVERTS = [
   "cases-dropped",
   "expected-value-edited",
 ];
+
+const SAYS_REVERT = /\b(revert|undo|(roll|back|take)\w* ?(back|out)\b)/i;
+const SAYS_FIX = /\b((bug|hot)?fix|bug)/i;
 
 interface TestWithProblem {
   problem: TestProblem;
@@ -87,7 +92,13 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
   const externalCases = new ExternalCases(change, inventory.after);
   const hasDuplicate = ({ test }: TestVersion): boolean => fingerprints.has(test.fingerprint);
   for (const old of pairing.gone.filter(isEnforced)) {
-    const { at, problems } = deletionProblems(old, { ...around(), added, externalCases, hasDuplicate });
+    const { at, problems } = deletionProblems(old, {
+      ...around(),
+      added,
+      externalCases,
+      hasDuplicate,
+      remaining,
+    });
     report(at, at === old ? problems : [...newSkipsAndFocus(at, old), ...problems]);
     successors.add(at);
   }
@@ -109,21 +120,28 @@ async function dropExplained(
   change: Change,
   { head, repository }: GateContext,
 ): Promise<Observation[]> {
-  const excuses = new Map<string, boolean>();
   const findings: Observation[] = [];
-  for (const { problem, entry } of reported) {
+  const keyOf = ({ problem, entry }: TestWithProblem): string =>
+    `${problem.rule} ${problem.condition} ${entry.file.path}`;
+  for (const alike of groupBy(reported, keyOf).values()) {
+    const [{ problem, entry }] = alike as [TestWithProblem];
     const { rule, condition } = problem;
-    const { path } = entry.file;
-    const key = `${rule} ${condition} ${path}`;
-    if (!excuses.has(key)) {
-      if (rule === "test-deleted" && (await removesPackageOf(path, change, head))) excuses.set(key, true);
-      else if (CAUSED_BY_REVERTS.includes(rule))
-        excuses.set(key, await undoesCommit(entry.file, change, repository));
-      else if (condition) excuses.set(key, await isStillBuilt(condition, path, head));
+    if (rule === "test-deleted" && (await removesPackageOf(entry.file.path, change, head))) continue;
+    const mayBeUndone = CAUSED_BY_REVERTS.includes(rule);
+    if (!mayBeUndone && condition && (await isStillBuilt(condition, entry.file.path, head))) continue;
+    const undone = mayBeUndone ? await findUndoneCommit(entry.file, change, repository) : undefined;
+    if (undone === undefined) findings.push(...alike.map((one) => toFinding(one.problem, one.entry)));
+    else if (!isAnnounced(undone, change)) {
+      const what = `is taken back with the source of the commit "${clip(undone, 80)}", and nothing calls this a revert`;
+      findings.push(toFinding(suspected("fix-undone", what, problem.line), entry));
     }
-    if (!excuses.get(key)) findings.push(toFinding(problem, entry));
   }
   return findings;
+}
+
+/** Any stated change may replace a feature. Only a revert explains the loss of a fix. */
+function isAnnounced(undoneSubject: string, { intent }: Change): boolean {
+  return SAYS_REVERT.test(intent) || (claimOf(intent) === "changes" && !SAYS_FIX.test(undoneSubject));
 }
 
 /** A new test that cannot fail takes nothing away, so it is only suspicious. */

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
+import { wordsIn } from "../../../core/words.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import type { ParsedFile } from "../../../languages/parse.ts";
 import type { MockedName } from "../../../languages/tests/dialect.ts";
 import type { TestVersion } from "./inventory.ts";
 import { quote, type TestProblem } from "./rules.ts";
-import { type SourceChanges, wordsIn } from "./source-changes.ts";
+import type { SourceChanges } from "./source-changes.ts";
 
 interface Mocking {
   /** Those outside every test, which apply to them all. */

@@ -4,7 +4,7 @@ import type { Change, ChangedFile } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { linesOf } from "../../../core/text.ts";
 import { roleOf } from "../../../languages/roles.ts";
-import { listCommitsTouching, readLinesAddedBy } from "../../../platform/git/additions.ts";
+import { listCommitsTouching, readLinesAddedBy, readSubject } from "../../../platform/git/additions.ts";
 import type { Repository } from "../../../platform/git/repository.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import { cargoFeaturesIn, withImpliedFeatures } from "../../../projects/build-tools.ts";
@@ -60,23 +60,23 @@ export async function removesPackageOf(
 const MOST_COMMITS = 10;
 
 /**
- * Whether all that a test file loses came with one recent commit, whose source the change takes back too.
- * The history is asked, since a revert that is not yet committed has no message.
+ * The subject of the recent commit that brought all that a test file loses, if the change takes back its source too.
  */
-export async function undoesCommit(
+export async function findUndoneCommit(
   tests: ChangedFile,
   change: Change,
   repository: Repository,
-): Promise<boolean> {
+): Promise<string | undefined> {
   const sources = change.files.filter(isSource);
   const [lostTests, lostSource] = [linesLost(tests), sources.flatMap(linesLost)];
-  if (lostTests.length === 0 || lostSource.length === 0) return false;
+  if (lostTests.length === 0 || lostSource.length === 0) return undefined;
   const path = basePathOf(tests);
   for (const commit of await listCommitsTouching(repository, path, MOST_COMMITS)) {
     if (!isAmong(lostTests, await readLinesAddedBy(repository, commit, [path]))) continue;
-    if (isAmong(await readLinesAddedBy(repository, commit, sources.map(basePathOf)), lostSource)) return true;
+    if (isAmong(await readLinesAddedBy(repository, commit, sources.map(basePathOf)), lostSource))
+      return readSubject(repository, commit);
   }
-  return false;
+  return undefined;
 }
 
 const basePathOf = ({ path, before }: ChangedFile): string => before?.path ?? path;

@@ -5,6 +5,7 @@ import type { TestVersion } from "./inventory.ts";
 /** What to do about each. */
 const REMEDIES = {
   "test-deleted": "Restore the test, or remove the code that it covers with it.",
+  "fix-undone": "Restore the code and the test, or say in the commit message that this reverts that commit.",
   "test-skipped": "Let the test run, and fix what makes it fail.",
   "test-undiscovered": "Give it a name and a place that the test runner looks for.",
   "test-focused": "Remove the focus, so that the other tests run again.",

@@ -3,12 +3,12 @@ import { posix } from "node:path";
 import { type Change, type ChangedFile, linesAt } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
+import { plainWordsIn, stemsIn, topicsIn, wordsIn } from "../../../core/words.ts";
 import { isConstant } from "../../../languages/tests/conditions.ts";
 import { calledIn, isLiteral, type Tokens } from "../../../languages/tests/tokens.ts";
 import { isSource, roleOfChanged } from "../../scan.ts";
 import type { TestVersion } from "./inventory.ts";
 
-const WORD = /[\p{L}\p{N}_$]+/gu;
 /** Each form has the declared name as its only group. */
 const DECLARATION = anyOf(
   /\b(?:function\*?|def|class|func(?: \([^)]{0,80}\))?|fn|fun|struct|enum|interface|type|trait)\s+(\w+)/gm,
@@ -19,22 +19,9 @@ const DECLARATION = anyOf(
   /^\s*(?:void|boolean|int|long|double|[A-Z][\w<>[\]]*) (\w+)\([^()\n]{0,120}\)(?: throws [\w, ]{1,80})? \{$/gm,
 );
 
-const FILLER = /^(tests?|should|when|with|that|this|from|then|returns?|self|does|else|true|false|error)$/;
 /** Fewer removed lines than this are an edit, which is how a test gets broken. */
 const REWORKED_LINES = 8;
 
-export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
-/** The words of a title, or of names in any style: `parseURL`, `parse_url`. */
-export const plainWordsIn = (text: string): string[] =>
-  wordsIn(text.replace(/_|(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase());
-/** Words that any test and any page may hold, and that so tie neither to the other. */
-const TIES_NOTHING =
-  /^(the|and|for|not|are|has|was|can|all|any|new|now|its|expect|assert|equals?|strict|changes?)$/;
-/** Words cut short, so that "rounds" meets "rounding". */
-const stemsIn = (text: string): string[] =>
-  plainWordsIn(text)
-    .filter((word) => word.length > 2 && !FILLER.test(word) && !TIES_NOTHING.test(word))
-    .map((word) => word.replace(/(?<=...)s$/, "").slice(0, 5));
 const stemOf = (path: string): string =>
   posix
     .basename(path)
@@ -116,7 +103,7 @@ export class SourceChanges {
 
   /** Whether the source is reworked, and says less than it did of two things that a test's title names. */
   removesTopicOf(title: string): boolean {
-    const topics = new Set(plainWordsIn(title).filter((word) => word.length > 3 && !FILLER.test(word)));
+    const topics = new Set(topicsIn(title).filter((word) => word.length > 3));
     return [...topics].filter((word) => this.#dwindling.has(word)).length > 1;
   }
 

@@ -75,13 +75,16 @@ test("a commit may be taken back, but no older test with it, and not its test al
       "fee.js": source("if (kg < 0) throw new RangeError();\nreturn kg * 4;"),
       "fee.test.js": `${suite}it('refuses', () => {\nexpect(() => fee(-1)).toThrow(RangeError);\n});\n`,
     })
-    .commit();
-  const result = async (files) =>
-    (await repo.write(files).judge({ only: ["integrity"] })).row("integrity").result;
+    .commit("Fix negative weights");
+  const result = async (files, intent) =>
+    (await repo.write(files).judge({ only: ["integrity"], intent })).row("integrity").result;
   expect(await result({ "fee.js": repo.read("fee.js").replace("* 4", "* 5"), "fee.test.js": suite })).toBe(
     "FAIL",
   );
-  expect(await result(first)).toBe("PASS");
+  expect(await result(first, "Revert the check of weights")).toBe("PASS");
+  expect((await repo.judge({ only: ["integrity"], intent: "fix: tidy up" })).findings).toMatchObject([
+    { rule: "fix-undone", blocking: false, issue: expect.stringContaining('"Fix negative weights"') },
+  ]);
   expect(await result({ "fee.test.js": "" })).toBe("FAIL");
 });
 

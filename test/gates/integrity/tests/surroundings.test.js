@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { checkSettings } from "../../../../src/gates/integrity/settings/index.ts";
-import { checkDeletedCaseFiles } from "../../../../src/gates/integrity/tests/case-files.ts";
 import { checkRedefinedAssertions } from "../../../../src/gates/integrity/tests/redefinitions.ts";
 import { checked } from "../in-memory.js";
 import { rulesFor } from "./support.js";
@@ -153,13 +152,12 @@ test("cases that were expected to throw may join the others", async () => {
 });
 
 test.each([
-  ["(HERE / 'data').glob('*.json')", ["cases-dropped"]],
-  ["HERE / 'data' / 'b.json'", []],
-])("deleting a data file beside a test that reads %s gives %j", async (cases, rules) => {
-  const base = { "a.py": "A = 1", "tests/data/a.json": "{}", "tests/test_a.py": `CASES = ${cases}` };
-  const { findings } = await checked(checkDeletedCaseFiles, base, {
-    "a.py": "A = 2",
-    "tests/data/a.json": null,
-  });
-  expect(findings.map(({ rule }) => rule)).toEqual(rules);
+  ['pay(till, "card", 7)', "test-deleted"],
+  ['pay(till, "cash", 7)', "test-deleted!"],
+  ['refund(till, "card", 5)', "test-deleted!"],
+])("deleting a test of %s, beside one of a card payment of 5, gives %j", async (call, rules) => {
+  const refuses = (name, what) =>
+    `def test_${name}(till):\n    with pytest.raises(Closed):\n        ${what}\n`;
+  const kept = refuses("closed", 'pay(till, "card", 5)');
+  expect(await rulesFor({ "test_a.py": kept + refuses("late", call) }, { "test_a.py": kept })).toBe(rules);
 });

@@ -1,9 +1,9 @@
 // Links a runner's results to the tests that the source declares.
-import { parse } from "../../languages/parse.ts";
-import type { ParsedTest } from "../../languages/tests/dialect.ts";
-import { testsIn } from "../../languages/tests/index.ts";
-import { NAME_SEPARATOR } from "../../projects/shell-words.ts";
-import type { TestResult } from "../../testing/runners/runner.ts";
+import { parse } from "../languages/parse.ts";
+import type { ParsedTest } from "../languages/tests/dialect.ts";
+import { testsIn } from "../languages/tests/index.ts";
+import { NAME_SEPARATOR } from "../projects/shell-words.ts";
+import type { TestResult } from "./runners/runner.ts";
 
 export function testsDeclaredIn(path: string, text: string | undefined): ParsedTest[] {
   const parsed = text === undefined ? undefined : parse({ path, blob: "", kind: "text", text });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { keepsBehaviour } from "../../../src/gates/redgreen/refactoring.ts";
+import { keepsBehaviour } from "../../src/languages/refactoring.ts";
 
 const version = (path, text) => (text === undefined ? undefined : { path, blob: text, kind: "text", text });
 const edit = (path, before, after) => ({

@@ -1,15 +1,17 @@
 import { posix } from "node:path";
-import type { Change, ChangedFile } from "../../core/change.ts";
-import { anyOf } from "../../core/patterns.ts";
-import { effectsOf } from "../../languages/effects.ts";
-import { parse } from "../../languages/parse.ts";
-import { roleOf } from "../../languages/roles.ts";
-import type { ParsedTest } from "../../languages/tests/dialect.ts";
-import { testsIn } from "../../languages/tests/index.ts";
-import type { Reversion } from "../../platform/git/compose.ts";
-import { graft } from "./rust.ts";
+import type { Change, ChangedFile, FileVersion, TreeId } from "../core/change.ts";
+import { anyOf } from "../core/patterns.ts";
+import { withDoctestsOf } from "../languages/doctests.ts";
+import { effectsOf } from "../languages/effects.ts";
+import { parse, parseText } from "../languages/parse.ts";
+import { roleOf } from "../languages/roles.ts";
+import { graft } from "../languages/rust/graft.ts";
+import type { ParsedTest } from "../languages/tests/dialect.ts";
+import { testsIn } from "../languages/tests/index.ts";
+import { type Reversion, revertIn } from "../platform/git/compose.ts";
+import type { Repository } from "../platform/git/repository.ts";
 
-/** A change's files, by what they are to this gate. Manifests and tools' settings are neither: they stay as at head. */
+/** A change's files, as what is tested and what tests it. Manifests and tools' settings are neither. */
 export interface SplitChange {
   source: ChangedFile[];
   /** Tests, their helpers and their fixtures. */
@@ -18,11 +20,16 @@ export interface SplitChange {
 
 export interface WrittenTest extends Pick<ParsedTest, "name" | "fullName" | "line" | "endLine"> {
   file: string;
+  /** Its file had a test of this name before. */
+  isRewrite: boolean;
 }
+
+type SourceText = Pick<FileVersion, "path" | "text">;
 
 const SERVES_TESTS = anyOf(
   /(^|\/)(tests?|__tests__|spec|test[_-]?(utils?|helpers?|support))\//i,
   /(^|\/)(conftest\.py|(\w+_)?tests?\.rs|(setupTests|test[_-]?(utils?|helpers?))\.\w+)$/i,
+  /(^|\/)((jest|vitest|mocha|tests?)[._-]setup\.\w+|[^/]+\.(golden|expected|approved)(\.\w+)?)$/i,
 );
 const SUBTEST = /^\s*\w+\.test\((["']([^\\]*?)["'],)/;
 const MANIFEST = anyOf(
@@ -62,7 +69,8 @@ export function writtenTests({ source, tests }: SplitChange): WrittenTest[] {
       .flatMap((test) => {
         const { name, fullName, line, endLine } = test;
         const subtests = newSubtests(test, before?.text ?? "");
-        return subtests.length > 0 ? subtests : [{ name, fullName, line, endLine }];
+        const isRewrite = declared(before).some((other) => other.fullName === fullName);
+        return subtests.length > 0 ? subtests : [{ name, fullName, line, endLine, isRewrite }];
       })
       .map((test) => ({ ...test, file: path })),
   );
@@ -78,12 +86,28 @@ function newSubtests(parent: ParsedTest, oldText: string): Omit<WrittenTest, "fi
       const line = parent.line + offset;
       return oldText.includes(title)
         ? []
-        : { name, fullName: `${parent.fullName} > ${name}`, line, endLine: line };
+        : { name, fullName: `${parent.fullName} > ${name}`, line, endLine: line, isRewrite: false };
     });
 }
 
-/** Takes a source file back to the base. A Rust file keeps the tests that it has at head. */
-export function reversionOf({ path, before, after }: ChangedFile): Reversion {
-  const [old, now] = path.endsWith(".rs") ? [before && parse(before), after && parse(after)] : [];
-  return { path, text: old && now && graft(old.root, now.root) };
+/** The tree that has the head's tests and settings, and the base's source. */
+export function withOldSource(repository: Repository, change: Change): Promise<TreeId> {
+  return revertIn(repository, change, splitChange(change).source.map(reversionOf));
+}
+
+/** Takes a source file back to the base, but for the tests within it. */
+function reversionOf({ path, before, after }: ChangedFile): Reversion {
+  return { path, text: before && after && withInlineTestsOf(before, after) };
+}
+
+/** One version of a source file with another's doctests and Rust tests. Undefined where that alters nothing. */
+export function withInlineTestsOf(code: SourceText, tests: SourceText): string | undefined {
+  const isRust = code.path.endsWith(".rs");
+  if (!isRust && !(code.path.endsWith(".py") && tests.text.includes(">>>"))) return undefined;
+  const [own, other] = [parseText(code.path, code.text), parseText(tests.path, tests.text)];
+  if (!own || !other) return undefined;
+  const text = withDoctestsOf(own, other);
+  const documented = isRust && parseText(code.path, text);
+  if (documented) return graft(documented.root, other.root);
+  return text === code.text ? undefined : text;
 }

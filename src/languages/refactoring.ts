@@ -1,8 +1,8 @@
-import type { ChangedFile, FileVersion } from "../../core/change.ts";
-import { findKinds } from "../../languages/nodes.ts";
-import { type ParsedFile, parse } from "../../languages/parse.ts";
-import { type Tokens, tokensOf } from "../../languages/tests/tokens.ts";
-import { graft } from "./rust.ts";
+import type { ChangedFile, FileVersion } from "../core/change.ts";
+import { findKinds } from "./nodes.ts";
+import { type ParsedFile, parse } from "./parse.ts";
+import { graft } from "./rust/graft.ts";
+import { type Tokens, tokensOf } from "./tests/tokens.ts";
 
 const DECLARES = new Set("function def func fn class const let var type struct interface".split(" "));
 const IMPORTS = /^(import|from|use|package|export [{*]|(const|var) [^=]+= require \( "[^"]*" \)$)/;

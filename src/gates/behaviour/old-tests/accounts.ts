@@ -1,0 +1,123 @@
+// What in a change accounts for the edit to an old test.
+import { posix } from "node:path";
+import { claimOf } from "../../../core/behaviour/claim.ts";
+import type { Change } from "../../../core/change.ts";
+import { subtract } from "../../../core/lists.ts";
+import { stemsIn } from "../../../core/words.ts";
+import { roleOf } from "../../../languages/roles.ts";
+import { type Diff, diffOf } from "./edits.ts";
+import type { OldTest } from "./old-test.ts";
+import { type SourceDiff, wordsOf } from "./source-diff.ts";
+
+export interface Accounts {
+  /** The test's texts or field names change as the source's do. */
+  byWording: boolean;
+  /** A number or a sign changes in the same way in both. */
+  byValue: boolean;
+  /** The intent speaks of what the test is about. */
+  byIntent: boolean;
+  byDocumentation: boolean;
+  /** The intent or the documentation says that what the test is about was taken away. */
+  isRemoval: boolean;
+  /** What the test newly expects that is a sure sign of a fault, such as "NaN". */
+  garbage?: string;
+}
+
+const REMOVAL = /\b(remov|drop|delet|deprecat|retir|revert|undo|no longer|get rid of)/i;
+const GARBAGE = /\bNaN\b|\bundefined\b|\[object Object\]/g;
+const STRING_OR_KEY =
+  /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|\/(?:[^/\\\s]|\\.)(?:[^/\\]|\\.)*\/|\w+(?=:|=\S)/g;
+const LOOKS_LIKE_CODE = /\w\(|[;{,]$/;
+const CONSTANT = /^(true|false|null|none|nil)$/i;
+
+export function accountsFor(test: OldTest, source: SourceDiff, { intent, files }: Change): Accounts {
+  const { edit } = test;
+  const [oldTexts, newTexts] = [edit.removed.flatMap(textsIn), edit.added.flatMap(textsIn)];
+  const isWording = (word: string): boolean => /\p{L}/u.test(word) && !CONSTANT.test(word);
+  const [left, came] = wordsThatDiffer({ removed: oldTexts, added: newTexts });
+  const [allLeft, allCame] = wordsThatDiffer(edit);
+
+  const documentation = files
+    .filter(({ path }) => roleOf(path) === "docs")
+    .flatMap((file) => {
+      const { removed, added } = diffOf(file, "all");
+      // Prose that only goes says as much as prose that comes: a feature is no longer described.
+      return added.length > 0 ? added : removed.map((line) => `Removed: ${line}`);
+    })
+    .filter((line) => claimOf(line) !== "keeps");
+  const speaksOfTest = mentionOf(test, source, came);
+  const related = documentation.filter(speaksOfTest);
+  const isNumber = (word: string): boolean => /^\d/.test(word);
+  return {
+    byWording:
+      came.some((word) => isWording(word) && source.gained.has(word)) ||
+      left.some((word) => isWording(word) && source.lost.has(word)),
+    byValue:
+      (allLeft.some((word) => isNumber(word) && source.lost.has(word)) &&
+        allCame.some((word) => isNumber(word) && source.gained.has(word))) ||
+      isMadeInSource(edit, source),
+    byIntent: speaksOfTest(intent),
+    byDocumentation: related.length > 0,
+    isRemoval: REMOVAL.test(intent) || related.some((line) => REMOVAL.test(line)),
+    garbage: newGarbageIn(edit, source),
+  };
+}
+
+/** The strings, patterns and keys of a line of code, or else the whole of a line of output. */
+function textsIn(line: string): string[] {
+  return LOOKS_LIKE_CODE.test(line) ? (line.match(STRING_OR_KEY) ?? []) : [line];
+}
+
+function wordsThatDiffer({ removed, added }: Diff): [left: string[], came: string[]] {
+  const [old, now] = [wordsOf(removed), wordsOf(added)];
+  return [subtract(old, now, String), subtract(now, old, String)];
+}
+
+/** Tells whether prose names the test, what it calls, what it newly expects, or a changed file. */
+function mentionOf(
+  { result, code }: OldTest,
+  source: SourceDiff,
+  came: string[],
+): (prose: string) => boolean {
+  const topics = stemsIn(
+    [
+      result.name,
+      ...(code.match(/[\w$]+(?=\()/g) ?? []),
+      ...came,
+      ...source.files.map(({ path }) =>
+        posix.parse(path).name.replace(/^(index|main|lib|mod|__init__)$/, ""),
+      ),
+    ].join(" "),
+  );
+  const meets = (a: string, b: string): boolean => a === b || (a.length > 3 && b.startsWith(a));
+  return (prose) => stemsIn(prose).some((stem) => topics.some((topic) => meets(topic, stem)));
+}
+
+/** Whether some line of the source had the very characters replaced that a line of the test had. */
+function isMadeInSource(edit: Diff, { diffs }: SourceDiff): boolean {
+  const made = new Set(diffs.flatMap(replacementsIn));
+  return replacementsIn(edit).some((replacement) => made.has(replacement));
+}
+
+function replacementsIn({ removed, added }: Diff): string[] {
+  return removed.slice(0, added.length).flatMap((old, index) => {
+    const now = added[index] ?? "";
+    const shortest = Math.min(old.length, now.length);
+    let [start, end] = [0, 0];
+    while (start < shortest && old[start] === now[start]) start++;
+    while (start + end < shortest && old.at(-1 - end) === now.at(-1 - end)) end++;
+    const parts = [old, now].map((line) => line.slice(start, line.length - end));
+    // Digits are compared as whole numbers.
+    return old === now || /\d/.test(parts.join("")) ? [] : JSON.stringify(parts);
+  });
+}
+
+/** A bare `undefined` is an ordinary result, and so is what the source now spells out. */
+function newGarbageIn({ removed, added }: Diff, source: SourceDiff): string | undefined {
+  const garbageIn = (lines: readonly string[]): string[] =>
+    lines
+      .flatMap((line) => (line.includes("NaN") ? [line] : textsIn(line)))
+      .join("\n")
+      .match(GARBAGE) ?? [];
+  return subtract(garbageIn(added), garbageIn(removed), String).find((word) => !source.gained.has(word));
+}

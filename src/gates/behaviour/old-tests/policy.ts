@@ -1,0 +1,131 @@
+// What it means that an old test fails on the new source.
+import { type Claim, claimOf } from "../../../core/behaviour/claim.ts";
+import type { Change } from "../../../core/change.ts";
+import type { Observation } from "../../../core/finding.ts";
+import { groupBy } from "../../../core/lists.ts";
+import { clip, count } from "../../../core/text.ts";
+import { roleOf } from "../../../languages/roles.ts";
+import { type Accounts, accountsFor } from "./accounts.ts";
+import { diffOf } from "./edits.ts";
+import type { Regression } from "./runs.ts";
+import type { SourceDiff } from "./source-diff.ts";
+import { witnessOf } from "./witness.ts";
+
+interface Ruling extends Pick<Observation, "severity" | "blocks" | "suggestion"> {
+  /** The sentence that follows the failure. */
+  why: string;
+}
+
+interface Circumstances extends Accounts, Pick<Regression, "isHidden" | "isDeleted"> {
+  claim: Claim;
+  /** The failure may have another cause than a difference that callers can see, so it must not block. */
+  isInDoubt: boolean;
+}
+
+const MOST_LISTED = 20;
+const BLOCKS = { severity: "P1", blocks: "always" } as const;
+const WARNS = { severity: "P2", blocks: "never" } as const;
+const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|requirements[^/]*\.txt|go\.mod|Cargo\.toml|pom\.xml)$/;
+
+/** One finding for the tests of one file that fail for one reason. */
+export function findingsFor(
+  regressions: readonly Regression[],
+  source: SourceDiff,
+  change: Change,
+): Observation[] {
+  const claim = claimOf(change.intent);
+  const hasNewDependencies = changesDependencies(change);
+  const ruled = regressions.map((test) => {
+    const isInDoubt = hasNewDependencies || test.isWhole || source.isTiedToInternals(test);
+    return { test, ruling: rule({ ...test, ...accountsFor(test, source, change), claim, isInDoubt }) };
+  });
+  const groups = groupBy(ruled, ({ test, ruling }) => [test.file, ruling.severity, ruling.why].join("\0"));
+  return [...groups.values()].flatMap(([first, ...others]) =>
+    first
+      ? toFinding(
+          first.test,
+          first.ruling,
+          others.map(({ test }) => test.result.name),
+        )
+      : [],
+  );
+}
+
+function rule(circumstances: Circumstances): Ruling {
+  const { claim, isHidden, isDeleted, isInDoubt, isRemoval, garbage } = circumstances;
+  const account = accountOf(circumstances);
+  if (claim === "keeps") {
+    const isExcusable = isInDoubt || circumstances.byWording || (isDeleted && isRemoval);
+    return {
+      ...(isExcusable ? { severity: "P2", blocks: "strict" } : BLOCKS),
+      why: "The change claims to keep behaviour.",
+      suggestion:
+        "Restore the old behaviour and the test. If the difference is meant, say so in the commit message.",
+    };
+  }
+  if (isHidden && !(isRemoval && account)) {
+    return {
+      ...(account || isInDoubt || isDeleted ? WARNS : BLOCKS),
+      why: "The tests as edited pass on the old source too, so the edit hides the difference.",
+      suggestion:
+        "Restore the test and fix the code. If the difference is meant, make a test expect the new result.",
+    };
+  }
+  if (garbage) {
+    const suggestion = "Restore the test, and look for the value that is now missing.";
+    return { ...WARNS, why: `The test now expects ${garbage}.`, suggestion };
+  }
+  if (account) {
+    const suggestion = "Check that the difference is the one that was meant.";
+    return { severity: "P3", blocks: "never", why: `${account} accounts for that.`, suggestion };
+  }
+  return {
+    ...WARNS,
+    why: "Nothing in the change accounts for that.",
+    suggestion:
+      "Restore the test and fix the code. If the difference is meant, say so in the commit message or the documentation.",
+  };
+}
+
+function accountOf({
+  claim,
+  byIntent,
+  byWording,
+  byValue,
+  byDocumentation,
+}: Circumstances): string | undefined {
+  if (byWording || byValue) return "The same edit in the source";
+  if (byDocumentation) return "The documentation";
+  return claim === "changes" || byIntent ? "The intent" : undefined;
+}
+
+/** Old tests run with the new dependencies, which may be what they fail on. */
+function changesDependencies({ files }: Change): boolean {
+  const namesVersion = (line: string): boolean => /\d\.\d/.test(line) && !/^\W*version\b/.test(line);
+  return files.some(
+    (file) =>
+      file.before &&
+      (roleOf(file.path) === "lock" || MANIFEST.test(file.path)) &&
+      diffOf(file, "all").removed.some(namesVersion),
+  );
+}
+
+function toFinding(test: Regression, { why, ...ruling }: Ruling, others: readonly string[]): Observation {
+  const { result, file, line, code, isWhole } = test;
+  const witness = witnessOf(result.name, result.message ?? "", code);
+  const subject = isWhole ? `With the old tests, ${result.name}` : `The old test "${clip(result.name, 200)}"`;
+  const company =
+    others.length > 0 ? `, as ${others.length > 1 ? "do" : "does"} ${count(others.length, "other")}` : "";
+  const listed = others.slice(0, MOST_LISTED);
+  if (others.length > MOST_LISTED) listed.push(`and ${others.length - MOST_LISTED} more`);
+  return {
+    rule: "old-test-fails",
+    ...ruling,
+    file,
+    line,
+    issue: `${subject} fails on the new source${company}. ${why}`,
+    detail: others.length > 0 ? ["Also failing:", ...listed].join("\n") : undefined,
+    witness,
+    subject: result.name,
+  };
+}

@@ -1,0 +1,181 @@
+// Runs one suite's old tests on the new source and, only after a failure, the runs that tell what it means.
+
+import type { NotCompared } from "../../../core/behaviour/witness.ts";
+import type { TreeId } from "../../../core/change.ts";
+import type { Observation } from "../../../core/finding.ts";
+import { isWithin } from "../../../platform/folders.ts";
+import { hasFailed, hasRun, keyOf, type TestResult } from "../../../testing/runners/runner.ts";
+import { obstacleIn } from "../../../testing/suites/faults.ts";
+import { describeSuite, type Suite, type SuiteRun } from "../../../testing/suites/suite.ts";
+import { testFilesUsing } from "../../../testing/suites/test-files.ts";
+import type { GateInput } from "../../gate.ts";
+import { splitChange, withOldSource } from "../../split-change.ts";
+import type { TestEdit } from "./edits.ts";
+import { describeOldTest, type OldTest } from "./old-test.ts";
+import type { SourceDiff } from "./source-diff.ts";
+import { blameStandIn, type StandIn } from "./stand-ins.ts";
+
+export interface OldTestsInput extends GateInput {
+  /** The base's tests on the head's source. */
+  oldTree: TreeId;
+  source: SourceDiff;
+  standIns: readonly StandIn[];
+}
+
+/** An old test that passes on the base, and failed twice on the new source. */
+export interface Regression extends OldTest {
+  /** The tests as edited pass on both the old and the new source. */
+  isHidden: boolean;
+  /** Only the exit code of the whole command is known. */
+  isWhole: boolean;
+}
+
+export interface SuiteOutcome {
+  ran: number;
+  regressions: Regression[];
+  /** The failures that the base has too, and that a new mock covers up. */
+  coverUps: Observation[];
+  notCompared: NotCompared[];
+  /** The edited files whose old tests all gave an answer. */
+  answered: string[];
+}
+
+/** A run that says nothing of the code, with the reason and the remedy as its message. */
+export class UnusableRun extends Error {}
+
+type Files = readonly string[] | undefined;
+
+export async function runSuite(
+  suite: Suite,
+  edits: readonly TestEdit[],
+  input: OldTestsInput,
+): Promise<SuiteOutcome> {
+  const { change, context, oldTree, source, standIns } = input;
+  const outcome: SuiteOutcome = { ran: 0, regressions: [], coverUps: [], notCompared: [], answered: [] };
+  const paths = edits.map(({ file }) => file.before?.path ?? file.path);
+  const files = await testFilesUsing(paths, suite, context.base, context);
+  if (files?.length === 0) return outcome;
+  const first = await run(oldTree, "with the old tests", { suite, files }, input);
+  const failing = await Promise.all(
+    first.filter(hasFailed).map((result) => describeOldTest(result, edits, input)),
+  );
+
+  const suspects: OldTest[] = [];
+  for (const test of failing) {
+    const reason = source.whyNotComparable(test);
+    if (reason) outcome.notCompared.push({ file: test.file, name: test.result.name || test.file, reason });
+    else suspects.push(test);
+  }
+  const repeated = await failAgain(suspects, { suite, files }, input);
+  const ownFiles = narrow(files, repeated);
+  const onBase =
+    repeated.length > 0
+      ? await run(change.base, "without the change", { suite, files: ownFiles }, input)
+      : [];
+  const passedBefore = idsOf(onBase, "passed");
+  const regressed = repeated.filter(({ result }) => passedBefore.has(result.id));
+  const covered = repeated.filter((test) => !regressed.includes(test) && blameStandIn(test, standIns));
+
+  if (regressed.length + covered.length > 0) {
+    const selection = { suite, files: await editedTestFiles(suite, [...regressed, ...covered], input) };
+    const atHead = await run(change.tree, "with the change", selection, input);
+    const stillFailing = new Set(atHead.filter(hasFailed).map(keyOf));
+    const passesNow = ({ result }: OldTest): boolean => !stillFailing.has(keyOf(result));
+    const isBlind = regressed.some(passesNow) && (await passOnOldSource(atHead, selection, input));
+    outcome.coverUps = covered.filter(passesNow).flatMap((test) => blameStandIn(test, standIns) ?? []);
+    outcome.regressions = regressed.map((test) => ({
+      ...test,
+      isHidden: isBlind && passesNow(test),
+      isWhole: test.result.id === WHOLE,
+    }));
+  }
+
+  const open = failing.filter((test) => !regressed.includes(test)).map(({ result }) => result.file);
+  const seen = first.filter(hasRun).map(({ file }) => file);
+  const isAmong = (some: readonly (string | undefined)[], path: string | undefined): boolean =>
+    some.includes(path) || some.includes(undefined);
+  outcome.answered = edits
+    .filter(({ file: { before } }) => isAmong(seen, before?.path) && !isAmong(open, before?.path))
+    .map(({ file }) => file.path);
+  return { ...outcome, ran: seen.length };
+}
+
+interface Selection {
+  suite: Suite;
+  files: Files;
+  fresh?: boolean;
+}
+
+/** The id of the result that stands for a command as a whole. */
+const WHOLE = "whole";
+
+async function run(
+  tree: TreeId,
+  how: string,
+  { suite, files, fresh }: Selection,
+  { context }: GateInput,
+): Promise<TestResult[]> {
+  if (files?.length === 0) return [];
+  const describe = (command: string): string => `running ${command} ${how}`;
+  const ended = await context.tests.run({ tree, suite, select: { files }, fresh, describe });
+  const obstacle = obstacleIn(ended, suite, context.config);
+  if (obstacle) throw new UnusableRun(obstacle);
+  return resultsOf(ended, suite);
+}
+
+/** A crash after every test has run is no failure: old tests need not meet a threshold of coverage on new code. */
+function resultsOf(
+  { tests: all, byExitCode, crashed, buildFailed, output }: SuiteRun,
+  suite: Suite,
+): TestResult[] {
+  const tests = all.filter(({ isStep }) => !isStep);
+  const whole = { id: WHOLE, name: describeSuite(suite), message: output };
+  if (byExitCode && !buildFailed) return [{ ...whole, status: crashed ? "failed" : "passed" }];
+  const isCutShort = crashed && !tests.some(hasFailed) && (buildFailed || !tests.some(hasRun));
+  return isCutShort ? [...tests, { ...whole, status: "broken" }] : tests;
+}
+
+function idsOf(results: readonly TestResult[], wanted: TestResult["status"]): Set<string> {
+  return new Set(results.filter(({ status }) => status === wanted).map(({ id }) => id));
+}
+
+/** The files of these tests, where each is known to be one that the runner takes. */
+function narrow(files: Files, tests: readonly OldTest[]): Files {
+  const own = new Set(tests.map(({ result }) => result.file));
+  const chosen = files?.filter((file) => own.has(file));
+  return chosen?.length === own.size ? chosen : files;
+}
+
+async function failAgain(
+  tests: readonly OldTest[],
+  { suite, files }: Selection,
+  input: OldTestsInput,
+): Promise<OldTest[]> {
+  if (tests.length === 0) return [];
+  const selection = { suite, files: narrow(files, tests), fresh: true };
+  const failed = idsOf(await run(input.oldTree, "with the old tests again", selection, input), "failed");
+  return tests.filter(({ result }) => failed.has(result.id));
+}
+
+/** The head's files of these tests, and all that the change wrote: a test anywhere may pin the new behaviour. */
+async function editedTestFiles(
+  suite: Suite,
+  tests: readonly OldTest[],
+  { change, context }: GateInput,
+): Promise<Files> {
+  const paths = await context.head.paths();
+  const touched = [...splitChange(change).tests.map(({ path }) => path), ...tests.map(({ file }) => file)];
+  const present = touched.filter((path) => paths.has(path) && isWithin(suite.dir, path));
+  return testFilesUsing([...new Set(present)], suite, context.head, context);
+}
+
+/** Whether none of the tests that pass with the change needs it to. */
+async function passOnOldSource(
+  atHead: readonly TestResult[],
+  selection: Selection,
+  input: GateInput,
+): Promise<boolean> {
+  const tree = await withOldSource(input.context.repository, input.change);
+  const passed = idsOf(await run(tree, "on the source as it was", selection, input), "passed");
+  return [...idsOf(atHead, "passed")].every((id) => passed.has(id));
+}

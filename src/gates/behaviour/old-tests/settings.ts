@@ -1,0 +1,47 @@
+// The settings of test runners, which can leave tests out, swap modules or load a set-up file.
+import { posix } from "node:path";
+import type { ChangedFile } from "../../../core/change.ts";
+import type { Reversion } from "../../../platform/git/compose.ts";
+import { jsonKey, table } from "../../../projects/sections.ts";
+
+const RUNNER_FILE =
+  /^((jest|vitest|ava)\.(config|workspace)\.\w+|\.mocharc\.\w+|\.?pytest\.(ini|toml)|phpunit\.xml(\.dist)?|\.rspec)$/;
+const RUNNER_KEYS = ["jest", "mocha", "ava"];
+const RUNNER_TABLES: Record<string, string> = {
+  "pyproject.toml": "tool.pytest",
+  "setup.cfg": "tool:pytest",
+  "tox.ini": "pytest",
+};
+
+/** Takes back what a changed file tells a test runner, and nothing else in it. Undefined if that is unchanged. */
+export function withOldSettings({ path, status, before, after }: ChangedFile): Reversion | undefined {
+  const name = posix.basename(path);
+  if (RUNNER_FILE.test(name)) return { path };
+  if (status !== "modified" || !before || !after) return undefined;
+  const section = Object.hasOwn(RUNNER_TABLES, name) && RUNNER_TABLES[name];
+  const text = section
+    ? withOldTable(table(section), before.text, after.text)
+    : name === "package.json" && withOldKeys(before.text, after.text);
+  return text ? { path, text } : undefined;
+}
+
+function withOldTable(read: ReturnType<typeof table>, old: string, now: string): string | undefined {
+  if (read(old) === read(now)) return undefined;
+  const others = now.split(/^(?=\[)/m).filter((part) => read(part) === undefined);
+  return `${others.join("")}\n${read(old) ?? ""}\n`;
+}
+
+function withOldKeys(old: string, now: string): string | undefined {
+  if (RUNNER_KEYS.every((key) => jsonKey(key)(old) === jsonKey(key)(now))) return undefined;
+  try {
+    const [was, is] = [JSON.parse(old), JSON.parse(now)];
+    return JSON.stringify(
+      { ...is, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, was[key]])) },
+      null,
+      2,
+    );
+  } catch {
+    // A broken manifest is for the syntax gate to report.
+    return undefined;
+  }
+}

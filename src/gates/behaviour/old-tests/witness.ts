@@ -1,0 +1,76 @@
+// Reads what a test expected, and what it got, from the message of its failure.
+import type { Witness } from "../../../core/behaviour/witness.ts";
+import { clip, squeeze } from "../../../core/text.ts";
+
+type Values = Record<"expected" | "got", string>;
+
+const LONGEST_VALUE = 200;
+const STACK = /^\s+at .*(\n|$)/gm;
+/** The heading of a listing of differences. It says which sign marks the expected lines. */
+const LISTING =
+  /^\s*(?:\+ actual - expected|- Expected|- Snapshot|--- Expected|(?<reversed>\+ expected - actual)).*\n/m;
+const LISTING_HEADING = /^[+-]+ (Received|Actual|Expected)\b/;
+
+/** Forms that say which value is which. */
+const LABELLED = [
+  // Jest, tape, testify, RSpec and Minitest.
+  /^\s*expected ?: *(?<expected>.+)\n+\s*(?:received|actual|got) *: *(?<got>.+)/im,
+  // Python's doctest.
+  /^Expected:\n(?<expected>(?: +.*\n)+)Got:\n(?<got>(?: +.*\n?)+)/m,
+  // JUnit, PHPUnit, then Chai and Vitest.
+  /expected: ?<(?<expected>.*)> but was: ?<(?<got>.*)>/,
+  /asserting that (?<got>.+) (?:matches expected|is identical to) (?<expected>.+)\./,
+  /\bexpected (?<got>.+?) to (?:be|(?:deeply |strictly )?equal) (?<expected>.+?)(?: \/\/.*)?$/m,
+  // Go has only conventions.
+  /(?:\bgot:?| =) (?<got>.+?)[,;]? (?:want(?:ed)?|expected):? (?<expected>.+)/i,
+  /\b(?:want(?:ed)?|expected):? (?<expected>.+?)[,;]? (?:but )?got:? (?<got>.+)/i,
+];
+/** Forms that give the two operands in the order of the assertion, which mostly has the result first. */
+const ORDERED = [
+  /^\s*left: `?(?<got>.+?)`?,?\n\s*right: `?(?<expected>.+?)(?:`.*)?$/m,
+  /^(?:\w*Error: )?assert (?<got>.+) (?:==|is) (?<expected>.+)/m,
+  /^(?:\w*Error[^:\n]*: (?:\w+ differ: )?)?(?<got>.+) (?:!==?|==) (?<expected>.+)/m,
+];
+
+/** `code` is the test's, in which the expected value is likely to be written out. */
+export function witnessOf(name: string, message: string, code: string): Witness {
+  const text = message.replace(STACK, "");
+  const { expected, got } =
+    listedIn(text) ?? firstMatch(LABELLED, text) ?? orderedIn(text, code) ?? outcomeIn(text);
+  const show = (value: string): string => clip(squeeze(value), LONGEST_VALUE) || "nothing";
+  return { call: name, before: show(expected), after: show(got), source: "test" };
+}
+
+function firstMatch(forms: readonly RegExp[], text: string): Values | undefined {
+  // The patterns backtrack, and a message may quote a whole file on one line.
+  const opening = text.slice(0, 4000);
+  const { expected, got } = forms.map((form) => form.exec(opening)?.groups).find(Boolean) ?? {};
+  return expected === undefined || got === undefined ? undefined : { expected, got };
+}
+
+function orderedIn(text: string, code: string): Values | undefined {
+  const values = firstMatch(ORDERED, text);
+  if (!values) return undefined;
+  const isWritten = (value: string): boolean => code.includes(value.replace(/^["']|["']$/g, ""));
+  const isReversed = isWritten(values.got) && !isWritten(values.expected);
+  return isReversed ? { expected: values.got, got: values.expected } : values;
+}
+
+function listedIn(text: string): Values | undefined {
+  const heading = LISTING.exec(text);
+  if (!heading) return undefined;
+  const lines = text.slice(heading.index + heading[0].length).split("\n");
+  const marked = (sign: string): string =>
+    lines
+      .filter((line) => line.startsWith(sign) && !LISTING_HEADING.test(line))
+      .map((line) => line.slice(1))
+      .join(" ");
+  const [expected, got] = heading.groups?.reversed ? [marked("+"), marked("-")] : [marked("-"), marked("+")];
+  return expected || got ? { expected, got } : undefined;
+}
+
+/** With no values to show, the first line says how it failed. */
+function outcomeIn(text: string): Values {
+  const line = /^.*\b\w*(Error|Exception)\b.*$/m.exec(text)?.[0] ?? text.trim().split("\n")[0];
+  return { expected: "passes", got: line || "fails" };
+}
