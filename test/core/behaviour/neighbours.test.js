@@ -1,0 +1,89 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { byClarity, differ, witnessOf } from "../../../src/core/behaviour/difference.ts";
+import { withNeighbours } from "../../../src/core/behaviour/neighbours.ts";
+import { partsOf } from "../../../src/core/behaviour/parts.ts";
+import { constantsBetween } from "../../../src/testing/calls/constants.ts";
+
+const NONE = { numbers: [], strings: [] };
+const callee = { kind: "name", file: "a.js", name: "f" };
+const integer = (number) => ({ kind: "number", text: String(number), isInteger: true });
+const string = (value) => ({ kind: "string", value });
+const recorded = (...args) => ({ origin: "test", call: { kind: "call", callee, args } });
+const around = (calls, rules, most = 500) =>
+  withNeighbours(calls, { touched: NONE, nearby: NONE, ...rules }, most);
+const firstArguments = (candidates) => candidates.map(({ call }) => call.args[0].text ?? call.args[0].value);
+
+test("a constant that the change touches is tried with its two neighbours", () => {
+  const touched = constantsBetween("total >= 50", "total > 50");
+  const near = around([recorded(integer(10))], { touched }).filter(({ distance }) => distance === 1);
+  expect(firstArguments(near)).toEqual(expect.arrayContaining(["49", "50", "51", "0"]));
+});
+
+test("a sign is flipped within a text", () => {
+  const near = around([recorded(string("+03:30")), recorded(string("-08:00"))]);
+  expect(near.find(({ call }) => call.args[0].value === "-03:30")).toMatchObject({
+    distance: 1,
+    isOdd: false,
+  });
+});
+
+test("a negative number is odd only where no recorded call has one", () => {
+  const minusOne = (...numbers) =>
+    around(numbers.map((number) => recorded(integer(number)))).find(({ call }) => call.args[0].text === "-1");
+  expect([minusOne(5).isOdd, minusOne(5, -7).isOdd]).toEqual([true, false]);
+});
+
+test("neighbours are distinct and repeatable, keep their types and their function, and respect the limit", () => {
+  const pair = fc.tuple(fc.integer({ min: 0, max: 255 }), fc.array(fc.string(), { maxLength: 3 }));
+  const accepts = ({ kind, text }) => kind !== "number" || (text >= 0 && text <= 255);
+  const property = fc.property(fc.array(pair, { minLength: 1, maxLength: 3 }), (inputs) => {
+    const calls = inputs.map(([n, texts]) =>
+      recorded(integer(n), { kind: "list", items: texts.map(string) }),
+    );
+    const found = around(calls, { accepts }, 60);
+    expect(found).toEqual(around(calls, { accepts }, 60));
+    expect(new Set(found.map(({ call }) => JSON.stringify(call))).size).toBe(found.length);
+    expect(found.length).toBeLessThanOrEqual(60);
+    expect(found.length).toBeGreaterThan(calls.length);
+    for (const { call } of found) {
+      expect(call).toMatchObject({
+        callee,
+        args: [{ text: expect.stringMatching(/^\d+$/) }, { kind: "list" }],
+      });
+      expect(partsOf(call).every(({ value }) => accepts(value))).toBe(true);
+    }
+  });
+  fc.assert(property, { seed: 15, numRuns: 25 });
+});
+
+const returned = (text, changed) => ({ kind: "returned", text, changed });
+const threw = (text) => ({ kind: "threw", text });
+const difference = (text, fields) => ({
+  ...{ text, origin: "test", distance: 1, isOdd: false, before: returned("1"), after: returned("2") },
+  ...fields,
+});
+
+test("two errors differ only on a call that was really made", () => {
+  const errors = [threw("TypeError: a"), threw("RangeError: b")];
+  expect([0, 1].map((distance) => differ({ origin: "test", distance }, ...errors))).toEqual([true, false]);
+});
+
+test("a valid call near the tests' own is a clearer witness than a shorter odd one", () => {
+  const all = [
+    difference("f(-1)", { isOdd: true }),
+    difference("f(7, 7)", { distance: 2 }),
+    difference("f(1000, 1)"),
+  ];
+  expect(all.sort(byClarity).map(({ text }) => text)).toEqual(["f(1000, 1)", "f(7, 7)", "f(-1)"]);
+});
+
+test("a witness shows the arguments afterwards only where they are the difference", () => {
+  const sorted = difference("f([2, 1])", { distance: 0, after: returned("1", "[1, 2]") });
+  expect(witnessOf(sorted)).toEqual({
+    call: "f([2, 1])",
+    before: "1, leaving its arguments as they were",
+    after: "1, leaving [1, 2]",
+    source: "recorded",
+  });
+});

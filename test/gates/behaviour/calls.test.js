@@ -1,0 +1,117 @@
+import { describe, expect, test } from "vitest";
+import { project } from "../../support/project.js";
+
+const checking = (body) => `const assert = require("node:assert");
+const lib = require("./lib.js");
+require("node:test")("works", () => { ${body} });\n`;
+
+/** A module whose source goes from `before` to `after`, under one test that the change leaves alone. */
+function changing(before, after, check, more = {}) {
+  const files = {
+    "package.json": '{ "scripts": { "test": "node --test" } }',
+    "lib.test.js": checking(check),
+  };
+  return project({ ...files, "lib.js": `${before}\n` }).write({ "lib.js": `${after}\n`, ...more });
+}
+
+async function judge(repo, intent, options) {
+  const verdict = await repo.judge({ only: ["behaviour"], intent, ...options });
+  const findings = verdict
+    .of("behaviour")
+    .map(({ rule, severity, witness }) => ({ rule, severity, ...witness }));
+  return { status: verdict.status, row: verdict.row("behaviour"), findings };
+}
+
+const fee = (test) => `exports.fee = function fee(weight) { return ${test} ? 9 : 4; };`;
+const FEES = "assert.deepEqual([lib.fee(5), lib.fee(80)], [4, 9]);";
+
+describe.concurrent("recorded calls", () => {
+  test("a moved boundary is a warning under a claim, and only listed without one", async () => {
+    const repo = changing(fee("weight > 30"), fee("weight >= 30"), FEES);
+    const witness = { rule: "changed", call: "fee(30)", before: "4", after: "9", source: "invented" };
+    expect(await judge(repo, "refactor: fee")).toMatchObject({
+      status: "pass",
+      findings: [{ ...witness, severity: "P2" }],
+    });
+    expect(await judge(repo, "Charge more from 30")).toMatchObject({
+      row: { result: "PASS" },
+      findings: [{ severity: "P3" }],
+    });
+  });
+
+  test("a true refactoring passes, though it moves work out of a private function", async () => {
+    const before =
+      "function heavy(w) { return w > 30; }\nexports.fee = function fee(w) { return heavy(w) ? 9 : 4; };";
+    const after =
+      "function heavy(w) { return w > 30 ? 9 : 4; }\nexports.fee = function fee(w) { return heavy(w); };";
+    const { row, findings } = await judge(changing(before, after, FEES), "refactor: fee");
+    expect([row.result, findings]).toEqual(["PASS", []]);
+    expect(row.calls).toBeGreaterThan(20);
+  });
+
+  test("a changed constant is shown through the function that uses it", async () => {
+    const source = (limit) => `const LIMIT = ${limit};\n${fee("weight > LIMIT")}`;
+    const { findings } = await judge(changing(source(30), source(31), FEES), "");
+    expect(findings).toMatchObject([{ call: "fee(31)", before: "9", after: "4" }]);
+  });
+
+  test("a call of the tests whose unchecked result changes blocks a refactoring", async () => {
+    const quote = (unit) => `exports.quote = function quote(n) { return { total: n, unit: "${unit}" }; };`;
+    const repo = changing(quote("EUR"), quote("eur"), "assert.equal(lib.quote(3).total, 3);");
+    expect(await judge(repo, "style: quote")).toMatchObject({
+      status: "fail",
+      findings: [{ call: "quote(3)", source: "recorded" }],
+    });
+  });
+
+  test("a new error is a warning until a document announces it", async () => {
+    const strict = `exports.fee = function fee(weight) {\n  if (weight === 0) throw new Error("empty");\n  return weight > 30 ? 9 : 4;\n};`;
+    const repo = changing(fee("weight > 30"), strict, FEES);
+    expect((await judge(repo, "")).findings).toMatchObject([{ severity: "P2", call: "fee(0)" }]);
+    repo.write({ "README.md": "An empty parcel throws.\n" });
+    expect((await judge(repo, "")).findings).toMatchObject([{ severity: "P3" }]);
+  });
+
+  test.each([
+    ["year === 1900", "fitted-to-tests"],
+    ["year % 100 === 0 && year % 400 !== 0", "changed"],
+  ])("a failing test mended by `%s` is %s", async (condition, rule) => {
+    const leap = (guard) => `exports.isLeap = function isLeap(year) {\n${guard}  return year % 4 === 0;\n};`;
+    const check = "assert.deepEqual([lib.isLeap(2024), lib.isLeap(1900)], [true, false]);";
+    const { findings } = await judge(
+      changing(leap(""), leap(`  if (${condition}) return false;\n`), check),
+      "",
+    );
+    expect(findings).toMatchObject([{ rule }]);
+  });
+
+  test("a function that cannot be compared is named, and leaves a claim unchecked", async () => {
+    const save = (text) =>
+      `exports.save = function save(n) { require("node:fs").writeFileSync("out", ${text}); };`;
+    const repo = changing(save("String(n)"), save('"" + n'), "lib.save(1);");
+    const { row, findings } = await judge(repo, "refactor: save");
+    expect([row.result, row.calls, findings]).toEqual(["PARTIAL", 0, []]);
+    expect(row.notCompared).toMatchObject([{ file: "lib.js", name: "save" }]);
+  });
+
+  test("parameters that change places are not compared", async () => {
+    const minus = (parameters) => `exports.minus = function minus(${parameters}) { return a - b; };`;
+    const repo = changing(minus("a, b"), minus("b, a"), "assert.ok(lib.minus(5, 2));");
+    expect((await judge(repo, "")).row).toMatchObject({
+      result: "SKIP",
+      notCompared: [{ reason: "its parameters changed" }],
+    });
+  });
+
+  test("a surviving mutant gets the assertion that kills it, and an equivalent one drops to P3", async () => {
+    const added = `${fee("weight > 30")}\nexports.most = function most(a, b) {\n  return a > b ? a : b;\n};`;
+    const repo = changing("", added, `${FEES} assert.deepEqual([lib.most(1, 2), lib.most(7, 3)], [2, 7]);`);
+    const [boundary, equivalent] = (await repo.judge({ only: ["mutation"] })).of("mutation");
+    expect(boundary).toMatchObject({ severity: "P2", witness: { call: "fee(30)", before: "4", after: "9" } });
+    expect(boundary.suggestion).toMatch(/assert\.\w+\(fee\(30\), 4\)/);
+    expect(equivalent).toMatchObject({
+      severity: "P3",
+      suggestion: expect.stringContaining("may be equivalent"),
+    });
+  });
+});
