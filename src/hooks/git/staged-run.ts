@@ -21,7 +21,7 @@ export interface StagedRun {
 /** Waits `budget` seconds for the run. It then goes on, unless the commit is refused. */
 export async function judgeStaged(budget: number, options: JudgeOptions): Promise<StagedRun> {
   const askedAt = Date.now();
-  const child = startDetached(["hooks", "judge-staged"]);
+  const child = startDetached(["hooks", "run", "pre-commit", "second-process"]);
   try {
     const ending = await listenTo(child, askedAt + budget * 1000, options);
     options.signal?.throwIfAborted();

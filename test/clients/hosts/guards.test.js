@@ -62,6 +62,6 @@ testWithClients("codex")(
 
     expect(stderr).toContain("sandbox: workspace-write");
     expect(after(0)).toContain("Read-only file system");
-    expect(after(1)).toMatch(/tests +FAIL.*fee\.test\.js/);
+    expect(after(1)).toMatch(new RegExp(`tests +FAIL.*fee\\.test\\.js.*${FAILURE}`));
   },
 );

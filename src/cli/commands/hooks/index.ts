@@ -2,7 +2,6 @@ import { Argument, type Command, Option } from "commander";
 import type { HooksStatus } from "../../../hooks/git/install.ts";
 import { HOOKS, type HookName, type HookStrength, STRENGTHS } from "../../../hooks/git/script.ts";
 import { addCommand, addGroup } from "../../command.ts";
-import { untilInterrupted } from "../../interrupt.ts";
 import { type JsonFlag, print, printJson } from "../../print.ts";
 
 interface Flags extends JsonFlag {
@@ -49,9 +48,6 @@ export function addHooksCommands(program: Command): void {
       if (json) printJson({ hook: name, passed: code === 0 });
       process.exitCode = code;
     });
-  hooks.command("judge-staged", { hidden: true }).action(async () => {
-    await untilInterrupted((await import("../../../hooks/git/staged-run.ts")).serveStagedRun);
-  });
 }
 
 function describe({ hooks, folder }: HooksStatus): string {

@@ -17,6 +17,10 @@ const LOADERS: Record<HookName, () => Promise<GitHook>> = {
 /** Everything goes to stderr, since the stdout of "git push --porcelain" is read by programs. */
 export async function runGitHook(name: HookName, args: readonly string[]): Promise<number> {
   const { stderr } = process;
+  if (name === "pre-commit" && args[0] === "second-process" && process.send) {
+    await untilInterrupted((await import("../../../hooks/git/staged-run.ts")).serveStagedRun);
+    return 0;
+  }
   const [repository, hook] = await Promise.all([Repository.open("."), LOADERS[name]()]);
   for (const reclaimed of await reclaimHooks(repository)) {
     say(`Another tool had replaced the ${reclaimed} hook. From now on both run.`);
