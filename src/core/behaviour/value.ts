@@ -53,6 +53,8 @@ export type Outcome =
       usedChance?: true;
       /** `text` is an expression that equals the result, and so can stand in an assertion. */
       isLiteral?: true;
+      /** The call gave a promise, so an assertion must await it. */
+      isAwaited?: true;
     }
   /** `reason` completes "It was not compared, because ...": "it writes a file", "it did not end in time". */
   | { kind: "skipped"; reason: string };

@@ -4,7 +4,7 @@ import type { CallBackend } from "./backend.ts";
 /** By the family of a language. */
 // biome-ignore format: a blank line between them, so that additions merge
 export const CALL_BACKENDS: Partial<Record<LanguageId, () => Promise<CallBackend>>> = {
-  // javascript
+  javascript: async () => (await import("./javascript/index.ts")).javascriptCalls,
 
   // python
 

@@ -4,9 +4,15 @@ import type { SgNode } from "@ast-grep/napi";
 import type { Mutant } from "../../../../../core/mutation/mutant.ts";
 import { parseWith } from "../../../../../languages/grammars.ts";
 import { languageOf } from "../../../../../languages/index.ts";
+import {
+  applyWraps,
+  type TextWrap,
+  withoutTypeChecks,
+  wrapOf,
+} from "../../../../../languages/javascript/wraps.ts";
 import { findKinds, kindOf } from "../../../../../languages/nodes.ts";
 import type { MutantBatch } from "../../../strategy.ts";
-import { applyWraps, loopCounters, oneLine, type TextWrap, withoutTypeChecks, wrapOf } from "./edits.ts";
+import { loopCounters, oneLine } from "./edits.ts";
 import { IS_ON, prelude } from "./prelude.ts";
 
 /** Writes the instrumented files, and returns the mutants that are in them. `trail` is as for `instrument`. */

@@ -1,0 +1,20 @@
+// Calls of JavaScript and TypeScript. docs/gates/behaviour-javascript.md says how they are recorded and made again.
+import type { CallBackend } from "../backend.ts";
+import { assertion } from "./assertion.ts";
+import { instrument } from "./instrument.ts";
+import { render } from "./render.ts";
+import { prepareReplay } from "./replayer.ts";
+import { callsFromSignature } from "./signature.ts";
+import { siteOf } from "./sites.ts";
+
+export const javascriptCalls: CallBackend = {
+  whyUncallable(entry) {
+    const site = siteOf(entry);
+    return typeof site === "string" ? site : undefined;
+  },
+  instrument,
+  callsFromSignature,
+  prepareReplay,
+  render,
+  assertion,
+};
