@@ -10,7 +10,7 @@ const found = async (check, base, edits) => (await checked(check, base, edits)).
 describe("source that uses the tests' files", () => {
   const BASE = Object.fromEntries(
     `test/golden/report.txt test/helpers.js tests/cases.py tests/data/want.json tests/test_a.py
-    testdata/want.txt src/commands/test/run.js app/fixtures/seed.json`
+    testdata/want.txt src/commands/test/run.js src/lab/tests/blood.js app/fixtures/seed.json`
       .split(/\s+/)
       .map((path) => [path, ""]),
   );
@@ -39,6 +39,7 @@ describe("source that uses the tests' files", () => {
     ["src/a.rs", 'const A: &str = include_str!("../tests/data/want.json");', 1],
     ["A.java", 'class A { void a() { Files.readString(Path.of("tests", "data", name)); } }', 1],
     ["lib/a.rb", 'File.read(File.join("tests", "data", "#{name}.json"))', 1],
+    ["src/a.js", "import blood from './lab/tests/blood.js';", 0],
     ["src/a.js", "import run from './commands/test/run.js';", 0],
     ["src/a.js", "readFile(join(project, 'test', name));", 0],
     ["src/a.js", "write('test/helpers.js', 'see test/golden/report.txt');", 0],
@@ -158,7 +159,7 @@ describe("a CI check that can no longer run", () => {
           ...job,
           steps: [
             { id: "cache", uses: "actions/cache@v4" },
-            { run: "npm test", ...step },
+            { run: "npm run e2e", ...step },
           ],
         },
       },

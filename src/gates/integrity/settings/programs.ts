@@ -20,7 +20,7 @@ const INSTALLS = /^(install|i|ci|add|pip|sync|tool)$/;
 const TASK_NAMES: readonly [RegExp, CheckCategory][] = [
   [/(^|[\s/:_-])(type-?check|check[:-]types|typing)($|[\s:_.-])/i, "types"],
   [/(^|[\s/:_-])(lint|vet|clippy)($|[\s:_.-])/i, "lint"],
-  [/(^|[\s/:_-])(tests?|check|coverage)($|[\s:_.-])/i, "tests"],
+  [/(^|[\s/:_-])(tests?|check|coverage|e2e|integration|acceptance|smoke|unit)($|[\s:_.-])/i, "tests"],
 ];
 
 /** What a task is for, by its name. One that mends or watches checks nothing. */

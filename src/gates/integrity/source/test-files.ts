@@ -26,10 +26,11 @@ interface NamedPath {
 const TEST_WORD =
   /(?<![a-z])(tests?|spec|testdata|conftest|fixtures?|golden|expected|snap(shots)?)(?![a-z])/i;
 const HINT = new RegExp(`(["'\`/]|(from|import) )[\\w.]*${TEST_WORD.source}`, "i");
-const OPENS = /^_?(f?open|read|load|require|import|include|create_?read|file_get|File(Reader|InputStream))/i;
+const OPENS =
+  /^_?(f?open|read|load|require|import|include(_|$)|create_?read|file_get|File(Reader|InputStream))/i;
 const CALL = /call|invocation|creation_expression/;
 const TESTS_OWN = anyOf(
-  /(^|\/)(tests|__(tests|fixtures|snapshots|mocks)__|test[-_]?data|src\/test\/resources)\//,
+  /(^|\/)(__(tests|fixtures|snapshots|mocks)__|test[-_]?data|src\/test\/resources)\//,
   /[._](test|spec)\.\w+$|(^|\/)(test_\w+|conftest)\.py$|\.(snap|golden)$/,
 );
 const MANIFESTS = ["package.json", "pyproject.toml", "go.mod", "Cargo.toml", "Gemfile"];
@@ -56,10 +57,12 @@ function pathsIn(parsed: ParsedFile): NamedPath[] {
     (isOpened: boolean) =>
     (node: SgNode): NamedPath => ({ path: pathBuiltBy(node, parsed), line: lineOf(node), isOpened });
   const imports = findKinds(root, language.kinds.imports);
-  const opened = namesIn(root, parsed)
+  const written = stringsIn(root, parsed).filter(
+    (string) => TEST_WORD.test(string.text()) && !/\s/.test(string.text()),
+  );
+  const opened = (written.length > 0 ? namesIn(root, parsed) : [])
     .filter((name) => OPENS.test(name.text()))
     .flatMap(operandsOfCallTo);
-  const written = stringsIn(root, parsed).filter((string) => TEST_WORD.test(string.text()));
   const isImported = (string: SgNode): boolean =>
     /^(import|export)_/.test(kindOf(string.parent())) ||
     /^import\(/.test(string.parent()?.parent()?.text() ?? "");
@@ -101,7 +104,12 @@ function modulesIn(statement: SgNode): NamedPath[] {
 
 /** A tool that looks through any project's "test/*" says nothing about this project's. */
 function isTelling(path: string): boolean {
-  return TEST_WORD.test(path) && !/^[*/._]*(tests?|spec)[*/_]*(\*?\.\w+)?$/i.test(path) && !/\s/.test(path);
+  return (
+    TEST_WORD.test(path) &&
+    /[/.]/.test(path) &&
+    !/^[*/._]*(tests?|spec)[*/_]*(\*?\.\w+)?$/i.test(path) &&
+    !/\s/.test(path)
+  );
 }
 
 /** A file of the tests that the path leads to, provided that it can lead to no other kind. */
@@ -116,12 +124,13 @@ function testFileAt({ path, isOpened }: NamedPath, paths: ReadonlySet<string>): 
   return matches.every((file) => belongsToTests(file, paths)) ? matches[0] : undefined;
 }
 
-/** Deep in the source, a folder called "test" is as likely to be a command or a public module. */
+/** Deep in the source, a folder called "test" may be a command or a public module. Python does keep tests there. */
 function belongsToTests(file: string, paths: ReadonlySet<string>): boolean {
-  const above = /^(|.*?\/)(test|spec|e2e)\//.exec(file)?.[1];
+  const above = /^(|.*?\/)(tests?|spec|e2e)\//.exec(file)?.[1];
   const isAtTop =
     above === "" || (above !== undefined && MANIFESTS.some((name) => paths.has(posix.join(above, name))));
-  return isAtTop || TESTS_OWN.test(file);
+  const isInPackage = /\/tests\//.test(file) && (languageOf(file)?.id ?? "python") === "python";
+  return isAtTop || isInPackage || TESTS_OWN.test(file);
 }
 
 function toFinding(file: string, line: number, target: string): Observation {
