@@ -18,8 +18,11 @@ export type Value =
   | { kind: "map"; entries: [key: Value, value: Value][]; type?: string; isFixed?: true }
   /** Source that needs nothing of the project's, and is never varied: `null`, `datetime.date`, `(x) => x + 1`. */
   | { kind: "code"; text: string }
-  /** Something at the top level of one of the project's files, by its path from the repository's root. */
-  | { kind: "name"; file: string; name: string }
+  /**
+   * Something at the top level of one of the project's files, by its path from the repository's root.
+   * `module` is the name that the tests imported the file by, where the path does not settle it.
+   */
+  | { kind: "name"; file: string; name: string; module?: string }
   | { kind: "member"; object: Value; name: string }
   | ({ kind: "call"; callee: Value; isNew?: true } & Arguments)
   /** An object after some of its methods were called on it. */
@@ -55,6 +58,8 @@ export type Outcome =
       isLiteral?: true;
       /** The call gave a promise, so an assertion must await it. */
       isAwaited?: true;
+      /** The call gave an iterator, so an assertion must drain it. */
+      isDrained?: true;
     }
   /** `reason` completes "It was not compared, because ...": "it writes a file", "it did not end in time". */
   | { kind: "skipped"; reason: string };

@@ -115,7 +115,10 @@ async function compareGroup(
   context.progress("calling the old and the new code");
   await using head = await CallSession.open({ ...group, entries }, context.head, context);
   await using base = await CallSession.open(former, context.base, context);
-  const [after, old] = await Promise.all([head.version(), base.version()]);
+  const [after, old] = await Promise.all([
+    head.version(new Map(), context.base),
+    base.version(new Map(), context.head),
+  ]);
   return await compareVersions(
     { before: (calls) => old(calls.map(code.onBase)), after },
     candidates,

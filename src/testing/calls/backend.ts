@@ -18,6 +18,8 @@ export interface BackendRequest {
   session: TestSession;
   suite: Suite;
   tree: Tree;
+  /** The tree that it is compared with, unless that is an edit of itself. */
+  counterpart?: Tree;
   entries: readonly Entry[];
 }
 

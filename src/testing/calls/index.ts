@@ -6,7 +6,7 @@ import type { CallBackend } from "./backend.ts";
 export const CALL_BACKENDS: Partial<Record<LanguageId, () => Promise<CallBackend>>> = {
   javascript: async () => (await import("./javascript/index.ts")).javascriptCalls,
 
-  // python
+  python: async () => (await import("./python/index.ts")).pythonCalls,
 
   // go
 

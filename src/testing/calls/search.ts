@@ -61,12 +61,15 @@ export class CallSession implements AsyncDisposable {
   }
 
   /** The tree under these edits. It takes the place of any earlier version. */
-  async version(edits: FileEdits = new Map()): Promise<Version> {
+  async version(edits: FileEdits = new Map(), counterpart?: Tree): Promise<Version> {
     const { backend, suite, entries } = this.#group;
     const session = this.#session;
     let replayer: Replayer;
     try {
-      replayer = await backend.prepareReplay({ session, suite, tree: this.#tree, entries }, edits);
+      replayer = await backend.prepareReplay(
+        { session, suite, tree: this.#tree, counterpart, entries },
+        edits,
+      );
     } catch (error) {
       this.#signal.throwIfAborted();
       const reason = `it could not be built for calling (${clip(squeeze(messageOf(error)), 200)})`;

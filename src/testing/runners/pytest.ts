@@ -7,7 +7,7 @@ import { type BuildFlags, pytestFlags } from "../../projects/build-flags.ts";
 import { readCiCommands } from "../../projects/ci-commands.ts";
 import { NAME_SEPARATOR, withoutFlags, withoutTargets, words } from "../../projects/shell-words.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
-import { findPythonProjects, PYTEST_FILE, testPathsIn } from "./python-projects.ts";
+import { findPythonProjects, PYTEST_FILE, pathsIn } from "./python-projects.ts";
 import type { DetectedSuite, InstalledTools, ReportedTest, Runner, RunnerRequest } from "./runner.ts";
 import { SourceFiles } from "./source-files.ts";
 import { END_IF_STUCK, isPlainUnittest, unittestCommand } from "./unittest.ts";
@@ -28,7 +28,7 @@ async function detect(tree: Tree): Promise<DetectedSuite[]> {
         unittestIn(workspace, dir, [...new Set([...pytestFiles, ...filesIn(args)])]) ??
         [commandIn(workspace, dir), ...args.map(quote)].join(" "),
     });
-    const roots = testPathsIn(settings);
+    const roots = pathsIn(settings, "testpaths");
     const collectsMore = ({ args }: BuildFlags): boolean =>
       args.some((arg) => arg.startsWith("--doctest")) ||
       targetsIn(args).some(
@@ -70,13 +70,18 @@ const isVirtual = (python: string): boolean => fs.existsSync(path.join(python, "
  * from elsewhere on PATH, which lacks the project's packages, from standing in for a virtual environment's.
  */
 function commandIn(workspace: InstalledTools, dir: string): string {
+  const python = pytestInterpreterIn(workspace, dir);
+  return python ? `${quote(python)} -m pytest` : "pytest";
+}
+
+export function pytestInterpreterIn(workspace: InstalledTools, dir: string): string | undefined {
   const python = workspace.which("python3", dir);
-  if (!python) return "pytest";
+  if (!python) return undefined;
   const program = workspace.which("pytest", dir);
-  if (!program || isBeside(program, python) || isVirtual(python)) return `${quote(python)} -m pytest`;
+  if (!program || isBeside(program, python) || isVirtual(python)) return python;
   // Installed as a tool, as pipx does it, pytest has an interpreter of its own beside it.
   const own = path.join(fs.realpathSync(program), "../python3");
-  return fs.existsSync(own) ? `${quote(own)} -m pytest` : "pytest";
+  return fs.existsSync(own) ? own : undefined;
 }
 
 function toResult({ file, line, classname, name, status, message, ms }: JUnitCase): ReportedTest {

@@ -20,7 +20,7 @@ export interface PythonProject {
 export const PYTEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 const UNITTEST_FILE = /(^|\/)test[^/]*\.py$/;
 const DECLARES_TEST_CASE = /^class \w+\(.*Test\w*[,)][\s\S]*?^\s+(async )?def test/m;
-const MANIFESTS = ["pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"];
+export const MANIFESTS = ["pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"];
 const CONFIGURES_PYTEST = /^\[(tool[.:])?pytest[\].]/m;
 
 /** The projects that configure pytest, and the nearest project around each test file. */
@@ -71,10 +71,8 @@ async function findDjangoSites(tree: Tree): Promise<string[]> {
   return mentions.length > 0 ? [] : sites;
 }
 
-/** The value of pytest's `testpaths` setting, in INI or TOML. */
-export function testPathsIn(settings: string): string[] | undefined {
-  return (
-    /^testpaths\s*=\s*(\[[^\]]*\]|.*(\n[ \t]+\S.*)*)/m.exec(settings)?.[1]?.match(/[^\s"',[\]]+/g) ??
-    undefined
-  );
+/** The value of one of pytest's settings that list paths, in INI or TOML. */
+export function pathsIn(settings: string, key: "testpaths" | "pythonpath"): string[] | undefined {
+  const setting = new RegExp(String.raw`^${key}\s*=\s*(\[[^\]]*\]|.*(\n[ \t]+\S.*)*)`, "m");
+  return setting.exec(settings)?.[1]?.match(/[^\s"',[\]]+/g) ?? undefined;
 }

@@ -5,7 +5,7 @@ import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { ShellWord } from "../../projects/shell-words.ts";
-import { PYTEST_FILE, testPathsIn } from "../runners/python-projects.ts";
+import { PYTEST_FILE, pathsIn } from "../runners/python-projects.ts";
 import { runnerCallIn } from "./calls.ts";
 import { commandsOf, suiteOfTask, tasksOf } from "./commands.ts";
 import type { Suite } from "./suite.ts";
@@ -52,7 +52,7 @@ const COLLECTORS: Record<string, (call: CollectorInput) => Promise<string[] | un
     const widens =
       /python_files|doctest|norecursedirs|--ignore(-glob)?(?![\w-])|--pyargs|collect_(ignore|file)|ignore_collect/;
     if (widens.test(`${settings} ${args.join(" ")}`) || args.includes("-c")) return undefined;
-    const listed = testPathsIn(settings);
+    const listed = pathsIn(settings, "testpaths");
     const roots = targets.length > 0 ? targets.map(({ value }) => value) : (listed ?? ["."]);
     if (roots.some((root) => /[*:]|\.py$/.test(root))) return undefined;
     return files.filter(

@@ -1,0 +1,137 @@
+// Calls that no test makes, but that a function's signature and docstring invite.
+import type { SgNode } from "@ast-grep/napi";
+import type { RecordedCall, Value } from "../../../core/behaviour/value.ts";
+import { distinctBy } from "../../../core/lists.ts";
+import { findKinds, nameOf } from "../../../languages/nodes.ts";
+import { parseText } from "../../../languages/parse.ts";
+import type { Entry } from "../backend.ts";
+import { attributeOf, classesOf, docstringOf, type Parameter, parametersOf, roleOf } from "./definition.ts";
+import { examplesOf } from "./examples.ts";
+import { bool, type Call, call, code, int, literalArgumentsOf, literalOf, NONE, str } from "./literals.ts";
+
+/** So many calls are each tried with every other value of every parameter. */
+const MOST_STARTS = 4;
+const ANY_ITERABLE = /iterable|iterator/i;
+
+export function callsFromSignature(
+  { file, definition: { node } }: Entry,
+  recorded: readonly RecordedCall[],
+): Value[] {
+  const role = roleOf(node);
+  if (role === "setter") return [];
+  const [callee] = calleesOf(file, node);
+  if (role === "getter") return callee && recorded.length === 0 ? [callee] : [];
+
+  const parameters = parametersOf(node);
+  const documented = callee ? examplesInDocstring(node, callee) : [];
+  const known = [...recorded.flatMap((one) => (one.call.kind === "call" ? one.call : [])), ...documented];
+  const typical = callee && known.length === 0 ? typicalCall(callee, parameters) : [];
+  const starts = [...spread(known), ...typical];
+  const varied = starts.flatMap((start) =>
+    parameters.flatMap((parameter) =>
+      otherValuesOf(parameter, start, known).map((value) => withArgument(start, parameter, value)),
+    ),
+  );
+  return distinctBy([...documented, ...typical, ...varied], JSON.stringify);
+}
+
+/** What names the function, if that takes no more than typical values. */
+function calleesOf(file: string, node: SgNode): Value[] {
+  const classes = classesOf(node);
+  const [outermost, ...inner] = classes.map(nameOf);
+  if (!outermost) return [{ kind: "name", file, name: nameOf(node) }];
+  let owner: Value = { kind: "name", file, name: outermost };
+  for (const name of inner) owner = { kind: "member", object: owner, name };
+  const role = roleOf(node);
+  if (role === "constructor") return [owner];
+  const siblings = findKinds(classes.at(-1) ?? node, ["function_definition"]);
+  const initialiser = siblings.find((sibling) => nameOf(sibling) === "__init__");
+  const isOnClass = role === "static" || role === "class";
+  const receivers = isOnClass ? [owner] : typicalCall(owner, initialiser ? parametersOf(initialiser) : []);
+  return receivers.map((object) => ({ kind: "member", object, name: attributeOf(node) }));
+}
+
+/** None if a required parameter has no annotation to go by. */
+function typicalCall(callee: Value, parameters: readonly Parameter[]): Call[] {
+  let typical = call(callee);
+  for (const parameter of parameters.filter(({ fallback }) => !fallback)) {
+    const [value] = examplesOf(parameter.annotation?.text() ?? "");
+    if (!value) return [];
+    typical = withArgument(typical, parameter, value);
+  }
+  return [typical];
+}
+
+function examplesInDocstring(node: SgNode, callee: Value): Call[] {
+  const owner = roleOf(node) === "constructor" ? classesOf(node).at(-1) : undefined;
+  const lines = [node, owner].flatMap(
+    (one) => (one && docstringOf(one).match(/(?<=^\s*(>>>|\.\.\.) ).*/gm)) ?? [],
+  );
+  const root = lines.length > 0 ? parseText("examples.py", lines.join("\n"))?.root : undefined;
+  return (root ? findKinds(root, ["call"]) : []).flatMap((example) => {
+    const isOwn = example.field("function")?.text().split(".").at(-1) === nameOf(owner ?? node);
+    const given = isOwn && literalArgumentsOf(example);
+    return given ? { ...call(callee), ...given } : [];
+  });
+}
+
+function spread(calls: readonly Call[]): Call[] {
+  const step = Math.ceil(calls.length / MOST_STARTS);
+  return calls.filter((_, at) => at % step === 0);
+}
+
+function otherValuesOf(parameter: Parameter, start: Call, known: readonly Call[]): Value[] {
+  const annotation = parameter.annotation?.text() ?? "";
+  const given = argumentOf(start, parameter);
+  const fallback = literalOf(parameter.fallback);
+  const allowed = examplesOf(annotation);
+  const elsewhere = distinctBy(
+    known.flatMap((other) => argumentOf(other, parameter) ?? []),
+    JSON.stringify,
+  );
+  if (!given) {
+    const values = [...elsewhere.slice(0, 3), ...allowed];
+    if (fallback?.kind === "boolean") return [bool(!fallback.value)];
+    // The default is spelled out so that it has neighbours.
+    if (fallback && fallback.kind !== "code") return [fallback, ...values];
+    return values.length > 0 || annotation ? values : [int(0), int(2), str("")];
+  }
+  // The kinds of value that the annotation allows, and that no test gives.
+  const untried = distinctBy(allowed, typeOf).filter(
+    (value) => !elsewhere.map(typeOf).includes(typeOf(value)),
+  );
+  const types = [
+    ...(ANY_ITERABLE.test(annotation || parameter.name) ? ["iterator"] : []),
+    ...(/\b(Iterable|Sequence|Collection)\b/.test(annotation) ? ["tuple"] : []),
+  ];
+  return [
+    ...untried,
+    ...(fallback === NONE ? [NONE] : []),
+    ...types.flatMap((type) => asCollection(given, type)),
+  ];
+}
+
+function typeOf(value: Value): string {
+  if (value.kind === "number") return value.type ?? (value.isInteger ? "int" : "float");
+  if (value.kind === "call") return typeOf(value.callee);
+  return value.kind === "code" ? value.text : `${value.kind} ${"type" in value ? value.type : ""}`;
+}
+
+function asCollection(value: Value, type: string): Value[] {
+  if (value.kind === "list") return value.type === type ? [] : [{ kind: "list", items: value.items, type }];
+  return type === "iterator" && ["string", "call"].includes(value.kind) ? [call(code("iter"), value)] : [];
+}
+
+function argumentOf({ args, named = [] }: Call, { name, position = -1 }: Parameter): Value | undefined {
+  return args[position] ?? named.find(([given]) => given === name)?.[1];
+}
+
+function withArgument(start: Call, { name, position, fallback }: Parameter, value: Value): Call {
+  const { args, named = [] } = start;
+  const others = named.filter(([given]) => given !== name);
+  const isPositional =
+    position !== undefined && (position < args.length || (position === args.length && !fallback));
+  if (isPositional && others.length === named.length)
+    return { ...start, args: args.toSpliced(position, 1, value) };
+  return { ...start, named: [...others, [name, value]] };
+}

@@ -1,0 +1,292 @@
+"""Records the calls that a project's tests make. A line added to the end of each source file calls `watch`."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import re
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable
+from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
+from os import O_APPEND, O_CREAT, O_WRONLY, close, getpid, write
+from os import open as open_file
+from types import FrameType, FunctionType, ModuleType
+from typing import Any
+
+from proofmark_provenance import Provenance
+from proofmark_spy import Finish, replace_function, spy_on
+from proofmark_values import Unwritable, Value, Writer, code, member
+
+#: How many calls of one function are looked at, by origin. A hot function costs little after that.
+MOST_LOOKS = {"test": 3000, "source": 300}
+#: Entries and constructors are worth more looks.
+MORE_LOOKS = 8
+MOST_RECORDS = 500
+RECORDS_PER_SITE = 40
+MOST_SAMPLE_OBJECTS = 30
+TEST_FILE = re.compile(r"(^|/)(tests?/|(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$)")
+CONSTRUCTORS = ("__new__", "__init__")
+CHANGING_OPERATORS = re.compile(r"__((set|del)item|i(add|sub|mul|or|and|xor)|call|next|enter)__")
+RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
+
+project = Provenance()
+settings: dict[str, Any] = {}
+#: For each class, its entries that take no argument.
+readers: dict[type, list[Watch]] = {}
+
+
+class ThreadState(threading.local):
+    #: Writing a value may run the project's code, and those calls are not the tests'.
+    is_recording = False
+
+
+thread = ThreadState()
+
+
+def watch(request: str) -> None:
+    """Watches a module that has just been run: its entries, and whatever makes or changes its objects."""
+    scope = sys._getframe(1).f_globals
+    settings.update(json.loads(request))
+    file, entries, module = settings["file"], settings["entries"], scope.get("__name__")
+    for name, thing in list(scope.items()):
+        is_own = getattr(thing, "__module__", None) == module if callable(thing) else _may_be_named(thing)
+        if not is_own or name.startswith("__"):
+            continue
+        value = {
+            "kind": "name",
+            "file": file,
+            "name": name,
+            **({} if module == "__main__" else {"module": module}),
+        }
+        project.add_name(thing, value)
+        if isinstance(thing, type):
+            _watch_class(thing, value, name, entries)
+    for name, thing in list(scope.items()):
+        wanted = [entry for entry in entries if entry["path"] == name]
+        is_factory = type(thing) is FunctionType and thing.__module__ == module and name[0] != "_"
+        if callable(thing) and not isinstance(thing, type) and (wanted or is_factory):
+            value = {"kind": "name", "file": file, "name": name, "module": module}
+            scope[name] = spy_on(thing, Watch(name, "static", wanted[0] if wanted else None, value))
+            project.add_name(scope[name], value)
+
+
+def _may_be_named(thing: object) -> bool:
+    """Sentinels and other single objects, as opposed to constants that can be written out and varied."""
+    kind = type(thing)
+    is_standard = kind.__module__ in ("builtins", "datetime", "decimal", "re", "collections", "pathlib")
+    return kind is object or not (is_standard or issubclass(kind, ModuleType))
+
+
+def _watch_class(kind: type, value: Value, path: str, entries: list[dict[str, Any]]) -> None:
+    for name, thing in list(vars(kind).items()):
+        if isinstance(thing, type):
+            if thing.__qualname__ == f"{kind.__qualname__}.{name}":
+                project.add_name(thing, member(value, name))
+                _watch_class(thing, member(value, name), f"{path}.{name}", entries)
+            continue
+        roles = {entry["role"]: entry for entry in entries if entry["path"] == f"{path}.{name}"}
+        if name[0] != "_" or name in CONSTRUCTORS or CHANGING_OPERATORS.fullmatch(name):
+            if role := _role_of(name, thing):
+                roles.setdefault(role, None)
+        for role, entry in roles.items():
+            watcher = Watch(name, role, entry, member(value, name))
+            # A class may be closed to changes, and a descriptor may be of any make.
+            with contextlib.suppress(Exception):
+                if thing := replace_function(thing, role, functools.partial(spy_on, watcher=watcher)):
+                    type.__setattr__(kind, name, thing)
+            if entry and entry["takesNothing"] and role in ("method", "getter"):
+                readers.setdefault(kind, []).append(watcher)
+
+
+def _role_of(name: str, thing: object) -> str | None:
+    if isinstance(thing, property):
+        return "setter" if thing.fset else None
+    if name in CONSTRUCTORS:
+        return "constructor"
+    return {FunctionType: "method", classmethod: "class", staticmethod: "static"}.get(type(thing))
+
+
+def _unfailing(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Whatever goes wrong in recording, the tests must go on as they would have."""
+
+    def run(*args: Any) -> Any:
+        thread.is_recording = True
+        try:
+            return function(*args)
+        except Exception:
+            return None
+        finally:
+            thread.is_recording = False
+
+    return run
+
+
+class Watch:
+    """Hears of the calls of one function."""
+
+    def __init__(self, name: str, role: str, entry: dict[str, Any] | None, callee: Value) -> None:
+        self.name, self.role, self.callee = name, role, callee
+        self.sample = entry and Sample(entry["index"])
+        factor = MORE_LOOKS if entry or role == "constructor" else 1
+        self.looks = {origin: most * factor for origin, most in MOST_LOOKS.items()}
+
+    def __call__(self, args: tuple[Any, ...], named: dict[str, Any]) -> Finish | None:
+        if thread.is_recording:
+            return None
+        frame: FrameType | None = sys._getframe(1).f_back
+        while frame and not _origin_of(frame.f_code.co_filename):
+            frame = frame.f_back
+        origin = (frame and _origin_of(frame.f_code.co_filename)) or "test"
+        if self.looks[origin] <= 0:
+            return None
+        self.looks[origin] -= 1
+        finish = self._look(args, named, origin, frame)
+        return finish and _unfailing(finish)
+
+    @_unfailing
+    def _look(self, args: tuple[Any, ...], named: dict[str, Any], origin: str, frame: Any) -> Finish | None:
+        site = frame and (frame.f_code, frame.f_lineno)
+        if self.role == "constructor":
+            return self._look_at_constructor(args, named, origin, site)
+        has_receiver = self.role in ("method", "getter", "setter")
+        history = has_receiver and (project.history_of(args[0]) or _follow_from_contents(args[0]))
+        # The body of a generator or coroutine runs after its own call has been noted.
+        is_inner = history and (history.running or (origin == "source" and frame.f_code.co_flags & RESUMABLE))
+        if is_inner and not self.sample:
+            return None
+        writer, use, call = Writer(project), None, None
+        try:
+            given = writer.arguments(args if self.role == "static" else args[1:], named)
+            use, use_parts = {"name": self.name, **given}, writer.parts
+            if self.role == "setter":
+                use = {"name": "__setattr__", "args": [code(repr(self.name)), *given["args"]]}
+            callee = self.callee if self.role == "static" else member(writer.write(args[0]), use["name"])
+            call = {"kind": "call", "callee": callee, **given, "args": use["args"]}
+            call = callee if self.role == "getter" else call
+            if self.sample:
+                self.sample.offer(call, origin, site)
+        except Unwritable as obstacle:
+            if self.sample:
+                self.sample.refuse(obstacle)
+        if is_inner or self.role == "getter":
+            return None
+        serial = next(project.serials)
+        if history:
+            history.running += 1
+
+        def finish(has_returned: bool, result: Any) -> None:
+            if history:
+                history.running -= 1
+                is_kept = use and has_returned
+                history.note_use(args[0], use if is_kept else None, use_parts if is_kept else 0)
+            # An outer call ends later, so the last word on a new object is that of the outermost.
+            made = project.history_of(result)
+            if made and made.serial > serial and call and self.name[0] != "_":
+                made.begin(result, call, writer.parts)
+                _try_readers(result, origin)
+
+        return finish
+
+    def _look_at_constructor(
+        self, args: tuple[Any, ...], named: Any, origin: str, site: object
+    ) -> Finish | None:
+        is_new = self.name == "__new__"
+        history = None if is_new else project.history_of(args[0])
+        if history and history.running:
+            # It was called by a subclass's constructor, or is `__post_init__`.
+            if self.sample and history.made:
+                self.sample.offer(history.made, origin, site)
+            return None
+        writer, call = Writer(project), None
+        try:
+            kind = writer.write(args[0] if is_new else type(args[0]))
+            call = {"kind": "call", "callee": kind, **writer.arguments(args[1:], named)}
+            if self.sample:
+                self.sample.offer(call, origin, site)
+        except Unwritable as obstacle:
+            if self.sample:
+                self.sample.refuse(obstacle)
+        if not is_new:
+            history = project.follow(args[0])
+            history.made, history.running = call, 1
+
+        def finish(has_returned: bool, result: Any) -> None:
+            if has_returned:
+                thing = result if is_new else args[0]
+                made = history or project.follow(thing)
+                made.running = 0
+                made.begin(thing, call, writer.parts)
+                _try_readers(thing, origin)
+
+        return finish
+
+
+def _follow_from_contents(thing: object) -> Any:
+    """The history of an object whose class has no constructor to watch."""
+    writer = Writer(project)
+    with contextlib.suppress(Unwritable):
+        if not project.name_of(thing) and (made := writer.from_contents(thing)):
+            history = project.follow(thing)
+            history.begin(thing, made, writer.parts)
+            return history
+    return None
+
+
+def _try_readers(thing: object, origin: str) -> None:
+    """Any object that a test makes can be asked for a changed property, whether the test asks or not."""
+    for kind in type(thing).__mro__ if origin == "test" else ():
+        for reader in readers.get(kind, ()):
+            if reader.sample and reader.sample.sites[None] < MOST_SAMPLE_OBJECTS:
+                read = member(Writer(project).write(thing), reader.name)
+                call = read if reader.role == "getter" else {"kind": "call", "callee": read, "args": []}
+                reader.sample.offer(call, "signature", None)
+
+
+@functools.cache
+def _origin_of(file: str) -> str | None:
+    """None for a file that only passes calls on, such as one of the standard library's."""
+    root = settings["root"] + "/"
+    if not file.startswith(root) or "-packages/" in file:
+        return "test" if file.startswith("<doctest") else None
+    return "test" if TEST_FILE.search(file[len(root) :]) else "source"
+
+
+class Sample:
+    """The recorded calls of an entry: some from every place that calls it, and ever fewer from a busy one."""
+
+    def __init__(self, entry: int) -> None:
+        self.entry = entry
+        self.sites: Counter[object] = Counter()
+        self._seen: set[int] = set()
+        self._written = 0
+
+    def offer(self, call: Value, origin: str, site: object) -> None:
+        line = json.dumps({"entry": self.entry, "call": call, "origin": origin})
+        if hash(line) in self._seen:
+            return
+        self._seen.add(hash(line))
+        self.sites[site] += 1
+        count = self.sites[site]
+        is_due = count % (1 + count // RECORDS_PER_SITE) ** 2 == 0
+        if count <= 2 or (is_due and self._written < MOST_RECORDS):
+            self._append(line)
+
+    def refuse(self, obstacle: Unwritable) -> None:
+        line = json.dumps({"entry": self.entry, "unrecorded": f"it is given a value that is {obstacle}"})
+        if hash(line) not in self._seen:
+            self._seen.add(hash(line))
+            self._append(line)
+
+    def _append(self, line: str) -> None:
+        self._written += 1
+        # Tests may fork, or close every descriptor, so none is kept.
+        file = open_file(
+            f"{settings['folder']}/python-{getpid()}.jsonl", O_WRONLY | O_APPEND | O_CREAT, 0o600
+        )
+        try:
+            write(file, f"{line}\n".encode())
+        finally:
+            close(file)

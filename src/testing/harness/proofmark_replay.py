@@ -1,0 +1,311 @@
+"""Makes recorded and invented calls, and writes what each did.
+
+Its arguments are its settings as JSON, a file of calls, and the file for their outcomes: see testing/calls/backend.ts.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import contextlib
+import decimal
+import functools
+import hashlib
+import importlib
+import inspect
+import io
+import json
+import operator
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from os import _exit as end_process
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from proofmark_isolation import Isolation, OutOfTime
+from proofmark_show import MOST_DRAINED, Display, TooLarge
+
+Value = dict[str, Any]
+
+LONGEST_TEXT = 2000
+ADDRESS = re.compile(r"(?<= at )0x[0-9a-f]{6,}")
+COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset, "iterator": iter}
+#: A special method is called as its callers would call it, so `NotImplemented` gives what they would get.
+OPERATORS: dict[str, Callable[..., Any]] = {
+    **{name: each for name, each in vars(operator).items() if name.startswith("__") and callable(each)},
+    **{
+        f"__{each.__name__}__": each
+        for each in (bool, float, format, int, iter, len, next, repr, str, setattr)
+    },
+}
+
+
+class Skipped(BaseException):
+    """Says why the call cannot be compared."""
+
+
+class Replayer:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.root = Path(settings["root"])
+        self.hidden = frozenset(settings["hidden"])
+        self.django_settings = settings.get("djangoSettings")
+        self.isolation = Isolation()
+        self._modules: dict[str, ModuleType | str] = {}
+
+    def outcome_of(self, call: Value) -> dict[str, Any]:
+        isolation = self.isolation
+        outcome: dict[str, Any] = {}
+        try:
+            with isolation:
+                outcome = self._try(call)
+        except Skipped as skipped:
+            isolation.obstacle = isolation.obstacle or str(skipped)
+        except (MemoryError, TooLarge):
+            isolation.obstacle = isolation.obstacle or "it uses too much memory"
+        except OutOfTime:
+            pass
+        except BaseException as error:
+            isolation.obstacle = isolation.obstacle or f"it ends the process ({type(error).__name__})"
+        if isolation.obstacle:
+            return {"kind": "skipped", "reason": isolation.obstacle}
+        if isolation.used_clock:
+            outcome.pop("isLiteral", None)
+        return {**outcome, "usedChance": True} if isolation.used_chance else outcome
+
+    def _try(self, call: Value) -> dict[str, Any]:
+        #: The receiver and the arguments, each as it is written and as it was made.
+        inputs: list[tuple[Value, Any]] = []
+        display = Display(True, self.hidden)
+        manner: dict[str, bool] = {}
+        try:
+            result = self._evaluate(call, inputs)
+            if inspect.isawaitable(result):
+                manner["isAwaited"] = True
+                result = self._await(result)
+            if hasattr(type(result), "__anext__"):
+                display.is_literal, result = False, self._drain(result)
+            elif isinstance(result, Iterator) and not isinstance(result, io.IOBase):
+                manner["isDrained"] = True
+            text = display.drain(result) if "isDrained" in manner else display.show(result)
+            outcome = {"kind": "returned", "text": self._tidy(text), **manner}
+            if display.is_literal and outcome["text"] == text:
+                outcome["isLiteral"] = True
+        except MemoryError:
+            raise
+        except Exception as error:
+            return {"kind": "threw", "text": self._tidy(_describe(error)), **manner}
+        changed = [text for written, made in inputs if (text := self._if_changed(written, made))]
+        return {**outcome, "changed": self._tidy(", ".join(changed))} if changed else outcome
+
+    def _if_changed(self, written: Value, made: Any) -> str | None:
+        """It is compared with an untouched twin, as looking at an object before the call might fill its caches."""
+        if written["kind"] in ("boolean", "number", "string", "code", "name"):
+            return None
+        try:
+            after, before = (
+                Display(False, self.hidden).show(each) for each in (made, self._evaluate(written))
+            )
+        except Exception:
+            return None
+        return after if self._tidy(after) != self._tidy(before) else None
+
+    def _tidy(self, text: str) -> str:
+        text = ADDRESS.sub("0x…", text).replace(f"{self.root}/", "").replace(str(self.root), ".")
+        if len(text) <= LONGEST_TEXT:
+            return text
+        return f"{text[:LONGEST_TEXT]}… #{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
+
+    def _evaluate(self, value: Value, inputs: list[tuple[Value, Any]] | None = None) -> Any:
+        kind, evaluate = value["kind"], self._evaluate
+        if kind == "number":
+            return _number(value)
+        if kind == "string" and value.get("type") == "bytes":
+            return b"".join(each.encode("latin-1" if each <= "\xff" else "utf-8") for each in value["value"])
+        if kind in ("boolean", "string"):
+            return value["value"]
+        if kind == "list":
+            return COLLECTIONS.get(value.get("type"), list)([evaluate(each) for each in value["items"]])
+        if kind == "map":
+            return {evaluate(key): evaluate(each) for key, each in value["entries"]}
+        if kind == "code":
+            return eval(*self._compiled(value["text"]))
+        if kind == "name":
+            return _member(self._module(value), value["name"])
+        if kind == "member":
+            return _member(evaluate(value["object"]), value["name"])
+        if kind == "used":
+            thing = evaluate(value["object"])
+            for use in value["calls"]:
+                self._call(_method(thing, use["name"]), use, None)
+            return thing
+        callee = value["callee"]
+        if callee["kind"] == "member":
+            receiver = evaluate(callee["object"])
+            if inputs is not None:
+                inputs.append((callee["object"], receiver))
+            return self._call(_method(receiver, callee["name"]), value, inputs)
+        try:
+            return self._call(evaluate(callee), value, inputs)
+        except Exception as error:
+            if callee["kind"] == "code":
+                raise Skipped("its arguments are not valid") from error
+            raise
+
+    def _call(self, function: Any, given: Value, inputs: list[tuple[Value, Any]] | None) -> Any:
+        args = [self._evaluate(each) for each in given["args"]]
+        named = {name: self._evaluate(each) for name, each in given.get("named", ())}
+        if inputs is not None:
+            inputs += [
+                *zip(given["args"], args),
+                *((each, named[name]) for name, each in given.get("named", ())),
+            ]
+        try:
+            result = function(*args, **named)
+        except TypeError:
+            if not _accepts(function, args, named):
+                raise Skipped("its parameters are not the same on both sides") from None
+            raise
+        # The outermost call's result is awaited by the caller.
+        return self._await(result) if inputs is None and inspect.iscoroutine(result) else result
+
+    def _drain(self, source: Any) -> Iterator[Any]:
+        with contextlib.suppress(StopAsyncIteration):
+            for _ in range(MOST_DRAINED):
+                yield self._await(source.__anext__())
+
+    def _await(self, awaitable: Any) -> Any:
+        """On a loop of its own, where waiting moves the clock on and takes no time."""
+        import asyncio
+        import selectors
+
+        isolation = self.isolation
+
+        class Selector(selectors.SelectSelector):
+            def select(self, timeout: float | None = None) -> Any:
+                # The clock's readings are too coarse to land exactly on a timer.
+                isolation.sleep(timeout + 1e-6 if timeout else 0)
+                return super().select(timeout and 0)
+
+        class Loop(asyncio.SelectorEventLoop):
+            def time(self) -> float:
+                return isolation.elapsed
+
+        with contextlib.closing(Loop(Selector())) as loop:
+            return loop.run_until_complete(awaitable)
+
+    @functools.cache
+    def _compiled(self, text: str) -> tuple[CodeType, dict[str, Any]]:
+        """An expression, and the modules of the standard library that it names."""
+        tree = ast.parse(text, mode="eval")
+        own = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+        scope = {}
+        for node in ast.walk(tree):
+            is_dotted = isinstance(node, ast.Attribute) and re.fullmatch(
+                r"[\w.]+", name := ast.unparse(node.value)
+            )
+            if is_dotted and (first := name.split(".")[0]) not in own and not hasattr(builtins, first):
+                with contextlib.suppress(ImportError):
+                    scope[first] = __import__(name)
+        return compile(tree, "<argument>", "eval"), scope
+
+    def _module(self, value: Value) -> ModuleType:
+        file = value["file"]
+        if file not in self._modules:
+            self.isolation.is_loading = True
+            try:
+                self._modules[file] = self._load(self.root / file, value.get("module"))
+            except (Exception, SystemExit) as error:
+                self._modules[file] = (
+                    f"its module does not load by itself ({self._tidy(_describe(error))[:120]})"
+                )
+            finally:
+                self.isolation.is_loading = False
+            # What a module does as it loads is not the doing of the first call that needs it.
+            self.isolation.__exit__()
+            self.isolation.__enter__()
+        module = self._modules[file]
+        if isinstance(module, str):
+            raise Skipped(module)
+        return module
+
+    def _load(self, file: Path, name: str | None) -> ModuleType:
+        path = file.parent if file.name == "__init__.py" else file.with_suffix("")
+        parts = name.split(".") if name else []
+        if not parts or list(path.parts[-len(parts) :]) != parts:
+            parts = list(path.relative_to(_import_root(path)).parts)
+        sys.path.insert(0, str(path.parents[len(parts) - 1]))
+        if self.django_settings:
+            os.environ.setdefault("DJANGO_SETTINGS_MODULE", self.django_settings)
+            self.django_settings = None
+            importlib.import_module("django").setup()
+        module = importlib.import_module(".".join(parts))
+        if not file.samefile(module.__file__ or "/"):
+            raise ImportError(f"another module is named {module.__name__}")
+        return module
+
+
+def _import_root(path: Path) -> Path:
+    """The nearest folder above that is no package or, if there is none in between, that is on the import path."""
+    plain = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+    if plain != path.parent:
+        return plain
+    sys.path.append(str(plain))
+    return next((folder for folder in path.parents if str(folder) in sys.path[:-1]), plain)
+
+
+def _number(value: Value) -> Any:
+    if value.get("type") == "Decimal":
+        return decimal.Decimal(value["text"])
+    is_whole = value["isInteger"] and value["text"].lstrip("-").isdigit()
+    return int(value["text"]) if is_whole else float(value["text"])
+
+
+def _member(holder: object, name: str) -> Any:
+    try:
+        return getattr(holder, name)
+    except AttributeError:
+        if name in dir(holder):
+            raise
+        raise Skipped(f"{name} exists on one side only") from None
+
+
+def _method(receiver: object, name: str) -> Any:
+    method = _member(receiver, name)
+    return functools.partial(OPERATORS[name], receiver) if name in OPERATORS else method
+
+
+def _accepts(function: Any, args: list[Any], named: dict[str, Any]) -> bool:
+    try:
+        inspect.signature(function).bind(*args, **named)
+    except TypeError:
+        return False
+    except ValueError:
+        pass  # It has no signature to go by.
+    return True
+
+
+def _describe(error: BaseException) -> str:
+    # Where the stack runs out, and so the message, is a matter of chance.
+    message = "" if isinstance(error, RecursionError) else str(error)
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+def main() -> None:
+    settings = json.loads(sys.argv[1])
+    calls = Path(sys.argv[2]).read_bytes().splitlines()
+    outcomes = open(sys.argv[3], "ab", buffering=0)
+    del sys.argv[1:]
+    sys.path[:1] = settings["importPath"]
+    replayer = Replayer(settings)
+    replayer.isolation.install()
+    for line in calls:
+        outcomes.write(f"{json.dumps(replayer.outcome_of(json.loads(line)))}\n".encode())
+    # The project's threads and exit handlers are not waited for.
+    end_process(0)
+
+
+if __name__ == "__main__":
+    main()

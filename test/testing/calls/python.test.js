@@ -1,0 +1,210 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { parseText } from "../../../src/languages/parse.ts";
+import { entriesIn } from "../../../src/testing/calls/entries.ts";
+import { pythonCalls } from "../../../src/testing/calls/python/index.ts";
+import { call, code, int, str } from "../../../src/testing/calls/python/literals.ts";
+import { emptyProject, project, tempDir } from "../../support/project.js";
+import { testWith } from "../../support/tools.js";
+
+const { render, assertion, callsFromSignature } = pythonCalls;
+const named = (name) => ({ kind: "name", file: "shop.py", name });
+const entriesOf = (source) => entriesIn("shop.py", parseText("shop.py", source));
+const linesIn = (file) => fs.readFileSync(file, "utf8").trim().split("\n").map(JSON.parse);
+
+/** The backend's programs, on a folder that stands in for a workspace. */
+function harnessFor(source) {
+  const folder = emptyProject().write({ "shop.py": source });
+  const { root } = folder;
+  const request = {
+    entries: entriesOf(source),
+    suite: { dir: ".", script: "python3 -m unittest", env: {} },
+    tree: {
+      grep: async () => [],
+      readAll: async (files) => new Map([...files].includes("shop.py") ? [["shop.py", source]] : []),
+    },
+    session: { workspace: { root }, edit: async () => undefined },
+  };
+  const run = ([program, ...args], env) => {
+    const result = spawnSync(program, args, {
+      cwd: root,
+      env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1", ...env },
+      encoding: "utf8",
+    });
+    expect(result.status, result.stderr).toBe(0);
+  };
+  return {
+    root,
+    async record(script) {
+      const records = tempDir();
+      const { edits } = await pythonCalls.instrument(request, records);
+      folder.write({ ...Object.fromEntries(edits), "test_shop.py": `from shop import *\n${script}` });
+      run(["python3", "test_shop.py"]);
+      folder.write({ "shop.py": source });
+      return fs.readdirSync(records).flatMap((file) => linesIn(path.join(records, file)));
+    },
+    async replay(calls) {
+      const { command, env } = await pythonCalls.prepareReplay(request, new Map());
+      folder.write({ calls: calls.map((one) => `${JSON.stringify(one)}\n`).join(""), outcomes: "" });
+      run([...command, "calls", "outcomes"], env);
+      return linesIn(folder.path("outcomes"));
+    },
+  };
+}
+
+testWith("python3")("a recorded value is made again as the tests had it", async () => {
+  const values = [
+    ['[1, 2.0, None, True, "é\\n"]'],
+    ['b"\\xff"', "b'\\xff'"],
+    ['{"a": (1,), 2: {3}}'],
+    ['Decimal("1.50")', "Decimal('1.50')"],
+    ["datetime.timedelta(seconds=-90)", "datetime.timedelta(days=-1, seconds=86310)"],
+    [
+      "datetime.datetime(2020, 1, 2, 3, 4, 0, tzinfo=datetime.timezone.utc)",
+      expect.stringContaining("(2020, 1, 2, 3, 4, tzinfo"),
+    ],
+    ["datetime.datetime.now() + datetime.timedelta(days=-1)", "datetime.datetime(2024, 6, 14, 12, 30, 45)"],
+    ["iter([1, 2])"],
+    ["range(3)", "range(0, 3)"],
+    ['io.StringIO("a")', 'StringIO("a")'],
+    ["lambda x: operator.neg(x) + 1", "<function>"],
+    ["Size.BIG"],
+    ["Point(x=1, y=[2])"],
+  ];
+  const shop = harnessFor(`import dataclasses, enum
+class Size(enum.Enum):
+    BIG = 1
+@dataclasses.dataclass
+class Point:
+    x: int
+    y: list
+def same(value): return value`);
+  const recorded = await shop.record(`import datetime, io, operator, threading\nfrom decimal import Decimal
+${values.map(([value]) => `same(${value})`).join("\n")}
+assert next(same(iter([1, 2]))) == 1
+same(threading.Lock())`);
+  expect(recorded.pop().unrecorded).toMatch(/lock, which cannot be copied/);
+  expect(recorded.map((line) => render(line.call))).toEqual(values.map(([value]) => `same(${value})`));
+  const outcomes = await shop.replay(recorded.map((line) => line.call));
+  expect(outcomes.map(({ text }) => text)).toEqual(values.map(([value, shown = value]) => shown));
+});
+
+testWith("python3")("an object is written as the calls that made and changed it", async () => {
+  const shop = harnessFor(`import asyncio, functools, warnings
+class Cart:
+    def __init__(self, owner): self.owner, self._prices = owner, []
+    @classmethod
+    def of(cls, price):
+        cart = cls("nobody")
+        cart._prices.append(price)
+        return cart
+    def add(self, price): self._prices.append(price)
+    @property
+    def total(self): return sum(self._prices)
+    def __lt__(self, other): return self.total < other.total
+    async def pay(self):
+        await asyncio.sleep(0)
+        return self.total
+@functools.lru_cache
+def old(): warnings.warn("old", stacklevel=2)`);
+  const recorded = await shop.record(`import inspect, pickle
+cart = Cart.of(5)
+cart.add(2)
+cart.owner = "Ada"
+assert Cart("Bo") < cart and asyncio.run(cart.pay()) == 7
+assert inspect.iscoroutinefunction(cart.pay) and pickle.loads(pickle.dumps(old)) is old
+with warnings.catch_warnings(record=True) as caught: old()
+assert caught[0].filename.endswith("test_shop.py") and old.cache_info().misses == 1`);
+  const calls = recorded.filter(({ origin }) => origin === "test").map((line) => line.call);
+  const outcomes = await shop.replay(calls);
+  const used = "[it := Cart.of(5), it.add(2), setattr(it, 'owner', \"Ada\")][0]";
+  expect(calls.map((one, at) => [render(one), outcomes[at].changed ?? outcomes[at].text])).toEqual([
+    ["Cart.of(5)", 'Cart(owner="nobody", total=5)'],
+    ["Cart.of(5).add(2)", 'Cart(owner="nobody", total=7)'],
+    ['Cart("Bo")', 'Cart(owner="Bo", total=0)'],
+    [`Cart("Bo") < ${used}`, "True"],
+    [`${used}.pay()`, "7"],
+    ["old()", "None"],
+  ]);
+});
+
+testWith("python3")("a call that touches the world, runs on or is missing is skipped", async () => {
+  const shop = harnessFor(`import asyncio, datetime, itertools, os, random, subprocess, sys, time, uuid
+def run(action): return action(globals())
+def quietly():
+    try: os.remove("shop.py")
+    except OSError: return 1
+def forever():
+    while True: pass`);
+  const evaluating = (text) => call(named("run"), code(`lambda scope: eval(${JSON.stringify(text)}, scope)`));
+  const cases = [
+    [call(named("quietly")), { reason: "it writes a file" }],
+    [evaluating("open('new', 'w')"), { reason: "it writes a file" }],
+    [evaluating("subprocess.run(['true'])"), { kind: "skipped" }],
+    [evaluating("input()"), { reason: "it reads its standard input" }],
+    [evaluating("sys.exit()"), { reason: "it ends the process (SystemExit)" }],
+    [call(named("forever")), { reason: "it did not end in time" }],
+    [call(named("gone")), { reason: "gone exists on one side only" }],
+    [call(named("forever"), int(1)), { reason: "its parameters are not the same on both sides" }],
+    [evaluating("uuid.uuid4()"), { usedChance: true }],
+    [evaluating("random.random()"), { usedChance: true }],
+    [evaluating("asyncio.sleep(60, 1)"), { text: "1", isAwaited: true }],
+    [evaluating("(time.sleep(86400), str(datetime.date.today()))"), { text: '(None, "2024-06-16")' }],
+    [evaluating("itertools.count()"), { text: expect.stringMatching(/^iter\(\[0, 1, .* 99, …\]\)$/) }],
+    [evaluating("(__file__, {'b': 1, 'a': 2})"), { text: '("shop.py", {"a": 2, "b": 1})' }],
+    [evaluating("int('x')"), { kind: "threw", text: expect.stringMatching(/^ValueError: invalid/) }],
+  ];
+  expect(await shop.replay(cases.map(([one]) => one))).toMatchObject(cases.map(([, outcome]) => outcome));
+  expect(["shop.py", "new"].map((file) => fs.existsSync(path.join(shop.root, file)))).toEqual([true, false]);
+});
+
+test.each([
+  ["def f(a, *, loud=False): ...", [int(1)], ["f(1, loud=True)"]],
+  ["def f(a: int | None): ...", [int(1)], ["f(None)"]],
+  ["def f(iterable): ...", [{ kind: "list", items: [] }], ["f(iter([]))"]],
+  ["def f(a: bool, b: list[bytes]): ...", undefined, ['f(True, [b"a b"])']],
+  ['def f(a):\n  """\n  >>> list(f([1, "b"]))\n  """', undefined, ['f([1, "b"])']],
+  ["def f(a): ...", undefined, []],
+])("%j invites calls that no test makes", (source, args, expected) => {
+  const recorded = args ? [{ entry: 0, origin: "test", call: call(named("f"), ...args) }] : [];
+  expect(callsFromSignature(entriesOf(source)[0], recorded).map(render).slice(0, 1)).toEqual(expected);
+});
+
+test.each([
+  [{ kind: "returned", text: "1", isLiteral: true }, "", 'assert f("a") == 1'],
+  [{ kind: "returned", text: "None", isLiteral: true }, "self.assertTrue", 'self.assertIs(f("a"), None)'],
+  [
+    { kind: "returned", text: "iter([1])", isLiteral: true, isDrained: true },
+    "",
+    'assert list(f("a")) == [1]',
+  ],
+  [{ kind: "threw", text: "KeyError: a", isAwaited: true }, "", 'with pytest.raises(KeyError): await f("a")'],
+  [{ kind: "returned", text: "Cart()" }, "", undefined],
+])("the outcome %j is pinned in the style of %j", (outcome, testText, expected) => {
+  expect(assertion(call(named("f"), str("a")), outcome, testText)).toBe(expected);
+});
+
+testWith("python3", "pytest")(
+  "a method's moved boundary is found, and a new attribute is no difference",
+  async () => {
+    const cart = (extra, sign) => `class Cart:
+    def __init__(self, total):
+        self.total = total${extra}
+
+    def shipping(self):
+        return 0 if self.total ${sign} 50 else 5
+`;
+    const repo = project({
+      "pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["src"]\n',
+      "src/shop/cart.py": cart("", ">="),
+      "tests/test_cart.py":
+        "from shop.cart import Cart\n\ndef test_it():\n    assert Cart(10).shipping() == 5\n",
+    }).write({ "src/shop/cart.py": cart("\n        self.notes = []", ">") });
+    const verdict = await repo.judge({ only: ["behaviour"], intent: "refactor: cart" });
+    expect(verdict.of("behaviour").map(({ witness }) => witness)).toEqual([
+      { call: "Cart(50).shipping()", before: "0", after: "5", source: "invented" },
+    ]);
+  },
+);
