@@ -1,5 +1,4 @@
 // pre-commit judges in a second process, so that when its budget ends the tests go on and need not start again.
-import type { ChildProcess } from "node:child_process";
 import { hasPostponedTool } from "../../core/policy.ts";
 import type { ProgressEvent, Verdict } from "../../core/verdict.ts";
 import { judge } from "../../pipeline/judge.ts";
@@ -44,7 +43,7 @@ export async function judgeStaged(budget: number, options: JudgeOptions): Promis
 }
 
 function listenTo(
-  child: ChildProcess,
+  child: ReturnType<typeof startDetached>,
   deadline: number,
   { signal, onProgress }: JudgeOptions,
 ): Promise<Verdict | "late" | "failed"> {
