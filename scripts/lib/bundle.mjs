@@ -81,15 +81,15 @@ export const MODULES = {
   },
 };
 
-/** Programs that run inside a project's own test processes. Each is one file, which any module system can load. */
+/** Programs that run inside a project's own test processes. Each script is one file, which any module system can load. */
 export const HARNESS = {
   entryPoints: fs
-    .readdirSync("src/testing/harness")
-    .filter((name) => /\.(ts|py|pl)$/.test(name))
+    .readdirSync("src/testing/harness", { recursive: true })
+    .filter((name) => /^[^/]+\.(ts|py|pl)$|\.(go|rs)$/.test(name))
     .map((name) => `src/testing/harness/${name}`),
   outdir: "dist/harness",
   outExtension: { ".js": ".cjs" },
-  loader: { ".py": "copy", ".pl": "copy" },
+  loader: { ".py": "copy", ".pl": "copy", ".go": "copy", ".rs": "copy" },
   bundle: true,
   format: "cjs",
   platform: "node",

@@ -3,13 +3,14 @@ import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { TreeId } from "../core/change.ts";
 import { encodeLike } from "../platform/encoding.ts";
+import { statOf } from "../platform/files.ts";
 import type { Environment } from "../platform/process/environment.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { TestSelection } from "./runners/runner.ts";
 import { runSuite } from "./suites/run.ts";
 import { nameIn, type Suite, type SuiteRun } from "./suites/suite.ts";
 
-/** New texts for files, by their paths from the repository's root. */
+/** New texts for files, which need not exist yet, by their paths from the repository's root. */
 export type FileEdits = ReadonlyMap<string, string>;
 
 export interface SessionRunOptions {
@@ -25,8 +26,8 @@ export class TestSession implements AsyncDisposable {
   workspace: Workspace;
   readonly #tree: TreeId;
   readonly #suite: Suite;
-  /** What the edited files held before. */
-  readonly #originals = new Map<string, Buffer>();
+  /** What the edited files held before. Undefined for those that an edit added. */
+  readonly #originals = new Map<string, Buffer | undefined>();
   #edits: FileEdits | undefined;
   #lastSecond = 0;
 
@@ -46,12 +47,13 @@ export class TestSession implements AsyncDisposable {
     // Writing the same texts again would make a compiler do its work again.
     if (isDeepStrictEqual(edits, this.#edits)) return;
     this.#edits = undefined;
-    for (const [file, original] of this.#originals) await this.#write(file, original);
+    for (const [file, original] of this.#originals)
+      await (original ? this.#write(file, original) : fs.rm(this.#pathOf(file), { force: true }));
     this.#originals.clear();
     for (const [file, text] of edits) {
-      const original = await fs.readFile(path.join(this.workspace.root, file));
+      const original = statOf(this.#pathOf(file)) && (await fs.readFile(this.#pathOf(file)));
       this.#originals.set(file, original);
-      await this.#write(file, encodeLike(original, text));
+      await this.#write(file, original ? encodeLike(original, text) : Buffer.from(text));
     }
     this.#edits = edits;
   }
@@ -73,9 +75,14 @@ export class TestSession implements AsyncDisposable {
     await this.workspace[Symbol.asyncDispose]();
   }
 
+  #pathOf(file: string): string {
+    return path.join(this.workspace.root, file);
+  }
+
   /** Bytecode and build caches may tell versions apart by the second alone, so each gets a later one than any before. */
   async #write(file: string, content: Buffer): Promise<void> {
-    const target = path.join(this.workspace.root, file);
+    const target = this.#pathOf(file);
+    await fs.mkdir(path.dirname(target), { recursive: true });
     await fs.writeFile(target, content);
     this.#lastSecond = Math.max(this.#lastSecond + 1, Math.ceil(Date.now() / 1000));
     await fs.utimes(target, this.#lastSecond, this.#lastSecond);

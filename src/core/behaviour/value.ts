@@ -22,7 +22,7 @@ export type Value =
    * Something at the top level of one of the project's files, by its path from the repository's root.
    * `module` is the name that the tests imported the file by, where the path does not settle it.
    */
-  | { kind: "name"; file: string; name: string; module?: string }
+  | { kind: "name"; file: string; name: string; module?: string; type?: string }
   | { kind: "member"; object: Value; name: string }
   | ({ kind: "call"; callee: Value; isNew?: true } & Arguments)
   /** An object after some of its methods were called on it. */

@@ -8,7 +8,7 @@ export const CALL_BACKENDS: Partial<Record<LanguageId, () => Promise<CallBackend
 
   python: async () => (await import("./python/index.ts")).pythonCalls,
 
-  // go
+  go: async () => (await import("./go/index.ts")).goCalls,
 
   // rust
 };
