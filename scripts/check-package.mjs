@@ -5,7 +5,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { changeExample, commitExample, scratchFolder } from "./lib/example.mjs";
+import { changeExample, commitExample, INTENT, scratchFolder } from "./lib/example.mjs";
 import { GRAMMARS } from "./lib/grammars.mjs";
 import { npm } from "./lib/npm.mjs";
 
@@ -112,10 +112,11 @@ function blockedVerdict(command, args, example) {
 
 function checkCommand(command, example) {
   changeExample(example);
-  const failed = blockedVerdict(command, ["run"], example).gates.filter((row) => row.result === "FAIL");
+  const { gates } = blockedVerdict(command, ["run", "--intent", INTENT], example);
+  const failed = gates.filter((row) => row.result === "FAIL");
   assert.deepEqual(
     failed.map((row) => row.gate),
-    ["tests"],
+    ["behaviour"],
   );
 }
 

@@ -1,8 +1,9 @@
-// Shows the built CLI judging the change in examples/checkout. Exits 0 exactly when the change was blocked.
+// Shows the built CLI judging the change in examples/checkout. Exits 0 exactly when the project's tests
+// passed and the behaviour gate blocked the change.
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { fileURLToPath } from "node:url";
-import { changeExample, commitExample, scratchFolder } from "./lib/example.mjs";
+import { changeExample, commitExample, INTENT, scratchFolder } from "./lib/example.mjs";
 
 const CLI = fileURLToPath(new URL("../dist/proofmark.js", import.meta.url));
 const EXIT_BLOCKED = 1;
@@ -22,20 +23,25 @@ console.log("$ git diff");
 const colour = process.env.NO_COLOR || process.env.CI ? "never" : "auto";
 execFileSync("git", ["--no-pager", "diff", `--color=${colour}`], { ...example, stdio: "inherit" });
 
-console.log("\n$ proofmark");
-const { status, signal } = spawnSync(process.execPath, [CLI], { ...example, stdio: "inherit" });
+console.log(`\n$ proofmark --intent "${INTENT}"`);
+const args = [CLI, "--intent", INTENT];
+const { status, signal } = spawnSync(process.execPath, args, { ...example, stdio: "inherit" });
 
-if (status === EXIT_BLOCKED && isVerdictFail()) {
-  console.log("\nCaught: find() stops at the first tier that fits, so an order of 50 got 5% off, not 15%.");
+if (status === EXIT_BLOCKED && isCaughtByBehaviour()) {
+  console.log(
+    "\nCaught, though every test passes: find() stops at the first tier that fits, so an order of 50\ngets 5% off, not 15%.",
+  );
 } else {
   console.error(
-    `\nProofmark should have blocked this change, but it ended with ${signal ?? `exit code ${status}`}.`,
+    `\nProofmark should have blocked this change for its behaviour, but it ended with ${signal ?? `exit code ${status}`}.`,
   );
   process.exitCode = 1;
 }
 
 /** Node exits with 1 when it crashes too, so the exit code alone does not show a blocked change. */
-function isVerdictFail() {
-  const { stdout } = spawnSync(process.execPath, [CLI, "--json"], { ...example, encoding: "utf8" });
-  return stdout !== "" && JSON.parse(stdout).status === "fail";
+function isCaughtByBehaviour() {
+  const { stdout } = spawnSync(process.execPath, [...args, "--json"], { ...example, encoding: "utf8" });
+  const { gates = [] } = JSON.parse(stdout || "{}");
+  const resultOf = (name) => gates.find(({ gate }) => gate === name)?.result;
+  return resultOf("tests") === "PASS" && resultOf("behaviour") === "FAIL";
 }

@@ -4,19 +4,19 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { renderText } from "../dist/index.js";
 import { launchChromium } from "./lib/chromium.mjs";
-import { changeExample, commitExample, scratchFolder } from "./lib/example.mjs";
+import { changeExample, commitExample, INTENT, scratchFolder } from "./lib/example.mjs";
 import { terminalPage } from "./lib/terminal-page.mjs";
 
 const CLI = fileURLToPath(new URL("../dist/proofmark.js", import.meta.url));
 const IMAGES = fileURLToPath(new URL("../docs/images", import.meta.url));
 const WIDTH = 960;
-const COLUMNS = 100;
+const COLUMNS = 106;
 
 const scratch = scratchFolder();
 const report = path.join(scratch, "report.html");
 const example = commitExample(scratch);
 changeExample(example);
-const args = [CLI, "--json", "--format", "html", "--output", report];
+const args = [CLI, "--intent", INTENT, "--json", "--format", "html", "--output", report];
 const verdict = JSON.parse(spawnSync(process.execPath, args, { ...example, encoding: "utf8" }).stdout);
 if (JSON.stringify(verdict).includes(scratch)) throw new Error("The verdict shows a path on this machine.");
 
@@ -31,7 +31,9 @@ try {
 async function pictureTerminal() {
   const page = await browser.newPage({ viewport: { width: WIDTH, height: 600 }, deviceScaleFactor: 2 });
   await page.setContent(
-    terminalPage(`$ proofmark\n${renderText(verdict, { colour: true, width: COLUMNS })}`),
+    terminalPage(
+      `$ proofmark --intent "${INTENT}"\n${renderText(verdict, { colour: true, width: COLUMNS })}`,
+    ),
   );
   await page.locator("pre").screenshot({ path: path.join(IMAGES, "run.png"), omitBackground: true });
 }

@@ -6,6 +6,9 @@ import { fileURLToPath } from "node:url";
 
 const EXAMPLE = fileURLToPath(new URL("../../examples/checkout", import.meta.url));
 
+/** What the example's change says of itself. */
+export const INTENT = "refactor: put the discounts in a table";
+
 /** A new folder that is removed when the process ends, by Ctrl-C too. */
 export function scratchFolder() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "proofmark-example-"));

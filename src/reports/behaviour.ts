@@ -9,7 +9,7 @@ import { atMost, blockingFirst, formatNumber } from "./wording.ts";
 const MOST_REASONS = 3;
 
 export interface BehaviourSummary {
-  /** "214 calls compared, 2 differ". */
+  /** "214 calls compared, 2 differences". */
   tally: string;
   /** The gravest first. */
   differences: DifferenceFinding[];
@@ -27,9 +27,10 @@ export function behaviourOf({ gates, findings, waived = [] }: Verdict): Behaviou
   return { tally: parts.filter(Boolean).join(", "), differences, notCompared };
 }
 
+/** A difference stands for all the calls of one function, so it is not given as a number of calls. */
 function tallyOf(calls: number, found: number): string {
   if (calls === 0) return found === 0 ? "no call compared" : count(found, "difference");
-  return `${count(calls, "call")} compared, ${found === 0 ? "none differs" : count(found, "differs", "differ")}`;
+  return `${count(calls, "call")} compared, ${found === 0 ? "no difference" : count(found, "difference")}`;
 }
 
 /** "Not compared (3): save, load (it writes a file); poll (it did not end in time)". Nothing, if all were. */

@@ -27,7 +27,7 @@ const unsafe = ["save", "load"].map((name) => ({ file: "src/db.js", name, reason
 test("differences are aligned, and what was not compared is named", async () => {
   const given = judged([difference(), oldTest], { notCompared: unsafe });
   expect((await sectionOf(given)).split("\n")).toEqual([
-    "Behaviour · 214 calls compared, 2 differ",
+    "Behaviour · 214 calls compared, 2 differences",
     "  shipping(50)     0 → 5     src/cart.js:8           no test covers this",
     '  "bulk orders"   90 → 100   test/price.test.js:14   the test as it was before the change',
     "  Not compared (2): save, load (it writes a file)",
@@ -52,8 +52,8 @@ test("every blocker is listed, and other differences are counted past twenty", a
 });
 
 test("agreement is counted, and a waived difference is not passed off as agreement", async () => {
-  expect(await sectionOf(judged([]))).toBe("Behaviour · 214 calls compared, none differs");
-  expect(await sectionOf({ ...judged([]), waived: [difference()] })).toContain("1 differs, 1 waived");
+  expect(await sectionOf(judged([]))).toBe("Behaviour · 214 calls compared, no difference");
+  expect(await sectionOf({ ...judged([]), waived: [difference()] })).toContain("1 difference, 1 waived");
   expect(await renderReport(verdict(), "text")).not.toContain("Behaviour");
 });
 

@@ -21,7 +21,9 @@ function copyOfDemo() {
 
 test("the demo shows the example's bug being caught, and cleans up", () => {
   const { status, stdout, leftBehind } = demo(checkoutRoot);
-  expect(stdout).toMatch(/fifty of a product are 15% off[\s\S]*✗ Blocked/);
+  expect(stdout).toMatch(
+    /✓ tests[\s\S]*quantity: 50 }\]\) +8500 → 9500[\s\S]*`bulkDiscount`[\s\S]*✗ Blocked/,
+  );
   expect(status).toBe(0);
   expect(leftBehind).toEqual([]);
 });

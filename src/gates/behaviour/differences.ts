@@ -30,7 +30,9 @@ const KEEP_OR_SAY =
 /** One finding for each changed function that does something else, with its clearest call. */
 export function describeDifferences(code: ChangedCode, results: Results, change: Change): Observation[] {
   const claim = claimOf(change.intent);
-  const findings = code.targets.flatMap((target) => {
+  // Of the edits that one call shows, a function is named before a constant that it reads.
+  const targets = code.targets.toSorted((a, b) => Number(!a.own) - Number(!b.own));
+  const findings = targets.flatMap((target) => {
     const ruling = rule(target, code, results, change, claim);
     if (!ruling) return [];
     const { difference, ...rest } = ruling;

@@ -125,6 +125,7 @@ function starterConfig(root: string): string {
 version: 1
 
 # profile: standard  # or quick, or strict
+# gates: { behaviour: block, mutation: warn }  # or off
 # test:
 #   command: make test  # only if the detected command is wrong
 
