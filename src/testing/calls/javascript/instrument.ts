@@ -2,6 +2,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { SgNode } from "@ast-grep/napi";
+import { tryParseJson } from "../../../core/json.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { parseWith } from "../../../languages/grammars.ts";
 import { applyWraps, type TextWrap, withoutTypeChecks, wrapOf } from "../../../languages/javascript/wraps.ts";
@@ -13,7 +14,7 @@ import { shippedPath } from "../../../platform/package.ts";
 import type { RecorderSettings, Site } from "../../harness/calls/protocol.ts";
 import type { BackendRequest, Entry, Instrumentation } from "../backend.ts";
 import { entriesIn } from "../entries.ts";
-import { addressOf, siteOf } from "./sites.ts";
+import { siteOf } from "./sites.ts";
 
 const SCRIPT = /(?<!\.d)\.[cm]?[jt]sx?$/;
 const CLASSES = ["class_declaration", "abstract_class_declaration"];
@@ -22,7 +23,7 @@ const MOST_OTHER = { files: 30, characters: 300_000 };
 const RECORDER = "__proofmarkRecorder()";
 
 export async function instrument(request: BackendRequest, folder: string): Promise<Instrumentation> {
-  const { session, tree, entries } = request;
+  const { session, suite, tree, entries } = request;
   const { root, scratch } = session.workspace;
   const settingsFile = path.join(scratch, `${path.basename(folder)}.json`);
   const keyOf = ({ file, definition }: Entry): string => `${file}:${startOf(definition.node)}`;
@@ -31,11 +32,13 @@ export async function instrument(request: BackendRequest, folder: string): Promi
     ...(await filesWithClasses(request)),
     ...entries.map(({ file, parsed }) => [file, parsed] as const),
   ]);
+  const manifest = tryParseJson((await tree.read(path.posix.join(suite.dir, "package.json"))) ?? "");
+  const packageName = String(Object(manifest).name ?? "");
   const sites: Site[] = [];
   const edits = new Map<string, string>();
   for (const [file, parsed] of files) {
     const wraps = entriesIn(file, parsed).flatMap((entry) => {
-      const site = siteOf(entry);
+      const site = siteOf(entry, packageName);
       if (typeof site === "string") return [];
       sites.push({ ...site, entry: places.get(keyOf(entry)) });
       return reporting(entry, site, sites.length - 1);
@@ -81,14 +84,23 @@ function instrumented(
   const { root, language, text } = parsed;
   const isTyped = language.id === "typescript";
   const naming = (node: SgNode): string =>
-    `;${RECORDER}.name(${nameOf(node)}, ${JSON.stringify(addressOf(node, file))});`;
+    `;${RECORDER}.name(${nameOf(node)}, ${JSON.stringify({ kind: "name", file, name: nameOf(node) })});`;
   const declared = partsOf(root).map((statement) => statement.field("declaration") ?? statement);
   // A class is named at once, since the statements after it may make instances.
   const classes = declared
     .filter((node) => CLASSES.includes(kindOf(node)))
     .map((node) => wrapOf(node, "", naming(node)));
-  const functions = declared.filter((node) => kindOf(node).endsWith("function_declaration")).map(naming);
-  const edited = `${applyWraps(text, [...classes, ...wraps])}\n${functions.join("")}${prelude(settings, isTyped)}`;
+  const functions = declared.filter((node) => kindOf(node).endsWith("function_declaration"));
+  // These may be functions that a factory made.
+  const results = declared
+    .filter((node) => /^(lexical|variable)_declaration$/.test(kindOf(node)))
+    .flatMap(partsOf)
+    .filter(
+      (node) =>
+        kindOf(node.field("name")) === "identifier" && kindOf(node.field("value")) === "call_expression",
+    );
+  const names = [...functions, ...results].map(naming).join("");
+  const edited = `${applyWraps(text, [...classes, ...wraps])}\n${names}${prelude(settings, isTyped)}`;
   return isTyped ? withoutTypeChecks(edited, parseWith(language.grammar, edited)) : edited;
 }
 

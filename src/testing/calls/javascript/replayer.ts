@@ -6,6 +6,7 @@ import { applyWraps } from "../../../languages/javascript/wraps.ts";
 import { enclosing } from "../../../languages/nodes.ts";
 import { parseText } from "../../../languages/parse.ts";
 import { roleOf } from "../../../languages/roles.ts";
+import { isWithin } from "../../../platform/folders.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import { shippedPath } from "../../../platform/package.ts";
 import { readPathAliases } from "../../../projects/tsconfig.ts";
@@ -18,17 +19,28 @@ import { startOfStatements } from "./instrument.ts";
 type Aliases = ReplayerSettings["aliases"];
 
 const MEMORY_MB = 512;
+const MOST_READERS = 300;
+/** After a dot, or in a pattern that a declaration unpacks. */
+const PROPERTY_READ = /(?<=[\w)\]?!]\.|\b(?:const|let) \{[\w ,]{0,80})\b[A-Za-z]\w*\b(?!\()/g;
 
 export async function prepareReplay(request: BackendRequest, edits: FileEdits): Promise<Replayer> {
-  const { session, tree, suite, entries } = request;
+  const { session, tree, counterpart = tree, suite, entries } = request;
   const { root, scratch } = session.workspace;
   const wrapped = entries.filter((entry) => scopeAround(entry) !== undefined);
   const texts = new Map(wrapped.map(({ file, parsed }) => [file, edits.get(file) ?? parsed.text]));
   await session.edit(
     new Map([...edits, ...[...texts].map(([file, text]) => [file, exposed(file, text)] as const)]),
   );
+  const [ours, theirs] = await Promise.all([
+    namesReadIn(tree, suite.dir),
+    namesReadIn(counterpart, suite.dir),
+  ]);
   const settingsFile = path.join(scratch, "replayer.json");
-  const settings: ReplayerSettings = { root, aliases: await aliasesIn(tree) };
+  const settings: ReplayerSettings = {
+    root,
+    publicNames: [...ours].filter((name) => theirs.has(name)),
+    aliases: await aliasesIn(tree),
+  };
   await fs.writeFile(settingsFile, JSON.stringify(settings));
   const program = shippedPath("dist/harness/call-replayer.cjs");
   return {
@@ -51,6 +63,14 @@ function exposed(file: string, text: string): string {
     text,
     [...places].map((at) => ({ start: at, end: at, before: `;${EXPOSE_SCOPE}`, after: "" })),
   );
+}
+
+/** JavaScript seldom marks a field as private, so one counts as public only if a test or a document reads it. */
+async function namesReadIn(tree: Tree, dir: string): Promise<Set<string>> {
+  const isReader = (file: string): boolean =>
+    isWithin(dir, file) && /\.([cm]?[jt]sx?|md)$/.test(file) && ["test", "docs"].includes(roleOf(file));
+  const texts = await tree.readAll([...(await tree.paths())].filter(isReader).slice(0, MOST_READERS));
+  return new Set([...texts.values()].flatMap((text) => text.match(PROPERTY_READ) ?? []));
 }
 
 /** Those of the deepest folder come first. */

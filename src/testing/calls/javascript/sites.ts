@@ -13,8 +13,15 @@ const FIELD = /field_definition$/;
 /** Names that say nothing of what a file exports. */
 const BLAND = /^(index|main|src|lib|source|\.)$/;
 
+interface Home {
+  file: string;
+  /** Empty if it is not known. */
+  packageName: string;
+}
+
 /** A function as the recorder knows it or, if nothing could call it, the reason. */
-export function siteOf({ file, parsed, definition: { node, body, name: written } }: Entry): Site | string {
+export function siteOf({ file, parsed, definition }: Entry, packageName = ""): Site | string {
+  const { node, body, name: written } = definition;
   const name = written.replace(/^(["'])(.*)\1$/, "$2");
   if (!body) return "it has no body";
   if (name.startsWith("#")) return "it is private to its class";
@@ -23,7 +30,7 @@ export function siteOf({ file, parsed, definition: { node, body, name: written }
   const member = FIELD.test(kindOf(node.parent())) ? (node.parent() as SgNode) : node;
   const owner = kindOf(member.parent()) === "class_body" ? member.parent()?.parent() : undefined;
   const isConstructor = Boolean(owner) && name === "constructor";
-  const address = addressOf(isConstructor && owner ? owner : node, file);
+  const address = addressOf(isConstructor && owner ? owner : node, { file, packageName });
   const usesThis = kindOf(node) !== "arrow_function" && findKinds(body, ["this"]).length > 0;
   const hasReceiver = owner ? !childOfKind(member, "static") : usesThis || !address;
   const isMethod = Boolean(owner) || /^(object|pair|assignment_expression)$/.test(kindOf(node.parent()));
@@ -53,21 +60,21 @@ function assignedName(node: SgNode): string | undefined {
 }
 
 /** An expression for the value of a declaration or an expression. Undefined if it takes an instance to reach it. */
-export function addressOf(node: SgNode, file: string): Value | undefined {
-  if (kindOf(node).endsWith("_declaration")) return { kind: "name", file, name: nameOf(node) };
+function addressOf(node: SgNode, home: Home): Value | undefined {
+  if (kindOf(node).endsWith("_declaration")) return variableOf(node, home);
   const holder = node.parent();
   if (!holder) return undefined;
   const kind = kindOf(holder);
   const within = (object: SgNode | null | undefined, key: string): Value | undefined =>
-    memberOf(object ? addressOf(object, file) : undefined, [key.replace(/^(["'])(.*)\1$/, "$2")]);
-  if (TRANSPARENT.test(kind) || FIELD.test(kind)) return addressOf(holder, file);
+    memberOf(object ? addressOf(object, home) : undefined, [key.replace(/^(["'])(.*)\1$/, "$2")]);
+  if (TRANSPARENT.test(kind) || FIELD.test(kind)) return addressOf(holder, home);
   switch (kind) {
     case "variable_declarator":
-      return IDENTIFIER.test(nameOf(holder)) ? { kind: "name", file, name: nameOf(holder) } : undefined;
+      return IDENTIFIER.test(nameOf(holder)) ? variableOf(holder, home) : undefined;
     case "export_statement":
-      return defaultExportOf(file, node);
+      return defaultExportOf(home, node);
     case "assignment_expression":
-      return assignedTo(holder.field("left")?.text().split(".") ?? [], file, node);
+      return assignedTo(holder.field("left")?.text().split(".") ?? [], home, node);
     case "pair":
       return within(holder.parent(), holder.field("key")?.text() ?? "");
     case "object":
@@ -78,23 +85,36 @@ export function addressOf(node: SgNode, file: string): Value | undefined {
     }
     // As in `Object.freeze({ ... })` or `memoize(function ...)`.
     case "arguments":
-      return isSameNode(partsOf(holder)[0], node) ? addressOf(holder.parent() as SgNode, file) : undefined;
+      return isSameNode(partsOf(holder)[0], node) ? addressOf(holder.parent() as SgNode, home) : undefined;
     // As in `var x = (function () { return ... })()`.
     case "return_statement": {
       const call = holder.ancestors().find((outer) => kindOf(outer) === "call_expression");
-      return call && /^\(?(function\b|\(\) =>)/.test(call.text()) ? addressOf(call, file) : undefined;
+      return call && /^\(?(function\b|\(\) =>)/.test(call.text()) ? addressOf(call, home) : undefined;
     }
     default:
       return undefined;
   }
 }
 
-function assignedTo(path: readonly string[], file: string, node: SgNode): Value | undefined {
+/** What a TypeScript namespace exports is a member of it. */
+function variableOf(declaration: SgNode, home: Home): Value | undefined {
+  const name = nameOf(declaration);
+  const namespace = declaration.ancestors().find((outer) => kindOf(outer) === "internal_module");
+  const isMember =
+    namespace &&
+    declaration
+      .ancestors()
+      .slice(0, 2)
+      .some((outer) => kindOf(outer) === "export_statement");
+  return isMember ? memberOf(variableOf(namespace, home), [name]) : { kind: "name", file: home.file, name };
+}
+
+function assignedTo(path: readonly string[], home: Home, node: SgNode): Value | undefined {
   const [name = "", ...keys] = path[0] === "module" ? path.slice(1) : path;
   if (!IDENTIFIER.test(name) || name === "this" || keys.includes("prototype")) return undefined;
   return name === EXPORTS && keys.length === 0
-    ? defaultExportOf(file, node)
-    : memberOf({ kind: "name", file, name }, keys);
+    ? defaultExportOf(home, node)
+    : memberOf({ kind: "name", file: home.file, name }, keys);
 }
 
 function memberOf(object: Value | undefined, keys: readonly string[]): Value | undefined {
@@ -103,9 +123,11 @@ function memberOf(object: Value | undefined, keys: readonly string[]): Value | u
 }
 
 /** It is shown under the name that an importer would most likely give it. */
-function defaultExportOf(file: string, node: SgNode): Value {
+function defaultExportOf({ file, packageName }: Home, node: SgNode): Value {
   const { dir, name } = posix.parse(file);
-  const stem = [name, posix.basename(dir)].find((word) => word && !BLAND.test(word)) ?? "main";
+  const stem =
+    [name, posix.basename(dir), posix.basename(packageName)].find((word) => word && !BLAND.test(word)) ??
+    "main";
   const label = nameOf(node) || stem.replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
   return { kind: "name", file, name: DEFAULT_AS + label };
 }

@@ -41,7 +41,7 @@ export function outcomeOf(call: Value, project: Project, root: string): Outcome 
 }
 
 function attempt(call: Value, project: Project): Outcome {
-  const show = (value: unknown): string => new Printer(project.privateNames).show(value);
+  const show = (value: unknown): string => new Printer(project.publicNames).show(value);
   const callbacks: string[] = [];
   const noteCallback = (args: unknown[]): void => {
     if (callbacks.length < MOST_ITEMS) callbacks.push(`(${args.map(show).join(", ")})`);
@@ -60,7 +60,7 @@ function attempt(call: Value, project: Project): Outcome {
       .map((input) => ({ ...input, before: show(input.value) }));
     const result = run();
     isAwaited = isThenable(result) || undefined;
-    outcome = returned(settle(result), new Printer(project.privateNames));
+    outcome = returned(settle(result), new Printer(project.publicNames));
     passTime(() => false);
   } catch (error) {
     const reason = whySkipped(error);

@@ -22,8 +22,8 @@ const PRIVATE_MEMBER = /\b(?:private|protected)\s+(?:(?:readonly|override|static
 
 /** Loads the project's own files, in whatever dialect, so that any name at their top level can be reached. */
 export class Project {
-  /** The members that TypeScript hides, which look like any other at run time. */
-  readonly privateNames = new Set<string>();
+  /** As in the settings, without those that TypeScript declares private. */
+  readonly publicNames: Set<string>;
   readonly #settings: ReplayerSettings;
   readonly #starters = new Map<string, (module: Module) => void>();
   readonly #failures = new Map<string, Skip>();
@@ -35,6 +35,7 @@ export class Project {
 
   constructor(settings: ReplayerSettings) {
     this.#settings = settings;
+    this.publicNames = new Set(settings.publicNames);
   }
 
   /** Loads a file for the first time, which may take much longer than a call is given. */
@@ -112,7 +113,7 @@ export class Project {
     // A bundler's asset, such as a style sheet.
     if (!/(\.[cm]?[jt]sx?|\/[^.]*)$/.test(file)) return () => {};
     if (/tsx?$/.test(file))
-      for (const [, name = ""] of source.matchAll(PRIVATE_MEMBER)) this.privateNames.add(name);
+      for (const [, name = ""] of source.matchAll(PRIVATE_MEMBER)) this.publicNames.delete(name);
     const wrapper = compile(file, source);
     const require = this.#requireFrom(file);
     const dirname = path.dirname(file);

@@ -70,8 +70,8 @@ export class Recorder {
     return watched;
   }
 
-  name(value: object, address: Value): void {
-    names.set(value, address);
+  name(value: unknown, address: Value): void {
+    if (typeof value === "function" && !names.has(value)) names.set(value, address);
   }
 
   #watch(callable: Callable, calleeOf: (watched: object) => Callee): Callable {

@@ -25,12 +25,12 @@ export function isIterator(value: unknown): value is Iterator<unknown> {
 export class Printer {
   /** Whether the text so far is an expression that equals the value. */
   isLiteral = true;
-  readonly #privateNames: ReadonlySet<string>;
+  readonly #publicNames: ReadonlySet<string>;
   readonly #open: object[] = [];
   #parts = 0;
 
-  constructor(privateNames: ReadonlySet<string>) {
-    this.#privateNames = privateNames;
+  constructor(publicNames: ReadonlySet<string>) {
+    this.#publicNames = publicNames;
   }
 
   show(value: unknown): string {
@@ -120,8 +120,10 @@ export class Printer {
   }
 
   #face(value: object, keys: readonly string[]): string {
+    const holders = isPlain(value) ? [value] : prototypesOf(value);
+    const isData = holders.every((holder) => Reflect.ownKeys(holder).every((key) => key === "constructor"));
     const isShown = (key: string): boolean => {
-      if (INTERNAL.test(key) || this.#privateNames.has(key)) return false;
+      if (INTERNAL.test(key) || !(isData || this.#publicNames.has(key))) return false;
       try {
         return !["function", "undefined"].includes(typeof Reflect.get(value, key));
       } catch {
