@@ -60,6 +60,8 @@ export type Outcome =
       isAwaited?: true;
       /** The call gave an iterator, so an assertion must drain it. */
       isDrained?: true;
+      /** The error is the language's or a library's, so its wording is not the project's. */
+      isIncidental?: true;
     }
   /** `reason` completes "It was not compared, because ...": "it writes a file", "it did not end in time". */
   | { kind: "skipped"; reason: string };

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import datetime
 import gc
 import io
@@ -13,7 +14,7 @@ import sys
 import threading  # noqa: F401  Loaded before the clock is fixed, it keeps the real one for its time-outs.
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -55,12 +56,13 @@ class Isolation:
         self.obstacle: str | None = None
         self.used_chance = False
         self.used_clock = False
-        self.is_loading = False
+        self._is_loading = False
         self.elapsed = 0.0
         self._is_running = False
         self._overruns = 0
-        random.seed(0)
-        self._random_state = random.getstate()
+        #: It keeps step with the `random` module's own generator, until a call draws from that.
+        self._twin = random.Random()
+        self._align_chance()
 
     def install(self) -> None:
         self._fix_clock()
@@ -83,20 +85,36 @@ class Isolation:
 
     def __exit__(self, *error: object) -> None:
         self._is_running = False
-        if random.getstate() != self._random_state:
+        if random.random() != self._twin.random():
             self.used_chance = True
-            random.setstate(self._random_state)
+            self._align_chance()
+
+    @contextlib.contextmanager
+    def loading(self) -> Iterator[None]:
+        """What a module does as it loads is not the doing of the first call that needs it."""
+        before, self._is_loading = (self.used_chance, self.used_clock, self.elapsed), True
+        try:
+            yield
+        finally:
+            self.used_chance, self.used_clock, self.elapsed = before
+            self._is_loading = False
+            self._align_chance()
+            self._start_timers()
+
+    def _align_chance(self) -> None:
+        random.seed(0)
+        self._twin.seed(0)
 
     def refuse(self, reason: str) -> NoReturn:
         # A module may well probe for something as it loads, and do without.
-        if not self.is_loading:
+        if not self._is_loading:
             self.obstacle = self.obstacle or reason
         raise PermissionError(reason)
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if event in EFFECTS:
             # Libraries set variables for themselves as they load.
-            if not (self.is_loading and event in ("os.putenv", "os.unsetenv")):
+            if not (self._is_loading and event in ("os.putenv", "os.unsetenv")):
                 self.refuse(EFFECTS[event])
         elif event == "open" and args[2] & WRITING_FLAGS and args[0] != os.devnull:
             self.refuse("it writes a file")
@@ -115,7 +133,7 @@ class Isolation:
         while frame and "importlib._bootstrap" not in frame.f_code.co_filename:
             frame = frame.f_back
         # Loading a module is no part of the call's own time.
-        if frame or self.is_loading:
+        if frame or self._is_loading:
             self._start_timers()
             return
         self._overruns += not self.obstacle

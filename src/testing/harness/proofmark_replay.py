@@ -9,6 +9,7 @@ import ast
 import builtins
 import contextlib
 import decimal
+import dis
 import functools
 import hashlib
 import importlib
@@ -31,7 +32,7 @@ from proofmark_show import MOST_DRAINED, Display, TooLarge
 Value = dict[str, Any]
 
 LONGEST_TEXT = 2000
-ADDRESS = re.compile(r"(?<= at )0x[0-9a-f]{6,}")
+ADDRESS = re.compile(r" at 0x[0-9a-f]{6,}")
 COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset, "iterator": iter}
 #: A special method is called as its callers would call it, so `NotImplemented` gives what they would get.
 OPERATORS: dict[str, Callable[..., Any]] = {
@@ -96,9 +97,20 @@ class Replayer:
         except MemoryError:
             raise
         except Exception as error:
+            if not self._is_deliberate(error):
+                manner["isIncidental"] = True
             return {"kind": "threw", "text": self._tidy(_describe(error)), **manner}
         changed = [text for written, made in inputs if (text := self._if_changed(written, made))]
         return {**outcome, "changed": self._tidy(", ".join(changed))} if changed else outcome
+
+    def _is_deliberate(self, error: Exception) -> bool:
+        """Whether a `raise` of the project's own made it, and not the interpreter or a library."""
+        trace: Any = error.__traceback__
+        while trace.tb_next:
+            trace = trace.tb_next
+        code = trace.tb_frame.f_code
+        is_own = code.co_filename.startswith(f"{self.root}/") and "-packages/" not in code.co_filename
+        return is_own and dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
 
     def _if_changed(self, written: Value, made: Any) -> str | None:
         """It is compared with an untouched twin, as looking at an object before the call might fill its caches."""
@@ -113,7 +125,7 @@ class Replayer:
         return after if self._tidy(after) != self._tidy(before) else None
 
     def _tidy(self, text: str) -> str:
-        text = ADDRESS.sub("0x…", text).replace(f"{self.root}/", "").replace(str(self.root), ".")
+        text = ADDRESS.sub(" at 0x…", text).replace(f"{self.root}/", "").replace(str(self.root), ".")
         if len(text) <= LONGEST_TEXT:
             return text
         return f"{text[:LONGEST_TEXT]}… #{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
@@ -131,7 +143,7 @@ class Replayer:
         if kind == "map":
             return {evaluate(key): evaluate(each) for key, each in value["entries"]}
         if kind == "code":
-            return eval(*self._compiled(value["text"]))
+            return eval(*_compiled(value["text"]))
         if kind == "name":
             return _member(self._module(value), value["name"])
         if kind == "member":
@@ -196,36 +208,15 @@ class Replayer:
         with contextlib.closing(Loop(Selector())) as loop:
             return loop.run_until_complete(awaitable)
 
-    @functools.cache
-    def _compiled(self, text: str) -> tuple[CodeType, dict[str, Any]]:
-        """An expression, and the modules of the standard library that it names."""
-        tree = ast.parse(text, mode="eval")
-        own = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
-        scope = {}
-        for node in ast.walk(tree):
-            is_dotted = isinstance(node, ast.Attribute) and re.fullmatch(
-                r"[\w.]+", name := ast.unparse(node.value)
-            )
-            if is_dotted and (first := name.split(".")[0]) not in own and not hasattr(builtins, first):
-                with contextlib.suppress(ImportError):
-                    scope[first] = __import__(name)
-        return compile(tree, "<argument>", "eval"), scope
-
     def _module(self, value: Value) -> ModuleType:
         file = value["file"]
         if file not in self._modules:
-            self.isolation.is_loading = True
             try:
-                self._modules[file] = self._load(self.root / file, value.get("module"))
+                with self.isolation.loading():
+                    self._modules[file] = self._load(self.root / file, value.get("module"))
             except (Exception, SystemExit) as error:
-                self._modules[file] = (
-                    f"its module does not load by itself ({self._tidy(_describe(error))[:120]})"
-                )
-            finally:
-                self.isolation.is_loading = False
-            # What a module does as it loads is not the doing of the first call that needs it.
-            self.isolation.__exit__()
-            self.isolation.__enter__()
+                cause = self._tidy(_describe(error))[:120]
+                self._modules[file] = f"its module does not load by itself ({cause})"
         module = self._modules[file]
         if isinstance(module, str):
             raise Skipped(module)
@@ -245,6 +236,20 @@ class Replayer:
         if not file.samefile(module.__file__ or "/"):
             raise ImportError(f"another module is named {module.__name__}")
         return module
+
+
+@functools.cache
+def _compiled(text: str) -> tuple[CodeType, dict[str, Any]]:
+    """An expression, and the modules of the standard library that it names."""
+    tree = ast.parse(text, mode="eval")
+    known = {*vars(builtins), *(node.arg for node in ast.walk(tree) if isinstance(node, ast.arg))}
+    scope = {}
+    for holder in (ast.unparse(node.value) for node in ast.walk(tree) if isinstance(node, ast.Attribute)):
+        first = holder.split(".")[0]
+        if re.fullmatch(r"\w[\w.]*", holder) and first not in known:
+            with contextlib.suppress(ImportError):
+                scope[first] = __import__(holder)
+    return compile(tree, "<argument>", "eval"), scope
 
 
 def _import_root(path: Path) -> Path:

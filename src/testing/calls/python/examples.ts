@@ -1,6 +1,6 @@
 // Typical values of the types that Python's annotations name.
 import type { Value } from "../../../core/behaviour/value.ts";
-import { bool, call, code, float, int, NONE, str } from "./literals.ts";
+import { bool, call, code, float, int, NONE, str, zoneAt } from "./literals.ts";
 
 const DAY = [2024, 2, 29].map(int);
 const PLAIN: Record<string, Value[]> = {
@@ -12,7 +12,11 @@ const PLAIN: Record<string, Value[]> = {
   bytes: [{ kind: "string", value: "a b", type: "bytes" }],
   Decimal: [{ kind: "number", text: "2.50", isInteger: false, type: "Decimal" }],
   date: [call(code("datetime.date"), ...DAY)],
-  datetime: [call(code("datetime.datetime"), ...DAY, int(13), int(30), int(0))],
+  datetime: [
+    call(code("datetime.datetime"), ...DAY, int(13), int(30), int(0)),
+    // At the replayer's fixed time, this zone is already in the next day.
+    call(code("datetime.datetime.now"), zoneAt(13 * 60)),
+  ],
   timedelta: [{ ...call(code("datetime.timedelta")), named: [["seconds", int(90)]] }],
 };
 /** For each collection, the `type` of a list that is one. */

@@ -3,25 +3,22 @@ import type { Value } from "../../../core/behaviour/value.ts";
 import type { CallBackend } from "../backend.ts";
 import { whyUncallable } from "./definition.ts";
 import { instrument } from "./instrument.ts";
-import { type Call, call, code, int } from "./literals.ts";
+import { code, zoneAt } from "./literals.ts";
 import { assertion, render } from "./render.ts";
 import { prepareReplay } from "./replayer.ts";
 import { callsFromSignature } from "./signature.ts";
 
-const WESTERN_ZONE = call(code("datetime.timezone"), {
-  ...call(code("datetime.timedelta")),
-  named: [["minutes", int(-210)]],
-});
-
 /** Whether an iterator or None would be valid depends on the parameter, so `callsFromSignature` tries those. */
 function variantsOf(value: Value): Value[] {
-  if (value.kind !== "call" || value.callee.kind !== "code") return [];
-  const inZone = (zone: Value): Call => ({ ...value, named: [["tzinfo", zone]] });
-  if (value.callee.text !== "datetime.datetime") return [];
-  return [
-    inZone(WESTERN_ZONE),
-    value.named ? { ...value, named: undefined } : inZone(code("datetime.timezone.utc")),
-  ];
+  if (value.kind === "list" && !value.isFixed) {
+    // Of two items that are equal and can be told apart, the code may keep either.
+    const [first, ...rest] = value.items;
+    const isNumber = first?.kind === "number" && first.isInteger;
+    return isNumber ? [{ ...value, items: [first, { ...first, isInteger: false }, ...rest] }] : [];
+  }
+  if (value.kind !== "call" || render(value.callee) !== "datetime.datetime") return [];
+  const inZone = (zone: Value): Value => ({ ...value, named: [["tzinfo", zone]] });
+  return [inZone(zoneAt(-210)), value.named ? { ...value, named: [] } : inZone(code("datetime.timezone.utc"))];
 }
 
 export const pythonCalls: CallBackend = {

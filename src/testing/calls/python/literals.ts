@@ -13,6 +13,11 @@ export const str = (value: string): Value => ({ kind: "string", value });
 export const call = (callee: Value, ...args: Value[]): Call => ({ kind: "call", callee, args });
 export const NONE = code("None");
 
+export function zoneAt(minutes: number): Value {
+  const offset: Value = { ...call(code("datetime.timedelta")), named: [["minutes", int(minutes)]] };
+  return call(code("datetime.timezone"), offset);
+}
+
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", "'": "'", '"': '"' };
 
 /** The value of an expression that is made of literals alone. */
