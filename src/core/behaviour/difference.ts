@@ -25,12 +25,25 @@ export function isSameOutcome(one: Outcome | undefined, other: KnownOutcome): bo
 /** How an invented input is refused is no part of what callers rely on. */
 export function differ(candidate: Candidate, before: KnownOutcome, after: KnownOutcome): boolean {
   const areRefusals = before.kind === "threw" && after.kind === "threw";
-  return !isSameOutcome(before, after) && (!areRefusals || isRecorded(candidate));
+  const isReworded = before.isIncidental && after.isIncidental && errorTypeOf(before) === errorTypeOf(after);
+  return !isSameOutcome(before, after) && (!areRefusals || (isRecorded(candidate) && !isReworded));
 }
 
-/** Whether anything suggests that the old code was not meant for this input. */
+const errorTypeOf = ({ text }: KnownOutcome): string | undefined => text.split(":")[0];
+
+/** Arithmetic in another order gives other last digits. */
+function isRoundingOnly({ before, after }: Difference): boolean {
+  const rounded = ({ text, changed }: KnownOutcome): string =>
+    `${text} ${changed}`.replace(/\b\d+\.\d+/g, (numeral) =>
+      String(Number(numeral.length > 15 ? Number(numeral).toPrecision(12) : numeral)),
+    );
+  return /\.\d{9}/.test(before.text + after.text) && rounded(before) === rounded(after);
+}
+
+/** Whether anything suggests that the old code was not meant for this input, or that nobody would mind. */
 export function isDoubtful(difference: Difference): boolean {
   const { isOdd, distance, origin, before } = difference;
+  if (isRoundingOnly(difference)) return true;
   if (isRecorded(difference)) return false;
   return (
     isOdd || distance > 1 || origin === "signature" || before.kind === "threw" || NONSENSE.test(before.text)

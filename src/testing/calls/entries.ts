@@ -90,10 +90,12 @@ export class CallGraph {
   }
 
   #uses(user: Unit, used: Unit): boolean {
+    // A Python function uses its decorators, which stand outside its node.
+    const holder = user.node.parent();
     const words =
       this.#words.get(user) ??
       new Set(
-        user.node
+        (holder?.kind() === "decorated_definition" ? holder : user.node)
           .text()
           .match(/[\p{L}_$][\p{L}\p{N}_$]*/gu)
           ?.map(plain),

@@ -96,7 +96,7 @@ export function candidatesFor(
     .map((call) => ({ call, origin: "signature" as const }));
   const most = Math.max(
     CALLS_FOR_ONE.least,
-    Math.min(CALLS_FOR_ONE.most, Math.floor(CALLS_IN_ALL / entries)),
+    Math.min(CALLS_FOR_ONE.most, calls.length > 0 ? Math.floor(CALLS_IN_ALL / entries) : 0),
   );
   const rules = {
     ...constants,

@@ -21,12 +21,13 @@ from typing import Any, NoReturn
 #: Saturday 15 June 2024, 12:30:45 UTC.
 START = 1718454645.0
 MEMORY_BYTES = 1 << 30
-CPU_SECONDS = 0.2
+CPU_SECONDS = 0.1
 #: Where many calls run long, waiting for each would leave no time for the rest.
 IMPATIENT_CPU_SECONDS, PATIENCE = 0.02, 2
 #: Code written in C cannot be interrupted, so this ends the process.
 FATAL_CPU_SECONDS = 1.5
 WAITING_SECONDS = 3
+TOO_SLOW = "it did not end in time"
 WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 EFFECTS = {
@@ -46,6 +47,33 @@ EFFECTS = {
 
 class OutOfTime(BaseException):
     pass
+
+
+class Skipped(BaseException):
+    """Says why the call cannot be compared."""
+
+
+class Sizes:
+    """Learns which arguments are sizes. After `range(10**9)` has run too long, `range(10**10)` is not tried."""
+
+    def __init__(self) -> None:
+        #: The running call's large integers, each with the function and the parameter that it went to.
+        self.given: list[tuple[int, str]] = []
+        self._limits: dict[str, int] = {}
+
+    def check(self, function: object, arguments: list[tuple[object, Any]]) -> None:
+        for parameter, size in arguments:
+            if type(size) is int and size >= 10_000:
+                place = f"{getattr(function, '__qualname__', '')} {parameter}"
+                if size >= self._limits.get(place, size + 1):
+                    self.given.clear()
+                    raise Skipped(TOO_SLOW)
+                self.given.append((size, place))
+
+    def blame_largest(self) -> None:
+        if self.given:
+            size, place = max(self.given)
+            self._limits[place] = size
 
 
 class Isolation:
@@ -137,7 +165,7 @@ class Isolation:
             self._start_timers()
             return
         self._overruns += not self.obstacle
-        self.obstacle = self.obstacle or "it did not end in time"
+        self.obstacle = self.obstacle or TOO_SLOW
         raise OutOfTime
 
     def sleep(self, seconds: float) -> None:

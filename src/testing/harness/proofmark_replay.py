@@ -5,33 +5,31 @@ Its arguments are its settings as JSON, a file of calls, and the file for their 
 
 from __future__ import annotations
 
-import ast
-import builtins
 import contextlib
 import decimal
 import dis
 import functools
 import hashlib
-import importlib
 import inspect
 import io
 import json
 import operator
-import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from os import _exit as end_process
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from proofmark_isolation import Isolation, OutOfTime
+from proofmark_isolation import TOO_SLOW, Isolation, OutOfTime, Sizes, Skipped
+from proofmark_loading import compile_expression, load
 from proofmark_show import MOST_DRAINED, Display, TooLarge
 
 Value = dict[str, Any]
 
 LONGEST_TEXT = 2000
+TOO_LARGE = "it uses too much memory"
 ADDRESS = re.compile(r" at 0x[0-9a-f]{6,}")
 COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset, "iterator": iter}
 #: A special method is called as its callers would call it, so `NotImplemented` gives what they would get.
@@ -44,33 +42,33 @@ OPERATORS: dict[str, Callable[..., Any]] = {
 }
 
 
-class Skipped(BaseException):
-    """Says why the call cannot be compared."""
-
-
 class Replayer:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.root = Path(settings["root"])
         self.hidden = frozenset(settings["hidden"])
         self.django_settings = settings.get("djangoSettings")
         self.isolation = Isolation()
+        self._sizes = Sizes()
         self._modules: dict[str, ModuleType | str] = {}
 
     def outcome_of(self, call: Value) -> dict[str, Any]:
         isolation = self.isolation
         outcome: dict[str, Any] = {}
+        self._sizes.given.clear()
         try:
             with isolation:
                 outcome = self._try(call)
         except Skipped as skipped:
             isolation.obstacle = isolation.obstacle or str(skipped)
         except (MemoryError, TooLarge):
-            isolation.obstacle = isolation.obstacle or "it uses too much memory"
+            isolation.obstacle = isolation.obstacle or TOO_LARGE
         except OutOfTime:
             pass
         except BaseException as error:
             isolation.obstacle = isolation.obstacle or f"it ends the process ({type(error).__name__})"
         if isolation.obstacle:
+            if isolation.obstacle in (TOO_SLOW, TOO_LARGE):
+                self._sizes.blame_largest()
             return {"kind": "skipped", "reason": isolation.obstacle}
         if isolation.used_clock:
             outcome.pop("isLiteral", None)
@@ -143,7 +141,7 @@ class Replayer:
         if kind == "map":
             return {evaluate(key): evaluate(each) for key, each in value["entries"]}
         if kind == "code":
-            return eval(*_compiled(value["text"]))
+            return eval(*compile_expression(value["text"]))
         if kind == "name":
             return _member(self._module(value), value["name"])
         if kind == "member":
@@ -174,6 +172,7 @@ class Replayer:
                 *zip(given["args"], args),
                 *((each, named[name]) for name, each in given.get("named", ())),
             ]
+        self._sizes.check(function, [*enumerate(args), *named.items()])
         try:
             result = function(*args, **named)
         except TypeError:
@@ -213,7 +212,7 @@ class Replayer:
         if file not in self._modules:
             try:
                 with self.isolation.loading():
-                    self._modules[file] = self._load(self.root / file, value.get("module"))
+                    self._modules[file] = load(self.root / file, value.get("module"), self.django_settings)
             except (Exception, SystemExit) as error:
                 cause = self._tidy(_describe(error))[:120]
                 self._modules[file] = f"its module does not load by itself ({cause})"
@@ -221,44 +220,6 @@ class Replayer:
         if isinstance(module, str):
             raise Skipped(module)
         return module
-
-    def _load(self, file: Path, name: str | None) -> ModuleType:
-        path = file.parent if file.name == "__init__.py" else file.with_suffix("")
-        parts = name.split(".") if name else []
-        if not parts or list(path.parts[-len(parts) :]) != parts:
-            parts = list(path.relative_to(_import_root(path)).parts)
-        sys.path.insert(0, str(path.parents[len(parts) - 1]))
-        if self.django_settings:
-            os.environ.setdefault("DJANGO_SETTINGS_MODULE", self.django_settings)
-            self.django_settings = None
-            importlib.import_module("django").setup()
-        module = importlib.import_module(".".join(parts))
-        if not file.samefile(module.__file__ or "/"):
-            raise ImportError(f"another module is named {module.__name__}")
-        return module
-
-
-@functools.cache
-def _compiled(text: str) -> tuple[CodeType, dict[str, Any]]:
-    """An expression, and the modules of the standard library that it names."""
-    tree = ast.parse(text, mode="eval")
-    known = {*vars(builtins), *(node.arg for node in ast.walk(tree) if isinstance(node, ast.arg))}
-    scope = {}
-    for holder in (ast.unparse(node.value) for node in ast.walk(tree) if isinstance(node, ast.Attribute)):
-        first = holder.split(".")[0]
-        if re.fullmatch(r"\w[\w.]*", holder) and first not in known:
-            with contextlib.suppress(ImportError):
-                scope[first] = __import__(holder)
-    return compile(tree, "<argument>", "eval"), scope
-
-
-def _import_root(path: Path) -> Path:
-    """The nearest folder above that is no package or, if there is none in between, that is on the import path."""
-    plain = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
-    if plain != path.parent:
-        return plain
-    sys.path.append(str(plain))
-    return next((folder for folder in path.parents if str(folder) in sys.path[:-1]), plain)
 
 
 def _number(value: Value) -> Any:

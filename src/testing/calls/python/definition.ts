@@ -8,7 +8,8 @@ export type Role = "static" | "class" | "method" | "getter" | "setter" | "constr
 
 export interface Parameter {
   name: string;
-  annotation?: SgNode;
+  /** Its annotation, or else the types that the body asks `isinstance` about, as a union. */
+  type: string;
   fallback?: SgNode;
   /** Its place among the positional arguments, not counting `self`. Absent if it is keyword-only. */
   position?: number;
@@ -62,13 +63,22 @@ export function parametersOf(node: SgNode): Parameter[] {
   const star = given.findIndex((part) => part.text().startsWith("*"));
   return given.flatMap((part, at) => {
     if (part.text().startsWith("*")) return [];
+    const name = (kindOf(part) === "identifier" ? part : partsOf(part)[0])?.text() ?? "";
     return {
-      name: (kindOf(part) === "identifier" ? part : partsOf(part)[0])?.text() ?? "",
-      annotation: part.field("type") ?? undefined,
+      name,
+      type: part.field("type")?.text() ?? checkedTypesOf(node, name),
       fallback: part.field("value") ?? undefined,
       position: star < 0 || at < star ? at : undefined,
     };
   });
+}
+
+function checkedTypesOf(node: SgNode, parameter: string): string {
+  const checks = [...node.text().matchAll(/\bisinstance\((\w+), \(?([\w., |]+)\)/g)];
+  const types = checks.flatMap(([, subject, listed = ""]) =>
+    subject === parameter ? listed.split(",") : [],
+  );
+  return [...types, ...(nameOf(node) === "__getitem__" ? ["slice"] : [])].join("|");
 }
 
 export function docstringOf(node: SgNode): string {

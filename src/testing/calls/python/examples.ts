@@ -17,6 +17,7 @@ const PLAIN: Record<string, Value[]> = {
     // At the replayer's fixed time, this zone is already in the next day.
     call(code("datetime.datetime.now"), zoneAt(13 * 60)),
   ],
+  slice: [call(code("slice"), int(1), int(4)), call(code("slice"), NONE, NONE, int(-1))],
   timedelta: [{ ...call(code("datetime.timedelta")), named: [["seconds", int(90)]] }],
 };
 /** For each collection, the `type` of a list that is one. */

@@ -18,7 +18,10 @@ function variantsOf(value: Value): Value[] {
   }
   if (value.kind !== "call" || render(value.callee) !== "datetime.datetime") return [];
   const inZone = (zone: Value): Value => ({ ...value, named: [["tzinfo", zone]] });
-  return [inZone(zoneAt(-210)), value.named ? { ...value, named: [] } : inZone(code("datetime.timezone.utc"))];
+  return [
+    inZone(zoneAt(-210)),
+    value.named ? { ...value, named: [] } : inZone(code("datetime.timezone.utc")),
+  ];
 }
 
 export const pythonCalls: CallBackend = {

@@ -1,5 +1,6 @@
 // Calls that no test makes, but that a function's signature and docstring invite.
 import type { SgNode } from "@ast-grep/napi";
+import { rewrite } from "../../../core/behaviour/parts.ts";
 import type { RecordedCall, Value } from "../../../core/behaviour/value.ts";
 import { distinctBy } from "../../../core/lists.ts";
 import { findKinds, nameOf } from "../../../languages/nodes.ts";
@@ -11,6 +12,8 @@ import { bool, type Call, call, code, int, literalArgumentsOf, literalOf, NONE, 
 
 /** So many calls are each tried with every other value of every parameter. */
 const MOST_STARTS = 4;
+const NAMES_FUNCTION = /key|func|^fn$|pred|callback|factory|cls|class|type/;
+const MINDS_ITS_CLASS = /\b(type\(self\)|__class__|cls\()/;
 const ANY_ITERABLE = /iterable|iterator/i;
 
 export function callsFromSignature(
@@ -32,7 +35,10 @@ export function callsFromSignature(
       otherValuesOf(parameter, start, known).map((value) => withArgument(start, parameter, value)),
     ),
   );
-  return distinctBy([...documented, ...typical, ...varied], JSON.stringify);
+  const inherited = MINDS_ITS_CLASS.test(node.text())
+    ? starts.flatMap((start) => onSubclass(start, node))
+    : [];
+  return distinctBy([...documented, ...typical, ...varied, ...inherited], JSON.stringify);
 }
 
 /** What names the function, if that takes no more than typical values. */
@@ -55,7 +61,7 @@ function calleesOf(file: string, node: SgNode): Value[] {
 function typicalCall(callee: Value, parameters: readonly Parameter[]): Call[] {
   let typical = call(callee);
   for (const parameter of parameters.filter(({ fallback }) => !fallback)) {
-    const [value] = examplesOf(parameter.annotation?.text() ?? "");
+    const [value] = examplesOf(parameter.type);
     if (!value) return [];
     typical = withArgument(typical, parameter, value);
   }
@@ -75,13 +81,24 @@ function examplesInDocstring(node: SgNode, callee: Value): Call[] {
   });
 }
 
+/** The same call, with a receiver of a subclass that adds nothing. */
+function onSubclass(start: Call, node: SgNode): Value[] {
+  const [owner] = classesOf(node).map(nameOf);
+  const callee = rewrite(start.callee, (part) => {
+    if (part.kind !== "name" || part.name !== owner) return part;
+    const bases: Value = { kind: "list", items: [part], type: "tuple", isFixed: true };
+    return call(code("type"), code('"Subclass"'), bases, code("{}"));
+  });
+  return owner ? [{ ...start, callee }] : [];
+}
+
 function spread(calls: readonly Call[]): Call[] {
   const step = Math.ceil(calls.length / MOST_STARTS);
   return calls.filter((_, at) => at % step === 0);
 }
 
 function otherValuesOf(parameter: Parameter, start: Call, known: readonly Call[]): Value[] {
-  const annotation = parameter.annotation?.text() ?? "";
+  const annotation = parameter.type;
   const given = argumentOf(start, parameter);
   const fallback = literalOf(parameter.fallback);
   const allowed = examplesOf(annotation);
@@ -94,7 +111,8 @@ function otherValuesOf(parameter: Parameter, start: Call, known: readonly Call[]
     if (fallback?.kind === "boolean") return [bool(!fallback.value)];
     // The default is spelled out so that it has neighbours.
     if (fallback && fallback.kind !== "code") return [fallback, ...values];
-    return values.length > 0 || annotation ? values : [int(0), int(2), str("")];
+    const isKnown = values.length > 0 || annotation || NAMES_FUNCTION.test(parameter.name);
+    return isKnown ? values : [int(0), int(2), str("")];
   }
   // The kinds of value that the annotation allows, and that no test gives.
   const untried = distinctBy(allowed, typeOf).filter(
