@@ -10,5 +10,5 @@ export const CALL_BACKENDS: Partial<Record<LanguageId, () => Promise<CallBackend
 
   go: async () => (await import("./go/index.ts")).goCalls,
 
-  // rust
+  rust: async () => (await import("./rust/index.ts")).rustCalls,
 };

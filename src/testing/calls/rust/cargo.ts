@@ -1,0 +1,48 @@
+import path, { posix } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { linesOf } from "../../../core/text.ts";
+import { buildCacheOf } from "../../runners/projects.ts";
+import { commandsOf } from "../../suites/commands.ts";
+import type { Suite } from "../../suites/suite.ts";
+import type { BackendRequest } from "../backend.ts";
+import { compile } from "../compiled/replayer.ts";
+import { manifestAbove } from "../compiled/source.ts";
+
+/** Builds the unit tests of the entries' packages, in the suite's own build folder, and lists them. */
+export async function buildUnitTests(request: BackendRequest): Promise<{ program: string; test: string }[]> {
+  const { session, suite } = request;
+  const command = ["cargo", "test", "--no-run", "--message-format=json-render-diagnostics", "--color=never"];
+  const env = { CARGO_TARGET_DIR: path.join(buildCacheOf(session.workspace, suite.dir), "cargo") };
+  const messages = await compile(request, [...command, ...(await targetsOf(request))], env);
+  const tests: { program: string; test: string }[] = [];
+  for (const line of linesOf(messages).filter((one) => one.startsWith('{"reason":"compiler-artifact"'))) {
+    const { executable: program, profile } = JSON.parse(line);
+    const listed = program && profile.test ? await compile(request, [program, "--list"]) : "";
+    for (const [, test = ""] of listed.matchAll(/^(\S+): test$/gm)) tests.push({ program, test });
+  }
+  return tests;
+}
+
+async function targetsOf({ entries, suite, tree }: BackendRequest): Promise<string[]> {
+  const flags = buildFlagsOf(suite);
+  const [packages, targets] = [new Set<string>(), new Set(["--bins"])];
+  for (const { file } of entries) {
+    const { dir, text } = await manifestAbove(file, "Cargo.toml", tree);
+    const manifest = parseToml(text) as { package?: { name: string }; lib?: object };
+    packages.add(`--package=${manifest.package?.name}`);
+    if (manifest.lib || (await tree.read(posix.join(dir, "src/lib.rs"))) !== undefined) targets.add("--lib");
+  }
+  // A feature that the suite names may be that of any member.
+  const namesFeatures = flags.some((flag) => flag.startsWith("--features"));
+  return [...flags, ...(namesFeatures ? ["--workspace"] : packages), ...targets];
+}
+
+/** Those of the suite's flags that choose which code is built. */
+function buildFlagsOf(suite: Suite): string[] {
+  const commands = commandsOf(suite).map((words) => words.map(({ value }) => value));
+  const args = commands.find((words) => words.includes("cargo") && words.includes("test")) ?? [];
+  return args.flatMap((arg, at) => {
+    if (/^(--features|-F)$/.test(arg)) return `--features=${args[at + 1]}`;
+    return /^--(features=|all-features$|no-default-features$|release$)/.test(arg) ? arg : [];
+  });
+}
