@@ -116,7 +116,7 @@ function stringEdits(value: Of<"string">, context: EditContext): Edit[] {
   ];
   const odd = [
     ...putIn(chance.one(ODD_CHARACTERS) ?? ""),
-    `${text}\n`,
+    ...putIn("\n"),
     ...putIn(chance.one(RESERVED_NAMES) ?? ""),
   ];
   const editTo = (isOdd: boolean) => (edited: string) => ({ value: { ...value, value: edited }, isOdd });

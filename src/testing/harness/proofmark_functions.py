@@ -43,7 +43,7 @@ def _is_standard(module: ModuleType) -> bool:
 
 
 def as_lambda(function: FunctionType) -> str | None:
-    """For a lambda, or a function that only returns, whose outer names are constants or the standard library's."""
+    """For a lambda, or a function that only returns, that uses only constants and the standard library."""
     compiled = function.__code__
     source = "".join(linecache.getlines(compiled.co_filename))
     found = [

@@ -33,10 +33,11 @@ WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 EFFECTS = {
     event: reason
     for reason, events in {
-        "it writes a file": "os.chflags os.chmod os.chown os.link os.mkdir os.remove os.removexattr os.rename "
-        "os.rmdir os.setxattr os.symlink os.truncate os.utime shutil.rmtree syslog.syslog",
-        "it starts or signals a process": "os.exec os.fork os.forkpty os.kill os.killpg os.posix_spawn os.spawn "
-        "os.system signal.pthread_kill subprocess.Popen webbrowser.open",
+        "it writes a file": "os.chflags os.chmod os.chown os.link os.mkdir os.remove "
+        "os.removexattr os.rename os.rmdir os.setxattr "
+        "os.symlink os.truncate os.utime shutil.rmtree syslog.syslog",
+        "it starts or signals a process": "os.exec os.fork os.forkpty os.kill os.killpg "
+        "os.posix_spawn os.spawn os.system signal.pthread_kill subprocess.Popen webbrowser.open",
         "it uses the network": "socket.bind socket.connect socket.getaddrinfo socket.gethostbyaddr "
         "socket.gethostbyname socket.getnameinfo socket.sendmsg socket.sendto",
         "it changes the process's settings": "os.chdir os.putenv os.unsetenv resource.setrlimit",
@@ -54,7 +55,7 @@ class Skipped(BaseException):
 
 
 class Sizes:
-    """Learns which arguments are sizes. After `range(10**9)` has run too long, `range(10**10)` is not tried."""
+    """Learns which arguments are sizes. After `range(10**9)` ran too long, no larger one is tried."""
 
     def __init__(self) -> None:
         #: The running call's large integers, each with the function and the parameter that it went to.
@@ -191,7 +192,7 @@ class Isolation:
             lambda form, at=None: strftime(form, time.localtime() if at is None else at)
         )
 
-        # A subclass in their place would fail checks of exact type, and extensions need the classes written in C.
+        # A subclass would fail checks of exact type, and extensions need the classes that are written in C.
         # So the methods are replaced in the dictionaries behind the classes' read-only views.
         (date_members,), (datetime_members,) = (
             gc.get_referents(vars(kind)) for kind in (datetime.date, datetime.datetime)
@@ -217,7 +218,7 @@ class Isolation:
 
 
 def _like_built_in(function: Callable[..., Any]) -> Any:
-    """A class may hold one of `time`'s functions, as `logging.Formatter` does, and it must not become a method."""
+    """It does not become a method when a class holds it, as `logging.Formatter` holds `localtime`."""
     return function.__call__
 
 

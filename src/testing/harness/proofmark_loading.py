@@ -51,7 +51,7 @@ def compile_expression(text: str) -> tuple[CodeType, dict[str, Any]]:
 
 
 def _import_root(path: Path) -> Path:
-    """The nearest folder above that is no package or, if there is none in between, that is on the import path."""
+    """The folder above the outermost package or, outside any package, the nearest on the import path."""
     plain = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
     if plain != path.parent:
         return plain

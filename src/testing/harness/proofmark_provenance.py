@@ -6,6 +6,7 @@ import contextlib
 import itertools
 import weakref
 from collections import deque
+from enum import Enum
 from typing import Any
 
 from proofmark_values import Unwritable, Value, Writer, code, is_plain_dataclass
@@ -36,11 +37,13 @@ class History:
             self.holder = lambda: thing
 
     def begin(self, thing: object, made: Value | None, parts: int) -> None:
-        self.made, self.uses, self.parts, self.state = made, [], parts, state_of(thing)
+        self.made, self.uses, self.parts, self.state = made, [], parts, state_of(thing) if made else {}
         self.is_built = True
 
     def note_use(self, thing: object, use: Value | None, parts: int) -> None:
         """Keeps a call of a method if it changed the object. `use` is None if it could not be written."""
+        if not self.made:
+            return
         before, self.state = self.state, state_of(thing)
         if before == self.state:
             return
@@ -84,6 +87,13 @@ class Provenance:
     def history_of(self, thing: object) -> History | None:
         history = self._histories.get(id(thing))
         return history if history and history.holder() is thing else None
+
+    def is_new(self, thing: object, serial: int) -> bool:
+        """Whether this is an object of the project's that was not known when `serial` was drawn."""
+        history = self.history_of(thing)
+        if history:
+            return history.serial > serial
+        return bool(self.name_of(type(thing))) and not self.name_of(thing) and not isinstance(thing, Enum)
 
     def follow(self, thing: object) -> History:
         self._histories.pop(id(thing), None)

@@ -1,4 +1,4 @@
-"""Records the calls that a project's tests make. A line added to the end of each source file calls `watch`."""
+"""Records the calls that a project's tests make. A last line in each source file calls `watch`."""
 
 from __future__ import annotations
 
@@ -13,19 +13,18 @@ from collections.abc import Callable
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
 from os import O_APPEND, O_CREAT, O_WRONLY, close, getpid, write
 from os import open as open_file
-from types import FrameType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from proofmark_provenance import Provenance
 from proofmark_spy import Finish, replace_function, spy_on
 from proofmark_values import Unwritable, Value, Writer, code, member
 
-#: How many calls of one function are looked at, by origin. A hot function costs little after that.
-MOST_LOOKS = {"test": 3000, "source": 300}
-#: Entries and constructors are worth more looks.
-MORE_LOOKS = 8
-MOST_RECORDS = 500
-RECORDS_PER_SITE = 40
+#: So many calls from one line are looked at, and ever fewer after that, so a hot function costs little.
+LOOKS = 150
+#: For the project's own calls to what is no entry. They matter only if their objects reach one.
+INCIDENTAL_LOOKS = 20
+MOST_RECORDS = 600
 MOST_SAMPLE_OBJECTS = 30
 TEST_FILE = re.compile(r"(^|/)(tests?/|(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$)")
 CONSTRUCTORS = ("__new__", "__init__")
@@ -130,31 +129,31 @@ class Watch:
     def __init__(self, name: str, role: str, entry: dict[str, Any] | None, callee: Value) -> None:
         self.name, self.role, self.callee = name, role, callee
         self.sample = entry and Sample(entry["index"])
-        factor = MORE_LOOKS if entry or role == "constructor" else 1
-        self.looks = {origin: most * factor for origin, most in MOST_LOOKS.items()}
+        self._calls: Counter[object] = Counter()
 
     def __call__(self, args: tuple[Any, ...], named: dict[str, Any]) -> Finish | None:
         if thread.is_recording:
             return None
-        frame: FrameType | None = sys._getframe(1).f_back
-        while frame and not _origin_of(frame.f_code.co_filename):
+        frame, origin = sys._getframe(1), None
+        while not origin and frame.f_back:
             frame = frame.f_back
-        origin = (frame and _origin_of(frame.f_code.co_filename)) or "test"
-        if self.looks[origin] <= 0:
+            origin = _origin_of(frame.f_code.co_filename)
+        site = (frame.f_code.co_filename, frame.f_code.co_firstlineno, frame.f_lasti)
+        count = self._calls[site] = self._calls[site] + 1
+        looks = INCIDENTAL_LOOKS if origin == "source" and not self.sample else LOOKS
+        if count % (1 + count // looks) ** 2:
             return None
-        self.looks[origin] -= 1
-        finish = self._look(args, named, origin, frame)
+        finish = self._look(args, named, origin or "test", site, bool(frame.f_code.co_flags & RESUMABLE))
         return finish and _unfailing(finish)
 
     @_unfailing
-    def _look(self, args: tuple[Any, ...], named: dict[str, Any], origin: str, frame: Any) -> Finish | None:
-        site = frame and (frame.f_code, frame.f_lineno)
+    def _look(self, args: Any, named: Any, origin: str, site: object, is_resumable: bool) -> Finish | None:
         if self.role == "constructor":
             return self._look_at_constructor(args, named, origin, site)
         has_receiver = self.role in ("method", "getter", "setter")
         history = has_receiver and (project.history_of(args[0]) or _follow_from_contents(args[0]))
         # The body of a generator or coroutine runs after its own call has been noted.
-        is_inner = history and (history.running or (origin == "source" and frame.f_code.co_flags & RESUMABLE))
+        is_inner = history and (history.running or (origin == "source" and is_resumable))
         if is_inner and not self.sample:
             return None
         writer, use, call = Writer(project), None, None
@@ -183,9 +182,8 @@ class Watch:
                 is_kept = use and has_returned
                 history.note_use(args[0], use if is_kept else None, use_parts if is_kept else 0)
             # An outer call ends later, so the last word on a new object is that of the outermost.
-            made = project.history_of(result)
-            if made and made.serial > serial and call and self.name[0] != "_":
-                made.begin(result, call, writer.parts)
+            if call and self.name[0] != "_" and project.is_new(result, serial):
+                project.follow(result).begin(result, call, writer.parts)
                 _try_readers(result, origin)
 
         return finish
@@ -255,7 +253,7 @@ def _origin_of(file: str) -> str | None:
 
 
 class Sample:
-    """The recorded calls of an entry: some from every place that calls it, and ever fewer from a busy one."""
+    """The recorded calls of an entry: a limited number, but some from every line that calls it."""
 
     def __init__(self, entry: int) -> None:
         self.entry = entry
@@ -269,9 +267,7 @@ class Sample:
             return
         self._seen.add(hash(line))
         self.sites[site] += 1
-        count = self.sites[site]
-        is_due = count % (1 + count // RECORDS_PER_SITE) ** 2 == 0
-        if count <= 2 or (is_due and self._written < MOST_RECORDS):
+        if self.sites[site] <= 3 or self._written < MOST_RECORDS:
             self._append(line)
 
     def refuse(self, obstacle: Unwritable) -> None:

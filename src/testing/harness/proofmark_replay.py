@@ -1,6 +1,6 @@
 """Makes recorded and invented calls, and writes what each did.
 
-Its arguments are its settings as JSON, a file of calls, and the file for their outcomes: see testing/calls/backend.ts.
+Its arguments are its settings as JSON, and the two files of `Replayer` in testing/calls/backend.ts.
 """
 
 from __future__ import annotations
@@ -111,7 +111,7 @@ class Replayer:
         return is_own and dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
 
     def _if_changed(self, written: Value, made: Any) -> str | None:
-        """It is compared with an untouched twin, as looking at an object before the call might fill its caches."""
+        """It is compared with an untouched twin, since a look before the call might fill its caches."""
         if written["kind"] in ("boolean", "number", "string", "code", "name"):
             return None
         try:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import MethodType
 from typing import Any
 
-#: `warnings` and `logging` pass over the import system's frames when they look for a caller, and so over these.
+#: `warnings` and `logging` look for a caller past the import system's frames, and so past these.
 UNSEEN_FILE = "<proofmark, unseen like importlib._bootstrap>"
 
 Finish = Callable[[bool, Any], None]
@@ -16,8 +16,8 @@ Watcher = Callable[[tuple[Any, ...], dict[str, Any]], "Finish | None"]
 def spy_on(target: Any, watcher: Watcher) -> Any:
     """`watcher` hears of each call. What it returns hears whether the call returned, and the result.
 
-    A wrapping function would not do: `inspect` must still see a coroutine or a generator function, and a function
-    with a cache must keep its methods.
+    A wrapping function would not do: `inspect` must still see a coroutine or a generator function, and a
+    function with a cache must keep its methods.
     """
 
     def call(*args: Any, **named: Any) -> Any:

@@ -23,7 +23,7 @@ Value = dict[str, Any]
 
 MOST_PARTS = 1000
 MOST_DEPTH = 12
-#: A test may put a class of its own in the module, to stop the clock. Such tools also replace plain references.
+#: A tool that stops the clock replaces the class, and every plain reference to it.
 REAL_CLOCK_ID = id(datetime.datetime)
 NON_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 SEQUENCES = {list: "list", tuple: "tuple", set: "set", frozenset: "frozenset"}
@@ -112,7 +112,7 @@ class Writer:
         return {**written, "type": SEQUENCES[kind], **({"isFixed": True} if is_record else {})}
 
     def from_contents(self, thing: Any) -> Value | None:
-        """An object of one of the project's classes, where what it holds is all that its constructor takes."""
+        """An object of the project's, where what it holds is all that its constructor takes."""
         kind = type(thing)
         callee = self._project.name_of(kind)
         if not callee:
@@ -185,7 +185,7 @@ class Writer:
         return self._reduced(thing) if kind.__module__ in REDUCIBLE else None
 
     def _reduced(self, thing: Any) -> Value | None:
-        """Pickling's description of an object is the one way to look into an iterator without advancing it."""
+        """What pickle would ask for is the one way to look into an iterator without advancing it."""
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")

@@ -154,7 +154,7 @@ def forever():
     [evaluating("(time.sleep(86400), str(datetime.date.today()))"), { text: '(None, "2024-06-16")' }],
     [evaluating("itertools.count()"), { text: expect.stringMatching(/^iter\(\[0, 1, .* 99, …\]\)$/) }],
     [evaluating("(__file__, {'b': 1, 'a': 2})"), { text: '("shop.py", {"a": 2, "b": 1})' }],
-    [evaluating("int('x')"), { kind: "threw", text: expect.stringMatching(/^ValueError: invalid/) }],
+    [evaluating("int('x')"), { isIncidental: true, text: expect.stringMatching(/^ValueError: invalid/) }],
   ];
   expect(await shop.replay(cases.map(([one]) => one))).toMatchObject(cases.map(([, outcome]) => outcome));
   expect(["shop.py", "new"].map((file) => fs.existsSync(path.join(shop.root, file)))).toEqual([true, false]);
@@ -166,6 +166,9 @@ test.each([
   ["def f(iterable): ...", [{ kind: "list", items: [] }], ["f(iter([]))"]],
   ["def f(a: bool, b: list[bytes]): ...", undefined, ['f(True, [b"a b"])']],
   ['def f(a):\n  """\n  >>> list(f([1, "b"]))\n  """', undefined, ['f([1, "b"])']],
+  ["def f(*iterables): ...", [str("a")], ['f(iter("a"))']],
+  ["def f(a): return isinstance(a, slice)", [int(1)], ["f(slice(1, 4))"]],
+  ["def f(a, key=None): ...", [int(1)], []],
   ["def f(a): ...", undefined, []],
 ])("%j invites calls that no test makes", (source, args, expected) => {
   const recorded = args ? [{ entry: 0, origin: "test", call: call(named("f"), ...args) }] : [];

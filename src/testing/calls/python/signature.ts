@@ -35,10 +35,12 @@ export function callsFromSignature(
       otherValuesOf(parameter, start, known).map((value) => withArgument(start, parameter, value)),
     ),
   );
+  const takesIterables = /\*\w*iterables\b/.test(node.field("parameters")?.text() ?? "");
+  const lazy = takesIterables ? starts.map((start) => withIterators(start, parameters)) : [];
   const inherited = MINDS_ITS_CLASS.test(node.text())
     ? starts.flatMap((start) => onSubclass(start, node))
     : [];
-  return distinctBy([...documented, ...typical, ...varied, ...inherited], JSON.stringify);
+  return distinctBy([...documented, ...typical, ...varied, ...inherited, ...lazy], JSON.stringify);
 }
 
 /** What names the function, if that takes no more than typical values. */
@@ -138,6 +140,13 @@ function typeOf(value: Value): string {
 function asCollection(value: Value, type: string): Value[] {
   if (value.kind === "list") return value.type === type ? [] : [{ kind: "list", items: value.items, type }];
   return type === "iterator" && ["string", "call"].includes(value.kind) ? [call(code("iter"), value)] : [];
+}
+
+/** The same call, with an iterator for each argument that goes to `*iterables`. */
+function withIterators(start: Call, parameters: readonly Parameter[]): Call {
+  const first = parameters.filter(({ position }) => position !== undefined).length;
+  const args = start.args.map((value, at) => (at >= first && asCollection(value, "iterator")[0]) || value);
+  return { ...start, args };
 }
 
 function argumentOf({ args, named = [] }: Call, { name, position = -1 }: Parameter): Value | undefined {
