@@ -31,6 +31,11 @@ async function connect(repo, user) {
 
 const fee = (operator) => ({ "fee.js": `exports.fee = (total) => (total ${operator} 50 ? 0 : 5);\n` });
 
+test("a gate may be asked for in its other spelling", async () => {
+  const call = await connect(project());
+  expect((await call("run", { only: ["behavior"] })).gates).toMatchObject([{ gate: "behaviour" }]);
+});
+
 test("a client drives a whole review: tasks, a verified finding, its fix, and the receipt", async () => {
   const repo = project({ "proofmark.yaml": "models: { default: { provider: agent } }\n" }).write(fee("<"));
   const call = await connect(repo);

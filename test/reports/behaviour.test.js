@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { listText } from "../../src/cli/commands/findings/text.ts";
+import { witnessOf } from "../../src/gates/behaviour/old-tests/witness.ts";
 import { messageToAgent } from "../../src/hooks/agents/stop-message.ts";
 import { fixPrompt } from "../../src/operations/fix/prompt.ts";
 import { reviewBody } from "../../src/operations/publish/bodies.ts";
@@ -129,6 +131,19 @@ test("an agent that is sent back, and a builder, are shown the witness", () => {
   expect(fixPrompt({ findings: [blocker], intent: "", scope: [], attempts: [] })).toContain(
     '"call": "fee(9)"',
   );
+});
+
+test("the list of findings shows the witness", () => {
+  const entry = { ...blocker, number: 1, kind: "finding", outcome: "pending" };
+  expect(listText([entry], { colour: false, width: 100 })).toContain("fee(9): 0 → 5");
+});
+
+test.each([
+  ["in white space", "a b", "a  b"],
+  ["after a long opening", `${"a".repeat(300)}1`, `${"a".repeat(300)}2`],
+])("an old test's results that differ only %s are shown to differ", (_, expected, got) => {
+  const { before, after } = abridge(witnessOf("labels", `Expected: ${expected}\nReceived: ${got}`, ""), 40);
+  expect([before.slice(-3), after.slice(-3)]).toEqual([expected.slice(-3), got.slice(-3)]);
 });
 
 test("a verdict file with a damaged witness or count is refused", () => {

@@ -4,9 +4,11 @@ import type { FindingDecisionResult } from "../../../operations/findings/finding
 import { sanitizeLine, withoutCommand } from "../../../reports/sanitize.ts";
 import { inFull, placeOf } from "../../../reports/text/findings.ts";
 import { hanging, paint, type TerminalStyle } from "../../../reports/text/style.ts";
+import { witnessLine } from "../../../reports/witness.ts";
 import type { LedgerEntry } from "../../../state/ledger/entry.ts";
 
 const INDENT = "     ";
+const LONGEST_VALUE = 40;
 
 export function listText(findings: readonly LedgerEntry[], style: TerminalStyle): string {
   if (findings.length === 0) return "No findings.\n";
@@ -15,11 +17,13 @@ export function listText(findings: readonly LedgerEntry[], style: TerminalStyle)
   return textOf(
     findings.flatMap((finding) => {
       const { number, severity, rule, id, issue } = finding;
+      const witness = witnessLine(finding, LONGEST_VALUE);
       const place = paint(style, "cyan", placeOf(finding));
       const labels = paint(style, "dim", sanitizeLine(`${rule} · ${id}`));
       return [
         `${`F${number}`.padEnd(4)} ${severity} ${place}  ${labels}`,
         line(issue),
+        ...(witness ? [INDENT + sanitizeLine(witness)] : []),
         line(statusOf(finding)),
       ];
     }),

@@ -38,7 +38,9 @@ export function witnessOf(name: string, message: string, code: string): Witness 
   const { expected, got } =
     listedIn(text) ?? firstMatch(LABELLED, text) ?? orderedIn(text, code) ?? outcomeIn(text);
   const show = (value: string): string => clip(squeeze(value), LONGEST_VALUE) || "nothing";
-  return { call: name, before: show(expected), after: show(got), source: "test" };
+  // Where that hides the difference, the values stay whole, and a report cuts them around it.
+  const [before, after] = show(expected) === show(got) ? [expected, got] : [show(expected), show(got)];
+  return { call: name, before, after, source: "test" };
 }
 
 function firstMatch(forms: readonly RegExp[], text: string): Values | undefined {
