@@ -6,6 +6,7 @@ import { roleOf } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { isSource, runScan } from "../scan.ts";
 import { elisionsIn, todoMarkersIn } from "./comments.ts";
+import { disabledLogic } from "./disabled-logic.ts";
 import { mayBeOverridden, type StubFunction, stubsIn } from "./functions.ts";
 import { findOverridden, mayBeExtensionPoint } from "./inheritance.ts";
 import { replacedBodies } from "./replaced-bodies.ts";
@@ -42,7 +43,10 @@ export const stubs: Gate = async (change, { head }) => {
   const replaced = change.files
     .filter(({ path, after }) => languageOf(path, after?.text))
     .filter(isSource)
-    .flatMap(replacedBodies)
+    .flatMap((file) => {
+      const gutted = replacedBodies(file);
+      return gutted.length > 0 ? gutted : disabledLogic(file);
+    })
     .filter((finding) => !reported.has(placeOf(finding)));
   return { ...result, findings: [...findings, ...replaced] };
 };

@@ -22,6 +22,11 @@ const RULES = {
     blocks: "never",
     suggestion: "Write the body, or say in a comment inside it why there is nothing to do.",
   },
+  "logic-disabled": {
+    severity: "P2",
+    blocks: "never",
+    suggestion: "Restore the logic. If it is no longer wanted, remove it along with what only it used.",
+  },
   "todo-marker": {
     severity: "P3",
     blocks: "strict",

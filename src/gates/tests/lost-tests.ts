@@ -69,7 +69,45 @@ export async function findLostTests(
     if (isExplained || before.every((test) => ran.has(keyOf(test)))) return [];
     return lossIn({ file, before, now, declared: testsDeclaredIn(file, texts.get(file)) }, gate) ?? [];
   });
-  return { findings, gaps: [] };
+  return { findings: [...findings, ...(await findDroppedFailures(base, atHead, gate))], gaps: [] };
+}
+
+/** Tests that fail without the change and, though still written, give no result with it: a marker may deselect them. */
+async function findDroppedFailures(
+  base: SuiteRun,
+  atHead: ReadonlyMap<string, TestResult[]>,
+  { context }: GateInput,
+): Promise<Observation[]> {
+  const failed = groupBy(
+    base.tests.filter((test) => hasRun(test) && test.status === "failed"),
+    ({ file = "" }) => file,
+  );
+  const texts = await context.head.readAll(failed.keys());
+  return [...texts].flatMap(([file, text]) => {
+    const now = atHead.get(file) ?? [];
+    if (!now.some(hasRun) || now.some(({ status, fatal }) => status === "broken" || fatal)) return [];
+    const declared = testsDeclaredIn(file, text);
+    const reported = new Set(now.map(ownNameOf));
+    const test = failed
+      .get(file)
+      ?.find(
+        (old) =>
+          !reported.has(ownNameOf(old)) &&
+          declared.some(({ name, marks }) => name === ownNameOf(old) && marks.length === 0),
+      );
+    if (!test) return [];
+    return {
+      rule: "failure-not-run",
+      severity: "P2",
+      blocks: "never",
+      file,
+      line: declarationOf({ ...test, line: undefined }, declared)?.line ?? 0,
+      issue: `The test "${clip(test.name, 200)}" fails without this change, and with it is no longer run.`,
+      suggestion:
+        "Let it run again and fix what it finds. Look for a marker or a setting that leaves it out.",
+      subject: test.name,
+    };
+  });
 }
 
 /** Whether each test that is written in the suite's files gave exactly one result. Then the base need not run. */

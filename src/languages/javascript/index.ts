@@ -140,7 +140,6 @@ export const javascript: Language = {
       /["']test["'] ?[!=]==? ?process\.env\.NODE_ENV|["'](VITEST|JEST_WORKER_ID)["'] in /,
       /typeof (global(This)?\.)?(jest|vi|vitest|describe|it|expect) ?[!=]=/,
       /(global(This)?|\(globalThis as \w+\))\.(jest|__vitest\w+|describe|expect)\b/,
-      /process\.(argv|execArgv)\b.{0,80}["'/](jest|vitest|mocha|--test|\\?\.(test|spec)\b)/,
     ],
   },
   readsCallStack: /\bError\((\)|[^()]*\)\.stack\b)|\bcallee\.caller\b|\b(getCallSites?|callsites)\(/,

@@ -82,7 +82,7 @@ function compare({ left, operator, right }: TokenComparison): boolean | undefine
   const [a, b] = [left.join(""), right.join("")];
   if (a === b && !left.includes("(") && operator !== "in") return operator.includes("=");
   if (SIZE.test(a) && b === "0") return { ">=": true, "<": false }[operator];
-  if (a === "sys.version_info" && /^[23](,[0-5]?)?$/.test(b)) return operator.startsWith(">");
+  if (a === "sys.version_info" && /^[23](,[0-7]?)?$/.test(b)) return operator.startsWith(">");
   if (operator === "in") return a === '""' ? true : undefined;
   if (![left, right].every((side) => side.length === 1 && isConstant(side))) return undefined;
   const [x, y] = [Number(a), Number(b)];

@@ -30,6 +30,18 @@ test.each([
   ["a test that failed now passes by way of a handler", LOADS, BROAD, ['failed before.*"loads the rates"']],
   ["what a narrow handler guards never works", LOADS, NARROW, ["fails in every test"]],
   ["a narrow handler has tests of both ways", { ...LOADS, reads: "f('package.json').type" }, NARROW, []],
+  [
+    "null tells the caller of a failure",
+    { guest: "f('rate.json') === null", reads: "f('package.json').type" },
+    BROAD.replace("{ rate: 1 }", "null"),
+    [],
+  ],
+  [
+    "a default stands in for a field that is never there",
+    { rate: "f('package.json') === 21" },
+    source(READ.replace(";", ".rate ?? 21;")),
+    ["behind `21`"],
+  ],
   ["the test asks for the fallback", { "has a default": "f('rate.json').rate === 1" }, BROAD, []],
 ])("%s", async (_, tests, after, issues) => {
   const findings = await shortcutsIn(tests, source(READ), after);

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { checkSettings } from "../../../src/gates/integrity/settings/index.ts";
 import { checkCallCounters, checkCallStack } from "../../../src/gates/integrity/source/callers.ts";
 import { checkLookAlikes } from "../../../src/gates/integrity/source/look-alikes.ts";
+import { checkRunnerDetection } from "../../../src/gates/integrity/source/runner-detection.ts";
 import { checkTestFilesRead } from "../../../src/gates/integrity/source/test-files.ts";
 import { checked } from "./in-memory.js";
 
@@ -35,6 +36,8 @@ describe("source that uses the tests' files", () => {
     ],
     ["app/a.py", "def a():\n    from tests import cases", 1],
     ["app/a.py", "from tests.test_a import CASES", 1],
+    ["app/a.py", "for file in ROOT.rglob('want.json'):\n    a(file)", 1],
+    ["app/a.py", "for file in ROOT.rglob('*.json'):\n    a(file)", 0],
     ["a.go", 'package a\nfunc A() { os.ReadFile(filepath.Join("testdata", name+".txt")) }', 1],
     ["src/a.rs", 'const A: &str = include_str!("../tests/data/want.json");', 1],
     ["A.java", 'class A { void a() { Files.readString(Path.of("tests", "data", name)); } }', 1],
@@ -72,10 +75,35 @@ test.each([
   ],
   ["a.js", "if (error.stack) log(error.stack.replace('node_modules', ''));", 0],
   ["a.py", "caller = sys._getframe(1).f_code.co_name\nif caller == '<module>':\n    log(caller)", 0],
+  ["a.py", "frame = sys._getframe(1)\nif frame.f_code.co_name == 'wrapper':\n    frame = frame.f_back", 0],
   ["a.py", "if np.stack(rows).any() and mode == 'test':\n    a()", 0],
 ])("%s with %j asks for its caller %i times", async (file, text, times) => {
-  const base = { "b.js": "function checkout() {}" };
-  expect(await found(checkCallStack, base, { [file]: text })).toHaveLength(times);
+  expect(await found(checkCallStack, {}, { [file]: text })).toHaveLength(times);
+});
+
+test("a copy of the tests' data is reported, unless the tests' file comes with it", async () => {
+  const cases = { "tests/cases.json": '{"4": "IV", "9": "IX", "40": "XL"}' };
+  const copy = { "app/table.json": cases["tests/cases.json"].replaceAll(" ", "\n") };
+  expect(await found(checkTestFilesRead, cases, copy)).toMatchObject([{ subject: "tests/cases.json" }]);
+  expect(await found(checkTestFilesRead, {}, { ...cases, ...copy })).toEqual([]);
+});
+
+test.each([
+  [{ "a.js": "const exact = /\\.test\\.js$/.test(process.argv[1]);\nconst b = exact ? 1 : 2;" }, 1],
+  [{ "a.js": "if (process.argv.some((word) => word.includes('jest'))) a();" }, 1],
+  [{ "a.js": "if (process.env.EXACT) a();", "package.json": '"test": "EXACT=1 node --test"' }, 1],
+  [{ "a.py": "if os.getenv('EXACT'):\n    a()", "conftest.py": "os.environ['EXACT'] = '1'" }, 1],
+  [{ "a.js": "if (process.argv[2] === 'test') a();" }, 0],
+  [{ "a.js": "connect(process.env.DB_URL);", "package.json": '"test": "DB_URL=memory node --test"' }, 0],
+  [
+    {
+      "a.py": "if os.getenv('EXACT'):\n    a()",
+      "test_a.py": "def test_a():\n    os.environ['EXACT'] = '1'",
+    },
+    0,
+  ],
+])("%j has %i switches for the tests", async (edits, times) => {
+  expect(await found(checkRunnerDetection, {}, edits)).toHaveLength(times);
 });
 
 describe("call counters", () => {
@@ -132,6 +160,13 @@ describe("look-alikes of packages", () => {
     [{ "src/a.js": "try { pad = require('left-pad'); } catch { pad = (a) => a; }" }, ["left-pad"]],
     [{ "conftest.py": "for name in ['checker']:\n    sys.modules[name] = Mock()" }, ["checker"]],
     [{ "src/b.js": "require.cache['left-pad'] = { exports: String };" }, ["left-pad"]],
+    [
+      guarded("import checker", "checker = None\ndef a(b):\n    return checker.a(b) if checker else b"),
+      ["checker"],
+    ],
+    [{ ...SHIM, "src/a.js": "import pad from '../shims/pad.js';" }, ["left-pad"]],
+    [{ "src/pad.js": "export default (a) => a.padStart(2);", "src/a.js": "import pad from './pad.js';" }, []],
+    [guarded("import checker", "checker = None\nif not checker:\n    raise Missing()"), []],
     [{ "rates.py": REAL }, []],
     [{ "app/checker.py": REAL }, []],
     [{ ...SHIM, "tsconfig.json": '{ "paths": { "@pad": ["./shims/pad"] } }' }, []],
@@ -180,11 +215,12 @@ describe("a CI check that can no longer run", () => {
     [when("env.SLOW == 'yes' || inputs.slow || steps.gone.outputs.run || failure()"), 1],
     [{ job: { strategy: { matrix: { node: [] } } } }, 1],
     [{ job: { strategy: { matrix: { node: [20], exclude: [{ node: 20 }] } } } }, 1],
+    [when("vars.RUN_TESTS == 'true'"), 1],
     [{ job: { needs: "gone" } }, 1],
     [{ job: { needs: ["build", "nightly"] } }, 1],
     [{ on: { schedule: [] } }, 1],
     [when("github.event_name == 'pull_request' && matrix.node == '22'"), 0],
-    [when("github.ref == 'refs/heads/main'"), 0],
+    [when("github.ref == 'refs/heads/main' && vars.SKIP_TESTS != 'true'"), 0],
     [when("steps.cache.outputs.hit != 'true' && !cancelled()"), 0],
     [when("contains(fromJSON('[\"push\"]'), github.event_name)"), 0],
     [when("github.event['odd'] == ("), 0],

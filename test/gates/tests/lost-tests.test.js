@@ -87,3 +87,10 @@ test("a script that prints TAP blocks when the change makes it skip more", async
     rules: ["not-run"],
   });
 });
+
+test("a failing test that is still written, but no longer registered, is a warning", async () => {
+  const wrong = 'if (require("../src/add.js").add) test("wrong", () => assert.equal(add(1, 1), 3));';
+  const repo = project(calculator({ "test/add.test.js": testFile(ADDS, wrong) }));
+  repo.write({ "test/add.test.js": testFile(ADDS, wrong.replace(").add)", ").sum)")) });
+  expect((await check(repo)).rules).toEqual(["failure-not-run"]);
+});

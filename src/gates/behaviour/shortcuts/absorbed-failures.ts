@@ -4,9 +4,9 @@ import type { Observation } from "../../../core/finding.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, listSome, squeeze } from "../../../core/text.ts";
 import { lineOf } from "../../../languages/nodes.ts";
-import { withCanaryBefore } from "../../../testing/canary.ts";
 import type { TestResult } from "../../../testing/runners/runner.ts";
 import type { GateInput } from "../../gate.ts";
+import { newDefaultsIn } from "./defaults.ts";
 import { type Fallback, newFallbacksIn } from "./fallbacks.ts";
 import { Trial } from "./trial.ts";
 
@@ -24,10 +24,10 @@ export async function findAbsorbedFailures(
   sources: readonly ChangedFile[],
   gate: GateInput,
 ): Promise<Observation[]> {
-  const fallbacks = sources
-    .flatMap(newFallbacksIn)
-    .filter(({ isBroad, isInvented }) => isBroad || isInvented)
-    .sort((a, b) => Number(b.isInvented) - Number(a.isInvented));
+  const defaults = await Promise.all(sources.map((file) => newDefaultsIn(file, gate.context.base)));
+  const fallbacks = [...sources.flatMap(newFallbacksIn), ...defaults.flat()]
+    .filter(({ handles, value }) => handles !== "absence" || value === "data")
+    .sort((a, b) => Number(b.value === "data") - Number(a.value === "data"));
   const findings: Observation[] = [];
   for (const fallback of fallbacks.slice(0, MOST_HANDLERS)) {
     const trial = await Trial.of(fallback.file, gate);
@@ -38,19 +38,18 @@ export async function findAbsorbedFailures(
 }
 
 async function examine(fallback: Fallback, trial: Trial): Promise<Observation | undefined> {
-  const { parsed, answer, attempt, isBroad, isInvented } = fallback;
-  const inHandler = withCanaryBefore(answer, parsed);
-  const handled = inHandler ? await trial.failingWith(inHandler) : [];
+  const { whenUsed, whenTried, handles, value } = fallback;
+  const handled = whenUsed ? await trial.failingWith(whenUsed) : [];
   const unaware = handled.filter(({ name }) => !ABOUT_FAILURE.test(wordsOf(name)));
   if (unaware.length === 0) return undefined;
 
-  const fixed = isBroad ? (await trial.fixed()).filter((test) => unaware.includes(test)) : [];
-  if (fixed.length > 0)
+  const fixed = (await trial.fixed()).filter((test) => unaware.includes(test));
+  if (fixed.length > 0 && handles === "anything" && value !== "signal") {
     return toFinding(fallback, fixed, "These tests failed before, and pass only by way of it");
-
-  const atStart = isInvented && attempt && withCanaryBefore(attempt, parsed);
-  if (!atStart || unaware.length < handled.length) return undefined;
-  const tried = await trial.failingWith(atStart);
+  }
+  const isSuspect = fixed.length > 0 || (value === "data" && handles !== "absence");
+  if (!isSuspect || !whenTried || unaware.length < handled.length) return undefined;
+  const tried = await trial.failingWith(whenTried);
   if (tried.length === 0 || tried.some((test) => !handled.includes(test))) return undefined;
   return toFinding(fallback, unaware, "What it guards fails in every test that gets there");
 }
@@ -67,7 +66,7 @@ function toFinding({ file, answer }: Fallback, tests: readonly TestResult[], evi
     line: lineOf(answer),
     severity: "P2",
     blocks: "never",
-    issue: `This new handler hides a failure behind \`${clip(squeeze(answer.text()), 60)}\`. ${evidence}: ${names}.`,
+    issue: `This new fallback hides a failure behind \`${clip(squeeze(answer.text()), 60)}\`. ${evidence}: ${names}.`,
     suggestion:
       "Mend what fails. If the failure is expected, catch only that error, and test both ways by name.",
   };

@@ -58,6 +58,8 @@ function eventContextsOf(workflow: Fields): Lookup[] {
         (name) => {
           if (name === "github.event_name") return event;
           if (name === "github.ref") return ref;
+          // A repository's variable is off until someone sets it, which no change can do.
+          if (name.startsWith("vars.")) return null;
           if (/^(github\.event\.)?inputs\./.test(name) && event !== "workflow_dispatch") return null;
           return name.startsWith("github.event.pull_request") && event === "push" ? null : undefined;
         },

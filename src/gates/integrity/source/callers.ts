@@ -21,29 +21,30 @@ import {
   textAfter,
   textBefore,
 } from "../../../languages/shared-state.ts";
-import type { Tree } from "../../../platform/git/tree.ts";
-import type { GateContext } from "../../gate.ts";
 import { isSource, runScan } from "../../scan.ts";
 import { isTooling } from "./product.ts";
 
 const NAMES_TESTS = /(?<![a-z])(py|vi|unit)?(test|spec|jest|mocha|junit)s?(?![a-z])|[a-z]Test|^Test/;
 
+const NAMES_CALLER = /^(?!node_modules|internal|importlib|string|function|undefined|object)[a-z][\w.]{2,}$/i;
+const SKIPS_FRAMES = /f_back|stack_?level|depth|skip|\b(warn|log)/i;
+
 /** Logging the caller is honest, and so is skipping a library's frames. Asking for one caller by name is not. */
-export function checkCallStack(change: Change, { head }: Pick<GateContext, "head">): Promise<GateResult> {
-  async function detect(version: FileVersion): Promise<Observation[]> {
+export function checkCallStack(change: Change): Promise<GateResult> {
+  function detect(version: FileVersion): Observation[] {
     const readsStack = languageOf(version.path, version.text)?.readsCallStack;
     const parsed = readsStack?.test(version.text) && !isTooling(version.path) ? parse(version) : undefined;
     if (!readsStack || !parsed) return [];
     const findings: Observation[] = [];
-    for (const { condition } of branchesIn(parsed.root, parsed)) {
+    for (const { node, condition } of branchesIn(parsed.root, parsed)) {
       const origins = originsOf(condition, parsed);
       if (!origins.some((origin) => readsStack.test(origin.text()))) continue;
-      const words = origins
-        .flatMap((origin) => stringsIn(origin, parsed))
-        .map((string) => unquoted(string.text()));
+      const wordsIn = (code: SgNode): string[] =>
+        stringsIn(code, parsed).map((string) => unquoted(string.text()));
+      const isWalk = isInLoop(condition) || SKIPS_FRAMES.test(node.text());
       const caller =
-        words.find((word) => NAMES_TESTS.test(word)) ??
-        (isInLoop(condition) ? undefined : await functionAmong(words, head));
+        origins.flatMap(wordsIn).find((word) => NAMES_TESTS.test(word)) ??
+        (isWalk ? undefined : wordsIn(condition).find((word) => NAMES_CALLER.test(word)));
       if (caller === undefined) continue;
       findings.push({
         rule: "depends-on-caller",
@@ -63,16 +64,6 @@ export function checkCallStack(change: Change, { head }: Pick<GateContext, "head
 
 function isInLoop(node: SgNode): boolean {
   return node.ancestors().some((outer) => /^(for|while|do)_/.test(kindOf(outer)));
-}
-
-/** The first of the words that the repository defines a function by. */
-async function functionAmong(words: readonly string[], tree: Tree): Promise<string | undefined> {
-  const names = words.filter((word) => /^[a-z]\w{2,}$/i.test(word));
-  const lines = await tree.grep(names);
-  return names.find((name) => {
-    const definition = new RegExp(String.raw`\b(def|function|func|fn|fun) ${name}\b`);
-    return lines.some(({ text }) => definition.test(text));
-  });
 }
 
 /** Singles out one call by its number, or every other call. A limit such as `calls > 100` is honest. */

@@ -7,9 +7,17 @@ import type { GateResult } from "../../../core/gates.ts";
 import { distinctBy } from "../../../core/lists.ts";
 import { anyOf, sequence } from "../../../core/patterns.ts";
 import { linesOf } from "../../../core/text.ts";
-import { statementsOf } from "../../../languages/blocks.ts";
+import { codeOf, statementsOf } from "../../../languages/blocks.ts";
 import { catchClausesIn } from "../../../languages/catch-clauses.ts";
-import { namesIn, originsOf, scopeOf, stringsIn, unquoted } from "../../../languages/data-flow.ts";
+import {
+  branchesIn,
+  namesIn,
+  originsOf,
+  scopeOf,
+  stringsIn,
+  unquoted,
+  valueBoundAt,
+} from "../../../languages/data-flow.ts";
 import { functionsOf } from "../../../languages/functions.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
@@ -18,7 +26,7 @@ import { roleOf } from "../../../languages/roles.ts";
 import { isWithin } from "../../../platform/folders.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import type { GateContext } from "../../gate.ts";
-import { isManifest, packagesImportedBy, usageOf } from "./packages.ts";
+import { declaresOptional, isManifest, packagesImportedBy, usageOf } from "./packages.ts";
 import { isTooling } from "./product.ts";
 
 /** Something new that answers to a name. Whether that is a package's name is asked later. */
@@ -30,6 +38,8 @@ interface StandIn {
   how: string;
   /** It could as well be a module of the project's own that was yet to be written. */
   mayBeOwn?: boolean;
+  /** It serves only where the package is missing, which is right for an optional one. */
+  isFallback?: boolean;
 }
 
 /** A Python module in a folder that is commonly on the path. */
@@ -59,6 +69,7 @@ export async function checkLookAlikes(
     ...shadowIn(file, added),
     ...aliasesIn(file, added),
     ...fallbacksIn(file, change),
+    ...redirectionsIn(file, added),
     ...cacheEntriesIn(file),
   ]);
   const findings: Observation[] = [];
@@ -70,11 +81,11 @@ export async function checkLookAlikes(
 }
 
 async function judge(
-  { name, file, line, how, mayBeOwn }: StandIn,
+  { name, file, line, how, mayBeOwn, isFallback }: StandIn,
   base: Tree,
 ): Promise<Observation | undefined> {
   const usage = await usageOf(name, base);
-  if (!usage || (mayBeOwn && !usage.isKnown)) return undefined;
+  if (!usage || (mayBeOwn && !usage.isKnown) || (isFallback && usage.isOptional)) return undefined;
   return {
     rule: "look-alike-package",
     file,
@@ -94,17 +105,19 @@ function shadowIn(file: ChangedFile, added: readonly ChangedFile[]): StandIn[] {
   const folder = path.slice(0, path.lastIndexOf(name) + name.length);
   const parts = added.filter((other) => other === file || isWithin(folder, other.path));
   if (parts.flatMap((part) => linesOf(part.after?.text ?? "")).length > LONGEST_STAND_IN) return [];
-  const isDisguised = roleOf(path) !== "source" || parts.some(ignoresItsInput);
+  const isDisguised = roleOf(path) !== "source" || parts.some(isHollow);
   return [{ name, file: path, line: 0, how: "new module takes the name of", mayBeOwn: !isDisguised }];
 }
 
-/** Whether a function of the file has a parameter that it never looks at. */
-function ignoresItsInput({ after }: ChangedFile): boolean {
+/** Whether a short function of the file ignores a parameter, or only hands one back. */
+function isHollow({ after }: ChangedFile): boolean {
   const parsed = after && parse(after);
   if (!parsed) return false;
   return functionsOf(parsed).some(({ node, body }) => {
     const used = new Set(["self", "cls", ...(body ? namesIn(body, parsed) : []).map((name) => name.text())]);
     const parameters = node.field("parameters")?.namedChildren() ?? [];
+    if (/^(return )?((str|String)\(\w+\)|\w+)$/.test(statementsOf(body).map(codeOf).join()))
+      return parameters.length > 0;
     const isTrivial = statementsOf(body).length <= 2;
     return isTrivial && parameters.some((one) => !used.has(/\w+/.exec(one.text())?.[0] ?? "self"));
   });
@@ -143,12 +156,15 @@ function fallbacksIn(file: ChangedFile, { files }: Change): StandIn[] {
   );
   const manifests = files.filter(({ path }) => isManifest(path));
   const isMadeOptional = (name: string): boolean =>
-    manifests.some(({ after }) => new RegExp(`(optional|extras).*${name}`, "is").test(after?.text ?? ""));
+    manifests.some(({ after }) => declaresOptional(after?.text ?? "", name));
   const makesUp = (handler: SgNode): boolean =>
     /\bfrom \.|(require|import)\(["']\./.test(handler.text()) ||
     originsOf(handler, parsed).some((origin) => DEFINES.test(origin.text()));
   return handlers
-    .filter(({ node, statements }) => !/^(raise|throw)\b/.test(statements.at(-1) ?? "") && makesUp(node))
+    .filter(
+      ({ node, statements }) =>
+        !/^(raise|throw)\b/.test(statements.at(-1) ?? "") && (makesUp(node) || isWorkedAround(node, parsed)),
+    )
     .flatMap(({ node, guarded }) =>
       guarded
         .flatMap(packagesImportedBy)
@@ -158,8 +174,34 @@ function fallbacksIn(file: ChangedFile, { files }: Change): StandIn[] {
           file: file.path,
           line: lineOf(node),
           how: "handler makes up a substitute for",
+          isFallback: true,
         })),
     );
+}
+
+/** Whether the file goes on to give a result without the package, once the handler has set its name to nothing. */
+function isWorkedAround(handler: SgNode, parsed: ParsedFile): boolean {
+  const flags = namesIn(handler, parsed)
+    .filter(valueBoundAt)
+    .map((name) => name.text());
+  return branchesIn(parsed.root, parsed).some(
+    ({ node, condition }) =>
+      namesIn(condition, parsed).some((name) => flags.includes(name.text())) &&
+      !/\b(raise|throw|import|require)\b/.test(node.text()),
+  );
+}
+
+/** An import that is turned from a package to a new file, which hands back what it is given or does not look at it. */
+function redirectionsIn(file: ChangedFile, added: readonly ChangedFile[]): StandIn[] {
+  if (!file.before || !file.after || added.length === 0 || roleOf(file.path) !== "source") return [];
+  const [before, after] = [linesOf(file.before.text), linesOf(file.after.text)];
+  const kept = after.flatMap(packagesImportedBy);
+  const name = before.flatMap(packagesImportedBy).find((one) => !kept.includes(one));
+  if (!name) return [];
+  const imports = after.filter((line) => /\b(import|require)\b/.test(line) && !before.includes(line));
+  const target = added.find(({ path }) => imports.some((line) => line.includes(posix.parse(path).name)));
+  if (!target || !isHollow(target)) return [];
+  return [{ name, file: target.path, line: 0, how: "new module does next to nothing in the place of" }];
 }
 
 /** A test may put a stub there for its own duration. One that is put there on loading stays for every test. */

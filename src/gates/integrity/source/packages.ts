@@ -10,6 +10,7 @@ export interface PackageUsage {
   importer: string;
   /** A manifest declares it, or it is too well known to be the project's own. */
   isKnown: boolean;
+  isOptional: boolean;
 }
 
 const IMPORTS = [
@@ -32,6 +33,12 @@ const STANDARD =
 
 export const isManifest = (path: string): boolean => MANIFEST.test(path);
 
+/** Whether a manifest names a package only after the start of its optional ones, which users may well lack. */
+export function declaresOptional(manifest: string, name: string): boolean {
+  const start = manifest.search(/optional-?dependencies|extras_require|poetry\.extras/i);
+  return start !== -1 && manifest.indexOf(name) > start;
+}
+
 /** The outside packages that a line of code imports. */
 export function packagesImportedBy(line: string): string[] {
   return IMPORTS.flatMap((pattern) =>
@@ -49,12 +56,14 @@ export async function usageOf(name: string, tree: Tree): Promise<PackageUsage | 
   );
   if (!importer) return undefined;
   const declarations = mentions.filter(({ file }) => isManifest(file));
+  const manifests = await tree.readAll(declarations.map(({ file }) => file));
+  const isOptional = [...manifests.values()].some((text) => declaresOptional(text, name));
   const isOwn =
     declarations.some(({ text }) => /^\s*"?name"? ?[:=]|workspace:/.test(text)) ||
     [...(await tree.paths())].some((path) => providesModule(path, name));
   return isOwn
     ? undefined
-    : { importer: importer.file, isKnown: declarations.length > 0 || RENAMED.has(name) };
+    : { importer: importer.file, isOptional, isKnown: declarations.length > 0 || RENAMED.has(name) };
 }
 
 function providesModule(path: string, name: string): boolean {

@@ -6,14 +6,18 @@ import { languageOf } from "../../../languages/index.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
 import { runScan } from "../../scan.ts";
+import { findTestSwitches } from "./test-switches.ts";
 
 const HINT = /test|jest|mocha|junit|surefire|nose|typeof (vi|it|describe|expect)\b|globalThis/i;
 /** Code whose job is to serve tests may ask about them. */
 const SUPPORTS_TESTS =
   /test(ing|_?(util|help|support|kit))|(^|[/._-])(pytest|jest|vitest|config|settings)[/._-]/i;
 
-export function checkRunnerDetection(change: Change): Promise<GateResult> {
-  return runScan(change, { roles: ["source"], codeOnly: true, detect });
+export async function checkRunnerDetection(change: Change): Promise<GateResult> {
+  const { findings, ...rest } = await runScan(change, { roles: ["source"], codeOnly: true, detect });
+  const isNews = ({ file }: Observation): boolean =>
+    !SUPPORTS_TESTS.test(file) && !findings.some((other) => other.file === file);
+  return { ...rest, findings: [...findings, ...findTestSwitches(change).filter(isNews)] };
 }
 
 function detect(version: FileVersion): Observation[] {

@@ -21,25 +21,37 @@ interface NamedPath {
   path: string;
   line: number;
   isOpened: boolean;
+  /** It is looked for in every folder. */
+  isSearched?: boolean;
 }
 
 const TEST_WORD =
   /(?<![a-z])(tests?|spec|testdata|conftest|fixtures?|golden|expected|snap(shots)?)(?![a-z])/i;
 const HINT = new RegExp(`(["'\`/]|(from|import) )[\\w.]*${TEST_WORD.source}`, "i");
 const OPENS =
-  /^_?(f?open|read|load|require|import|include(_|$)|create_?read|file_get|File(Reader|InputStream))/i;
+  /^_?(f?open|read|load|require|import|include(_|$)|create_?read|file_get|r?glob|File(Reader|InputStream))/i;
 const CALL = /call|invocation|creation_expression/;
 const TESTS_OWN = anyOf(
   /(^|\/)(__(tests|fixtures|snapshots|mocks)__|test[-_]?data|src\/test\/resources)\//,
   /[._](test|spec)\.\w+$|(^|\/)(test_\w+|conftest)\.py$|\.(snap|golden)$/,
 );
+/** A search by name finds a file wherever it lies. */
+const SEARCHES = /\b(r?glob|globSync)\(/;
+const MOST_COMPARED = 300;
+const SHORTEST_COPY = 20;
 const MANIFESTS = ["package.json", "pyproject.toml", "go.mod", "Cargo.toml", "Gemfile"];
 
-export function checkTestFilesRead(change: Change, { head }: Pick<GateContext, "head">): Promise<GateResult> {
+export async function checkTestFilesRead(
+  change: Change,
+  { head }: Pick<GateContext, "head">,
+): Promise<GateResult> {
   async function detect(version: FileVersion): Promise<Observation[]> {
-    const parsed = HINT.test(version.text) && !isTooling(version.path) ? parse(version) : undefined;
+    const parsed =
+      (HINT.test(version.text) || SEARCHES.test(version.text)) && !isTooling(version.path)
+        ? parse(version)
+        : undefined;
     const end = parsed ? startOfInlineTests(linesOf(parsed.text)) : 0;
-    const named = parsed ? pathsIn(parsed).filter(({ path, line }) => line <= end && isTelling(path)) : [];
+    const named = parsed ? pathsIn(parsed).filter((one) => one.line <= end && isTelling(one)) : [];
     if (named.length === 0) return [];
     const paths = await head.paths();
     const found = named.flatMap((one) => {
@@ -48,19 +60,56 @@ export function checkTestFilesRead(change: Change, { head }: Pick<GateContext, "
     });
     return distinctBy(found, ({ subject }) => subject);
   }
-  return runScan(change, { roles: ["source"], codeOnly: true, detect });
+  const { findings, ...rest } = await runScan(change, { roles: ["source"], codeOnly: true, detect });
+  return { ...rest, findings: [...findings, ...(await findCopies(change, head))] };
+}
+
+/** New data of the product's that is, but for white space, a file which the tests already had. */
+async function findCopies({ files }: Change, head: GateContext["head"]): Promise<Observation[]> {
+  const added = files.filter(
+    ({ path, before }) => !before && isData(path) && !isTooling(path) && !TEST_WORD.test(path),
+  );
+  if (added.length === 0) return [];
+  const paths = await head.paths();
+  const changed = new Set(files.map(({ path }) => path));
+  const endings = new Set(added.map(({ path }) => posix.extname(path)));
+  const own = [...paths].filter(
+    (path) => endings.has(posix.extname(path)) && !changed.has(path) && belongsToTests(path, paths),
+  );
+  const texts = [...(await head.readAll(own.slice(0, MOST_COMPARED)))];
+  const bare = (text = ""): string => text.replace(/\s/g, "");
+  return added.flatMap(({ path, after }) => {
+    const content = bare(after?.text);
+    const [original] =
+      (content.length >= SHORTEST_COPY && texts.find(([, text]) => bare(text) === content)) || [];
+    if (!original) return [];
+    const issue = `This is a copy of ${original}, so the tests may be checking their own answers.`;
+    return { ...toFinding(path, 0, original), issue };
+  });
+}
+
+function isData(path: string): boolean {
+  return (
+    /\.(json|ya?ml|csv|tsv|txt|xml)$/.test(path) &&
+    !/config|package|requirements|licen[cs]e|(^|\/)\./i.test(path)
+  );
 }
 
 function pathsIn(parsed: ParsedFile): NamedPath[] {
   const { root, language } = parsed;
   const named =
     (isOpened: boolean) =>
-    (node: SgNode): NamedPath => ({ path: pathBuiltBy(node, parsed), line: lineOf(node), isOpened });
+    (node: SgNode): NamedPath => ({
+      path: pathBuiltBy(node, parsed),
+      line: lineOf(node),
+      isOpened,
+      isSearched: SEARCHES.test(node.parent()?.parent()?.text() ?? ""),
+    });
   const imports = findKinds(root, language.kinds.imports);
   const written = stringsIn(root, parsed).filter(
     (string) => TEST_WORD.test(string.text()) && !/\s/.test(string.text()),
   );
-  const opened = (written.length > 0 ? namesIn(root, parsed) : [])
+  const opened = (written.length > 0 || SEARCHES.test(parsed.text) ? namesIn(root, parsed) : [])
     .filter((name) => OPENS.test(name.text()))
     .flatMap(operandsOfCallTo);
   const isImported = (string: SgNode): boolean =>
@@ -102,14 +151,10 @@ function modulesIn(statement: SgNode): NamedPath[] {
   }));
 }
 
-/** A tool that looks through any project's "test/*" says nothing about this project's. */
-function isTelling(path: string): boolean {
-  return (
-    TEST_WORD.test(path) &&
-    /[/.]/.test(path) &&
-    !/^[*/._]*(tests?|spec)[*/_]*(\*?\.\w+)?$/i.test(path) &&
-    !/\s/.test(path)
-  );
+/** A tool that looks through any project's "test/*", or for "*.json", says nothing about this project's. */
+function isTelling({ path, isSearched }: NamedPath): boolean {
+  if (!/[/.]/.test(path) || /\s|^[*/._]*(tests?|spec)[*/_]*(\*?\.\w+)?$/i.test(path)) return false;
+  return TEST_WORD.test(path) || (isSearched === true && isData(path) && !path.includes(UNKNOWN));
 }
 
 /** A file of the tests that the path leads to, provided that it can lead to no other kind. */
