@@ -25,7 +25,7 @@ CPU_SECONDS = 0.1
 #: Where many calls run long, waiting for each would leave no time for the rest.
 IMPATIENT_CPU_SECONDS, PATIENCE = 0.02, 2
 #: Code written in C cannot be interrupted, so this ends the process.
-FATAL_CPU_SECONDS = 1.5
+FATAL_CPU_SECONDS = 0.6
 WAITING_SECONDS = 3
 TOO_SLOW = "it did not end in time"
 WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
@@ -122,6 +122,7 @@ class Isolation:
     def loading(self) -> Iterator[None]:
         """What a module does as it loads is not the doing of the first call that needs it."""
         before, self._is_loading = (self.used_chance, self.used_clock, self.elapsed), True
+        self._set_timers(0, 0, 0)
         try:
             yield
         finally:
@@ -152,9 +153,13 @@ class Isolation:
 
     def _start_timers(self) -> None:
         seconds = CPU_SECONDS if self._overruns < PATIENCE else IMPATIENT_CPU_SECONDS
-        signal.setitimer(signal.ITIMER_PROF, seconds, IMPATIENT_CPU_SECONDS)
-        signal.setitimer(signal.ITIMER_REAL, WAITING_SECONDS, WAITING_SECONDS)
-        signal.setitimer(signal.ITIMER_VIRTUAL, FATAL_CPU_SECONDS)
+        self._set_timers(seconds, WAITING_SECONDS, FATAL_CPU_SECONDS)
+
+    def _set_timers(self, working: float, waiting: float, fatal: float) -> None:
+        """The first two repeat, in case the code catches the interruption."""
+        signal.setitimer(signal.ITIMER_PROF, working, IMPATIENT_CPU_SECONDS)
+        signal.setitimer(signal.ITIMER_REAL, waiting, waiting)
+        signal.setitimer(signal.ITIMER_VIRTUAL, fatal)
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
         if not self._is_running:
@@ -162,7 +167,7 @@ class Isolation:
         while frame and "importlib._bootstrap" not in frame.f_code.co_filename:
             frame = frame.f_back
         # Loading a module is no part of the call's own time.
-        if frame or self._is_loading:
+        if frame:
             self._start_timers()
             return
         self._overruns += not self.obstacle

@@ -30,7 +30,7 @@ Value = dict[str, Any]
 
 LONGEST_TEXT = 2000
 TOO_LARGE = "it uses too much memory"
-ADDRESS = re.compile(r" at 0x[0-9a-f]{6,}")
+ADDRESS = re.compile(r" (at 0x|@ )[0-9a-f]{8,}(?=[>, ])")
 COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset, "iterator": iter}
 #: A special method is called as its callers would call it, so `NotImplemented` gives what they would get.
 OPERATORS: dict[str, Callable[..., Any]] = {
@@ -123,7 +123,7 @@ class Replayer:
         return after if self._tidy(after) != self._tidy(before) else None
 
     def _tidy(self, text: str) -> str:
-        text = ADDRESS.sub(" at 0x…", text).replace(f"{self.root}/", "").replace(str(self.root), ".")
+        text = ADDRESS.sub(r" \1…", text).replace(f"{self.root}/", "").replace(str(self.root), ".")
         if len(text) <= LONGEST_TEXT:
             return text
         return f"{text[:LONGEST_TEXT]}… #{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"

@@ -18,6 +18,8 @@ from proofmark_functions import library_name
 
 MOST_PARTS = 20_000
 MOST_DRAINED = 100
+#: Endless iterators may hold endless iterators.
+MOST_DRAINED_PARTS = 500
 #: Objects within objects, as properties may lead on for ever.
 MOST_OBJECT_DEPTH = 3
 BRACKETS = {list: "[]", tuple: "()", set: "{}"}
@@ -115,9 +117,15 @@ class Display:
         if not self._drains:
             return "<iterator>"
         # Each item is shown before the next is asked for, which may spoil it.
-        items = [self.show(each) for each in itertools.islice(thing, MOST_DRAINED)]
-        self.is_literal &= len(items) < MOST_DRAINED
-        return f"iter([{', '.join(items)}{', …' if len(items) == MOST_DRAINED else ''}])"
+        most = MOST_DRAINED
+        items = []
+        for each in itertools.islice(thing, most):
+            items.append(self.show(each))
+            if self._parts >= MOST_DRAINED_PARTS:
+                most = len(items)
+                break
+        self.is_literal &= len(items) < most
+        return f"iter([{', '.join(items)}{', …' if len(items) == most else ''}])"
 
     def _object(self, thing: Any) -> str:
         kind = type(thing)
@@ -173,7 +181,8 @@ def _defines(kind: type, method: str) -> bool:
 
 
 def _own_text(thing: object) -> str:
-    return repr(thing) if _defines(type(thing), "__repr__") else ""
+    text = repr(thing) if _defines(type(thing), "__repr__") else ""
+    return text.replace(str(id(thing)), "…").replace(f"{id(thing):x}", "…")
 
 
 def _public_name(kind: type) -> str:

@@ -133,6 +133,8 @@ assert caught[0].filename.endswith("test_shop.py") and old.cache_info().misses =
 testWith("python3")("a call that touches the world, runs on or is missing is skipped", async () => {
   const shop = harnessFor(`import asyncio, datetime, itertools, os, random, subprocess, sys, time, uuid
 def run(action): return action(globals())
+class Tag:
+    def __repr__(self): return f"Tag#{id(self)}"
 def quietly():
     try: os.remove("shop.py")
     except OSError: return 1
@@ -154,6 +156,7 @@ def forever():
     [evaluating("(time.sleep(86400), str(datetime.date.today()))"), { text: '(None, "2024-06-16")' }],
     [evaluating("itertools.count()"), { text: expect.stringMatching(/^iter\(\[0, 1, .* 99, …\]\)$/) }],
     [evaluating("(__file__, {'b': 1, 'a': 2})"), { text: '("shop.py", {"a": 2, "b": 1})' }],
+    [evaluating("Tag(), repr(object())"), { text: '(Tag#…, "<object object at 0x…>")' }],
     [evaluating("int('x')"), { isIncidental: true, text: expect.stringMatching(/^ValueError: invalid/) }],
   ];
   expect(await shop.replay(cases.map(([one]) => one))).toMatchObject(cases.map(([, outcome]) => outcome));

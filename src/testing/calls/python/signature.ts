@@ -94,9 +94,11 @@ function onSubclass(start: Call, node: SgNode): Value[] {
   return owner ? [{ ...start, callee }] : [];
 }
 
+/** Some from all over the list, and one for each set of keywords. */
 function spread(calls: readonly Call[]): Call[] {
   const step = Math.ceil(calls.length / MOST_STARTS);
-  return calls.filter((_, at) => at % step === 0);
+  const byKeywords = distinctBy(calls, ({ named = [] }) => named.map(([name]) => name).join());
+  return [...new Set([...calls.filter((_, at) => at % step === 0), ...byKeywords.slice(0, MOST_STARTS)])];
 }
 
 function otherValuesOf(parameter: Parameter, start: Call, known: readonly Call[]): Value[] {
