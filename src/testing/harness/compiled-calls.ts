@@ -72,8 +72,8 @@ async function* outcomesOf(command: string[] | undefined, calls: string[]): Asyn
 async function main([table = "", input = "", output = ""]: string[]): Promise<void> {
   const commands = new Map<string, string[]>(JSON.parse(table));
   const calls = linesOf(fs.readFileSync(input, "utf8")).map((line) => {
-    const [key = "", args = ""] = line.split("\t");
-    return { key, args };
+    const tab = line.lastIndexOf("\t");
+    return { key: line.slice(0, tab), args: line.slice(tab + 1) };
   });
   const streams = new Map<string, AsyncGenerator<string, never>>();
   for (const [key, own] of groupBy(calls, (call) => call.key)) {

@@ -26,6 +26,12 @@ type Item struct {
 
 type vault struct{ code int }
 
+type Code struct{ digits []int }
+
+func ParseCode(text string) (*Code, error) { return &Code{[]int{len(text)}}, nil }
+
+func (c *Code) Less(other Code) bool { return c.digits[0] < other.digits[0] }
+
 func (c Cents) Format() string { return fmt.Sprintf("%d.%02d", c/100, c%100) }
 
 func (i *Item) Discount(by Cents) { i.Price -= by }
@@ -83,6 +89,11 @@ func TestShop(t *testing.T) {
 	Kind(int8(3), 7)
 	Sort([]int{2, 1})
 	Open(vault{1})
+	short, _ := ParseCode("a")
+	long, _ := ParseCode("abc")
+	short.Less(*long)
+	short.digits[0] = 9
+	short.Less(*long)
 	stock := map[int]bool{}
 	for i := 0; i < 40; i++ {
 		stock[i] = true
@@ -111,7 +122,10 @@ testWith("go")(
 
     expect(run.tests, run.output).toMatchObject([{ name: "TestShop", status: "passed" }]);
     expect(origins).toMatchObject({ "Total(nil)": "test", "half(10)": "source" });
-    expect(unrecorded).toEqual(["it takes vault, which is not a plain value"]);
+    expect(unrecorded).toEqual([
+      "it takes vault, which is not a plain value",
+      "it takes Code, which is not a plain value",
+    ]);
     const anyKey = Object.keys(outcomes).find((call) => call.startsWith("AnyKey"));
     expect(outcomes).toEqual({
       "Cents(1250).Format()": 'returned "12.50"',
@@ -120,6 +134,9 @@ testWith("go")(
       'Total([]Item{Item{Price: 10, Tags: []string{"a"}}}, 0.5, 2)': "returned 10, false",
       "Total(nil)": "returned 0, true",
       "half(10)": "returned 5",
+      'ParseCode("a")': "returned &Code{…}",
+      'ParseCode("abc")': "returned &Code{…}",
+      'must(ParseCode("a")).Less(*must(ParseCode("abc")))': "returned true",
       'Find(map[string]uint8{"jam": 2, "tea": 1}, []byte("tea"))': 'returned &Item{Name: "tea"}',
       "Find(nil, []byte{255})": "threw error: no \ufffd",
       "Kind(int8(3), 0)": 'returned "int8"',
@@ -134,7 +151,7 @@ testWith("go")(
 
     const head = 'package shop_test\n\nimport ("reflect"; "testing"; "example.com/shop")\n';
     const statements = assertions(head);
-    expect(statements).toHaveLength(7);
+    expect(statements).toHaveLength(8);
     repo.write({ "shop_test.go": `${head}func TestPinned(t *testing.T) {\n${statements.join("\n")}\n}\n` });
     const pinned = spawnSync("go", ["test", "."], { cwd: repo.root, encoding: "utf8" });
     expect(pinned.status, pinned.stdout + pinned.stderr).toBe(0);

@@ -13,28 +13,46 @@ import type { BackendRequest, Entry, Instrumentation, Replayer } from "../backen
 import { type Callee, compile, replayerOf } from "../compiled/replayer.ts";
 import { type Insertion, manifestAbove, withInsertions } from "../compiled/source.ts";
 import { ownerOf } from "../entries.ts";
-import { calleeOf, parametersOf } from "./signature.ts";
+import { findConstructors, nameResults } from "./constructors.ts";
+import { calleeOf, packageOf, parametersOf } from "./signature.ts";
 
 const HARNESS = "proofmarkcalls";
 const literal = JSON.stringify;
 
 /** A function keeps its key when it moves to another file of its package. */
 export function keyOf({ file, name }: Callee): string {
-  return literal(`${posix.dirname(file)}:${name}`);
+  return `${posix.dirname(file)}:${name}`;
 }
 
 export async function instrument(request: BackendRequest, folder: string): Promise<Instrumentation> {
+  const additions = [
+    ...request.entries.map((entry, index) => ({ entry, insertions: [recordingIn(entry, index)] })),
+    ...(await findConstructors(request)).map((entry) => ({ entry, insertions: makingIn(entry) })),
+  ];
   const edits = new Map<string, string>();
-  for (const [file, entries] of groupBy(request.entries, (entry) => entry.file)) {
-    const { parsed } = entries[0] as Entry;
+  for (const [file, own] of groupBy(additions, ({ entry }) => entry.file)) {
+    const { parsed } = (own[0] as { entry: Entry }).entry;
     const { harness } = await addHarness(edits, file, request);
-    const records = entries.map((entry) => recordingIn(entry, request.entries.indexOf(entry)));
-    edits.set(file, withInsertions(parsed.text, [importOf(harness, parsed), ...records]));
+    const insertions = [importOf(harness, parsed), ...own.flatMap((addition) => addition.insertions)];
+    edits.set(file, withInsertions(parsed.text, insertions));
   }
   return { edits, env: { PROOFMARK_CALLS: folder } };
 }
 
 function recordingIn(entry: Entry, index: number): Insertion {
+  return atTopOf(entry, harnessCall("Record", entry, index));
+}
+
+function makingIn(entry: Entry): Insertion[] {
+  const { name, insertions } = nameResults(entry);
+  return [...insertions, atTopOf(entry, `defer ${harnessCall("Making", entry)}(&${name})`)];
+}
+
+function atTopOf({ definition: { body, node } }: Entry, statement: string): Insertion {
+  return { offset: startOf(body ?? node) + 1, text: `${statement};` };
+}
+
+function harnessCall(method: string, entry: Entry, index = -1): string {
   const parameters = parametersOf(entry);
   const pointers = parameters.map(({ name, type, isVariadic }) =>
     name ? `&${name}` : `new(${isVariadic ? "[]" : ""}${squeeze(type.text())})`,
@@ -45,11 +63,7 @@ function recordingIn(entry: Entry, index: number): Insertion {
     `Callee: ${literal(literal(calleeOf(entry)))}`,
     `IsVariadic: ${parameters.some(({ isVariadic }) => isVariadic)}`,
   ];
-  const { body, node } = entry.definition;
-  return {
-    offset: startOf(body ?? node) + 1,
-    text: `${HARNESS}.Function{${fields.join(", ")}}.Record(${pointers.join(", ")});`,
-  };
+  return `${HARNESS}.Function{${fields.join(", ")}}.${method}(${pointers.join(", ")})`;
 }
 
 /** Builds a program for each package. It holds none of the project's tests, so it is quick to compile. */
@@ -57,8 +71,9 @@ export async function prepareReplay(request: BackendRequest, given: FileEdits): 
   const { session, suite } = request;
   const { root, scratch } = session.workspace;
   const edits = new Map(given);
+  const offered = [...request.entries, ...(await findConstructors(request))];
   const programs = new Map<string, Entry[]>();
-  for (const [dir, members] of groupBy(request.entries, ({ file }) => posix.dirname(file))) {
+  for (const [dir, members] of groupBy(offered, ({ file }) => posix.dirname(file))) {
     const first = members[0] as Entry;
     const { harness, own } = await addHarness(edits, first.file, request);
     // Each file offers its own functions, since its build constraints may leave it out.
@@ -113,10 +128,6 @@ async function addHarness(
     harness: `${module}/${HARNESS}`,
     own: posix.join(module, posix.relative(dir, posix.dirname(file))),
   };
-}
-
-function packageOf({ root }: ParsedFile): string {
-  return childOfKind(root, "package_clause")?.child(1)?.text() ?? "";
 }
 
 function importOf(harness: string, { root }: ParsedFile): Insertion {

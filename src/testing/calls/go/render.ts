@@ -1,6 +1,6 @@
 // Calls and assertions as Go source.
 import type { Outcome, Value } from "../../../core/behaviour/value.ts";
-import { partsOfCall } from "../compiled/replayer.ts";
+import { type Callee, partsOfCall } from "../compiled/replayer.ts";
 
 const STRING = /"(?:[^"\\]|\\.)*"/;
 const NON_FINITE: Record<string, string> = {
@@ -12,13 +12,30 @@ const NON_FINITE: Record<string, string> = {
 /** JSON's escapes are all Go's too. A byte order mark may not stand in Go source. */
 const quoted = (text: string): string => JSON.stringify(text).replaceAll("\ufeff", "\\ufeff");
 
+/** Writes the first result of a constructor that has several. */
+type FirstResult = (call: string, types: readonly string[]) => string;
+
+const shortly: FirstResult = (call) => `must(${call})`;
+const inFull: FirstResult = (call, types) =>
+  `func() ${types[0]} { v${", _".repeat(types.length - 1)} := ${call}; return v }()`;
+
+const resultTypesOf = ({ type }: Callee): string[] => (type ? type.split(";") : []);
+
 export function render(call: Value): string {
+  return callText(call, shortly);
+}
+
+function callText(call: Value, first: FirstResult): string {
   const { callee, args } = partsOfCall(call);
   const [owner, method] = callee.name.split(".");
-  const listOf = (values: readonly Value[]): string => values.flatMap(spread).map(literalOf).join(", ");
+  const listOf = (values: readonly Value[]): string =>
+    values
+      .flatMap(spread)
+      .map((value) => literalOf(value, first))
+      .join(", ");
   const [receiver, ...rest] = args;
   if (!method || !receiver) return `${callee.name}(${listOf(args)})`;
-  const text = literalOf(receiver);
+  const text = listOf([receiver]).replace(/^\*/, "");
   if (text === "nil") return `(*new(${owner})).${method}(${listOf(rest)})`;
   // A composite literal needs its brackets at the head of an `if`.
   const typed = /^[\w.]+\(/.test(text) ? text : `${/^&|\}$/.test(text) ? "" : owner}(${text})`;
@@ -29,7 +46,7 @@ function spread(value: Value): Value[] {
   return value.kind === "list" && value.type?.startsWith("...") ? value.items : [value];
 }
 
-function literalOf(value: Value): string {
+function literalOf(value: Value, first: FirstResult): string {
   switch (value.kind) {
     case "boolean":
       return String(value.value);
@@ -38,25 +55,28 @@ function literalOf(value: Value): string {
     case "string":
       return value.type === "[]byte" ? `[]byte(${quoted(value.value)})` : quoted(value.value);
     case "list":
-      return listLiteral(value.type ?? "", value.items);
+      return listLiteral(value.type ?? "", value.items, first);
     case "map": {
       const entries = value.entries.map(([key, item]) => [
-        value.isFixed && key.kind === "string" ? key.value : literalOf(key),
-        literalOf(item),
+        value.isFixed && key.kind === "string" ? key.value : literalOf(key, first),
+        literalOf(item, first),
       ]);
       const shown = entries.filter(([, item = ""]) => !value.isFixed || !/^(0|""|false|nil)$/.test(item));
       return `${value.type}{${shown.map((entry) => entry.join(": ")).join(", ")}}`;
     }
-    case "call":
-      return render(value);
+    case "call": {
+      const types = resultTypesOf(partsOfCall(value).callee);
+      return types.length > 1 ? first(callText(value, first), types) : callText(value, first);
+    }
     default:
       return value.kind === "code" ? value.text : "";
   }
 }
 
-function listLiteral(type: string, items: readonly Value[]): string {
+function listLiteral(type: string, items: readonly Value[], first: FirstResult): string {
   const [held] = items;
-  const text = items.map(literalOf).join(", ");
+  const text = items.map((item) => literalOf(item, first)).join(", ");
+  if (type === "*") return `*${text}`;
   if (type.startsWith("*")) return held?.kind === "map" ? `&${text}` : `&[]${type.slice(1)}{${text}}[0]`;
   if (type !== "interface{}") return `${type}{${text}}`;
   return held?.kind === "number" && held.type !== "int" ? `${held.type}(${text})` : text;
@@ -76,9 +96,9 @@ function resultsIn(text: string): string[] {
 export function assertion(call: Value, outcome: Outcome, testText: string): string | undefined {
   if (outcome.kind === "skipped") return undefined;
   const { callee } = partsOfCall(call);
-  const types = callee.type ? callee.type.split(";") : [];
+  const types = resultTypesOf(callee);
   const library = /testify\/(assert|require)"/.exec(testText)?.[1];
-  const made = render(call);
+  const made = callText(call, inFull);
   const statement =
     outcome.kind === "threw"
       ? failureCheck(made, outcome.text, types, library)
@@ -88,7 +108,7 @@ export function assertion(call: Value, outcome: Outcome, testText: string): stri
   const tested = /^package (\w+)_test\b/m.exec(testText)?.[1];
   if (!tested || /^\s*(import )?\. "/m.test(testText)) return statement;
   if (!/(^|\.)\p{Lu}\w*$/u.test(callee.name)) return undefined;
-  const names = new RegExp(`${STRING.source}|(?<![.\\w])([A-Z]\\w*)(?=[({\\])])`, "g");
+  const names = new RegExp(`${STRING.source}|(?<![.\\w])([A-Z]\\w*)(?=[({\\])]| \\{)`, "g");
   return statement.replace(names, (match, name) => (name ? `${tested}.${name}` : match));
 }
 

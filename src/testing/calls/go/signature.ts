@@ -2,7 +2,8 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { RecordedCall, Value } from "../../../core/behaviour/value.ts";
 import { squeeze } from "../../../core/text.ts";
-import { findKinds, kindOf, nameOf, partsOf } from "../../../languages/nodes.ts";
+import { childOfKind, findKinds, kindOf, nameOf, partsOf } from "../../../languages/nodes.ts";
+import type { ParsedFile } from "../../../languages/parse.ts";
 import type { Entry } from "../backend.ts";
 import type { Callee } from "../compiled/replayer.ts";
 import { allOf, sampleBoolean, sampleCalls, sampleNumber, sampleString } from "../compiled/samples.ts";
@@ -41,6 +42,10 @@ function parametersIn(list: SgNode | null): Parameter[] {
       type ? { name: name === "_" ? undefined : name, type, isVariadic } : [],
     );
   });
+}
+
+export function packageOf({ root }: ParsedFile): string {
+  return childOfKind(root, "package_clause")?.child(1)?.text() ?? "";
 }
 
 /** A method's receiver comes first. */

@@ -24,7 +24,7 @@ const ALLOW = `#[allow(${[
 ].join(", ")})]`;
 
 export function keyOf({ file, name }: Callee): string {
-  return JSON.stringify(`${file}:${name}`);
+  return `${file}:${name}`;
 }
 
 /** Each file gets its own copy of the harness, so that no crate's root or manifest has to change. */

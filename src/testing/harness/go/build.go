@@ -2,6 +2,7 @@ package proofmarkcalls
 
 import (
 	"encoding/json"
+	"path"
 	"reflect"
 	"strconv"
 	"strings"
@@ -15,6 +16,8 @@ type expression struct {
 	Value   interface{}
 	Items   []expression
 	Entries [][2]expression
+	Callee  struct{ File, Name string }
+	Args    []expression
 }
 
 var basicTypes = []interface{}{
@@ -77,7 +80,12 @@ func build(e expression, t reflect.Type) reflect.Value {
 		} else {
 			v.SetString(e.Value.(string))
 		}
+	case "call":
+		v.Set(construct(e))
 	case "list":
+		if e.Type == "*" {
+			return build(e.Items[0], reflect.PtrTo(t)).Elem()
+		}
 		setItems(v, e)
 	case "map":
 		setEntries(v, e.Entries)
@@ -85,6 +93,15 @@ func build(e expression, t reflect.Type) reflect.Value {
 		require(e.Text == "nil" && v.IsNil())
 	}
 	return v
+}
+
+func construct(e expression) reflect.Value {
+	constructor := offered[path.Dir(e.Callee.File)+":"+e.Callee.Name]
+	results := invoke(constructor, buildArguments(constructor.Type(), e.Args))
+	last := results[len(results)-1]
+	hasFailed := (last.Type() == errorType && !last.IsNil()) || (last.Kind() == reflect.Bool && !last.Bool())
+	require(!hasFailed && !results[0].IsZero())
+	return results[0]
 }
 
 func setNumber(v reflect.Value, text string) {

@@ -2,6 +2,7 @@ package proofmarkcalls
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -70,24 +71,23 @@ func (f Function) Record(parameters ...interface{}) {
 }
 
 func (f Function) describe(origin string, parameters []interface{}) (line object) {
-	defer func() {
-		if reason := recover(); reason != nil {
-			line = object{"entry": f.Entry, "unrecorded": reason.(unrecordable)}
-		}
-	}()
-	call := f.call(&writer{scope: scope(f.Package)}, parameters)
-	return object{"entry": f.Entry, "origin": origin, "call": call}
+	reason := refusalOf(func() { line = object{"entry": f.Entry, "origin": origin, "call": f.call(parameters)} })
+	if reason != nil {
+		return object{"entry": f.Entry, "unrecorded": fmt.Sprint(reason)}
+	}
+	return line
 }
 
-func (f Function) call(w *writer, parameters []interface{}) object {
+func (f Function) call(parameters []interface{}) object {
+	w := &writer{scope: scope(f.Package)}
 	args := []object{}
 	for i, parameter := range parameters {
 		v := reflect.ValueOf(parameter).Elem()
-		arg := w.argument(v)
 		if f.IsVariadic && i == len(parameters)-1 {
-			arg = object{"kind": "list", "type": "..." + w.nameOf(v.Type().Elem()), "items": w.items(v)}
+			args = append(args, object{"kind": "list", "type": "..." + w.nameOf(v.Type().Elem()), "items": w.items(v)})
+		} else {
+			args = append(args, w.value(v))
 		}
-		args = append(args, arg)
 	}
 	return object{"kind": "call", "callee": json.RawMessage(f.Callee), "args": args}
 }

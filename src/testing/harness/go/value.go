@@ -85,14 +85,14 @@ type writer struct {
 	parts int
 }
 
-func (w *writer) argument(v reflect.Value) object {
-	if !isPlain(v.Type(), map[reflect.Type]bool{}) {
-		w.refuse(v.Type())
-	}
-	return w.value(v)
+// refusalOf gives the reason why some writing was given up, if it was.
+func refusalOf(write func()) (reason interface{}) {
+	defer func() { reason = recover() }()
+	write()
+	return nil
 }
 
-func (w *writer) refuse(t reflect.Type) {
+func (w *writer) refuse(t reflect.Type) object {
 	panic(unrecordable("it takes " + w.nameOf(t) + ", which is not a plain value"))
 }
 
@@ -102,9 +102,16 @@ func (w *writer) count(parts int) {
 	}
 }
 
-// A pointer or an interface is written as a fixed list of the one value that it holds.
+// holder writes a pointer or an interface, as a fixed list of the one value that it holds.
+func holder(name string, held object) object {
+	return object{"kind": "list", "type": name, "items": []object{held}, "isFixed": true}
+}
+
 func (w *writer) value(v reflect.Value) object {
 	w.count(1)
+	if call, isKnown := w.remade(v); isKnown {
+		return call
+	}
 	kind, name := v.Kind(), w.nameOf(v.Type())
 	switch {
 	case kind == reflect.Bool:
@@ -117,6 +124,7 @@ func (w *writer) value(v reflect.Value) object {
 		return object{"kind": "list", "type": name, "items": w.items(v), "isFixed": true}
 	case kind == reflect.Struct:
 		return object{"kind": "map", "type": name, "entries": w.fields(v), "isFixed": true}
+	case kind == reflect.Complex64 || kind == reflect.Complex128 || kind == reflect.Uintptr:
 	case v.IsNil():
 		return nilValue
 	case isBytes(v.Type()) && utf8.Valid(v.Bytes()):
@@ -126,9 +134,11 @@ func (w *writer) value(v reflect.Value) object {
 	case kind == reflect.Map:
 		return object{"kind": "map", "type": name, "entries": w.entries(v)}
 	case kind == reflect.Interface && typeNamed(w.nameOf(v.Elem().Type())) != v.Elem().Type():
-		w.refuse(v.Elem().Type())
+		return w.refuse(v.Elem().Type())
+	case kind == reflect.Interface || kind == reflect.Ptr:
+		return holder(name, w.value(v.Elem()))
 	}
-	return object{"kind": "list", "type": name, "items": []object{w.value(v.Elem())}, "isFixed": true}
+	return w.refuse(v.Type())
 }
 
 func (w *writer) text(text, name string) object {
@@ -147,9 +157,17 @@ func (w *writer) items(v reflect.Value) []object {
 	return items
 }
 
+// fields gives none for a struct with private fields, which a caller can write only as its zero value.
 func (w *writer) fields(v reflect.Value) [][2]object {
+	w.refuseShared(v.Type())
 	fields := [][2]object{}
 	for i := 0; i < v.NumField(); i++ {
+		if v.Type().Field(i).PkgPath != "" {
+			if !v.IsZero() {
+				w.refuse(v.Type())
+			}
+			return [][2]object{}
+		}
 		name := object{"kind": "string", "value": v.Type().Field(i).Name}
 		fields = append(fields, [2]object{name, w.value(v.Field(i))})
 	}
