@@ -104,8 +104,8 @@ describe.concurrent("recorded calls", () => {
   });
 
   test("a surviving mutant gets the assertion that kills it, and an equivalent one drops to P3", async () => {
-    const added = `${fee("weight > 30")}\nexports.most = function most(a, b) {\n  return a > b ? a : b;\n};`;
-    const repo = changing("", added, `${FEES} assert.deepEqual([lib.most(1, 2), lib.most(7, 3)], [2, 7]);`);
+    const added = `${fee("weight > 30")}\nexports.tax = function tax(gain) {\n  return gain > 0 ? gain * 2 : 0;\n};`;
+    const repo = changing("", added, `${FEES} assert.deepEqual([lib.tax(-5), lib.tax(1), lib.tax(7)], [0, 2, 14]);`);
     const [boundary, equivalent] = (await repo.judge({ only: ["mutation"] })).of("mutation");
     expect(boundary).toMatchObject({ severity: "P2", witness: { call: "fee(30)", before: "4", after: "9" } });
     expect(boundary.suggestion).toMatch(/assert\.\w+\(fee\(30\), 4\)/);
