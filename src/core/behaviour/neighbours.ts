@@ -66,6 +66,31 @@ export function withNeighbours(
   return [...known.values()];
 }
 
+/** More calls around those of `tried` that are `promising`. Each may be the start of the next. */
+export function furtherNeighbours(
+  tried: readonly Candidate[],
+  promising: readonly Candidate[],
+  rules: NeighbourRules,
+  most: number,
+): Candidate[] {
+  const chance = new Chance();
+  const vary = varier(
+    tried.filter(({ distance }) => distance === 0),
+    rules,
+    chance,
+  );
+  const known = new Set(tried.map(({ call }) => JSON.stringify(call)));
+  const isNew = ({ call }: Candidate): boolean => known.size < known.add(JSON.stringify(call)).size;
+  const found: Candidate[] = [];
+  for (let idle = 0; found.length < most && idle < PATIENCE; ) {
+    const from = chance.one(found.length > 0 && chance.below(2) === 0 ? found : promising);
+    const added = from ? chance.some(vary(from), 4).filter(isNew) : [];
+    found.push(...added);
+    idle = added.length > 0 ? 0 : idle + 1;
+  }
+  return found;
+}
+
 /** Gives a function that makes some of a call's neighbours, with what all the seeds say of each argument. */
 function varier(
   seeds: readonly Candidate[],

@@ -1,7 +1,7 @@
 // Records the calls that the tests make to the changed code, and makes them and their neighbours on both sides.
-import type { Candidate } from "../../core/behaviour/neighbours.ts";
+import { type Candidate, furtherNeighbours, type NeighbourRules } from "../../core/behaviour/neighbours.ts";
 import type { Recording, Value } from "../../core/behaviour/value.ts";
-import type { Entry } from "../../testing/calls/backend.ts";
+import type { CallBackend, Entry } from "../../testing/calls/backend.ts";
 import { constantsBetween, constantsIn } from "../../testing/calls/constants.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
 import { recordCalls } from "../../testing/calls/record.ts";
@@ -10,19 +10,19 @@ import {
   candidatesFor,
   compareVersions,
   type EntryComparison,
+  rulesFor,
 } from "../../testing/calls/search.ts";
 import { isSameSuite } from "../../testing/suites/suite.ts";
 import type { GateInput } from "../gate.ts";
-import { type ChangedCode, parametersOf, type Target } from "./changed-code.ts";
+import { type ChangedCode, entriesOf, parametersOf, type Target } from "./changed-code.ts";
+import { findReachingCalls } from "./focus.ts";
 
 export interface EntryResult extends EntryComparison {
   /** A test calls it itself, and not only through other code. */
   isTested: boolean;
 }
 
-export function entriesOf({ own, callers }: Target): Entry[] {
-  return own ? [own, ...callers] : callers;
-}
+const FURTHER_CALLS = 3000;
 
 const notCompared = (whyNot: string): EntryResult => ({
   compared: 0,
@@ -65,22 +65,23 @@ function planCalls(
 ): Candidate[] | string {
   const former = code.formerOf(entry);
   if (!former) return "it is new";
-  const targets = code.targets.filter((target) => entriesOf(target).includes(entry));
-  const textOf = (part: (target: Target) => string | undefined): string => targets.map(part).join("\n");
-  const touched = constantsBetween(
-    textOf(({ removed }) => removed),
-    textOf(({ added }) => added),
-  );
-  const around = textOf(({ own }) => own?.definition.node.text());
-  const nearby = constantsIn(
-    [around, entry.definition.node.text(), former.definition.node.text()].join("\n"),
-  );
   const called = [...recordings.values()].filter(({ calls }) => calls.length > 0).length;
-  const all = candidatesFor(backend, entry, recording, { touched, nearby }, Math.max(1, called));
+  const all = candidatesFor(backend, entry, recording, rulesOf(entry, backend, code), Math.max(1, called));
   if (all.length === 0) return recording.whyNone;
   const [now, old] = [parametersOf(entry), parametersOf(former)];
   const fitting = all.filter(({ call }) => meansTheSame(call, now, old));
   return fitting.length > 0 ? fitting : "its parameters changed";
+}
+
+function rulesOf(entry: Entry, backend: CallBackend, code: ChangedCode): NeighbourRules {
+  const targets = code.targets.filter((target) => entriesOf(target).includes(entry));
+  const textOf = (part: (target: Target) => string): string => targets.map(part).join("\n");
+  const touched = constantsBetween(
+    textOf(({ removed }) => removed),
+    textOf(({ added }) => added),
+  );
+  const around = [...targets.map(({ own }) => own), entry, code.formerOf(entry)];
+  return rulesFor(backend, touched, constantsIn(around.map((one) => one?.definition.node.text()).join("\n")));
 }
 
 /** Whether each argument of a call goes to the same parameter on both sides. A parameter may have been renamed. */
@@ -119,9 +120,26 @@ async function compareGroup(
     head.version(new Map(), context.base),
     base.version(new Map(), context.head),
   ]);
-  return await compareVersions(
-    { before: (calls) => old(calls.map(code.onBase)), after },
-    candidates,
+  const before: typeof old = (calls) => old(calls.map(code.onBase));
+  const results = await compareVersions({ before, after }, candidates, group.backend);
+
+  const reaching = await findReachingCalls(code.targets, candidates, results, head);
+  if (reaching.size === 0) return results;
+  const further = [...reaching].map(([entry, promising]): [Entry, Candidate[]] => {
+    const rules = rulesOf(entry, group.backend, code);
+    return [
+      entry,
+      furtherNeighbours(candidates.get(entry) ?? [], promising, rules, FURTHER_CALLS / reaching.size),
+    ];
+  });
+  const restored = await head.version(new Map(), context.base);
+  for (const [entry, more] of await compareVersions(
+    { before, after: restored },
+    new Map(further),
     group.backend,
-  );
+  )) {
+    const first = results.get(entry);
+    if (first && !more.whyNot) results.set(entry, { ...more, compared: first.compared + more.compared });
+  }
+  return results;
 }

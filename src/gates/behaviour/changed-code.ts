@@ -1,8 +1,8 @@
 // Which functions a change alters, how they can be called, and what each was on the base.
+import { posix } from "node:path";
 import { rewrite } from "../../core/behaviour/parts.ts";
 import type { Value } from "../../core/behaviour/value.ts";
 import { type ChangedFile, linesAt, linesIn } from "../../core/change.ts";
-import { linesOf } from "../../core/text.ts";
 import { codeLinesOf } from "../../languages/code-lines.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { findKinds, lineOf, partsOf } from "../../languages/nodes.ts";
@@ -21,8 +21,8 @@ const LEAST_LIKENESS = 0.6;
 export interface Target {
   file: string;
   name: string;
-  /** The first of its lines that changed. */
-  line: number;
+  /** Its lines that changed, of which there is at least one. */
+  lines: number[];
   /** Absent unless it is a function. */
   own?: Entry;
   callers: Entry[];
@@ -39,6 +39,10 @@ export interface ChangedCode {
   formerOf(entry: Entry): Entry | undefined;
   /** A call, with the names and files that the base has for those that the change renames. */
   onBase(call: Value): Value;
+}
+
+export function entriesOf({ own, callers }: Target): Entry[] {
+  return own ? [own, ...callers] : callers;
 }
 
 export async function findChangedCode({ change, context }: GateInput): Promise<ChangedCode> {
@@ -70,7 +74,7 @@ function editedUnits(
   units: readonly Unit[],
 ): (Omit<Target, "callers"> & { unit: Unit })[] {
   const [before, after] = [file.before, file.after].map((version) => (version ? codeLinesOf(version) : []));
-  const edits = new Map<Unit, { line: number; removed: string[]; added: string[] }>();
+  const edits = new Map<Unit, { lines: number[]; removed: string[]; added: string[] }>();
   for (const hunk of file.hunks) {
     const [removed, added] = [linesAt(before ?? [], hunk.removed), linesAt(after ?? [], hunk.added)];
     const codeOf = (lines: string[]): string =>
@@ -86,21 +90,28 @@ function editedUnits(
       const unit =
         holder ?? (written.length === 0 ? units.find((one) => holdsLine(one, line - 1)) : undefined);
       if (!unit) continue;
-      const edit = edits.get(unit) ?? { line, removed: [], added: [] };
+      const edit = edits.get(unit) ?? { lines: [], removed: [], added: [] };
       edits.set(unit, edit);
+      edit.lines.push(line);
       if (written.length > 0) edit.added.push(after?.[line - 1] ?? "");
       edit.removed.push(...removed.filter((text) => !edit.removed.includes(text)));
     }
   }
-  return [...edits].map(([unit, { line, removed, added }]) => ({
+  return [...edits].map(([unit, { lines, removed, added }]) => ({
     unit,
     file: file.path,
-    name: unit.entry ? labelOf(unit.entry) : (unit.names[0] ?? linesOf(unit.node.text())[0] ?? ""),
-    line,
+    name: nameOf(unit),
+    lines,
     own: unit.entry,
     removed: removed.join("\n"),
     added: added.join("\n"),
   }));
+}
+
+/** What a file exports as a whole goes by the name of the file. */
+function nameOf({ file, entry, names: [first = "default"] }: Unit): string {
+  const name = entry ? labelOf(entry) : first;
+  return /^(module|exports|default)$/.test(name) ? posix.basename(file) : name;
 }
 
 /** Pairs the head's functions with the base's: by name, and those that are left by their code. */

@@ -14,8 +14,8 @@ import { distinctBy } from "../../core/lists.ts";
 import { linesOf } from "../../core/text.ts";
 import type { Entry } from "../../testing/calls/backend.ts";
 import { roleOfChanged } from "../scan.ts";
-import { type EntryResult, entriesOf } from "./calls.ts";
-import type { ChangedCode, Target } from "./changed-code.ts";
+import type { EntryResult } from "./calls.ts";
+import { type ChangedCode, entriesOf, type Target } from "./changed-code.ts";
 import { isFittedToTests } from "./fitted.ts";
 
 type Results = ReadonlyMap<Entry, EntryResult>;
@@ -39,7 +39,7 @@ export function describeDifferences(code: ChangedCode, results: Results, change:
     return {
       ...rest,
       file: target.file,
-      line: target.line,
+      line: target.lines[0] ?? 0,
       subject: target.name,
       witness: witnessOf(difference),
     };
@@ -47,14 +47,16 @@ export function describeDifferences(code: ChangedCode, results: Results, change:
   return distinctBy(findings, ({ witness }) => witness.call);
 }
 
-/** The changed functions of which no call was compared, directly or through a caller. */
+/** The changed functions and constants of which no call was compared, directly or through a caller. */
 export function listNotCompared(code: ChangedCode, results: Results): NotCompared[] {
-  const isOld = ({ own }: Target): boolean => own !== undefined && code.formerOf(own) !== undefined;
+  const isOld = ({ own, removed, callers }: Target): boolean =>
+    own ? code.formerOf(own) !== undefined : removed !== "" && callers.some(code.formerOf);
   const missed = code.targets.filter(isOld).flatMap((target) => {
     const own = entriesOf(target).flatMap((entry) => results.get(entry) ?? []);
     // A caller shows nothing of a function that the tests never reach.
     const [first] = own;
-    const isCompared = own.some(({ whyNot }) => !whyNot) && first?.whyNot !== "no test calls it";
+    const isCompared =
+      own.some(({ whyNot }) => !whyNot) && (!target.own || first?.whyNot !== "no test calls it");
     return isCompared
       ? []
       : { file: target.file, name: target.name, reason: first?.whyNot ?? "no test calls it" };

@@ -17,6 +17,7 @@ import {
   candidatesFor,
   compareVersions,
   type EntryComparison,
+  rulesFor,
 } from "../../testing/calls/search.ts";
 import type { GateContext } from "../gate.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
@@ -118,7 +119,7 @@ function planCalls(
     const touched = constantsIn(own.map(({ mutant }) => mutant.original).join("\n"));
     const around = [entry, ...own.flatMap((suspect) => suspect.own ?? [])];
     const nearby = constantsIn(around.map(({ definition }) => definition.node.text()).join("\n"));
-    return [entry, candidatesFor(backend, entry, recording, { touched, nearby }, called)];
+    return [entry, candidatesFor(backend, entry, recording, rulesFor(backend, touched, nearby), called)];
   });
   return new Map(planned.filter(([, calls]) => calls.length > 0));
 }

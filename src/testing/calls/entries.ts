@@ -83,7 +83,8 @@ export class CallGraph {
       for (const other of front) reached.add(other);
     }
     // A statement that no code names, such as one that fills a table, may matter to any function near it.
-    const callers = reached.size > 1 || unit.entry ? [...reached].slice(1) : all;
+    const users = [...reached].slice(1);
+    const callers = unit.entry || users.some(({ entry }) => entry) ? users : all;
     const entries = callers.flatMap(({ entry }) => entry ?? []);
     const isOpen = ({ definition }: Entry): boolean => definition.isPublic || IMPLICIT.test(definition.name);
     return [...entries.filter(isOpen), ...entries.filter((entry) => !isOpen(entry))].slice(0, MOST_CALLERS);

@@ -55,9 +55,15 @@ async function runInstrumented(
   const run = await session.run({ select: { files }, env, timeoutMs });
   // Sorted, because tests that run side by side write in any order.
   const texts = filesBelow(folder).flatMap((file) => linesOf(textOf(file) ?? ""));
-  const lines = [...new Set(texts)]
-    .sort(byText)
-    .flatMap((text) => (tryParseJson(text) as Line | undefined) ?? []);
+  const { root, scratch } = session.workspace;
+  const lines = [...new Set(texts)].sort(byText).flatMap((text): Line | Line[] => {
+    const line = tryParseJson(text) as Line | undefined;
+    // Each side has a copy of its own, so a path into this one would not mean the same on both.
+    const hasPath = text.includes(root) || text.includes(scratch);
+    return line && hasPath
+      ? { entry: line.entry, unrecorded: "it is given a path within the project" }
+      : (line ?? []);
+  });
   const hasRun = run.end === "exited" && !run.crashed && run.tests.every(({ status }) => status !== "broken");
   return {
     lines,

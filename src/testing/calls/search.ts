@@ -1,7 +1,7 @@
 // Makes the same calls on two versions of the code, and keeps the differences that repeat.
 import { byClarity, type Difference, differ, isSameOutcome } from "../../core/behaviour/difference.ts";
 import type { Constants } from "../../core/behaviour/edits.ts";
-import { type Candidate, withNeighbours } from "../../core/behaviour/neighbours.ts";
+import { type Candidate, type NeighbourRules, withNeighbours } from "../../core/behaviour/neighbours.ts";
 import type { Outcome, Recording, Value } from "../../core/behaviour/value.ts";
 import { messageOf } from "../../core/errors.ts";
 import { distinctBy, groupBy } from "../../core/lists.ts";
@@ -83,12 +83,21 @@ export class CallSession implements AsyncDisposable {
   }
 }
 
+export function rulesFor(backend: CallBackend, touched: Constants, nearby: Constants): NeighbourRules {
+  return {
+    touched,
+    nearby,
+    variantsOf: backend.variantsOf?.bind(backend),
+    accepts: backend.accepts?.bind(backend),
+  };
+}
+
 /** What to call one entry with, when `entries` share the time. */
 export function candidatesFor(
   backend: CallBackend,
   entry: Entry,
   { calls }: Recording,
-  constants: { touched: Constants; nearby: Constants },
+  rules: NeighbourRules,
   entries: number,
 ): Candidate[] {
   const made = backend
@@ -98,11 +107,6 @@ export function candidatesFor(
     CALLS_FOR_ONE.least,
     Math.min(CALLS_FOR_ONE.most, calls.length > 0 ? Math.floor(CALLS_IN_ALL / entries) : 0),
   );
-  const rules = {
-    ...constants,
-    variantsOf: backend.variantsOf?.bind(backend),
-    accepts: backend.accepts?.bind(backend),
-  };
   return withNeighbours([...calls, ...made], rules, most);
 }
 
