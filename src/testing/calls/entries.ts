@@ -12,6 +12,7 @@ import type { Entry } from "./backend.ts";
 const MOST_FILES = 40;
 const MOST_STEPS = 5;
 const MOST_CALLERS = 8;
+const MOST_NEAREST = 3;
 /** These are called by the name of their class, or by no name at all. */
 const IMPLICIT = /^(constructor|__\w+__)$/;
 const NAMED_BY_FILE = /^(default|exports)$/;
@@ -87,7 +88,10 @@ export class CallGraph {
     const callers = unit.entry || users.some(({ entry }) => entry) ? users : all;
     const entries = callers.flatMap(({ entry }) => entry ?? []);
     const isOpen = ({ definition }: Entry): boolean => definition.isPublic || IMPLICIT.test(definition.name);
-    return [...entries.filter(isOpen), ...entries.filter((entry) => !isOpen(entry))].slice(0, MOST_CALLERS);
+    // Open functions that are far away must not crowd out those that use the unit themselves.
+    const nearest = entries.slice(0, MOST_NEAREST);
+    const open = entries.filter(isOpen).slice(0, MOST_CALLERS - MOST_NEAREST);
+    return [...new Set([...open, ...nearest, ...entries.filter(isOpen), ...entries])].slice(0, MOST_CALLERS);
   }
 
   #uses(user: Unit, used: Unit): boolean {
