@@ -12,6 +12,8 @@ export interface EditContext {
   /** Those on the changed lines, and those of the functions around them. */
   touched: Constants;
   nearby: Constants;
+  /** Those that the same call has elsewhere, keys included. A result often turns on two of them being equal. */
+  own: Constants;
   /** What other calls have in this place. */
   peers: readonly Value[];
   chance: Chance;
@@ -65,7 +67,7 @@ function constantsOf<Kind extends keyof Constants>(
 function numberEdits(value: Of<"number">, context: EditContext): Edit[] {
   const seen = [value, ...context.peers].flatMap((peer) => (peer.kind === "number" ? Number(peer.text) : []));
   const [own = 0] = seen;
-  const constants = constantsOf("numbers", context);
+  const constants = [...constantsOf("numbers", context), ...context.chance.some(context.own.numbers, 2)];
   const scale = 10 ** context.chance.below(13);
   const candidates = [
     ...[0, 1, -1, 2, own + 1, own - 1, -own, own * 2, own * 10, own / 2, Math.trunc(own / 2), own + 0.5, 0.5],
@@ -109,7 +111,10 @@ function stringEdits(value: Of<"string">, context: EditContext): Edit[] {
     joined([...pieces.slice(0, cut), ...other.slice(cut)]),
     ...[text.replace("+", "-"), text.replace("-", "+"), text.startsWith("-") ? text.slice(1) : `-${text}`],
     ...numeralEdits(pieces, context).map(joined),
-    ...constants.flatMap((constant) => [constant, ...putIn(constant)]),
+    ...constants.flatMap((constant) =>
+      chance.some([constant, ...putIn(constant)], context.touched.strings.includes(constant) ? 5 : 2),
+    ),
+    ...Array.from({ length: SAMPLE }, () => recombined(pieces, others, context)).flat(),
     ...[chance.one(other), chance.one(PUNCTUATION), chance.one(PUNCTUATION)].flatMap((piece = "") =>
       putIn(piece),
     ),
@@ -128,8 +133,35 @@ function stringEdits(value: Of<"string">, context: EditContext): Edit[] {
 const joined = (pieces: readonly string[]): string => pieces.join("");
 
 /** Runs of digits, runs of letters, and each other character by itself. */
-function piecesOf(text: string): string[] {
+export function piecesOf(text: string): string[] {
   return text.match(/\d+|\p{L}+|./gsu) ?? [];
+}
+
+/** Edits that tend to stay within the grammar of a text, because they take their pieces from texts that fit it. */
+function recombined(pieces: readonly string[], others: readonly string[], context: EditContext): string[] {
+  const { chance, own } = context;
+  const at = chance.below(pieces.length);
+  const piece = pieces[at] ?? "";
+  const other = piecesOf(chance.one(others) ?? "");
+  const from = chance.below(other.length);
+  const fragment = other.slice(from, from + 1 + chance.below(4));
+  const near = [...piecesOf(chance.one(own.strings) ?? ""), ...constantsOf("strings", context)];
+  const alike = chance.one(near.filter((one) => classOf(one) === classOf(piece))) ?? piece;
+  const letters = [...piece];
+  const place = chance.below(letters.length);
+  const letter = letters[place] ?? "";
+  const respelled = chance.one(["", letter + letter, letter.toUpperCase(), letter.toLowerCase()]) ?? "";
+  return [
+    pieces.toSpliced(chance.below(pieces.length + 1), 0, ...fragment),
+    pieces.toSpliced(at, 1 + chance.below(2), ...fragment),
+    [...pieces, ...fragment],
+    pieces.toSpliced(at, 1, alike),
+    pieces.toSpliced(at, 1, joined(letters.toSpliced(place, 1, respelled))),
+  ].map(joined);
+}
+
+export function classOf(piece: string): "digits" | "letters" | "sign" {
+  return /^\d+$/.test(piece) ? "digits" : /^\p{L}+$/u.test(piece) ? "letters" : "sign";
 }
 
 /** A numeral keeps its width where it has a leading zero, as in a date. */

@@ -3,6 +3,7 @@ import { distinctBy, groupBy } from "../lists.ts";
 import { Chance } from "./chance.ts";
 import { type Constants, type Edit, editsOf } from "./edits.ts";
 import { partsOf } from "./parts.ts";
+import { constantsAmong, substitutionsOf } from "./substitutions.ts";
 import type { RecordedCall, Value } from "./value.ts";
 
 export interface Candidate {
@@ -12,6 +13,8 @@ export interface Candidate {
   distance: number;
   isOdd: boolean;
 }
+
+type Start = Omit<RecordedCall, "entry">;
 
 export interface NeighbourRules {
   touched: Constants;
@@ -23,15 +26,14 @@ export interface NeighbourRules {
 /** Long calls are slow to vary, and make poor witnesses. This is in characters of JSON. */
 const LONGEST_SEED = 4000;
 const PARTS_AT_ONCE = 4;
+const LEAST_SHARE = 8;
+/** How much of a search may go to making calls as they were given. */
+const SHARE_OF_STARTS = { test: 0.2, source: 0.08, signature: 0.08 };
 /** The search ends after this many tries in a row that give nothing new. */
 const PATIENCE = 30;
 
 /** The recorded calls, and then their neighbours: at most `most` in all. */
-export function withNeighbours(
-  recorded: readonly Omit<RecordedCall, "entry">[],
-  rules: NeighbourRules,
-  most: number,
-): Candidate[] {
+export function withNeighbours(recorded: readonly Start[], rules: NeighbourRules, most: number): Candidate[] {
   const chance = new Chance();
   const known = new Map<string, Candidate>();
   const add = (candidate: Candidate): boolean => {
@@ -42,23 +44,28 @@ export function withNeighbours(
   };
   const byOrigin = groupBy(recorded, ({ origin }) => origin);
   const starts = (["test", "source", "signature"] as const).flatMap((origin) =>
-    chance.some(byOrigin.get(origin) ?? [], Math.ceil(most / 4)),
+    inTurns(byOrigin.get(origin) ?? [], Math.ceil(most * SHARE_OF_STARTS[origin]), chance),
   );
-  for (const { call, origin } of starts) add({ call, origin, distance: 0, isOdd: false });
-
-  const seeds = [...known].flatMap(([key, seed]) => (key.length <= LONGEST_SEED ? seed : []));
-  const vary = varier(seeds, rules, chance);
+  const asCandidate = ({ call, origin }: Start): Candidate => ({ call, origin, distance: 0, isOdd: false });
+  const all = starts.filter((start) => add(asCandidate(start)));
+  const short = all.filter(({ call }) => JSON.stringify(call).length <= LONGEST_SEED);
+  const vary = varier(short.map(asCandidate), rules, chance);
+  const paths = [...groupBy(short, ({ path }) => path).values()].map((some) => some.map(asCandidate));
+  const seedAt = (turn: number): Candidate | undefined => {
+    const seeds = paths[turn % paths.length] ?? [];
+    return seeds[Math.floor(turn / paths.length) % seeds.length];
+  };
   // With many seeds, each gets a few neighbours. With one, it gets them all.
-  const share = Math.max(4, Math.ceil(most / 2 / seeds.length));
+  const share = Math.max(LEAST_SHARE, Math.ceil(most / 2 / short.length));
   const near: Candidate[] = [];
   const rounds = [
-    { size: most * 0.75, pick: (turn: number) => seeds[turn % seeds.length], share },
-    { size: most, pick: () => chance.one(near), share: 4 },
+    { size: most * 0.75, pick: seedAt, share },
+    { size: most, pick: () => chance.one(near), share: LEAST_SHARE },
   ];
   for (const round of rounds) {
     for (let turn = 0, idle = 0; known.size < round.size && idle < PATIENCE; turn++) {
       const from = round.pick(turn);
-      const added = from ? chance.some(vary(from), round.share).filter(add) : [];
+      const added = from ? vary(from, round.share).filter(add) : [];
       near.push(...added.filter(({ distance }) => distance === 1));
       idle = added.length > 0 ? 0 : idle + 1;
     }
@@ -84,11 +91,20 @@ export function furtherNeighbours(
   const found: Candidate[] = [];
   for (let idle = 0; found.length < most && idle < PATIENCE; ) {
     const from = chance.one(found.length > 0 && chance.below(2) === 0 ? found : promising);
-    const added = from ? chance.some(vary(from), 4).filter(isNew) : [];
+    const added = from ? vary(from, 4).filter(isNew) : [];
     found.push(...added);
     idle = added.length > 0 ? 0 : idle + 1;
   }
   return found;
+}
+
+/** A sample in which each path through the changed code takes its turn, however few calls go that way. */
+function inTurns(calls: readonly Start[], most: number, chance: Chance): Start[] {
+  return [...groupBy(calls, ({ path }) => path).values()]
+    .flatMap((alike) => chance.some(alike, most).map((call, turn) => ({ call, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, most)
+    .map(({ call }) => call);
 }
 
 /** Gives a function that makes some of a call's neighbours, with what all the seeds say of each argument. */
@@ -96,7 +112,7 @@ function varier(
   seeds: readonly Candidate[],
   rules: NeighbourRules,
   chance: Chance,
-): (from: Candidate) => Candidate[] {
+): (from: Candidate, most: number) => Candidate[] {
   const { touched, nearby, variantsOf = (): Value[] => [], accepts = (): boolean => true } = rules;
   // Calls made up from a signature are no evidence of what is valid.
   const real = seeds.some(({ origin }) => origin !== "signature")
@@ -115,22 +131,31 @@ function varier(
       ),
     ]),
   );
-  return ({ call, origin, distance, isOdd }) => {
+  return ({ call, origin, distance, isOdd }, most) => {
     // Neither the call as a whole nor the function that it names is an input.
     const inputs = partsOf(call).filter(({ role }) => role !== "" && !role.endsWith("!"));
-    return chance.some(inputs, PARTS_AT_ONCE).flatMap(({ value, role, replace }) => {
+    const own = constantsAmong(inputs);
+    const edits = chance.some(inputs, PARTS_AT_ONCE).flatMap(({ value, role, replace }) => {
       const peers = peersByRole.get(role) ?? [];
       // A value of another type may be valid only beside other arguments, or be a test's own example of bad input.
       const marked = (edit: Edit): Edit => ({ ...edit, isOdd: edit.isOdd || edit.value.kind !== value.kind });
       const variants: Edit[] = variantsOf(value).map((variant) => ({ value: variant }));
-      return [...editsOf(value, { touched, nearby, peers, chance }).map(marked), ...variants]
-        .filter((edit) => partsOf(edit.value).every((part) => accepts(part.value)))
-        .map((edit) => ({
-          call: replace(edit.value),
-          origin,
-          distance: distance + 1,
-          isOdd: isOdd || edit.isOdd === true,
-        }));
+      const all = [...editsOf(value, { touched, nearby, own, peers, chance }).map(marked), ...variants];
+      // Each part gets an even share, although a string has many more edits than a list or a flag.
+      return chance.some(all, most).map((edit) => ({ edit, replace }));
     });
+    const whole = substitutionsOf(call, own, touched, chance).map((value) => ({
+      edit: { value } as Edit,
+      replace: (other: Value) => other,
+    }));
+    return chance
+      .some([...edits, ...whole], most)
+      .filter(({ edit }) => partsOf(edit.value).every((part) => accepts(part.value)))
+      .map(({ edit, replace }) => ({
+        call: replace(edit.value),
+        origin,
+        distance: distance + 1,
+        isOdd: isOdd || edit.isOdd === true,
+      }));
   };
 }

@@ -35,6 +35,8 @@ export interface RecordedCall {
   call: Value;
   /** Who made the call: a test itself, the project's other code, or nobody, if it was made up from the signature. */
   origin: "test" | "source" | "signature";
+  /** A bit for each changed statement that it ran, where the backend can tell. */
+  path?: number;
 }
 
 /** The calls that one function received. */

@@ -1,6 +1,7 @@
 // Records the calls that the tests make to the changed code, and makes them and their neighbours on both sides.
 import { type Candidate, furtherNeighbours, type NeighbourRules } from "../../core/behaviour/neighbours.ts";
 import type { Recording, Value } from "../../core/behaviour/value.ts";
+import { type Change, type Hunk, linesIn } from "../../core/change.ts";
 import type { CallBackend, Entry } from "../../testing/calls/backend.ts";
 import { constantsBetween, constantsIn } from "../../testing/calls/constants.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
@@ -40,7 +41,7 @@ export async function compareCalls(code: ChangedCode, gate: GateInput): Promise<
   const results = new Map([...refused].map(([entry, reason]) => [entry, notCompared(reason)]));
   for (const group of groups.filter((one) => one.entries.some(code.formerOf))) {
     // New functions are recorded too, which spares the mutation gate a run.
-    const recordings = await recordCalls(group, gate.context);
+    const recordings = await recordCalls(group, gate.context, changedLinesOf(gate.change));
     const candidates = new Map<Entry, Candidate[]>();
     for (const [entry, recording] of recordings) {
       const found = planCalls(entry, recording, group, code, recordings);
@@ -53,6 +54,11 @@ export async function compareCalls(code: ChangedCode, gate: GateInput): Promise<
     }
   }
   return new Map([...results].filter(([entry]) => code.formerOf(entry)));
+}
+
+function changedLinesOf({ files }: Change): Map<string, number[]> {
+  const linesOf = ({ added }: Hunk): number[] => (added.count > 0 ? linesIn(added) : [added.start]);
+  return new Map(files.map(({ path, hunks }) => [path, hunks.flatMap(linesOf)]));
 }
 
 /** The calls to make, or why there are none. */

@@ -21,7 +21,8 @@ export function constantsIn(code: string): Constants {
   const strings = [...code.matchAll(LITERAL)].flatMap((match) => {
     const text = withoutEscapes(match.slice(1).join(""));
     const isSentence = /\w+ \w+ \w/.test(text);
-    return isSentence ? [] : [text, ...(text.match(/[\p{L}\d]+|[^\p{L}\d]/gu) ?? [])];
+    const isPattern = match[4] !== undefined && /[\^$*+?|[(]/.test(text);
+    return isSentence ? [] : [...(isPattern ? [] : [text]), ...(text.match(/[\p{L}\d]+|[^\p{L}\d]/gu) ?? [])];
   });
   return {
     numbers: [...new Set(numbers)].filter(Number.isFinite),

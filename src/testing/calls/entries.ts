@@ -16,6 +16,8 @@ const MOST_NEAREST = 3;
 /** These are called by the name of their class, or by no name at all. */
 const IMPLICIT = /^(constructor|__\w+__)$/;
 const NAMED_BY_FILE = /^(default|exports)$/;
+const EXPORTS_VALUE = /^(module\.exports =|export default )/;
+const UNPACKS = /^(?:export )?(?:const|let|var) \{([^}]*)\}/;
 const OWNERS = /^(abstract_)?class(_declaration|_definition)?$|^impl_item$/;
 
 /** A function, or another statement at the top of a file, with the names by which other code would use it. */
@@ -131,7 +133,10 @@ function unitsOf(file: string, text: string): Unit[] {
   const { identifiers, imports } = parsed.language.kinds;
   const statements = partsOf(parsed.root).map((node) => {
     const names = findKinds(node, identifiers).map((identifier) => identifier.text());
-    return { file, node, names: imports.includes(kindOf(node)) ? names : names.slice(0, 1) };
+    if (imports.includes(kindOf(node))) return { file, node, names };
+    if (EXPORTS_VALUE.test(node.text())) return { file, node, names: [posix.parse(file).name] };
+    const unpacked = UNPACKS.exec(node.text())?.[1]?.match(/[\w$]+/g);
+    return { file, node, names: unpacked ?? names.slice(0, 1) };
   });
   // A class stands for its fields. Its other lines belong to its methods.
   const isOnlyFunction = (unit: Unit): boolean =>

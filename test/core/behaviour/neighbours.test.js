@@ -28,6 +28,18 @@ test("a sign is flipped within a text", () => {
   });
 });
 
+test("a piece that two arguments share is changed in both", () => {
+  const near = around([recorded(string("1.3.4"), string("^1.2.5"))]).filter(({ distance }) => distance === 1);
+  expect(near.map(({ call }) => call.args.map(({ value }) => value).join(" "))).toContain("0.3.4 ^0.2.5");
+});
+
+test("the one call that takes a path through the changed code gets as many neighbours as all the others", () => {
+  const common = Array.from({ length: 500 }, (_, at) => ({ ...recorded(integer(at)), path: 0 }));
+  const rare = { ...recorded(string("rare"), string("one")), path: 1 };
+  const fromRare = around([...common, rare], {}, 400).filter(({ call }) => call.args.length === 2);
+  expect(fromRare.length).toBeGreaterThan(100);
+});
+
 test("a negative number is odd only where no recorded call has one", () => {
   const minusOne = (...numbers) =>
     around(numbers.map((number) => recorded(integer(number)))).find(({ call }) => call.args[0].text === "-1");

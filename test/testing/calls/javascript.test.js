@@ -15,13 +15,14 @@ const callOf = (file, name, ...args) => ({ kind: "call", callee: { kind: "name",
 const textOf = ({ text, reason }) => text ?? reason;
 
 /** The backend's programs, on a folder that stands in for a workspace. The first file holds the entries. */
-function harnessFor(files) {
+function harnessFor(files, changedLines) {
   const folder = new Project(fs.realpathSync(tempDir())).write(files);
   const [[first, source]] = Object.entries(files);
   const write = (edits) => folder.write(Object.fromEntries(edits));
   const request = {
     entries: entriesOf(first, source),
     suite: { dir: "." },
+    changedLines,
     tree: {
       grep: async () => Object.entries(files).map(([file, text]) => ({ file, text })),
       paths: async () => new Set(Object.keys(files)),
@@ -143,16 +144,36 @@ test("functions are reached in CommonJS, in prototypes and inside a wrapper", as
   const outcomes = await harness.replay(lines.map(({ call }) => call));
   expect(lines.map(({ call, origin }, at) => `${origin}: ${render(call)} → ${textOf(outcomes[at])}`)).toEqual(
     [
-      'test: toText("a") → "a"',
-      'source: Box("a") → {}',
       'source: new Box("a") → {}',
-      'source: Box("a").open() → "a"',
+      'source: Box("a") → {}',
       'source: escape("a") → "a"',
+      'source: Box("a").open() → "a"',
+      'test: toText("a") → "a"',
       "test: idle() → undefined",
       "test: tools.each(1, 2) → [1, 2]",
       "test: tools.late(3) → 3",
     ],
   );
+});
+
+test("a call notes the changed statements that it ran", async () => {
+  const files = {
+    "a.mjs": `const half = (n) => {
+        if (n > 9)
+          return 5
+        switch (n) { case 0:
+          return 0; }
+        return n / 2 }
+      export function both(n) {return half(n)}`,
+    "a.test.mjs": 'import { both } from "./a.mjs"; both(0); both(4);',
+  };
+  const lines = await harnessFor(files, new Map([["a.mjs", [3, 5]]])).record("a.test.mjs");
+  expect(lines.map(({ call, path }) => [render(call), path])).toEqual([
+    ["half(0)", 0b11],
+    ["both(0)", 0b11],
+    ["half(4)", 0b01],
+    ["both(4)", 0b01],
+  ]);
 });
 
 test("a callback is copied if it stands alone, and otherwise its calls are watched", async () => {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
-import path from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { RecordedCall } from "../../../core/behaviour/value.ts";
 import type { RecorderSettings } from "./protocol.ts";
@@ -19,13 +19,13 @@ export class CallLog {
 
   constructor({ root, folder, testFiles }: RecorderSettings) {
     this.#root = root;
-    this.#testFiles = new Set(testFiles.map((file) => path.join(root, file)));
-    this.#file = fs.openSync(path.join(folder, randomUUID()), "a");
+    this.#testFiles = new Set(testFiles.map((file) => join(root, file)));
+    this.#file = fs.openSync(join(folder, randomUUID()), "a");
   }
 
-  add(entry: number, { value, isExact }: Written, isFromTest: boolean): void {
+  add(entry: number, { value, isExact }: Written, isFromTest: boolean, path: number): void {
     const origin = isExact ? (isFromTest ? "test" : "source") : "signature";
-    this.#append({ entry, call: value, origin });
+    this.#append({ entry, call: value, origin, path });
   }
 
   refuse(entry: number, reason: string): void {

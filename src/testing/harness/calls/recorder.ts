@@ -39,7 +39,7 @@ interface Call {
 }
 
 /** So many outer and inner calls of a function are all looked at. After that, ever fewer are. */
-const SAMPLED_IN_FULL = [500, 100] as const;
+const SAMPLED_IN_FULL = [2000, 200] as const;
 
 /** What instrumented code calls. */
 export class Recorder {
@@ -50,6 +50,8 @@ export class Recorder {
   readonly #watched = new WeakSet<object>();
   #depth = 0;
   #calls = 0;
+  /** The changed statements that have run since the innermost recorded call began, as bits. */
+  #path = 0;
   readonly #unobserved: Frame = { gives: (result) => result, leave: () => void this.#depth-- };
 
   constructor(settings: RecorderSettings) {
@@ -68,6 +70,11 @@ export class Recorder {
     const watched = this.#watch(Object.defineProperty(arrow, "name", { value: callee.name }), () => callee);
     if (callee.address) names.set(watched, callee.address);
     return watched;
+  }
+
+  /** Stands before a changed statement. */
+  reach(bit: number): void {
+    this.#path |= 1 << bit;
   }
 
   name(value: unknown, address: Value): void {
@@ -104,8 +111,16 @@ export class Recorder {
     }
   }
 
-  #report({ callee: { entry }, ownFrames }: Call, written: Written, isOuter: boolean): void {
-    if (entry !== undefined) this.#log.add(entry, written, isOuter && this.#log.isCalledByTest(ownFrames));
+  /** Returns what to do when the call ends, since only then is its path known. */
+  #report({ callee: { entry }, ownFrames }: Call, written: Written, isOuter: boolean): () => void {
+    if (entry === undefined) return () => {};
+    const isFromTest = isOuter && this.#log.isCalledByTest(ownFrames);
+    const outerPath = this.#path;
+    this.#path = 0;
+    return () => {
+      this.#log.add(entry, written, isFromTest, this.#path);
+      this.#path |= outerPath;
+    };
   }
 
   #construct(call: Call, made: object, isOuter: boolean): Frame {
@@ -120,10 +135,11 @@ export class Recorder {
     const args = writeArguments(call, writer);
     const written = writer.finish({ kind: "call", callee, args, isNew: true });
     if (isOwn || subclass) provenances.set(self, { ...written, born: ++this.#calls });
-    this.#report(call, written, isOuter && (isOwn || subclass !== undefined));
+    const finish = this.#report(call, written, isOuter && (isOwn || subclass !== undefined));
     this.#busy.add(self);
     const leave = (): void => {
       this.#depth--;
+      finish();
       this.#busy.delete(self);
     };
     return { gives: (result) => result, leave };
@@ -135,7 +151,7 @@ export class Recorder {
     const isUse = receiver !== undefined && !this.#busy.has(receiver);
     if (!isOuter && !isUse && callee.entry === undefined) return this.#unobserved;
     const written = writeCall(call, receiver);
-    this.#report(call, written, isOuter);
+    const finish = this.#report(call, written, isOuter);
     const began = ++this.#calls;
     const isOpaque = callee.isDeferred || callee.closure !== undefined;
     const before = isUse && !isOpaque ? stateOf(receiver) : undefined;
@@ -150,6 +166,7 @@ export class Recorder {
       },
       leave: () => {
         this.#depth--;
+        finish();
         if (!isUse) return;
         this.#busy.delete(receiver);
         if (isChained) provenances.set(receiver, { ...written, born: provenances.get(receiver)?.born ?? 0 });

@@ -1,6 +1,6 @@
 // Shows a value as its callers can see it. Two values that only differ inside must give the same text.
 import { types } from "node:util";
-import { type Callable, isObject, isPlain, keyText, prototypesOf, tagOf } from "./objects.ts";
+import { type Callable, isObject, isPlain, keyText, prototypesOf, sourceOf, tagOf } from "./objects.ts";
 
 const MOST_PARTS = 5000;
 const MOST_DEPTH = 12;
@@ -120,8 +120,7 @@ export class Printer {
   }
 
   #face(value: object, keys: readonly string[]): string {
-    const holders = isPlain(value) ? [value] : prototypesOf(value);
-    const isData = holders.every((holder) => Reflect.ownKeys(holder).every((key) => key === "constructor"));
+    const isData = !keepsStateInFields(value);
     const isShown = (key: string): boolean => {
       if (INTERNAL.test(key) || !(isData || this.#publicNames.has(key))) return false;
       try {
@@ -147,6 +146,14 @@ export class Printer {
       return this.#inexact(`[throws ${showError(error, String)}]`);
     }
   }
+}
+
+/** Whether it has methods that work on its fields, which may then be meant for them alone. */
+function keepsStateInFields(value: object): boolean {
+  if (!isPlain(value)) return prototypesOf(value).some((prototype) => Reflect.ownKeys(prototype).length > 1);
+  return Object.values(Object.getOwnPropertyDescriptors(value)).some((one) =>
+    /\bthis\b/.test(sourceOf(one.value)),
+  );
 }
 
 /** The first items. `settle` awaits each step of an async iterator. */
