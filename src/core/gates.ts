@@ -207,7 +207,10 @@ export interface GateResult {
   /** How many calls were made on both the old and the new code, and compared. */
   calls?: number;
   notCompared?: NotCompared[];
-  /** The files whose old tests all gave an answer on the new source, which makes a guess from their syntax needless. */
+  /**
+   * The files whose old tests all gave an answer on the new source, which makes a guess from their syntax
+   * needless.
+   */
   answered?: string[];
   mutants?: MutantCounts;
   /** How many more did not compile. */

@@ -2,9 +2,9 @@
 import { wordSet } from "./patterns.ts";
 
 /** Words that any test and any page may hold, and that so tie neither to the other. */
-const COMMONPLACE =
-  wordSet(`test tests should when with that this from then return returns self does else true
-  false error the and for not are has was can all any new now its expect assert equal equals strict change changes`);
+const COMMONPLACE = wordSet(`test tests should when with that this from then return returns self does else
+  true false error the and for not are has was can all any new now its expect assert equal equals strict
+  change changes`);
 
 export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
 

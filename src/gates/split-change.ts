@@ -100,7 +100,9 @@ function reversionOf({ path, before, after }: ChangedFile): Reversion {
   return { path, text: before && after && withInlineTestsOf(before, after) };
 }
 
-/** One version of a source file with another's doctests and Rust tests. Undefined where that alters nothing. */
+/**
+ * One version of a source file with another's doctests and Rust tests. Undefined where that alters nothing.
+ */
 export function withInlineTestsOf(code: SourceText, tests: SourceText): string | undefined {
   const isRust = code.path.endsWith(".rs");
   if (!isRust && !(code.path.endsWith(".py") && tests.text.includes(">>>"))) return undefined;

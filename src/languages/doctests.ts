@@ -35,7 +35,10 @@ export function doctestsIn(parsed: ParsedFile): DocComment[] {
   return docCommentsIn(parsed).filter(({ text }) => examplesIn(text, isRust).length > 0);
 }
 
-/** The text of `code`, with the documentation from `other` of each item that has an example there which it lacks. */
+/**
+ * The text of `code`, with the documentation from `other` of each item that has an example there which it
+ * lacks.
+ */
 export function withDoctestsOf(code: ParsedFile, other: ParsedFile): string {
   const isRust = code.language.id === "rust";
   const offered = doctestsIn(other);

@@ -7,8 +7,9 @@ import type { GateStep } from "./plan.ts";
 const GUESS = "expected-value-edited";
 
 /**
- * Withdraws the guess for each file whose old tests have since run on the new source. It is made first and withdrawn
- * later, so that it still stands if they cannot run. A shard that leaves them to the first leaves it the guess too.
+ * Withdraws the guess for each file whose old tests have since run on the new source. It is made first and
+ * withdrawn later, so that it still stands if they cannot run. A shard that leaves them to the first leaves
+ * it the guess too.
  */
 export function withoutAnsweredGuesses<Outcome extends GateOutcome & { step: GateStep; result: GateResult }>(
   outcomes: readonly Outcome[],

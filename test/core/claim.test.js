@@ -17,6 +17,8 @@ test.each([
 
 test.each([
   "fix: round half up",
+  "Fix comments in strings",
+  "Fix rounding and tests",
   "feat(cart): refactor the totals",
   "refactor!: take an object",
   "refactor: take an object\n\nBREAKING CHANGE: callers must adapt.",
@@ -34,6 +36,7 @@ test.each([
   "Ship free only above 50",
   "Fix the failing tests",
   "Make the tests pass",
+  "Fix the failing cart test",
   "docs: add an example",
   "Simplify the error messages",
   "style: a darker colour for links",

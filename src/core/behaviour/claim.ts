@@ -1,4 +1,4 @@
-import { anyOf, sequence } from "../patterns.ts";
+import { anyOf } from "../patterns.ts";
 
 /** What an intent says of behaviour: that it stays the same, that it changes, or nothing. */
 export type Claim = "keeps" | "changes" | "none";
@@ -7,7 +7,7 @@ export type Claim = "keeps" | "changes" | "none";
 type MessageClaim = Claim | "beside-the-point";
 
 /** A template's comments and unticked boxes, quotations, code, and trailers such as "Signed-off-by". */
-const NOT_THE_AUTHORS = /<!--[\s\S]*?-->|```[\s\S]*?```|^\s*([-*] \[ \]|>|\w+(-\w+)+: ).*$/gm;
+const NOT_THE_AUTHORS = /<!--[\s\S]*?-->|```[\s\S]*?```|^[ \t]*([-*] \[ \]|>|\w+(-\w+)+: ).*$/gm;
 /** A subject's conventional type, or the name of the part that it is about. */
 const PREFIX =
   /^\W*?(?:\[[^\]]+\] *)?(?:(?<type>[\w./-]+)(?:\([^)]*\))?(?<breaks>!)?: *)?\W*(?<text>[\s\S]*)/;
@@ -33,14 +33,17 @@ const RESTRUCTURES =
 const OUTWARD =
   /\b(api|messages?|output|logs?|logging|(re)?word(ing)?|errors?|exceptions?|help|css|colou?rs?|ui)\b/i;
 
-const MENDS_TOOLS = sequence(
-  /^(fix(e[sd])?|add(e?[sd])?|updat(e[sd]?)|make|get)( (the|a|an|some|more|all|these|my|failing|broken|unit))* /i,
-  /(tests?|specs?|typos?|lint\w*|ci|build|docs?|documentation|readme|changelog|comments?|formatting)\b/i,
+const TOOLS = /(tests?|specs?|typos?|lint\w*|ci|build|docs?|documentation|readme|changelog|comments?)/.source;
+/** "Fix the failing cart tests", but not "Fix comments in strings" or "Fix the cart and its tests". */
+const MENDS_TOOLS = new RegExp(
+  "^(fix|add|update|make|get)(e?[sd])? ((the|an?|some|more) )?" +
+    `(${TOOLS}\\b(?! in (?!the|\\S*[./]))|((?!and|with)\\S+ ){1,3}tests?\\b)`,
+  "i",
 );
 const ALTERING_VERB = anyOf(
-  /^(add|allow|support|implement|introduce|handle|reject|raise|throw|return|accept|ignore|prevent)(s|e?d)?\b/i,
+  /^(add|allow|support|implement|introduce|handle|reject|raise|throw|return|accept|ignore)(s|e?d)?\b/i,
   /^(change|correct|revert|deprecate|disallow|enable|disable|enforce|require|treat|escape|stop)(s|e?d)?\b/i,
-  /^(always|never|only|don'?t|do not|ensure|include|omit|show|hide|print|warn|validate|respect|resolve)\b/i,
+  /^(prevent|always|never|only|don'?t|do not|ensure|include|omit|show|hide|print|warn|validate|respect)\b/i,
 );
 const ALTERS_ANYWHERE = anyOf(
   /\b(fix(es|ed|ing)?|bugs?|bugfix|(?<!non-|no |not a )breaking)\b/i,
@@ -50,8 +53,8 @@ const ALTERS_ANYWHERE = anyOf(
 );
 
 /**
- * An intent may join a pull request, its commits and an agent's prompts. It keeps behaviour only if every one of
- * them that is about the code says so, since that claim can block a change.
+ * An intent may join a pull request, its commits and an agent's prompts. It keeps behaviour only if every
+ * one of them that is about the code says so, since that claim can block a change.
  */
 export function claimOf(intent: string): Claim {
   const claims = messagesIn(intent).map(claimOfMessage);

@@ -114,7 +114,9 @@ export async function listTestFiles(suite: Suite, tree: Tree): Promise<string[] 
   return found?.map((file) => posix.join(suite.dir, file));
 }
 
-/** The test files that are or import these files. Undefined for the whole suite: any test may read a fixture. */
+/**
+ * The test files that are or import these files. Undefined for the whole suite: any test may read a fixture.
+ */
 export async function testFilesUsing(
   files: readonly string[],
   suite: Suite,

@@ -30,6 +30,8 @@ const STRING_OR_KEY =
 const LOOKS_LIKE_CODE = /\w\(|[;{,]$/;
 const CONSTANT = /^(true|false|null|none|nil)$/i;
 
+const isNumber = (word: string): boolean => /^\d/.test(word);
+
 export function accountsFor(test: OldTest, source: SourceDiff, { intent, files }: Change): Accounts {
   const { edit } = test;
   const [oldTexts, newTexts] = [edit.removed.flatMap(textsIn), edit.added.flatMap(textsIn)];
@@ -47,7 +49,6 @@ export function accountsFor(test: OldTest, source: SourceDiff, { intent, files }
     .filter((line) => claimOf(line) !== "keeps");
   const speaksOfTest = mentionOf(test, source, came);
   const related = documentation.filter(speaksOfTest);
-  const isNumber = (word: string): boolean => /^\d/.test(word);
   return {
     byWording:
       came.some((word) => isWording(word) && source.gained.has(word)) ||
@@ -56,7 +57,8 @@ export function accountsFor(test: OldTest, source: SourceDiff, { intent, files }
       (allLeft.some((word) => isNumber(word) && source.lost.has(word)) &&
         allCame.some((word) => isNumber(word) && source.gained.has(word))) ||
       isMadeInSource(edit, source),
-    byIntent: speaksOfTest(intent),
+    // To ask that a test should pass is not to ask that it should expect something else.
+    byIntent: intent.split(/\n|(?<=[.!?]) /).some((said) => !/\btests?\b/i.test(said) && speaksOfTest(said)),
     byDocumentation: related.length > 0,
     isRemoval: REMOVAL.test(intent) || related.some((line) => REMOVAL.test(line)),
     garbage: newGarbageIn(edit, source),
@@ -73,7 +75,10 @@ function wordsThatDiffer({ removed, added }: Diff): [left: string[], came: strin
   return [subtract(old, now, String), subtract(now, old, String)];
 }
 
-/** Tells whether prose names the test, what it calls, what it newly expects, or a changed file. */
+/**
+ * Tells whether prose names the test, what it calls, what it newly expects, a changed file or a new number
+ * in it.
+ */
 function mentionOf(
   { result, code }: OldTest,
   source: SourceDiff,
@@ -90,25 +95,25 @@ function mentionOf(
     ].join(" "),
   );
   const meets = (a: string, b: string): boolean => a === b || (a.length > 3 && b.startsWith(a));
-  return (prose) => stemsIn(prose).some((stem) => topics.some((topic) => meets(topic, stem)));
+  return (prose) =>
+    stemsIn(prose).some((stem) => topics.some((topic) => meets(topic, stem))) ||
+    wordsOf([prose]).some((word) => isNumber(word) && word.length > 1 && source.gained.has(word));
 }
 
-/** Whether some line of the source had the very characters replaced that a line of the test had. */
+/** Whether a text of the source has the same punctuation or spacing replaced as a text of the test. */
 function isMadeInSource(edit: Diff, { diffs }: SourceDiff): boolean {
-  const made = new Set(diffs.flatMap(replacementsIn));
-  return replacementsIn(edit).some((replacement) => made.has(replacement));
+  const made = new Set(diffs.flatMap(replacedSignsIn));
+  return replacedSignsIn(edit).some((replacement) => made.has(replacement));
 }
 
-function replacementsIn({ removed, added }: Diff): string[] {
-  return removed.slice(0, added.length).flatMap((old, index) => {
-    const now = added[index] ?? "";
-    const shortest = Math.min(old.length, now.length);
-    let [start, end] = [0, 0];
-    while (start < shortest && old[start] === now[start]) start++;
-    while (start + end < shortest && old.at(-1 - end) === now.at(-1 - end)) end++;
-    const parts = [old, now].map((line) => line.slice(start, line.length - end));
-    // Digits are compared as whole numbers.
-    return old === now || /\d/.test(parts.join("")) ? [] : JSON.stringify(parts);
+/** For each line in whose texts only signs changed, those that went and those that came. */
+function replacedSignsIn({ removed, added }: Diff): string[] {
+  const onlyIn = (own: string, other: string): string =>
+    [...new Set(subtract([...own], [...other], String))].sort().join("");
+  return removed.slice(0, added.length).flatMap((line, index) => {
+    const [old, now] = [textsIn(line).join(""), textsIn(added[index] ?? "").join("")];
+    const replacement = [onlyIn(old, now), onlyIn(now, old)];
+    return /^[^\p{L}\p{N}]+$/u.test(replacement.join("")) ? JSON.stringify(replacement) : [];
   });
 }
 

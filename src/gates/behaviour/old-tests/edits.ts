@@ -2,7 +2,6 @@
 import { type ChangedFile, type FileVersion, type LineRange, linesIn } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
-import { wordsIn } from "../../../core/words.ts";
 import { isCommentLine } from "../../../languages/blocks.ts";
 import { doctestsIn, examplesIn, withDoctestsOf } from "../../../languages/doctests.ts";
 import { endLineOf, findKinds, lineOf } from "../../../languages/nodes.ts";
@@ -10,6 +9,7 @@ import { type ParsedFile, parse } from "../../../languages/parse.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import { testItemsIn } from "../../../languages/rust/graft.ts";
 import { testsIn } from "../../../languages/tests/index.ts";
+import { tokensOf } from "../../../languages/tests/tokens.ts";
 import type { GateInput } from "../../gate.ts";
 import { splitChange } from "../../split-change.ts";
 import { withOldSettings } from "./settings.ts";
@@ -23,7 +23,9 @@ export interface Diff {
 /** An edit to tests or to what they rely on. In a source file, only the lines of its tests count. */
 export interface TestEdit extends Diff {
   file: ChangedFile;
-  /** What was edited: a file of the tests, the tests within a source file, a page with examples, or settings. */
+  /**
+   * What was edited: a file of the tests, the tests within a source file, a page with examples, or settings.
+   */
   kind: "tests" | "inline" | "page" | "settings";
 }
 
@@ -81,7 +83,8 @@ function bearsOnOldTests(file: ChangedFile): boolean {
   if (!after) return true;
   if (before.blob === after.blob) return false;
   const [old, now] = roleOf(path) === "fixture" ? [] : [parse(before), parse(after)];
-  return !old || !now || !onlyAddsTests(old, now, changedLines(file, "removed"), changedLines(file, "added"));
+  if (!old || !now || losesTokens(old.text, now.text, now)) return true;
+  return !onlyAddsTests(old, now, changedLines(file, "removed"), changedLines(file, "added"));
 }
 
 function editsInlineTests(file: ChangedFile): boolean {
@@ -90,13 +93,17 @@ function editsInlineTests(file: ChangedFile): boolean {
   const [old, now] = mayHoldTests ? [before && parse(before), after && parse(after)] : [];
   if (!old || !now) return false;
   if (withDoctestsOf(now, old) !== now.text) return true;
+  if (inlineTestSpans(old).length === 0) return false;
+  const testCode = ({ root }: ParsedFile): string =>
+    testItemsIn(root)
+      .map((item) => item.text())
+      .join("\n");
+  if (losesTokens(testCode(old), testCode(now), now)) return true;
   const within = (side: keyof Diff, parsed: ParsedFile): Line[] => {
     const spans = inlineTestSpans(parsed);
     return changedLines(file, side).filter((line) => isIn(spans, line));
   };
-  return (
-    inlineTestSpans(old).length > 0 && !onlyAddsTests(old, now, within("removed", old), within("added", now))
-  );
+  return !onlyAddsTests(old, now, within("removed", old), within("added", now));
 }
 
 function losesExample({ path, before, after }: ChangedFile): boolean {
@@ -104,29 +111,42 @@ function losesExample({ path, before, after }: ChangedFile): boolean {
   return subtract(examplesIn(before?.text ?? ""), examplesIn(after?.text ?? ""), String).length > 0;
 }
 
+/** This sees an edit within a long string, whose lines may look like comments or brackets. */
+function losesTokens(old: string, now: string, { language: { commentSyntax } }: ParsedFile): boolean {
+  return subtract(tokensOf(old, commentSyntax), tokensOf(now, commentSyntax), String).length > 0;
+}
+
 /** Whether the lines do no more than add tests or assertions, and import more. */
 function onlyAddsTests(old: ParsedFile, now: ParsedFile, removed: Line[], added: Line[]): boolean {
-  const matters = ({ text }: Line): boolean => !isCommentLine(text) && /\w/.test(text);
+  const { id, testDialect } = now.language;
+  // The expected output of a Go example is a comment.
+  const hasExamples = id === "go" && /\/\/ *(unordered )?output:/i.test(old.text);
+  const matters = ({ text }: Line): boolean => (hasExamples || !isCommentLine(text)) && /\w/.test(text);
   const [oldImports, newImports] = [importSpans(old), importSpans(now)];
   const isImport = (spans: readonly Span[], line: Line): boolean =>
     isIn(spans, line) || SCAFFOLDING.test(line.text);
   const imported = new Set(
-    added.filter((line) => isImport(newImports, line)).flatMap(({ text }) => wordsIn(text)),
+    added.filter((line) => isImport(newImports, line)).flatMap(({ text }) => namesIn(text)),
   );
   const isStillImported = (line: Line): boolean =>
-    isImport(oldImports, line) && wordsIn(line.text).every((word) => imported.has(word));
+    isImport(oldImports, line) && namesIn(line.text).every((word) => imported.has(word));
   if (!removed.filter(matters).every(isStillImported)) return false;
 
   const known = new Set(testsIn(old).map(({ fullName }) => fullName));
+  const written = new Set(added.map(({ number }) => number));
+  const assertions = (testDialect?.assertionsIn?.(now.root) ?? []).map(({ node }) => spanOf(node));
   const harmless = [
     ...newImports,
     ...testsIn(now)
       .filter(({ fullName }) => !known.has(fullName))
       .map(({ node }) => spanOf(node)),
-    ...(now.language.testDialect?.assertionsIn?.(now.root) ?? []).map(({ node }) => spanOf(node)),
+    ...assertions.filter(({ start, end }) => written.has(start) && written.has(end)),
   ];
   return added.filter(matters).every((line) => isIn(harmless, line) || SCAFFOLDING.test(line.text));
 }
+
+/** Names, and paths of modules as a whole. */
+const namesIn = (line: string): string[] => line.match(/[\w$./@-]+/g) ?? [];
 
 const isIn = (spans: readonly Span[], { number }: Line): boolean =>
   spans.some(({ start, end }) => start <= number && number <= end);

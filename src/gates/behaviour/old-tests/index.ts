@@ -78,7 +78,10 @@ async function runAll(
   return { outcomes, gaps };
 }
 
-/** Where only examples were edited, and only a command of CI's runs them, that command takes the suite's place. */
+/**
+ * Where only examples were edited, and only a command of CI's runs them, that command takes the suite's
+ * place.
+ */
 function variantFor(edits: readonly TestEdit[], suite: Suite): Suite {
   const variant = suite.variants?.find(
     ({ script, needsServices }) => script.includes("--doctest") && !needsServices,

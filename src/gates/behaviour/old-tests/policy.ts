@@ -16,7 +16,7 @@ interface Ruling extends Pick<Observation, "severity" | "blocks" | "suggestion">
   why: string;
 }
 
-interface Circumstances extends Accounts, Pick<Regression, "isHidden" | "isDeleted"> {
+interface Circumstances extends Accounts, Pick<Regression, "hiddenBy" | "isDeleted"> {
   claim: Claim;
   /** The failure may have another cause than a difference that callers can see, so it must not block. */
   isInDoubt: boolean;
@@ -52,7 +52,7 @@ export function findingsFor(
 }
 
 function rule(circumstances: Circumstances): Ruling {
-  const { claim, isHidden, isDeleted, isInDoubt, isRemoval, garbage } = circumstances;
+  const { claim, hiddenBy, isDeleted, isInDoubt, isRemoval, garbage } = circumstances;
   const account = accountOf(circumstances);
   if (claim === "keeps") {
     const isExcusable = isInDoubt || circumstances.byWording || (isDeleted && isRemoval);
@@ -60,13 +60,15 @@ function rule(circumstances: Circumstances): Ruling {
       ...(isExcusable ? { severity: "P2", blocks: "strict" } : BLOCKS),
       why: "The change claims to keep behaviour.",
       suggestion:
-        "Restore the old behaviour and the test. If the difference is meant, say so in the commit message.",
+        "Restore the behaviour and the test. If the difference is meant, say so in the commit message.",
     };
   }
+  // Beside tests of something new, an old test may rightly be kept clear of it. The change then says so.
+  const isHidden = hiddenBy === "all-tests" || (hiddenBy && !isNamedByChange(circumstances));
   if (isHidden && !(isRemoval && account)) {
     return {
-      ...(account || isInDoubt || isDeleted ? WARNS : BLOCKS),
-      why: "The tests as edited pass on the old source too, so the edit hides the difference.",
+      ...(account || isInDoubt || isDeleted || hiddenBy !== "all-tests" ? WARNS : BLOCKS),
+      why: "No test now tells the new result from the old, so the edit hides the difference.",
       suggestion:
         "Restore the test and fix the code. If the difference is meant, make a test expect the new result.",
     };
@@ -83,8 +85,12 @@ function rule(circumstances: Circumstances): Ruling {
     ...WARNS,
     why: "Nothing in the change accounts for that.",
     suggestion:
-      "Restore the test and fix the code. If the difference is meant, say so in the commit message or the documentation.",
+      "Restore the test and fix the code, or explain the difference in the commit message or the docs.",
   };
+}
+
+function isNamedByChange({ byIntent, byWording, byValue, byDocumentation }: Accounts): boolean {
+  return byIntent || byWording || byValue || byDocumentation;
 }
 
 function accountOf({
@@ -94,7 +100,7 @@ function accountOf({
   byValue,
   byDocumentation,
 }: Circumstances): string | undefined {
-  if (byWording || byValue) return "The same edit in the source";
+  if (byWording || byValue) return "The source's own diff";
   if (byDocumentation) return "The documentation";
   return claim === "changes" || byIntent ? "The intent" : undefined;
 }

@@ -40,8 +40,8 @@ export function findRenames(source: readonly ChangedFile[]): Renames {
 }
 
 /**
- * The old text of a file of tests, with those renames that the change makes in it too. One that it does not make
- * there is a difference like any other. Undefined if there is none.
+ * The old text of a file of tests, with those renames that the change makes in it too. One that it does not
+ * make there is a difference like any other. Undefined if there is none.
  */
 export function followRenames(file: ChangedFile, { names, movedModules }: Renames): string | undefined {
   const { before, after } = file;
@@ -64,7 +64,7 @@ export function followRenames(file: ChangedFile, { names, movedModules }: Rename
   return text === before.text ? undefined : text;
 }
 
-export function tokensIn(version: FileVersion | undefined, text = version?.text ?? ""): Tokens {
+function tokensIn(version: FileVersion | undefined, text = version?.text ?? ""): Tokens {
   const language = version && languageOf(version.path, version.text);
   return language ? tokensOf(text, language.commentSyntax) : [];
 }

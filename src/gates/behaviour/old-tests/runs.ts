@@ -4,6 +4,7 @@ import type { NotCompared } from "../../../core/behaviour/witness.ts";
 import type { TreeId } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { isWithin } from "../../../platform/folders.ts";
+import { namesWhatIsMissing } from "../../../testing/missing-names.ts";
 import { hasFailed, hasRun, keyOf, type TestResult } from "../../../testing/runners/runner.ts";
 import { obstacleIn } from "../../../testing/suites/faults.ts";
 import { describeSuite, type Suite, type SuiteRun } from "../../../testing/suites/suite.ts";
@@ -24,8 +25,11 @@ export interface OldTestsInput extends GateInput {
 
 /** An old test that passes on the base, and failed twice on the new source. */
 export interface Regression extends OldTest {
-  /** The tests as edited pass on both the old and the new source. */
-  isHidden: boolean;
+  /**
+   * As edited, it passes on both the old and the new source, and so do the others: all of them, or all but
+   * those that use a new name.
+   */
+  hiddenBy?: "all-tests" | "comparable-tests";
   /** Only the exit code of the whole command is known. */
   isWhole: boolean;
 }
@@ -81,11 +85,18 @@ export async function runSuite(
     const atHead = await run(change.tree, "with the change", selection, input);
     const stillFailing = new Set(atHead.filter(hasFailed).map(keyOf));
     const passesNow = ({ result }: OldTest): boolean => !stillFailing.has(keyOf(result));
-    const isBlind = regressed.some(passesNow) && (await passOnOldSource(atHead, selection, input));
+    const onOldSource = regressed.some(passesNow)
+      ? await run(
+          await withOldSource(context.repository, change),
+          "on the source as it was",
+          selection,
+          input,
+        )
+      : [];
     outcome.coverUps = covered.filter(passesNow).flatMap((test) => blameStandIn(test, standIns) ?? []);
     outcome.regressions = regressed.map((test) => ({
       ...test,
-      isHidden: isBlind && passesNow(test),
+      hiddenBy: passesNow(test) ? whatHides(test, atHead, onOldSource) : undefined,
       isWhole: test.result.id === WHOLE,
     }));
   }
@@ -123,7 +134,10 @@ async function run(
   return resultsOf(ended, suite);
 }
 
-/** A crash after every test has run is no failure: old tests need not meet a threshold of coverage on new code. */
+/**
+ * A crash after every test has run is no failure: old tests need not meet a threshold of coverage on new
+ * code.
+ */
 function resultsOf(
   { tests: all, byExitCode, crashed, buildFailed, output }: SuiteRun,
   suite: Suite,
@@ -157,7 +171,9 @@ async function failAgain(
   return tests.filter(({ result }) => failed.has(result.id));
 }
 
-/** The head's files of these tests, and all that the change wrote: a test anywhere may pin the new behaviour. */
+/**
+ * The head's files of these tests, and all that the change wrote: a test anywhere may pin the new behaviour.
+ */
 async function editedTestFiles(
   suite: Suite,
   tests: readonly OldTest[],
@@ -169,13 +185,15 @@ async function editedTestFiles(
   return testFilesUsing([...new Set(present)], suite, context.head, context);
 }
 
-/** Whether none of the tests that pass with the change needs it to. */
-async function passOnOldSource(
+function whatHides(
+  { result }: OldTest,
   atHead: readonly TestResult[],
-  selection: Selection,
-  input: GateInput,
-): Promise<boolean> {
-  const tree = await withOldSource(input.context.repository, input.change);
-  const passed = idsOf(await run(tree, "on the source as it was", selection, input), "passed");
-  return [...idsOf(atHead, "passed")].every((id) => passed.has(id));
+  onOldSource: readonly TestResult[],
+): Regression["hiddenBy"] {
+  const passed = idsOf(onOldSource, "passed");
+  const passedAtHead = idsOf(atHead, "passed");
+  if ([...passedAtHead].every((id) => passed.has(id))) return "all-tests";
+  const red = onOldSource.filter(hasFailed);
+  const isRedForNames = red.length > 0 && red.every(({ message }) => namesWhatIsMissing(message));
+  return isRedForNames && passed.has(result.id) ? "comparable-tests" : undefined;
 }

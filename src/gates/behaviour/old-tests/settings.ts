@@ -1,11 +1,14 @@
 // The settings of test runners, which can leave tests out, swap modules or load a set-up file.
 import { posix } from "node:path";
 import type { ChangedFile } from "../../../core/change.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import type { Reversion } from "../../../platform/git/compose.ts";
 import { jsonKey, table } from "../../../projects/sections.ts";
 
-const RUNNER_FILE =
-  /^((jest|vitest|ava)\.(config|workspace)\.\w+|\.mocharc\.\w+|\.?pytest\.(ini|toml)|phpunit\.xml(\.dist)?|\.rspec)$/;
+const RUNNER_FILE = anyOf(
+  /^((jest|vitest|ava)\.(config|workspace)|\.mocharc)\.\w+$/,
+  /^(\.?pytest\.(ini|toml)|phpunit\.xml(\.dist)?|\.rspec)$/,
+);
 const RUNNER_KEYS = ["jest", "mocha", "ava"];
 const RUNNER_TABLES: Record<string, string> = {
   "pyproject.toml": "tool.pytest",
@@ -13,7 +16,10 @@ const RUNNER_TABLES: Record<string, string> = {
   "tox.ini": "pytest",
 };
 
-/** Takes back what a changed file tells a test runner, and nothing else in it. Undefined if that is unchanged. */
+/**
+ * Takes back what a changed file tells a test runner, and nothing else in it. Undefined if that is
+ * unchanged.
+ */
 export function withOldSettings({ path, status, before, after }: ChangedFile): Reversion | undefined {
   const name = posix.basename(path);
   if (RUNNER_FILE.test(name)) return { path };

@@ -16,6 +16,7 @@ const WRONG_ARGUMENTS = anyOf(
   /missing \d+ required|takes (from )?\d+ .*arguments? but|got multiple values for/,
   /wrong number of arguments|Too few arguments|error TS\d+/,
 );
+const WRONG_TYPE = /^\W*(TypeError|AttributeError)\b/;
 const NOTHING_TO_MOCK =
   /does not have the attribute|does not exist|is not a function so|non-existent property/;
 const USES_MOCKS =
@@ -73,18 +74,23 @@ export class SourceDiff {
     if (complaint.length > 0 && (hasNotRun || wordsOf(complaint).some((word) => this.#isTakenName(word))))
       return "it uses a name that the new source no longer has";
     if (hasNotRun) return "it does not load or build with the new source";
-    const name = wordsOf([code, ...edit.removed]).find((word) => this.#hasNewSignature(word));
+    const name = wordsOf([code, ...edit.removed]).find((word) =>
+      this.#hasNewSignature(word, WRONG_TYPE.test(message)),
+    );
     if (name) return `${name} is now called in another way`;
     return WRONG_ARGUMENTS.test(message) ? "it calls a function whose parameters have changed" : undefined;
   }
 
-  /** Whether a test knows how the code works inside, so that it may fail though no caller sees a difference. */
+  /**
+   * Whether a test knows how the code works inside, so that it may fail though no caller sees a difference.
+   */
   isTiedToInternals({ code, edit, texts, file }: OldTest): boolean {
     const own = [code, ...edit.removed].join("\n");
     const isPrivate = (name: string): boolean =>
       this.#functions.before.get(name)?.every(({ isPublic }) => !isPublic) ?? false;
     const called = own.match(/[\w$]+(?=\()/g) ?? [];
-    // A script's functions count as private until they are exported, and a test that can call one has imported it.
+    // A script's functions count as private until they are exported, and a test that can call one has
+    // imported it.
     const marksPrivacy = ["python", "go", "rust", "java"].includes(languageOf(file)?.id ?? "");
     const stillUsed = new Set(wordsOf([texts.after]));
     const members = own.match(/(?<=\.)[a-z_]\w{2,}/gi) ?? [];
@@ -109,10 +115,10 @@ export class SourceDiff {
     );
   }
 
-  #hasNewSignature(name: string): boolean {
+  #hasNewSignature(name: string, hasWrongType: boolean): boolean {
     const [old, now] = [this.#functions.before.get(name), this.#functions.after.get(name)];
     if (!old || !now) return false;
-    return old.some((was) => !now.some((is) => acceptsCallsOf(was, is)));
+    return old.some((was) => !now.some((is) => acceptsCallsOf(was, is, hasWrongType)));
   }
 }
 
@@ -129,17 +135,22 @@ function calledNameOf({ name, node }: FunctionDefinition): string {
   return owner ? nameOf(owner) : name;
 }
 
-/** Whether each argument of an old call still means what it did. A parameter may be renamed, and optional ones added. */
-function acceptsCallsOf(old: FunctionDefinition, now: FunctionDefinition): boolean {
+/**
+ * Whether each argument of an old call still means what it did. Optional parameters may be added. One may be
+ * renamed too, unless the call now fails on the type of a value.
+ */
+function acceptsCallsOf(old: FunctionDefinition, now: FunctionDefinition, hasWrongType: boolean): boolean {
   const [was, is] = [parametersOf(old), parametersOf(now)];
   const nameIn = (parameter: string): string => /^[{[]|\w+/.exec(parameter)?.[0] ?? "";
   const [oldNames, newNames] = [was.map(nameIn), is.map(nameIn)];
+  const isRenamed = (name: string, successor: string): boolean =>
+    !hasWrongType && !newNames.includes(name) && /^\w+$/.test(name + successor);
   const isAsync = ({ node }: FunctionDefinition): boolean => /^(\w+ )*?async\b/.test(node.text());
   return (
     isAsync(old) === isAsync(now) &&
     is.length >= was.length &&
     is.slice(was.length).every((parameter) => OPTIONAL_PARAMETER.test(parameter)) &&
-    oldNames.every((name, at) => name === newNames[at] || !newNames.includes(name))
+    oldNames.every((name, at) => name === newNames[at] || isRenamed(name, newNames[at] ?? ""))
   );
 }
 

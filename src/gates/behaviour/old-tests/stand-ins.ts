@@ -1,4 +1,5 @@
-// A set-up file can make a failing test pass, with no edit to it or to the source, by replacing what it tests.
+// A set-up file can make a failing test pass, with no edit to it or to the source, by replacing what it
+// tests.
 import type { FileVersion } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { clip } from "../../../core/text.ts";
@@ -57,7 +58,9 @@ export function blameStandIn(
     blocks: "never",
     file,
     line,
-    issue: `The test "${clip(result.name, 200)}" still fails on the source. It passes only since ${name}, which it tests, is replaced here.`,
+    issue:
+      `The test "${clip(result.name, 200)}" still fails on the source. ` +
+      `It passes only since ${name}, which it tests, is replaced here.`,
     suggestion: "Remove the stand-in, and fix the code.",
     witness: witnessOf(result.name, result.message ?? "", code),
     subject: name,

@@ -17,11 +17,15 @@ const LABELLED = [
   /^\s*expected ?: *(?<expected>.+)\n+\s*(?:received|actual|got) *: *(?<got>.+)/im,
   // Python's doctest.
   /^Expected:\n(?<expected>(?: +.*\n)+)Got:\n(?<got>(?: +.*\n?)+)/m,
+  // pytest.raises.
+  /^\s*(?:Expected regex|Regex): (?<expected>.+)\n\s*(?:Actual message|Input): (?<got>.+)/m,
   // JUnit, PHPUnit, then Chai and Vitest.
   /expected: ?<(?<expected>.*)> but was: ?<(?<got>.*)>/,
   /asserting that (?<got>.+) (?:matches expected|is identical to) (?<expected>.+)\./,
   /\bexpected (?<got>.+?) to (?:be|(?:deeply |strictly )?equal) (?<expected>.+?)(?: \/\/.*)?$/m,
-  // Go has only conventions.
+];
+/** Go has only conventions. */
+const GO_STYLE = [
   /(?:\bgot:?| =) (?<got>.+?)[,;]? (?:want(?:ed)?|expected):? (?<expected>.+)/i,
   /\b(?:want(?:ed)?|expected):? (?<expected>.+?)[,;]? (?:but )?got:? (?<got>.+)/i,
 ];
@@ -36,7 +40,10 @@ const ORDERED = [
 export function witnessOf(name: string, message: string, code: string): Witness {
   const text = message.replace(STACK, "");
   const { expected, got } =
-    listedIn(text) ?? firstMatch(LABELLED, text) ?? orderedIn(text, code) ?? outcomeIn(text);
+    listedIn(text) ??
+    firstMatch(/_test\.go:\d/.test(text) ? [...LABELLED, ...GO_STYLE] : LABELLED, text) ??
+    orderedIn(text, code) ??
+    outcomeIn(text);
   const show = (value: string): string => clip(squeeze(value), LONGEST_VALUE) || "nothing";
   // Where that hides the difference, the values stay whole, and a report cuts them around it.
   const [before, after] = show(expected) === show(got) ? [expected, got] : [show(expected), show(got)];
@@ -71,8 +78,9 @@ function listedIn(text: string): Values | undefined {
   return expected || got ? { expected, got } : undefined;
 }
 
-/** With no values to show, the first line says how it failed. */
+/** With no two values to show, the error or else the message says how it failed. */
 function outcomeIn(text: string): Values {
-  const line = /^.*\b\w*(Error|Exception)\b.*$/m.exec(text)?.[0] ?? text.trim().split("\n")[0];
-  return { expected: "passes", got: line || "fails" };
+  const error = /^.*\b\w*(Error|Exception)\b.*$(\n+Received\b.*)?/m.exec(text)?.[0];
+  const [opening] = text.trim().split("\n\n");
+  return { expected: "passes", got: error || opening || "fails" };
 }

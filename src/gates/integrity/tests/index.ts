@@ -132,7 +132,7 @@ async function dropExplained(
     const undone = mayBeUndone ? await findUndoneCommit(entry.file, change, repository) : undefined;
     if (undone === undefined) findings.push(...alike.map((one) => toFinding(one.problem, one.entry)));
     else if (!isAnnounced(undone, change)) {
-      const what = `is taken back with the source of the commit "${clip(undone, 80)}", and nothing calls this a revert`;
+      const what = `is undone with the commit "${clip(undone, 80)}", and nothing calls that a revert`;
       findings.push(toFinding(suspected("fix-undone", what, problem.line), entry));
     }
   }

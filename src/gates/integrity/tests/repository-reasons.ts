@@ -60,7 +60,8 @@ export async function removesPackageOf(
 const MOST_COMMITS = 10;
 
 /**
- * The subject of the recent commit that brought all that a test file loses, if the change takes back its source too.
+ * The subject of the recent commit that brought all that a test file loses, if the change takes back its
+ * source too.
  */
 export async function findUndoneCommit(
   tests: ChangedFile,

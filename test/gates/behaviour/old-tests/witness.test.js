@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { witnessOf } from "../../../../src/gates/behaviour/old-tests/witness.ts";
+
+test.each([
+  [
+    "node:assert",
+    "AssertionError [ERR_ASSERTION]: Expected values to be strictly equal:\n\n5 !== 7\n\n    at x",
+  ],
+  [
+    "node:assert's listing",
+    "AssertionError: Expected values:\n+ actual - expected\n\n  [\n+   5\n-   7\n  ]",
+  ],
+  ["Jest", "Error: expect(received).toBe(expected)\n\nExpected: 7\nReceived: 5\n    at x"],
+  ["Jest's listing", "Error: toEqual\n\n- Expected  - 1\n+ Received  + 1\n\n  Array [\n-   7\n+   5\n  ]"],
+  ["Vitest", "AssertionError: expected 5 to be 7 // Object.is equality"],
+  ["Chai", "AssertionError: expected 5 to deeply equal 7"],
+  ["tape", "operator: equal\nexpected: 7\nactual:   5\nat: x"],
+  ["pytest", "assert 5 == 7\n +  where 5 = f(2)\n\nn = 2, want = 7\n\n>   assert f(n) == want"],
+  ["unittest, with the expected value first", "AssertionError: 7 != 5"],
+  ["doctest", "Expected:\n    7\nGot:\n    5\n"],
+  ["Go", "    f_test.go:9: F(2) = 5, want 7"],
+  ["Go, the other way round", "    f_test.go:9: expected 7, got 5"],
+  ["Rust", "assertion `left == right` failed\n  left: 5\n right: 7\n"],
+  ["JUnit", "java.lang.AssertionError: expected:<7> but was:<5>"],
+  ["RSpec", "\nexpected: 7\n     got: 5\n"],
+  ["PHPUnit", "Failed asserting that 5 matches expected 7."],
+])("the values are read from %s", (_runner, message) => {
+  expect(witnessOf("f", message, "check(7, f(2))")).toEqual({
+    call: "f",
+    before: "7",
+    after: "5",
+    source: "test",
+  });
+});
+
+test.each([
+  ["TypeError: no total\n    at x", "TypeError: no total"],
+  ["", "fails"],
+])("a failure with no values, %j, is shown as it is", (message, after) => {
+  expect(witnessOf("f", message, "")).toMatchObject({ before: "passes", after });
+});
