@@ -53,6 +53,14 @@ function tests({ root }: SyntaxTree): DeclaredTest[] {
   });
 }
 
+/** Whether a node is, or lies within, a test or an item that is compiled only for tests. */
+export function isForTests(node: SgNode): boolean {
+  return [node, ...node.ancestors()]
+    .flatMap(attributesOf)
+    .map(contentOf)
+    .some((content) => TEST.test(content) || /^cfg\((all\()?test\b/.test(content));
+}
+
 export function scopeMarkers(scope: SgNode): TestMarker[] {
   // The harness collects only the items of modules.
   if (scope.kind() === "function_item") return [{ kind: "undiscovered", node: scope }];

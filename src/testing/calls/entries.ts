@@ -6,6 +6,7 @@ import type { ImportGraph } from "../../languages/imports/graph.ts";
 import { endLineOf, findKinds, kindOf, lineOf, partsOf } from "../../languages/nodes.ts";
 import { type ParsedFile, parseText } from "../../languages/parse.ts";
 import { roleOf } from "../../languages/roles.ts";
+import { isForTests } from "../../languages/rust/tests.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { Entry } from "./backend.ts";
 
@@ -40,13 +41,18 @@ export function labelOf(entry: Entry): string {
   return [ownerOf(entry), entry.definition.name].filter(Boolean).join(".");
 }
 
-/** A file's functions that lie within no other. */
+function isInlineTest(node: SgNode, { language }: ParsedFile): boolean {
+  return language.id === "rust" && isForTests(node);
+}
+
+/** A file's functions that lie within no other, its tests aside. */
 export function entriesIn(file: string, parsed: ParsedFile): Entry[] {
   let end = -1;
   return functionsOf(parsed).flatMap((definition) => {
     const range = definition.node.range();
     if (range.start.index < end) return [];
     end = range.end.index;
+    if (isInlineTest(definition.node, parsed)) return [];
     return { file, parsed, definition };
   });
 }
@@ -131,7 +137,8 @@ function unitsOf(file: string, text: string): Unit[] {
     return { file, node, entry, names: [IMPLICIT.test(name) ? ownerOf(entry) || own : own] };
   });
   const { identifiers, imports } = parsed.language.kinds;
-  const statements = partsOf(parsed.root).map((node) => {
+  const items = partsOf(parsed.root).filter((node) => !isInlineTest(node, parsed));
+  const statements = items.map((node) => {
     const names = findKinds(node, identifiers).map((identifier) => identifier.text());
     if (imports.includes(kindOf(node))) return { file, node, names };
     if (EXPORTS_VALUE.test(node.text())) return { file, node, names: [posix.parse(file).name] };

@@ -128,10 +128,14 @@ pub fn shipping(total: u32) -> u32 {
 fn is_free() { assert_eq!(shipping(80), 0); }
 `;
     const repo = project({ "Cargo.toml": manifest(2015), "src/lib.rs": source(">=") });
-    const verdict = await repo.write({ "src/lib.rs": source(">") }).judge({ only: ["behaviour"] });
+    const verdict = await repo
+      .write({ "src/lib.rs": source(">").replace("80", "90") })
+      .judge({ only: ["behaviour"] });
     expect(verdict.of("behaviour"), JSON.stringify(verdict.row("behaviour"))).toMatchObject([
       { rule: "changed", witness: { call: "shipping(50)", before: "0", after: "5" } },
     ]);
+    // The edited test is no function to compare.
+    expect(JSON.stringify(verdict)).not.toContain("is_free");
   },
   TIMEOUT_MS,
 );

@@ -6,6 +6,7 @@ import { squeeze } from "../../../core/text.ts";
 import { enclosing, endOf, kindOf, lineOf, modifiersOf, partsOf, startOf } from "../../../languages/nodes.ts";
 import { parseText } from "../../../languages/parse.ts";
 import { attributesOf, contentOf } from "../../../languages/rust/assertions.ts";
+import { isForTests } from "../../../languages/rust/tests.ts";
 import { shippedPath } from "../../../platform/package.ts";
 import type { FileEdits } from "../../session.ts";
 import type { BackendRequest, Entry, Instrumentation, Replayer } from "../backend.ts";
@@ -13,7 +14,7 @@ import { type Callee, replayerOf } from "../compiled/replayer.ts";
 import { type Insertion, withInsertions } from "../compiled/source.ts";
 import { entriesIn } from "../entries.ts";
 import { buildUnitTests } from "./cargo.ts";
-import { calleeOf, implOf, isForTests, parametersOf, pathOf } from "./signature.ts";
+import { calleeOf, implOf, parametersOf, pathOf } from "./signature.ts";
 
 const HARNESS = "proofmark_calls";
 /** Allowing `warnings` does not cover a lint that a crate denies by its name. */

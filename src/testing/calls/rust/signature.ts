@@ -3,7 +3,6 @@ import type { SgNode } from "@ast-grep/napi";
 import type { RecordedCall, Value } from "../../../core/behaviour/value.ts";
 import { squeeze } from "../../../core/text.ts";
 import { enclosing, findKinds, kindOf, modifiersOf, nameOf, partsOf } from "../../../languages/nodes.ts";
-import { attributesOf, contentOf } from "../../../languages/rust/assertions.ts";
 import type { Entry } from "../backend.ts";
 import type { Callee } from "../compiled/replayer.ts";
 import { sampleCalls } from "../compiled/samples.ts";
@@ -25,13 +24,6 @@ const EFFECTS: Effects = [
   [/\b(Instant|SystemTime|Utc|Local)::now|\bthread::sleep/, "it uses the clock"],
   [/\b(fast)?rand::/, "its results rest on chance"],
 ];
-
-/** Whether an item is a test, or is compiled only for tests. */
-export function isForTests(item: SgNode): boolean {
-  return attributesOf(item).some((attribute) =>
-    /^(\w+::)*test\b|^cfg\((all\()?test\b/.test(contentOf(attribute)),
-  );
-}
 
 export function implOf({ definition }: Entry): SgNode | undefined {
   return enclosing(definition.node, "impl_item").at(-1);
@@ -81,7 +73,6 @@ export function whyUncallable(entry: Entry): string | undefined {
   const { node, name } = entry.definition;
   if (kindOf(node) !== "function_item") return "it is a closure";
   if (name === "main") return "only the runtime calls it";
-  if ([node, ...enclosing(node, "mod_item")].some(isForTests)) return "it is part of the tests";
   const modifier = modifiersOf(node, "function_modifiers").find((word) => word !== "const");
   if (modifier) return `it is ${modifier}`;
   const generics = [node, implOf(entry)].flatMap((item) => item?.field("type_parameters") ?? []);
