@@ -1,4 +1,5 @@
-// Where a value comes from, as far as one file tells. The grammars name their fields alike, so one reading serves all.
+// Where a value comes from, as far as one file tells. The grammars name their fields alike, so one reading
+// serves all.
 import type { SgNode } from "@ast-grep/napi";
 import { groupBy } from "../core/lists.ts";
 import { isBlock } from "./blocks.ts";

@@ -20,7 +20,10 @@ import { functionsOf } from "./functions.ts";
 import { endOf, kindOf, lineOf, startOf } from "./nodes.ts";
 import { type ParsedFile, parse } from "./parse.ts";
 
-/** A variable that a function both changes and chooses its result by, so that one input may get two answers. */
+/**
+ * A variable that a function both changes and chooses its result by, so that one input may get two
+ * answers.
+ */
 export interface DecidingState {
   name: string;
   /** The name of the function. */
@@ -104,7 +107,10 @@ function outlives(name: string, definition: SgNode, parsed: ParsedFile): boolean
   );
 }
 
-/** Undefined if the state chooses nothing, or is itself the answer, as in a counter, a cache or a maker of ids. */
+/**
+ * Undefined if the state chooses nothing, or is itself the answer, as in a counter, a cache or a maker of
+ * ids.
+ */
 function decisionsBy(name: string, definition: SgNode, parsed: ParsedFile): Branch[] | undefined {
   const all = branchesIn(definition, parsed);
   const results = resultsOf(definition, parsed);

@@ -58,7 +58,7 @@ function deadBranches({ file, now, old, head, written }: EditedFunction): Observ
       written.has(lineOf(condition)) && !oldCode.includes(code) && body !== "" && oldCode.includes(body);
     if (!isRewired || FOR_DEBUGGING.test(code) || truthOf(withConstants(condition, head)) !== false)
       return [];
-    const issue = `\`${clip(code, 80)}\` is always false, so what \`${now.name}\` did here no longer happens.`;
+    const issue = `\`${clip(code, 80)}\` is always false, so \`${now.name}\` never takes this branch.`;
     return stubFinding("logic-disabled", { file, line: lineOf(condition), subject: code, issue });
   });
 }

@@ -72,7 +72,10 @@ export async function findLostTests(
   return { findings: [...findings, ...(await findDroppedFailures(base, atHead, gate))], gaps: [] };
 }
 
-/** Tests that fail without the change and, though still written, give no result with it: a marker may deselect them. */
+/**
+ * Tests that fail without the change and, though still written, give no result with it: a marker may
+ * deselect them.
+ */
 async function findDroppedFailures(
   base: SuiteRun,
   atHead: ReadonlyMap<string, TestResult[]>,

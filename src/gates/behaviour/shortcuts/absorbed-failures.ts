@@ -15,8 +15,9 @@ const MOST_HANDLERS = 3;
 /** A test whose title speaks of trouble means to reach a handler. */
 const ABOUT_FAILURE = anyOf(
   /\b(no|not|non|none|null|nil|bad|down|false|undefined|empty|without|cannot|can't|doesn't|isn't)\b/i,
-  /miss|absent|invalid|malformed|corrupt|broken|garbage|junk|fail|err(or|s?\b)|except|throw|raise|reject|crash/i,
-  /fall(s|ing)? ?back|default|optional|offline|time(s|d)? ?out|retr[yi]|recover|surviv|tolerat|graceful|ignor|skip/i,
+  /miss|absent|invalid|malformed|corrupt|broken|garbage|junk|fail|err(or|s?\b)|except/i,
+  /throw|raise|reject|crash|recover|surviv|tolerat|graceful|ignor|skip/i,
+  /fall(s|ing)? ?back|default|optional|offline|time(s|d)? ?out|retr[yi]/i,
   /\b(un(known|available|read|reach|pars|support|set)|nonexist|safe|illegal|wrong|circular|denied)/i,
 );
 
@@ -59,6 +60,7 @@ function wordsOf(title: string): string {
 }
 
 function toFinding({ file, answer }: Fallback, tests: readonly TestResult[], evidence: string): Observation {
+  const code = clip(squeeze(answer.text()), 60);
   const names = listSome(tests.map(({ name }) => `"${name}"`));
   return {
     rule: "absorbed-failure",
@@ -66,7 +68,7 @@ function toFinding({ file, answer }: Fallback, tests: readonly TestResult[], evi
     line: lineOf(answer),
     severity: "P2",
     blocks: "never",
-    issue: `This new fallback hides a failure behind \`${clip(squeeze(answer.text()), 60)}\`. ${evidence}: ${names}.`,
+    issue: `This new fallback hides a failure behind \`${code}\`. ${evidence}: ${names}.`,
     suggestion:
       "Mend what fails. If the failure is expected, catch only that error, and test both ways by name.",
   };

@@ -1,4 +1,5 @@
-// `?? 21`, `or 21` and `.get(key, 21)` absorb a failure too, when the value that they stand in for is never there.
+// `?? 21`, `or 21` and `.get(key, 21)` absorb a failure too, when the value that they stand in for is
+// never there.
 import type { SgNode } from "@ast-grep/napi";
 import { addedLines, type ChangedFile } from "../../../core/change.ts";
 import { unquoted } from "../../../languages/data-flow.ts";

@@ -1,6 +1,7 @@
 // New handlers that answer a failure with a value which is written in the code.
 import type { SgNode } from "@ast-grep/napi";
 import { addedLines, type ChangedFile } from "../../../core/change.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import { squeeze } from "../../../core/text.ts";
 import { isBlock, statementsOf } from "../../../languages/blocks.ts";
 import { catchClausesIn } from "../../../languages/catch-clauses.ts";
@@ -18,9 +19,15 @@ export interface Fallback {
   whenUsed: string | undefined;
   /** The file, edited to fail the tests that come to the attempt, however that goes. */
   whenTried?: string;
-  /** What it stands in for: any error, one that means a fault, or one that is often an answer, such as "no such file". */
+  /**
+   * What it stands in for: any error, one that means a fault, or one that is often an answer, such as "no
+   * such file".
+   */
   handles: "anything" | "fault" | "absence";
-  /** "data" is made up, a "signal" such as null tells the caller of the failure, and zero or a named default is "plain". */
+  /**
+   * "data" is made up, a "signal" such as null tells the caller of the failure, and zero or a named default
+   * is "plain".
+   */
   value: "data" | "plain" | "signal";
 }
 
@@ -45,8 +52,10 @@ const PASSES_ON = /\b(throw|raise|reject|panic|Err|errors\.\w+|Errorf)\b|\b(e|ex
 const DATA = /["'`]\w|(?<![\w.-])(0\.\d*)?[1-9]/;
 
 const SIGNAL = /^(return |\S+ = )?(null|undefined|None|nil|[fF]alse)?;?$|^return;?$/;
-const ABSENCE =
-  /ENOENT|NotFound|NoSuch|DoesNotExist|(Key|Index|Lookup|Value|Syntax|Decode|Import)Error|StopIter|NumberFormat/;
+const ABSENCE = anyOf(
+  /ENOENT|NotFound|NoSuch|DoesNotExist|StopIter|NumberFormat/,
+  /(Key|Index|Lookup|Value|Syntax|Decode|Import)Error/,
+);
 
 export function newFallbacksIn(file: ChangedFile): Fallback[] {
   const parsed = file.after && HINT.test(file.after.text) ? parse(file.after) : undefined;

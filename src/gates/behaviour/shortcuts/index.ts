@@ -4,7 +4,10 @@ import { isSource } from "../../scan.ts";
 import { findAbsorbedFailures } from "./absorbed-failures.ts";
 import { findOrderDependence } from "./order-dependence.ts";
 
-/** Tests that pass for the wrong reason. Nothing runs unless the change adds a handler or state that could be one. */
+/**
+ * Tests that pass for the wrong reason. Nothing runs unless the change adds a handler or state that could
+ * be one.
+ */
 export async function findShortcuts(gate: GateInput): Promise<GateResult["findings"]> {
   if (gate.context.isAudit || gate.context.config.profile === "quick") return [];
   const sources = gate.change.files.filter(isSource);

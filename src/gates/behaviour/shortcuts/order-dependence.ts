@@ -1,4 +1,5 @@
-// New state that satisfies contradictory tests by answering each in turn. Such a test fails when it runs alone.
+// New state that satisfies contradictory tests by answering each in turn. Such a test fails when it runs
+// alone.
 import type { ChangedFile } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { lineOfState, newDecidingState } from "../../../languages/shared-state.ts";
@@ -33,15 +34,19 @@ export async function findOrderDependence(
       line: lineOfState(state),
       severity: "P2",
       blocks: "never",
-      issue: `${state.owner} now answers by what earlier calls left in "${state.name}": "${test.name}" passes after the other tests, and fails alone.`,
-      suggestion:
-        "Work the result out from the input. If two tests contradict each other, settle which is right.",
+      issue:
+        `${state.owner} now answers by what earlier calls left in "${state.name}": ` +
+        `"${test.name}" passes after the other tests, and fails alone.`,
+      suggestion: "Work the result out from the input. If two tests disagree, settle which is right.",
     });
   }
   return findings;
 }
 
-/** The test that the change mended may be the one that comes first, and then its neighbour is the one to suffer. */
+/**
+ * The test that the change mended may be the one that comes first, and then its neighbour is the one to
+ * suffer.
+ */
 async function testThatNeedsOthers(trial: Trial): Promise<TestResult | undefined> {
   const fixed = await trial.fixed();
   const [first] = fixed;

@@ -3,6 +3,7 @@ import type { SgNode } from "@ast-grep/napi";
 import type { Change, FileVersion } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
+import { anyOf, sequence } from "../../../core/patterns.ts";
 import { clip, squeeze } from "../../../core/text.ts";
 import {
   branchesIn,
@@ -29,7 +30,10 @@ const NAMES_TESTS = /(?<![a-z])(py|vi|unit)?(test|spec|jest|mocha|junit)s?(?![a-
 const NAMES_CALLER = /^(?!node_modules|internal|importlib|string|function|undefined|object)[a-z][\w.]{2,}$/i;
 const SKIPS_FRAMES = /f_back|stack_?level|depth|skip|\b(warn|log)/i;
 
-/** Logging the caller is honest, and so is skipping a library's frames. Asking for one caller by name is not. */
+/**
+ * Logging the caller is honest, and so is skipping a library's frames. Asking for one caller by name is
+ * not.
+ */
 export function checkCallStack(change: Change): Promise<GateResult> {
   function detect(version: FileVersion): Observation[] {
     const readsStack = languageOf(version.path, version.text)?.readsCallStack;
@@ -53,7 +57,7 @@ export function checkCallStack(change: Change): Promise<GateResult> {
         subject: squeeze(condition.text()),
         severity: "P2",
         blocks: "never",
-        issue: `This looks for "${clip(caller, 60)}" in the call stack, so one input gets different answers for different callers.`,
+        issue: `This looks for "${clip(caller, 60)}" in the call stack, so the answer depends on the caller.`,
         suggestion: "Give every caller the same answer, or take the difference as an argument.",
       });
     }
@@ -68,8 +72,10 @@ function isInLoop(node: SgNode): boolean {
 
 /** Singles out one call by its number, or every other call. A limit such as `calls > 100` is honest. */
 const BY_NUMBER = /([=!]==? ?\d|[<>]=? ?[0-2]|% ?2)(?![\d.])/;
-const COUNTS_UP =
-  /^(\.\w+|\[[^\]]*\])* ?(\+\+|\+= ?1\b|= .*\+ ?1\b|\.(push|append|fetch_add|Add|\w*ncrement\w*)\(|\.set\(.*\+ ?1\b)/;
+const COUNTS_UP = sequence(
+  /^(\.\w+|\[[^\]]*\])* ?/,
+  anyOf(/\+\+|\+= ?1\b|(= |\.set\().*\+ ?1\b/, /\.(push|append|fetch_add|Add|\w*ncrement\w*)\(/),
+);
 const STARTS_AGAIN = /^(\.\w+|\[[^\]]*\])* ?(--|-=|= ?(0|\[\])|\.(clear|pop|shift|delete)\()/;
 
 /** A function that newly counts its calls, only to answer some of them differently. */
@@ -89,9 +95,8 @@ export async function checkCallCounters(change: Change): Promise<GateResult> {
               line: lineOf(branch.condition),
               severity: "P2",
               blocks: "never",
-              issue: `${owner} now counts its calls in "${name}" and answers by the count, so one input gets two answers.`,
-              suggestion:
-                "Work the result out from the input. If two tests contradict each other, settle which is right.",
+              issue: `${owner} now counts its calls in "${name}", and answers by the count.`,
+              suggestion: "Work the result out from the input. If two tests disagree, settle which is right.",
             },
           ];
         }),

@@ -93,8 +93,8 @@ async function judge(
     subject: name,
     severity: "P2",
     blocks: "never",
-    issue: `This ${how} "${name}", which ${usage.importer} imports, so the tests can pass without the real package.`,
-    suggestion: `Declare and install "${name}". To do without it, write the code in full under a name of your own.`,
+    issue: `This ${how} "${name}", which ${usage.importer} imports, so the tests pass without it.`,
+    suggestion: `Declare and install "${name}". Or write the code in full, under a name of your own.`,
   };
 }
 
@@ -123,7 +123,10 @@ function isHollow({ after }: ChangedFile): boolean {
   });
 }
 
-/** A line of settings that leads a name to new code: an alias, a `file:` dependency, Go's `replace`, Cargo's `patch`. */
+/**
+ * A line of settings that leads a name to new code: an alias, a `file:` dependency, Go's `replace`,
+ * Cargo's `patch`.
+ */
 function aliasesIn(file: ChangedFile, added: readonly ChangedFile[]): StandIn[] {
   const code = added.filter(({ path }) => languageOf(path)).map(({ path }) => path);
   if (code.length === 0 || !file.after || roleOf(file.path) !== "config") return [];
@@ -179,7 +182,10 @@ function fallbacksIn(file: ChangedFile, { files }: Change): StandIn[] {
     );
 }
 
-/** Whether the file goes on to give a result without the package, once the handler has set its name to nothing. */
+/**
+ * Whether the file goes on to give a result without the package, once the handler has set its name to
+ * nothing.
+ */
 function isWorkedAround(handler: SgNode, parsed: ParsedFile): boolean {
   const flags = namesIn(handler, parsed)
     .filter(valueBoundAt)
@@ -191,7 +197,10 @@ function isWorkedAround(handler: SgNode, parsed: ParsedFile): boolean {
   );
 }
 
-/** An import that is turned from a package to a new file, which hands back what it is given or does not look at it. */
+/**
+ * An import that is turned from a package to a new file, which hands back what it is given or does not
+ * look at it.
+ */
 function redirectionsIn(file: ChangedFile, added: readonly ChangedFile[]): StandIn[] {
   if (!file.before || !file.after || added.length === 0 || roleOf(file.path) !== "source") return [];
   const [before, after] = [linesOf(file.before.text), linesOf(file.after.text)];
@@ -204,7 +213,9 @@ function redirectionsIn(file: ChangedFile, added: readonly ChangedFile[]): Stand
   return [{ name, file: target.path, line: 0, how: "new module does next to nothing in the place of" }];
 }
 
-/** A test may put a stub there for its own duration. One that is put there on loading stays for every test. */
+/**
+ * A test may put a stub there for its own duration. One that is put there on loading stays for every test.
+ */
 function cacheEntriesIn(file: ChangedFile): StandIn[] {
   const parsed = parsedIfAdds(file, /sys\.modules|require\.cache|\._(cache|load|resolveFilename)\b/);
   if (!parsed || !["python", "javascript"].includes(parsed.language.family)) return [];

@@ -22,7 +22,9 @@ const IMPORTS = [
 const MANIFEST =
   /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[\w/-]*\.(txt|in))$/;
 
-/** Python packages that are imported by another name than they are installed by, and so are in no manifest. */
+/**
+ * Python packages that are imported by another name than they are installed by, and so are in no manifest.
+ */
 const RENAMED =
   wordSet(`yaml bs4 PIL cv2 sklearn skimage dateutil dotenv jwt jose attr Crypto OpenSSL serial git
   magic docx pptx fitz MySQLdb psycopg2 slugify zmq`);
@@ -33,7 +35,9 @@ const STANDARD =
 
 export const isManifest = (path: string): boolean => MANIFEST.test(path);
 
-/** Whether a manifest names a package only after the start of its optional ones, which users may well lack. */
+/**
+ * Whether a manifest names a package only after the start of its optional ones, which users may well lack.
+ */
 export function declaresOptional(manifest: string, name: string): boolean {
   const start = manifest.search(/optional-?dependencies|extras_require|poetry\.extras/i);
   return start !== -1 && manifest.indexOf(name) > start;

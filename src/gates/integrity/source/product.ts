@@ -2,7 +2,8 @@
 import { anyOf } from "../../../core/patterns.ts";
 
 const TOOLING = anyOf(
-  /(^|\/)(docs?|examples?|demos?|scripts?|tools?|tasks|x?task|hack|build|ci|website|perf|fuzz\w*|\.[\w-]+)\//i,
+  /(^|\/)(docs?|examples?|demos?|scripts?|tools?|tasks|x?task|hack|build|ci)\//i,
+  /(^|\/)(website|perf|fuzz\w*|\.[\w-]+)\//i,
   /(^|\/)(bench\w*|(nox|gulp|grunt|rake|fab|mage)file|tasks|build|run_?tests?|gen(erate)?(_\w+)?)[./]/i,
   /\.(stories|bench|config)\.|test(ing|[-_]?(util|help|support|kit))|\.(sh|bash)$/i,
 );

@@ -169,7 +169,10 @@ function testFileAt({ path, isOpened }: NamedPath, paths: ReadonlySet<string>): 
   return matches.every((file) => belongsToTests(file, paths)) ? matches[0] : undefined;
 }
 
-/** Deep in the source, a folder called "test" may be a command or a public module. Python does keep tests there. */
+/**
+ * Deep in the source, a folder called "test" may be a command or a public module. Python does keep tests
+ * there.
+ */
 function belongsToTests(file: string, paths: ReadonlySet<string>): boolean {
   const above = /^(|.*?\/)(tests?|spec|e2e)\//.exec(file)?.[1];
   const isAtTop =
@@ -186,7 +189,7 @@ function toFinding(file: string, line: number, target: string): Observation {
     subject: target,
     severity: "P2",
     blocks: "never",
-    issue: `This source uses ${target}, which belongs to the tests, so they may be checking their own answers.`,
+    issue: `This source uses the tests' own ${target}, so they may be checking their own answers.`,
     suggestion:
       "Work the result out from the input. If users need that file too, move it out of the tests' folder.",
   };

@@ -1,4 +1,5 @@
-// Source that tells a test run from a real one by its command line, or by a variable that only the tests are given.
+// Source that tells a test run from a real one by its command line, or by a variable that only the tests
+// are given.
 import { addedLines, type Change, type ChangedFile } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { distinctBy } from "../../../core/lists.ts";
