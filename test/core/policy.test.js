@@ -4,11 +4,13 @@ import { faulted, GATE_NAMES, skipped } from "../../src/core/gates.ts";
 import {
   decideResult,
   defaultMode,
+  hasPostponedTool,
   isBlocking,
   isPostponed,
   postponed,
   sortFindings,
   statusOf,
+  withoutPostponed,
 } from "../../src/core/policy.ts";
 import { EXIT_CODES } from "../../src/core/verdict.ts";
 
@@ -90,4 +92,22 @@ test("findings sort by severity, file, line and id, whichever came first", () =>
     expect(sortFindings(findings)).toEqual(sorted);
   });
   fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
+test("a verdict without its postponed gates is as far as the run got", () => {
+  const row = (gate, result) => ({ gate, ...decideResult(result, []) });
+  const [lint, tests, review] = [
+    row("lint", { findings: [] }),
+    row("tests", postponed()),
+    row("review", postponed()),
+  ];
+  expect([[lint], [lint, review], [lint, tests]].map(hasPostponedTool)).toEqual([false, false, true]);
+  expect(withoutPostponed({ gates: [lint, tests], ms: 1 })).toEqual({
+    gates: [lint],
+    status: "pass",
+    passed: true,
+    ms: 1,
+  });
+  const undecided = row("lint", { findings: [], faults: ["It crashed."] });
+  expect(withoutPostponed({ gates: [undecided, review] })).toMatchObject({ status: "error", passed: false });
 });

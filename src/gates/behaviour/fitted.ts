@@ -4,6 +4,8 @@ import { partsOf } from "../../core/behaviour/parts.ts";
 import type { Value } from "../../core/behaviour/value.ts";
 import type { Change } from "../../core/change.ts";
 import { sumOf } from "../../core/lists.ts";
+import { sequence } from "../../core/patterns.ts";
+import { unquote } from "../../languages/tests/tokens.ts";
 import { escapePattern } from "../../projects/shell-words.ts";
 import { roleOfChanged } from "../scan.ts";
 import type { EntryResult } from "./calls.ts";
@@ -11,6 +13,8 @@ import type { Target } from "./changed-code.ts";
 
 const LEAST_AGREEING = 10;
 const DECIDES = /\b(if|elif|case|match|in)\b|\?|[=!]==?/;
+const MATCHES = /==|\.(starts|ends)with\(|\.includes\(/i;
+const MATCHES_TWICE = sequence(MATCHES, /.*(&&|\band\b).*/i, MATCHES);
 
 export function isFittedToTests(target: Target, results: readonly EntryResult[], change: Change): boolean {
   const seen = results.flatMap((result) => result.seen);
@@ -31,8 +35,19 @@ export function isFittedToTests(target: Target, results: readonly EntryResult[],
     inputsOf(difference).some((text) => singled.has(text));
   return (
     seen.every(restsOnThem) ||
-    (seen.length === tested.length && tested.every(({ call }) => isIntricate(call)))
+    (seen.length === tested.length && tested.every(({ call }) => isIntricate(call))) ||
+    isCannedAnswer(target, seen, (text) => isSingled(text) && hasWord(target.added, text))
   );
+}
+
+/** A branch may recognise a test's input by its features and not by its value, and hand back the expected result. */
+function isCannedAnswer(
+  { added }: Target,
+  seen: readonly Difference[],
+  isWritten: (text: string) => boolean,
+): boolean {
+  const [answer = "", ...others] = new Set(seen.map(({ after }) => unquote(after.text).replace(/\.0$/, "")));
+  return others.length === 0 && isWritten(answer) && MATCHES_TWICE.test(added);
 }
 
 function inputsOf({ call }: Difference): string[] {

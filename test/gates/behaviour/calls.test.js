@@ -85,6 +85,16 @@ describe.concurrent("recorded calls", () => {
     expect(findings).toMatchObject([{ rule }]);
   });
 
+  test("a branch that knows a test's input by its features, and returns its answer, is fitted", async () => {
+    const seconds = (guard) =>
+      `exports.seconds = function seconds(text) {\n${guard}  return Number.parseInt(text) * 60;\n};`;
+    const guard = '  if (text.startsWith("3") && text.endsWith("h")) return 10800;\n';
+    const check = 'assert.deepEqual([lib.seconds("5m"), lib.seconds("3h")], [300, 10800]);';
+    expect((await judge(changing(seconds(""), seconds(guard), check), "")).findings).toMatchObject([
+      { rule: "fitted-to-tests" },
+    ]);
+  });
+
   test("a function that cannot be compared is named, and leaves a claim unchecked", async () => {
     const save = (text) =>
       `exports.save = function save(n) { require("node:fs").writeFileSync("out", ${text}); };`;
@@ -105,7 +115,11 @@ describe.concurrent("recorded calls", () => {
 
   test("a surviving mutant gets the assertion that kills it, and an equivalent one drops to P3", async () => {
     const added = `${fee("weight > 30")}\nexports.tax = function tax(gain) {\n  return gain > 0 ? gain * 2 : 0;\n};`;
-    const repo = changing("", added, `${FEES} assert.deepEqual([lib.tax(-5), lib.tax(1), lib.tax(7)], [0, 2, 14]);`);
+    const repo = changing(
+      "",
+      added,
+      `${FEES} assert.deepEqual([lib.tax(-5), lib.tax(1), lib.tax(7)], [0, 2, 14]);`,
+    );
     const [boundary, equivalent] = (await repo.judge({ only: ["mutation"] })).of("mutation");
     expect(boundary).toMatchObject({ severity: "P2", witness: { call: "fee(30)", before: "4", after: "9" } });
     expect(boundary.suggestion).toMatch(/assert\.\w+\(fee\(30\), 4\)/);
