@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
-import { COMMAND_LINE, MODULES } from "./lib/bundle.mjs";
+import { COMMAND_LINE, HARNESS, MODULES } from "./lib/bundle.mjs";
 import { GRAMMAR_PACKAGES } from "./lib/grammars.mjs";
 
 /** The innermost package's folder in a path, scoped or not. */
@@ -11,7 +11,7 @@ const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
 const RULE = `\n\n${"-".repeat(80)}\n\n`;
 
 const builds = await Promise.all(
-  [COMMAND_LINE, MODULES].map((bundle) => build({ ...bundle, write: false, metafile: true })),
+  [COMMAND_LINE, HARNESS, MODULES].map((bundle) => build({ ...bundle, write: false, metafile: true })),
 );
 const outputs = builds.flatMap(({ metafile }) => Object.values(metafile.outputs));
 const inputs = outputs.flatMap((output) => Object.keys(output.inputs));

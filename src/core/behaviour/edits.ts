@@ -12,7 +12,9 @@ export interface EditContext {
   /** Those on the changed lines, and those of the functions around them. */
   touched: Constants;
   nearby: Constants;
-  /** Those that the same call has elsewhere, keys included. A result often turns on two of them being equal. */
+  /**
+   * Those that the same call has elsewhere, keys included. A result often turns on two of them being equal.
+   */
   own: Constants;
   /** What other calls have in this place. */
   peers: readonly Value[];
@@ -137,7 +139,10 @@ export function piecesOf(text: string): string[] {
   return text.match(/\d+|\p{L}+|./gsu) ?? [];
 }
 
-/** Edits that tend to stay within the grammar of a text, because they take their pieces from texts that fit it. */
+/**
+ * Edits that tend to stay within the grammar of a text, because they take their pieces from texts that fit
+ * it.
+ */
 function recombined(pieces: readonly string[], others: readonly string[], context: EditContext): string[] {
   const { chance, own } = context;
   const at = chance.below(pieces.length);

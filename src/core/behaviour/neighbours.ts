@@ -1,4 +1,5 @@
-// Invents calls near the recorded ones. Most differences that tests miss are one small edit away from a call that they make.
+// Invents calls near the recorded ones. Most differences that tests miss are one small edit away from a call
+// that they make.
 import { distinctBy, groupBy } from "../lists.ts";
 import { Chance } from "./chance.ts";
 import { type Constants, type Edit, editsOf } from "./edits.ts";
@@ -137,7 +138,8 @@ function varier(
     const own = constantsAmong(inputs);
     const edits = chance.some(inputs, PARTS_AT_ONCE).flatMap(({ value, role, replace }) => {
       const peers = peersByRole.get(role) ?? [];
-      // A value of another type may be valid only beside other arguments, or be a test's own example of bad input.
+      // A value of another type may be valid only beside other arguments, or be a test's own example of bad
+      // input.
       const marked = (edit: Edit): Edit => ({ ...edit, isOdd: edit.isOdd || edit.value.kind !== value.kind });
       const variants: Edit[] = variantsOf(value).map((variant) => ({ value: variant }));
       const all = [...editsOf(value, { touched, nearby, own, peers, chance }).map(marked), ...variants];

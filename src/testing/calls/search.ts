@@ -151,6 +151,11 @@ export async function compareVersions(
   return results;
 }
 
+/** Where both versions fail for want of a global that the tests set up, their agreement shows nothing. */
+function lacksName(outcome: Outcome): boolean {
+  return outcome.kind === "threw" && /^(ReferenceError|NameError)\b/.test(outcome.text);
+}
+
 function summarise(trials: readonly Trial[], render: CallBackend["render"]): EntryComparison {
   const seen: Difference[] = [];
   const reasons: string[] = [];
@@ -159,6 +164,7 @@ function summarise(trials: readonly Trial[], render: CallBackend["render"]): Ent
     if (!before || !after) continue;
     if (before.kind === "skipped") reasons.push(before.reason);
     else if (after.kind === "skipped") reasons.push(after.reason);
+    else if ([before, after].every(lacksName)) reasons.push(`it cannot run on its own (${after.text})`);
     else if (!differ(candidate, before, after)) outcomes.push(before.text + before.changed);
     else if (before.usedChance || after.usedChance) reasons.push("its results rest on chance");
     else seen.push({ ...candidate, text: render(candidate.call), before, after });

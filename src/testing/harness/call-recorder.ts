@@ -1,4 +1,5 @@
-// Loaded by instrumented JavaScript, outside any test runner's sandbox, to write down the calls that the tests make.
+// Loaded by instrumented JavaScript, outside any test runner's sandbox, to write down the calls that the
+// tests make.
 import fs from "node:fs";
 import { Recorder } from "./calls/recorder.ts";
 

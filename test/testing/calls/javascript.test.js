@@ -6,7 +6,7 @@ import { parseText } from "../../../src/languages/parse.ts";
 import { entriesIn } from "../../../src/testing/calls/entries.ts";
 import { javascriptCalls } from "../../../src/testing/calls/javascript/index.ts";
 import { number, string } from "../../../src/testing/calls/javascript/samples.ts";
-import { Project, project, tempDir } from "../../support/project.js";
+import { checkoutRoot, Project, project, tempDir } from "../../support/project.js";
 
 const { render, assertion, callsFromSignature, whyUncallable } = javascriptCalls;
 const entriesOf = (file, source) => entriesIn(file, parseText(file, source));
@@ -265,6 +265,24 @@ test("a call that touches the world or never ends is skipped, even if it catches
   expect(outcomes.pop().usedChance).toBe(true);
   expect(outcomes.map(textOf)).toEqual(Object.values(bodies));
   expect(folder.read("kept")).toBe("text");
+});
+
+test("a namespace is compiled by the project's own TypeScript", async () => {
+  const harness = harnessFor({
+    "a.ts": "export namespace util {\n  export const top = (n: number) => n + 1;\n}",
+  });
+  harness.folder.link("node_modules/typescript", path.join(checkoutRoot, "node_modules/typescript"));
+  const calls = callsFromSignature(entriesOf("a.ts", harness.folder.read("a.ts"))[0], []).slice(0, 1);
+  expect([...calls.map(render), ...(await harness.replay(calls)).map(textOf)]).toEqual(["util.top(3)", "4"]);
+});
+
+test("an error in making an argument is not laid on the function", async () => {
+  const { replay } = harnessFor({ "a.js": "function make() { throw new Error('no'); } function use() {}" });
+  const make = callOf("a.js", "make");
+  expect((await replay([make, callOf("a.js", "use", make)])).map(textOf)).toEqual([
+    "Error: no",
+    "its object or its arguments cannot be made",
+  ]);
 });
 
 test("the signature suggests calls that no test makes", () => {

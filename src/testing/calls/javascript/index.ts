@@ -1,4 +1,5 @@
-// Calls of JavaScript and TypeScript. docs/gates/behaviour-javascript.md says how they are recorded and made again.
+// Calls of JavaScript and TypeScript. docs/gates/behaviour-javascript.md says how they are recorded and made
+// again.
 import type { CallBackend } from "../backend.ts";
 import { assertion } from "./assertion.ts";
 import { instrument } from "./instrument.ts";

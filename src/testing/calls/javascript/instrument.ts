@@ -67,7 +67,9 @@ export async function instrument(request: BackendRequest, folder: string): Promi
   return { edits };
 }
 
-/** An entry may be given an object of any of the project's classes. Those nearest to the entries come first. */
+/**
+ * An entry may be given an object of any of the project's classes. Those nearest to the entries come first.
+ */
 async function filesWithClasses({ tree, suite, entries }: BackendRequest): Promise<Map<string, ParsedFile>> {
   const matches = await tree.grep(["class", "prototype"], ["*js", "*ts", "*jsx", "*tsx"]);
   const defining = matches.filter(({ text }) => /^[\w\s=.]*\bclass\b.*\{|\.prototype(\.\w+)? =/.test(text));
@@ -174,8 +176,9 @@ function reporting({ parsed, definition }: Entry, site: Site, id: number): TextW
 }
 
 /**
- * It is hoisted, so it can stand at the end of the file. `runInThisContext` leads out of a runner's sandbox, so that
- * mocked modules do not affect the recorder. The types keep those that the file's importers see as they were.
+ * It is hoisted, so it can stand at the end of the file. `runInThisContext` leads out of a runner's sandbox,
+ * so that mocked modules do not affect the recorder. The types keep those that the file's importers see as
+ * they were.
  */
 function prelude(settings: string, isTyped: boolean): string {
   const recorder = JSON.stringify(shippedPath("dist/harness/call-recorder.cjs"));

@@ -65,7 +65,9 @@ function exposed(file: string, text: string): string {
   );
 }
 
-/** JavaScript seldom marks a field as private, so one counts as public only if a test or a document reads it. */
+/**
+ * JavaScript seldom marks a field as private, so one counts as public only if a test or a document reads it.
+ */
 async function namesReadIn(tree: Tree, dir: string): Promise<Set<string>> {
   const isReader = (file: string): boolean =>
     isWithin(dir, file) && /\.([cm]?[jt]sx?|md)$/.test(file) && ["test", "docs"].includes(roleOf(file));
@@ -87,7 +89,10 @@ async function aliasesIn(tree: Tree): Promise<Aliases> {
   ].sort((a, b) => b.dir.length - a.dir.length);
 }
 
-/** The repository's own packages are loaded from their source where it can be found, since a build may be stale. */
+/**
+ * The repository's own packages are loaded from their source where it can be found, since a build may be
+ * stale.
+ */
 function packageAliases(dir: string, manifest: Record<string, unknown>): Aliases {
   const { name, imports, exports, main = "index" } = manifest;
   const aliases = (scope: string, pattern: string, targets: unknown): Aliases =>

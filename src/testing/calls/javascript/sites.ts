@@ -59,7 +59,10 @@ function assignedName(node: SgNode): string | undefined {
   return key && IDENTIFIER.test(key.text()) && key.text() !== EXPORTS ? key.text() : undefined;
 }
 
-/** An expression for the value of a declaration or an expression. Undefined if it takes an instance to reach it. */
+/**
+ * An expression for the value of a declaration or an expression. Undefined if it takes an instance to reach
+ * it.
+ */
 function addressOf(node: SgNode, home: Home): Value | undefined {
   if (kindOf(node).endsWith("_declaration")) return variableOf(node, home);
   const holder = node.parent();

@@ -1,12 +1,10 @@
+import { wordSet } from "../../../core/patterns.ts";
 import { sourceOf } from "./objects.ts";
 
-const KNOWN_WORDS = new Set(
-  `arguments async await break case catch class const constructor continue default delete do else extends false finally
-  for function get if in instanceof let new null of return set static super switch this throw true try typeof undefined
-  var void while yield isFinite isNaN parseFloat parseInt setTimeout encodeURIComponent decodeURIComponent`.split(
-    /\s+/,
-  ),
-);
+const KNOWN_WORDS = wordSet(`arguments async await break case catch class const constructor continue
+  default delete do else extends false finally for function get if in instanceof let new null of return
+  set static super switch this throw true try typeof undefined var void while yield isFinite isNaN
+  parseFloat parseInt setTimeout encodeURIComponent decodeURIComponent`);
 const LONGEST = 400;
 
 const TEXT = /"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|(?<=[(,=:>]\s*)\/(?![/*])(\\.|[^/\\\n])+\/[a-z]*/g;
@@ -14,8 +12,8 @@ const TEMPLATE = /`(\\.|[^`\\])*`/g;
 const COMMENT = /(?<=^|\s)\/\/.*|\/\*[\s\S]*?\*\//gm;
 /** Neither a property nor a key. */
 const VARIABLE = /(?<![\w$#]|[^.]\.)(?!(?<=[{,]\s*)[\w$]+\s*:)[A-Za-z_$][\w$]*/g;
-const BINDINGS =
-  /(?<![\w$])(?!(?:if|for|while|switch)\b)[\w$]*\s*(?<!\b(?:if|for|while|switch)\s*)\([^()]*\)\s*(?:=>|\{)|[\w$]+\s*=>|\b(?:const|let|var|class)\s+(?:[[{][^=]*|[\w$]+)/g;
+const PARAMETERS = /(?<![\w$])[\w$]*\s*(?<!\b(?:if|for|while|switch)\s*)\([^()]*\)\s*(?:=>|\{)|[\w$]+\s*=>/g;
+const DECLARATIONS = /\b(?:const|let|var|class)\s+(?:[[{][^=]*|[\w$]+)/g;
 
 /** An expression on one line for a function that uses no variable from around it. Undefined for any other. */
 export function standaloneSource(callable: { name: string }): string | undefined {
@@ -27,17 +25,16 @@ export function standaloneSource(callable: { name: string }): string | undefined
   return [line, line.replace(/^(async )?/, "$1function ")].find(isExpression);
 }
 
-/** It goes by the look of the text. One that it misses throws alike in both versions, and so shows no difference. */
+/**
+ * It goes by the look of the text. One that it misses throws alike in both versions, and so shows no
+ * difference.
+ */
 function hasFreeVariables(source: string): boolean {
   const code = source
     .replace(TEMPLATE, (template) => template.match(/(?<=\$)\{[^}]*\}/g)?.join(";") ?? "0")
     .replace(TEXT, "0");
-  const bound = new Set(
-    code
-      .match(BINDINGS)
-      ?.join(" ")
-      .match(/[\w$]+/g),
-  );
+  const bindings = [PARAMETERS, DECLARATIONS].flatMap((pattern) => code.match(pattern) ?? []);
+  const bound = new Set(bindings.join(" ").match(/[\w$]+/g));
   return (code.match(VARIABLE) ?? []).some((name) => !bound.has(name) && !isGlobal(name));
 }
 

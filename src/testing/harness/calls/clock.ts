@@ -10,7 +10,9 @@ const MOST_TIMERS = 200;
 const DRAWS =
   "randomBytes randomFill randomFillSync randomInt randomUUID generateKeySync generateKeyPairSync";
 
-/** Runs all pending promise callbacks. With it a whole async call runs in one go, and so under one time limit. */
+/**
+ * Runs all pending promise callbacks. With it a whole async call runs in one go, and so under one time limit.
+ */
 const runMicrotasks: () => void = Reflect.get(process, "_tickCallback");
 
 export const realNow: () => number = performance.now.bind(performance);

@@ -1,5 +1,5 @@
-// Keeps an invented call from touching the world, and notes that it tried. The sandbox around the process is what
-// makes this safe. This makes it known, so that a call which catches the refusal is still not compared.
+// Keeps an invented call from touching the world, and notes that it tried. The sandbox around the process is
+// what makes this safe. This makes it known, so that a call which catches the refusal is still not compared.
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import path from "node:path";

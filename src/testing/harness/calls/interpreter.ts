@@ -25,7 +25,16 @@ export class Interpreter {
     this.#onCallback = onCallback;
   }
 
+  /** An error in making an argument is the doing of another function, which is compared on its own. */
   prepare(call: Value): ReadyCall {
+    try {
+      return this.#ready(call);
+    } catch (error) {
+      throw error instanceof Skip ? error : new Skip("its object or its arguments cannot be made");
+    }
+  }
+
+  #ready(call: Value): ReadyCall {
     if (call.kind === "member") {
       const object = this.#make(call.object);
       return { args: [], run: () => memberOf(object, call.name) };
@@ -78,7 +87,7 @@ export class Interpreter {
         return object;
       }
       default:
-        return this.prepare(value).run();
+        return this.#ready(value).run();
     }
   }
 }

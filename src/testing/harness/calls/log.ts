@@ -32,7 +32,10 @@ export class CallLog {
     this.#append({ entry, unrecorded: reason });
   }
 
-  /** Whether a test's code is the nearest of the project's on the stack, past the frames of the function itself. */
+  /**
+   * Whether a test's code is the nearest of the project's on the stack, past the frames of the function
+   * itself.
+   */
   isCalledByTest(ownFrames: number): boolean {
     const files = filesOnStack().filter((file) => file !== __filename);
     const caller = files

@@ -1,4 +1,5 @@
-// Questions about objects that hold in any realm, since Jest gives each test file its own `Object` and `Array`.
+// Questions about objects that hold in any realm, since Jest gives each test file its own `Object` and
+// `Array`.
 
 export type Callable = (...args: unknown[]) => unknown;
 

@@ -104,7 +104,10 @@ function undoPollution(show: (value: unknown) => string): string[] {
   );
 }
 
-/** Takes out what differs from copy to copy. A long text ends in a hash of the whole, so that a difference survives. */
+/**
+ * Takes out what differs from copy to copy. A long text ends in a hash of the whole, so that a difference
+ * survives.
+ */
 function tidy(whole: string, root: string): string {
   let text = whole.replaceAll(root, "<project>").replace(/(\\n|\n) {4}at .*?(?=\\n|\n|"|$)/g, "");
   for (const [label, folder] of FOLDERS) text = text.replaceAll(folder, label);

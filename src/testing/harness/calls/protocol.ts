@@ -30,7 +30,10 @@ export interface RecorderSettings {
 
 export interface ReplayerSettings {
   root: string;
-  /** The properties that tests or documents read in both versions. Other fields of an object with methods count as private. */
+  /**
+   * The properties that tests or documents read in both versions. Other fields of an object with methods
+   * count as private.
+   */
   publicNames: string[];
   /** In files below `dir`, an import of `pattern` may mean `path`. Each holds at most one `*`. */
   aliases: { dir: string; pattern: string; path: string }[];

@@ -1,5 +1,5 @@
-// Where the project's own objects came from. Each version of the code must build its own from the same calls, since
-// a copy of the fields would break as soon as one was renamed.
+// Where the project's own objects came from. Each version of the code must build its own from the same calls,
+// since a copy of the fields would break as soon as one was renamed.
 import { types } from "node:util";
 import type { Value } from "../../../core/behaviour/value.ts";
 import { isObject, prototypesOf, sourceOf } from "./objects.ts";

@@ -175,7 +175,9 @@ export class Recorder {
     };
   }
 
-  /** Notes that a call made this object. Calls end from the inside out, so the outermost has the last word. */
+  /**
+   * Notes that a call made this object. Calls end from the inside out, so the outermost has the last word.
+   */
   #adopt(result: object, { callee, args }: Call, written: Written, began: number): object {
     const isOlder = (provenances.get(result)?.born ?? began) < began;
     const given = Array.from(args);

@@ -5,7 +5,10 @@ import type { ReplayerSettings } from "./protocol.ts";
 
 const ENDINGS = [".js", ".ts", ".tsx", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".json"];
 
-/** The file that an import means, by the rules of Node, TypeScript and bundlers together. A built-in keeps its name. */
+/**
+ * The file that an import means, by the rules of Node, TypeScript and bundlers together. A built-in keeps its
+ * name.
+ */
 export function resolveImport(name: string, from: string, { root, aliases }: ReplayerSettings): string {
   if (isBuiltin(name)) return name;
   const places = /^\.{0,2}(\/|$)/.test(name)

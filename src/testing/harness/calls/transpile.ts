@@ -6,10 +6,14 @@ import { EXPOSE_SCOPE } from "./protocol.ts";
 
 const PARAMETERS = "exports require module __filename __dirname __proofmarkMeta __proofmarkScope".split(" ");
 /** Sucrase drops namespaces without a word, and leaves decorators to an engine that has none. */
-const NEEDS_COMPILER =
-  /^(export )?namespace \w[^\n]*\{\s[\s\S]*?^\s+export (const|function|class|enum|let)|^\s*@\w+(\(|$)/m;
+const NEEDS_COMPILER = [
+  /^(export )?namespace [\s\S]*?^\s+export (const|function|class|enum|let)/m,
+  /^\s*@\w+(\(|$)/m,
+];
 
-/** Compiles a file of any dialect to a function of `PARAMETERS`, which returns the body of a CommonJS module. */
+/**
+ * Compiles a file of any dialect to a function of `PARAMETERS`, which returns the body of a CommonJS module.
+ */
 export function compile(file: string, source: string): Callable {
   const text = source.replace(/^\uFEFF?#!.*/, "");
   // The inner function lets a module declare a `__dirname` of its own.
@@ -32,7 +36,7 @@ export function compile(file: string, source: string): Callable {
 
 function toCommonJs(file: string, text: string): string {
   const isTypeScript = /\.[cm]?tsx?$/.test(file);
-  if (isTypeScript && NEEDS_COMPILER.test(text)) {
+  if (isTypeScript && NEEDS_COMPILER.some((sign) => sign.test(text))) {
     const compilerOptions = {
       module: "commonjs",
       target: "es2021",

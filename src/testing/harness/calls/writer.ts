@@ -11,7 +11,9 @@ const ERRORS = /^(Type|Range|Syntax|Reference|URI|Eval)?Error$/;
 
 const code = (text: string): Value => ({ kind: "code", text });
 
-/** Writes the values of one call, without running any of the project's code. It throws a `Skip` if it cannot. */
+/**
+ * Writes the values of one call, without running any of the project's code. It throws a `Skip` if it cannot.
+ */
 export class Writer {
   #weight = 0;
   #isExact = true;
