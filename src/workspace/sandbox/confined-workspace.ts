@@ -77,7 +77,7 @@ async function buildCaches(
   own: string,
   edited: readonly string[],
 ): Promise<Environment> {
-  const GOCACHE = path.join(own, "go-build");
+  const GOCACHE = path.join(workspace.cache, "confined-go-build");
   if (edited.some((file) => file.endsWith(".go"))) {
     const { stdout } = await workspace.run(["go", "env", "GOCACHE"], { timeoutMs: 30_000 });
     seedGoCache(stdout.trim(), GOCACHE);
@@ -90,13 +90,21 @@ async function buildCaches(
   };
 }
 
-/** Go writes an output ("-d") once, so a link will do. It may rewrite the small index entries ("-a"). */
+/**
+ * Brings what the copy lacks. Go writes an output ("-d") once, so a link will do, until Go trims the original away.
+ * It may rewrite the small index entries ("-a").
+ */
 function seedGoCache(original: string, copy: string): void {
-  for (const folder of entriesOf(original).filter(({ name }) => /^[0-9a-f]{2}$/.test(name))) {
-    fs.mkdirSync(path.join(copy, folder.name), { recursive: true });
-    for (const { name } of entriesOf(path.join(original, folder.name))) {
+  for (const { name: folder } of entriesOf(original).filter(({ name }) => /^[0-9a-f]{2}$/.test(name))) {
+    const [from, to] = [path.join(original, folder), path.join(copy, folder)];
+    fs.mkdirSync(to, { recursive: true });
+    const lacking = new Set(entriesOf(from).map(({ name }) => name));
+    for (const entry of entriesOf(to)) {
+      if (!lacking.delete(entry.name) && entry.isSymbolicLink()) fs.rmSync(path.join(to, entry.name));
+    }
+    for (const name of lacking) {
       const bring = name.endsWith("-d") ? fs.symlinkSync : fs.copyFileSync;
-      tryRead(() => bring(path.join(original, folder.name, name), path.join(copy, folder.name, name)));
+      tryRead(() => bring(path.join(from, name), path.join(to, name)));
     }
   }
 }
