@@ -5,7 +5,7 @@ import { type Change, type Hunk, linesIn } from "../../core/change.ts";
 import type { CallBackend, Entry } from "../../testing/calls/backend.ts";
 import { constantsBetween, constantsIn } from "../../testing/calls/constants.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
-import { recordCalls } from "../../testing/calls/record.ts";
+import { recordCalls, UNTESTED } from "../../testing/calls/record.ts";
 import {
   CallSession,
   candidatesFor,
@@ -49,8 +49,11 @@ export async function compareCalls(code: ChangedCode, gate: GateInput): Promise<
       else candidates.set(entry, found);
     }
     for (const [entry, comparison] of await compareGroup(group, candidates, code, gate)) {
-      const isTested = recordings.get(entry)?.calls.some(({ origin }) => origin === "test") ?? false;
-      results.set(entry, { ...comparison, isTested });
+      const { calls = [], whyNone } = recordings.get(entry) ?? {};
+      // Calls made up from a signature cannot stand in for real ones that were lost.
+      const wereLost = calls.length + comparison.seen.length === 0 && whyNone !== UNTESTED;
+      const whyNot = comparison.whyNot ?? (wereLost ? whyNone : undefined);
+      results.set(entry, { ...comparison, whyNot, isTested: calls.some(({ origin }) => origin === "test") });
     }
   }
   return new Map([...results].filter(([entry]) => code.formerOf(entry)));

@@ -13,6 +13,7 @@ import type { Observation } from "../../core/finding.ts";
 import { distinctBy } from "../../core/lists.ts";
 import { linesOf } from "../../core/text.ts";
 import type { Entry } from "../../testing/calls/backend.ts";
+import { UNTESTED } from "../../testing/calls/record.ts";
 import { roleOfChanged } from "../scan.ts";
 import type { EntryResult } from "./calls.ts";
 import { type ChangedCode, entriesOf, type Target } from "./changed-code.ts";
@@ -55,11 +56,8 @@ export function listNotCompared(code: ChangedCode, results: Results): NotCompare
     const own = entriesOf(target).flatMap((entry) => results.get(entry) ?? []);
     // A caller shows nothing of a function that the tests never reach.
     const [first] = own;
-    const isCompared =
-      own.some(({ whyNot }) => !whyNot) && (!target.own || first?.whyNot !== "no test calls it");
-    return isCompared
-      ? []
-      : { file: target.file, name: target.name, reason: first?.whyNot ?? "no test calls it" };
+    const isCompared = own.some(({ whyNot }) => !whyNot) && (!target.own || first?.whyNot !== UNTESTED);
+    return isCompared ? [] : { file: target.file, name: target.name, reason: first?.whyNot ?? UNTESTED };
   });
   const reason = "the change edits too many functions";
   return [...missed, ...code.surplus.filter(isOld).map(({ file, name }) => ({ file, name, reason }))];

@@ -73,7 +73,7 @@ function commentStateOf(
   if (waived.some((finding) => markOf(finding).id === id)) return "waived";
   if (change.files === 0) return "resolved";
   const row = gates.find((each) => each.gate === gate);
-  if (!row || row.gaps?.length || row.faults?.length) return "open";
+  if (!row || row.gaps?.length || row.faults?.length || row.notCompared?.length) return "open";
   // While code is changed, a skip may mean a hotfix, a quick profile or a missing reviewer.
   const isNeedless = row.result === "SKIP" && passed && (route === "docs" || route === "chore");
   return isNeedless || ["PASS", "WARN", "FAIL"].includes(row.result) ? "resolved" : "open";

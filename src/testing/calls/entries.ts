@@ -16,6 +16,7 @@ const MOST_CALLERS = 8;
 const MOST_NEAREST = 3;
 /** These are called by the name of their class, or by no name at all. */
 const IMPLICIT = /^(constructor|__\w+__)$/;
+const ASIDE = /(^|\/)(bench(marks?)?|examples?)[/.]/;
 const NAMED_BY_FILE = /^(default|exports)$/;
 const EXPORTS_VALUE = /^(module\.exports =|export default )/;
 const UNPACKS = /^(?:export )?(?:const|let|var) \{([^}]*)\}/;
@@ -82,7 +83,9 @@ export class CallGraph {
 
   /** The functions that use a unit, directly or not: the nearest of those that other files may call, and then the rest. */
   async callersOf(unit: Unit): Promise<Entry[]> {
-    const files = [...this.#imports.dependentsOf([unit.file])].filter((file) => roleOf(file) === "source");
+    const files = [...this.#imports.dependentsOf([unit.file])].filter(
+      (file) => roleOf(file) === "source" && !ASIDE.test(file),
+    );
     const all = (await Promise.all(files.slice(0, MOST_FILES).map((file) => this.unitsIn(file)))).flat();
     const reached = new Set([unit]);
     let front = [unit];

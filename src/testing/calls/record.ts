@@ -15,6 +15,8 @@ import type { CallContext, EntryGroup } from "./groups.ts";
 const LONGEST_RUN_MS = 120_000;
 const MOST_FILES = 200;
 
+export const UNTESTED = "no test calls it";
+
 type Line = RecordedCall | { entry: number; unrecorded: string };
 
 const keyOf = ({ file, definition }: Entry): string => `${file}:${definition.node.range().start.index}`;
@@ -75,7 +77,7 @@ async function runInstrumented(
   const hasRun = run.end === "exited" && !run.crashed && run.tests.every(({ status }) => status !== "broken");
   return {
     lines,
-    whyNone: hasRun ? "no test calls it" : "the tests did not run to their end while calls were recorded",
+    whyNone: hasRun ? UNTESTED : "the tests did not run to their end while calls were recorded",
   };
 }
 
