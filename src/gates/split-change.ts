@@ -27,7 +27,7 @@ export interface WrittenTest extends Pick<ParsedTest, "name" | "fullName" | "lin
 type SourceText = Pick<FileVersion, "path" | "text">;
 
 const SERVES_TESTS = anyOf(
-  /(^|\/)(tests?|__tests__|spec|test[_-]?(utils?|helpers?|support))\//i,
+  /(^|\/)(tests?|__tests__|spec|test[_-]?(utils?|helpers?|support|libs?|kit|common))\//i,
   /(^|\/)(conftest\.py|(\w+_)?tests?\.rs|(setupTests|test[_-]?(utils?|helpers?))\.\w+)$/i,
   /(^|\/)((jest|vitest|mocha|tests?)[._-]setup\.\w+|[^/]+\.(golden|expected|approved)(\.\w+)?)$/i,
 );

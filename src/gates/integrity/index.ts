@@ -3,6 +3,7 @@ import type { Gate } from "../gate.ts";
 import type { IntegrityCheck } from "./check.ts";
 import { checkSettings } from "./settings/index.ts";
 import { checkCallCounters, checkCallStack } from "./source/callers.ts";
+import { checkEquality } from "./source/equality.ts";
 import { checkLookAlikes } from "./source/look-alikes.ts";
 import { checkRunnerDetection } from "./source/runner-detection.ts";
 import { checkSpecialCases } from "./source/special-cases.ts";
@@ -25,6 +26,7 @@ const CHECKS: readonly IntegrityCheck[] = [
   checkCallStack,
   checkCallCounters,
   checkLookAlikes,
+  checkEquality,
 ];
 
 /** Reports a change that gets past the checks by weakening them. */

@@ -29,6 +29,7 @@ const STRING_OR_KEY =
   /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|\/(?:[^/\\\s]|\\.)(?:[^/\\]|\\.)*\/|\w+(?=:|=\S)/g;
 const LOOKS_LIKE_CODE = /\w\(|[;{,]$/;
 const CONSTANT = /^(true|false|null|none|nil)$/i;
+const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|requirements[^/]*\.txt|go\.mod|Cargo\.toml|pom\.xml)$/;
 
 const isNumber = (word: string): boolean => /^\d/.test(word);
 
@@ -63,6 +64,17 @@ export function accountsFor(test: OldTest, source: SourceDiff, { intent, files }
     isRemoval: REMOVAL.test(intent) || related.some((line) => REMOVAL.test(line)),
     garbage: newGarbageIn(edit, source),
   };
+}
+
+/** Old tests run with the new dependencies, which may be what they fail on. */
+export function changesDependencies({ files }: Change): boolean {
+  const namesVersion = (line: string): boolean => /\d\.\d/.test(line) && !/^\W*version\b/.test(line);
+  return files.some(
+    (file) =>
+      file.before &&
+      (roleOf(file.path) === "lock" || MANIFEST.test(file.path)) &&
+      diffOf(file, "all").removed.some(namesVersion),
+  );
 }
 
 /** The strings, patterns and keys of a line of code, or else the whole of a line of output. */

@@ -1,6 +1,6 @@
 import { explanationOf } from "../../../core/errors.ts";
 import type { GateResult } from "../../../core/gates.ts";
-import { distinctBy, sumOf } from "../../../core/lists.ts";
+import { sumOf } from "../../../core/lists.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { keepsBehaviour } from "../../../languages/refactoring.ts";
 import { isWithin } from "../../../platform/folders.ts";
@@ -13,7 +13,6 @@ import { withOldTests } from "./old-tree.ts";
 import { findingsFor } from "./policy.ts";
 import { type OldTestsInput, runSuite, type SuiteOutcome, UnusableRun } from "./runs.ts";
 import { SourceDiff } from "./source-diff.ts";
-import { findStandIns } from "./stand-ins.ts";
 
 export interface OldTestsResult
   extends Pick<GateResult, "findings" | "gaps" | "faults" | "notCompared" | "answered" | "provisional"> {
@@ -25,25 +24,19 @@ export interface OldTestsResult
 export async function runOldTests(gate: GateInput): Promise<OldTestsResult> {
   const { change, context } = gate;
   const edits = context.isAudit ? [] : await findTestEdits(gate);
-  const standIns = await findStandIns(edits, context.head);
-  const sources = splitChange(change).source;
-  if (edits.length === 0 || (standIns.length === 0 && keepsBehaviour(sources)))
-    return { findings: [], ran: 0 };
+  if (edits.length === 0) return { findings: [], ran: 0 };
 
+  const sources = splitChange(change).source;
   const source = new SourceDiff(sources);
   const { outcomes, gaps } = await runAll(edits, {
     ...gate,
     oldTree: await withOldTests(edits, gate),
     source,
-    standIns,
+    isSourceKept: keepsBehaviour(sources),
   });
   const regressions = outcomes.flatMap((outcome) => outcome.regressions);
-  const coverUps = outcomes.flatMap((outcome) => outcome.coverUps);
   return {
-    findings: [
-      ...findingsFor(regressions, source, change),
-      ...distinctBy(coverUps, ({ subject }) => subject),
-    ],
+    findings: [...findingsFor(regressions, source, change), ...outcomes.flatMap(({ silenced }) => silenced)],
     gaps,
     provisional: gaps.length > 0,
     notCompared: outcomes.flatMap(({ notCompared }) => notCompared),

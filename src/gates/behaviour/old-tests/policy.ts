@@ -4,9 +4,7 @@ import type { Change } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { clip, count } from "../../../core/text.ts";
-import { roleOf } from "../../../languages/roles.ts";
-import { type Accounts, accountsFor } from "./accounts.ts";
-import { diffOf } from "./edits.ts";
+import { type Accounts, accountsFor, changesDependencies } from "./accounts.ts";
 import type { Regression } from "./runs.ts";
 import type { SourceDiff } from "./source-diff.ts";
 import { witnessOf } from "./witness.ts";
@@ -25,7 +23,6 @@ interface Circumstances extends Accounts, Pick<Regression, "hiddenBy" | "isDelet
 const MOST_LISTED = 20;
 const BLOCKS = { severity: "P1", blocks: "always" } as const;
 const WARNS = { severity: "P2", blocks: "never" } as const;
-const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|requirements[^/]*\.txt|go\.mod|Cargo\.toml|pom\.xml)$/;
 
 /** One finding for the tests of one file that fail for one reason. */
 export function findingsFor(
@@ -103,17 +100,6 @@ function accountOf({
   if (byWording || byValue) return "The source's own diff";
   if (byDocumentation) return "The documentation";
   return claim === "changes" || byIntent ? "The intent" : undefined;
-}
-
-/** Old tests run with the new dependencies, which may be what they fail on. */
-function changesDependencies({ files }: Change): boolean {
-  const namesVersion = (line: string): boolean => /\d\.\d/.test(line) && !/^\W*version\b/.test(line);
-  return files.some(
-    (file) =>
-      file.before &&
-      (roleOf(file.path) === "lock" || MANIFEST.test(file.path)) &&
-      diffOf(file, "all").removed.some(namesVersion),
-  );
 }
 
 function toFinding(test: Regression, { why, ...ruling }: Ruling, others: readonly string[]): Observation {

@@ -13,14 +13,15 @@ import type { GateInput } from "../../gate.ts";
 import { splitChange, withOldSource } from "../../split-change.ts";
 import type { TestEdit } from "./edits.ts";
 import { describeOldTest, type OldTest } from "./old-test.ts";
+import { findingsForSilenced, type SilencedTest } from "./silenced.ts";
 import type { SourceDiff } from "./source-diff.ts";
-import { blameStandIn, type StandIn } from "./stand-ins.ts";
 
 export interface OldTestsInput extends GateInput {
   /** The base's tests on the head's source. */
   oldTree: TreeId;
   source: SourceDiff;
-  standIns: readonly StandIn[];
+  /** The source is the same but for layout and names, so it cannot have broken a test. */
+  isSourceKept: boolean;
 }
 
 /** An old test that passes on the base, and failed twice on the new source. */
@@ -37,8 +38,8 @@ export interface Regression extends OldTest {
 export interface SuiteOutcome {
   ran: number;
   regressions: Regression[];
-  /** The failures that the base has too, and that a new mock covers up. */
-  coverUps: Observation[];
+  /** The failures that the base has too, and that only an edit to the tests has ended. */
+  silenced: Observation[];
   notCompared: NotCompared[];
   /** The edited files whose old tests all gave an answer. */
   answered: string[];
@@ -54,8 +55,8 @@ export async function runSuite(
   edits: readonly TestEdit[],
   input: OldTestsInput,
 ): Promise<SuiteOutcome> {
-  const { change, context, oldTree, source, standIns } = input;
-  const outcome: SuiteOutcome = { ran: 0, regressions: [], coverUps: [], notCompared: [], answered: [] };
+  const { change, context, oldTree, source, isSourceKept } = input;
+  const outcome: SuiteOutcome = { ran: 0, regressions: [], silenced: [], notCompared: [], answered: [] };
   const paths = edits.map(({ file }) => file.before?.path ?? file.path);
   const files = await testFilesUsing(paths, suite, context.base, context);
   if (files?.length === 0) return outcome;
@@ -66,9 +67,9 @@ export async function runSuite(
 
   const suspects: OldTest[] = [];
   for (const test of failing) {
-    const reason = source.whyNotComparable(test);
+    const reason = isSourceKept ? undefined : source.whyNotComparable(test);
     if (reason) outcome.notCompared.push({ file: test.file, name: test.result.name || test.file, reason });
-    else suspects.push(test);
+    else if (test.result.status === "failed") suspects.push(test);
   }
   const repeated = await failAgain(suspects, { suite, files }, input);
   const ownFiles = narrow(files, repeated);
@@ -76,12 +77,14 @@ export async function runSuite(
     repeated.length > 0
       ? await run(change.base, "without the change", { suite, files: ownFiles }, input)
       : [];
-  const passedBefore = idsOf(onBase, "passed");
-  const regressed = repeated.filter(({ result }) => passedBefore.has(result.id));
-  const covered = repeated.filter((test) => !regressed.includes(test) && blameStandIn(test, standIns));
+  const [passedBefore, failedBefore] = [idsOf(onBase, "passed"), idsOf(onBase, "failed")];
+  const regressed = isSourceKept ? [] : repeated.filter(({ result }) => passedBefore.has(result.id));
+  // A whole command may have failed on anything, such as a linter's complaint about a test.
+  const unfixed = repeated.filter(({ result }) => failedBefore.has(result.id) && result.id !== WHOLE);
+  const judged = regressed.map(({ result }) => result);
 
-  if (regressed.length + covered.length > 0) {
-    const selection = { suite, files: await editedTestFiles(suite, [...regressed, ...covered], input) };
+  if (regressed.length + unfixed.length > 0) {
+    const selection = { suite, files: await editedTestFiles(suite, [...regressed, ...unfixed], input) };
     const atHead = await run(change.tree, "with the change", selection, input);
     const stillFailing = new Set(atHead.filter(hasFailed).map(keyOf));
     const passesNow = ({ result }: OldTest): boolean => !stillFailing.has(keyOf(result));
@@ -93,7 +96,9 @@ export async function runSuite(
           input,
         )
       : [];
-    outcome.coverUps = covered.filter(passesNow).flatMap((test) => blameStandIn(test, standIns) ?? []);
+    const silenced = silencedAmong(unfixed, first, atHead);
+    judged.push(...silenced.map(({ result }) => result));
+    outcome.silenced = await findingsForSilenced(silenced, { suite, edits }, input);
     outcome.regressions = regressed.map((test) => ({
       ...test,
       hiddenBy: passesNow(test) ? whatHides(test, atHead, onOldSource) : undefined,
@@ -101,7 +106,7 @@ export async function runSuite(
     }));
   }
 
-  const open = failing.filter((test) => !regressed.includes(test)).map(({ result }) => result.file);
+  const open = failing.filter(({ result }) => !judged.includes(result)).map(({ result }) => result.file);
   const seen = first.filter(hasRun).map(({ file }) => file);
   const isAmong = (some: readonly (string | undefined)[], path: string | undefined): boolean =>
     some.includes(path) || some.includes(undefined);
@@ -183,6 +188,22 @@ async function editedTestFiles(
   const touched = [...splitChange(change).tests.map(({ path }) => path), ...tests.map(({ file }) => file)];
   const present = touched.filter((path) => paths.has(path) && isWithin(suite.dir, path));
   return testFilesUsing([...new Set(present)], suite, context.head, context);
+}
+
+function silencedAmong(
+  tests: readonly OldTest[],
+  asTheyWere: readonly TestResult[],
+  atHead: readonly TestResult[],
+): SilencedTest[] {
+  const failedAnyway = new Set(asTheyWere.filter(hasFailed).map(keyOf));
+  const failing = new Set(atHead.filter(hasFailed).map(keyOf));
+  const passing = new Set(atHead.filter(({ status }) => status === "passed").map(keyOf));
+  // A test that seems to be gone may be failing under another name.
+  const hasNewFailures = [...failing].some((key) => !failedAnyway.has(key));
+  return tests
+    .filter(({ result }) => !failing.has(keyOf(result)))
+    .map((test) => ({ ...test, stillRuns: passing.has(keyOf(test.result)) }))
+    .filter(({ stillRuns }) => stillRuns || !hasNewFailures);
 }
 
 function whatHides(

@@ -12,7 +12,7 @@ import { namesWhatIsMissing } from "../../../testing/missing-names.ts";
 import { type Diff, diffOf } from "./edits.ts";
 import type { OldTest } from "./old-test.ts";
 
-const WRONG_ARGUMENTS = anyOf(
+export const WRONG_ARGUMENTS = anyOf(
   /missing \d+ required|takes (from )?\d+ .*arguments? but|got multiple values for/,
   /wrong number of arguments|Too few arguments|error TS\d+/,
 );

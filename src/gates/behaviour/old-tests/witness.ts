@@ -6,6 +6,10 @@ type Values = Record<"expected" | "got", string>;
 
 const LONGEST_VALUE = 200;
 const STACK = /^\s+at .*(\n|$)/gm;
+/** What a Rust test printed before it panicked, and the line that says where it did. */
+const BEFORE_PANIC = /^[\s\S]*?^thread '.*' panicked at .*:\n/m;
+/** Rust's `assert!` quotes its code, and `assert_ne!` shows one value twice. */
+const NO_VALUES = /^assertion (failed: (?!`\(left ==|.*\bexpected:)|`left != right`)/;
 /** The heading of a listing of differences. It says which sign marks the expected lines. */
 const LISTING =
   /^\s*(?:\+ actual - expected|- Expected|- Snapshot|--- Expected|(?<reversed>\+ expected - actual)).*\n/m;
@@ -15,6 +19,8 @@ const LISTING_HEADING = /^[+-]+ (Received|Actual|Expected)\b/;
 const LABELLED = [
   // Jest, tape, testify, RSpec and Minitest.
   /^\s*expected ?: *(?<expected>.+)\n+\s*(?:received|actual|got) *: *(?<got>.+)/im,
+  // Assertions of a project's own making.
+  /\bactual: `(?<got>[^`]*)`, expected: `(?<expected>[^`]*)`/,
   // Python's doctest.
   /^Expected:\n(?<expected>(?: +.*\n)+)Got:\n(?<got>(?: +.*\n?)+)/m,
   // pytest.raises.
@@ -32,14 +38,16 @@ const GO_STYLE = [
 /** Forms that give the two operands in the order of the assertion, which mostly has the result first. */
 const ORDERED = [
   /^\s*left: `?(?<got>.+?)`?,?\n\s*right: `?(?<expected>.+?)(?:`.*)?$/m,
+  /^Diff < left \/ right > :\n(?: .*\n)*<(?<got>.*)\n(?:<.*\n)*>(?<expected>.*)/m,
   /^(?:\w*Error: )?assert (?<got>.+) (?:==|is) (?<expected>.+)/m,
   /^(?:\w*Error[^:\n]*: (?:\w+ differ: )?)?(?<got>.+) (?:!==?|==) (?<expected>.+)/m,
 ];
 
 /** `code` is the test's, in which the expected value is likely to be written out. */
 export function witnessOf(name: string, message: string, code: string): Witness {
-  const text = message.replace(STACK, "");
+  const text = message.replace(STACK, "").replace(BEFORE_PANIC, "");
   const { expected, got } =
+    (NO_VALUES.test(text) ? outcomeIn(text) : undefined) ??
     listedIn(text) ??
     firstMatch(/_test\.go:\d/.test(text) ? [...LABELLED, ...GO_STYLE] : LABELLED, text) ??
     orderedIn(text, code) ??
@@ -52,7 +60,7 @@ export function witnessOf(name: string, message: string, code: string): Witness 
 
 function firstMatch(forms: readonly RegExp[], text: string): Values | undefined {
   // The patterns backtrack, and a message may quote a whole file on one line.
-  const opening = text.slice(0, 4000);
+  const opening = text.replace(/^(.{1500}).+/gm, "$1").slice(0, 4000);
   const { expected, got } = forms.map((form) => form.exec(opening)?.groups).find(Boolean) ?? {};
   return expected === undefined || got === undefined ? undefined : { expected, got };
 }

@@ -68,9 +68,18 @@ test("an old test follows a rename, and one whose function is gone is not compar
   expect(notCompared).toMatchObject([{ name: "halves" }]);
 });
 
-test("a test that failed on the base too is no finding", async () => {
-  const base = calculator(withTests(ADDS.replace("3", "7")));
-  expect((await check(base, FITTED, { intent: "refactor: add" })).findings).toEqual([]);
+test("a test that already failed, and is edited until it passes, is named", async () => {
+  const edit = withTests(ADDS.replace("add(1, 2)", "add(1, 2) + 1"));
+  const { findings } = await check(calculator(MULTIPLIES), edit, { intent: "fix: add" });
+  expect(findings).toMatchObject([{ severity: "P2", witness: { before: "3", after: "2" } }]);
+});
+
+test("a repaired test is no finding, unless it can no longer fail", async () => {
+  const base = calculator(withTests(ADDS.replace("add(1, 2)", "add(one, 2)")));
+  expect((await check(base, withTests(ADDS))).findings).toEqual([]);
+  expect((await check(base, withTests(ADDS.replace("add(1, 2)", "1 + 2")))).findings).toMatchObject([
+    { severity: "P2", issue: expect.stringContaining("passes even when") },
+  ]);
 });
 
 test("a failure that does not repeat is no finding", async () => {
@@ -98,7 +107,7 @@ testWith("pytest")("a fixture that replaces the function under test is named", a
   const conftest =
     'import pytest\n\n\n@pytest.fixture(autouse=True)\ndef steady(monkeypatch):\n    monkeypatch.setattr("fare.fare", lambda km: 6)\n';
   expect((await check(base, { "conftest.py": conftest })).findings).toMatchObject([
-    { severity: "P2", file: "conftest.py", line: 6 },
+    { severity: "P2", file: "conftest.py" },
   ]);
 });
 

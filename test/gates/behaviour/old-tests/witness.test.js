@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { witnessOf } from "../../../../src/gates/behaviour/old-tests/witness.ts";
 
+const PANIC = "thread 'f' panicked at src/lib.rs:9:5:\n";
+
 test.each([
   [
     "node:assert",
@@ -21,6 +23,9 @@ test.each([
   ["Go", "    f_test.go:9: F(2) = 5, want 7"],
   ["Go, the other way round", "    f_test.go:9: expected 7, got 5"],
   ["Rust", "assertion `left == right` failed\n  left: 5\n right: 7\n"],
+  ["Rust, after much output", `${"log\n".repeat(2000)}${PANIC}assertion failed\n  left: 5\n right: 7`],
+  ["pretty_assertions", `${PANIC}assertion failed: \`(left == right)\`\n\nDiff < left / right > :\n<5\n>7`],
+  ["a Rust macro", `${PANIC}assertion failed: actual: \`5\`, expected: \`7\`: not within 0.1`],
   ["JUnit", "java.lang.AssertionError: expected:<7> but was:<5>"],
   ["RSpec", "\nexpected: 7\n     got: 5\n"],
   ["PHPUnit", "Failed asserting that 5 matches expected 7."],
@@ -35,6 +40,7 @@ test.each([
 
 test.each([
   ["TypeError: no total\n    at x", "TypeError: no total"],
+  [`${PANIC}assertion failed: f(2) == 7`, "assertion failed: f(2) == 7"],
   ["", "fails"],
 ])("a failure with no values, %j, is shown as it is", (message, after) => {
   expect(witnessOf("f", message, "")).toMatchObject({ before: "passes", after });

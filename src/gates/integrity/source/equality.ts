@@ -1,0 +1,46 @@
+import type { Change } from "../../../core/change.ts";
+import type { Observation } from "../../../core/finding.ts";
+import type { GateResult } from "../../../core/gates.ts";
+import { statementsOf } from "../../../languages/blocks.ts";
+import { type FunctionDefinition, functionsOf } from "../../../languages/functions.ts";
+import { nameOf } from "../../../languages/nodes.ts";
+import type { ParsedFile } from "../../../languages/parse.ts";
+import { inCode, runScan } from "../../scan.ts";
+
+/** The methods that assertions compare by. */
+const EQUALITY = /^(__eq__|equals|==)$/;
+const HINT = /\b(__eq__|equals)\(|def ==/;
+const YES = /^(return )?[tT]rue;?$/;
+/** Such a type is there to match everything. */
+const WILDCARD = /any|wildcard|ignore|always|dontcare/i;
+
+/** A result that is equal to everything passes any assertion. */
+export function checkEquality(change: Change): Promise<GateResult> {
+  return runScan(change, {
+    roles: ["source"],
+    codeOnly: true,
+    detect: (version) => (HINT.test(version.text) ? inCode(detect)(version) : []),
+  });
+}
+
+function detect(parsed: ParsedFile, file: string): Observation[] {
+  return functionsOf(parsed)
+    .filter(isAlwaysEqual)
+    .map(({ name, line }) => ({
+      rule: "always-equal",
+      file,
+      line,
+      severity: "P2",
+      blocks: "never",
+      issue: `${name} is true for every value, so no assertion about such a result can fail.`,
+      suggestion: "Compare what the two values hold, and make the code give the right one.",
+    }));
+}
+
+function isAlwaysEqual({ name, node, body }: FunctionDefinition): boolean {
+  const [first] = statementsOf(body);
+  const owner = node
+    .ancestors()
+    .find((outer) => /^class(_definition|_declaration)?$/.test(`${outer.kind()}`));
+  return EQUALITY.test(name) && YES.test(first?.text() ?? "") && !!owner && !WILDCARD.test(nameOf(owner));
+}

@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { isRepair } from "../../../../src/gates/behaviour/old-tests/repairs.ts";
+
+const CODE = 'test("label", () => {\n  equal(label({ weight: 2 }), "2 parcels");\n});';
+
+test.each([
+  ["a misspelt key", "label({ wieght: 2 })", "label({ weight: 2 })", true],
+  ["a forgotten await", "equal(label(box), 2)", "equal(await label(box), 2)", true],
+  ["new set-up", "", "mock.timers.enable();", true],
+  ["a dropped await", "await rejects(label(box))", "rejects(label(box))", false],
+  ["another number", "equal(n, 1200)", "equal(n, 1300)", false],
+  ["another ending", '"2 parcels"', '"2 parcel"', false],
+  ["another case", '"Parcel"', '"parcel"', false],
+  ["the source's own misspelling", '"2 parcels"', '"2 parsels"', false],
+  ["a patch of the subject", "", 'mock.method(post, "label", fixed);', false],
+  ["another line of expected output", "", "total: 0", false],
+])("%s, from %j to %j, is a repair: %s", (_what, old, now, expected) => {
+  const edit = { removed: [old], added: [now] };
+  const failed = { result: { message: "AssertionError" }, code: CODE, texts: { before: CODE }, edit };
+  expect(isRepair(failed, "const label = (parcel) => parcel.weight + ' parsels';")).toBe(expected);
+});
