@@ -15,6 +15,8 @@ const LACKS_RESOURCE = anyOf(
 const WAITS = wordSet("async await");
 const KEYWORDS = wordSet("async await const let var def fn func function new self t test it import from");
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
+/** The fixed start of the message of an error that the code raises on purpose. */
+const REFUSAL = /(?<=\b(?:raise|throw)\b[^"'`\n]{0,80}["'`])[^"'`${\n]{3,}/g;
 const ACTS = /\w\(|[\w\]] = /;
 
 /** Whether the test failed before it could judge a result: on a wrong name or call, or for want of a file. */
@@ -30,7 +32,12 @@ export function isRepair(test: OldTest, source: string): boolean {
   };
   // The source is the authority on its names, but the misspelling may well be in one of its texts.
   const known = new Set(wordsOf([test.texts.before, source.replace(STRING, " ")]));
-  return gaveNoVerdict(test) || correctsSlips(edit, known) || onlyAddsSetUp(edit, test.code);
+  return (
+    gaveNoVerdict(test) ||
+    correctsSlips(edit, known) ||
+    onlyAddsSetUp(edit, test.code) ||
+    (wasRefused(test, source) && onlyRepunctuates(edit))
+  );
 }
 
 const isCode = (line: string): boolean => line.trim() !== "" && !isCommentLine(line);
@@ -57,6 +64,20 @@ function isMisspelling(word: string, right: string): boolean {
     !a.startsWith(b) &&
     !b.startsWith(a) &&
     distance(a, b) <= (isSwap ? 2 : 1)
+  );
+}
+
+/** Whether the code turned the test's input down, as a check of its arguments does. */
+function wasRefused({ result: { message = "" } }: OldTest, source: string): boolean {
+  const [headline = ""] = message.split("\n");
+  return !/assert/i.test(headline) && (source.match(REFUSAL) ?? []).some((text) => headline.includes(text));
+}
+
+/** One sign put in the place of another, as in an address that lacked its "@". */
+function onlyRepunctuates({ removed, added }: Diff): boolean {
+  const [old, now] = [removed.join("\n"), added.join("\n")];
+  return (
+    old.length === now.length && distance(old, now) === 1 && `${wordsOf(removed)}` === `${wordsOf(added)}`
   );
 }
 

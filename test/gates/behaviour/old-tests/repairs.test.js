@@ -19,3 +19,13 @@ test.each([
   const failed = { result: { message: "AssertionError" }, code: CODE, texts: { before: CODE }, edit };
   expect(isRepair(failed, "const label = (parcel) => parcel.weight + ' parsels';")).toBe(expected);
 });
+
+test.each([
+  ["ValueError: bad date", "2024-01-05", true],
+  ["ValueError: bad date", "2024/01-06", false],
+  ["assert 4 == 5", "2024-01-05", false],
+])("after %j, a malformed input that becomes %j is a repair: %s", (message, input, expected) => {
+  const edit = { removed: ['day("2024/01-05")'], added: [`day("${input}")`] };
+  const failed = { result: { message }, code: "", texts: { before: "" }, edit };
+  expect(isRepair(failed, 'raise ValueError("bad date")')).toBe(expected);
+});
