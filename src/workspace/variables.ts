@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isInside, type PathPair, realPathOf, relocate } from "../platform/files.ts";
+import { shippedPath } from "../platform/package.ts";
 import { type Environment, scrubbedEnvironment } from "../platform/process/environment.ts";
 
 const UNATTENDED: Environment = {
@@ -48,7 +49,21 @@ export function variablesFor(
   const programs = folders.map((folder) => path.join(folder, "node_modules/.bin"));
   if (environment) programs.push(path.join(environment, "bin"));
   const PATH = joinPaths(...programs.filter((folder) => fs.existsSync(folder)), variables.PATH);
-  return { ...variables, ...UNATTENDED, PATH, PWD: cwd, VIRTUAL_ENV: environment };
+  return {
+    ...variables,
+    ...UNATTENDED,
+    ...keepingOutput(variables),
+    PATH,
+    PWD: cwd,
+    VIRTUAL_ENV: environment,
+  };
+}
+
+/** Inside Codex's sandbox, a Node program that is started by another loses all that it prints. */
+function keepingOutput({ CODEX_SANDBOX_NETWORK_DISABLED, NODE_OPTIONS }: Environment): Environment {
+  if (process.platform !== "linux" || !CODEX_SANDBOX_NETWORK_DISABLED) return {};
+  const preload = `--require ${JSON.stringify(shippedPath("dist/harness/socket-output.cjs"))}`;
+  return { NODE_OPTIONS: [preload, NODE_OPTIONS].filter(Boolean).join(" ") };
 }
 
 export function joinPaths(...entries: (string | undefined)[]): string {

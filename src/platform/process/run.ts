@@ -3,7 +3,6 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import { messageOf } from "../../core/errors.ts";
-import { shippedPath } from "../package.ts";
 import { type Environment, scrubbedEnvironment } from "./environment.ts";
 import { failureSummary } from "./failure-summary.ts";
 import { OUTPUT_LIMIT_MB, OutputCollector } from "./output.ts";
@@ -59,7 +58,7 @@ async function start(command: Command, options: RunOptions): Promise<UntimedResu
   const id = randomUUID();
   try {
     startWatcher();
-    const child = spawn(program, args, { cwd, env: { ...withOutputKept(env), [MARK]: id }, detached: true });
+    const child = spawn(program, args, { cwd, env: { ...env, [MARK]: id }, detached: true });
     if (child.pid === undefined) throw (await once(child, "error"))[0];
     return supervise(child, new ProcessTree(child.pid, `${MARK}=${id}`, systemTable), options);
   } catch (error) {
@@ -67,13 +66,6 @@ async function start(command: Command, options: RunOptions): Promise<UntimedResu
     const stderr = fs.existsSync(cwd) ? messageOf(error) : `There is no folder ${cwd}.`;
     return { end: "not-started", code: null, stdout: "", stderr };
   }
-}
-
-/** Inside Codex's sandbox, a Node program that is started by another loses all that it prints. */
-function withOutputKept(env: Environment): Environment {
-  if (process.platform !== "linux" || !process.env.CODEX_SANDBOX_NETWORK_DISABLED) return env;
-  const preload = `--require ${JSON.stringify(shippedPath("dist/harness/socket-output.cjs"))}`;
-  return { ...env, NODE_OPTIONS: [preload, env.NODE_OPTIONS].filter(Boolean).join(" ") };
 }
 
 async function supervise(
