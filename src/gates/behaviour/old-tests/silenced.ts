@@ -36,6 +36,7 @@ const BLAMES_TEST = anyOf(
     "i",
   ),
   new RegExp(String.raw`\b${EXPECTATION} (\S+ )?(is|are|was|were) ${FAULTY}\b`, "i"),
+  new RegExp(String.raw`^tests?(\(.*\))?: .*\b${FAULTY}\b`, "i"),
 );
 
 const RESTORE = "Restore the test and fix the code. If the test was wrong, say so in the commit message.";
