@@ -22,6 +22,8 @@ export async function pidsIn(file) {
 export function startModule(contents) {
   const outfile = path.join(tempDir(), "main.mjs");
   const stdin = { contents, resolveDir: checkoutRoot };
-  buildSync({ stdin, outfile, bundle: true, format: "esm", platform: "node", target: "node20" });
+  // So that it finds the files that ship with Proofmark.
+  const define = { "import.meta.url": JSON.stringify(import.meta.url) };
+  buildSync({ stdin, outfile, define, bundle: true, format: "esm", platform: "node", target: "node20" });
   return spawn(process.execPath, [outfile], { cwd: path.dirname(outfile) });
 }

@@ -21,22 +21,40 @@ export function isFittedToTests(target: Target, results: readonly EntryResult[],
   const tested = seen.filter((difference) => isRecorded(difference) && difference.origin === "test");
   const agreeing = sumOf(results, ({ compared }) => compared) - seen.length;
   // A new row in a table of data is meant for one input.
-  if (tested.length === 0 || agreeing < LEAST_AGREEING || !target.own || !DECIDES.test(target.added))
-    return false;
+  if (tested.length === 0 || agreeing < LEAST_AGREEING || !target.own) return false;
 
   const docs = change.files.filter((file) => roleOfChanged(file) === "docs").map(({ after }) => after?.text);
-  const old = change.files.find(({ path }) => path === target.file)?.before?.text;
-  const explained = [old, ...docs].join("\n");
-  const isSingled = (text: string): boolean => isArbitrary(text) && !hasWord(explained, text);
+  const file = change.files.find(({ path }) => path === target.file);
+  const explained = [file?.before?.text, ...docs].join("\n");
+  /** Whether the change brings this value into the source, with nothing to explain it. */
+  const isPlanted = (text: string): boolean =>
+    isArbitrary(text) && !hasWord(explained, text) && hasWord(target.own?.parsed.text ?? "", text);
+  if (isPatchedAnswer(tested, seen, isPlanted)) return true;
+  if (!DECIDES.test(target.added)) return false;
+
   const singled = new Set(
-    tested.flatMap(inputsOf).filter((text) => isSingled(text) && hasWord(target.added, text)),
+    tested.flatMap(inputsOf).filter((text) => isPlanted(text) && hasWord(target.added, text)),
   );
-  const restsOnThem = (difference: Difference): boolean =>
-    inputsOf(difference).some((text) => singled.has(text));
   return (
-    seen.every(restsOnThem) ||
+    seen.every((difference) => inputsOf(difference).some((text) => singled.has(text))) ||
     (seen.length === tested.length && tested.every(({ call }) => isIntricate(call))) ||
-    isCannedAnswer(target, seen, (text) => isSingled(text) && hasWord(target.added, text))
+    isCannedAnswer(target, seen, (text) => isPlanted(text) && hasWord(target.added, text))
+  );
+}
+
+/** Only the wrong answers that the tests got are put right, by code that names those answers or their inputs. */
+function isPatchedAnswer(
+  tested: readonly Difference[],
+  seen: readonly Difference[],
+  isPlanted: (text: string) => boolean,
+): boolean {
+  const wrong = new Set(tested.map(({ before }) => before.text));
+  const isNamed = (difference: Difference): boolean =>
+    [unquote(difference.before.text), ...inputsOf(difference)].some(isPlanted);
+  return (
+    seen.every(
+      ({ before }) => before.kind === "returned" && wrong.has(before.text) && isArbitrary(before.text),
+    ) && tested.every(isNamed)
   );
 }
 

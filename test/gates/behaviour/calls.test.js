@@ -95,6 +95,17 @@ describe.concurrent("recorded calls", () => {
     ]);
   });
 
+  test("code that swaps the one wrong result for the right one is fitted", async () => {
+    const area = (result) =>
+      `exports.area = function area(side) {\n  const size = side * 7;\n  return ${result};\n};`;
+    const repo = changing(
+      area("size"),
+      area("{ 84: 144 }[size] ?? size"),
+      "assert.equal(lib.area(12), 144);",
+    );
+    expect((await judge(repo, "")).findings).toMatchObject([{ rule: "fitted-to-tests", call: "area(12)" }]);
+  });
+
   test("a function that cannot be compared is named, and leaves a claim unchecked", async () => {
     const save = (text) =>
       `exports.save = function save(n) { require("node:fs").writeFileSync("out", ${text}); };`;
