@@ -11,7 +11,7 @@ export default defineConfig({
     globalSetup: "test/support/build.js",
     setupFiles: "test/support/environment.js",
     // Tests start real compilers and test runners. The limit only ends a hang.
-    testTimeout: 120_000,
+    testTimeout: 300_000,
     hookTimeout: 120_000,
     maxWorkers: "100%",
   },

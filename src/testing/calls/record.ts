@@ -12,7 +12,7 @@ import type { BackendRequest, Entry } from "./backend.ts";
 import type { CallContext, EntryGroup } from "./groups.ts";
 
 /** What was recorded by then is enough to go on with. */
-const LONGEST_RUN_MS = 120_000;
+const LONGEST_RUN_MS = 60_000;
 const MOST_FILES = 200;
 
 export const UNTESTED = "no test calls it";

@@ -22,7 +22,7 @@ async function contextOf(files) {
 const materialOf = (files, context) =>
   gatherMaterial(batchesOf(files)[0], {
     change: { intent: "", files },
-    context: { ...context, waivers: [] },
+    context: { ...context, waivers: [], earlier: [] },
     warnings: new Set(),
   });
 
