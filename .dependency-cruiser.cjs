@@ -50,9 +50,10 @@ module.exports = {
       { path: "^src/(testing/runners/|linters/[^/]+/)", pathNot: "^src/testing/runners/runner\\.ts$" },
     ),
     rule("only-testing-runs-suites", { pathNot: "^src/testing/" }, { path: "^src/testing/suites/run\\.ts$" }),
+    // The harness runs inside a process that the platform started, and that it ends with all its children.
     rule(
       "only-platform-starts-processes",
-      { pathNot: "^src/platform/" },
+      { pathNot: "^src/(platform|testing/harness)/" },
       { path: "^(node:)?child_process$" },
     ),
     // Once bundled, import() of a CommonJS package has no named exports. Import a module of ours that imports it.
