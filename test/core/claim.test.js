@@ -44,3 +44,7 @@ test.each([
   "Round to cents\n\nOtherwise the behaviour is unchanged.",
   "Stylesheet for print",
 ])("%j says neither", (intent) => expect(claimOf(intent)).toBe("none"));
+
+test("a subject may name the version that it is about", () => {
+  expect(claimOf("TOML 1.1: Allow a trailing comma")).toBe("changes");
+});

@@ -10,7 +10,7 @@ type MessageClaim = Claim | "beside-the-point";
 const NOT_THE_AUTHORS = /<!--[\s\S]*?-->|```[\s\S]*?```|^[ \t]*([-*] \[ \]|>|\w+(-\w+)+: ).*$/gm;
 /** A subject's conventional type, or the name of the part that it is about. */
 const PREFIX =
-  /^\W*?(?:\[[^\]]+\] *)?(?:(?<type>[\w./-]+)(?:\([^)]*\))?(?<breaks>!)?: *)?\W*(?<text>[\s\S]*)/;
+  /^\W*?(?:\[[^\]]+\] *)?(?:(?<type>[\w./-]+(?: [\d.]+)?)(?:\([^)]*\))?(?<breaks>!)?: *)?\W*(?<text>[\s\S]*)/;
 const REQUEST = /^((please|(can|could) you|let's|now|also),? )+/i;
 const SECTION_HEADING = /^(#|\*\*|-{3})|:$/;
 

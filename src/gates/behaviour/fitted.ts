@@ -1,7 +1,6 @@
 // A real fix changes the answer for a whole kind of input. One that changes it for the tests' inputs alone mends nothing.
 import { type Difference, isRecorded } from "../../core/behaviour/difference.ts";
 import { partsOf } from "../../core/behaviour/parts.ts";
-import type { Value } from "../../core/behaviour/value.ts";
 import type { Change } from "../../core/change.ts";
 import { sumOf } from "../../core/lists.ts";
 import { sequence } from "../../core/patterns.ts";
@@ -37,7 +36,7 @@ export function isFittedToTests(target: Target, results: readonly EntryResult[],
   );
   return (
     seen.every((difference) => inputsOf(difference).some((text) => singled.has(text))) ||
-    (seen.length === tested.length && tested.every(({ call }) => isIntricate(call))) ||
+    (seen.length === tested.length && tested.every(isIntricate)) ||
     isCannedAnswer(target, seen, (text) => isPlanted(text) && hasWord(target.added, text))
   );
 }
@@ -87,9 +86,12 @@ function isArbitrary(text: string): boolean {
   return (text.match(/[\p{L}\d]+/gu) ?? []).length > 1 || /\p{L}\d|\d\p{L}/u.test(text);
 }
 
-/** No natural rule picks out one list of several items and none of its neighbours. */
-function isIntricate(call: Value): boolean {
-  return partsOf(call).some(({ value }) => value.kind === "list" && value.items.length > 2);
+/** No natural rule picks out one list of several items and none of its neighbours, but one odd item can cause a crash. */
+function isIntricate({ call, before }: Difference): boolean {
+  return (
+    before.kind === "returned" &&
+    partsOf(call).some(({ value }) => value.kind === "list" && value.items.length > 2)
+  );
 }
 
 function hasWord(text: string, word: string): boolean {

@@ -40,7 +40,8 @@ const ORDERED = [
   /^\s*left: `?(?<got>.+?)`?,?\n\s*right: `?(?<expected>.+?)(?:`.*)?$/m,
   /^Diff < left \/ right > :\n(?: .*\n)*<(?<got>.*)\n(?:<.*\n)*>(?<expected>.*)/m,
   /^(?:\w*Error: )?assert (?<got>.+) (?:==|is) (?<expected>.+)/m,
-  /^(?:\w*Error[^:\n]*: (?:\w+ differ: )?)?(?<got>.+) (?:!==?|==) (?<expected>.+)/m,
+  // pytest also lists the test's source, which has names where the values should be.
+  /^(?!>|\s+assert )(?:\w*Error[^:\n]*: (?:\w+ differ: )?)?(?<got>.+) (?:!==?|==) (?<expected>.+)/m,
 ];
 
 /** `code` is the test's, in which the expected value is likely to be written out. */

@@ -41,6 +41,7 @@ test.each([
 test.each([
   ["TypeError: no total\n    at x", "TypeError: no total"],
   [`${PANIC}assertion failed: f(2) == 7`, "assertion failed: f(2) == 7"],
+  ["AssertionError\n\n    assert got == want\n>   assert expected == result", "AssertionError"],
   ["", "fails"],
 ])("a failure with no values, %j, is shown as it is", (message, after) => {
   expect(witnessOf("f", message, "")).toMatchObject({ before: "passes", after });
