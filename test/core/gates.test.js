@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findGate, GATE_NAMES, GATES } from "../../src/core/gates.ts";
+import { findGate, GATE_NAMES, GATES, resolveAliases } from "../../src/core/gates.ts";
 
 const gatesWhere = (holds) => GATE_NAMES.filter((gate) => holds(GATES[gate]));
 
@@ -37,4 +37,12 @@ test("failing tests stop what builds on them, and the gates that run the project
 
 test("a name from a stored finding finds its gate, or nothing", () => {
   expect(["lint", "later", "constructor"].map(findGate)).toEqual([GATES.lint, undefined, undefined]);
+});
+
+test("the gates that read the intent are not answered from a run with another", () => {
+  expect(gatesWhere(({ readsIntent }) => readsIntent)).toEqual(["integrity", "scope", "tests", "behaviour"]);
+});
+
+test("an alias among a mapping's keys becomes its gate's name, and other keys stay", () => {
+  expect(resolveAliases({ behavior: "off", lint: "warn" })).toEqual({ behaviour: "off", lint: "warn" });
 });
