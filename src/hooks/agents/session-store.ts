@@ -5,6 +5,8 @@ import type { GuardContext } from "./host.ts";
 import type { WorktreeLocation } from "./worktree.ts";
 
 interface Turn {
+  /** The tree of HEAD when the turn began. */
+  base: string;
   /** The working tree when the turn began, or when the agent last tried to end it. */
   tree: string;
   /** How often the agent has been sent back to work in this turn. */

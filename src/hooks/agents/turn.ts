@@ -1,5 +1,5 @@
 // The two ends of an agent's turn: the prompt gives the intent, and the stop is judged.
-import type { TreeId } from "../../core/change.ts";
+import type { Selection, TreeId } from "../../core/change.ts";
 import { hasPostponedTool } from "../../core/policy.ts";
 import { clip } from "../../core/text.ts";
 import { findCommit } from "../../platform/git/history.ts";
@@ -39,7 +39,7 @@ export async function beginTurn(prompt: string, context: GuardContext): Promise<
     import("../../core/secrets/mask.ts"),
   ]);
   await Promise.all([
-    openSessionStore(worktree, context).recordTurn({ tree: now.tree, holds: 0 }),
+    openSessionStore(worktree, context).recordTurn({ base: now.base, tree: now.tree, holds: 0 }),
     recordPrompt(worktree, now, clip(maskSecrets(prompt.trim()), LONGEST_PROMPT)),
   ]);
 }
@@ -50,17 +50,21 @@ export async function endTurn(isRepeat: boolean, context: GuardContext): Promise
   const store = openSessionStore(worktree, context);
   const [now, recorded] = await Promise.all([readWorkingState(context), store.readTurn()]);
   // With no record of the turn, all that is uncommitted is taken for its work, and the host's word for a repeat.
-  const turn = recorded ?? { tree: now.base, holds: isRepeat ? MOST_HOLDS : 0 };
+  const turn = recorded ?? { base: now.base, tree: now.base, holds: isRepeat ? MOST_HOLDS : 0 };
   const hasEdited = now.tree !== turn.tree;
   const hasWork = hasEdited || turn.holds > 0;
 
-  const verdict = hasWork && !haltFile(worktree).read().halted ? await findVerdict(now, context) : undefined;
+  const verdict =
+    hasWork && !haltFile(worktree).read().halted ? await findVerdict(now, turn.base, context) : undefined;
   const isStopped = verdict?.status === "fail" || verdict?.status === "error";
   if (isStopped && hasEdited && turn.holds < MOST_HOLDS) {
-    await store.recordTurn({ tree: now.tree, holds: turn.holds + 1 });
+    await store.recordTurn({ base: turn.base, tree: now.tree, holds: turn.holds + 1 });
     return { toAgent: (await import("./stop-message.ts")).messageToAgent(verdict) };
   }
-  await Promise.all([store.recordTurn({ tree: now.tree, holds: 0 }), recordTurnEnd(worktree, now, hasWork)]);
+  await Promise.all([
+    store.recordTurn({ base: now.base, tree: now.tree, holds: 0 }),
+    recordTurnEnd(worktree, now, hasWork),
+  ]);
   if (!verdict || !(isStopped || hasPostponedTool(verdict.gates))) return {};
   return { toPerson: (await import("./stop-message.ts")).messageToPerson(verdict) };
 }
@@ -75,14 +79,20 @@ async function readWorkingState({ cwd, session }: GuardContext): Promise<Working
 /** Undefined where the agent has committed all its work, and receipts cover it. */
 async function findVerdict(
   { repository, base, tree, isDirty }: WorkingState,
+  began: TreeId,
   { cwd, signal }: GuardContext,
 ): Promise<BriefVerdict | undefined> {
   const judged = await recallJudged(repository, { base, tree });
   if (judged?.isCurrent) return judged.verdict;
+  let change: Selection | undefined;
   if (!isDirty) {
     const { checkBranchCoverage } = await import("../../state/receipts/branch-coverage.ts");
-    if ((await checkBranchCoverage(repository))?.covered ?? true) return undefined;
+    const { checkCoverage } = await import("../../state/receipts/coverage.ts");
+    const branch = await checkBranchCoverage(repository);
+    if ((branch ?? (await checkCoverage(repository, { base: began, tree }))).covered) return undefined;
+    // On the default branch there is no fork to judge from.
+    if (!branch) change = { kind: "since", base: began, baseLabel: "the start of the turn" };
   }
   const { judge } = await import("../../pipeline/judge.ts");
-  return judge({ cwd, signal, timeLimit: secondsFor("stop") - MARGIN_SECONDS });
+  return judge({ cwd, change, signal, timeLimit: secondsFor("stop") - MARGIN_SECONDS });
 }

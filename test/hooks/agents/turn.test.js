@@ -67,11 +67,11 @@ test("an agent that edits without mending is sent back three times, though the h
   expect(decisions).toEqual(["block", "block", "block", undefined]);
 });
 
-test("work that was committed past the hooks is judged", async () => {
+test.each(["refunds", "main"])("work that was committed to %s past the hooks is judged", async (branch) => {
   const repo = project();
   const agent = agentIn(repo);
   await agent.prompt("Add refunds.");
-  repo.git("switch", "--quiet", "--create", "refunds");
+  repo.git("switch", "--quiet", "--force-create", branch);
   repo.write({ "refund.js": STUB }).commit();
   expect((await agent.stop()).reason).toContain("refund.js:2");
 });
