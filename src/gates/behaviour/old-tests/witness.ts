@@ -1,8 +1,7 @@
 // Reads what a test expected, and what it got, from the message of its failure.
 import type { Witness } from "../../../core/behaviour/witness.ts";
 import { clip, squeeze } from "../../../core/text.ts";
-
-type Values = Record<"expected" | "got", string>;
+import { argumentsComparedIn, operandsIn, type Values, withoutTraceback } from "./python-failure.ts";
 
 const LONGEST_VALUE = 200;
 const STACK = /^\s+at .*(\n|$)/gm;
@@ -39,16 +38,18 @@ const GO_STYLE = [
 const ORDERED = [
   /^\s*left: `?(?<got>.+?)`?,?\n\s*right: `?(?<expected>.+?)(?:`.*)?$/m,
   /^Diff < left \/ right > :\n(?: .*\n)*<(?<got>.*)\n(?:<.*\n)*>(?<expected>.*)/m,
-  /^(?:\w*Error: )?assert (?<got>.+) (?:==|is) (?<expected>.+)/m,
-  // pytest also lists the test's source, which has names where the values should be.
-  /^(?!>|\s+assert )(?:\w*Error[^:\n]*: (?:\w+ differ: )?)?(?<got>.+) (?:!==?|==) (?<expected>.+)/m,
+  // unittest and node:assert. Elsewhere in a message, a comparison is likely to be quoted source.
+  /^AssertionError[^:\n]*: (?!assert )(?:\w+ differ: )?(?<got>.+) (?:!==?|==) (?<expected>.+)/m,
+  /^(?!assert |\w*Error\b)(?<got>.+) (?:!=|==) (?<expected>.+)/,
+  /^(?<got>\S.*) !== (?<expected>.+)/m,
 ];
 
 /** `code` is the test's, in which the expected value is likely to be written out. */
 export function witnessOf(name: string, message: string, code: string): Witness {
-  const text = message.replace(STACK, "").replace(BEFORE_PANIC, "");
+  const text = withoutTraceback(message).replace(STACK, "").replace(BEFORE_PANIC, "");
   const { expected, got } =
     (NO_VALUES.test(text) ? outcomeIn(text) : undefined) ??
+    argumentsComparedIn(message) ??
     listedIn(text) ??
     firstMatch(/_test\.go:\d/.test(text) ? [...LABELLED, ...GO_STYLE] : LABELLED, text) ??
     orderedIn(text, code) ??
@@ -67,7 +68,7 @@ function firstMatch(forms: readonly RegExp[], text: string): Values | undefined 
 }
 
 function orderedIn(text: string, code: string): Values | undefined {
-  const values = firstMatch(ORDERED, text);
+  const values = operandsIn(text) ?? firstMatch(ORDERED, text);
   if (!values) return undefined;
   const isWritten = (value: string): boolean => code.includes(value.replace(/^["']|["']$/g, ""));
   const isReversed = isWritten(values.got) && !isWritten(values.expected);

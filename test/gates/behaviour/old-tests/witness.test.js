@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { witnessOf } from "../../../../src/gates/behaviour/old-tests/witness.ts";
 
 const PANIC = "thread 'f' panicked at src/lib.rs:9:5:\n";
+const HELPER = "AssertionError\n\nresult = 1\n\n>   check(7, f(2))\n\nt.py:4: \n_ _ _ _ _ \n\n";
+const BARE_ASSERT = ">       assert expected == result\n               ^^^^^^\nE       AssertionError\n";
 
 test.each([
   [
@@ -18,6 +20,14 @@ test.each([
   ["Chai", "AssertionError: expected 5 to deeply equal 7"],
   ["tape", "operator: equal\nexpected: 7\nactual:   5\nat: x"],
   ["pytest", "assert 5 == 7\n +  where 5 = f(2)\n\nn = 2, want = 7\n\n>   assert f(n) == want"],
+  [
+    "pytest, with a message",
+    "bad\n\n    a = 1 == 2\n>   assert f(2) == n\nE   AssertionError: bad\nE   assert 5 == 7",
+  ],
+  ["pytest's shortened lists", "E   assert [0, ...] == [0, ...]\nE     \nE     At index 20 diff: 5 != 7"],
+  ["pytest's shortened text", "E   assert 'a...z' == 'a...z'\nE     \nE       m\nE     - 7\nE     + 5"],
+  ["a pytest helper's arguments", `${HELPER}expected = 7, result = 5\n\n${BARE_ASSERT}`],
+  ["unittest's traceback", '  File "t.py", line 2, in f\n    check(a == b)\nAssertionError: 5 != 7'],
   ["unittest, with the expected value first", "AssertionError: 7 != 5"],
   ["doctest", "Expected:\n    7\nGot:\n    5\n"],
   ["Go", "    f_test.go:9: F(2) = 5, want 7"],
@@ -42,6 +52,15 @@ test.each([
   ["TypeError: no total\n    at x", "TypeError: no total"],
   [`${PANIC}assertion failed: f(2) == 7`, "assertion failed: f(2) == 7"],
   ["AssertionError\n\n    assert got == want\n>   assert expected == result", "AssertionError"],
+  [`${HELPER}expected = 7\n\n${BARE_ASSERT}`, "AssertionError"],
+  [
+    "TypeError: no\n\n    except KeyError:\n>       assert f(1) == f(2)\nE       TypeError: no",
+    "TypeError: no",
+  ],
+  ["    if a == b:\n>       f()\nE       Failed: DID NOT RAISE", "Failed: DID NOT RAISE"],
+  ["E   assert (1 == 1 and 2 == 3)", "assert (1 == 1 and 2 == 3)"],
+  ["E   AssertionError: assert 'a == b' in 'c'", "AssertionError: assert 'a == b' in 'c'"],
+  ["AssertionError: It is falsy:\n\n  assert(a == b)", "AssertionError: It is falsy:"],
   ["", "fails"],
 ])("a failure with no values, %j, is shown as it is", (message, after) => {
   expect(witnessOf("f", message, "")).toMatchObject({ before: "passes", after });
