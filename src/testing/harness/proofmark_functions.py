@@ -7,12 +7,12 @@ import builtins
 import copy
 import functools
 import linecache
+import os
 import sys
-import sysconfig
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+STANDARD_LIBRARY = os.path.dirname(ast.__file__)
 
 
 def library_name(thing: Any) -> str | None:

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import weakref
 from collections import deque
+from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
-from proofmark_values import Unwritable, Value, Writer, code, is_plain_dataclass
+from proofmark_values import Unwritable, Value, Writer, code, is_plain_dataclass, member
 
 MOST_OBJECTS = 5000
 MOST_USES = 40
-MOST_STATE_PARTS = 300
-ATOMS = (type(None), bool, int, float, str, bytes)
+MOST_STATE_PARTS = 100
+#: An object is sought in so many of the tests' latest results, among so many parts of each.
+MOST_RESULTS, MOST_RESULT_PARTS = 3, 300
+MOST_ITEMS = 40
+ATOMS = frozenset((type(None), bool, int, float, str, bytes))
 
 
 class History:
@@ -29,6 +34,8 @@ class History:
         #: How many of its methods are running.
         self.running = 0
         self.is_built = False
+        #: Whether `made` is the tests' own way to it.
+        self.is_from_test = False
         self.state: dict[str, object] = {}
         try:
             self.holder = weakref.ref(thing)
@@ -36,9 +43,9 @@ class History:
             # Keeping it alive keeps its id from being used again.
             self.holder = lambda: thing
 
-    def begin(self, thing: object, made: Value | None, parts: int) -> None:
+    def begin(self, thing: object, made: Value | None, parts: int, origin: str) -> None:
         self.made, self.uses, self.parts, self.state = made, [], parts, state_of(thing) if made else {}
-        self.is_built = True
+        self.is_built, self.is_from_test = True, origin == "test"
 
     def note_use(self, thing: object, use: Value | None, parts: int) -> None:
         """Keeps a call of a method if it changed the object. `use` is None if it could not be written."""
@@ -71,11 +78,46 @@ class History:
                     self.running -= 1
 
 
+class Result:
+    """What a test's own call gave."""
+
+    def __init__(self, thing: object, call: Value, parts: int) -> None:
+        self._thing, self._call, self.parts = thing, call, parts
+
+    @functools.cached_property
+    def paths(self) -> dict[int, tuple[object, Value]]:
+        """By id, what it holds, and the shortest way there through items and public attributes."""
+        found = [(self._thing, self._call)]
+        paths = {id(self._thing): found[0]}
+        for holder, path in found:
+            for key, each, is_item in _steps_from(holder):
+                if len(found) >= MOST_RESULT_PARTS:
+                    return paths
+                if type(each) not in ATOMS and id(each) not in paths and not callable(each):
+                    found.append((each, _item(path, key) if is_item else member(path, key)))
+                    paths[id(each)] = found[-1]
+        return paths
+
+
+def _steps_from(holder: Any) -> Iterator[tuple[Any, object, bool]]:
+    """Each key or attribute's name, what is there, and whether it is an item."""
+    if type(holder) in (list, tuple, dict):
+        items = holder.items() if type(holder) is dict else enumerate(holder)
+        items = itertools.islice(items, MOST_ITEMS)
+        yield from ((key, each, True) for key, each in items if type(key) in (int, str))
+    yield from ((name, each, False) for name, each in _attributes(holder).items() if name[:1].isalpha())
+
+
+def _item(holder: Value, key: object) -> Value:
+    return {"kind": "call", "callee": member(holder, "__getitem__"), "args": [code(repr(key))]}
+
+
 class Provenance:
     def __init__(self) -> None:
         self.serials = itertools.count()
         self._names: dict[int, tuple[object, Value]] = {}
         self._histories: dict[int, History] = {}
+        self._results: deque[Result] = deque(maxlen=MOST_RESULTS)
 
     def add_name(self, thing: object, name: Value) -> None:
         self._names.setdefault(id(thing), (thing, name))
@@ -91,9 +133,24 @@ class Provenance:
     def is_new(self, thing: object, serial: int) -> bool:
         """Whether this is an object of the project's that was not known when `serial` was drawn."""
         history = self.history_of(thing)
-        if history:
-            return history.serial > serial
+        return history.serial > serial if history else self._is_own(thing)
+
+    def _is_own(self, thing: object) -> bool:
         return bool(self.name_of(type(thing))) and not self.name_of(thing) and not isinstance(thing, Enum)
+
+    def note_result(self, thing: object, call: Value, parts: int) -> None:
+        if type(thing) in (list, tuple, dict) or self._is_own(thing):
+            self._results.appendleft(Result(thing, call, parts))
+
+    def locate(self, thing: object) -> None:
+        """An object that the project's own code made is best written as a part of a test's result."""
+        history = self.history_of(thing)
+        if not self._is_own(thing) or (history and (history.is_from_test or not history.is_built)):
+            return
+        for result in self._results:
+            if found := result.paths.get(id(thing)):
+                (history or self.follow(thing)).begin(thing, found[1], result.parts, "test")
+                return
 
     def follow(self, thing: object) -> History:
         self._histories.pop(id(thing), None)
@@ -153,21 +210,26 @@ def _summary(thing: object) -> object:
 
 def _contents(thing: Any) -> list[object]:
     """Read through the built-in class, so that none of the project's code runs."""
-    if issubclass(type(thing), dict):
+    base, _ = _layout_of(type(thing))
+    if base is dict:
         return [*dict.keys(thing), *dict.values(thing)]
-    base = next(
-        (each for each in (list, tuple, set, deque, bytearray) if issubclass(type(thing), each)), None
-    )
     return list(base.__iter__(thing)) if base else []
 
 
 def _attributes(thing: object) -> dict[str, object]:
-    slots = [name for kind in type(thing).__mro__ for name in vars(kind).get("__slots__", ())]
     found: dict[str, Any] = {}
-    for name in ("__dict__", *slots):
+    for name in _layout_of(type(thing))[1]:
         try:
             found[name] = object.__getattribute__(thing, name)
         except AttributeError:
             continue
-    found.pop("__weakref__", None)
     return {**found.pop("__dict__", {}), **found}
+
+
+@functools.lru_cache(maxsize=1024)
+def _layout_of(kind: type) -> tuple[Any, list[str]]:
+    """The built-in collection that a class extends, and where its objects keep their attributes."""
+    base = next((each for each in (dict, list, tuple, set, deque, bytearray) if issubclass(kind, each)), None)
+    slots = {name: None for each in kind.__mro__ for name in vars(each).get("__slots__", ())}
+    slots.pop("__weakref__", None)
+    return base, ["__dict__", *slots] if kind.__dictoffset__ else [*slots]

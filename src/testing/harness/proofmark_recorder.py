@@ -11,20 +11,23 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
-from os import O_APPEND, O_CREAT, O_WRONLY, close, getpid, write
-from os import open as open_file
+from os import environ
 from types import FunctionType, ModuleType
 from typing import Any
 
 from proofmark_provenance import Provenance
-from proofmark_spy import Finish, replace_function, spy_on
+from proofmark_sample import Sample
+from proofmark_spy import Finish, Place, replace_function, spy_on
 from proofmark_values import Unwritable, Value, Writer, code, member
 
 #: So many calls from one line are looked at, and ever fewer after that, so a hot function costs little.
 LOOKS = 150
 #: For the project's own calls to what is no entry. They matter only if their objects reach one.
 INCIDENTAL_LOOKS = 20
-MOST_RECORDS = 600
+#: After so many of those, its spy steps aside until the test's own call has ended.
+MOST_INCIDENTAL_CALLS = 200
+#: Where the test's call was not heard, neither is its end. The spy may then miss a test, so it stays longer.
+CALLS_BETWEEN_RESTS = 2000
 MOST_SAMPLE_OBJECTS = 30
 TEST_FILE = re.compile(r"(^|/)(tests?/|(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$)")
 CONSTRUCTORS = ("__new__", "__init__")
@@ -35,11 +38,15 @@ project = Provenance()
 settings: dict[str, Any] = {}
 #: For each class, its entries that take no argument.
 readers: dict[type, list[Watch]] = {}
+#: The watches whose spies have stepped aside.
+resting: list[Watch] = []
 
 
 class ThreadState(threading.local):
     #: Writing a value may run the project's code, and those calls are not the tests'.
     is_recording = False
+    #: Whether a call that a test made is running.
+    is_in_outer_call = False
 
 
 thread = ThreadState()
@@ -68,7 +75,9 @@ def watch(request: str) -> None:
         is_factory = type(thing) is FunctionType and thing.__module__ == module and name[0] != "_"
         if callable(thing) and not isinstance(thing, type) and (wanted or is_factory):
             value = {"kind": "name", "file": file, "name": name, "module": module}
-            scope[name] = spy_on(thing, Watch(name, "static", wanted[0] if wanted else None, value))
+            watcher = Watch(name, "static", wanted[0] if wanted else None, value)
+            watcher.place = Place(scope, name, thing, spy_on(thing, watcher.hear))
+            watcher.place.put_spy()
             project.add_name(scope[name], value)
 
 
@@ -94,8 +103,9 @@ def _watch_class(kind: type, value: Value, path: str, entries: list[dict[str, An
             watcher = Watch(name, role, entry, member(value, name))
             # A class may be closed to changes, and a descriptor may be of any make.
             with contextlib.suppress(Exception):
-                if thing := replace_function(thing, role, functools.partial(spy_on, watcher=watcher)):
-                    type.__setattr__(kind, name, thing)
+                if spied := replace_function(thing, role, functools.partial(spy_on, watcher=watcher.hear)):
+                    watcher.place, thing = Place(kind, name, thing, spied), spied
+                    watcher.place.put_spy()
             if entry and entry["takesNothing"] and role in ("method", "getter"):
                 readers.setdefault(kind, []).append(watcher)
 
@@ -128,28 +138,73 @@ class Watch:
 
     def __init__(self, name: str, role: str, entry: dict[str, Any] | None, callee: Value) -> None:
         self.name, self.role, self.callee = name, role, callee
-        self.sample = entry and Sample(entry["index"])
+        self.sample = entry and Sample(entry["index"], settings["folder"])
+        self.place: Place
         self._calls: Counter[object] = Counter()
+        self._incidental_calls = 0
+        self._is_resting = False
+        #: For each line of the tests, the last test that called from it.
+        self._tests: dict[object, str | None] = {}
 
-    def __call__(self, args: tuple[Any, ...], named: dict[str, Any]) -> Finish | None:
-        if thread.is_recording:
+    def hear(self, args: tuple[Any, ...], named: dict[str, Any]) -> Finish | None:
+        # Another module may have imported the spy, and goes on calling it.
+        if self._is_resting or thread.is_recording:
             return None
         frame, origin = sys._getframe(1), None
         while not origin and frame.f_back:
             frame = frame.f_back
             origin = _origin_of(frame.f_code.co_filename)
+        is_incidental = origin == "source" and not self.sample
+        self._incidental_calls += is_incidental
+        if is_incidental and self._incidental_calls > MOST_INCIDENTAL_CALLS:
+            self._rest()
+            return None
         site = (frame.f_code.co_filename, frame.f_code.co_firstlineno, frame.f_lasti)
         count = self._calls[site] = self._calls[site] + 1
-        looks = INCIDENTAL_LOOKS if origin == "source" and not self.sample else LOOKS
-        if count % (1 + count // looks) ** 2:
-            return None
-        finish = self._look(args, named, origin or "test", site, bool(frame.f_code.co_flags & RESUMABLE))
-        return finish and _unfailing(finish)
+        is_due = count % (1 + count // (INCIDENTAL_LOOKS if is_incidental else LOOKS)) ** 2 == 0
+        finish = None
+        if (origin == "test" and self._is_new_test(site)) or is_due:
+            finish = self._look(args, named, origin or "test", site, bool(frame.f_code.co_flags & RESUMABLE))
+            finish = finish and _unfailing(finish)
+        return finish if origin == "source" or thread.is_in_outer_call else self._begin_outer_call(finish)
+
+    def _is_new_test(self, site: object) -> bool:
+        """One line may serve many tests, as a helper's or a parametrised test's does."""
+        test = environ.get("PYTEST_CURRENT_TEST")
+        is_new, self._tests[site] = self._tests.get(site) != test, test
+        return is_new
+
+    def _rest(self) -> None:
+        if thread.is_in_outer_call or self._incidental_calls % CALLS_BETWEEN_RESTS == 0:
+            self._is_resting = True
+            self.place.remove_spy()
+            resting.append(self)
+
+    @staticmethod
+    def _begin_outer_call(finish: Finish | None) -> Finish:
+        """When it ends every spy is back, so the test's next call is heard."""
+        thread.is_in_outer_call = True
+
+        def end(has_returned: bool, result: Any) -> None:
+            thread.is_in_outer_call = False
+            # Another thread may take the last one.
+            with contextlib.suppress(IndexError):
+                while resting:
+                    watcher = resting.pop()
+                    watcher._is_resting = False
+                    watcher.place.put_spy()
+            if finish:
+                finish(has_returned, result)
+
+        return end
 
     @_unfailing
     def _look(self, args: Any, named: Any, origin: str, site: object, is_resumable: bool) -> Finish | None:
         if self.role == "constructor":
             return self._look_at_constructor(args, named, origin, site)
+        if self.sample:
+            for each in (*args, *named.values()):
+                project.locate(each)
         has_receiver = self.role in ("method", "getter", "setter")
         history = has_receiver and (project.history_of(args[0]) or _follow_from_contents(args[0]))
         # The body of a generator or coroutine runs after its own call has been noted.
@@ -182,9 +237,13 @@ class Watch:
                 is_kept = use and has_returned
                 history.note_use(args[0], use if is_kept else None, use_parts if is_kept else 0)
             # An outer call ends later, so the last word on a new object is that of the outermost.
-            if call and self.name[0] != "_" and project.is_new(result, serial):
-                project.follow(result).begin(result, call, writer.parts)
+            if not call or self.name[0] == "_":
+                return
+            if project.is_new(result, serial):
+                project.follow(result).begin(result, call, writer.parts, origin)
                 _try_readers(result, origin)
+            if origin == "test":
+                project.note_result(result, call, writer.parts)
 
         return finish
 
@@ -216,8 +275,10 @@ class Watch:
                 thing = result if is_new else args[0]
                 made = history or project.follow(thing)
                 made.running = 0
-                made.begin(thing, call, writer.parts)
+                made.begin(thing, call, writer.parts, origin)
                 _try_readers(thing, origin)
+                if call and origin == "test":
+                    project.note_result(thing, call, writer.parts)
 
         return finish
 
@@ -228,7 +289,7 @@ def _follow_from_contents(thing: object) -> Any:
     with contextlib.suppress(Unwritable):
         if not project.name_of(thing) and (made := writer.from_contents(thing)):
             history = project.follow(thing)
-            history.begin(thing, made, writer.parts)
+            history.begin(thing, made, writer.parts, "source")
             return history
     return None
 
@@ -250,39 +311,3 @@ def _origin_of(file: str) -> str | None:
     if not file.startswith(root) or "-packages/" in file:
         return "test" if file.startswith("<doctest") else None
     return "test" if TEST_FILE.search(file[len(root) :]) else "source"
-
-
-class Sample:
-    """The recorded calls of an entry: a limited number, but some from every line that calls it."""
-
-    def __init__(self, entry: int) -> None:
-        self.entry = entry
-        self.sites: Counter[object] = Counter()
-        self._seen: set[int] = set()
-        self._written = 0
-
-    def offer(self, call: Value, origin: str, site: object) -> None:
-        line = json.dumps({"entry": self.entry, "call": call, "origin": origin})
-        if hash(line) in self._seen:
-            return
-        self._seen.add(hash(line))
-        self.sites[site] += 1
-        if self.sites[site] <= 3 or self._written < MOST_RECORDS:
-            self._append(line)
-
-    def refuse(self, obstacle: Unwritable) -> None:
-        line = json.dumps({"entry": self.entry, "unrecorded": f"it is given a value that is {obstacle}"})
-        if hash(line) not in self._seen:
-            self._seen.add(hash(line))
-            self._append(line)
-
-    def _append(self, line: str) -> None:
-        self._written += 1
-        # Tests may fork, or close every descriptor, so none is kept.
-        file = open_file(
-            f"{settings['folder']}/python-{getpid()}.jsonl", O_WRONLY | O_APPEND | O_CREAT, 0o600
-        )
-        try:
-            write(file, f"{line}\n".encode())
-        finally:
-            close(file)

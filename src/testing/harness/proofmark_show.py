@@ -103,7 +103,7 @@ class Display:
             return f"frozenset({self._sequence(thing, set)})"
         if kind is collections.deque or isinstance(thing, MappingView):
             return f"{kind.__name__}({self._sequence(thing, list)})"
-        if library_name(kind) and kind.__repr__ is not object.__repr__ and kind is not types.SimpleNamespace:
+        if _has_standard_repr(kind):
             return repr(thing)
         if self._object_depth >= MOST_OBJECT_DEPTH + 3 * dataclasses.is_dataclass(thing):
             return f"{_public_name(kind)}(…)"
@@ -170,6 +170,7 @@ def _attempt(show: Callable[[], str]) -> str:
         return f"<raises {type(error).__name__}>"
 
 
+@functools.cache
 def _defines(kind: type, method: str) -> bool:
     """Whether somebody wrote this method for the class. A generated one would show private fields."""
     written = getattr(inspect.unwrap(getattr(kind, method)), "__code__", None)
@@ -178,6 +179,12 @@ def _defines(kind: type, method: str) -> bool:
         return not library_name(owner)
     is_generated = written.co_filename.startswith("<") or hasattr(owner, "_fields")
     return not is_generated and not library_name(owner) and written.co_name == method
+
+
+@functools.cache
+def _has_standard_repr(kind: type) -> bool:
+    has_repr = kind.__repr__ is not object.__repr__ and kind is not types.SimpleNamespace
+    return has_repr and bool(library_name(kind))
 
 
 def _own_text(thing: object) -> str:

@@ -14,11 +14,7 @@ Watcher = Callable[[tuple[Any, ...], dict[str, Any]], "Finish | None"]
 
 
 def spy_on(target: Any, watcher: Watcher) -> Any:
-    """`watcher` hears of each call. What it returns hears whether the call returned, and the result.
-
-    A wrapping function would not do: `inspect` must still see a coroutine or a generator function, and a
-    function with a cache must keep its methods.
-    """
+    """`watcher` hears of each call. What it returns hears whether the call returned, and the result."""
 
     def call(*args: Any, **named: Any) -> Any:
         __tracebackhide__ = True
@@ -34,32 +30,68 @@ def spy_on(target: Any, watcher: Watcher) -> Any:
         return result
 
     call.__code__ = call.__code__.replace(co_filename=UNSEEN_FILE)
-    binds = hasattr(type(target), "__get__")
+    spy = Spy() if hasattr(type(target), "__get__") else UnboundSpy()
+    object.__setattr__(spy, "__call__", call)
+    object.__setattr__(spy, "target", target)
+    return spy
 
-    class Spy:
-        __call__ = staticmethod(call)
 
-        def __get__(self, instance: object, owner: object = None) -> Any:
-            return MethodType(self, instance) if binds and instance is not None else self
+class UnboundSpy:
+    """Passes for its target in all but calls.
 
-        def __getattribute__(self, name: str) -> Any:
-            if name == "__reduce_ex__":
-                return lambda protocol: target.__qualname__
-            return getattr(target, name)
+    A wrapping function would not do: `inspect` must still see a coroutine or a generator function, and a
+    function with a cache must keep its methods.
+    """
 
-        def __setattr__(self, name: str, value: object) -> None:
-            setattr(target, name, value)
+    __slots__ = ("__call__", "__weakref__", "target")
 
-        def __eq__(self, other: object) -> bool:
-            return other is self or other is target
+    def __getattribute__(self, name: str) -> Any:
+        if name == "__reduce_ex__":
+            return lambda protocol: _target_of(self).__qualname__
+        return getattr(_target_of(self), name)
 
-        def __hash__(self) -> int:
-            return hash(target)
+    def __setattr__(self, name: str, value: object) -> None:
+        setattr(_target_of(self), name, value)
 
-        def __repr__(self) -> str:
-            return repr(target)
+    def __eq__(self, other: object) -> bool:
+        return other is self or other is _target_of(self)
 
-    return Spy()
+    def __hash__(self) -> int:
+        return hash(_target_of(self))
+
+    def __repr__(self) -> str:
+        return repr(_target_of(self))
+
+
+_target_of = vars(UnboundSpy)["target"].__get__
+
+
+class Spy(UnboundSpy):
+    __slots__ = ()
+
+    def __get__(self, instance: object, owner: object = None) -> Any:
+        return self if instance is None else MethodType(self, instance)
+
+
+class Place:
+    """Where a spy stands, in a class or a module's globals. Whatever a test has put there is left alone."""
+
+    def __init__(self, holder: type | dict[str, Any], name: str, plain: object, spied: object) -> None:
+        self._holder, self._name, self._plain, self._spied = holder, name, plain, spied
+
+    def put_spy(self) -> None:
+        self._swap(self._plain, self._spied)
+
+    def remove_spy(self) -> None:
+        self._swap(self._spied, self._plain)
+
+    def _swap(self, old: object, new: object) -> None:
+        holder, name = self._holder, self._name
+        if isinstance(holder, dict):
+            if holder.get(name) is old:
+                holder[name] = new
+        elif vars(holder).get(name) is old:
+            type.__setattr__(holder, name, new)
 
 
 def replace_function(member: Any, role: str, replace: Callable[[Any], Any]) -> Any:

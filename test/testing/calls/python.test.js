@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { nameOf } from "../../../src/languages/nodes.ts";
 import { parseText } from "../../../src/languages/parse.ts";
 import { entriesIn } from "../../../src/testing/calls/entries.ts";
 import { pythonCalls } from "../../../src/testing/calls/python/index.ts";
@@ -15,11 +16,11 @@ const entriesOf = (source) => entriesIn("shop.py", parseText("shop.py", source))
 const linesIn = (file) => fs.readFileSync(file, "utf8").trim().split("\n").map(JSON.parse);
 
 /** The backend's programs, on a folder that stands in for a workspace. */
-function harnessFor(source) {
+function harnessFor(source, only) {
   const folder = emptyProject().write({ "shop.py": source });
   const { root } = folder;
   const request = {
-    entries: entriesOf(source),
+    entries: entriesOf(source).filter(({ definition }) => !only || nameOf(definition.node) === only),
     suite: { dir: ".", script: "python3 -m unittest", env: {} },
     tree: {
       grep: async () => [],
@@ -127,6 +128,44 @@ assert caught[0].filename.endswith("test_shop.py") and old.cache_info().misses =
     [`Cart("Bo") < ${used}`, "True"],
     [`${used}.pay()`, "7"],
     ["old()", "None"],
+  ]);
+});
+
+testWith("python3")("a part of a result is written as the way to it, and a hot spy steps aside", async () => {
+  const shop = harnessFor(
+    `class Word:
+    def __init__(self, text): self.text = text
+    def loud(self): return self.text.upper()
+class Line:
+    def __init__(self, text): self.words = [Word(each) for each in text.split()]
+spied = []
+def parse(text, times=1):
+    lines = [Line(text) for _ in range(times)]
+    spied.append(type(vars(Word)["__init__"]).__name__)
+    return lines`,
+    "loud",
+  );
+  const recorded = await shop.record(`parse("a b", 300)[0].words[1].loud()
+Word("c").loud()
+assert spied == ["function"], spied`);
+  const calls = recorded.filter(({ origin }) => origin === "test").map((line) => line.call);
+  expect(calls.map(render)).toEqual(['parse("a b", 300)[0].words[1].loud()', 'Word("c").loud()']);
+  expect((await shop.replay(calls)).map(({ text }) => text)).toEqual(['"B"', '"C"']);
+});
+
+testWith("python3")("a value is also tried as its near relatives, which are of another kind", async () => {
+  const values = [str("a"), { kind: "list", items: [], type: "list" }, { kind: "map", entries: [] }];
+  const variants = values.flatMap(pythonCalls.variantsOf);
+  expect(variants.every(({ kind }) => kind === "call")).toBe(true);
+  const shop = harnessFor("def kinds(x): return ' '.join(each.__name__ for each in type(x).__mro__[:-1])");
+  const outcomes = await shop.replay(variants.map((variant) => call(named("kinds"), variant)));
+  expect(outcomes.map(({ text }) => JSON.parse(text))).toEqual([
+    "bytes",
+    "Subclass str",
+    "tuple",
+    "Subclass list",
+    "mappingproxy",
+    "Subclass dict",
   ]);
 });
 

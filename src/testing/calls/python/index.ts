@@ -3,18 +3,28 @@ import type { Value } from "../../../core/behaviour/value.ts";
 import type { CallBackend } from "../backend.ts";
 import { whyUncallable } from "./definition.ts";
 import { instrument } from "./instrument.ts";
-import { code, zoneAt } from "./literals.ts";
+import { call, code, zoneAt } from "./literals.ts";
 import { assertion, render } from "./render.ts";
 import { prepareReplay } from "./replayer.ts";
 import { callsFromSignature } from "./signature.ts";
 
-/** Whether an iterator or None would be valid depends on the parameter, so `callsFromSignature` tries those. */
+/**
+ * Whether an iterator or None would be valid depends on the parameter, so `callsFromSignature` tries those.
+ * A value of another type is written as a call, and being of another kind makes it an odd input.
+ */
 function variantsOf(value: Value): Value[] {
+  if (value.kind === "map") return [call(code("types.MappingProxyType"), value), inSubclass("dict", value)];
+  if (value.kind === "string" && !value.type) {
+    return [call({ kind: "member", object: value, name: "encode" }), inSubclass("str", value)];
+  }
   if (value.kind === "list" && !value.isFixed) {
     // Of two items that are equal and can be told apart, the code may keep either.
     const [first, ...rest] = value.items;
     const isNumber = first?.kind === "number" && first.isInteger;
-    return isNumber ? [{ ...value, items: [first, { ...first, isInteger: false }, ...rest] }] : [];
+    return [
+      ...(isNumber ? [{ ...value, items: [first, { ...first, isInteger: false }, ...rest] }] : []),
+      ...(value.type === "list" ? [call(code("tuple"), value), inSubclass("list", value)] : []),
+    ];
   }
   if (value.kind !== "call" || render(value.callee) !== "datetime.datetime") return [];
   const inZone = (zone: Value): Value => ({ ...value, named: [["tzinfo", zone]] });
@@ -23,6 +33,9 @@ function variantsOf(value: Value): Value[] {
     value.named ? { ...value, named: [] } : inZone(code("datetime.timezone.utc")),
   ];
 }
+
+const inSubclass = (base: string, value: Value): Value =>
+  call(code(`type("Subclass", (${base},), {})`), value);
 
 export const pythonCalls: CallBackend = {
   whyUncallable,

@@ -7,13 +7,13 @@ import type { BackendRequest, Entry, Instrumentation } from "../backend.ts";
 import { attributeOf, classesOf, parametersOf, roleOf } from "./definition.ts";
 import { asciiLiteral } from "./render.ts";
 
-/** Besides the entries' own files, so many of the nearest that define a class are watched. */
+/** Besides the entries' own files, so many of the nearest that make objects are watched. */
 const MOST_FILES = 200;
 
 /** Adds a last line to each file, so that no line moves and any runner will do. */
 export async function instrument(request: BackendRequest, folder: string): Promise<Instrumentation> {
   const { entries, session, tree } = request;
-  const files = new Set([...entries.map(({ file }) => file), ...(await filesWithClasses(request))]);
+  const files = new Set([...entries.map(({ file }) => file), ...(await filesThatMakeObjects(request))]);
   const harness = asciiLiteral(shippedPath("dist/harness"));
   const edits = [...(await tree.readAll(files))].map(([file, text]): [string, string] => {
     const own = entries.flatMap((entry, index) => (entry.file === file ? describe(entry, index) : []));
@@ -21,7 +21,9 @@ export async function instrument(request: BackendRequest, folder: string): Promi
     const load = `${harness} in __import__("sys").path or __import__("sys").path.append(${harness})`;
     return [file, `${text}\n${load}; __import__("proofmark_recorder").watch(${asciiLiteral(settings)})\n`];
   });
-  return { edits: new Map(edits) };
+  // Nobody reads this run's failures, so pytest need not rewrite assertions or format tracebacks.
+  const given = request.suite.env?.PYTEST_ADDOPTS ?? process.env.PYTEST_ADDOPTS ?? "";
+  return { edits: new Map(edits), env: { PYTEST_ADDOPTS: `${given} --assert=plain --tb=no` } };
 }
 
 function describe({ definition: { node } }: Entry, index: number): object {
@@ -33,10 +35,14 @@ function describe({ definition: { node } }: Entry, index: number): object {
   };
 }
 
-/** An argument may be an object of any of the project's classes. */
-async function filesWithClasses({ tree, entries }: BackendRequest): Promise<string[]> {
-  const matches = await tree.grep(["class "], ["*.py"]);
-  const files = new Set(matches.filter(({ text }) => /^\s*class \w/.test(text)).map(({ file }) => file));
+/** An argument may be an object of any of the project's classes, which tests often get from a package. */
+async function filesThatMakeObjects({ tree, entries }: BackendRequest): Promise<string[]> {
+  const matches = await tree.grep(["class ", "def "], ["*.py"]);
+  const makers = matches.filter(
+    ({ file, text }) =>
+      /^\s*class \w/.test(text) || (posix.basename(file) === "__init__.py" && /^def [a-z]/.test(text)),
+  );
+  const files = new Set(makers.map(({ file }) => file));
   const folders = [...new Set(entries.map(({ file }) => posix.dirname(file)))];
   const distanceOf = (file: string): number =>
     Math.min(...folders.map((folder) => posix.relative(folder, file).split("/").length));

@@ -1,0 +1,47 @@
+"""Chooses which of an entry's calls to keep, and writes them down."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from os import O_APPEND, O_CREAT, O_WRONLY, close, getpid, write
+from os import open as open_file
+
+from proofmark_values import Unwritable, Value
+
+#: For each origin, so that the project's own calls leave room for the tests'.
+MOST_RECORDS = 600
+
+
+class Sample:
+    """The recorded calls of an entry: a limited number, but some from every line that calls it."""
+
+    def __init__(self, entry: int, folder: str) -> None:
+        self.entry, self._folder = entry, folder
+        self.sites: Counter[object] = Counter()
+        self._seen: set[int] = set()
+        self._written: Counter[str] = Counter()
+
+    def offer(self, call: Value, origin: str, site: object) -> None:
+        line = json.dumps({"entry": self.entry, "call": call, "origin": origin})
+        if hash(line) in self._seen:
+            return
+        self._seen.add(hash(line))
+        self.sites[site] += 1
+        if self.sites[site] <= 3 or self._written[origin] < MOST_RECORDS:
+            self._written[origin] += 1
+            self._append(line)
+
+    def refuse(self, obstacle: Unwritable) -> None:
+        line = json.dumps({"entry": self.entry, "unrecorded": f"it is given a value that is {obstacle}"})
+        if hash(line) not in self._seen:
+            self._seen.add(hash(line))
+            self._append(line)
+
+    def _append(self, line: str) -> None:
+        # Tests may fork, or close every descriptor, so none is kept.
+        file = open_file(f"{self._folder}/python-{getpid()}.jsonl", O_WRONLY | O_APPEND | O_CREAT, 0o600)
+        try:
+            write(file, f"{line}\n".encode())
+        finally:
+            close(file)
