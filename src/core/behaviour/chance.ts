@@ -1,3 +1,6 @@
+/** Things to choose from, each with how often it should come up. */
+export type Weighted<T> = readonly (readonly [weight: number, item: T])[];
+
 /** Seeded choices, so that a search gives the same answer every time. */
 export class Chance {
   #state = 1;
@@ -8,14 +11,24 @@ export class Chance {
     return this.#state % Math.max(1, limit);
   }
 
+  oneIn(times: number): boolean {
+    return this.below(times) === 0;
+  }
+
   one<T>(items: readonly T[]): T | undefined {
     return items[this.below(items.length)];
   }
 
-  /** All the items if there are few, and otherwise a sample of them. */
-  some<T>(items: readonly T[], most: number): T[] {
+  weighted<T>(choices: Weighted<T>): T | undefined {
+    let left = this.below(choices.reduce((sum, [weight]) => sum + weight, 0));
+    return choices.find(([weight]) => {
+      left -= weight;
+      return left < 0;
+    })?.[1];
+  }
+
+  shuffled<T>(items: readonly T[]): T[] {
     const left = [...items];
-    if (left.length <= most) return left;
-    return Array.from({ length: most }, () => left.splice(this.below(left.length), 1)).flat() as T[];
+    return items.flatMap(() => left.splice(this.below(left.length), 1));
   }
 }

@@ -1,5 +1,5 @@
 // When two outcomes of a call count as different, and which of many differences a person would want to see.
-import type { Candidate } from "./neighbours.ts";
+import type { Candidate } from "./neighbourhood.ts";
 import type { Outcome } from "./value.ts";
 import type { Witness } from "./witness.ts";
 
@@ -48,6 +48,11 @@ export function isDoubtful(difference: Difference): boolean {
   return (
     isOdd || distance > 1 || origin === "signature" || before.kind === "threw" || NONSENSE.test(before.text)
   );
+}
+
+/** Whether one plain edit of a real call shows it. Further search would find nothing clearer. */
+export function isPlain({ distance, isOdd, origin }: Difference): boolean {
+  return distance === 1 && !isOdd && origin !== "signature";
 }
 
 /** The clearest comes first: valid beyond doubt, with results and not errors, near a call of the tests, and short. */

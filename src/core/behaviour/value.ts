@@ -28,6 +28,8 @@ export type Value =
   /** An object after some of its methods were called on it. */
   | { kind: "used"; object: Value; calls: ({ name: string } & Arguments)[] };
 
+export type MapValue = Extract<Value, { kind: "map" }>;
+
 export interface RecordedCall {
   /** The place, in the list that was instrumented, of the function that was called. */
   entry: number;
@@ -35,8 +37,6 @@ export interface RecordedCall {
   call: Value;
   /** Who made the call: a test itself, the project's other code, or nobody, if it was made up from the signature. */
   origin: "test" | "source" | "signature";
-  /** A bit for each changed statement that it ran, where the backend can tell. */
-  path?: number;
 }
 
 /** The calls that one function received. */
@@ -64,6 +64,8 @@ export type Outcome =
       isDrained?: true;
       /** The error is the language's or a library's, so its wording is not the project's. */
       isIncidental?: true;
+      /** For each probe that the call passed, twice its number, and one more if it saw a true value. */
+      branches?: number[];
     }
   /** `reason` completes "It was not compared, because ...": "it writes a file", "it did not end in time". */
   | { kind: "skipped"; reason: string };

@@ -1,32 +1,37 @@
 // Records the calls that the tests make to the changed code, and makes them and their neighbours on both sides.
-import { type Candidate, furtherNeighbours, type NeighbourRules } from "../../core/behaviour/neighbours.ts";
+import { claimOf } from "../../core/behaviour/claim.ts";
+import { isPlain, isRecorded } from "../../core/behaviour/difference.ts";
 import type { Recording, Value } from "../../core/behaviour/value.ts";
-import { type Change, type Hunk, linesIn } from "../../core/change.ts";
-import type { CallBackend, Entry } from "../../testing/calls/backend.ts";
+import { linesOf } from "../../core/text.ts";
+import { endLineOf, lineOf } from "../../languages/nodes.ts";
+import type { Entry } from "../../testing/calls/backend.ts";
+import { CallSession } from "../../testing/calls/call-session.ts";
 import { constantsBetween, constantsIn } from "../../testing/calls/constants.ts";
+import { examplesBetween } from "../../testing/calls/examples.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
+import { type Place, Probes } from "../../testing/calls/probes.ts";
 import { recordCalls, UNTESTED } from "../../testing/calls/record.ts";
 import {
-  CallSession,
-  candidatesFor,
+  type Comparisons,
   compareVersions,
   type EntryComparison,
-  rulesFor,
+  type Subject,
+  startsFor,
 } from "../../testing/calls/search.ts";
 import { isSameSuite } from "../../testing/suites/suite.ts";
 import type { GateInput } from "../gate.ts";
 import { type ChangedCode, entriesOf, parametersOf, type Target } from "./changed-code.ts";
-import { findReachingCalls } from "./focus.ts";
 
 export interface EntryResult extends EntryComparison {
   /** A test calls it itself, and not only through other code. */
   isTested: boolean;
 }
 
-const FURTHER_CALLS = 3000;
+type Recordings = ReadonlyMap<Entry, Recording>;
 
 const notCompared = (whyNot: string): EntryResult => ({
   compared: 0,
+  reaching: 0,
   variety: 0,
   seen: [],
   confirmed: [],
@@ -40,57 +45,110 @@ export async function compareCalls(code: ChangedCode, gate: GateInput): Promise<
   const { groups, refused } = await groupEntries(entries, gate.context);
   const results = new Map([...refused].map(([entry, reason]) => [entry, notCompared(reason)]));
   for (const group of groups.filter((one) => one.entries.some(code.formerOf))) {
-    // New functions are recorded too, which spares the mutation gate a run.
-    const recordings = await recordCalls(group, gate.context, changedLinesOf(gate.change));
-    const candidates = new Map<Entry, Candidate[]>();
-    for (const [entry, recording] of recordings) {
-      const found = planCalls(entry, recording, group, code, recordings);
-      if (typeof found === "string") results.set(entry, notCompared(found));
-      else candidates.set(entry, found);
-    }
-    for (const [entry, comparison] of await compareGroup(group, candidates, code, gate)) {
-      const { calls = [], whyNone } = recordings.get(entry) ?? {};
-      // Calls made up from a signature cannot stand in for real ones that were lost.
-      const wereLost = calls.length + comparison.seen.length === 0 && whyNone !== UNTESTED;
-      const whyNot = comparison.whyNot ?? (wereLost ? whyNone : undefined);
-      results.set(entry, { ...comparison, whyNot, isTested: calls.some(({ origin }) => origin === "test") });
-    }
+    for (const [entry, result] of await compareGroup(group, code, gate)) results.set(entry, result);
   }
   return new Map([...results].filter(([entry]) => code.formerOf(entry)));
 }
 
-function changedLinesOf({ files }: Change): Map<string, number[]> {
-  const linesOf = ({ added }: Hunk): number[] => (added.count > 0 ? linesIn(added) : [added.start]);
-  return new Map(files.map(({ path, hunks }) => [path, hunks.flatMap(linesOf)]));
-}
-
-/** The calls to make, or why there are none. */
-function planCalls(
-  entry: Entry,
-  recording: Recording,
-  { backend }: EntryGroup,
+async function compareGroup(
+  group: EntryGroup,
   code: ChangedCode,
-  recordings: ReadonlyMap<Entry, Recording>,
-): Candidate[] | string {
-  const former = code.formerOf(entry);
-  if (!former) return "it is new";
-  const called = [...recordings.values()].filter(({ calls }) => calls.length > 0).length;
-  const all = candidatesFor(backend, entry, recording, rulesOf(entry, backend, code), Math.max(1, called));
-  if (all.length === 0) return recording.whyNone;
-  const [now, old] = [parametersOf(entry), parametersOf(former)];
-  const fitting = all.filter(({ call }) => meansTheSame(call, now, old));
-  return fitting.length > 0 ? fitting : "its parameters changed";
+  { change, context }: GateInput,
+): Promise<Map<Entry, EntryResult>> {
+  const { backend } = group;
+  const entries = group.entries.filter(code.formerOf);
+  const suite = (await context.tests.suites(context.base.id)).find((one) => isSameSuite(one, group.suite));
+  const former = {
+    backend,
+    suite: suite ?? group.suite,
+    entries: entries.flatMap((one) => code.formerOf(one) ?? []),
+  };
+  await using base = await CallSession.open(former, context.base, context);
+  // The old code is built while the tests run. New functions are recorded too, which spares the mutation gate a run.
+  const building = base.version(new Map(), context.head);
+  const recordings = await recordCalls(group, context).finally(() => building);
+  const old = await building;
+
+  const probes = new Probes(
+    code.targets.flatMap(placesOf).filter(({ entry }) => group.entries.includes(entry)),
+  );
+  const results = new Map<Entry, EntryResult>();
+  const subjects: Subject[] = [];
+  for (const [entry, recording] of recordings) {
+    const all = entries.includes(entry) ? startsFor(entry, recording, backend) : [];
+    const [now = [], before = now] = [entry, code.formerOf(entry) ?? entry].map(parametersOf);
+    const starts = all.filter(({ call }) => meansTheSame(call, now, before));
+    if (starts.length > 0) subjects.push({ entry, starts, rules: await rulesOf(entry, code, probes) });
+    else results.set(entry, notCompared(all.length > 0 ? "its parameters changed" : recording.whyNone));
+  }
+  if (subjects.length === 0) return results;
+
+  context.progress("calling the old and the new code");
+  await using head = await CallSession.open({ ...group, entries }, context.head, context);
+  const isShown = claimOf(change.intent) === "keeps" ? isRecorded : isPlain;
+  const comparisons = await compareVersions({
+    backend,
+    subjects,
+    before: (calls) => old(calls.map(code.onBase)),
+    after: await head.version(probes.edits(), context.base),
+    isOpen: (entry, found) =>
+      targetsOf(entry, code).some((target) => !isSettled(target, found, recordings, isShown)),
+  });
+  for (const [entry, comparison] of comparisons) {
+    const { calls = [], whyNone } = recordings.get(entry) ?? {};
+    // Calls made up from a signature cannot stand in for real ones that were lost.
+    const wereLost = calls.length + comparison.seen.length === 0 && whyNone !== UNTESTED;
+    const whyNot = comparison.whyNot ?? (wereLost ? whyNone : undefined);
+    results.set(entry, { ...comparison, whyNot, isTested: isTested(entry, recordings) });
+  }
+  return results;
 }
 
-function rulesOf(entry: Entry, backend: CallBackend, code: ChangedCode): NeighbourRules {
-  const targets = code.targets.filter((target) => entriesOf(target).includes(entry));
-  const textOf = (part: (target: Target) => string): string => targets.map(part).join("\n");
-  const touched = constantsBetween(
-    textOf(({ removed }) => removed),
-    textOf(({ added }) => added),
+function targetsOf(entry: Entry, { targets }: ChangedCode): Target[] {
+  return targets.filter((target) => entriesOf(target).includes(entry));
+}
+
+function isTested(entry: Entry, recordings: Recordings): boolean {
+  return recordings.get(entry)?.calls.some(({ origin }) => origin === "test") ?? false;
+}
+
+/** Whether a change has been shown as well as it can be, by a function that the tests call if there is one. */
+function isSettled(
+  target: Target,
+  found: Comparisons,
+  recordings: Recordings,
+  isShown: typeof isPlain,
+): boolean {
+  const tested = entriesOf(target).filter((entry) => isTested(entry, recordings));
+  return (tested.length > 0 ? tested : entriesOf(target)).some((entry) =>
+    found.get(entry)?.seen.some(isShown),
   );
+}
+
+/** The changed lines of a function. A constant takes effect on the lines that name it. */
+function placesOf({ own, lines, name, callers }: Target): Place[] {
+  if (own) return [{ entry: own, lines }];
+  return callers.flatMap((entry) => {
+    const { node } = entry.definition;
+    const naming = linesOf(entry.parsed.text)
+      .slice(lineOf(node) - 1, endLineOf(node))
+      .flatMap((text, at) => (text.includes(name) ? lineOf(node) + at : []));
+    return naming.length > 0 ? { entry, lines: naming } : [];
+  });
+}
+
+async function rulesOf(entry: Entry, code: ChangedCode, probes: Probes): Promise<Subject["rules"]> {
+  const targets = targetsOf(entry, code);
+  const removed = targets.map((target) => target.removed).join("\n");
+  const added = targets.map((target) => target.added).join("\n");
   const around = [...targets.map(({ own }) => own), entry, code.formerOf(entry)];
-  return rulesFor(backend, touched, constantsIn(around.map((one) => one?.definition.node.text()).join("\n")));
+  const changed = probes.branchesAt(targets.flatMap(placesOf));
+  return {
+    touched: constantsBetween(removed, added),
+    nearby: constantsIn(around.map((one) => one?.definition.node.text()).join("\n")),
+    examples: await examplesBetween(removed, added),
+    isChanged: (branch) => changed.has(branch),
+  };
 }
 
 /** Whether each argument of a call goes to the same parameter on both sides. A parameter may have been renamed. */
@@ -106,49 +164,4 @@ function meansTheSame(call: Value, now: readonly string[], old: readonly string[
     call.args.every((_, at) => isInPlace(first + at)) &&
     (call.named ?? []).every(([name]) => isShared(name))
   );
-}
-
-async function compareGroup(
-  group: EntryGroup,
-  candidates: ReadonlyMap<Entry, Candidate[]>,
-  code: ChangedCode,
-  { context }: GateInput,
-): Promise<Map<Entry, EntryComparison>> {
-  const entries = [...candidates.keys()];
-  if (entries.length === 0) return new Map();
-  const suite = (await context.tests.suites(context.base.id)).find((one) => isSameSuite(one, group.suite));
-  const former = {
-    ...group,
-    suite: suite ?? group.suite,
-    entries: entries.flatMap((entry) => code.formerOf(entry) ?? []),
-  };
-  context.progress("calling the old and the new code");
-  await using head = await CallSession.open({ ...group, entries }, context.head, context);
-  await using base = await CallSession.open(former, context.base, context);
-  const [after, old] = await Promise.all([
-    head.version(new Map(), context.base),
-    base.version(new Map(), context.head),
-  ]);
-  const before: typeof old = (calls) => old(calls.map(code.onBase));
-  const results = await compareVersions({ before, after }, candidates, group.backend);
-
-  const reaching = await findReachingCalls(code.targets, candidates, results, head);
-  if (reaching.size === 0) return results;
-  const further = [...reaching].map(([entry, promising]): [Entry, Candidate[]] => {
-    const rules = rulesOf(entry, group.backend, code);
-    return [
-      entry,
-      furtherNeighbours(candidates.get(entry) ?? [], promising, rules, FURTHER_CALLS / reaching.size),
-    ];
-  });
-  const restored = await head.version(new Map(), context.base);
-  for (const [entry, more] of await compareVersions(
-    { before, after: restored },
-    new Map(further),
-    group.backend,
-  )) {
-    const first = results.get(entry);
-    if (first && !more.whyNot) results.set(entry, { ...more, compared: first.compared + more.compared });
-  }
-  return results;
 }

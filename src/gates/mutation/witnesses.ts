@@ -1,30 +1,28 @@
 // Looks for the call that would kill each surviving mutant, by the search that the behaviour gate makes.
-import { byClarity, witnessOf } from "../../core/behaviour/difference.ts";
-import type { Candidate } from "../../core/behaviour/neighbours.ts";
-import type { Outcome, Recording, Value } from "../../core/behaviour/value.ts";
+import { byClarity, type Difference, isPlain, witnessOf } from "../../core/behaviour/difference.ts";
+import type { Recording } from "../../core/behaviour/value.ts";
 import type { Observation } from "../../core/finding.ts";
 import { applyMutant, type Mutant } from "../../core/mutation/mutant.ts";
 import { count } from "../../core/text.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { Entry } from "../../testing/calls/backend.ts";
+import { CallSession } from "../../testing/calls/call-session.ts";
 import { constantsIn } from "../../testing/calls/constants.ts";
 import { CallGraph, holdsLine } from "../../testing/calls/entries.ts";
+import { examplesBetween } from "../../testing/calls/examples.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
+import { type Place, Probes } from "../../testing/calls/probes.ts";
 import { recordCalls } from "../../testing/calls/record.ts";
-import {
-  CallSession,
-  candidatesFor,
-  compareVersions,
-  type EntryComparison,
-  rulesFor,
-} from "../../testing/calls/search.ts";
+import { type Comparisons, compareVersions, type Subject, startsFor } from "../../testing/calls/search.ts";
 import type { GateContext } from "../gate.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
 
 const MOST_MUTANTS = 30;
 /** No further mutant is begun after this long. */
-const BUDGET_MS = 15_000;
+const BUDGET_MS = 8000;
+/** A mutant's search is narrower than a change's, since it is known just where the two versions part. */
+const ROUNDS = [300, 1200];
 /** With fewer calls than this, finding no difference says little. */
 const REAL_SEARCH = 100;
 
@@ -76,66 +74,76 @@ async function searchGroup(
   context: GateContext,
 ): Promise<Map<Mutant, MutantEvidence>> {
   const recordings = await recordCalls(group, context);
-  const candidates = planCalls(group, recordings, suspects);
+  const { backend } = group;
+  const starts = new Map(
+    [...recordings].map(([entry, recording]) => [entry, startsFor(entry, recording, backend)]),
+  );
+  const callableOf = ({ entries }: Suspect): Entry[] => entries.filter((entry) => starts.get(entry)?.length);
+  const callable = suspects.filter((suspect) => callableOf(suspect).length > 0);
   const evidence = new Map<Mutant, MutantEvidence>();
-  if (candidates.size === 0) return evidence;
+  if (callable.length === 0) return evidence;
   context.progress("looking for calls that would kill the surviving mutants");
-  const deadline = performance.now() + BUDGET_MS;
   await using real = await CallSession.open(group, context.head, context);
   await using broken = await CallSession.open(group, context.head, context);
-  const original = await real.version();
-  // The first pass over the real code is the same for every mutant of a function.
-  const known = new Map<Value, Outcome>();
-  for (const suspect of suspects) {
+  const probes = new Probes(callable.flatMap(placesOf));
+  const before = await real.version(probes.edits());
+  const deadline = performance.now() + BUDGET_MS;
+  for (const suspect of callable) {
     if (performance.now() > deadline) break;
-    const { mutant, entries } = suspect;
-    const own = new Map([...candidates].filter(([entry]) => entries.includes(entry)));
-    if (own.size === 0) continue;
-    const after = await broken.version(
-      new Map([[mutant.file, applyMutant(texts.get(mutant.file) ?? "", mutant)]]),
-    );
-    let isFirstPass = true;
-    const before = async (calls: readonly Value[]): Promise<Outcome[]> => {
-      if (!isFirstPass) return original(calls);
-      isFirstPass = false;
-      const fresh = calls.filter((call) => !known.has(call));
-      for (const [at, outcome] of (await original(fresh)).entries()) known.set(fresh[at] as Value, outcome);
-      return calls.map((call) => known.get(call) as Outcome);
-    };
-    const results = await compareVersions({ before, after }, own, group.backend);
+    const { mutant } = suspect;
+    const subjects: Subject[] = [];
+    for (const entry of callableOf(suspect))
+      subjects.push({ entry, starts: starts.get(entry) ?? [], rules: await rulesOf(suspect, entry, probes) });
+    const results = await compareVersions({
+      backend,
+      subjects,
+      before,
+      after: await broken.version(
+        new Map([[mutant.file, applyMutant(texts.get(mutant.file) ?? "", mutant)]]),
+      ),
+      rounds: ROUNDS,
+      isOpen: (_, found) => !differencesIn(found, "seen", recordings).some(isPlain),
+    });
     evidence.set(mutant, await weigh(suspect, results, { group, recordings }, context));
   }
   return evidence;
 }
 
-function planCalls(
-  { backend }: EntryGroup,
+function placesOf({ own, mutant }: Suspect): Place[] {
+  return own ? [{ entry: own, lines: [mutant.line] }] : [];
+}
+
+async function rulesOf(suspect: Suspect, entry: Entry, probes: Probes): Promise<Subject["rules"]> {
+  const { mutant, own = entry } = suspect;
+  const changed = probes.branchesAt(placesOf(suspect));
+  return {
+    touched: constantsIn(mutant.original),
+    nearby: constantsIn([entry, own].map(({ definition }) => definition.node.text()).join("\n")),
+    examples: await examplesBetween(mutant.original, mutant.replacement),
+    isChanged: (branch) => changed.has(branch),
+  };
+}
+
+/** A test can only be written for a function that it can reach. Those that the tests already call come first. */
+function differencesIn(
+  results: Comparisons,
+  which: "seen" | "confirmed",
   recordings: ReadonlyMap<Entry, Recording>,
-  suspects: readonly Suspect[],
-): Map<Entry, Candidate[]> {
-  const called = Math.max(1, [...recordings.values()].filter(({ calls }) => calls.length > 0).length);
-  const planned = [...recordings].map(([entry, recording]): [Entry, Candidate[]] => {
-    const own = suspects.filter(({ entries }) => entries.includes(entry));
-    const touched = constantsIn(own.map(({ mutant }) => mutant.original).join("\n"));
-    const around = [entry, ...own.flatMap((suspect) => suspect.own ?? [])];
-    const nearby = constantsIn(around.map(({ definition }) => definition.node.text()).join("\n"));
-    return [entry, candidatesFor(backend, entry, recording, rulesFor(backend, touched, nearby), called)];
-  });
-  return new Map(planned.filter(([, calls]) => calls.length > 0));
+): Difference[] {
+  const isTested = (entry: Entry): boolean =>
+    recordings.get(entry)?.calls.some(({ origin }) => origin === "test") ?? false;
+  return [isTested, ({ definition }: Entry): boolean => definition.isPublic].flatMap((isOpen) =>
+    [...results].flatMap(([entry, result]) => (isOpen(entry) ? result[which] : [])).sort(byClarity),
+  );
 }
 
 async function weigh(
   { mutant, own, isCovered }: Suspect,
-  results: ReadonlyMap<Entry, EntryComparison>,
+  results: Comparisons,
   { group, recordings }: { group: EntryGroup; recordings: ReadonlyMap<Entry, Recording> },
   context: GateContext,
 ): Promise<MutantEvidence> {
-  // A test can only be written for a function that it can reach.
-  const isTested = (entry: Entry): boolean =>
-    recordings.get(entry)?.calls.some(({ origin }) => origin === "test") ?? false;
-  const [difference] = [isTested, ({ definition }: Entry): boolean => definition.isPublic].flatMap((isOpen) =>
-    [...results].flatMap(([entry, { confirmed }]) => (isOpen(entry) ? confirmed : [])).sort(byClarity),
-  );
+  const [difference] = differencesIn(results, "confirmed", recordings);
   if (difference) {
     const assertion = group.backend.assertion(
       difference.call,
@@ -148,9 +156,11 @@ async function weigh(
     return { witness: witnessOf(difference), suggestion };
   }
   const direct = isCovered && own && recordings.get(own)?.calls.length ? results.get(own) : undefined;
-  const isRealSearch = direct && !direct.whyNot && direct.compared >= REAL_SEARCH && direct.variety > 1;
+  // Without probes, as in Go and Rust, it is not known which calls reach the mutant.
+  const tried = direct?.reaching || direct?.compared || 0;
+  const isRealSearch = direct && !direct.whyNot && tried >= REAL_SEARCH && direct.variety > 1;
   if (!isRealSearch || [...results.values()].some(({ seen }) => seen.length > 0)) return {};
-  const suggestion = `${count(direct.compared, "call")} could not tell it from the real code, so it may be equivalent. If it is not: ${mutant.missingTest}`;
+  const suggestion = `${count(tried, "call")} could not tell it from the real code, so it may be equivalent. If it is not: ${mutant.missingTest}`;
   // A search is no proof, and strict asks for one.
   return context.config.profile === "strict"
     ? { suggestion }

@@ -21,8 +21,6 @@ export interface BackendRequest {
   /** The tree that it is compared with, unless that is an edit of itself. */
   counterpart?: Tree;
   entries: readonly Entry[];
-  /** For each file, the lines that the change wrote or removed code at. */
-  changedLines?: ReadonlyMap<string, readonly number[]>;
 }
 
 /** How to run the tests so that they record their calls. */

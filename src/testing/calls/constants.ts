@@ -1,4 +1,4 @@
-import type { Constants } from "../../core/behaviour/edits.ts";
+import type { Constants } from "../../core/behaviour/edit.ts";
 
 const LITERAL =
   /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|`([^`\n]*)`|(?<=[=(,:!&|] ?)\/((?:[^/\\\n]|\\.)+)\//g;

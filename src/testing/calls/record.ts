@@ -8,7 +8,7 @@ import { loadImportGraph } from "../../languages/imports/index.ts";
 import { filesBelow, textOf } from "../../platform/files.ts";
 import { withoutCheckers } from "../suites/checkers.ts";
 import { listTestFiles } from "../suites/test-files.ts";
-import type { BackendRequest, Entry } from "./backend.ts";
+import type { Entry } from "./backend.ts";
 import type { CallContext, EntryGroup } from "./groups.ts";
 
 /** What was recorded by then is enough to go on with. */
@@ -25,15 +25,11 @@ const keyOf = ({ file, definition }: Entry): string => `${file}:${definition.nod
  * The calls that the head's tests make to each entry of a group. They may hold secrets, so they are shared between
  * the gates of one verdict and never stored.
  */
-export async function recordCalls(
-  group: EntryGroup,
-  context: CallContext,
-  changedLines?: BackendRequest["changedLines"],
-): Promise<Map<Entry, Recording>> {
+export async function recordCalls(group: EntryGroup, context: CallContext): Promise<Map<Entry, Recording>> {
   const known = context.tests.recordings;
   const entries = group.entries.filter((entry) => !known.has(keyOf(entry)));
   if (entries.length > 0) {
-    const { lines, whyNone } = await runInstrumented({ ...group, entries }, context, changedLines);
+    const { lines, whyNone } = await runInstrumented({ ...group, entries }, context);
     const byEntry = groupBy(lines, ({ entry }) => entry);
     for (const [index, entry] of entries.entries()) {
       const own = byEntry.get(index) ?? [];
@@ -47,7 +43,6 @@ export async function recordCalls(
 async function runInstrumented(
   group: EntryGroup,
   context: CallContext,
-  changedLines: BackendRequest["changedLines"],
 ): Promise<{ lines: Line[]; whyNone: string }> {
   const { backend, entries } = group;
   const { head, config } = context;
@@ -55,10 +50,7 @@ async function runInstrumented(
   const files = await chooseTests(group, context);
   await using session = await context.tests.open(head.id, suite);
   const folder = fs.mkdtempSync(path.join(session.workspace.scratch, "recorded-"));
-  const { edits, env } = await backend.instrument(
-    { session, suite, tree: head, entries, changedLines },
-    folder,
-  );
+  const { edits, env } = await backend.instrument({ session, suite, tree: head, entries }, folder);
   await session.edit(edits);
   context.progress("recording the calls that the tests make");
   const timeoutMs = Math.min(config.test.timeout * 1000, LONGEST_RUN_MS);

@@ -1,31 +1,32 @@
 // Makes the same calls on two versions of the code, and keeps the differences that repeat.
 import { byClarity, type Difference, differ, isSameOutcome } from "../../core/behaviour/difference.ts";
-import type { Constants } from "../../core/behaviour/edits.ts";
-import { type Candidate, type NeighbourRules, withNeighbours } from "../../core/behaviour/neighbours.ts";
-import type { Outcome, Recording, Value } from "../../core/behaviour/value.ts";
-import { messageOf } from "../../core/errors.ts";
-import { distinctBy, groupBy } from "../../core/lists.ts";
-import { clip, squeeze } from "../../core/text.ts";
-import type { Tree } from "../../platform/git/tree.ts";
-import { confine } from "../../workspace/sandbox/confined-workspace.ts";
-import type { FileEdits, TestSession } from "../session.ts";
-import type { CallBackend, Entry, Replayer } from "./backend.ts";
-import type { CallContext, EntryGroup } from "./groups.ts";
-import { replay } from "./replay.ts";
+import {
+  type Candidate,
+  Neighbourhood,
+  type NeighbourRules,
+  type Start,
+} from "../../core/behaviour/neighbourhood.ts";
+import type { Outcome, Recording } from "../../core/behaviour/value.ts";
+import { distinctBy, groupBy, sumOf } from "../../core/lists.ts";
+import type { CallBackend, Entry } from "./backend.ts";
+import type { Version } from "./call-session.ts";
 
-const CALLS_IN_ALL = 6000;
-const CALLS_FOR_ONE = { least: 200, most: 2000 };
-/** For each pass over the calls, on each side. */
-const PASS_MS = 5000;
+/** How many neighbours each round makes in all. The first knows nothing of the branches yet, so it is small. */
+const ROUNDS = [600, 1400, 2000];
+/** An entry's share of a round, by where its best calls come from. Callers can use only what the tests can. */
+const SHARES = { test: 1, source: 0.25, signature: 0.15 };
+const ORIGINS = ["test", "source"] as const;
+/** So many of an entry's differences are passed on to the entries that have none. */
+const MOST_FOLLOWED = 10;
+/** No further round is begun after this long. */
+const SEARCH_MS = 4000;
 /** So many of an entry's differences of each kind are tried again. */
 const MOST_CONFIRMED = 4;
 
-/** One version of the code, ready to be called. */
-export type Version = (calls: readonly Value[]) => Promise<Outcome[]>;
-
 export interface EntryComparison {
-  /** How many calls had an outcome on both sides. */
+  /** How many calls had an outcome on both sides, and how many of those reached a changed line. */
   compared: number;
+  reaching: number;
   /** How many different outcomes the first version gave. */
   variety: number;
   /** Every difference that was seen once, and those of the clearest that were seen again. */
@@ -35,120 +36,108 @@ export interface EntryComparison {
   whyNot?: string;
 }
 
-/** A confined copy of one tree. */
-export class CallSession implements AsyncDisposable {
-  readonly #session: TestSession;
-  readonly #group: EntryGroup;
-  readonly #tree: Tree;
-  readonly #signal: AbortSignal;
+export type Comparisons = ReadonlyMap<Entry, EntryComparison>;
 
-  private constructor(session: TestSession, group: EntryGroup, tree: Tree, signal: AbortSignal) {
-    this.#session = session;
-    this.#group = group;
-    this.#tree = tree;
-    this.#signal = signal;
-  }
-
-  /** The group's entries are those of `tree`. */
-  static async open(group: EntryGroup, tree: Tree, context: CallContext): Promise<CallSession> {
-    const session = await context.tests.open(tree.id, group.suite);
-    const request = { original: context.repository.root, edited: group.entries.map(({ file }) => file) };
-    session.workspace = await confine(session.workspace, request).catch(async (error: unknown) => {
-      await session[Symbol.asyncDispose]();
-      throw error;
-    });
-    return new CallSession(session, group, tree, context.signal);
-  }
-
-  /** The tree under these edits. It takes the place of any earlier version. */
-  async version(edits: FileEdits = new Map(), counterpart?: Tree): Promise<Version> {
-    const { backend, suite, entries } = this.#group;
-    const session = this.#session;
-    let replayer: Replayer;
-    try {
-      replayer = await backend.prepareReplay(
-        { session, suite, tree: this.#tree, counterpart, entries },
-        edits,
-      );
-    } catch (error) {
-      this.#signal.throwIfAborted();
-      const reason = `it could not be built for calling (${clip(squeeze(messageOf(error)), 200)})`;
-      return async (calls) => calls.map(() => ({ kind: "skipped", reason }));
-    }
-    return (calls) => replay(session.workspace, replayer, backend, calls, PASS_MS);
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.#session[Symbol.asyncDispose]();
-  }
-}
-
-export function rulesFor(backend: CallBackend, touched: Constants, nearby: Constants): NeighbourRules {
-  return {
-    touched,
-    nearby,
-    variantsOf: backend.variantsOf?.bind(backend),
-    accepts: backend.accepts?.bind(backend),
-  };
-}
-
-/** What to call one entry with, when `entries` share the time. */
-export function candidatesFor(
-  backend: CallBackend,
-  entry: Entry,
-  { calls }: Recording,
-  rules: NeighbourRules,
-  entries: number,
-): Candidate[] {
-  const made = backend
-    .callsFromSignature(entry, calls)
-    .map((call) => ({ call, origin: "signature" as const }));
-  const most = Math.max(
-    CALLS_FOR_ONE.least,
-    Math.min(CALLS_FOR_ONE.most, calls.length > 0 ? Math.floor(CALLS_IN_ALL / entries) : 0),
-  );
-  return withNeighbours([...calls, ...made], rules, most);
-}
-
-interface Trial {
+/** A function to call, with the calls to start from. */
+export interface Subject {
   entry: Entry;
-  candidate: Candidate;
+  starts: readonly Start[];
+  rules: Omit<NeighbourRules, "variantsOf" | "accepts">;
+}
+
+export interface Search {
+  backend: CallBackend;
+  before: Version;
+  after: Version;
+  subjects: readonly Subject[];
+  /** Whether more calls of an entry could still tell something, given what the rounds so far have shown. */
+  isOpen(entry: Entry, results: Comparisons): boolean;
+  rounds?: readonly number[];
+}
+
+interface Trial<Call extends Candidate = Candidate> {
+  subject: Subject;
+  candidate: Call;
   before?: Outcome;
   after?: Outcome;
 }
 
-/** Sets two versions side by side. The entries take turns, so that a slow one cannot use up the others' time. */
-export async function compareVersions(
-  versions: { before: Version; after: Version },
-  candidates: ReadonlyMap<Entry, readonly Candidate[]>,
-  { render }: CallBackend,
-): Promise<Map<Entry, EntryComparison>> {
-  const callBoth = async <T extends Pick<Trial, "candidate">>(
-    trials: T[],
-  ): Promise<(T & Partial<Trial>)[]> => {
-    const calls = trials.map(({ candidate }) => candidate.call);
-    if (calls.length === 0) return [];
-    const [before, after] = await Promise.all([versions.before(calls), versions.after(calls)]);
-    return trials.map((trial, at) => ({ ...trial, before: before[at], after: after[at] }));
-  };
-  const inTurns = [...candidates]
-    .flatMap(([entry, list]) => list.map((candidate, turn) => ({ entry, candidate, turn })))
-    .sort((a, b) => a.turn - b.turn);
-  const trials = groupBy(await callBoth(inTurns), ({ entry }) => entry);
-  const results = new Map([...trials].map(([entry, own]) => [entry, summarise(own, render)]));
+/** The calls that the tests made, and those that follow from the signature. */
+export function startsFor(entry: Entry, { calls }: Recording, backend: CallBackend): Start[] {
+  const made = backend.callsFromSignature(entry, calls);
+  return [...calls, ...made.map((call): Start => ({ call, origin: "signature" }))];
+}
 
+export async function compareVersions(search: Search): Promise<Map<Entry, EntryComparison>> {
+  const results = await explore(search);
   // A fresh process and another order show up a result that rests on the clock or on an earlier call.
-  const doubted = [...results.values()].flatMap((result) =>
-    clearestOf(result.seen).map((candidate) => ({ result, candidate })),
+  const doubted = search.subjects.flatMap((subject) =>
+    clearestOf(results.get(subject.entry)?.seen ?? []).map((candidate) => ({ subject, candidate })),
   );
-  for (const { result, candidate, before, after } of await callBoth(doubted.toReversed())) {
+  for (const { subject, candidate, before, after } of await callBoth(doubted.toReversed(), search)) {
     const repeats = isSameOutcome(before, candidate.before) && isSameOutcome(after, candidate.after);
-    if (repeats) result.confirmed.unshift(candidate);
+    if (repeats) results.get(subject.entry)?.confirmed.unshift(candidate);
   }
   for (const result of results.values()) {
     if (result.seen.length > 0 && result.confirmed.length === 0) result.whyNot = "its results do not repeat";
   }
   return results;
+}
+
+async function explore(search: Search): Promise<Map<Entry, EntryComparison>> {
+  const { backend, subjects, isOpen, rounds = ROUNDS } = search;
+  const { variantsOf, accepts } = backend;
+  const deadline = performance.now() + SEARCH_MS;
+  const results = new Map<Entry, EntryComparison>();
+  let open = subjects.map((subject) => ({
+    subject,
+    neighbourhood: new Neighbourhood(subject.starts, { ...subject.rules, variantsOf, accepts }),
+    share:
+      SHARES[
+        ORIGINS.find((origin) => subject.starts.some((start) => start.origin === origin)) ?? "signature"
+      ],
+    trials: [] as Trial[],
+  }));
+  for (const size of rounds) {
+    const shares = Math.max(
+      SHARES.source,
+      sumOf(open, ({ share }) => share),
+    );
+    // The entries take turns, so that a slow one cannot use up the others' time.
+    const inTurns = open
+      .flatMap(({ subject, neighbourhood, share }) =>
+        neighbourhood.next((size * share) / shares).map((candidate, turn) => ({ subject, candidate, turn })),
+      )
+      .sort((a, b) => a.turn - b.turn);
+    const made = groupBy(await callBoth(inTurns, search), ({ subject }) => subject);
+    for (const { subject, neighbourhood, trials } of open) {
+      for (const trial of made.get(subject) ?? []) {
+        trials.push(trial);
+        neighbourhood.learn(trial.candidate, branchesOf(trial));
+      }
+      results.set(subject.entry, summarise(trials, backend.render));
+    }
+    open = open.filter(({ subject: { entry } }) => !results.get(entry)?.whyNot && isOpen(entry, results));
+    if (performance.now() > deadline) break;
+    const telling = [...results.values()].flatMap(({ seen }) => seen.slice(0, MOST_FOLLOWED));
+    for (const { neighbourhood } of open) neighbourhood.follow(telling.map(({ call }) => call));
+  }
+  return results;
+}
+
+async function callBoth<Call extends Candidate>(
+  trials: readonly Trial<Call>[],
+  versions: Pick<Search, "before" | "after">,
+): Promise<Trial<Call>[]> {
+  const calls = trials.map(({ candidate }) => candidate.call);
+  if (calls.length === 0) return [];
+  const [before, after] = await Promise.all([versions.before(calls), versions.after(calls)]);
+  return trials.map((trial, at) => ({ ...trial, before: before[at], after: after[at] }));
+}
+
+/** Only one of the two versions has probes. */
+function branchesOf({ before, after }: Trial): number[] {
+  return [before, after].flatMap((outcome) => (outcome?.kind !== "skipped" && outcome?.branches) || []);
 }
 
 /** Where both versions fail for want of a global that the tests set up, their agreement shows nothing. */
@@ -176,6 +165,7 @@ function summarise(trials: readonly Trial[], render: CallBackend["render"]): Ent
   const isKnown = seen.length > 0 || (outcomes.length > 0 && (hasResult || reasons.length === 0));
   return {
     compared: isKnown ? outcomes.length + seen.length : 0,
+    reaching: trials.filter((trial) => branchesOf(trial).some(trial.subject.rules.isChanged)).length,
     variety: new Set(outcomes).size,
     seen: seen.sort(byClarity),
     confirmed: [],

@@ -5,6 +5,7 @@ Its arguments are its settings as JSON, and the two files of `Replayer` in testi
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import decimal
 import dis
@@ -40,6 +41,16 @@ OPERATORS: dict[str, Callable[..., Any]] = {
         for each in (bool, float, format, int, iter, len, next, repr, str, setattr)
     },
 }
+#: Asking for the truth of any other value would run the project's code.
+PLAIN = frozenset((bool, int, float, str, bytes, list, tuple, dict, set, type(None)))
+
+branches: set[int] = set()
+
+
+def probe(number: int, value: object) -> object:
+    """Notes the branch that a call takes. testing/calls/probes.ts puts it into the code."""
+    branches.add(2 * number + (type(value) not in PLAIN or bool(value)))
+    return value
 
 
 class Replayer:
@@ -55,6 +66,7 @@ class Replayer:
         isolation = self.isolation
         outcome: dict[str, Any] = {}
         self._sizes.given.clear()
+        branches.clear()
         try:
             with isolation:
                 outcome = self._try(call)
@@ -70,6 +82,8 @@ class Replayer:
             if isolation.obstacle in (TOO_SLOW, TOO_LARGE):
                 self._sizes.blame_largest()
             return {"kind": "skipped", "reason": isolation.obstacle}
+        if branches:
+            outcome["branches"] = list(branches)
         if isolation.used_clock:
             outcome.pop("isLiteral", None)
         return {**outcome, "usedChance": True} if isolation.used_chance else outcome
@@ -265,6 +279,7 @@ def main() -> None:
     outcomes = open(sys.argv[3], "ab", buffering=0)
     del sys.argv[1:]
     sys.path[:1] = settings["importPath"]
+    vars(builtins)["_proofmark_probe"] = probe
     replayer = Replayer(settings)
     replayer.isolation.install()
     for line in calls:

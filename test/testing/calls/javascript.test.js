@@ -6,6 +6,7 @@ import { parseText } from "../../../src/languages/parse.ts";
 import { entriesIn } from "../../../src/testing/calls/entries.ts";
 import { javascriptCalls } from "../../../src/testing/calls/javascript/index.ts";
 import { number, string } from "../../../src/testing/calls/javascript/samples.ts";
+import { Probes } from "../../../src/testing/calls/probes.ts";
 import { checkoutRoot, Project, project, tempDir } from "../../support/project.js";
 
 const { render, assertion, callsFromSignature, whyUncallable } = javascriptCalls;
@@ -15,14 +16,13 @@ const callOf = (file, name, ...args) => ({ kind: "call", callee: { kind: "name",
 const textOf = ({ text, reason }) => text ?? reason;
 
 /** The backend's programs, on a folder that stands in for a workspace. The first file holds the entries. */
-function harnessFor(files, changedLines) {
+function harnessFor(files) {
   const folder = new Project(fs.realpathSync(tempDir())).write(files);
   const [[first, source]] = Object.entries(files);
   const write = (edits) => folder.write(Object.fromEntries(edits));
   const request = {
     entries: entriesOf(first, source),
     suite: { dir: "." },
-    changedLines,
     tree: {
       grep: async () => Object.entries(files).map(([file, text]) => ({ file, text })),
       paths: async () => new Set(Object.keys(files)),
@@ -48,8 +48,8 @@ function harnessFor(files, changedLines) {
       folder.write(files);
       return fs.readdirSync(records).flatMap((file) => linesIn(path.join(records, file)));
     },
-    async replay(calls) {
-      const { command, env } = await javascriptCalls.prepareReplay(request, new Map());
+    async replay(calls, edits = new Map()) {
+      const { command, env } = await javascriptCalls.prepareReplay(request, edits);
       folder.write({ calls: calls.map((one) => `${JSON.stringify(one)}\n`).join("") });
       run([...command, "calls", "outcomes"], env);
       return linesIn(folder.path("outcomes"));
@@ -144,11 +144,11 @@ test("functions are reached in CommonJS, in prototypes and inside a wrapper", as
   const outcomes = await harness.replay(lines.map(({ call }) => call));
   expect(lines.map(({ call, origin }, at) => `${origin}: ${render(call)} → ${textOf(outcomes[at])}`)).toEqual(
     [
-      'source: new Box("a") → {}',
-      'source: Box("a") → {}',
-      'source: escape("a") → "a"',
-      'source: Box("a").open() → "a"',
       'test: toText("a") → "a"',
+      'source: Box("a") → {}',
+      'source: new Box("a") → {}',
+      'source: Box("a").open() → "a"',
+      'source: escape("a") → "a"',
       "test: idle() → undefined",
       "test: tools.each(1, 2) → [1, 2]",
       "test: tools.late(3) → 3",
@@ -156,23 +156,24 @@ test("functions are reached in CommonJS, in prototypes and inside a wrapper", as
   );
 });
 
-test("a call notes the changed statements that it ran", async () => {
-  const files = {
-    "a.mjs": `const half = (n) => {
-        if (n > 9)
-          return 5
-        switch (n) { case 0:
-          return 0; }
-        return n / 2 }
-      export function both(n) {return half(n)}`,
-    "a.test.mjs": 'import { both } from "./a.mjs"; both(0); both(4);',
-  };
-  const lines = await harnessFor(files, new Map([["a.mjs", [3, 5]]])).record("a.test.mjs");
-  expect(lines.map(({ call, path }) => [render(call), path])).toEqual([
-    ["half(0)", 0b11],
-    ["both(0)", 0b11],
-    ["half(4)", 0b01],
-    ["both(4)", 0b01],
+test("probes tell the branches that a call takes, and leave its result as it is", async () => {
+  const source = `export function half(n) {
+    if (n < 0 || (n === 0)) return-1
+    const whole = n % 2 === 0
+    return whole ? n / 2 : { n }.n
+  }`;
+  const [entry] = entriesOf("a.mjs", source);
+  const probes = new Probes([{ entry, lines: [2, 3] }]);
+  const calls = [-1, 0, 3, 4].map((n) => callOf("a.mjs", "half", number(n)));
+  const outcomes = await harnessFor({ "a.mjs": source }).replay(calls, probes.edits());
+  expect(outcomes.map(textOf)).toEqual(["-1", "-1", "3", "2"]);
+  expect(new Set(outcomes.map(({ branches }) => String(branches))).size).toBe(4);
+  const third = probes.branchesAt([{ entry, lines: [3] }]);
+  expect(outcomes.map(({ branches }) => branches.some((one) => third.has(one)))).toEqual([
+    false,
+    false,
+    true,
+    true,
   ]);
 });
 

@@ -5,19 +5,11 @@ import type { SgNode } from "@ast-grep/napi";
 import { tryParseJson } from "../../../core/json.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { parseWith } from "../../../languages/grammars.ts";
-import { applyWraps, type TextWrap, withoutTypeChecks, wrapOf } from "../../../languages/javascript/wraps.ts";
-import {
-  endLineOf,
-  endOf,
-  findKinds,
-  kindOf,
-  lineOf,
-  nameOf,
-  partsOf,
-  startOf,
-} from "../../../languages/nodes.ts";
+import { withoutTypeChecks } from "../../../languages/javascript/type-checks.ts";
+import { endOf, findKinds, kindOf, nameOf, partsOf, startOf } from "../../../languages/nodes.ts";
 import { type ParsedFile, parseText } from "../../../languages/parse.ts";
 import { roleOf } from "../../../languages/roles.ts";
+import { applyWraps, type TextWrap, wrapOf } from "../../../languages/wraps.ts";
 import { isWithin } from "../../../platform/folders.ts";
 import { shippedPath } from "../../../platform/package.ts";
 import type { RecorderSettings, Site } from "../../harness/calls/protocol.ts";
@@ -29,11 +21,10 @@ const SCRIPT = /(?<!\.d)\.[cm]?[jt]sx?$/;
 const CLASSES = ["class_declaration", "abstract_class_declaration"];
 /** How much is instrumented besides the entries' files, for the sake of its classes. */
 const MOST_OTHER = { files: 30, characters: 300_000 };
-const PATH_BITS = 30;
 const RECORDER = "__proofmarkRecorder()";
 
 export async function instrument(request: BackendRequest, folder: string): Promise<Instrumentation> {
-  const { session, suite, tree, entries, changedLines } = request;
+  const { session, suite, tree, entries } = request;
   const { root, scratch } = session.workspace;
   const settingsFile = path.join(scratch, `${path.basename(folder)}.json`);
   const keyOf = ({ file, definition }: Entry): string => `${file}:${startOf(definition.node)}`;
@@ -45,7 +36,6 @@ export async function instrument(request: BackendRequest, folder: string): Promi
   const manifest = tryParseJson((await tree.read(path.posix.join(suite.dir, "package.json"))) ?? "");
   const packageName = String(Object(manifest).name ?? "");
   const sites: Site[] = [];
-  let marked = 0;
   const edits = new Map<string, string>();
   for (const [file, parsed] of files) {
     const wraps = entriesIn(file, parsed).flatMap((entry) => {
@@ -54,10 +44,7 @@ export async function instrument(request: BackendRequest, folder: string): Promi
       sites.push({ ...site, entry: places.get(keyOf(entry)) });
       return reporting(entry, site, sites.length - 1);
     });
-    const marks = statementsAt(changedLines?.get(file) ?? [], parsed).map((statement) =>
-      wrapOf(statement, `;${RECORDER}.reach(${marked++ % PATH_BITS});`, ""),
-    );
-    edits.set(file, instrumented(file, parsed, [...wraps, ...marks], settingsFile));
+    edits.set(file, instrumented(file, parsed, wraps, settingsFile));
   }
   const testFiles = [...(await tree.paths())].filter(
     (file) => SCRIPT.test(file) && roleOf(file) !== "source",
@@ -89,20 +76,6 @@ async function filesWithClasses({ tree, suite, entries }: BackendRequest): Promi
     files.set(file, parsed);
   }
   return files;
-}
-
-/** For each line, the innermost statement of a block that holds it. */
-function statementsAt(lines: readonly number[], { root }: ParsedFile): SgNode[] {
-  if (lines.length === 0) return [];
-  const statements = findKinds(root, ["statement_block", "switch_case", "switch_default"])
-    .flatMap(partsOf)
-    // Nothing may stand before a directive or a call of `super`.
-    .filter((node) => /_(statement|declaration)$/.test(kindOf(node)) && !/^(["']|super\b)/.test(node.text()))
-    .map((node) => ({ node, first: lineOf(node), last: endLineOf(node) }));
-  const holders = lines.map((line) =>
-    statements.findLast(({ first, last }) => first <= line && line <= last),
-  );
-  return [...new Set(holders)].flatMap((holder) => holder?.node ?? []);
 }
 
 function instrumented(
@@ -186,7 +159,6 @@ function prelude(settings: string, isTyped: boolean): string {
   const type = `: {
   enter(...call: unknown[]): { gives<T>(result: T): T; leave(): void };
   wrap<T>(site: number, arrow: T): T;
-  reach(bit: number): void;
   name(value: unknown, address: unknown): void;
 }`;
   return `
@@ -199,7 +171,7 @@ function ${RECORDER}${isTyped ? type : ""} {
     var idle = { gives: function (result) { return result; }, leave: function () {} };
     return __proofmarkOpened = {
       enter: function () { return idle; }, wrap: function (site, arrow) { return arrow; },
-      name: idle.leave, reach: idle.leave
+      name: idle.leave
     };
   }
 }

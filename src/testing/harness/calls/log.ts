@@ -23,9 +23,9 @@ export class CallLog {
     this.#file = fs.openSync(join(folder, randomUUID()), "a");
   }
 
-  add(entry: number, { value, isExact }: Written, isFromTest: boolean, path: number): void {
+  add(entry: number, { value, isExact }: Written, isFromTest: boolean): void {
     const origin = isExact ? (isFromTest ? "test" : "source") : "signature";
-    this.#append({ entry, call: value, origin, path });
+    this.#append({ entry, call: value, origin });
   }
 
   refuse(entry: number, reason: string): void {

@@ -6,7 +6,7 @@ import { effects } from "./effects.ts";
 import { Interpreter } from "./interpreter.ts";
 import { isObject } from "./objects.ts";
 import type { Project } from "./project.ts";
-import { Skip } from "./protocol.ts";
+import { PROBE, Skip } from "./protocol.ts";
 import { isIterator, MOST_ITEMS, Printer, showError, take } from "./show.ts";
 
 type Known = Exclude<Outcome, { kind: "skipped" }>;
@@ -23,9 +23,19 @@ const FOLDERS = Object.entries({ "<tmp>": os.tmpdir(), "<home>": os.homedir() })
   ([, folder]) => folder.split("/").length > 3,
 );
 
+const branches = new Set<number>();
+
+Object.defineProperty(globalThis, PROBE, {
+  value(probe: number, value: unknown): unknown {
+    branches.add(2 * probe + Number(Boolean(value)));
+    return value;
+  },
+});
+
 /** Makes one call, and says what it did. */
 export function outcomeOf(call: Value, project: Project, root: string): Outcome {
   resetClock();
+  branches.clear();
   Object.assign(effects, { refusal: undefined, trusted: 0 });
   const outcome = attempt(call, project);
   if (effects.refusal) return { kind: "skipped", reason: effects.refusal };
@@ -35,6 +45,7 @@ export function outcomeOf(call: Value, project: Project, root: string): Outcome 
     ...outcome,
     text,
     changed: outcome.changed && tidy(outcome.changed, root),
+    branches: branches.size > 0 ? [...branches] : undefined,
     usedChance: used.chance || undefined,
     isLiteral: (outcome.isLiteral && text === outcome.text && !used.clock) || undefined,
   };

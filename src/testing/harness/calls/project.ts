@@ -16,8 +16,8 @@ interface Module {
 }
 
 /** Modules are run afresh for each call while their length, times the number of calls, is within this. */
-const MOST_RERUN_CHARACTERS = 60_000_000;
-const MOST_RERUN_MS = 400;
+const MOST_RERUN_CHARACTERS = 20_000_000;
+const MOST_RERUN_MS = 120;
 const PRIVATE_MEMBER = /\b(?:private|protected)\s+(?:(?:readonly|override|static|declare|get)\s+)*([\w$]+)/g;
 
 /** Loads the project's own files, in whatever dialect, so that any name at their top level can be reached. */

@@ -48,5 +48,8 @@ export const STAND_IN = "() => {}";
 /** Code calls this with a function that evaluates names in its scope. */
 export const EXPOSE_SCOPE = "__proofmarkScope((__proofmarkName) => eval(__proofmarkName));";
 
+/** The global function, in JavaScript and in Python, that is given a probe's number and value, and returns the value. */
+export const PROBE = "_proofmark_probe";
+
 /** Why a call cannot be recorded or compared. The message completes "It was not compared, because ...". */
 export class Skip extends Error {}

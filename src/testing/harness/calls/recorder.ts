@@ -50,8 +50,6 @@ export class Recorder {
   readonly #watched = new WeakSet<object>();
   #depth = 0;
   #calls = 0;
-  /** The changed statements that have run since the innermost recorded call began, as bits. */
-  #path = 0;
   readonly #unobserved: Frame = { gives: (result) => result, leave: () => void this.#depth-- };
 
   constructor(settings: RecorderSettings) {
@@ -70,11 +68,6 @@ export class Recorder {
     const watched = this.#watch(Object.defineProperty(arrow, "name", { value: callee.name }), () => callee);
     if (callee.address) names.set(watched, callee.address);
     return watched;
-  }
-
-  /** Stands before a changed statement. */
-  reach(bit: number): void {
-    this.#path |= 1 << bit;
   }
 
   name(value: unknown, address: Value): void {
@@ -111,16 +104,8 @@ export class Recorder {
     }
   }
 
-  /** Returns what to do when the call ends, since only then is its path known. */
-  #report({ callee: { entry }, ownFrames }: Call, written: Written, isOuter: boolean): () => void {
-    if (entry === undefined) return () => {};
-    const isFromTest = isOuter && this.#log.isCalledByTest(ownFrames);
-    const outerPath = this.#path;
-    this.#path = 0;
-    return () => {
-      this.#log.add(entry, written, isFromTest, this.#path);
-      this.#path |= outerPath;
-    };
+  #report({ callee: { entry }, ownFrames }: Call, written: Written, isOuter: boolean): void {
+    if (entry !== undefined) this.#log.add(entry, written, isOuter && this.#log.isCalledByTest(ownFrames));
   }
 
   #construct(call: Call, made: object, isOuter: boolean): Frame {
@@ -135,11 +120,10 @@ export class Recorder {
     const args = writeArguments(call, writer);
     const written = writer.finish({ kind: "call", callee, args, isNew: true });
     if (isOwn || subclass) provenances.set(self, { ...written, born: ++this.#calls });
-    const finish = this.#report(call, written, isOuter && (isOwn || subclass !== undefined));
+    this.#report(call, written, isOuter && (isOwn || subclass !== undefined));
     this.#busy.add(self);
     const leave = (): void => {
       this.#depth--;
-      finish();
       this.#busy.delete(self);
     };
     return { gives: (result) => result, leave };
@@ -151,7 +135,7 @@ export class Recorder {
     const isUse = receiver !== undefined && !this.#busy.has(receiver);
     if (!isOuter && !isUse && callee.entry === undefined) return this.#unobserved;
     const written = writeCall(call, receiver);
-    const finish = this.#report(call, written, isOuter);
+    this.#report(call, written, isOuter);
     const began = ++this.#calls;
     const isOpaque = callee.isDeferred || callee.closure !== undefined;
     const before = isUse && !isOpaque ? stateOf(receiver) : undefined;
@@ -166,7 +150,6 @@ export class Recorder {
       },
       leave: () => {
         this.#depth--;
-        finish();
         if (!isUse) return;
         this.#busy.delete(receiver);
         if (isChained) provenances.set(receiver, { ...written, born: provenances.get(receiver)?.born ?? 0 });

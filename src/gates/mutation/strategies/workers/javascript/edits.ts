@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
-import { type TextWrap, wrapOf } from "../../../../../languages/javascript/wraps.ts";
 import { findKinds, kindOf } from "../../../../../languages/nodes.ts";
+import { type TextWrap, wrapOf } from "../../../../../languages/wraps.ts";
 import { TURN } from "./prelude.ts";
 
 const LOOPS = ["for_statement", "for_in_statement", "while_statement", "do_statement"];

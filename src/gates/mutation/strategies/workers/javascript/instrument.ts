@@ -4,13 +4,9 @@ import type { SgNode } from "@ast-grep/napi";
 import type { Mutant } from "../../../../../core/mutation/mutant.ts";
 import { parseWith } from "../../../../../languages/grammars.ts";
 import { languageOf } from "../../../../../languages/index.ts";
-import {
-  applyWraps,
-  type TextWrap,
-  withoutTypeChecks,
-  wrapOf,
-} from "../../../../../languages/javascript/wraps.ts";
+import { withoutTypeChecks } from "../../../../../languages/javascript/type-checks.ts";
 import { findKinds, kindOf } from "../../../../../languages/nodes.ts";
+import { applyWraps, type TextWrap, wrapOf } from "../../../../../languages/wraps.ts";
 import type { MutantBatch } from "../../../strategy.ts";
 import { loopCounters, oneLine } from "./edits.ts";
 import { IS_ON, prelude } from "./prelude.ts";

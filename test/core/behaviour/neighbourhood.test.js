@@ -1,17 +1,20 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { byClarity, differ, witnessOf } from "../../../src/core/behaviour/difference.ts";
-import { withNeighbours } from "../../../src/core/behaviour/neighbours.ts";
+import { Neighbourhood } from "../../../src/core/behaviour/neighbourhood.ts";
 import { partsOf } from "../../../src/core/behaviour/parts.ts";
 import { constantsBetween } from "../../../src/testing/calls/constants.ts";
+import { examplesBetween } from "../../../src/testing/calls/examples.ts";
 
 const NONE = { numbers: [], strings: [] };
 const callee = { kind: "name", file: "a.js", name: "f" };
 const integer = (number) => ({ kind: "number", text: String(number), isInteger: true });
 const string = (value) => ({ kind: "string", value });
 const recorded = (...args) => ({ origin: "test", call: { kind: "call", callee, args } });
-const around = (calls, rules, most = 500) =>
-  withNeighbours(calls, { touched: NONE, nearby: NONE, ...rules }, most);
+const neighbourhoodOf = (calls, rules) =>
+  new Neighbourhood(calls, { touched: NONE, nearby: NONE, examples: [], isChanged: () => true, ...rules });
+const around = (calls, rules, most = 1000) => neighbourhoodOf(calls, rules).next(most);
+const oneEditFrom = (calls, rules) => around(calls, rules).filter(({ distance }) => distance === 1);
 const firstArguments = (candidates) => candidates.map(({ call }) => call.args[0].text ?? call.args[0].value);
 
 test("a constant that the change touches is tried with its two neighbours", () => {
@@ -33,11 +36,49 @@ test("a piece that two arguments share is changed in both", () => {
   expect(near.map(({ call }) => call.args.map(({ value }) => value).join(" "))).toContain("0.3.4 ^0.2.5");
 });
 
-test("the one call that takes a path through the changed code gets as many neighbours as all the others", () => {
-  const common = Array.from({ length: 500 }, (_, at) => ({ ...recorded(integer(at)), path: 0 }));
-  const rare = { ...recorded(string("rare"), string("one")), path: 1 };
-  const fromRare = around([...common, rare], {}, 400).filter(({ call }) => call.args.length === 2);
+test("the one call that takes a changed branch gets about as many neighbours as all the others", () => {
+  const common = Array.from({ length: 300 }, (_, at) => recorded(string(`text ${at}`)));
+  const neighbourhood = neighbourhoodOf([...common, recorded(string("rare"), string("one"))]);
+  for (const start of neighbourhood.next(0)) neighbourhood.learn(start, [start.call.args.length]);
+  const fromRare = neighbourhood.next(400).filter(({ call }) => call.args.length === 2);
   expect(fromRare.length).toBeGreaterThan(100);
+});
+
+test.each([
+  ["a part is repeated", "a.b", [], "a.b.b"],
+  [
+    "a word that the code looks for changes its case",
+    "CREATE TABLE t AS SELECT 1",
+    ["AS"],
+    "CREATE TABLE t as SELECT 1",
+  ],
+  ["a word of the code joins the others", "BEGIN; END", ["WORK"], "BEGIN WORK; END"],
+])("within a text, %s", (_, text, strings, wanted) => {
+  expect(
+    firstArguments(oneEditFrom([recorded(string(text))], { touched: { numbers: [], strings } })),
+  ).toContain(wanted);
+});
+
+test("a text that the tests' many examples show to be malformed is odd", () => {
+  const types = "text/html text/plain image/png image/gif a/b c/d e/f g/h".split(" ");
+  const near = oneEditFrom(types.map((type) => recorded(string(type))));
+  const oddOf = (pattern) =>
+    new Set(near.filter(({ call }) => pattern.test(call.args[0].value)).map(({ isOdd }) => isOdd));
+  expect([oddOf(/^[a-h]+\/[a-h]+$/), oddOf(/^\/|\/\//)]).toEqual([new Set([false]), new Set([true])]);
+});
+
+test("a text on which another function differs is tried too", () => {
+  const neighbourhood = neighbourhoodOf([recorded(string("plain"))]);
+  neighbourhood.follow([recorded(string("far from it")).call]);
+  expect(firstArguments(neighbourhood.next(200))).toContain("far from it");
+});
+
+test.each([
+  ["const day = /^(?!000)(3[0-5]\\d|36[1-6])$/;", "const day = /^(?!000)(3[0-5]\\d|36[0-6])$/;"],
+  ['DAY = re.compile(r"(?P<day>3[0-5]\\d)\\Z")', 'DAY = re.compile(r"(?P<day>3[0-5]\\d|360)\\Z")'],
+])("a changed pattern gives texts that only one version matches", async (before, after) => {
+  expect(await examplesBetween(before, after)).toContain("360");
+  expect(await examplesBetween(before, before)).toEqual([]);
 });
 
 test("a negative number is odd only where no recorded call has one", () => {
@@ -56,7 +97,7 @@ test("neighbours are distinct and repeatable, keep their types and their functio
     const found = around(calls, { accepts }, 60);
     expect(found).toEqual(around(calls, { accepts }, 60));
     expect(new Set(found.map(({ call }) => JSON.stringify(call))).size).toBe(found.length);
-    expect(found.length).toBeLessThanOrEqual(60);
+    expect(found.length).toBeLessThanOrEqual(60 + calls.length);
     expect(found.length).toBeGreaterThan(calls.length);
     for (const { call } of found) {
       expect(call).toMatchObject({
