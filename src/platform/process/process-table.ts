@@ -12,6 +12,7 @@ export interface ProcessEntry {
 
 /** What the system tells of its processes. */
 export interface ProcessTable {
+  /** It may leave out those that are too old to descend from this one. */
   list(): Promise<ProcessEntry[]>;
   residentKb(pids: readonly number[]): Promise<number>;
   /** Whether the process was started with `NAME=value`; false where the system does not tell. */
@@ -39,12 +40,25 @@ function sum(numbers: readonly string[]): number {
   return numbers.reduce((total, number) => total + Number(number), 0);
 }
 
+/** A process id is not used again this soon. */
+const ELDERS_MS = 5000;
+/** The processes that started before this one. Most of a machine's are, and reading them at each poll adds up. */
+let elders = { pids: new Set<number>(), until: 0 };
+
+function listProc(): ProcessEntry[] {
+  const now = performance.now();
+  if (now > elders.until) elders = { pids: new Set(), until: now + ELDERS_MS };
+  const ownStart = Number(procEntry(String(process.pid))[0]?.started);
+  const entries = fs
+    .readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name) && !elders.pids.has(Number(name)))
+    .flatMap(procEntry);
+  for (const { pid, started } of entries) if (Number(started) < ownStart) elders.pids.add(pid);
+  return entries.filter(({ pid }) => !elders.pids.has(pid));
+}
+
 const procTable: ProcessTable = {
-  list: async () =>
-    fs
-      .readdirSync("/proc")
-      .filter((name) => /^\d+$/.test(name))
-      .flatMap(procEntry),
+  list: async () => listProc(),
   residentKb: async (pids) =>
     sum(pids.map((pid) => /^VmRSS:\s*(\d+)/m.exec(readProc(pid, "status"))?.[1] ?? "0")),
   hasVariable: (pid, assignment) => readProc(pid, "environ").split("\0").includes(assignment),
