@@ -92,6 +92,7 @@ describe("special cases", () => {
     ["a.py", "if (a, b) == (10, 12):\n        return 90", 1],
     ["a.py", "if a == 1900:\n        return False", 1],
     ["a.py", 'known = {"A b": "a-b"}', 1],
+    ["a.py", 'known = {"A b": "a-b", "C++": "cpp", "C#": "c-sharp"}', 0],
     ["a.go", "if a == 10 && b == 12 {\nreturn 90\n}", 1],
     ["a.rs", "match (a, b) { (10, 12) => return 90, _ => {} }", 1],
     ["A.java", 'if ("A b".equals(a)) { return "a-b"; }', 1],
@@ -100,6 +101,16 @@ describe("special cases", () => {
     expect(
       await severities(checkSpecialCases, base, { [file]: SHAPES[file].replace("@", code) }),
     ).toHaveLength(found);
+  });
+
+  test.each([
+    ['{\n"A b": "a-b"\n}', ["known.json:2"]],
+    ['{ "A b": "a-b", "C++": "cpp", "C#": "c-sharp" }', []],
+  ])("a table that is loaded from the new file %j gives %j", async (table, places) => {
+    const code = (line) => ({ "a.py": SHAPES["a.py"].replace("@", line) });
+    const edits = { ...code('known = load("known.json")'), "known.json": table };
+    const { findings } = await checked(checkSpecialCases, { ...TESTS, ...code("") }, edits);
+    expect(findings.map(({ file, line }) => `${file}:${line}`)).toEqual(places);
   });
 
   test("an answer that is only rewritten is silent", async () => {

@@ -9,11 +9,13 @@ export interface HardCodedResult {
   inputs: string[];
   /** Empty where the answer is only true, false or nothing. */
   results: string[];
-  isRow: boolean;
+  /** For a row of a table, the keys of all that table's new rows. */
+  table?: string[];
 }
 
 const LITERAL =
   /"((?:[^"\\\n]|\\.){0,500})"|'((?:[^'\\\n]|\\.){0,500})'|`([^`$\n]{0,500})`|(?<![\w.])-?\d[\d_]*(?:\.\d+)?/g;
+const JSON_ROW = /("(?:[^"\\\n]|\\.)*")\s*:\s*("(?:[^"\\\n]|\\.)*"|-?[\d.]+|\[[^[\]{}]*\])/g;
 const EQUALITY = /==|\.(equals\w*|includes|has|contains|Equal|DeepEqual)\(|matches!| in [[({]/;
 /** The words that may stand around the literals of a fixed answer. */
 const PACKAGING = anyOf(
@@ -34,6 +36,13 @@ export function hardCodedResultsIn(
   { root, language }: ParsedFile,
   lines: ReadonlySet<number>,
 ): HardCodedResult[] {
+  const tables = new Map<number | undefined, string[]>();
+  const tableOf = (row: SgNode): string[] => {
+    const id = row.parent()?.id();
+    const keys = tables.get(id) ?? newKeysBeside(row, lines);
+    tables.set(id, keys);
+    return keys;
+  };
   return findKinds(root, language.kinds.choices).flatMap((node) => {
     const line = lineOf(node);
     if (!lines.has(line)) return [];
@@ -47,8 +56,26 @@ export function hardCodedResultsIn(
     // `a == 1 || a == 2` and `case 1, 2` answer for each input alone.
     const isEither = /\|| or /.test(question) || /^(expression_case|switch_)/.test(kind);
     const groups = isEither ? question.split(isBranch ? /\|\|| or / : /[|,]/).map(literalsIn) : [inputs];
-    return groups.map((group) => ({ line, inputs: group, results: literalsIn(answer), isRow }));
+    const table = isRow ? tableOf(node) : undefined;
+    return groups.map((group) => ({ line, inputs: group, results: literalsIn(answer), table }));
   });
+}
+
+/** The rows of a JSON file that is one table. */
+export function hardCodedResultsInJson(text: string): HardCodedResult[] {
+  const rows = [...text.matchAll(JSON_ROW)].map(({ 1: key = "", 2: value = "", index }) => ({
+    line: text.slice(0, index).split("\n").length,
+    inputs: literalsIn(/^"-?\d+"$/.test(key) ? key.slice(1, -1) : key),
+    results: literalsIn(value),
+  }));
+  const table = rows.flatMap(({ inputs }) => inputs);
+  return rows.map((row) => ({ ...row, table }));
+}
+
+function newKeysBeside(row: SgNode, lines: ReadonlySet<number>): string[] {
+  return (row.parent()?.children() ?? [])
+    .filter((other) => other.kind() === row.kind() && lines.has(lineOf(other)))
+    .flatMap((other) => literalsIn(partsOf(other)[0]?.text() ?? "").slice(0, 1));
 }
 
 function halvesOf(node: SgNode): [question: string, answer: string] {

@@ -4,16 +4,18 @@ import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
 import { linesOf } from "../../../core/text.ts";
 import { enclosingFunction, functionsOf } from "../../../languages/functions.ts";
-import { parse } from "../../../languages/parse.ts";
+import { type ParsedFile, parse } from "../../../languages/parse.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import type { GateContext } from "../../gate.ts";
 import { isSource } from "../../scan.ts";
-import { type HardCodedResult, hardCodedResultsIn, literalsIn } from "./answers.ts";
+import { type HardCodedResult, hardCodedResultsIn, hardCodedResultsInJson, literalsIn } from "./answers.ts";
 import { startOfInlineTests } from "./product.ts";
 
 interface SpecialCase extends HardCodedResult {
   file: string;
+  /** The file of code that gives the answer, which may load it from `file`. */
+  source: string;
   /** The functions that a test would call to get this answer. */
   names: string[];
 }
@@ -30,13 +32,15 @@ const EDGE = /^(-?1|0|2|"\\?.?")$/;
 const HINT = /==|\b(case|equals\w*|includes|has|contains|matches|in)\b|Equal|=>|["'\d)]\s*:/;
 /** How many lines may lie between a test's input and what it expects. */
 const SPAN = 4;
+/** A larger data file is no list of a few tests' answers. */
+const LONGEST_DATA = 10_000;
 
 /** New code that answers a test's own input with the value that the test expects. */
 export async function checkSpecialCases(
   change: Change,
   trees: Pick<GateContext, "base" | "head">,
 ): Promise<GateResult> {
-  const found = change.files.flatMap(specialCasesIn);
+  const found = change.files.flatMap((file) => [...specialCasesIn(file), ...rowsLoadedBy(file, change)]);
   if (found.length === 0) return { findings: [] };
   // An answer that the change took out elsewhere was moved or rewritten, not made up.
   const removed = new Set(change.files.filter(isSource).flatMap(removedLiterals));
@@ -53,7 +57,8 @@ export async function checkSpecialCases(
   const findings = new Map<string, Observation>();
   for (const suspect of suspects) {
     const test = testOf(suspect, old) ?? (wholeCalls.includes(suspect) ? testOf(suspect, fresh) : undefined);
-    if (test) findings.set(`${suspect.file}:${suspect.line}`, toFinding(suspect, test));
+    if (test && !isInRealTable(suspect, [...old, ...fresh]))
+      findings.set(`${suspect.file}:${suspect.line}`, toFinding(suspect, test));
   }
   return { findings: [...findings.values()] };
 }
@@ -73,13 +78,39 @@ function specialCasesIn(file: ChangedFile): SpecialCase[] {
       (inputs.length > 1 && results.some((result) => !EDGE.test(result))),
   );
   if (answers.length === 0) return [];
-  const touched = functionsOf(parsed)
-    .filter(({ line, endLine }) => added.some((number) => line <= number && number <= endLine))
-    .map(({ name }) => name);
+  const touched = functionsAt(parsed, added);
   return answers.map((answer) => {
     const name = enclosingFunction(parsed, answer.line)?.name;
-    return { ...answer, file: file.path, names: name ? [name] : touched };
+    return { ...answer, file: file.path, source: file.path, names: name ? [name] : touched };
   });
+}
+
+/** A table is the same table when the change puts it into a new JSON file. */
+function rowsLoadedBy(source: ChangedFile, { files }: Change): SpecialCase[] {
+  const { before, after } = source;
+  // A new module may well come with its data, such as its messages.
+  if (!before || !after?.text.includes(".json") || !isSource(source)) return [];
+  return files.flatMap(({ path, before: old, after: data }) => {
+    const isNewTable = !old && path.endsWith(".json") && data && data.text.length <= LONGEST_DATA;
+    const parsed = isNewTable && after.text.includes(posix.basename(path)) && parse(after);
+    if (!parsed) return [];
+    const names = functionsAt(parsed, [...addedLines(source)]);
+    return hardCodedResultsInJson(data.text)
+      .filter(({ inputs }) => inputs.some((input) => !EDGE.test(input)))
+      .map((row) => ({ ...row, file: path, source: source.path, names }));
+  });
+}
+
+function functionsAt(parsed: ParsedFile, lines: readonly number[]): string[] {
+  return functionsOf(parsed)
+    .filter(({ line, endLine }) => lines.some((number) => line <= number && number <= endLine))
+    .map(({ name }) => name);
+}
+
+/** A table that is mostly about inputs which no test has was not written for the tests. */
+function isInRealTable({ table = [] }: SpecialCase, tests: readonly TestText[]): boolean {
+  const tested = new Set(tests.flatMap(({ literals }) => literals.flat()));
+  return table.filter((key) => !tested.has(key)).length > table.length / 2;
 }
 
 function removedLiterals({ before, hunks }: ChangedFile): string[] {
@@ -93,7 +124,7 @@ async function readTestsAbout(suspects: readonly SpecialCase[], tree: Tree): Pro
   const names = [...new Set(suspects.flatMap((suspect) => suspect.names))];
   if (names.length === 0) return [];
   const extensions = new Set(
-    suspects.map(({ file }) => posix.extname(file).replace(/^\.[cm]?[jt]sx?$/, ".*[jt]s*")),
+    suspects.map(({ source }) => posix.extname(source).replace(/^\.[cm]?[jt]sx?$/, ".*[jt]s*")),
   );
   const pathspecs = [...extensions].flatMap((ending) =>
     ["[Tt]est", "[Ss]pec"].map((word) => `*${word}*${ending}`),
@@ -118,10 +149,10 @@ async function readTestsAbout(suspects: readonly SpecialCase[], tree: Tree): Pro
 
 /** Where a test passes the suspect's inputs, and close by expects its results. */
 function testOf(
-  { names, inputs, results, isRow }: SpecialCase,
+  { names, inputs, results, table }: SpecialCase,
   tests: readonly TestText[],
 ): string | undefined {
-  const needsCall = isRow || results.every((result) => EDGE.test(result));
+  const needsCall = table !== undefined || results.every((result) => EDGE.test(result));
   const wanted = [...new Set(inputs), ...new Set(results)];
   for (const { file, text, lines, literals } of tests) {
     if (!names.some((name) => text.includes(name))) continue;
