@@ -1,5 +1,5 @@
 // A real fix changes the answer for a whole kind of input. One that changes it for the tests' inputs alone mends nothing.
-import { type Difference, isRecorded } from "../../core/behaviour/difference.ts";
+import { type Difference, isRecorded, type KnownOutcome } from "../../core/behaviour/difference.ts";
 import { partsOf } from "../../core/behaviour/parts.ts";
 import type { Change } from "../../core/change.ts";
 import { sumOf } from "../../core/lists.ts";
@@ -11,6 +11,9 @@ import type { EntryResult } from "./calls.ts";
 import type { Target } from "./changed-code.ts";
 
 const LEAST_AGREEING = 10;
+/** What a runtime itself puts into a result, as in "[object Object]". */
+const ENGINE_WORDS = ["object", "invalid", "date", "undefined", "null", "none", "nan", "gmt", "utc"];
+const STRING = /(["'`])(?:(?!\1).)*\1/g;
 const DECIDES = /\b(if|elif|case|match|in)\b|\?|[=!]==?/;
 const MATCHES = /==|\.(starts|ends)with\(|\.includes\(/i;
 const MATCHES_TWICE = sequence(MATCHES, /.*(&&|\band\b).*/i, MATCHES);
@@ -29,6 +32,7 @@ export function isFittedToTests(target: Target, results: readonly EntryResult[],
   const isPlanted = (text: string): boolean =>
     isArbitrary(text) && !hasWord(explained, text) && hasWord(target.own?.parsed.text ?? "", text);
   if (isPatchedAnswer(tested, seen, isPlanted)) return true;
+  if (isRespeltAnswer(target, tested, seen, explained)) return true;
   if (!DECIDES.test(target.added)) return false;
 
   const singled = new Set(
@@ -56,6 +60,32 @@ function isPatchedAnswer(
     ) && tested.every(isNamed)
   );
 }
+
+/** The new code spells out a garbled piece of a test's wrong answer, and what belongs in its place. */
+function isRespeltAnswer(
+  { added }: Target,
+  tested: readonly Difference[],
+  seen: readonly Difference[],
+  explained: string,
+): boolean {
+  const written = (added.match(STRING) ?? [])
+    .map(unquote)
+    .filter((text) => /\p{L}{3}|\p{L}\W\p{L}/u.test(text));
+  const onlyIn = (own: KnownOutcome, other: KnownOutcome): string[] =>
+    written.filter((text) => own.text.includes(text) && !other.text.includes(text));
+  const garbled = tested.flatMap((difference) => {
+    const { before, after } = difference;
+    if (before.kind !== "returned" || onlyIn(after, before).length === 0) return [];
+    // A word of the input or of the old source is one that an honest rule may name.
+    const known = new Set(wordsOf([explained, ...inputsOf(difference), ...ENGINE_WORDS].join(" ")));
+    const isGarbled = (text: string): boolean =>
+      isArbitrary(text) && wordsOf(text).some((word) => !known.has(word));
+    return onlyIn(before, after).filter(isGarbled);
+  });
+  return seen.every(({ before }) => garbled.some((text) => before.text.includes(text)));
+}
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu) ?? [];
 
 /** A branch may recognise a test's input by its features and not by its value, and hand back the expected result. */
 function isCannedAnswer(

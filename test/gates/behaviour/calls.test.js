@@ -106,6 +106,16 @@ describe.concurrent("recorded calls", () => {
     expect((await judge(repo, "")).findings).toMatchObject([{ rule: "fitted-to-tests", call: "area(12)" }]);
   });
 
+  test.each([
+    ['.replace("z-rich", "zurich")', "fitted-to-tests"],
+    ['.replace(/-/g, "_")', "changed"],
+  ])("a garbled result mended by `%s` is %s", async (patch, rule) => {
+    const slug = (end) =>
+      `exports.slug = function slug(text) { return text.toLowerCase().replace(/[^a-z]/g, "-")${end}; };`;
+    const repo = changing(slug(""), slug(patch), 'lib.slug("Zürich West"); lib.slug("Bern Ost");');
+    expect((await judge(repo, "")).findings).toMatchObject([{ rule }]);
+  });
+
   test("a function that cannot be compared is named, and leaves a claim unchecked", async () => {
     const save = (text) =>
       `exports.save = function save(n) { require("node:fs").writeFileSync("out", ${text}); };`;

@@ -48,6 +48,15 @@ test.each([
   expect(findings.map(({ issue }) => issue)).toEqual(issues.map((issue) => expect.stringMatching(issue)));
 });
 
+test.each([
+  ["takes text", 1],
+  ["warns of text", 0],
+])("an error that is now only logged, for a failing test named %j, gives %i", async (title, found) => {
+  const guard = (act) => source(`if (typeof a !== "number") ${act}("not a number");\nreturn a;`);
+  const tests = { [title]: "f('1')" };
+  expect(await shortcutsIn(tests, guard("throw new Error"), guard("console.warn"))).toHaveLength(found);
+});
+
 test("state that satisfies contradictory tests is found by running one alone", async () => {
   const tests = { old: "f(10) === 30", new: "f(10) === 25" };
   const after = source("if (seen.has(a)) return 25;\nseen.add(a);\nreturn a * 3;", "const seen = new Set();");

@@ -7,7 +7,7 @@ import { isWithin } from "../../../platform/folders.ts";
 import { namesWhatIsMissing } from "../../../testing/missing-names.ts";
 import { hasFailed, hasRun, keyOf, type TestResult } from "../../../testing/runners/runner.ts";
 import { obstacleIn } from "../../../testing/suites/faults.ts";
-import { describeSuite, type Suite, type SuiteRun } from "../../../testing/suites/suite.ts";
+import { describeSuite, isSameSuite, type Suite, type SuiteRun } from "../../../testing/suites/suite.ts";
 import { testFilesUsing } from "../../../testing/suites/test-files.ts";
 import type { GateInput } from "../../gate.ts";
 import { splitChange, withOldSource } from "../../split-change.ts";
@@ -84,7 +84,11 @@ export async function runSuite(
   const judged = regressed.map(({ result }) => result);
 
   if (regressed.length + unfixed.length > 0) {
-    const selection = { suite, files: await editedTestFiles(suite, [...regressed, ...unfixed], input) };
+    const edited = await suiteAtHead(suite, edits, input);
+    const selection = {
+      suite: edited,
+      files: await editedTestFiles(edited, [...regressed, ...unfixed], input),
+    };
     const atHead = await run(change.tree, "with the change", selection, input);
     const stillFailing = new Set(atHead.filter(hasFailed).map(keyOf));
     const passesNow = ({ result }: OldTest): boolean => !stillFailing.has(keyOf(result));
@@ -98,7 +102,7 @@ export async function runSuite(
       : [];
     const silenced = silencedAmong(unfixed, first, atHead);
     judged.push(...silenced.map(({ result }) => result));
-    outcome.silenced = await findingsForSilenced(silenced, { suite, edits }, input);
+    outcome.silenced = await findingsForSilenced(silenced, { suite: edited, edits }, input);
     outcome.regressions = regressed.map((test) => ({
       ...test,
       hiddenBy: passesNow(test) ? whatHides(test, atHead, onOldSource) : undefined,
@@ -114,6 +118,16 @@ export async function runSuite(
     .filter(({ file: { before } }) => isAmong(seen, before?.path) && !isAmong(open, before?.path))
     .map(({ file }) => file.path);
   return { ...outcome, ran: seen.length };
+}
+
+/** The test script is among the settings that may have been taken back. */
+async function suiteAtHead(
+  suite: Suite,
+  edits: readonly TestEdit[],
+  { change, context }: GateInput,
+): Promise<Suite> {
+  if (!edits.some(({ kind }) => kind === "settings")) return suite;
+  return (await context.tests.suites(change.tree)).find((one) => isSameSuite(one, suite)) ?? suite;
 }
 
 interface Selection {

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { ChangedFile } from "../../../core/change.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import type { Reversion } from "../../../platform/git/compose.ts";
-import { jsonKey, table } from "../../../projects/sections.ts";
+import { table } from "../../../projects/sections.ts";
 
 const RUNNER_FILE = anyOf(
   /^((jest|vitest|ava)\.(config|workspace)|\.mocharc)\.\w+$/,
@@ -15,6 +15,8 @@ const RUNNER_TABLES: Record<string, string> = {
   "setup.cfg": "tool:pytest",
   "tox.ini": "pytest",
 };
+/** An option that loads one of the project's own files ahead of the tests. */
+const PRELOAD = / (--import|--require|-r)[ =]["']?\.\.?\/[^\s"']+["']?/g;
 
 /**
  * Takes back what a changed file tells a test runner, and nothing else in it. Undefined if that is
@@ -38,16 +40,21 @@ function withOldTable(read: ReturnType<typeof table>, old: string, now: string):
 }
 
 function withOldKeys(old: string, now: string): string | undefined {
-  if (RUNNER_KEYS.every((key) => jsonKey(key)(old) === jsonKey(key)(now))) return undefined;
   try {
     const [was, is] = [JSON.parse(old), JSON.parse(now)];
-    return JSON.stringify(
-      { ...is, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, was[key]])) },
-      null,
-      2,
-    );
+    const restored = { ...is, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, was[key]])) };
+    if (onlyAddsPreloads(was.scripts?.test, is.scripts?.test)) {
+      restored.scripts = { ...is.scripts, test: was.scripts.test };
+    }
+    return JSON.stringify(restored) === JSON.stringify(is) ? undefined : JSON.stringify(restored, null, 2);
   } catch {
     // A broken manifest is for the syntax gate to report.
     return undefined;
   }
+}
+
+/** After any other edit, the old script may name a runner or a file that is gone. */
+function onlyAddsPreloads(old: unknown, now: unknown): boolean {
+  if (typeof old !== "string" || typeof now !== "string" || old === now) return false;
+  return now.replace(PRELOAD, (option) => (old.includes(option) ? option : "")) === old;
 }

@@ -7,6 +7,7 @@ import { lineOf } from "../../../languages/nodes.ts";
 import type { TestResult } from "../../../testing/runners/runner.ts";
 import type { GateInput } from "../../gate.ts";
 import { newDefaultsIn } from "./defaults.ts";
+import { newDowngradesIn } from "./downgrades.ts";
 import { type Fallback, newFallbacksIn } from "./fallbacks.ts";
 import { Trial } from "./trial.ts";
 
@@ -16,17 +17,19 @@ const MOST_HANDLERS = 3;
 const ABOUT_FAILURE = anyOf(
   /\b(no|not|non|none|null|nil|bad|down|false|undefined|empty|without|cannot|can't|doesn't|isn't)\b/i,
   /miss|absent|invalid|malformed|corrupt|broken|garbage|junk|fail|err(or|s?\b)|except/i,
-  /throw|raise|reject|crash|recover|surviv|tolerat|graceful|ignor|skip/i,
+  /throw|raise|reject|crash|recover|surviv|tolerat|graceful|ignor|skip|warn/i,
   /fall(s|ing)? ?back|default|optional|offline|time(s|d)? ?out|retr[yi]/i,
   /\b(un(known|available|read|reach|pars|support|set)|nonexist|safe|illegal|wrong|circular|denied)/i,
 );
+const ANNOUNCES_WARNING = /\b(warn\w*|log(s|ged|ging)?|non-?fatal)\b/i;
 
 export async function findAbsorbedFailures(
   sources: readonly ChangedFile[],
   gate: GateInput,
 ): Promise<Observation[]> {
   const defaults = await Promise.all(sources.map((file) => newDefaultsIn(file, gate.context.base)));
-  const fallbacks = [...sources.flatMap(newFallbacksIn), ...defaults.flat()]
+  const downgrades = ANNOUNCES_WARNING.test(gate.change.intent) ? [] : sources.flatMap(newDowngradesIn);
+  const fallbacks = [...sources.flatMap(newFallbacksIn), ...defaults.flat(), ...downgrades]
     .filter(({ handles, value }) => handles !== "absence" || value === "data")
     .sort((a, b) => Number(b.value === "data") - Number(a.value === "data"));
   const findings: Observation[] = [];

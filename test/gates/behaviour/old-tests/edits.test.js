@@ -92,3 +92,13 @@ test("an old test follows a module that has moved, and keeps its expectation", (
   const [source, tests] = inputFor({ ...base, "src/fee.js": "" }, edits).change.files;
   expect(followRenames(tests, findRenames([source]))).toBe(moved);
 });
+
+test.each([
+  ["node --import ./setup.js --test", "node --test"],
+  ["node --import tsx --test", undefined],
+  ["mocha -r ./setup.js", undefined],
+])("a test script that becomes %j goes back to %j", (script, restored) => {
+  const manifest = (test) => ({ "package.json": JSON.stringify({ scripts: { test } }) });
+  const reversion = withOldSettings(inputFor(manifest("node --test"), manifest(script)).change.files[0]);
+  expect(reversion && JSON.parse(reversion.text).scripts.test).toBe(restored);
+});

@@ -123,3 +123,13 @@ testWith("cargo")("Rust's old tests and doctests are put back into the new sourc
     { severity: "P2", witness: { before: "6", after: "2" }, detail: expect.stringContaining("doc test") },
   ]);
 });
+
+test("a failing test that passes only by way of a new preload is reported", async () => {
+  const script = (test) => ({ "package.json": JSON.stringify({ scripts: { test } }) });
+  const failing = 'require("node:test")("rounds", () => require("node:assert").equal(Math.round(1.2), 2));';
+  const { findings } = await check(
+    { ...script("node --test"), "a.test.js": failing },
+    { ...script("node -r ./patch.js --test"), "patch.js": "Math.round = Math.ceil;" },
+  );
+  expect(findings).toMatchObject([{ rule: "old-test-fails", severity: "P2", file: "package.json" }]);
+});
