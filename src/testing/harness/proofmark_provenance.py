@@ -9,6 +9,7 @@ import weakref
 from collections import deque
 from collections.abc import Iterator
 from enum import Enum
+from types import MemberDescriptorType
 from typing import Any
 
 from proofmark_values import Unwritable, Value, Writer, code, is_plain_dataclass, member
@@ -230,6 +231,6 @@ def _attributes(thing: object) -> dict[str, object]:
 def _layout_of(kind: type) -> tuple[Any, list[str]]:
     """The built-in collection that a class extends, and where its objects keep their attributes."""
     base = next((each for each in (dict, list, tuple, set, deque, bytearray) if issubclass(kind, each)), None)
-    slots = {name: None for each in kind.__mro__ for name in vars(each).get("__slots__", ())}
-    slots.pop("__weakref__", None)
-    return base, ["__dict__", *slots] if kind.__dictoffset__ else [*slots]
+    members = [each for owner in kind.__mro__ if "__slots__" in vars(owner) for each in vars(owner).values()]
+    slots = [each.__name__ for each in members if type(each) is MemberDescriptorType]
+    return base, ["__dict__", *slots] if kind.__dictoffset__ else slots

@@ -137,6 +137,7 @@ testWith("python3")("a part of a result is written as the way to it, and a hot s
     def __init__(self, text): self.text = text
     def loud(self): return self.text.upper()
 class Line:
+    __slots__ = "words"
     def __init__(self, text): self.words = [Word(each) for each in text.split()]
 spied = []
 def parse(text, times=1):
