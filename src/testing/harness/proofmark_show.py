@@ -189,7 +189,9 @@ def _has_standard_repr(kind: type) -> bool:
 
 def _own_text(thing: object) -> str:
     text = repr(thing) if _defines(type(thing), "__repr__") else ""
-    return text.replace(str(id(thing)), "…").replace(f"{id(thing):x}", "…")
+    for base in "dxX":
+        text = text.replace(format(id(thing), base), "…")
+    return text
 
 
 def _public_name(kind: type) -> str:

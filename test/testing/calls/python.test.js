@@ -7,6 +7,7 @@ import { parseText } from "../../../src/languages/parse.ts";
 import { entriesIn } from "../../../src/testing/calls/entries.ts";
 import { pythonCalls } from "../../../src/testing/calls/python/index.ts";
 import { call, code, int, str } from "../../../src/testing/calls/python/literals.ts";
+import { probeContext } from "../../support/probes.js";
 import { emptyProject, project, tempDir } from "../../support/project.js";
 import { testWith } from "../../support/tools.js";
 
@@ -174,7 +175,7 @@ testWith("python3")("a call that touches the world, runs on or is missing is ski
   const shop = harnessFor(`import asyncio, datetime, itertools, os, random, subprocess, sys, time, uuid
 def run(action): return action(globals())
 class Tag:
-    def __repr__(self): return f"Tag#{id(self)}"
+    def __repr__(self): return f"Tag#{id(self)}#{id(self):X}"
 def quietly():
     try: os.remove("shop.py")
     except OSError: return 1
@@ -196,7 +197,7 @@ def forever():
     [evaluating("(time.sleep(86400), str(datetime.date.today()))"), { text: '(None, "2024-06-16")' }],
     [evaluating("itertools.count()"), { text: expect.stringMatching(/^iter\(\[0, 1, .* 99, …\]\)$/) }],
     [evaluating("(__file__, {'b': 1, 'a': 2})"), { text: '("shop.py", {"a": 2, "b": 1})' }],
-    [evaluating("Tag(), repr(object())"), { text: '(Tag#…, "<object object at 0x…>")' }],
+    [evaluating("Tag(), repr(object())"), { text: '(Tag#…#…, "<object object at 0x…>")' }],
     [evaluating("int('x')"), { isIncidental: true, text: expect.stringMatching(/^ValueError: invalid/) }],
   ];
   expect(await shop.replay(cases.map(([one]) => one))).toMatchObject(cases.map(([, outcome]) => outcome));
@@ -230,6 +231,23 @@ test.each([
   [{ kind: "returned", text: "Cart()" }, "", undefined],
 ])("the outcome %j is pinned in the style of %j", (outcome, testText, expected) => {
   expect(assertion(call(named("f"), str("a")), outcome, testText)).toBe(expected);
+});
+
+test("a package's functions and other files' classes are watched too", async () => {
+  const files = {
+    "a/__init__.py": "def make(): ...\n",
+    "a/b.py": "class B: ...\n",
+    "a/c.py": "def c(): ...\n",
+  };
+  const tree = (await probeContext(project({ ...files, "shop.py": "def f(b): ...\n" }))).head;
+  const request = {
+    entries: entriesOf("def f(b): ..."),
+    suite: {},
+    session: { workspace: { root: "." } },
+    tree,
+  };
+  const { edits } = await pythonCalls.instrument(request, "records");
+  expect([...edits.keys()].sort()).toEqual(["a/__init__.py", "a/b.py", "shop.py"]);
 });
 
 testWith("python3", "pytest")(

@@ -37,7 +37,7 @@ function describe({ definition: { node } }: Entry, index: number): object {
 
 /** An argument may be an object of any of the project's classes, which tests often get from a package. */
 async function filesThatMakeObjects({ tree, entries }: BackendRequest): Promise<string[]> {
-  const matches = await tree.grep(["class ", "def "], ["*.py"]);
+  const matches = await tree.grep(["class", "def"], ["*.py"]);
   const makers = matches.filter(
     ({ file, text }) =>
       /^\s*class \w/.test(text) || (posix.basename(file) === "__init__.py" && /^def [a-z]/.test(text)),
