@@ -1,5 +1,4 @@
 import { decodeText } from "../../platform/encoding.ts";
-import { readBlobs } from "../../platform/git/blobs.ts";
 import { splitNul } from "../../platform/git/command.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import type { Tree } from "../../platform/git/tree.ts";
@@ -76,7 +75,7 @@ async function scanAll(
   const unread = Object.keys(scans).filter((blob) => !scans[blob]);
   for (let start = 0; start < unread.length; start += BLOBS_AT_ONCE) {
     const blobs = unread.slice(start, start + BLOBS_AT_ONCE);
-    const contents = await readBlobs(repository, blobs);
+    const contents = await repository.readBlobs(blobs);
     for (const [index, blob] of blobs.entries()) {
       const text = contents[index] && decodeText(contents[index]);
       scans[blob] = text === undefined ? { names: [], doubt: "cannot be read" } : reader.scan(text);

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { UsageError } from "../../core/errors.ts";
 import type { Environment } from "../process/environment.ts";
 
@@ -16,12 +16,16 @@ export interface GitOutput {
   stderr: string;
 }
 
+export function startGit(args: readonly string[], { cwd, env }: GitOptions): ChildProcessWithoutNullStreams {
+  // Some callers read git's messages, so they must be in English. Nothing may wait on a prompt.
+  return spawn("git", args, { cwd, env: { ...env, LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" } });
+}
+
 /** Runs git and collects its output, however long. A non-zero exit is the caller's to judge. */
 export function spawnGit(args: readonly string[], options: GitOptions): Promise<GitOutput> {
-  const { cwd, env, input, enough = Number.POSITIVE_INFINITY } = options;
+  const { cwd, input, enough = Number.POSITIVE_INFINITY } = options;
   return new Promise((resolve, reject) => {
-    // Some callers read git's messages, so they must be in English. Nothing may wait on a prompt.
-    const child = spawn("git", args, { cwd, env: { ...env, LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" } });
+    const child = startGit(args, options);
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     let printed = 0;

@@ -1,7 +1,7 @@
 import { UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import { decodeText, SNIFFED_BYTES } from "../encoding.ts";
-import { readBlobSizes, readBlobStart, readBlobs } from "./blobs.ts";
+import { readBlobSizes, readBlobStart } from "./blobs.ts";
 import type { TreeEntry, TreeEntryPair } from "./entries.ts";
 import type { Repository } from "./repository.ts";
 
@@ -36,7 +36,7 @@ export async function readContents(
   }
   const wanted = await blobsWorthReading(repository, pairs);
   const contents = new Map<string, TextContent>();
-  for (const [index, bytes] of (await readBlobs(repository, wanted)).entries()) {
+  for (const [index, bytes] of (await repository.readBlobs(wanted)).entries()) {
     const text = bytes && decodeText(bytes);
     if (!bytes || text === undefined) continue;
     const form = Buffer.byteLength(text) === bytes.length ? "plain" : "converted";

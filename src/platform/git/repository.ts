@@ -3,7 +3,8 @@ import path from "node:path";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { type Environment, environmentWithoutRepository } from "../process/environment.ts";
 import { copiesOf, writableFolderOf } from "../state-paths.ts";
-import { type GitOptions, type GitOutput, spawnGit } from "./command.ts";
+import { type GitOptions, type GitOutput, spawnGit, startGit } from "./command.ts";
+import { ObjectReader } from "./object-reader.ts";
 
 export type GitCallOptions = Partial<Omit<GitOptions, "cwd">>;
 
@@ -50,6 +51,9 @@ export class Repository {
   readonly indexFile: string;
   readonly #paths: RepositoryPaths;
   #objectDirectories: [string, ...string[]] | undefined;
+  readonly #objects = new ObjectReader(() =>
+    startGit([...PINNED_SETTINGS, "cat-file", "--batch"], this.#optionsFor()),
+  );
 
   private constructor(paths: RepositoryPaths) {
     this.#paths = paths;
@@ -97,16 +101,13 @@ export class Repository {
   }
 
   /** Runs git at the root, and leaves a non-zero exit for the caller to judge. */
-  async tryGit(args: readonly string[], { env, ...options }: GitCallOptions = {}): Promise<GitOutput> {
-    const location = { GIT_DIR: this.gitDir, GIT_WORK_TREE: this.root };
-    // A call that names another git directory, such as a submodule's, works with the objects of that one.
-    const objects =
-      (env?.GIT_DIR ?? this.gitDir) === this.gitDir ? objectVariables(this.objectDirectories) : {};
-    return spawnGit([...PINNED_SETTINGS, ...args], {
-      cwd: this.root,
-      env: { ...environmentWithoutRepository(), ...NEUTRAL_ENVIRONMENT, ...location, ...objects, ...env },
-      ...options,
-    });
+  async tryGit(args: readonly string[], options?: GitCallOptions): Promise<GitOutput> {
+    return spawnGit([...PINNED_SETTINGS, ...args], this.#optionsFor(options));
+  }
+
+  /** The contents of blobs named by id or as `tree:path`. Undefined for a name that is no blob. */
+  readBlobs(names: readonly string[]): Promise<(Buffer | undefined)[]> {
+    return this.#objects.read(names);
   }
 
   /** Runs git at the root and returns what it printed. Throws if it fails. */
@@ -119,6 +120,18 @@ export class Repository {
   /** Like `git`, for commands that print a line or two. */
   async gitText(args: readonly string[], options?: GitCallOptions): Promise<string> {
     return (await this.git(args, options)).toString().trim();
+  }
+
+  #optionsFor({ env, ...options }: GitCallOptions = {}): GitOptions {
+    const location = { GIT_DIR: this.gitDir, GIT_WORK_TREE: this.root };
+    // A call that names another git directory, such as a submodule's, works with the objects of that one.
+    const objects =
+      (env?.GIT_DIR ?? this.gitDir) === this.gitDir ? objectVariables(this.objectDirectories) : {};
+    return {
+      cwd: this.root,
+      env: { ...environmentWithoutRepository(), ...NEUTRAL_ENVIRONMENT, ...location, ...objects, ...env },
+      ...options,
+    };
   }
 }
 

@@ -1,6 +1,5 @@
 import type { TreeId } from "../../core/change.ts";
 import { decodeText } from "../encoding.ts";
-import { readBlobs } from "./blobs.ts";
 import { splitNul } from "./command.ts";
 import type { Repository } from "./repository.ts";
 
@@ -38,14 +37,11 @@ export class Tree {
     return (await this.readAll([path])).get(path);
   }
 
-  /** The texts of those of `paths` that are text files here, for the price of one git call. */
+  /** The texts of those of `paths` that are text files here. */
   async readAll(paths: Iterable<string>): Promise<Map<string, string>> {
     const wanted = [...new Set(paths)].filter(isPlainPath);
     const unread = wanted.filter((path) => !this.#texts.has(path));
-    const contents = await readBlobs(
-      this.#repository,
-      unread.map((path) => `${this.id}:${path}`),
-    );
+    const contents = await this.#repository.readBlobs(unread.map((path) => `${this.id}:${path}`));
     for (const [index, path] of unread.entries()) {
       const bytes = contents[index];
       const text = bytes && decodeText(bytes);

@@ -2,7 +2,6 @@
 import os from "node:os";
 import path from "node:path";
 import { UsageError } from "../../core/errors.ts";
-import { readBlobs } from "../../platform/git/blobs.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { cacheHomes } from "../../platform/user-cache.ts";
 import { parseReceipt, type Receipt } from "./receipt.ts";
@@ -43,7 +42,7 @@ export async function shareNotes(
 export async function fetchNotes({ direct: repository }: Repository, remote: string): Promise<number> {
   if (!(await download(repository, remote))) return 0;
   const listing = await repository.gitText(["notes", `--ref=${INCOMING}`, "list"]);
-  const notes = await readBlobs(repository, listing.match(/^[0-9a-f]+/gm) ?? []);
+  const notes = await repository.readBlobs(listing.match(/^[0-9a-f]+/gm) ?? []);
   const lines = new Set(notes.flatMap((note) => note?.toString().split("\n") ?? []));
   const receipts = [...lines].flatMap((line) => parseReceipt(line, `A note on ${remote}`) ?? []);
   const store = new ReceiptStore(repository, "fetched");
