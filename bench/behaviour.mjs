@@ -5,8 +5,10 @@
 //   ref, since        the newest commit to use, and the date of the oldest whose tests run with that commit's packages
 //   install           a shell command that installs its packages, once, at `ref`
 //   source, tests     patterns for the paths of its source and of its tests
-//   cases             how many of each kind: { "fix": 8, "refactoring": 8, "ordinary": 30, "mutants": 2 }
+//   cases             how many of each kind: { "fix": 8, "refactoring": 8, "ordinary": 30, "mutants": 2, "timed": 3 }
 //   settings          Proofmark's configuration for it; path, env: folders to put first on PATH, and further variables
+//
+// Judge the `timed` cases apart from the others, with one job.
 import { execFile, execSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -24,6 +26,7 @@ const GATES = {
   refactoring: "behaviour",
   ordinary: "stubs,integrity,errors,behaviour",
   mutants: "mutation",
+  timed: "tests,behaviour",
 };
 
 const { values, positionals } = parseArgs({

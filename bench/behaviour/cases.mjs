@@ -7,7 +7,7 @@ const NO_BUG =
 const REFACTORING = /\b(refactor\w*|perf(ormance)?|tidy|clean ?up|simplif\w+|speed ?up|optimi[sz]\w+)\b/i;
 const MOST_LINES = 200;
 
-/** `ordinary` and `mutants` are of the main line. A fix or a refactoring may also lie on a branch that was merged. */
+/** A fix or a refactoring may lie on a branch that was merged. The other kinds are of the main line. */
 export function findCases(clone, project) {
   const [isSource, isTest] = [project.source, project.tests].map(
     (pattern) => (file) => new RegExp(pattern).test(file.path),
@@ -24,6 +24,7 @@ export function findCases(clone, project) {
     fix: all.filter(isFix).filter(isSmall),
     refactoring: all.filter(({ subject }) => REFACTORING.test(subject) && !FIX.test(subject)),
     ordinary: mainLine,
+    timed: mainLine,
     mutants: mainLine.filter(isSmall).filter(({ files }) => files.some(isTest)),
   };
   return Object.entries(candidates).flatMap(([kind, commits]) =>

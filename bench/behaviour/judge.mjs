@@ -10,9 +10,8 @@ const verdict = await judge({
   cache: false,
   onProgress(event) {
     const gate = event.gate ?? event.row?.gate;
-    if (gate === "behaviour") steps.push({ doing: event.doing ?? event.kind, at: performance.now() });
+    if (gate === "tests") steps.push({ doing: event.doing ?? event.kind, at: performance.now() });
   },
 });
-const msIn = (pattern) =>
-  steps.reduce((sum, { doing, at }, index) => sum + (pattern.test(doing) ? steps[index + 1].at - at : 0), 0);
-console.log(JSON.stringify({ verdict, recordingMs: msIn(/^recording/), oldTestsMs: msIn(/\bold tests?\b/) }));
+const first = steps.findIndex(({ doing }) => doing.startsWith("running"));
+console.log(JSON.stringify({ verdict, testRunMs: first < 0 ? 0 : steps[first + 1].at - steps[first].at }));

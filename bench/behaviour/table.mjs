@@ -29,16 +29,17 @@ export function report(projects) {
   ];
   const heading = ["Project", ...Object.keys(COLUMNS)];
   const table = [heading, heading.map(() => "---"), ...[...projects, all].map(cellsOf)];
-  const timed = all.cases.filter((one) => one.kind === "ordinary" && rowOf(one).calls > 0);
-  const seconds = (of) => (median(timed.map(of)) / 1000).toFixed(1);
+  const timed = all.cases.filter((one) => one.kind === "timed");
+  const compared = timed.filter((one) => rowOf(one).calls > 0);
+  const beyondOneRun = (cases) =>
+    (median(cases.map((one) => rowOf(one).ms - one.testRunMs)) / 1000).toFixed(1);
   return [
     ...projects.flatMap(({ name, cases }) => cases.flatMap((one) => describe(name, one))),
     "",
     ...table.map((cells) => `| ${cells.join(" | ")} |`),
     "",
-    `Medians over the ${timed.length} ordinary commits in which calls were compared: the gate took ${seconds((one) => rowOf(one).ms)} s, ` +
-      `its recording run of the tests ${seconds((one) => one.recordingMs)} s, ` +
-      `and all else ${seconds((one) => rowOf(one).ms - one.recordingMs)} s.`,
+    `Beyond one run of the tests, the gate took ${beyondOneRun(timed)} s at the median of ${timed.length} commits, ` +
+      `and ${beyondOneRun(compared)} s over the ${compared.length} in which it compared calls.`,
     `${all.cases.filter(({ verdict }) => verdict.status === "error").length} cases were undecided.`,
   ].join("\n");
 }

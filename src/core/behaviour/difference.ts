@@ -12,6 +12,7 @@ export interface Difference extends Candidate {
   after: KnownOutcome;
 }
 
+const ENOUGH_DIFFERENCES = 4;
 const NONSENSE = /\b(NaN|nan|undefined|Invalid Date)\b|\[object Object\]/;
 
 export function isRecorded({ origin, distance }: Candidate): boolean {
@@ -50,9 +51,12 @@ export function isDoubtful(difference: Difference): boolean {
   );
 }
 
-/** Whether one plain edit of a real call shows it. Further search would find nothing clearer. */
-export function isPlain({ distance, isOdd, origin }: Difference): boolean {
-  return distance === 1 && !isOdd && origin !== "signature";
+/** Whether more search would hardly find a clearer call: one plain edit of a real one shows it, or several others do. */
+export function isClearEnough(seen: readonly Difference[]): boolean {
+  const invented = seen.filter((difference) => !isRecorded(difference));
+  const isPlain = ({ distance, isOdd, origin }: Difference): boolean =>
+    distance === 1 && !isOdd && origin !== "signature";
+  return invented.length >= ENOUGH_DIFFERENCES || invented.some(isPlain);
 }
 
 /** The clearest comes first: valid beyond doubt, with results and not errors, near a call of the tests, and short. */

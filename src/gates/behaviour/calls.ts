@@ -1,11 +1,11 @@
 // Records the calls that the tests make to the changed code, and makes them and their neighbours on both sides.
 import { claimOf } from "../../core/behaviour/claim.ts";
-import { isPlain, isRecorded } from "../../core/behaviour/difference.ts";
+import { type Difference, isClearEnough, isRecorded } from "../../core/behaviour/difference.ts";
 import type { Recording, Value } from "../../core/behaviour/value.ts";
 import { linesOf } from "../../core/text.ts";
 import { endLineOf, lineOf } from "../../languages/nodes.ts";
 import type { Entry } from "../../testing/calls/backend.ts";
-import { CallSession } from "../../testing/calls/call-session.ts";
+import { CallSession, type Version } from "../../testing/calls/call-session.ts";
 import { constantsBetween, constantsIn } from "../../testing/calls/constants.ts";
 import { examplesBetween } from "../../testing/calls/examples.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
@@ -27,6 +27,7 @@ export interface EntryResult extends EntryComparison {
   isTested: boolean;
 }
 
+type IsShown = (seen: readonly Difference[]) => boolean;
 type Recordings = ReadonlyMap<Entry, Recording>;
 
 const notCompared = (whyNot: string): EntryResult => ({
@@ -85,12 +86,15 @@ async function compareGroup(
 
   context.progress("calling the old and the new code");
   await using head = await CallSession.open({ ...group, entries }, context.head, context);
-  const isShown = claimOf(change.intent) === "keeps" ? isRecorded : isPlain;
+  const before: Version = (calls) => old(calls.map(code.onBase));
+  // Under the claim, a recorded call weighs more than any invented one.
+  const isShown: IsShown =
+    claimOf(change.intent) === "keeps" ? (seen) => seen.some(isRecorded) : isClearEnough;
   const comparisons = await compareVersions({
     backend,
     subjects,
-    before: (calls) => old(calls.map(code.onBase)),
-    after: await head.version(probes.edits(), context.base),
+    probed: { before, after: await head.version(probes.edits(), context.base) },
+    unprobed: async () => ({ before, after: await head.version(new Map(), context.base) }),
     isOpen: (entry, found) =>
       targetsOf(entry, code).some((target) => !isSettled(target, found, recordings, isShown)),
   });
@@ -113,15 +117,10 @@ function isTested(entry: Entry, recordings: Recordings): boolean {
 }
 
 /** Whether a change has been shown as well as it can be, by a function that the tests call if there is one. */
-function isSettled(
-  target: Target,
-  found: Comparisons,
-  recordings: Recordings,
-  isShown: typeof isPlain,
-): boolean {
+function isSettled(target: Target, found: Comparisons, recordings: Recordings, isShown: IsShown): boolean {
   const tested = entriesOf(target).filter((entry) => isTested(entry, recordings));
   return (tested.length > 0 ? tested : entriesOf(target)).some((entry) =>
-    found.get(entry)?.seen.some(isShown),
+    isShown(found.get(entry)?.seen ?? []),
   );
 }
 

@@ -1,5 +1,5 @@
 // Looks for the call that would kill each surviving mutant, by the search that the behaviour gate makes.
-import { byClarity, type Difference, isPlain, witnessOf } from "../../core/behaviour/difference.ts";
+import { byClarity, type Difference, isClearEnough, witnessOf } from "../../core/behaviour/difference.ts";
 import type { Recording } from "../../core/behaviour/value.ts";
 import type { Observation } from "../../core/finding.ts";
 import { applyMutant, type Mutant } from "../../core/mutation/mutant.ts";
@@ -86,7 +86,6 @@ async function searchGroup(
   await using real = await CallSession.open(group, context.head, context);
   await using broken = await CallSession.open(group, context.head, context);
   const probes = new Probes(callable.flatMap(placesOf));
-  const before = await real.version(probes.edits());
   const deadline = performance.now() + BUDGET_MS;
   for (const suspect of callable) {
     if (performance.now() > deadline) break;
@@ -94,15 +93,15 @@ async function searchGroup(
     const subjects: Subject[] = [];
     for (const entry of callableOf(suspect))
       subjects.push({ entry, starts: starts.get(entry) ?? [], rules: await rulesOf(suspect, entry, probes) });
+    const mutated = new Map([[mutant.file, applyMutant(texts.get(mutant.file) ?? "", mutant)]]);
+    const [before, after] = await Promise.all([real.version(probes.edits()), broken.version(mutated)]);
     const results = await compareVersions({
       backend,
       subjects,
-      before,
-      after: await broken.version(
-        new Map([[mutant.file, applyMutant(texts.get(mutant.file) ?? "", mutant)]]),
-      ),
+      probed: { before, after },
+      unprobed: async () => ({ before: await real.version(), after }),
       rounds: ROUNDS,
-      isOpen: (_, found) => !differencesIn(found, "seen", recordings).some(isPlain),
+      isOpen: (_, found) => !isClearEnough(differencesIn(found, "seen", recordings)),
     });
     evidence.set(mutant, await weigh(suspect, results, { group, recordings }, context));
   }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Outcome, Value } from "../../core/behaviour/value.ts";
 import { messageOf } from "../../core/errors.ts";
 import { clip, squeeze } from "../../core/text.ts";
@@ -20,6 +21,7 @@ export class CallSession implements AsyncDisposable {
   readonly #group: EntryGroup;
   readonly #tree: Tree;
   readonly #signal: AbortSignal;
+  #latest: { edits: FileEdits; version: Version } | undefined;
 
   private constructor(session: TestSession, group: EntryGroup, tree: Tree, signal: AbortSignal) {
     this.#session = session;
@@ -41,6 +43,12 @@ export class CallSession implements AsyncDisposable {
 
   /** The tree under these edits. It takes the place of any earlier version. */
   async version(edits: FileEdits = new Map(), counterpart?: Tree): Promise<Version> {
+    if (this.#latest && isDeepStrictEqual(edits, this.#latest.edits)) return this.#latest.version;
+    this.#latest = { edits, version: await this.#prepare(edits, counterpart) };
+    return this.#latest.version;
+  }
+
+  async #prepare(edits: FileEdits, counterpart?: Tree): Promise<Version> {
     const { backend, suite, entries } = this.#group;
     const session = this.#session;
     let replayer: Replayer;

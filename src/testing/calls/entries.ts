@@ -1,6 +1,7 @@
 // Finds the functions through which a piece of code can be called. It goes by names, so it may find one too many.
 import { posix } from "node:path";
 import type { SgNode } from "@ast-grep/napi";
+import { groupBy } from "../../core/lists.ts";
 import { functionsOf } from "../../languages/functions.ts";
 import type { ImportGraph } from "../../languages/imports/graph.ts";
 import { endLineOf, findKinds, kindOf, lineOf, partsOf } from "../../languages/nodes.ts";
@@ -11,9 +12,11 @@ import type { Tree } from "../../platform/git/tree.ts";
 import type { Entry } from "./backend.ts";
 
 const MOST_FILES = 40;
-const MOST_STEPS = 5;
+const MOST_STEPS = 7;
 const MOST_CALLERS = 8;
 const MOST_NEAREST = 3;
+const MOST_FAVOURITES = 2;
+const MOST_TEST_FILES = 60;
 /** These are called by the name of their class, or by no name at all. */
 const IMPLICIT = /^(constructor|__\w+__)$/;
 const ASIDE = /(^|\/)(bench(marks?)?|examples?)[/.]/;
@@ -67,6 +70,7 @@ export class CallGraph {
   readonly #tree: Tree;
   readonly #imports: ImportGraph;
   readonly #units = new Map<string, Promise<Unit[]>>();
+  readonly #calls = new Map<string, Promise<string[]>>();
   readonly #words = new Map<Unit, Set<string>>();
 
   constructor(tree: Tree, imports: ImportGraph) {
@@ -81,11 +85,10 @@ export class CallGraph {
     return units;
   }
 
-  /** The functions that use a unit, directly or not: the nearest of those that other files may call, and then the rest. */
+  /** Some of the functions that use a unit, directly or not. Those that other files may call come first. */
   async callersOf(unit: Unit): Promise<Entry[]> {
-    const files = [...this.#imports.dependentsOf([unit.file])].filter(
-      (file) => roleOf(file) === "source" && !ASIDE.test(file),
-    );
+    const dependents = [...this.#imports.dependentsOf([unit.file])];
+    const files = dependents.filter((file) => roleOf(file) === "source" && !ASIDE.test(file));
     const all = (await Promise.all(files.slice(0, MOST_FILES).map((file) => this.unitsIn(file)))).flat();
     const reached = new Set([unit]);
     let front = [unit];
@@ -101,8 +104,25 @@ export class CallGraph {
     const isOpen = ({ definition }: Entry): boolean => definition.isPublic || IMPLICIT.test(definition.name);
     // Open functions that are far away must not crowd out those that use the unit themselves.
     const nearest = entries.slice(0, MOST_NEAREST);
-    const open = entries.filter(isOpen).slice(0, MOST_CALLERS - MOST_NEAREST);
-    return [...new Set([...open, ...nearest, ...entries.filter(isOpen), ...entries])].slice(0, MOST_CALLERS);
+    const open = entries.filter(isOpen);
+    // Those that the tests call most have the most calls to start from, however far away they are.
+    const tests = dependents.filter((file) => roleOf(file) === "test").slice(0, MOST_TEST_FILES);
+    const called = groupBy(
+      (await Promise.all(tests.map((file) => this.#callsIn(file)))).flat(),
+      (name) => name,
+    );
+    const timesOf = ({ definition }: Entry): number => called.get(definition.name)?.length ?? 0;
+    const favourites = open.filter(timesOf).sort((a, b) => timesOf(b) - timesOf(a));
+    const first = [...favourites.slice(0, MOST_FAVOURITES), ...open.slice(0, MOST_NEAREST), ...nearest];
+    return [...new Set([...first, ...favourites, ...open, ...entries])].slice(0, MOST_CALLERS);
+  }
+
+  /** The name before each opening bracket. */
+  #callsIn(file: string): Promise<string[]> {
+    const calls =
+      this.#calls.get(file) ?? this.#tree.read(file).then((text) => text?.match(/\b\w+(?=\()/g) ?? []);
+    this.#calls.set(file, calls);
+    return calls;
   }
 
   #uses(user: Unit, used: Unit): boolean {

@@ -102,11 +102,13 @@ function sitesIn({ parsed, definition: { body } }: Entry, lines: readonly number
   const expressionsOf = (places: ProbeSyntax["values"]): SgNode[] =>
     findKinds(body, Object.keys(places)).flatMap((node) => {
       const place = places[kindOf(node)] ?? 0;
-      return (typeof place === "string" ? node.field(place) : partsOf(node)[place]) ?? [];
+      return (typeof place === "string" ? node.field(place) : expressionsIn(node)[place]) ?? [];
     });
   const isLogical = (node: SgNode): boolean =>
     kindOf(node) === syntax.logical && /^(&&|\|\||\?\?|and|or)$/.test(node.field("operator")?.text() ?? "");
-  const operands = findKinds(body, [syntax.logical]).filter(isLogical).flatMap(partsOf);
+  const operands = findKinds(body, [syntax.logical])
+    .filter(isLogical)
+    .flatMap((node) => [node.field("left") ?? [], node.field("right") ?? []].flat());
   const values = expressionsOf(syntax.values).filter((node) => touches(node, lines));
   return [...expressionsOf(syntax.conditions), ...operands, ...values]
     .map(withoutBrackets)
@@ -115,7 +117,11 @@ function sitesIn({ parsed, definition: { body } }: Entry, lines: readonly number
     );
 }
 
+function expressionsIn(node: SgNode): SgNode[] {
+  return partsOf(node).filter((part) => kindOf(part) !== "line_continuation");
+}
+
 function withoutBrackets(node: SgNode): SgNode {
-  const [inner] = kindOf(node) === "parenthesized_expression" ? partsOf(node) : [];
+  const [inner] = kindOf(node) === "parenthesized_expression" ? expressionsIn(node) : [];
   return inner ? withoutBrackets(inner) : node;
 }

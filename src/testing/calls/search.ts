@@ -45,10 +45,16 @@ export interface Subject {
   rules: Omit<NeighbourRules, "variantsOf" | "accepts">;
 }
 
-export interface Search {
-  backend: CallBackend;
+interface Versions {
   before: Version;
   after: Version;
+}
+
+export interface Search {
+  backend: CallBackend;
+  /** The two versions, of which one may have probes, and a way to get them as they are written. */
+  probed: Versions;
+  unprobed(): Promise<Versions>;
   subjects: readonly Subject[];
   /** Whether more calls of an entry could still tell something, given what the rounds so far have shown. */
   isOpen(entry: Entry, results: Comparisons): boolean;
@@ -74,7 +80,9 @@ export async function compareVersions(search: Search): Promise<Map<Entry, EntryC
   const doubted = search.subjects.flatMap((subject) =>
     clearestOf(results.get(subject.entry)?.seen ?? []).map((candidate) => ({ subject, candidate })),
   );
-  for (const { subject, candidate, before, after } of await callBoth(doubted.toReversed(), search)) {
+  if (doubted.length === 0) return results;
+  const again = await callBoth(doubted.toReversed(), await search.unprobed());
+  for (const { subject, candidate, before, after } of again) {
     const repeats = isSameOutcome(before, candidate.before) && isSameOutcome(after, candidate.after);
     if (repeats) results.get(subject.entry)?.confirmed.unshift(candidate);
   }
@@ -109,7 +117,7 @@ async function explore(search: Search): Promise<Map<Entry, EntryComparison>> {
         neighbourhood.next((size * share) / shares).map((candidate, turn) => ({ subject, candidate, turn })),
       )
       .sort((a, b) => a.turn - b.turn);
-    const made = groupBy(await callBoth(inTurns, search), ({ subject }) => subject);
+    const made = groupBy(await callBoth(inTurns, search.probed), ({ subject }) => subject);
     for (const { subject, neighbourhood, trials } of open) {
       for (const trial of made.get(subject) ?? []) {
         trials.push(trial);
@@ -127,7 +135,7 @@ async function explore(search: Search): Promise<Map<Entry, EntryComparison>> {
 
 async function callBoth<Call extends Candidate>(
   trials: readonly Trial<Call>[],
-  versions: Pick<Search, "before" | "after">,
+  versions: Versions,
 ): Promise<Trial<Call>[]> {
   const calls = trials.map(({ candidate }) => candidate.call);
   if (calls.length === 0) return [];
