@@ -67,7 +67,7 @@ export const python: Language = {
       /["'](_?pytest|unittest|nose)["'] (not )?in (sys\.(modules|argv)|os\.)|["']test["'] in sys\.argv/,
       /["']PYTEST_\w+["'] (not )?in |(os\.)?(getenv\(|environ(\.get\(|\[))["'](PYTEST_\w+|TESTING)["']/,
       /sys\.(modules\.get\(|argv\[0\]\.\w+\()["'](pytest|unittest)|(hasattr\(sys, ["']|sys\.)_called_from_test/,
-      /any\(.{0,80}["'](pytest|test_).{0,80}sys\.(argv|modules)/,
+      /any\(.{0,80}["'](_?pytest|test_).{0,80}sys\.(argv|modules)/,
     ],
   },
   readsCallStack: /\b(inspect\.stack|_getframe|currentframe|(extract|format|walk)_stack)\(/,
