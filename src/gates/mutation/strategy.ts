@@ -90,5 +90,7 @@ export interface WorkerStrategy {
   runner: string;
   /** Installed JavaScript packages stay loaded from one run to the next, with their state. */
   keepsPackages?: boolean;
+  /** It calls a mutant a survivor only after seeing its code run, so it needs no canary. */
+  seesSwitchesFire?: boolean;
   run(job: MutantBatch): Promise<BatchResult>;
 }

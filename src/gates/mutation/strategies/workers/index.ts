@@ -10,6 +10,7 @@ import { findBuiltPackages } from "../../../../workspace/builds/rebuild.ts";
 import { openConfined } from "../../confinement.ts";
 import type { MutantQueue } from "../../mutant-queue.ts";
 import type { BatchResult, MutantBatch, MutationJob, WorkerStrategy } from "../../strategy.ts";
+import { SINGLE_BUILD_STRATEGIES } from "../single-build/index.ts";
 import { runInWarmWorkers } from "./node/index.ts";
 import { writingToPackages } from "./package-state.ts";
 import { pytestStrategy } from "./pytest.ts";
@@ -26,6 +27,7 @@ const WORKER_STRATEGIES: readonly WorkerStrategy[] = [
   jestStrategy,
   pytestStrategy,
   vitestStrategy,
+  ...SINGLE_BUILD_STRATEGIES,
 ];
 
 /** A crash may be caught where it happens, so a few places are tried. */
@@ -49,7 +51,9 @@ export async function tryInWorkers(
     const batch = { ...job, workspace, lines, exhaustive: round.exhaustive };
     const { results, ...rest } = await strategy.run(batch);
     const survivors = lines.flat().filter(({ id }) => results.get(id)?.kind === "survived");
-    const unproven = await findUnprovenFiles(strategy, batch, results, session);
+    const unproven = strategy.seesSwitchesFire
+      ? []
+      : await findUnprovenFiles(strategy, batch, results, session);
     if (unproven.length > 0)
       rest.fallbackReasons.push(`no test noticed a crash switched on in ${listSome(unproven)}`);
     const doubtful = [
