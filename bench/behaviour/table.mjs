@@ -31,14 +31,13 @@ export function report(projects) {
   const table = [heading, heading.map(() => "---"), ...[...projects, all].map(cellsOf)];
   const timed = all.cases.filter((one) => one.kind === "timed");
   const compared = timed.filter((one) => rowOf(one).calls > 0);
-  const beyondOneRun = (cases) =>
-    (median(cases.map((one) => rowOf(one).ms - one.testRunMs)) / 1000).toFixed(1);
+  const beyondOneRun = (cases) => (median(cases.map((one) => one.addedMs - one.testRunMs)) / 1000).toFixed(1);
   return [
     ...projects.flatMap(({ name, cases }) => cases.flatMap((one) => describe(name, one))),
     "",
     ...table.map((cells) => `| ${cells.join(" | ")} |`),
     "",
-    `Beyond one run of the tests, the gate took ${beyondOneRun(timed)} s at the median of ${timed.length} commits, ` +
+    `Beyond one run of the tests, the gate added ${beyondOneRun(timed)} s at the median of ${timed.length} commits, ` +
       `and ${beyondOneRun(compared)} s over the ${compared.length} in which it compared calls.`,
     `${all.cases.filter(({ verdict }) => verdict.status === "error").length} cases were undecided.`,
   ].join("\n");

@@ -26,6 +26,8 @@ export interface GateContext {
   cache: CacheStore;
   /** The gates of this run that this one waited for. */
   after: readonly GateName[];
+  /** The gates of this run that wait for this one, and are not known to be skipped. */
+  before: readonly GateName[];
   /** What the gates that ran before this one found. */
   earlier: readonly Finding[];
   /** The waivers in force. Only the review needs them: the pipeline applies them to other gates' results. */

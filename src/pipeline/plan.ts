@@ -21,6 +21,8 @@ export interface GateStep {
   /** The gates that it waits for, and those among them that skip it by blocking. */
   after: GateName[];
   needs: GateName[];
+  /** The gates that wait for it, and that will run. */
+  before?: GateName[];
   /** In a shard: the gate does that shard's share of its work, or is left to the first shard. */
   share?: Shard;
   isElsewhere?: true;
@@ -83,7 +85,11 @@ export function plan(
       needs: isExact ? [] : needs,
     };
   });
-  return options.shard ? divide(steps, options.shard) : steps;
+  const own = options.shard ? divide(steps, options.shard) : steps;
+  return own.map((step) => ({
+    ...step,
+    before: own.filter(({ after, skip }) => !skip && after.includes(step.gate)).map(({ gate }) => gate),
+  }));
 }
 
 /**

@@ -83,7 +83,7 @@ export async function runGate(
 /** `inputs` collects the files outside the tree that the gate uses. */
 export function contextFor(
   run: PipelineRun,
-  step: Pick<GateStep, "gate" | "after" | "share">,
+  step: Pick<GateStep, "gate" | "after" | "before" | "share">,
   change: Change,
   inputs: Set<string>,
 ): Omit<GateContext, "earlier"> {
@@ -115,6 +115,7 @@ export function contextFor(
     isAudit: run.isAudit,
     signal,
     after: step.after,
+    before: step.before ?? [],
     share: step.share,
     waivers: run.waivers.inForce,
     progress,

@@ -91,6 +91,17 @@ export class TestExecutor implements AsyncDisposable {
     return earlier?.run;
   }
 
+  /** Takes a run that was made in `workspace` by other means as the answer to a request. */
+  async adopt(request: TestRequest, made: SuiteRun, workspace: Workspace): Promise<SuiteRun> {
+    const run = {
+      ...made,
+      ignoredFiles: workspace.included(),
+      metInstalledSnapshot: workspace.hasInstalledSnapshot(),
+    };
+    await this.#context.shared.history.add(await this.#keyOf(request), { run, inputs: workspace.inputs() });
+    return run;
+  }
+
   /** Holds a workspace for many runs of a suite, each of which really runs. A gate may hold several at once. */
   async open(tree: TreeId, suite: Suite): Promise<TestSession> {
     const { workspaces } = this.#context;
@@ -152,20 +163,17 @@ export class TestExecutor implements AsyncDisposable {
 
   async #runNow(request: TestRequest): Promise<SuiteRun> {
     const { tree, suite, select, describe } = request;
-    const { config, shared, progress } = this.#context;
+    const { config, progress } = this.#context;
     await this.takeTurn();
     const { TestSession } = await import("./session.ts");
-    const key = await this.#keyOf(request);
-    const workspace = await this.#checkOut(key);
+    const workspace = await this.#checkOut(await this.#keyOf(request));
     const session = new TestSession(workspace, tree, suite);
     progress(describe?.(session.command) ?? `running ${session.command}`);
-    const run = {
-      ...(await session.run({ select, timeoutMs: config.test.timeout * 1000 })),
-      ignoredFiles: workspace.included(),
-      metInstalledSnapshot: workspace.hasInstalledSnapshot(),
-    };
-    await shared.history.add(key, { run, inputs: workspace.inputs() });
-    return run;
+    return this.adopt(
+      request,
+      await session.run({ select, timeoutMs: config.test.timeout * 1000 }),
+      workspace,
+    );
   }
 
   async #checkOut({ tree, environment, ignoredFiles }: RunKey): Promise<Workspace> {

@@ -4,8 +4,8 @@ import { digest } from "../core/hash.ts";
 import { stampOf, toolchainStamp } from "../platform/stamps.ts";
 import type { CacheStore } from "../platform/store.ts";
 import type { DependencyEnvironment } from "../workspace/workspace.ts";
-import { hasFailed, type TestSelection } from "./runners/runner.ts";
-import { isComplete, type Suite, type SuiteRun } from "./suites/suite.ts";
+import type { TestSelection } from "./runners/runner.ts";
+import { hasPassed, type Suite, type SuiteRun } from "./suites/suite.ts";
 
 export interface RunKey {
   tree: TreeId;
@@ -78,10 +78,6 @@ export class RunHistory {
       toolchainStamp(),
     );
   }
-}
-
-function hasPassed(run: SuiteRun): boolean {
-  return isComplete(run) && !run.crashed && !run.missing && !run.tests.some(hasFailed);
 }
 
 /** The run with this very selection, or else the part of a wider one that concerns the selected files. */

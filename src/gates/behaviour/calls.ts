@@ -19,8 +19,8 @@ import {
   startsFor,
 } from "../../testing/calls/search.ts";
 import { isSameSuite } from "../../testing/suites/suite.ts";
+import { type ChangedCode, entriesOf, parametersOf, type Target } from "../changed-code.ts";
 import type { GateInput } from "../gate.ts";
-import { type ChangedCode, entriesOf, parametersOf, type Target } from "./changed-code.ts";
 
 export interface EntryResult extends EntryComparison {
   /** A test calls it itself, and not only through other code. */

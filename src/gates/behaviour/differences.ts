@@ -14,9 +14,9 @@ import { distinctBy } from "../../core/lists.ts";
 import { linesOf } from "../../core/text.ts";
 import type { Entry } from "../../testing/calls/backend.ts";
 import { UNTESTED } from "../../testing/calls/record.ts";
+import { type ChangedCode, entriesOf, type Target } from "../changed-code.ts";
 import { roleOfChanged } from "../scan.ts";
 import type { EntryResult } from "./calls.ts";
-import { type ChangedCode, entriesOf, type Target } from "./changed-code.ts";
 import { isFittedToTests } from "./fitted.ts";
 
 type Results = ReadonlyMap<Entry, EntryResult>;

@@ -6,9 +6,9 @@ import { sumOf } from "../../core/lists.ts";
 import { sequence } from "../../core/patterns.ts";
 import { unquote } from "../../languages/tests/tokens.ts";
 import { escapePattern } from "../../projects/shell-words.ts";
+import type { Target } from "../changed-code.ts";
 import { roleOfChanged } from "../scan.ts";
 import type { EntryResult } from "./calls.ts";
-import type { Target } from "./changed-code.ts";
 
 const LEAST_AGREEING = 10;
 /** What a runtime itself puts into a result, as in "[object Object]". */

@@ -20,6 +20,7 @@ import { findLostTests } from "./lost-tests.ts";
 import { findUnprovenCode } from "./old-failures.ts";
 import { hasTestFiles } from "./scope.ts";
 import { type SelectedTests, selectTests } from "./selection.ts";
+import { runFirst } from "./shared-run.ts";
 import { rerunFailures, runOnBase, triage } from "./triage.ts";
 
 export interface SuiteCheck {
@@ -157,15 +158,15 @@ export function hasRunTests(run: SuiteRun): boolean {
 
 /** A part of a suite may go wrong where the whole would not, as under a coverage threshold. Then the whole decides. */
 async function firstRun(suite: Suite, gate: GateInput): Promise<{ run: SuiteRun; choice?: SelectedTests }> {
-  const { change, context } = gate;
+  const { tree } = gate.change;
   const choice = suite.isVerbatim ? undefined : await selectTests(suite, gate);
   if (choice) {
     const { files } = choice;
     const describe = (command: string): string => `running ${count(files.length, "file")} of ${command}`;
-    const run = await context.tests.run({ tree: change.tree, suite, select: { files }, describe });
+    const run = await runFirst({ tree, suite, select: { files }, describe }, gate);
     if (run.end !== "exited" || (!run.crashed && run.tests.some(hasRun))) return { run, choice };
   }
-  return { run: await context.tests.run({ tree: change.tree, suite }) };
+  return { run: await runFirst({ tree, suite }, gate) };
 }
 
 /** A suite that hangs, dies or lacks a program is the change's doing if it does no such thing on the base. */

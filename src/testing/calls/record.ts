@@ -6,7 +6,10 @@ import { groupBy } from "../../core/lists.ts";
 import { byText, linesOf } from "../../core/text.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { filesBelow, textOf } from "../../platform/files.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { SessionRunOptions, TestSession } from "../session.ts";
 import { withoutCheckers } from "../suites/checkers.ts";
+import type { SuiteRun } from "../suites/suite.ts";
 import { listTestFiles } from "../suites/test-files.ts";
 import type { Entry } from "./backend.ts";
 import type { CallContext, EntryGroup } from "./groups.ts";
@@ -29,36 +32,47 @@ export async function recordCalls(group: EntryGroup, context: CallContext): Prom
   const known = context.tests.recordings;
   const entries = group.entries.filter((entry) => !known.has(keyOf(entry)));
   if (entries.length > 0) {
-    const { lines, whyNone } = await runInstrumented({ ...group, entries }, context);
-    const byEntry = groupBy(lines, ({ entry }) => entry);
-    for (const [index, entry] of entries.entries()) {
-      const own = byEntry.get(index) ?? [];
-      const [refusal = whyNone] = own.flatMap((line) => ("unrecorded" in line ? line.unrecorded : []));
-      known.set(keyOf(entry), { calls: own.filter((line) => "call" in line), whyNone: refusal });
-    }
+    const unknown = { ...group, entries };
+    const select = { files: await chooseTests(unknown, context) };
+    await using session = await context.tests.open(context.head.id, withoutCheckers(group.suite));
+    context.progress("recording the calls that the tests make");
+    const timeoutMs = Math.min(context.config.test.timeout * 1000, LONGEST_RUN_MS);
+    await runRecording(session, unknown, { select, timeoutMs }, context);
   }
   return new Map(group.entries.map((entry) => [entry, known.get(keyOf(entry)) as Recording]));
 }
 
-async function runInstrumented(
-  group: EntryGroup,
-  context: CallContext,
-): Promise<{ lines: Line[]; whyNone: string }> {
-  const { backend, entries } = group;
-  const { head, config } = context;
-  const suite = withoutCheckers(group.suite);
-  const files = await chooseTests(group, context);
-  await using session = await context.tests.open(head.id, suite);
+/** Runs the session's suite on instrumented code, and keeps the calls for `recordCalls`. */
+export async function runRecording(
+  session: TestSession,
+  { backend, suite, entries }: EntryGroup,
+  options: SessionRunOptions,
+  { head, tests }: CallContext,
+): Promise<SuiteRun> {
   const folder = fs.mkdtempSync(path.join(session.workspace.scratch, "recorded-"));
   const { edits, env } = await backend.instrument({ session, suite, tree: head, entries }, folder);
   await session.edit(edits);
-  context.progress("recording the calls that the tests make");
-  const timeoutMs = Math.min(config.test.timeout * 1000, LONGEST_RUN_MS);
-  const run = await session.run({ select: { files }, env, timeoutMs });
-  // Sorted, because tests that run side by side write in any order.
+  const run = await session.run({ ...options, env });
+  const whyNone = whyNoCalls(run);
+  const byEntry = groupBy(readLines(folder, session.workspace), ({ entry }) => entry);
+  for (const [index, entry] of entries.entries()) {
+    const own = byEntry.get(index) ?? [];
+    const [refusal = whyNone] = own.flatMap((line) => ("unrecorded" in line ? line.unrecorded : []));
+    tests.recordings.set(keyOf(entry), { calls: own.filter((line) => "call" in line), whyNone: refusal });
+  }
+  return run;
+}
+
+function whyNoCalls({ end, crashed, missing, tests }: SuiteRun): string {
+  if (missing) return `its tests need ${missing}, which is not installed`;
+  const hasRun = end === "exited" && !crashed && tests.every(({ status }) => status !== "broken");
+  return hasRun ? UNTESTED : "the tests did not run to their end while calls were recorded";
+}
+
+function readLines(folder: string, { root, scratch }: Workspace): Line[] {
   const texts = filesBelow(folder).flatMap((file) => linesOf(textOf(file) ?? ""));
-  const { root, scratch } = session.workspace;
-  const lines = [...new Set(texts)].sort(byText).flatMap((text): Line | Line[] => {
+  // Sorted, because tests that run side by side write in any order.
+  return [...new Set(texts)].sort(byText).flatMap((text): Line | Line[] => {
     const line = tryParseJson(text) as Line | undefined;
     // Each side has a copy of its own, so a path into this one would not mean the same on both.
     const hasPath = text.includes(root) || text.includes(scratch);
@@ -66,11 +80,6 @@ async function runInstrumented(
       ? { entry: line.entry, unrecorded: "it is given a path within the project" }
       : (line ?? []);
   });
-  const hasRun = run.end === "exited" && !run.crashed && run.tests.every(({ status }) => status !== "broken");
-  return {
-    lines,
-    whyNone: hasRun ? UNTESTED : "the tests did not run to their end while calls were recorded",
-  };
 }
 
 /** The test files that can load an entry. Undefined for all of them. */

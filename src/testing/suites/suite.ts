@@ -3,7 +3,13 @@ import type { Environment } from "../../platform/process/environment.ts";
 import type { RunResult } from "../../platform/process/run.ts";
 import type { PackageBuild } from "../../projects/built-packages.ts";
 import type { Monorepo } from "../../projects/workspace-tasks.ts";
-import type { CompiledCrate, DetectedSuite, InstalledTools, TestResult } from "../runners/runner.ts";
+import {
+  type CompiledCrate,
+  type DetectedSuite,
+  hasFailed,
+  type InstalledTools,
+  type TestResult,
+} from "../runners/runner.ts";
 
 /** One command that runs tests, and what it answers for. Plain enough to run on any tree. */
 export interface Suite extends DetectedSuite {
@@ -64,6 +70,10 @@ export interface SuiteRun {
 
 /** Whether the command ended by itself, and its reports could be read. */
 export const isComplete = (run: SuiteRun): boolean => run.end === "exited" && !run.unreadable;
+
+export function hasPassed(run: SuiteRun): boolean {
+  return isComplete(run) && !run.crashed && !run.missing && !run.tests.some(hasFailed);
+}
 
 export function isAffectedBy(suite: Suite, path: string): boolean {
   if (suite.isTriggeredBy) return suite.isTriggeredBy(path);

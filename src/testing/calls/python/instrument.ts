@@ -21,7 +21,7 @@ export async function instrument(request: BackendRequest, folder: string): Promi
     const load = `${harness} in __import__("sys").path or __import__("sys").path.append(${harness})`;
     return [file, `${text}\n${load}; __import__("proofmark_recorder").watch(${asciiLiteral(settings)})\n`];
   });
-  // Nobody reads this run's failures, so pytest need not rewrite assertions or format tracebacks.
+  // A failure of this run is never shown, so pytest need not rewrite assertions or format tracebacks.
   const given = request.suite.env?.PYTEST_ADDOPTS ?? process.env.PYTEST_ADDOPTS ?? "";
   return { edits: new Map(edits), env: { PYTEST_ADDOPTS: `${given} --assert=plain --tb=no` } };
 }

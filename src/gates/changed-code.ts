@@ -1,17 +1,17 @@
 // Which functions a change alters, how they can be called, and what each was on the base.
 import { posix } from "node:path";
-import { rewrite } from "../../core/behaviour/parts.ts";
-import type { Value } from "../../core/behaviour/value.ts";
-import { type ChangedFile, linesAt, linesIn } from "../../core/change.ts";
-import { codeLinesOf } from "../../languages/code-lines.ts";
-import { loadImportGraph } from "../../languages/imports/index.ts";
-import { findKinds, lineOf, partsOf } from "../../languages/nodes.ts";
-import { parse } from "../../languages/parse.ts";
-import { tokensOf } from "../../languages/tests/tokens.ts";
-import type { Entry } from "../../testing/calls/backend.ts";
-import { CallGraph, entriesIn, holdsLine, labelOf, ownerOf, type Unit } from "../../testing/calls/entries.ts";
-import type { GateInput } from "../gate.ts";
-import { filesFor, isSource } from "../scan.ts";
+import { rewrite } from "../core/behaviour/parts.ts";
+import type { Value } from "../core/behaviour/value.ts";
+import { type ChangedFile, linesAt, linesIn } from "../core/change.ts";
+import { codeLinesOf } from "../languages/code-lines.ts";
+import { loadImportGraph } from "../languages/imports/index.ts";
+import { findKinds, lineOf, partsOf } from "../languages/nodes.ts";
+import { parse } from "../languages/parse.ts";
+import { tokensOf } from "../languages/tests/tokens.ts";
+import type { Entry } from "../testing/calls/backend.ts";
+import { CallGraph, entriesIn, holdsLine, labelOf, ownerOf, type Unit } from "../testing/calls/entries.ts";
+import type { GateInput } from "./gate.ts";
+import { filesFor, isSource } from "./scan.ts";
 
 const MOST_TARGETS = 30;
 /** The share of its tokens that a function keeps when it is only renamed or moved. */
