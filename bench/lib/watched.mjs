@@ -2,14 +2,13 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
-import { ENVIRONMENT } from "./measure.mjs";
 
 const SAMPLE_MS = 500;
 
 /** Times a command, and samples the resident memory of it and its descendants together. */
-export async function watched([program, ...args], cwd) {
+export async function watched([program, ...args], cwd, env) {
   const started = performance.now();
-  const child = spawn(program, args, { cwd, env: ENVIRONMENT, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(program, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
   let megabytes = 0;
   const timer = setInterval(async () => {
     megabytes = Math.max(megabytes, await residentMegabytes(child.pid));
@@ -20,8 +19,7 @@ export async function watched([program, ...args], cwd) {
     once(child, "close"),
   ]);
   clearInterval(timer);
-  if (code !== 0) throw new Error(`${program} exited with ${code}:\n${stderr}${stdout.slice(-2000)}`);
-  return { ms: performance.now() - started, megabytes, stdout };
+  return { ms: performance.now() - started, megabytes, code, stdout, stderr };
 }
 
 async function residentMegabytes(root) {
