@@ -73,9 +73,15 @@ async function drainQueue() {
     }
     for (const one of casesOf(project).filter(({ kind }) => values.kinds.split(",").includes(kind))) {
       if (fs.existsSync(verdictFile(project, one))) continue;
-      const args = [JUDGE, one.judged, GATES[one.kind], JSON.stringify(project.settings ?? {})];
-      const { stdout } = await promisify(execFile)(process.execPath, args, options);
-      writeJson(verdictFile(project, one), { ...one, ...JSON.parse(stdout) });
+      const judge = async (commit, gates) => {
+        const args = [JUDGE, commit, gates, JSON.stringify(project.settings ?? {})];
+        return JSON.parse((await promisify(execFile)(process.execPath, args, options)).stdout);
+      };
+      const result = await judge(one.judged, GATES[one.kind]);
+      // A fix for another platform, or of types alone, changes nothing here. Its own tests then pass without it.
+      const isMissed = one.undone && !result.verdict.findings.some(({ witness }) => witness);
+      const isInert = isMissed && (await judge(one.undone, "tests")).verdict.gates[0].result === "PASS";
+      writeJson(verdictFile(project, one), { ...one, ...result, isInert });
     }
   }
 }

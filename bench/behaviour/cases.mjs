@@ -33,6 +33,7 @@ export function findCases(clone, project) {
       id,
       subject,
       judged: commitFor(clone, kind, { id, subject }, files.filter(isTest)),
+      undone: kind === "fix" ? undone(clone, id, files.filter(isTest)) : undefined,
     })),
   );
 }
@@ -65,17 +66,22 @@ function readLog(clone, { ref, since = "1970-01-01" }, options) {
 /** A fix loses its tests and its message. A refactoring is made to claim that it keeps behaviour. */
 function commitFor(clone, kind, { id, subject }, tests) {
   const commit = (tree, message) => clone.git(["commit-tree", tree, "-p", `${id}^`, "-m", message]).trim();
-  if (kind === "fix") return commit(withoutTests(clone, id, tests), "Fix a bug");
+  if (kind === "fix") return commit(withTestsOf(clone, id, `${id}^`, tests), "Fix a bug");
   return kind === "refactoring" ? commit(`${id}^{tree}`, `refactor: ${subject}`) : id;
 }
 
-function withoutTests(clone, id, tests) {
+/** A commit on top of a fix that takes it back and keeps its tests. */
+function undone(clone, id, tests) {
+  return clone.git(["commit-tree", withTestsOf(clone, `${id}^`, id, tests), "-p", id, "-m", "Undo"]).trim();
+}
+
+function withTestsOf(clone, commit, other, tests) {
   const paths = tests.map(({ path }) => path);
-  const nothing = paths.map((path) => `0 ${id}\t${path}\n`).join("");
-  clone.git(["read-tree", id]);
+  const nothing = paths.map((path) => `0 ${"0".repeat(40)}\t${path}\n`).join("");
+  clone.git(["read-tree", commit]);
   clone.git(
     ["update-index", "--index-info"],
-    `${nothing}${clone.git(["ls-tree", "-r", `${id}^`, "--", ...paths])}\n`.replace(/\n+$/, "\n"),
+    `${nothing}${clone.git(["ls-tree", "-r", other, "--", ...paths])}\n`.replace(/\n+$/, "\n"),
   );
   const tree = clone.git(["write-tree"]).trim();
   clone.git(["reset", "--quiet"]);

@@ -23,6 +23,6 @@ async function timedVerdict(only) {
 }
 
 const only = gates.split(",");
-const alone = only.includes("tests") && (await timedVerdict(["tests"]));
+const alone = only.length > 1 && only.includes("tests") && (await timedVerdict(["tests"]));
 const { verdict, ms } = await timedVerdict(only);
 console.log(JSON.stringify({ verdict, ...(alone && { addedMs: ms - alone.ms, testRunMs: alone.runMs }) }));

@@ -39,6 +39,7 @@ export function report(projects) {
     "",
     `Beyond one run of the tests, the gate added ${beyondOneRun(timed)} s at the median of ${timed.length} commits, ` +
       `and ${beyondOneRun(compared)} s over the ${compared.length} in which it compared calls.`,
+    `The tests of ${all.cases.filter(({ isInert }) => isInert).length} missed fixes pass without the fix too.`,
     `${all.cases.filter(({ verdict }) => verdict.status === "error").length} cases were undecided.`,
   ].join("\n");
 }
