@@ -9,7 +9,7 @@ const LONGEST_TEXT = 2000;
 const PUNCTUATION = [..."-_.,:/+=&?#@*()[]{}<>'| 01aZ"];
 const ODD_PIECES = [
   ...["\n", "\n", "\r\n", "\t", "é", "😀", "\\", "%", '"', "$&", "\u00a0", "İ", "٣"],
-  ...["constructor", "__proto__", "toString"],
+  ...["constructor", "__proto__", "toString", "length"],
 ];
 
 /** Runs of digits, runs of letters, and each other character by itself. */

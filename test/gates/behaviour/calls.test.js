@@ -49,6 +49,14 @@ describe.concurrent("recorded calls", () => {
     expect(row.calls).toBeGreaterThan(20);
   });
 
+  test("a difference on inherited fields alone is listed, and never a warning", async () => {
+    const sum = (keys) =>
+      `exports.sum = (o) => { let n = 0; for (const key ${keys}) n += o[key]; return n; };`;
+    const repo = changing(sum("in o"), sum("of Object.keys(o)"), "assert.equal(lib.sum({ a: 2 }), 2);");
+    const { findings } = await judge(repo, "refactor: sum");
+    expect(findings).toMatchObject([{ severity: "P3", call: "sum(Object.create({ a: 2 }))", after: "0" }]);
+  });
+
   test("a changed constant is shown through the function that uses it", async () => {
     const source = (limit) => `const LIMIT = ${limit};\n${fee("weight > LIMIT")}`;
     const { findings } = await judge(changing(source(30), source(31), FEES), "");

@@ -7,6 +7,7 @@ import { render } from "./render.ts";
 import { prepareReplay } from "./replayer.ts";
 import { callsFromSignature } from "./signature.ts";
 import { siteOf } from "./sites.ts";
+import { variantsOf } from "./variants.ts";
 
 export const javascriptCalls: CallBackend = {
   whyUncallable(entry) {
@@ -15,6 +16,7 @@ export const javascriptCalls: CallBackend = {
   },
   instrument,
   callsFromSignature,
+  variantsOf,
   prepareReplay,
   render,
   assertion,
