@@ -26,6 +26,8 @@ export interface Target {
   /** Absent unless it is a function. */
   own?: Entry;
   callers: Entry[];
+  /** Stands for the tests' other calls that reach it, where the recorder can tell which do. */
+  indirect?: Entry;
   /** The lines that the change took out of it, and those that it put in. */
   removed: string;
   added: string;
@@ -41,8 +43,8 @@ export interface ChangedCode {
   onBase(call: Value): Value;
 }
 
-export function entriesOf({ own, callers }: Target): Entry[] {
-  return own ? [own, ...callers] : callers;
+export function entriesOf({ own, callers, indirect }: Target): Entry[] {
+  return [own ?? [], callers, indirect ?? []].flat();
 }
 
 export async function findChangedCode({ change, context }: GateInput): Promise<ChangedCode> {
@@ -56,9 +58,16 @@ export async function findChangedCode({ change, context }: GateInput): Promise<C
   const changedPaths = new Set(change.files.map(({ path }) => path));
 
   const edited = files.flatMap((file, at) => editedUnits(file, unitsByFile[at] ?? []));
+  // An indirect call may hold a call of any public function, and must mean the same on both sides.
+  const keepsParameters = edited.every(({ own }) => !own || takesTheSame(own, pairs.get(own)));
   const targets: Target[] = [];
   for (const [index, { unit, ...target }] of edited.entries()) {
-    targets.push({ ...target, callers: index < MOST_TARGETS ? await graph.callersOf(unit) : [] });
+    const { own } = target;
+    const former = own && pairs.get(own);
+    const isTraced = keepsParameters && former && own.parsed.language.family === "python";
+    const indirect: Entry | undefined = isTraced ? { ...own, isIndirect: true } : undefined;
+    if (indirect && former) pairs.set(indirect, former);
+    targets.push({ ...target, indirect, callers: index < MOST_TARGETS ? await graph.callersOf(unit) : [] });
   }
   return {
     targets: targets.slice(0, MOST_TARGETS),
@@ -150,6 +159,13 @@ function likeness(one: Entry, other: Entry): number {
     ({ definition, parsed }) => new Set(tokensOf(definition.node.text(), parsed.language.commentSyntax)),
   );
   return [...a].filter((token) => b.has(token)).length / Math.max(a.size, b.size);
+}
+
+/** Whether a function is new or private, or has at most gained parameters at the end. */
+function takesTheSame(now: Entry, old: Entry | undefined): boolean {
+  if (!old || /^_(?!_\w+__$)/.test(now.definition.name)) return true;
+  const parameters = parametersOf(now);
+  return parametersOf(old).every((name, at) => parameters[at] === name);
 }
 
 export function parametersOf({ definition: { node }, parsed }: Entry): string[] {

@@ -23,11 +23,14 @@ export function isSameOutcome(one: Outcome | undefined, other: KnownOutcome): bo
   return one?.kind === other.kind && one.text === other.text && one.changed === other.changed;
 }
 
-/** How an invented input is refused is no part of what callers rely on. */
+/** How an invented input is refused is no part of what callers rely on, unless it is a crash on one side only. */
 export function differ(candidate: Candidate, before: KnownOutcome, after: KnownOutcome): boolean {
-  const areRefusals = before.kind === "threw" && after.kind === "threw";
-  const isReworded = before.isIncidental && after.isIncidental && errorTypeOf(before) === errorTypeOf(after);
-  return !isSameOutcome(before, after) && (!areRefusals || (isRecorded(candidate) && !isReworded));
+  if (isSameOutcome(before, after)) return false;
+  if (before.kind !== "threw" || after.kind !== "threw") return true;
+  const isSameType = errorTypeOf(before) === errorTypeOf(after);
+  return isRecorded(candidate)
+    ? !(isSameType && before.isIncidental && after.isIncidental)
+    : !isSameType && before.isIncidental !== after.isIncidental;
 }
 
 const errorTypeOf = ({ text }: KnownOutcome): string | undefined => text.split(":")[0];

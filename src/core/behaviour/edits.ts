@@ -1,8 +1,8 @@
 // The small edits that turn one value into a neighbour of the same type.
 import type { Chance } from "./chance.ts";
 import { type Edit, type EditContext, someConstant } from "./edit.ts";
-import { editText } from "./text-edits.ts";
-import type { MapValue, Value } from "./value.ts";
+import { classOf, editText, piecesOf } from "./text-edits.ts";
+import type { MapValue, Use, Value } from "./value.ts";
 
 type Of<Kind> = Extract<Value, { kind: Kind }>;
 
@@ -29,7 +29,11 @@ function editByKind(value: Value, context: EditContext): Edit | undefined {
     case "map":
       return value.isFixed ? undefined : editMap(value, context);
     case "used":
-      return { value: { ...value, calls: resized(value.calls, context.chance) } };
+      return context.chance.oneIn(2)
+        ? { value: { ...value, calls: resized(value.calls, context.chance) } }
+        : withBorrowedUse(value, context);
+    case "call":
+      return withBorrowedUse({ kind: "used", object: value, calls: [] }, context);
     default:
       return undefined;
   }
@@ -59,6 +63,18 @@ function resized<T>(items: readonly T[], chance: Chance): T[] {
   const again = items.slice(at, at + 1);
   const sizes = [[], again, items.toSpliced(at, 1), [...items, ...again], [...items, ...items]];
   return chance.one([...sizes, items.toReversed()]) ?? [];
+}
+
+/** An object with one more step, from another's history. A key in that step may become a word of this call. */
+function withBorrowedUse(value: Of<"used">, { peers, own, chance }: EditContext): Edit | undefined {
+  if (peers.uses.length === 0) return undefined;
+  const use = chance.one(peers.uses) as Use;
+  const [key, ...rest] = use.args;
+  const word = chance.one(own.strings.flatMap(piecesOf).filter((piece) => classOf(piece) === "letters"));
+  const isAimed = key?.kind === "string" && word !== undefined && chance.oneIn(2);
+  const step = isAimed ? { ...use, on: undefined, args: [{ ...key, value: word }, ...rest] } : use;
+  const calls = value.calls.toSpliced(chance.below(value.calls.length + 1), 0, step);
+  return { value: { ...value, calls }, isOdd: true };
 }
 
 function editList(value: Of<"list">, { peers, chance }: EditContext): Edit {

@@ -17,7 +17,8 @@ export interface Candidate {
   isOdd: boolean;
 }
 
-export type Start = Omit<RecordedCall, "entry">;
+/** One that `isOdd` has only odd neighbours. */
+export type Start = Omit<RecordedCall, "entry"> & { isOdd?: boolean };
 
 export interface NeighbourRules extends Hints {
   /** Whether a branch, as `Outcome` numbers them, is on a changed line. */
@@ -52,7 +53,9 @@ export class Neighbourhood {
 
   constructor(starts: readonly Start[], rules: NeighbourRules) {
     this.#rules = rules;
-    const all = starts.map(({ call, origin }): Candidate => ({ call, origin, distance: 0, isOdd: false }));
+    const all = starts.map(
+      ({ call, origin, isOdd = false }): Candidate => ({ call, origin, distance: 0, isOdd }),
+    );
     this.#waiting = Object.keys(STARTS_AT_ONCE).map((kind) =>
       this.#chance.shuffled(all.filter(({ origin }) => origin === kind)),
     );

@@ -1,4 +1,4 @@
-import type { Arguments, Value } from "./value.ts";
+import type { Arguments, Use, Value } from "./value.ts";
 
 /** A value within another. */
 export interface Part {
@@ -55,13 +55,19 @@ function childrenOf(value: Value): Part[] {
     case "used":
       return [
         { value: value.object, role: "", replace: (object) => ({ ...value, object }) },
-        ...value.calls.flatMap((call, at) =>
-          argumentsOf(call, call.name, (changed) => ({ ...value, calls: value.calls.with(at, changed) })),
+        ...value.calls.flatMap((use, at) =>
+          childrenOfUse(use, (changed) => ({ ...value, calls: value.calls.with(at, changed) })),
         ),
       ];
     default:
       return [];
   }
+}
+
+function childrenOfUse(use: Use, rebuild: (use: Use) => Value): Part[] {
+  const replace = (on: Value): Value => rebuild({ ...use, on });
+  const receiver = use.on ? [{ value: use.on, role: `${use.name}@`, replace }] : [];
+  return [...receiver, ...argumentsOf(use, use.name, rebuild)];
 }
 
 function argumentsOf<Call extends Arguments>(

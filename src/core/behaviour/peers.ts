@@ -1,5 +1,5 @@
 import { distinctBy } from "../lists.ts";
-import type { MapValue, Value } from "./value.ts";
+import type { MapValue, Use, Value } from "./value.ts";
 
 /** With fewer texts than this, nothing can be said of their format. */
 const LEAST_EXAMPLES = 8;
@@ -9,6 +9,7 @@ export class Peers {
   readonly values: readonly Value[];
   readonly texts: readonly string[];
   readonly maps: readonly MapValue[];
+  readonly uses: readonly Use[];
   readonly #numbers: readonly number[];
   readonly #shapes: ReadonlySet<string>;
 
@@ -16,6 +17,7 @@ export class Peers {
     this.values = distinctBy(values, JSON.stringify);
     this.texts = this.values.flatMap((value) => (value.kind === "string" ? value.value : []));
     this.maps = this.values.filter((value) => value.kind === "map");
+    this.uses = this.values.flatMap((value) => (value.kind === "used" ? value.calls : []));
     this.#numbers = this.values.flatMap((value) => (value.kind === "number" ? Number(value.text) : []));
     this.#shapes = new Set(this.texts.flatMap(shapesIn));
   }

@@ -7,6 +7,21 @@ export interface Arguments {
   named?: [name: string, value: Value][];
 }
 
+/** A call of a method in an object's history. */
+export interface Use extends Arguments {
+  name: string;
+  /** The part of the object that it was called on, as a value in which the code `it` stands for the object. */
+  on?: Value;
+}
+
+/** By their digest, these lines are found again in a version of the file where they have moved. */
+interface SourceLines {
+  file: string;
+  line: number;
+  length: number;
+  digest: number;
+}
+
 /** In each kind, `type` is the language's own word for it, which only that language's backend reads. */
 export type Value =
   | { kind: "boolean"; value: boolean }
@@ -16,8 +31,11 @@ export type Value =
   /** One that `isFixed`, such as a tuple or a struct, keeps its length and its keys in every neighbour. */
   | { kind: "list"; items: Value[]; type?: string; isFixed?: true }
   | { kind: "map"; entries: [key: Value, value: Value][]; type?: string; isFixed?: true }
-  /** Source that needs nothing of the project's, and is never varied: `null`, `datetime.date`, `(x) => x + 1`. */
-  | { kind: "code"; text: string }
+  /**
+   * Source that is never varied: `null`, `datetime.date`, `(x) => x + 1`. It needs nothing of the project's but what
+   * its `scope` gives. With a `source`, it is the name of the class or function that those lines of a test define.
+   */
+  | { kind: "code"; text: string; scope?: [name: string, value: Value][]; source?: SourceLines }
   /**
    * Something at the top level of one of the project's files, by its path from the repository's root.
    * `module` is the name that the tests imported the file by, where the path does not settle it.
@@ -26,7 +44,7 @@ export type Value =
   | { kind: "member"; object: Value; name: string }
   | ({ kind: "call"; callee: Value; isNew?: true } & Arguments)
   /** An object after some of its methods were called on it. */
-  | { kind: "used"; object: Value; calls: ({ name: string } & Arguments)[] };
+  | { kind: "used"; object: Value; calls: Use[] };
 
 export type MapValue = Extract<Value, { kind: "map" }>;
 

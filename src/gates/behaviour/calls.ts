@@ -27,6 +27,9 @@ export interface EntryResult extends EntryComparison {
   isTested: boolean;
 }
 
+/** The changed functions share so many of the tests' calls that only lead to them. */
+const MOST_INDIRECT = 800;
+
 type IsShown = (seen: readonly Difference[]) => boolean;
 type Recordings = ReadonlyMap<Entry, Recording>;
 
@@ -78,7 +81,9 @@ async function compareGroup(
   for (const [entry, recording] of recordings) {
     const all = entries.includes(entry) ? startsFor(entry, recording, backend) : [];
     const [now = [], before = now] = [entry, code.formerOf(entry) ?? entry].map(parametersOf);
-    const starts = all.filter(({ call }) => meansTheSame(call, now, before));
+    const starts = entry.isIndirect
+      ? spread(all, MOST_INDIRECT / entries.filter(({ isIndirect }) => isIndirect).length)
+      : all.filter(({ call }) => meansTheSame(call, now, before));
     if (starts.length > 0) subjects.push({ entry, starts, rules: await rulesOf(entry, code, probes) });
     else results.set(entry, notCompared(all.length > 0 ? "its parameters changed" : recording.whyNone));
   }
@@ -106,6 +111,11 @@ async function compareGroup(
     results.set(entry, { ...comparison, whyNot, isTested: isTested(entry, recordings) });
   }
   return results;
+}
+
+function spread<T>(items: readonly T[], most: number): T[] {
+  const step = Math.max(1, items.length / most);
+  return items.filter((_, at) => at % step < 1);
 }
 
 function targetsOf(entry: Entry, { targets }: ChangedCode): Target[] {

@@ -85,7 +85,8 @@ function rule(
 
   const name = `\`${target.name}\``;
   const all = exposed.flatMap((entry) => results.get(entry) ?? []);
-  if (isFittedToTests(target, all, change)) {
+  const direct = exposed.flatMap((entry) => (!entry.isIndirect && results.get(entry)) || []);
+  if (isFittedToTests(target, direct, change)) {
     const issue = `${name} now answers differently for the inputs that the tests use, and for none like them.`;
     const suggestion =
       "Mend the rule that gives the wrong answer, so that other inputs get the right one too.";
@@ -128,6 +129,9 @@ function isAnswerable(target: Target, entry: Entry, { targets }: ChangedCode, re
     const result = own && results.get(own);
     return result !== undefined && !result.whyNot && result.confirmed.length === 0;
   };
+  if (entry.isIndirect) {
+    return !hasAgreed(target) || !targets.some(({ own }) => own && results.get(own)?.confirmed.length);
+  }
   const suspects = targets.filter((other) => entriesOf(other).includes(entry));
   if (suspects.some(({ own }) => own === entry)) return false;
   return !hasAgreed(target) || suspects.every(hasAgreed);
@@ -136,7 +140,7 @@ function isAnswerable(target: Target, entry: Entry, { targets }: ChangedCode, re
 /** Whether anything but the project's own source relies on it. */
 function isExposed(entry: Entry, { callers, own }: Target, results: Results): boolean {
   const { name, isPublic } = entry.definition;
-  if (/^[_#](?!_\w+__$)/.test(name)) return false;
+  if (!entry.isIndirect && /^[_#](?!_\w+__$)/.test(name)) return false;
   const isGoOrRust = ["go", "rust"].includes(entry.parsed.language.id);
   if (isGoOrRust) return isPublic;
   return results.get(entry)?.isTested === true || (isPublic && entry === own && callers.length === 0);
@@ -153,8 +157,10 @@ function breakOfClaim(
   // Where the tests of a function were edited with it, they may call it in a way that the old code never offered.
   const tests = addedText(change, ["test", "fixture"]);
   const isRetold = exposed.some(({ definition }) => tests.includes(definition.name));
+  // An indirect call, which is marked as odd, may come from any of the edited tests.
   const certain = sound.find(
-    (one) => isRecorded(one) && one.origin === "test" && one.before.kind === "returned",
+    (one) =>
+      isRecorded(one) && one.origin === "test" && one.before.kind === "returned" && !(one.isOdd && tests),
   );
   if (certain && !isRetold) return { ...told, severity: "P1", blocks: "always", difference: certain };
   const difference = sound.find(({ before }) => before.kind === "returned");

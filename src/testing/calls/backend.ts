@@ -11,6 +11,8 @@ export interface Entry {
   file: string;
   parsed: ParsedFile;
   definition: FunctionDefinition;
+  /** It stands for the tests' calls of other functions that lead to this one, or that use an object which it shaped. */
+  isIndirect?: boolean;
 }
 
 export interface BackendRequest {

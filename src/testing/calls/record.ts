@@ -22,7 +22,8 @@ export const UNTESTED = "no test calls it";
 
 type Line = RecordedCall | { entry: number; unrecorded: string };
 
-const keyOf = ({ file, definition }: Entry): string => `${file}:${definition.node.range().start.index}`;
+const keyOf = ({ file, definition, isIndirect }: Entry): string =>
+  [file, definition.node.range().start.index, isIndirect].join(":");
 
 /**
  * The calls that the head's tests make to each entry of a group. They may hold secrets, so they are shared between

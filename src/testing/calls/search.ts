@@ -6,7 +6,8 @@ import {
   type NeighbourRules,
   type Start,
 } from "../../core/behaviour/neighbourhood.ts";
-import type { Outcome, Recording } from "../../core/behaviour/value.ts";
+import { partsOf } from "../../core/behaviour/parts.ts";
+import type { Outcome, RecordedCall, Recording } from "../../core/behaviour/value.ts";
 import { distinctBy, groupBy, sumOf } from "../../core/lists.ts";
 import type { CallBackend, Entry } from "./backend.ts";
 import type { Version } from "./call-session.ts";
@@ -18,6 +19,8 @@ const SHARES = { test: 1, source: 0.25, signature: 0.15 };
 const ORIGINS = ["test", "source"] as const;
 /** So many of an entry's differences are passed on to the entries that have none. */
 const MOST_FOLLOWED = 10;
+/** Of the tests' calls to an entry, so many may need what the tests define. */
+const MOST_DEFINING = 80;
 /** No further round is begun after this long. */
 const SEARCH_MS = 4000;
 /** So many of an entry's differences of each kind are tried again. */
@@ -69,9 +72,25 @@ interface Trial<Call extends Candidate = Candidate> {
 }
 
 /** The calls that the tests made, and those that follow from the signature. */
-export function startsFor(entry: Entry, { calls }: Recording, backend: CallBackend): Start[] {
+export function startsFor(entry: Entry, recording: Recording, backend: CallBackend): Start[] {
+  const calls = withFewDefinitions(recording.calls);
+  // These are calls of many functions, so what one is given says little of what another may be.
+  if (entry.isIndirect) return calls.map((call) => ({ ...call, isOdd: true }));
   const made = backend.callsFromSignature(entry, calls);
   return [...calls, ...made.map((call): Start => ({ call, origin: "signature" }))];
+}
+
+/** A call that needs the tests' own classes or functions is slow, so only those that need the fewest lines are kept. */
+function withFewDefinitions(calls: readonly RecordedCall[]): RecordedCall[] {
+  const weighed = calls.map((one) => ({
+    one,
+    lines: sumOf(partsOf(one.call), ({ value }) => (value.kind === "code" && value.source?.length) || 0),
+  }));
+  const defining = weighed.filter(({ lines }) => lines > 0).sort((a, b) => a.lines - b.lines);
+  const kept = ORIGINS.flatMap((origin) =>
+    defining.filter(({ one }) => one.origin === origin).slice(0, MOST_DEFINING * SHARES[origin]),
+  );
+  return [...weighed.filter(({ lines }) => lines === 0), ...kept].map(({ one }) => one);
 }
 
 export async function compareVersions(search: Search): Promise<Map<Entry, EntryComparison>> {

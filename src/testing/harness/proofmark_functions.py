@@ -42,8 +42,8 @@ def _is_standard(module: ModuleType) -> bool:
     return file.startswith(STANDARD_LIBRARY) and "-packages" not in file
 
 
-def as_lambda(function: FunctionType) -> str | None:
-    """For a lambda, or a function that only returns, that uses only constants and the standard library."""
+def lambda_of(function: FunctionType) -> ast.Lambda | None:
+    """The source of a lambda, or of a function that only returns."""
     compiled = function.__code__
     source = "".join(linecache.getlines(compiled.co_filename))
     found = [
@@ -53,11 +53,17 @@ def as_lambda(function: FunctionType) -> str | None:
     ]
     if len(found) > 1:
         found = [node for node in found if _compiles_to(node, compiled)]
+    return found[0] if found else None
+
+
+def as_lambda(function: FunctionType) -> str | None:
+    """For one that uses only constants and the standard library."""
+    compiled, found = function.__code__, lambda_of(function)
     if not found or function.__defaults__ or function.__kwdefaults__:
         return None
     cells = {name: cell.cell_contents for name, cell in zip(compiled.co_freevars, function.__closure__ or ())}
     scope = {**vars(builtins), **function.__globals__, **cells}
-    tree = copy.deepcopy(found[0])
+    tree = copy.deepcopy(found)
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     own = {node.id for node in names if isinstance(node.ctx, ast.Store)}
     for node in ast.walk(tree):

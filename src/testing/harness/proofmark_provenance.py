@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import itertools
 import weakref
 from collections import deque
 from collections.abc import Iterator
 from enum import Enum
-from types import MemberDescriptorType
 from typing import Any
 
-from proofmark_values import Unwritable, Value, Writer, code, is_plain_dataclass, member
+from proofmark_definitions import Definitions
+from proofmark_state import ATOMS, State, attributes_of, is_partial, public_state_of, state_of
+from proofmark_values import Unwritable, Value, Writer, code, is_plain_dataclass, member, used
 
 MOST_OBJECTS = 5000
 MOST_USES = 40
-MOST_STATE_PARTS = 100
 #: An object is sought in so many of the tests' latest results, among so many parts of each.
 MOST_RESULTS, MOST_RESULT_PARTS = 3, 300
 MOST_ITEMS = 40
-ATOMS = frozenset((type(None), bool, int, float, str, bytes))
 
 
 class History:
@@ -37,7 +35,11 @@ class History:
         self.is_built = False
         #: Whether `made` is the tests' own way to it.
         self.is_from_test = False
-        self.state: dict[str, object] = {}
+        self.state: State = {}
+        #: The changed functions that had a hand in it.
+        self.reached: set[Any] = set()
+        #: The object that a test took it from, and how: by a use or, if that has no `args`, by a property.
+        self.taken_from: tuple[History, Value] | None = None
         try:
             self.holder = weakref.ref(thing)
         except TypeError:
@@ -48,35 +50,66 @@ class History:
         self.made, self.uses, self.parts, self.state = made, [], parts, state_of(thing) if made else {}
         self.is_built, self.is_from_test = True, origin == "test"
 
-    def note_use(self, thing: object, use: Value | None, parts: int) -> None:
-        """Keeps a call of a method if it changed the object. `use` is None if it could not be written."""
+    def wholes(self) -> Iterator[tuple[History, Value]]:
+        """Each object that this is a part of, with the way from `it`, which stands for that object, to this."""
+        history, steps = self, []
+        while history.taken_from:
+            history, step = history.taken_from
+            steps.insert(0, step)
+            yield history, functools.reduce(_after_step, steps, code("it"))
+
+    def take_from(self, whole: History, step: Value) -> None:
+        if all(each is not self for each, _ in [(whole, None), *whole.wholes()]):
+            self.taken_from = whole, step
+
+    def note_use(
+        self, thing: object, use: Value | None, parts: int, reached: set[Any], is_command: bool
+    ) -> bool:
+        """Keeps a call of a method if it changed the object, and says so. `use` is None if it could not be written.
+
+        A command, which gives nothing or the object itself, is taken to change what is too large to be seen whole.
+        """
         if not self.made:
-            return
+            return False
         before, self.state = self.state, state_of(thing)
-        if before == self.state:
-            return
+        if before == self.state and not (use and is_command and is_partial(before)):
+            return False
+        self._add(use, parts, reached)
+        for whole, way in self.wholes():
+            whole._add(use and {**use, "on": way}, parts, reached)
+            if whole.made and (held := whole.holder()) is not None:
+                whole.state = state_of(held)
+        return True
+
+    def _add(self, use: Value | None, parts: int, reached: set[Any]) -> None:
         if use is None or len(self.uses) >= MOST_USES:
             self.made = None
         else:
             self.uses.append(use)
             self.parts += parts
+            self.reached |= reached
 
     def note_assignments(self, thing: object, project: Provenance) -> None:
         """Catches up with the public attributes that were set or changed from outside."""
-        before, self.state = self.state, state_of(thing)
-        for name, now in self.state.items():
-            if name[:1].isalpha() and now != before.get(name) and not _is_cached_property(thing, name):
+        public = public_state_of(thing)
+        before, self.state = self.state, {**self.state, **public}
+        for name, now in public.items():
+            if now != before.get(name) and not _is_cached_property(thing, name):
                 writer = Writer(project)
                 # What follows may lead back to this object.
                 self.running += 1
                 try:
-                    args = [code(repr(name)), writer.write(getattr(thing, name))]
-                    self.uses.append({"name": "__setattr__", "args": args})
-                    self.parts += writer.parts
+                    self._add(writer.assignment(name, getattr(thing, name)), writer.parts, writer.reached)
                 except Unwritable:
                     self.made = None
                 finally:
                     self.running -= 1
+
+
+def _after_step(holder: Value, step: Value) -> Value:
+    found = member(holder, step["name"])
+    given = {key: each for key, each in step.items() if key != "name"}
+    return {"kind": "call", "callee": found, **given} if given else found
 
 
 class Result:
@@ -106,11 +139,11 @@ def _steps_from(holder: Any) -> Iterator[tuple[Any, object, bool]]:
         items = holder.items() if type(holder) is dict else enumerate(holder)
         items = itertools.islice(items, MOST_ITEMS)
         yield from ((key, each, True) for key, each in items if type(key) in (int, str))
-    yield from ((name, each, False) for name, each in _attributes(holder).items() if name[:1].isalpha())
+    yield from ((name, each, False) for name, each in attributes_of(holder).items() if name[:1].isalpha())
 
 
 def _item(holder: Value, key: object) -> Value:
-    return {"kind": "call", "callee": member(holder, "__getitem__"), "args": [code(repr(key))]}
+    return _after_step(holder, {"name": "__getitem__", "args": [code(repr(key))]})
 
 
 class Provenance:
@@ -119,13 +152,15 @@ class Provenance:
         self._names: dict[int, tuple[object, Value]] = {}
         self._histories: dict[int, History] = {}
         self._results: deque[Result] = deque(maxlen=MOST_RESULTS)
+        self.define = Definitions(self).write
 
     def add_name(self, thing: object, name: Value) -> None:
         self._names.setdefault(id(thing), (thing, name))
 
     def name_of(self, thing: object) -> Value | None:
-        known = self._names.get(id(thing))
-        return known and known[1]
+        if known := self._names.get(id(thing)):
+            return known[1]
+        return self.define(thing) if issubclass(type(thing), type) else None
 
     def history_of(self, thing: object) -> History | None:
         history = self._histories.get(id(thing))
@@ -134,19 +169,19 @@ class Provenance:
     def is_new(self, thing: object, serial: int) -> bool:
         """Whether this is an object of the project's that was not known when `serial` was drawn."""
         history = self.history_of(thing)
-        return history.serial > serial if history else self._is_own(thing)
+        return history.serial > serial if history else self.is_own(thing)
 
-    def _is_own(self, thing: object) -> bool:
+    def is_own(self, thing: object) -> bool:
         return bool(self.name_of(type(thing))) and not self.name_of(thing) and not isinstance(thing, Enum)
 
     def note_result(self, thing: object, call: Value, parts: int) -> None:
-        if type(thing) in (list, tuple, dict) or self._is_own(thing):
+        if type(thing) in (list, tuple, dict) or self.is_own(thing):
             self._results.appendleft(Result(thing, call, parts))
 
     def locate(self, thing: object) -> None:
         """An object that the project's own code made is best written as a part of a test's result."""
         history = self.history_of(thing)
-        if not self._is_own(thing) or (history and (history.is_from_test or not history.is_built)):
+        if not self.is_own(thing) or (history and (history.is_from_test or not history.is_built)):
             return
         for result in self._results:
             if found := result.paths.get(id(thing)):
@@ -169,68 +204,9 @@ class Provenance:
         if not history.made or not history.is_built:
             raise Unwritable(history.why_lost)
         writer.spend(history.parts)
-        return (
-            {"kind": "used", "object": history.made, "calls": history.uses[:]}
-            if history.uses
-            else history.made
-        )
+        writer.reached |= history.reached
+        return used(history.made, history.uses[:])
 
 
 def _is_cached_property(thing: object, name: str) -> bool:
     return hasattr(getattr(type(thing), name, None), "func")
-
-
-def state_of(thing: object) -> dict[str, object]:
-    """For each attribute, something that compares equal for as long as the attribute stays the same."""
-    state = {name: _summary(each) for name, each in _attributes(thing).items()}
-    return {**state, "": _summary(_contents(thing))}
-
-
-def _summary(thing: object) -> object:
-    if type(thing) in ATOMS:
-        return (thing,)
-    summary: list[object] = []
-    seen: set[int] = set()
-    waiting = deque([thing])
-    while waiting and len(summary) < MOST_STATE_PARTS:
-        each = waiting.popleft()
-        if type(each) in ATOMS:
-            summary.append(each)
-        elif id(each) not in seen and not callable(each):
-            seen.add(id(each))
-            contents = _contents(each)
-            summary.append(len(contents))
-            waiting.extend(contents[-MOST_STATE_PARTS:])
-            waiting.extend(_attributes(each).values())
-            if not contents and type(each).__hash__ not in (None, object.__hash__):
-                # Dates and the like hold nothing that can be seen from here.
-                with contextlib.suppress(Exception):
-                    summary.append(hash(each))
-    return summary
-
-
-def _contents(thing: Any) -> list[object]:
-    """Read through the built-in class, so that none of the project's code runs."""
-    base, _ = _layout_of(type(thing))
-    if base is dict:
-        return [*dict.keys(thing), *dict.values(thing)]
-    return list(base.__iter__(thing)) if base else []
-
-
-def _attributes(thing: object) -> dict[str, object]:
-    found: dict[str, Any] = {}
-    for name in _layout_of(type(thing))[1]:
-        try:
-            found[name] = object.__getattribute__(thing, name)
-        except AttributeError:
-            continue
-    return {**found.pop("__dict__", {}), **found}
-
-
-@functools.lru_cache(maxsize=1024)
-def _layout_of(kind: type) -> tuple[Any, list[str]]:
-    """The built-in collection that a class extends, and where its objects keep their attributes."""
-    base = next((each for each in (dict, list, tuple, set, deque, bytearray) if issubclass(kind, each)), None)
-    members = [each for owner in kind.__mro__ if "__slots__" in vars(owner) for each in vars(owner).values()]
-    slots = [each.__name__ for each in members if type(each) is MemberDescriptorType]
-    return base, ["__dict__", *slots] if kind.__dictoffset__ else slots

@@ -24,7 +24,7 @@ from types import ModuleType
 from typing import Any
 
 from proofmark_isolation import TOO_SLOW, Isolation, OutOfTime, Sizes, Skipped
-from proofmark_loading import compile_expression, load
+from proofmark_loading import Scope, compile_expression, find_definition, load
 from proofmark_show import MOST_DRAINED, Display, TooLarge
 
 Value = dict[str, Any]
@@ -61,11 +61,18 @@ class Replayer:
         self.isolation = Isolation()
         self._sizes = Sizes()
         self._modules: dict[str, ModuleType | str] = {}
+        #: The tests' classes and functions that the running call has defined.
+        self._defined: dict[object, Any] = {}
+        #: How each input looked when it was last made afresh, by its JSON.
+        self._twins: dict[str, str] = {}
+        #: The object whose history is being replayed.
+        self._subject: Any = None
 
     def outcome_of(self, call: Value) -> dict[str, Any]:
         isolation = self.isolation
         outcome: dict[str, Any] = {}
         self._sizes.given.clear()
+        self._defined.clear()
         branches.clear()
         try:
             with isolation:
@@ -128,13 +135,18 @@ class Replayer:
         """It is compared with an untouched twin, since a look before the call might fill its caches."""
         if written["kind"] in ("boolean", "number", "string", "code", "name"):
             return None
+        key = json.dumps(written)
         try:
-            after, before = (
-                Display(False, self.hidden).show(each) for each in (made, self._evaluate(written))
-            )
+            after = self._shown(made)
+            # Many calls share an object, and most leave it as it was, which spares making the twin again.
+            if after != self._twins.get(key):
+                self._twins[key] = self._shown(self._evaluate(written))
         except Exception:
             return None
-        return after if self._tidy(after) != self._tidy(before) else None
+        return after if self._tidy(after) != self._tidy(self._twins[key]) else None
+
+    def _shown(self, thing: object) -> str:
+        return Display(False, self.hidden).show(thing)
 
     def _tidy(self, text: str) -> str:
         text = ADDRESS.sub(r" \1…", text).replace(f"{self.root}/", "").replace(str(self.root), ".")
@@ -154,16 +166,19 @@ class Replayer:
             return COLLECTIONS.get(value.get("type"), list)([evaluate(each) for each in value["items"]])
         if kind == "map":
             return {evaluate(key): evaluate(each) for key, each in value["entries"]}
+        if kind == "code" and "scope" in value:
+            return self._define(value)
         if kind == "code":
-            return eval(*compile_expression(value["text"]))
+            return self._subject if value["text"] == "it" else eval(*compile_expression(value["text"]))
         if kind == "name":
-            return _member(self._module(value), value["name"])
+            return _member(self._module(value), value["name"]) if value["name"] else self._module(value)
         if kind == "member":
             return _member(evaluate(value["object"]), value["name"])
         if kind == "used":
             thing = evaluate(value["object"])
             for use in value["calls"]:
-                self._call(_method(thing, use["name"]), use, None)
+                self._subject = thing
+                self._call(_method(evaluate(use["on"]) if "on" in use else thing, use["name"]), use, None)
             return thing
         callee = value["callee"]
         if callee["kind"] == "member":
@@ -174,9 +189,33 @@ class Replayer:
         try:
             return self._call(evaluate(callee), value, inputs)
         except Exception as error:
-            if callee["kind"] == "code":
+            if callee["kind"] == "code" and "scope" not in callee:
                 raise Skipped("its arguments are not valid") from error
             raise
+
+    def _define(self, value: Value) -> Any:
+        """One of the tests' classes or functions, which is the same throughout a call and new in the next."""
+        text, known = value["text"], dict(value["scope"])
+        apart = Skipped(f"the tests' {text} cannot be used apart from them")
+
+        def make(name: str) -> Any:
+            if name not in known:
+                raise apart
+            return self._evaluate(known[name])
+
+        scope = {"__name__": "__main__", "__builtins__": Scope(set(known), make)}
+        if "source" not in value:
+            return eval(text, scope)
+        place = operator.itemgetter("file", "line", "length", "digest")(value["source"])
+        if place not in self._defined:
+            if not (compiled := find_definition(self.root, *place)):
+                raise Skipped(f"the tests' {text} is not the same on both sides")
+            try:
+                exec(compiled, scope)
+            except Exception:
+                raise apart from None
+            self._defined[place] = scope[text]
+        return self._defined[place]
 
     def _call(self, function: Any, given: Value, inputs: list[tuple[Value, Any]] | None) -> Any:
         args = [self._evaluate(each) for each in given["args"]]

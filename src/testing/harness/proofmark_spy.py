@@ -9,12 +9,15 @@ from typing import Any
 #: `warnings` and `logging` look for a caller past the import system's frames, and so past these.
 UNSEEN_FILE = "<proofmark, unseen like importlib._bootstrap>"
 
-Finish = Callable[[bool, Any], None]
+Finish = Callable[[bool, Any], Any]
 Watcher = Callable[[tuple[Any, ...], dict[str, Any]], "Finish | None"]
 
 
 def spy_on(target: Any, watcher: Watcher) -> Any:
-    """`watcher` hears of each call. What it returns hears whether the call returned, and the result."""
+    """`watcher` hears of each call. What it returns hears whether the call returned, and the result.
+
+    That in turn may give a spy for the result, which the caller then gets in its place.
+    """
 
     def call(*args: Any, **named: Any) -> Any:
         __tracebackhide__ = True
@@ -26,8 +29,8 @@ def spy_on(target: Any, watcher: Watcher) -> Any:
         except BaseException:
             finish(False, None)
             raise
-        finish(True, result)
-        return result
+        spy = finish(True, result)
+        return result if spy is None else spy
 
     call.__code__ = call.__code__.replace(co_filename=UNSEEN_FILE)
     spy = Spy() if hasattr(type(target), "__get__") else UnboundSpy()
@@ -52,6 +55,9 @@ class UnboundSpy:
 
     def __setattr__(self, name: str, value: object) -> None:
         setattr(_target_of(self), name, value)
+
+    def __delattr__(self, name: str) -> None:
+        delattr(_target_of(self), name)
 
     def __eq__(self, other: object) -> bool:
         return other is self or other is _target_of(self)

@@ -9,6 +9,7 @@ import decimal
 import enum
 import fractions
 import functools
+import inspect
 import io
 import pathlib
 import re
@@ -40,6 +41,7 @@ class Unwritable(Exception):
 class Project(Protocol):
     def name_of(self, thing: object) -> Value | None: ...
     def origin_of(self, thing: object, writer: Writer) -> Value | None: ...
+    def define(self, thing: object) -> Value | None: ...
 
 
 def code(text: str) -> Value:
@@ -50,11 +52,17 @@ def member(holder: Value, name: str) -> Value:
     return {"kind": "member", "object": holder, "name": name}
 
 
+def used(made: Value, uses: list[Value]) -> Value:
+    return {"kind": "used", "object": made, "calls": uses} if uses else made
+
+
 class Writer:
     """Writes the values of one call, which share a limit on their size."""
 
     def __init__(self, project: Project) -> None:
         self.parts = 0
+        #: The changed functions that had a hand in the objects written so far.
+        self.reached: set[Any] = set()
         self._depth = 0
         self._project = project
 
@@ -71,6 +79,9 @@ class Writer:
 
     def call(self, callee: Value, /, *args: object, **named: object) -> Value:
         return {"kind": "call", "callee": callee, **self.arguments(args, named)}
+
+    def assignment(self, name: str, thing: object) -> Value:
+        return {"name": "__setattr__", "args": [code(repr(name)), self.write(thing)]}
 
     def write(self, thing: object) -> Value:
         self._depth += 1
@@ -133,10 +144,27 @@ class Writer:
         if hasattr(kind, "__pydantic_fields_set__"):
             given = [(name, each) for name, each in vars(thing).items() if name in thing.model_fields_set]
             return self.call(callee, **dict(given))
+        if "source" in callee and kind.__new__ is object.__new__ and hasattr(thing, "__dict__"):
+            return self._helper(thing, callee)
         for base in (object, dict, list, set, frozenset, tuple, str, int, float):
             if kind.__init__ is base.__init__ and kind.__new__ is base.__new__:
                 return self.call(callee) if base is object else self.call(callee, base(thing))
         return self.call(callee, *thing.args) if isinstance(thing, BaseException) else None
+
+    def _helper(self, thing: Any, callee: Value) -> Value | None:
+        """Nobody saw a test make this object, but its class most likely keeps each argument under its name."""
+        state, given = vars(thing), {}
+        for name, parameter in inspect.signature(type(thing)).parameters.items():
+            if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+                each = state.get(name, state.get(f"_{name}", parameter.default))
+                if each is parameter.empty:
+                    return None
+                if each is not parameter.default:
+                    given[name] = each
+        initialisers = (getattr(owner.__init__, "__code__", None) for owner in type(thing).__mro__)
+        initial = {name for each in initialisers if each for name in each.co_names}
+        added = [name for name in state if name not in initial and name[:1].isalpha()]
+        return used(self.call(callee, **given), [self.assignment(name, state[name]) for name in added])
 
     def _callable(self, thing: Any) -> Value | None:
         if type(thing) is functools.partial:
@@ -147,7 +175,7 @@ class Writer:
             return code(name)
         if isinstance(thing, types.FunctionType):
             text = as_lambda(thing)
-            return code(text) if text else None
+            return code(text) if text else self._project.define(thing)
         holder = getattr(thing, "__self__", None)
         return None if holder is None else member(self.write(holder), thing.__name__)
 

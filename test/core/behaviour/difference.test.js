@@ -12,6 +12,16 @@ test.each([
   expect(differ(recorded, threw(before), threw(after))).toBe(expected);
 });
 
+test("an invented call that both sides refuse differs only where one side crashes", () => {
+  const invented = { ...recorded, distance: 1 };
+  const crash = (text) => ({ kind: "threw", text, isIncidental: true });
+  const refusal = (text) => ({ kind: "threw", text });
+  expect(differ(invented, crash("OverflowError"), refusal("ValueError: too large"))).toBe(true);
+  expect(differ(invented, crash("ValueError: bad"), refusal("ValueError: too large"))).toBe(false);
+  expect(differ(invented, crash("OverflowError"), crash("TypeError"))).toBe(false);
+  expect(differ(invented, refusal("KeyError"), refusal("ValueError"))).toBe(false);
+});
+
 test.each([
   ["[0.3]", "[0.30000000000000004]", true],
   ["0.3", "0.30000001", false],

@@ -17,11 +17,13 @@ const entriesOf = (source) => entriesIn("shop.py", parseText("shop.py", source))
 const linesIn = (file) => fs.readFileSync(file, "utf8").trim().split("\n").map(JSON.parse);
 
 /** The backend's programs, on a folder that stands in for a workspace. */
-function harnessFor(source, only) {
+function harnessFor(source, only, isIndirect) {
   const folder = emptyProject().write({ "shop.py": source });
   const { root } = folder;
   const request = {
-    entries: entriesOf(source).filter(({ definition }) => !only || nameOf(definition.node) === only),
+    entries: entriesOf(source)
+      .filter(({ definition }) => !only || nameOf(definition.node) === only)
+      .flatMap((entry) => (isIndirect ? [entry, { ...entry, isIndirect }] : entry)),
     suite: { dir: ".", script: "python3 -m unittest", env: {} },
     tree: {
       grep: async () => [],
@@ -39,6 +41,7 @@ function harnessFor(source, only) {
   };
   return {
     root,
+    folder,
     async record(script) {
       const records = tempDir();
       const { edits } = await pythonCalls.instrument(request, records);
@@ -155,6 +158,83 @@ assert spied == ["function"], spied`);
   expect((await shop.replay(calls)).map(({ text }) => text)).toEqual(['"B"', '"C"']);
 });
 
+testWith("python3")("a test's calls are kept if they reach a function, or use what it shaped", async () => {
+  const shop = harnessFor(
+    `def _trim(text): return text.strip()
+class Shelf:
+    def __init__(self): self._items = []
+    def put(self, name): self._items.append(_trim(name))
+class Store:
+    def __init__(self): self._shelves = {"a": Shelf()}
+    def __getitem__(self, key): return self._shelves[key]
+def dump(store): return store["a"]._items
+def names(*texts): yield from map(_trim, texts)
+def collector(first):
+    seen = [_trim(first)]
+    def collect(text):
+        seen.append(text)
+        return seen[:]
+    return collect`,
+    "_trim",
+    true,
+  );
+  const recorded = await shop.record(`store = Store()
+dump(store)
+store["a"].put(" x")
+dump(store)
+collect = collector("a ")
+collect("b")
+collect("c")
+list(names(" y"))`);
+  const calls = recorded.filter(({ entry }) => entry === 1).map((line) => line.call);
+  const outcomes = await shop.replay(calls);
+  expect(calls.map((one, at) => [render(one), outcomes[at].text])).toEqual([
+    ['Store()["a"].put(" x")', "None"],
+    ['dump([it := Store(), it["a"].put(" x")][0])', '["x"]'],
+    ['collector("a ")', "<function>"],
+    ['collector("a ")("b")', '["a", "b"]'],
+    ['[it := collector("a "), it("b")][0]("c")', '["a", "b", "c"]'],
+    ['names(" y")', 'iter(["y"])'],
+  ]);
+});
+
+testWith("python3")("what a test defines is replayed, where that side's tests have it too", async () => {
+  const shop = harnessFor(
+    `class Rule:
+    def __init__(self, rate): self._rate = rate
+    def apply(self, item, hook): return hook(self.base(item) * self._rate)`,
+    "apply",
+  );
+  const script = `import math, threading
+lock = threading.Lock()
+class Item:
+    def __init__(self, price, note=None): self.price = price
+def main(extra):
+    class Double(Rule):
+        def __init__(self, rate=1): super().__init__(2 * rate)
+        def base(self, item): return item.price + item.tip + extra
+    def rounded(total):
+        if total > 100: lock.locked()
+        return math.floor(total)
+    for price in (1.3, 99):
+        item = Item(price)
+        item.tip = 1
+        Double(3).apply(item, rounded)
+main(2)`;
+  const calls = (await shop.record(script)).map((line) => line.call);
+  expect(render(calls[0])).toBe(
+    "Double(3).apply([it := Item(price=1.3), setattr(it, 'tip', 1)][0], rounded)" +
+      "  # Double at test_shop.py:7, Item at test_shop.py:4, rounded at test_shop.py:10",
+  );
+  shop.folder.write({ "test_shop.py": script });
+  expect(await shop.replay(calls)).toMatchObject([
+    { text: "25" },
+    { reason: "the tests' rounded cannot be used apart from them" },
+  ]);
+  shop.folder.write({ "test_shop.py": script.replace("2 * rate", "rate") });
+  expect((await shop.replay(calls))[0].reason).toBe("the tests' Double is not the same on both sides");
+});
+
 testWith("python3")("a value is also tried as its near relatives, which are of another kind", async () => {
   const values = [str("a"), { kind: "list", items: [], type: "list" }, { kind: "map", entries: [] }];
   const variants = values.flatMap(pythonCalls.variantsOf);
@@ -168,6 +248,8 @@ testWith("python3")("a value is also tried as its near relatives, which are of a
     "Subclass list",
     "mappingproxy",
     "Subclass dict",
+    "dict_keys",
+    "dict_items",
   ]);
 });
 
@@ -233,11 +315,11 @@ test.each([
   expect(assertion(call(named("f"), str("a")), outcome, testText)).toBe(expected);
 });
 
-test("a package's functions and other files' classes are watched too", async () => {
+test("other files' classes and public functions are watched too", async () => {
   const files = {
     "a/__init__.py": "def make(): ...\n",
     "a/b.py": "class B: ...\n",
-    "a/c.py": "def c(): ...\n",
+    "a/c.py": "def _c(): ...\n",
   };
   const tree = (await probeContext(project({ ...files, "shop.py": "def f(b): ...\n" }))).head;
   const request = {

@@ -3,17 +3,23 @@ import type { Value } from "../../../core/behaviour/value.ts";
 import type { CallBackend } from "../backend.ts";
 import { whyUncallable } from "./definition.ts";
 import { instrument } from "./instrument.ts";
-import { call, code, zoneAt } from "./literals.ts";
-import { assertion, render } from "./render.ts";
+import { call, code, int, zoneAt } from "./literals.ts";
+import { assertion, render, renderWithSources } from "./render.ts";
 import { prepareReplay } from "./replayer.ts";
 import { callsFromSignature } from "./signature.ts";
+
+const UNITS_OF_TIME = Object.entries({ days: int(1), seconds: int(1), microseconds: int(999_999) });
 
 /**
  * Whether an iterator or None would be valid depends on the parameter, so `callsFromSignature` tries those.
  * A value of another type is written as a call, and being of another kind makes it an odd input.
  */
 function variantsOf(value: Value): Value[] {
-  if (value.kind === "map") return [call(code("types.MappingProxyType"), value), inSubclass("dict", value)];
+  if (value.kind === "number") return value.type ? [] : [code(value.isInteger ? "10**20" : "1e300")];
+  if (value.kind === "map") {
+    const views = ["keys", "items"].map((name) => call({ kind: "member", object: value, name }));
+    return [call(code("types.MappingProxyType"), value), inSubclass("dict", value), ...views];
+  }
   if (value.kind === "string" && !value.type) {
     return [call({ kind: "member", object: value, name: "encode" }), inSubclass("str", value)];
   }
@@ -26,7 +32,13 @@ function variantsOf(value: Value): Value[] {
       ...(value.type === "list" ? [call(code("tuple"), value), inSubclass("list", value)] : []),
     ];
   }
-  if (value.kind !== "call" || render(value.callee) !== "datetime.datetime") return [];
+  if (value.kind !== "call") return [];
+  if (render(value.callee) === "datetime.timedelta") {
+    const { named = [] } = value;
+    const absent = UNITS_OF_TIME.filter(([unit]) => named.every(([given]) => given !== unit));
+    return absent.map((part) => ({ ...value, named: [...named, part] }));
+  }
+  if (render(value.callee) !== "datetime.datetime") return [];
   const inZone = (zone: Value): Value => ({ ...value, named: [["tzinfo", zone]] });
   return [
     inZone(zoneAt(-210)),
@@ -43,6 +55,6 @@ export const pythonCalls: CallBackend = {
   callsFromSignature,
   variantsOf,
   prepareReplay,
-  render,
+  render: renderWithSources,
   assertion,
 };

@@ -26,22 +26,20 @@ export async function instrument(request: BackendRequest, folder: string): Promi
   return { edits: new Map(edits), env: { PYTEST_ADDOPTS: `${given} --assert=plain --tb=no` } };
 }
 
-function describe({ definition: { node } }: Entry, index: number): object {
+function describe({ definition: { node }, isIndirect = false }: Entry, index: number): object {
   return {
     index,
+    isIndirect,
     path: [...classesOf(node).map(nameOf), attributeOf(node)].join("."),
     role: roleOf(node),
     takesNothing: parametersOf(node).every(({ fallback }) => fallback),
   };
 }
 
-/** An argument may be an object of any of the project's classes, which tests often get from a package. */
+/** A test may reach an entry through any public function, with an object of any of the project's classes. */
 async function filesThatMakeObjects({ tree, entries }: BackendRequest): Promise<string[]> {
   const matches = await tree.grep(["class", "def"], ["*.py"]);
-  const makers = matches.filter(
-    ({ file, text }) =>
-      /^\s*class \w/.test(text) || (posix.basename(file) === "__init__.py" && /^def [a-z]/.test(text)),
-  );
+  const makers = matches.filter(({ text }) => /^(\s*class \w|(async )?def [a-z])/.test(text));
   const files = new Set(makers.map(({ file }) => file));
   const folders = [...new Set(entries.map(({ file }) => posix.dirname(file)))];
   const distanceOf = (file: string): number =>

@@ -1,5 +1,7 @@
 // Writes calls and assertions as Python.
+import { partsOf } from "../../../core/behaviour/parts.ts";
 import type { Arguments, Outcome, Value } from "../../../core/behaviour/value.ts";
+import { code } from "./literals.ts";
 
 const OPERATORS = new Map(
   `eq:== ne:!= lt:< le:<= gt:> ge:>= add:+ sub:- mul:* truediv:/ floordiv:// mod:% pow:** and:& or:| xor:^`
@@ -35,17 +37,34 @@ export function render(value: Value): string {
       return value.name;
     case "member":
       return `${operand(value.object)}.${value.name}`;
-    case "used": {
-      const steps = value.calls.map((use) => renderMethod("it", use.name, use));
-      return steps.length > 0
-        ? `[it := ${render(value.object)}, ${steps.join(", ")}][0]`
-        : render(value.object);
-    }
+    case "used":
+      return renderHistory(value);
     default:
       return value.callee.kind === "member"
         ? renderMethod(operand(value.callee.object), value.callee.name, value)
         : `${operand(value.callee)}(${renderArguments(value).join(", ")})`;
   }
+}
+
+/** The call, and where the tests define what it names. */
+export function renderWithSources(call: Value): string {
+  const sources = partsOf(call).flatMap(({ value }) =>
+    value.kind === "code" && value.source ? `${value.text} at ${value.source.file}:${value.source.line}` : [],
+  );
+  return sources.length > 0 ? `${render(call)}  # ${[...new Set(sources)].join(", ")}` : render(call);
+}
+
+function renderHistory({ object, calls }: Extract<Value, { kind: "used" }>): string {
+  if (calls.length === 0) return render(object);
+  if (object.kind === "used") return renderHistory({ ...object, calls: [...object.calls, ...calls] });
+  // An object that is made within one of the steps must not take this one's name.
+  const inner = partsOf({ kind: "used", object: code(""), calls }).slice(1);
+  const count = inner.filter(({ value }) => value.kind === "used").length;
+  const name = count > 0 ? `it${count + 1}` : "it";
+  const steps = calls.map((use) =>
+    renderMethod(use.on ? operand(use.on).replace("it", name) : name, use.name, use),
+  );
+  return `[${name} := ${render(object)}, ${steps.join(", ")}][0]`;
 }
 
 /** A string literal that means the same in any source encoding. */
