@@ -3,6 +3,7 @@ import { withoutSteps } from "../../testing/runners/runner.ts";
 import { describeSuite } from "../../testing/suites/suite.ts";
 import { baselineErrorIn } from "./baseline.ts";
 import { CANNOT_CONFINE, canConfine, RefusedTests } from "./confinement.ts";
+import { EarlierKills } from "./earlier-kills.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
 import { isGreen } from "./run-outcome.ts";
 import { MutantScheduler } from "./scheduler.ts";
@@ -27,9 +28,13 @@ export class SuiteMutationRun {
   }
 
   async runRound(round: MutantQueue): Promise<void> {
+    const earlier = await EarlierKills.open(this.job);
+    await earlier?.recallInto(round);
+    if (round.pending().length === 0) return;
     await this.#untilStopped(() => this.#decide(round));
     await this.#untilStopped(() => this.#withdrawUnfairResults(round));
     await this.job.order.save();
+    if (!(this.stop instanceof UnusableSuiteError)) await earlier?.save(round);
   }
 
   async #untilStopped(work: () => Promise<void>): Promise<void> {

@@ -85,11 +85,9 @@ export class CallGraph {
     return units;
   }
 
-  /** Some of the functions that use a unit, directly or not. Those that other files may call come first. */
-  async callersOf(unit: Unit): Promise<Entry[]> {
-    const dependents = [...this.#imports.dependentsOf([unit.file])];
-    const files = dependents.filter((file) => roleOf(file) === "source" && !ASIDE.test(file));
-    const all = (await Promise.all(files.slice(0, MOST_FILES).map((file) => this.unitsIn(file)))).flat();
+  /** A unit, and all that uses it, directly or not. The nearest come first. */
+  async usersOf(unit: Unit): Promise<Set<Unit>> {
+    const all = await this.#unitsAbove(unit);
     const reached = new Set([unit]);
     let front = [unit];
     for (let step = 0; step < MOST_STEPS; step++) {
@@ -97,15 +95,21 @@ export class CallGraph {
       front = all.filter((other) => !reached.has(other) && used.some((one) => this.#uses(other, one)));
       for (const other of front) reached.add(other);
     }
+    return reached;
+  }
+
+  /** Some of the functions that use a unit, directly or not. Those that other files may call come first. */
+  async callersOf(unit: Unit): Promise<Entry[]> {
     // A statement that no code names, such as one that fills a table, may matter to any function near it.
-    const users = [...reached].slice(1);
-    const callers = unit.entry || users.some(({ entry }) => entry) ? users : all;
+    const users = [...(await this.usersOf(unit))].slice(1);
+    const callers = unit.entry || users.some(({ entry }) => entry) ? users : await this.#unitsAbove(unit);
     const entries = callers.flatMap(({ entry }) => entry ?? []);
     const isOpen = ({ definition }: Entry): boolean => definition.isPublic || IMPLICIT.test(definition.name);
     // Open functions that are far away must not crowd out those that use the unit themselves.
     const nearest = entries.slice(0, MOST_NEAREST);
     const open = entries.filter(isOpen);
     // Those that the tests call most have the most calls to start from, however far away they are.
+    const dependents = [...this.#imports.dependentsOf([unit.file])];
     const tests = dependents.filter((file) => roleOf(file) === "test").slice(0, MOST_TEST_FILES);
     const called = groupBy(
       (await Promise.all(tests.map((file) => this.#callsIn(file)))).flat(),
@@ -117,6 +121,13 @@ export class CallGraph {
     return [...new Set([...first, ...favourites, ...open, ...entries])].slice(0, MOST_CALLERS);
   }
 
+  /** The units of a unit's file, and of the source that imports it. */
+  async #unitsAbove(unit: Unit): Promise<Unit[]> {
+    const dependents = [...this.#imports.dependentsOf([unit.file])];
+    const files = dependents.filter((file) => roleOf(file) === "source" && !ASIDE.test(file));
+    return (await Promise.all(files.slice(0, MOST_FILES).map((file) => this.unitsIn(file)))).flat();
+  }
+
   /** The name before each opening bracket. */
   #callsIn(file: string): Promise<string[]> {
     const calls =
@@ -125,18 +136,19 @@ export class CallGraph {
     return calls;
   }
 
-  #uses(user: Unit, used: Unit): boolean {
+  #wordsOf(unit: Unit): Set<string> {
+    const known = this.#words.get(unit);
+    if (known) return known;
     // A Python function uses its decorators, which stand outside its node.
-    const holder = user.node.parent();
-    const words =
-      this.#words.get(user) ??
-      new Set(
-        (holder?.kind() === "decorated_definition" ? holder : user.node)
-          .text()
-          .match(/[\p{L}_$][\p{L}\p{N}_$]*/gu)
-          ?.map(plain),
-      );
-    this.#words.set(user, words);
+    const holder = unit.node.parent();
+    const text = (holder?.kind() === "decorated_definition" ? holder : unit.node).text();
+    const words = new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu)?.map(plain));
+    this.#words.set(unit, words);
+    return words;
+  }
+
+  #uses(user: Unit, used: Unit): boolean {
+    const words = this.#wordsOf(user);
     if (used.names.some((name) => words.has(plain(name)))) return true;
     // Every method depends on how its object was made.
     const [method, sibling] = [used.entry, user.entry];
