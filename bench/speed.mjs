@@ -7,6 +7,7 @@
 //   test, lint        shell commands that run its own tests and its own linters
 //   source, tests     patterns for the paths of its source and of its tests
 //   commits           how many to time: the newest that change both, and with which its own checks pass
+//   hasInlineTests    its tests are in the source files, so a commit need change only source
 //   peer              the name of a file in speed/peers, and `peerOptions` for it
 //   path, env         folders to put first on PATH, and further variables
 //

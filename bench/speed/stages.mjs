@@ -14,7 +14,7 @@ export async function pickCommits(clone) {
   clone.git(["checkout", "--quiet", "--force", "--detach", project.ref]);
   const installed = await shell(clone, project.install ?? "true");
   if (installed.code !== 0) throw new Error(`${project.name} cannot be installed:\n${installed.stderr}`);
-  const cases = { mutants: project.commits * CANDIDATES_PER_COMMIT };
+  const cases = { [project.hasInlineTests ? "timed" : "mutants"]: project.commits * CANDIDATES_PER_COMMIT };
   const picked = [];
   for (const { id } of findCases(clone, { ...project, cases })) {
     if (picked.length === project.commits) break;
