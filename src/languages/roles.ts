@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { wordSet } from "../core/patterns.ts";
+import { anyOf, wordSet } from "../core/patterns.ts";
 import { languageOf } from "./index.ts";
 
 export type FileRole =
@@ -57,6 +57,13 @@ const GENERATED_NOTICE =
   /^\s*(\/\/|\/?\*|#|--|<!--)[\s*!/#-]*(this (file|code) (is|was|has been) |code )?(@|auto-?|automatically )?generated\b/i;
 const DO_NOT_EDIT = /@generated|\b(do not|don't) (edit|modify)\b/i;
 
+const BENCHMARK_OR_EXAMPLE = anyOf(
+  /(^|\/)_*(bench(es|marks?)?|examples?)_*\//,
+  /(^|\.)bench(marks?)?\.\w+$|^examples?\.\w+$/,
+);
+/** These folders spell a package's name, which is often `com.example`. */
+const JVM_PACKAGE = /(^|\/)(java|kotlin|com|org|net|io)\/.*\.(java|kt)$/;
+
 /** What a file is for. When in doubt it is source, the role that every check looks at. */
 export function roleOf(path: string, text = ""): FileRole {
   const name = posix.basename(path);
@@ -80,6 +87,11 @@ export function roleOf(path: string, text = ""): FileRole {
   if (TOOL_SCRIPT.test(name)) return "config";
   if (language) return testFolder === -1 ? "source" : "test";
   return roleOfOtherFile(name.toLowerCase(), folders);
+}
+
+/** Whether a file only measures the product or shows how to use it. */
+export function isBenchmarkOrExample(path: string): boolean {
+  return BENCHMARK_OR_EXAMPLE.test(path.replace(JVM_PACKAGE, "$1"));
 }
 
 function roleOfOtherFile(name: string, folders: readonly string[]): FileRole {

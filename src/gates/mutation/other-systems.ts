@@ -1,8 +1,11 @@
 import type { SgNode } from "@ast-grep/napi";
-import { endOf, kindOf, startOf } from "../../languages/nodes.ts";
+import { statementsOf } from "../../languages/blocks.ts";
+import { endOf, kindOf, partsOf, startOf } from "../../languages/nodes.ts";
 
 const SYSTEM = String.raw`(?:sys\.platform|os\.name|platform\.system\(\)|process\.platform|os\.platform\(\)|runtime\.GOOS)`;
 const COMPARISON = new RegExp(String.raw`^${SYSTEM}\s*(?:([=!])==?\s*|\.starts[wW]ith\()["'](\w+)["']\)?$`);
+const SWITCH = new RegExp(String.raw`^switch \(?${SYSTEM}\)? \{`);
+const LEAVES = /^(return|throw|raise)\b/;
 /** Rust's `cfg!(windows)`, and flags such as `isWindows` and `IS_MACOS`. */
 const FLAG = /^(?:cfg!\((?:target_os\s*=\s*)?"?(\w+)"?\)|(?:\w+\.)?_?is_?(\w+)(?:\(\))?|(windows))$/i;
 
@@ -21,13 +24,37 @@ export function isForAnotherSystem(root: SgNode, start: number, end: number): bo
   const holds = (node: SgNode | null): boolean =>
     node !== null && startOf(node) <= start && end <= endOf(node);
   for (let node: SgNode | undefined = root; node; node = node.namedChildren().find(holds)) {
-    if (!/^(if|elif|ternary)_/.test(kindOf(node))) continue;
-    const condition = node.field("condition");
-    const value = condition ? valueHere(condition) : undefined;
+    if (COMPARISON.test(node.text()) || isCaseForAnother(node)) return true;
+    if (partsOf(node).some((part) => endOf(part) <= start && alwaysLeavesHere(part))) return true;
+    const value = branchTakenHere(node);
     if (value === undefined || (startOf(node) === start && endOf(node) === end)) continue;
-    if (holds(condition) || holds(node.field("consequence")) !== value) return true;
+    if (holds(node.field("condition")) || holds(node.field("consequence")) !== value) return true;
   }
   return false;
+}
+
+function branchTakenHere(node: SgNode): boolean | undefined {
+  const condition = /^(if|elif|ternary)_/.test(kindOf(node)) && node.field("condition");
+  return condition ? valueHere(condition) : undefined;
+}
+
+/** `if (!isWindows) return`: what follows it is for Windows. */
+function alwaysLeavesHere(statement: SgNode): boolean {
+  if (kindOf(statement) !== "if_statement" || !branchTakenHere(statement)) return false;
+  return LEAVES.test(statementsOf(statement.field("consequence")).at(-1)?.text() ?? "");
+}
+
+/** A case of a switch on the system, unless this system's case is it or may fall through to it. */
+function isCaseForAnother(node: SgNode): boolean {
+  if (!/^(switch|expression)_case$/.test(kindOf(node))) return false;
+  const choice = node.ancestors().find((outer) => kindOf(outer).endsWith("switch_statement"));
+  if (!SWITCH.test(choice?.text() ?? "")) return false;
+  const before = node.prev();
+  const mayFallIn = before?.kind() === "switch_case" && !/\b(break|return|throw)\b/.test(before.text());
+  const names = node.field("value")?.text().match(/\w+/g) ?? [];
+  return (
+    !names.some((name) => NAMES[process.platform]?.includes(name)) && (!mayFallIn || isCaseForAnother(before))
+  );
 }
 
 /** What a condition comes to on this system, if the system alone decides it. */

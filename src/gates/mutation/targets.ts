@@ -6,6 +6,7 @@ import type { Mutant } from "../../core/mutation/mutant.ts";
 import { rewrittenLines } from "../../languages/code-lines.ts";
 import { mutantsOf } from "../../languages/mutants/index.ts";
 import { parse } from "../../languages/parse.ts";
+import { isBenchmarkOrExample } from "../../languages/roles.ts";
 import { filesFor } from "../scan.ts";
 import { isForAnotherSystem } from "./other-systems.ts";
 
@@ -19,19 +20,22 @@ export interface MutationTargets {
   gaps: string[];
 }
 
-/** The changed source files that the configuration lets us mutate. */
+/** The changed source files that are part of the product, or that the configuration asks for. */
 export function mutableFiles(
   change: Change,
   { include, exclude }: Config["mutation"],
 ): ReturnType<typeof filesFor> {
   const [isIncluded, isExcluded] = [matcher(include), matcher(exclude)];
-  const isWanted = ({ path }: ChangedFile): boolean =>
-    !isExcluded(path) && (include.length === 0 || isIncluded(path));
+  const whyLeftOut = ({ path }: ChangedFile): string | undefined => {
+    if (isExcluded(path) || (include.length > 0 && !isIncluded(path))) return "excluded in the configuration";
+    return include.length === 0 && isBenchmarkOrExample(path) ? "a benchmark or an example" : undefined;
+  };
   const { files, leftOut, gaps } = filesFor(change, { roles: ["source"], codeOnly: true });
-  const excluded = files
-    .filter((file) => !isWanted(file))
-    .map(({ path }) => ({ file: path, reason: "excluded in the configuration" }));
-  return { files: files.filter(isWanted), leftOut: [...leftOut, ...excluded], gaps };
+  const unwanted = files.flatMap((file) => {
+    const reason = whyLeftOut(file);
+    return reason ? { file: file.path, reason } : [];
+  });
+  return { files: files.filter((file) => !whyLeftOut(file)), leftOut: [...leftOut, ...unwanted], gaps };
 }
 
 /** The mutants of the source lines that a change wrote. */

@@ -6,6 +6,7 @@ import { commentsIn, commentTextOf } from "../../languages/blocks.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
 import { endLineOf, findKinds, kindOf, lineOf } from "../../languages/nodes.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
+import { isBenchmarkOrExample } from "../../languages/roles.ts";
 import { bodyOf, type FunctionBody, stringsIn } from "./body.ts";
 import {
   contextOf,
@@ -44,7 +45,7 @@ export interface StubFunction {
 /** Type stubs, test doubles and sample code. */
 const NOT_FOR_RUNNING =
   /\.pyi$|(^|\/)(docs?|mocks?|fakes?|stubs|testutils?|testing)\/|(^|[/_.])(mock|fake)s?[_.][^/]*$/;
-const SAMPLES = /(^|\/)(examples?|samples?|bench(es|marks?)?|templates?)\//;
+const SAMPLES = /(^|\/)(samples?|templates?)\//;
 /** Code for one platform, where "not implemented" means "not here". */
 const FOR_ONE_BUILD = /^\/\/go:build |^#!\[cfg/m;
 const BLANK = /^(return )?(true|false|null|nil|none|0|""|''|\[\]|\{\})$/i;
@@ -152,7 +153,8 @@ function placeholder(candidate: StubCandidate): Observation | undefined {
 }
 
 function empty({ definition, body, context, comments, place }: StubCandidate): Observation | undefined {
-  if (body.shape !== "empty" || comments.length > 0 || SAMPLES.test(place.file)) return undefined;
+  const isSample = SAMPLES.test(place.file) || isBenchmarkOrExample(place.file);
+  if (body.shape !== "empty" || comments.length > 0 || isSample) return undefined;
   if (mayBeEmpty(definition, context) || isForOverriding(context, body.docstring)) return undefined;
   if (EMPTY_ON_PURPOSE.test(`${context.preface} ${body.docstring}`)) return undefined;
   return stubFinding("empty-body", { ...place, issue: `\`${place.subject}\` has an empty body.` });

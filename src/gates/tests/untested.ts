@@ -5,14 +5,13 @@ import { isCommentLine } from "../../languages/blocks.ts";
 import { type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { type ParsedFile, parse } from "../../languages/parse.ts";
-import { roleOf } from "../../languages/roles.ts";
+import { isBenchmarkOrExample, roleOf } from "../../languages/roles.ts";
 import { isAffectedBy } from "../../testing/suites/suite.ts";
 import type { GateContext } from "../gate.ts";
 import type { SuiteCheck } from "./check.ts";
 import { Reachability } from "./reachability.ts";
 
-const NOT_THE_PRODUCT =
-  /(^|\/)(scripts?|examples?|docs?|gate(es|marks?)?|migrations|\.\w+)\/|\.stories\.\w+$/;
+const NOT_THE_PRODUCT = /(^|\/)(scripts?|docs?|migrations|\.\w+)\/|\.stories\.\w+$/;
 /** Each costs a search of the tree. */
 const MOST_FUNCTIONS = 200;
 
@@ -24,7 +23,7 @@ export async function findUntested(
 ): Promise<{ findings: Observation[]; gaps: string[] }> {
   const changed = change.files
     .filter(({ path, after }) => roleOf(path, after?.text) === "source" && !NOT_THE_PRODUCT.test(path))
-    .filter(({ path }) => hasKnownTests(path, checks))
+    .filter(({ path }) => !isBenchmarkOrExample(path) && hasKnownTests(path, checks))
     .flatMap((file) => {
       const parsed = file.after && parse(file.after);
       return parsed ? changedFunctions(file, parsed).map((definition) => ({ file, parsed, definition })) : [];

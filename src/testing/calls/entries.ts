@@ -6,7 +6,7 @@ import { functionsOf } from "../../languages/functions.ts";
 import type { ImportGraph } from "../../languages/imports/graph.ts";
 import { endLineOf, findKinds, kindOf, lineOf, partsOf } from "../../languages/nodes.ts";
 import { type ParsedFile, parseText } from "../../languages/parse.ts";
-import { roleOf } from "../../languages/roles.ts";
+import { isBenchmarkOrExample, roleOf } from "../../languages/roles.ts";
 import { isForTests } from "../../languages/rust/tests.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { Entry } from "./backend.ts";
@@ -19,7 +19,6 @@ const MOST_FAVOURITES = 2;
 const MOST_TEST_FILES = 60;
 /** These are called by the name of their class, or by no name at all. */
 const IMPLICIT = /^(constructor|__\w+__)$/;
-const ASIDE = /(^|\/)(bench(marks?)?|examples?)[/.]/;
 const NAMED_BY_FILE = /^(default|exports)$/;
 const EXPORTS_VALUE = /^(module\.exports =|export default )/;
 const UNPACKS = /^(?:export )?(?:const|let|var) \{([^}]*)\}/;
@@ -124,7 +123,7 @@ export class CallGraph {
   /** The units of a unit's file, and of the source that imports it. */
   async #unitsAbove(unit: Unit): Promise<Unit[]> {
     const dependents = [...this.#imports.dependentsOf([unit.file])];
-    const files = dependents.filter((file) => roleOf(file) === "source" && !ASIDE.test(file));
+    const files = dependents.filter((file) => roleOf(file) === "source" && !isBenchmarkOrExample(file));
     return (await Promise.all(files.slice(0, MOST_FILES).map((file) => this.unitsIn(file)))).flat();
   }
 

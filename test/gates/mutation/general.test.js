@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { isForAnotherSystem } from "../../../src/gates/mutation/other-systems.ts";
 import { failsToCompile, isGreen } from "../../../src/gates/mutation/run-outcome.ts";
 import { findUnprovenFiles } from "../../../src/gates/mutation/strategies/workers/index.ts";
+import { mutableFiles } from "../../../src/gates/mutation/targets.ts";
 import { TestOrder } from "../../../src/gates/mutation/test-order.ts";
 import { parse } from "../../../src/languages/parse.ts";
 import { decodeText, encodeLike } from "../../../src/platform/encoding.ts";
@@ -83,12 +84,31 @@ test.each([
   ["a.js", 'if (ready || process.platform === "win32") SITE;', false],
   ["a.js", "x = isWindows ? SITE : 1;", true],
   ["a.js", "if (isReady) SITE;", false],
+  ["a.js", "function f() { if (!isWindows) { return; } SITE; }", true],
+  ["a.js", "function f() { if (isWindows) return; SITE; }", false],
+  ["a.js", 'switch (process.platform) { case "aix": case "win32": SITE; }', true],
+  ["a.js", 'switch (process.platform) { case "linux": case "darwin": case "aix": SITE; }', false],
+  ["a.go", 'package a\nfunc f() { switch runtime.GOOS { case "windows", "plan9": SITE() } }', true],
   ["a.go", 'package a\nfunc f() { if runtime.GOOS == "windows" { SITE() } }', true],
   ["a.rs", "fn f() { if cfg!(windows) { SITE(); } }", true],
   ["a.rs", "fn f() { if !cfg!(windows) { SITE(); } }", false],
 ])("in %s, %j is for another system: %s", (path, text, expected) => {
   const { root } = parse({ path, text, kind: "text", blob: text });
   expect(isForAnotherSystem(root, text.indexOf("SITE"), text.indexOf("SITE") + 4)).toBe(expected);
+});
+
+test("benchmarks and examples are listed and left alone, unless the configuration includes them", () => {
+  const aside = ["benchmark/a.js", "pkg/benches/a.rs", "_examples/a.go", "src/a.bench.ts", "example.js"];
+  const product = ["src/main/java/com/example/A.java", "src/workbench/a.js", "src/example.js"];
+  const files = [...aside, ...product].map((path) => ({
+    path,
+    status: "added",
+    hunks: [],
+    after: { path, text: "\n", kind: "text", blob: path },
+  }));
+  const { leftOut } = mutableFiles({ files }, { include: [], exclude: [] });
+  expect(leftOut).toEqual(aside.map((file) => ({ file, reason: "a benchmark or an example" })));
+  expect(mutableFiles({ files }, { include: ["benchmark"], exclude: [] }).files).toEqual([files[0]]);
 });
 
 test("a file's survivors stand only once a mutant or a canary in it has made a test fail", async () => {
