@@ -24,6 +24,8 @@ export interface Workspace extends AsyncDisposable {
   readonly cache: string;
   /** Where its dependencies come from. It stays the same when another tree is checked out. */
   readonly environment: DependencyEnvironment;
+  /** Only on a confined view: the workspace itself, for a compiler that runs none of the code that it builds. */
+  readonly unconfined?: Workspace;
   /** What was last checked out. */
   readonly tree: TreeId | undefined;
   /** Makes the copy hold exactly this tree again, touching only what differs. `ignoredFiles` stay as they were unless given. */

@@ -15,6 +15,8 @@ export interface ConfinementRequest {
   confiner?: Confiner;
 }
 
+const GO_CACHE = "confined-go-build";
+
 /** Tools that would otherwise wait for a network that is not there, or complain of a home that cannot be written. */
 const OFFLINE: Environment = {
   CARGO_NET_OFFLINE: "true",
@@ -43,10 +45,17 @@ export async function confine(workspace: Workspace, request: ConfinementRequest)
   const variables = {
     ...OFFLINE,
     ...temporaryFolder(tmp),
-    ...(await buildCaches(workspace, own, request.edited)),
+    ...buildCaches(workspace, own, request.edited),
   };
+  const isGo = request.edited.some((file) => file.endsWith(".go"));
+  let seeding: Promise<void> | undefined;
 
-  const run: Workspace["run"] = (command, options) => {
+  const run: Workspace["run"] = async (command, options) => {
+    // A large cache takes seconds to mirror, so that waits for a command that will use it.
+    if (isGo && !options.env?.GOCACHE) {
+      seeding ??= seedGoCache(workspace);
+      await seeding;
+    }
     const words = typeof command === "string" ? ["/bin/sh", "-c", command] : command;
     // The workspace sees only the prefix, and must still learn which program the results depend on.
     workspace.which(
@@ -59,6 +68,7 @@ export async function confine(workspace: Workspace, request: ConfinementRequest)
     get(target, key) {
       const member = Reflect.get(target, key);
       if (key === "run") return run;
+      if (key === "unconfined") return target;
       return typeof member === "function" ? member.bind(target) : member;
     },
   });
@@ -72,19 +82,10 @@ function temporaryFolder(tmp: string): Environment {
 }
 
 /** Cargo and Maven can read the user's downloads without writing. These tools cannot, so they get caches of their own. */
-async function buildCaches(
-  workspace: Workspace,
-  own: string,
-  edited: readonly string[],
-): Promise<Environment> {
-  const GOCACHE = path.join(workspace.cache, "confined-go-build");
-  if (edited.some((file) => file.endsWith(".go"))) {
-    const { stdout } = await workspace.run(["go", "env", "GOCACHE"], { timeoutMs: 30_000 });
-    seedGoCache(stdout.trim(), GOCACHE);
-  }
+function buildCaches(workspace: Workspace, own: string, edited: readonly string[]): Environment {
   const isJvm = edited.some((file) => /\.(java|kts?)$/.test(file));
   return {
-    GOCACHE,
+    GOCACHE: path.join(workspace.cache, GO_CACHE),
     UV_CACHE_DIR: path.join(own, "uv"),
     ...(isJvm && makeGradleHome(path.join(workspace.cache, "confined-gradle"))),
   };
@@ -94,7 +95,9 @@ async function buildCaches(
  * Brings what the copy lacks. Go writes an output ("-d") once, so a link will do, until Go trims the original away.
  * It may rewrite the small index entries ("-a").
  */
-function seedGoCache(original: string, copy: string): void {
+async function seedGoCache(workspace: Workspace): Promise<void> {
+  const original = (await workspace.run(["go", "env", "GOCACHE"], { timeoutMs: 30_000 })).stdout.trim();
+  const copy = path.join(workspace.cache, GO_CACHE);
   for (const { name: folder } of entriesOf(original).filter(({ name }) => /^[0-9a-f]{2}$/.test(name))) {
     const [from, to] = [path.join(original, folder), path.join(copy, folder)];
     fs.mkdirSync(to, { recursive: true });

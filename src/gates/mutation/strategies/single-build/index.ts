@@ -1,6 +1,6 @@
 // Compiles all mutants in once, each behind a switch, and runs for each only the tests that reach it.
 import { availableParallelism } from "node:os";
-import { isAlive, type Mutant } from "../../../../core/mutation/mutant.ts";
+import { isAlive, type Mutant, type MutantResult } from "../../../../core/mutation/mutant.ts";
 import type { BatchResult, MutantBatch, WorkerStrategy } from "../../strategy.ts";
 import { withProgress } from "../workers/progress.ts";
 import type { SwitchedBuild, Toolchain } from "./toolchain.ts";
@@ -11,7 +11,7 @@ const MOST_AT_ONCE = 8;
 /** By the name of the test runner. */
 // biome-ignore format: a blank line between them, so that additions merge
 const TOOLCHAINS: Record<string, () => Promise<Toolchain>> = {
-  // go-test
+  "go-test": async () => (await import("./go/index.ts")).goToolchain,
 
   // cargo-test
 
@@ -46,10 +46,12 @@ async function decideAll(batch: MutantBatch, build: SwitchedBuild, result: Batch
   result.fallbackReasons.push(...red.map(({ program }) => `${program.name} fails with no mutant on`));
   const trials = new Trials(batch, observed);
   const switched = new Set(build.switched);
+  const decide = (mutant: Mutant): Promise<MutantResult | undefined> =>
+    build.aroundTrials?.(mutant, () => trials.decide(mutant)) ?? trials.decide(mutant);
   const tryLine = async (line: readonly Mutant[]): Promise<void> => {
     for (const mutant of line) {
       const isOpen = switched.has(mutant) && !result.results.has(mutant.id);
-      const found = isOpen && performance.now() < batch.deadline ? await trials.decide(mutant) : undefined;
+      const found = isOpen && performance.now() < batch.deadline ? await decide(mutant) : undefined;
       if (found) result.results.set(mutant.id, found);
       if (isAlive(result.results.get(mutant.id)) && !batch.exhaustive) return;
     }

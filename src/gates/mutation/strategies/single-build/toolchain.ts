@@ -17,6 +17,11 @@ export interface SwitchedBuild extends AsyncDisposable {
   switched: readonly Mutant[];
   /** By id, those that the build itself has settled: they do not compile, or lie in code that was left out. */
   settled: ReadonlyMap<number, MutantResult>;
+  /** Wraps each mutant's trials, for a toolchain that first has to build some of `switched` apart. */
+  aroundTrials?(
+    mutant: Mutant,
+    decide: () => Promise<MutantResult | undefined>,
+  ): Promise<MutantResult | undefined>;
 }
 
 /** Tests that the runner would start as one process: those of a Go package, a Rust target or a Maven module. */

@@ -7,6 +7,7 @@ const SLACK_MS = 1000;
 /** A program quicker than this runs whole at once, since starting it costs about as much. */
 const QUICK_MS = 100;
 const LIKELY_KILLERS = 3;
+const TRIES_OF_FLAKY_TEST = 3;
 
 export interface ObservedProgram {
   program: TestProgram;
@@ -100,8 +101,15 @@ export class Trials {
     }
     // A part of the tests may fail for want of the rest, which is no sign of chance.
     const wasWhole = !tests || tests.length + this.#flaky.size >= observed.coverage.tests.length;
-    if (test && wasWhole) this.#flaky.add(test);
+    // One that no longer passes at all is not flaky: a mutant has spoilt its files, and the general path starts afresh.
+    if (test && wasWhole && (await this.#stillPasses(observed, tests))) this.#flaky.add(test);
     return undefined;
+  }
+
+  async #stillPasses(observed: ObservedProgram, tests: readonly string[] | undefined): Promise<boolean> {
+    for (let run = 0; run < TRIES_OF_FLAKY_TEST; run++)
+      if ((await this.#run(observed, 0, tests)).end === "passed") return true;
+    return false;
   }
 
   #run({ program, ms }: ObservedProgram, mutant: number, tests?: readonly string[]): Promise<TrialEnd> {
