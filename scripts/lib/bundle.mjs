@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { build, transform } from "esbuild";
 import { PAGE_ASSETS } from "./page-assets.mjs";
 
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
@@ -29,17 +30,41 @@ export const BIN = {
   target: "node12.20",
 };
 
-/** The command line, as one script whose compiled code can be kept. A lazy import still runs only when asked for. */
-export const COMMAND_LINE = {
+/** Starts the command line, with the code that V8 compiled in earlier runs. */
+export const LAUNCHER = {
   ...SHARED,
-  entryPoints: ["src/cli/launch.ts", "src/cli/main.ts"],
+  entryPoints: ["src/cli/launch.ts"],
   format: "cjs",
   outExtension: { ".js": ".cjs" },
-  // A script made from cached code cannot call import(). For templates, see keepToAscii in build.mjs.
-  supported: { "dynamic-import": false, "template-literal": false },
-  define: { ...PAGE_ASSETS, "import.meta.url": "__url_" },
+  define: { "import.meta.url": "__url_" },
   banner: { js: '"use strict"; const __url_ = require("node:url").pathToFileURL(__filename).href;' },
 };
+
+/** The command line. Each lazy import becomes a chunk, so a command reads only the code that it runs. */
+export const COMMAND_LINE = {
+  ...SHARED,
+  entryPoints: ["src/cli/main.ts"],
+  outdir: "dist/cli",
+  format: "esm",
+  splitting: true,
+  outExtension: { ".js": ".cjs" },
+  define: { ...PAGE_ASSETS, "import.meta.url": "__fileUrl" },
+  write: false,
+};
+
+/** esbuild splits only ES modules, and Node 20 keeps the compiled code only of scripts, so each chunk is made one. */
+export async function buildCommandLine() {
+  const { outputFiles } = await build(COMMAND_LINE);
+  const { target, minifyWhitespace, lineLimit, outdir } = COMMAND_LINE;
+  // A script made from cached code cannot call import().
+  const asScript = { format: "cjs", supported: { "dynamic-import": false }, banner: '"use strict";' };
+  const scripts = await Promise.all(
+    outputFiles.map(({ text }) => transform(text, { target, minifyWhitespace, lineLimit, ...asScript })),
+  );
+  fs.rmSync(outdir, { recursive: true, force: true });
+  fs.mkdirSync(outdir, { recursive: true });
+  for (const [at, { code }] of scripts.entries()) fs.writeFileSync(outputFiles[at].path, code);
+}
 
 const SERVE = "src/hooks/agents/serve.ts";
 const guardName = (specifier) => `hook-${path.basename(specifier, ".ts")}`;

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
 import { digest } from "../core/hash.ts";
 import { writeAtomicallySync } from "./atomic.ts";
@@ -14,24 +15,43 @@ const CHECKSUM_BYTES = 32;
 const REFRESH_MS = 60 * 60 * 1000;
 const KEEP_UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
 
-/** Loads a CommonJS file, with the code of its earlier runs for the same `use`. A cache that fails costs only time. */
-export function requireCompiled(file: string, use: string): unknown {
+/** What V8 compiled of each file, by its name. */
+type CompiledCode = Map<string, Buffer>;
+
+/**
+ * Loads a CommonJS file and the chunks beside it, with the code of earlier runs for the same `use`. The chunks must be
+ * written whenever that file is. A cache that fails costs only time.
+ */
+export function requireCompiled(main: string, use: string): unknown {
   // Taken before the file is read: if it is replaced in between, the stamp will never match again.
-  const { ino, size, ctimeMs } = fs.statSync(file);
+  const { ino, size, ctimeMs } = fs.statSync(main);
   const stamp = `${ino}:${size}:${ctimeMs}`;
-  const source = `(function (module, require, __filename) {${fs.readFileSync(file, "utf8")}\n})`;
-
   const folder = tryRead(cacheFolder);
-  const entry = folder && path.join(folder, digest(file, use, process.version, process.arch).slice(0, 16));
-  const cachedData = entry ? tryRead(() => readCachedCode(entry, stamp)) : undefined;
-  const script = new Script(source, { filename: file, cachedData });
-  if (entry && (!cachedData || script.cachedDataRejected || ageOf(entry) > REFRESH_MS)) {
-    process.once("exit", () => tryRead(() => writeCachedCode(entry, stamp, script.createCachedData())));
-  }
+  const entry = folder && path.join(folder, digest(main, use, process.version, process.arch).slice(0, 16));
+  const cached: CompiledCode = (entry && tryRead(() => readCachedCode(entry, stamp))) || new Map();
 
-  const module = { exports: {} };
-  script.runInThisContext()(module, createRequire(file), file);
-  return module.exports;
+  const loaded = new Map<string, { script: Script; module: { exports: unknown } }>();
+  const [requireOther, fileUrl] = [createRequire(main), pathToFileURL(main).href];
+  const requireChunk = (name: string): unknown => {
+    if (!name.startsWith("./")) return requireOther(name);
+    const known = loaded.get(name);
+    if (known) return known.module.exports;
+    const filename = path.dirname(main) + name.slice(1);
+    const source = `(function (module, require, __fileUrl) {${fs.readFileSync(filename, "utf8")}\n})`;
+    const script = new Script(source, { filename, cachedData: cached.get(name) });
+    const module = { exports: {} };
+    loaded.set(name, { script, module });
+    script.runInThisContext()(module, requireChunk, fileUrl);
+    return module.exports;
+  };
+
+  process.once("exit", () => {
+    const isComplete = [...loaded.values()].every(({ script }) => script.cachedDataRejected === false);
+    if (!entry || (isComplete && ageOf(entry) <= REFRESH_MS)) return;
+    for (const [name, { script }] of loaded) cached.set(name, script.createCachedData());
+    tryRead(() => writeCachedCode(entry, stamp, cached));
+  });
+  return requireChunk(`./${path.basename(main)}`);
 }
 
 function cacheFolder(): string | undefined {
@@ -47,16 +67,27 @@ function checksumOf(stamp: string, code: Buffer): Buffer {
   return createHash("sha256").update(stamp).update(code).digest();
 }
 
-function readCachedCode(entry: string, stamp: string): Buffer | undefined {
+/** An entry is a checksum, a line of JSON with each file's name and the size of its code, and then the code. */
+function readCachedCode(entry: string, stamp: string): CompiledCode | undefined {
   const content = fs.readFileSync(entry);
-  const code = content.subarray(CHECKSUM_BYTES);
-  return checksumOf(stamp, code).equals(content.subarray(0, CHECKSUM_BYTES)) ? code : undefined;
+  const body = content.subarray(CHECKSUM_BYTES);
+  if (!checksumOf(stamp, body).equals(content.subarray(0, CHECKSUM_BYTES))) return undefined;
+  let end = body.indexOf("\n") + 1;
+  const sizes: [string, number][] = JSON.parse(body.toString("utf8", 0, end));
+  const code: CompiledCode = new Map();
+  for (const [name, size] of sizes) {
+    code.set(name, body.subarray(end, end + size));
+    end += size;
+  }
+  return code;
 }
 
-function writeCachedCode(entry: string, stamp: string, code: Buffer): void {
+function writeCachedCode(entry: string, stamp: string, code: CompiledCode): void {
+  const sizes = [...code].map(([name, { length }]) => [name, length]);
+  const body = Buffer.concat([Buffer.from(`${JSON.stringify(sizes)}\n`), ...code.values()]);
   const folder = path.dirname(entry);
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeAtomicallySync(entry, Buffer.concat([checksumOf(stamp, code), code]));
+  writeAtomicallySync(entry, Buffer.concat([checksumOf(stamp, body), body]));
   for (const name of fs.readdirSync(folder)) {
     const other = path.join(folder, name);
     if (ageOf(other) > KEEP_UNUSED_MS) fs.rmSync(other, { force: true });

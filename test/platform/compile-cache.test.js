@@ -13,10 +13,13 @@ buildSync({
   platform: "node",
 });
 
-/** A script that answers "one", and a cache of its own. The code is kept when a process ends, so each run is one. */
+/** A script whose chunk answers "one", and a cache of its own. The code is kept when a process ends, so each run is one. */
 function script(env = { XDG_CACHE_HOME: tempDir() }) {
   const file = path.join(tempDir(), "script.cjs");
-  const answer = (word) => fs.writeFileSync(file, `module.exports = () => "${word}";`);
+  const answer = (word) => {
+    fs.writeFileSync(path.join(file, "../chunk.cjs"), `module.exports = "${word}";`);
+    fs.writeFileSync(file, 'module.exports = () => require("./chunk.cjs");');
+  };
   const call = "process.stdout.write(require(process.argv[1]).requireCompiled(process.argv[2], '')())";
   const folder = path.join(env.XDG_CACHE_HOME, "proofmark/compiled");
   answer("one");

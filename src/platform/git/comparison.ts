@@ -22,7 +22,7 @@ const EMPTY_TREE = "the empty tree";
 const WORKING_TREE = "the working tree";
 
 export async function compare(repository: Repository, selection: Selection): Promise<TreeComparison> {
-  const head = await findCommit(repository, "HEAD");
+  const head = await repository.readHead();
   const onHead = async (tree: TreeId, headLabel: string): Promise<TreeComparison> => ({
     base: head?.tree ?? (await emptyTree(repository)),
     baseLabel: head ? `HEAD (${short(head)})` : EMPTY_TREE,

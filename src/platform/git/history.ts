@@ -72,14 +72,14 @@ export async function findDefaultBranch(repository: Repository): Promise<string>
   const remoteHeads = [...refs].filter(([name]) => name.endsWith("/HEAD")).map(([, target]) => target);
   const declared = refs.get("refs/remotes/origin/HEAD") || remoteHeads.find(Boolean);
   if (declared) return declared;
+  const [only, ...others] = refs.keys();
+  if (only?.startsWith("refs/heads/") && others.length === 0) return only.slice("refs/heads/".length);
 
   const preferred = (await repository.tryGit(["config", "init.defaultBranch"])).stdout.toString().trim();
   for (const name of [preferred, ...USUAL_DEFAULT_BRANCHES]) {
     if (refs.has(`refs/remotes/origin/${name}`)) return `origin/${name}`;
     if (refs.has(`refs/heads/${name}`)) return name;
   }
-  const [only, ...others] = refs.keys();
-  if (only?.startsWith("refs/heads/") && others.length === 0) return only.slice("refs/heads/".length);
 
   if (await isShallow(repository)) {
     throw new UsageError(

@@ -4,8 +4,14 @@ import type { Socket } from "node:net";
 /** The process ends after this long with nothing to do. */
 const IDLE_MS = 2000;
 
+export interface GitObject {
+  id: string;
+  type: string;
+  content: Buffer;
+}
+
 interface Request {
-  resolve(blob: Buffer | undefined): void;
+  resolve(object: GitObject | undefined): void;
   reject(error: Error): void;
 }
 
@@ -23,8 +29,8 @@ export class ObjectReader {
     this.#start = start;
   }
 
-  /** The contents of blobs named by id or as `tree:path`. Undefined for a name that is no blob. */
-  read(names: readonly string[]): Promise<(Buffer | undefined)[]> {
+  /** The objects of these names. Undefined for a name that has none. */
+  read(names: readonly string[]): Promise<(GitObject | undefined)[]> {
     if (names.length === 0) return Promise.resolve([]);
     clearTimeout(this.#idle);
     this.#git ??= this.#launch();
@@ -32,7 +38,8 @@ export class ObjectReader {
     this.#git.stdin.write(`${names.join("\n")}\n`);
     return Promise.all(
       names.map(
-        () => new Promise<Buffer | undefined>((resolve, reject) => this.#requests.push({ resolve, reject })),
+        () =>
+          new Promise<GitObject | undefined>((resolve, reject) => this.#requests.push({ resolve, reject })),
       ),
     );
   }
@@ -63,11 +70,12 @@ export class ObjectReader {
     let output = Buffer.concat(this.#chunks);
     let answered = 0;
     for (let start = output.indexOf("\n") + 1; start > 0; start = output.indexOf("\n") + 1) {
-      const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)\n/.exec(output.toString("utf8", 0, start)) ?? [];
+      const [, id, type, size] = /^([0-9a-f]+) (\w+) (\d+)\n/.exec(output.toString("utf8", 0, start)) ?? [];
       const end = size === undefined ? start : start + Number(size) + 1;
       this.#missingBytes = end - output.length;
       if (this.#missingBytes > 0) break;
-      this.#requests[answered++]?.resolve(type === "blob" ? output.subarray(start, end - 1) : undefined);
+      const content = output.subarray(start, end - 1);
+      this.#requests[answered++]?.resolve(id && type ? { id, type, content } : undefined);
       output = output.subarray(end);
     }
     this.#chunks = [output];

@@ -106,8 +106,16 @@ export class Repository {
   }
 
   /** The contents of blobs named by id or as `tree:path`. Undefined for a name that is no blob. */
-  readBlobs(names: readonly string[]): Promise<(Buffer | undefined)[]> {
-    return this.#objects.read(names);
+  async readBlobs(names: readonly string[]): Promise<(Buffer | undefined)[]> {
+    const objects = await this.#objects.read(names);
+    return objects.map((object) => (object?.type === "blob" ? object.content : undefined));
+  }
+
+  /** The commit that HEAD is at, or undefined before the first. It starts no process beyond the one that reads blobs. */
+  async readHead(): Promise<{ id: string; tree: string } | undefined> {
+    const [commit] = await this.#objects.read(["HEAD^{commit}"]);
+    const tree = commit && /^tree ([0-9a-f]+)/.exec(commit.content.toString())?.[1];
+    return tree ? { id: commit.id, tree } : undefined;
   }
 
   /** Runs git at the root and returns what it printed. Throws if it fails. */

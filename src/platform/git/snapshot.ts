@@ -20,8 +20,10 @@ export function emptyTree(repository: Repository): Promise<TreeId> {
 
 /** What a commit made now would hold. */
 export function snapshotIndex(repository: Repository): Promise<TreeId> {
-  return treeOfPrivateIndex(repository, async (env) => {
-    await Promise.all([copyIndex(repository, env), refuseConflicts(repository)]);
+  return treeOfPrivateIndex(repository, (env) => copyIndex(repository, env)).catch(async (error: unknown) => {
+    // Git writes no tree of an index with conflicts.
+    await refuseConflicts(repository);
+    throw error;
   });
 }
 

@@ -1,6 +1,7 @@
 import type { TreeId } from "../../core/change.ts";
 import { explanationOf, UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
+import { readBranchName } from "../../platform/git/branch.ts";
 import { findDefaultBranch, findForkPoint, listCommitTrees } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import type { Coverage, ReceiptQuery } from "./coverage.ts";
@@ -16,7 +17,8 @@ export async function checkBranchCoverage(
   const trunk = await findDefaultBranch(repository).catch((error) =>
     error instanceof UsageError ? undefined : Promise.reject(error),
   );
-  const trees = trunk === undefined ? [] : await listCommitTrees(repository, `${trunk}..HEAD`);
+  if (trunk === undefined || trunk === readBranchName(repository)) return undefined;
+  const trees = await listCommitTrees(repository, `${trunk}..HEAD`);
   const tree = upTo ?? trees[0];
   if (!tree || !trees.includes(tree)) return undefined;
 

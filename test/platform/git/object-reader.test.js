@@ -10,16 +10,13 @@ test("reads that overlap each get their own answers, whatever the sizes", async 
   const reader = readerIn(project({ large, empty: "", "a b/small": "x" }).root);
   const asked = [["large", "missing", "empty"], ["a b", "a b/small"], [], ["large"]];
   const answers = await Promise.all(asked.map((paths) => reader.read(paths.map((path) => `HEAD:${path}`))));
-  expect(answers.map((blobs) => blobs.map((blob) => blob?.toString()))).toEqual([
-    [large, undefined, ""],
-    [undefined, "x"],
-    [],
-    [large],
-  ]);
+  expect(
+    answers.map((objects) => objects.map((one) => (one?.type === "blob" ? String(one.content) : one?.type))),
+  ).toEqual([[large, undefined, ""], ["tree", "x"], [], [large]]);
 });
 
 test("a read that ends git fails with its complaint, and the next starts it again", async () => {
   const reader = readerIn(project({ file: "text" }).root);
   await expect(reader.read(["HEAD:../outside"])).rejects.toThrow(/outside repository/);
-  expect(String(await reader.read(["HEAD:file"]))).toBe("text");
+  expect(await reader.read(["HEAD:file"])).toMatchObject([{ type: "blob", content: Buffer.from("text") }]);
 });
