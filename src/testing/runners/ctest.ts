@@ -3,8 +3,9 @@ import path from "node:path";
 import { quote } from "../../core/shell.ts";
 import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { escapePattern, withoutFlags, words } from "../../projects/shell-words.ts";
+import { buildCacheOf } from "../../workspace/builds/build-cache.ts";
 import { type JUnitCase, readJUnit } from "./formats/junit.ts";
-import { buildCacheOf, findFilesNamed, outermost } from "./projects.ts";
+import { findFilesNamed, outermost } from "./projects.ts";
 import type { InstalledTools, ReportedTest, Runner } from "./runner.ts";
 
 const ENABLES_TESTS = /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;

@@ -1,7 +1,6 @@
 import { posix as path } from "node:path";
 import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
-import type { InstalledTools } from "./runner.ts";
 
 /** The paths whose last part is one of `names`. */
 export async function findFilesNamed(tree: Tree, names: readonly string[]): Promise<string[]> {
@@ -22,11 +21,6 @@ export async function findProjectsWithTests(
   };
   const tests = [...(await tree.paths())].filter((file) => isTest.test(file));
   return [...new Set(tests.flatMap((file) => nearest(path.dirname(file)) ?? []))];
-}
-
-/** Where the project in `dir` keeps its builds between runs. */
-export function buildCacheOf({ cache }: InstalledTools, dir: string): string {
-  return path.join(cache, "suites", `in-${dir.replaceAll("/", "+")}`);
 }
 
 /** Projects in these folders are other people's, or data for the real tests. */

@@ -5,10 +5,10 @@ import { messageOf } from "../../core/errors.ts";
 import { anyOf } from "../../core/patterns.ts";
 import { isInside } from "../../platform/files.ts";
 import type { RunResult } from "../../platform/process/run.ts";
+import { buildCacheOf } from "../../workspace/builds/build-cache.ts";
 import { withBuilds } from "../../workspace/builds/rebuild.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { isTap, readTap } from "../runners/formats/tap.ts";
-import { buildCacheOf } from "../runners/projects.ts";
 import {
   hasFailed,
   hasRun,

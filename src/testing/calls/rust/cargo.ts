@@ -1,7 +1,7 @@
 import path, { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { linesOf } from "../../../core/text.ts";
-import { buildCacheOf } from "../../runners/projects.ts";
+import { buildCacheOf } from "../../../workspace/builds/build-cache.ts";
 import { commandsOf } from "../../suites/commands.ts";
 import type { Suite } from "../../suites/suite.ts";
 import type { BackendRequest } from "../backend.ts";

@@ -13,7 +13,7 @@ const MOST_AT_ONCE = 8;
 const TOOLCHAINS: Record<string, () => Promise<Toolchain>> = {
   "go-test": async () => (await import("./go/index.ts")).goToolchain,
 
-  // cargo-test
+  "cargo-test": async () => (await import("./rust/index.ts")).cargoToolchain,
 
   // maven
 };
