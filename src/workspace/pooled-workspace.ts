@@ -17,6 +17,7 @@ import type { Environment } from "../platform/process/environment.ts";
 import { type Command, type RunResult, run } from "../platform/process/run.ts";
 import { which } from "../platform/process/which.ts";
 import { pruneSlots } from "./cache.ts";
+import { BYTECODE_VARIABLE } from "./dependencies/bytecode.ts";
 import { hasMetSnapshot, sitePackagesOf, writeStartupHook } from "./dependencies/virtual-environment.ts";
 import { candidatesAmong, type IgnoredCandidates } from "./ignored.ts";
 import { borrow, type CopyTarget, type Inventory, populate } from "./populate.ts";
@@ -71,6 +72,7 @@ export class PooledWorkspace implements Workspace {
   async open(tree: TreeId, ignoredFiles: readonly string[]): Promise<void> {
     remove(this.scratch);
     fs.mkdirSync(this.scratch);
+    fs.mkdirSync(this.#bytecode, { recursive: true });
     await this.checkout(tree, ignoredFiles);
     linkNeighbours(this.#project);
     if (path.dirname(this.root) !== this.#slot.path("copy")) linkNeighbours(pairAt(this.#project, ".."));
@@ -133,7 +135,11 @@ export class PooledWorkspace implements Workspace {
 
   run(command: Command, { cwd = ".", env, ...options }: WorkspaceRunOptions): Promise<RunResult> {
     const folder = path.resolve(this.root, cwd);
-    const variables = { ...this.#variables(folder), ...env };
+    const variables: Environment = {
+      ...this.#variables(folder),
+      [BYTECODE_VARIABLE]: this.#bytecode,
+      ...env,
+    };
     variables.PYTHONPATH = joinPaths(this.#slot.path("python"), variables.PYTHONPATH);
     const program = typeof command === "string" ? command.trim().split(/\s/)[0] : command[0];
     if (program) this.#find(program, folder, variables);
@@ -162,6 +168,10 @@ export class PooledWorkspace implements Workspace {
 
   hasInstalledSnapshot(): boolean {
     return hasMetSnapshot(this.#slot.path("python"));
+  }
+
+  get #bytecode(): string {
+    return path.join(this.cache, "bytecode");
   }
 
   #virtualEnvironments(): PathPair[] {

@@ -28,6 +28,8 @@ IMPATIENT_CPU_SECONDS, PATIENCE = 0.02, 2
 FATAL_CPU_SECONDS = 0.6
 WAITING_SECONDS = 3
 TOO_SLOW = "it did not end in time"
+#: Where an import keeps what it has compiled.
+BYTECODE = os.environ.get("PROOFMARK_BYTECODE")
 WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 EFFECTS = {
@@ -142,6 +144,8 @@ class Isolation:
         raise PermissionError(reason)
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
+        if event in ("open", "os.rename") and BYTECODE and str(args[0]).startswith(BYTECODE):
+            return
         if event in EFFECTS:
             # Libraries set variables for themselves as they load.
             if not (self._is_loading and event in ("os.putenv", "os.unsetenv")):

@@ -23,6 +23,8 @@ OUTSIDE_EVENTS = {
     "os.posix_spawn",
     "os.fork",
 }
+#: Writing to these disturbs no other trial.
+UNSHARED = (os.devnull, ":memory:", os.environ.get("PROOFMARK_BYTECODE", os.devnull))
 #: These connect from native code, which raises no audit event.
 NATIVE_CLIENTS = {"psycopg", "psycopg2", "MySQLdb", "pyodbc", "oracledb", "duckdb", "grpc", "zmq", "pycurl"}
 
@@ -83,4 +85,4 @@ class Observer:
             # Removing a folder's contents names each entry from the folder's descriptor.
             is_from_folder = event in ("os.remove", "os.rmdir") and args[1] != -1
             if not is_from_folder and isinstance(args[0], (str, bytes, os.PathLike)):
-                self._shares |= not os.fsdecode(args[0]).startswith((self._folder, os.devnull, ":memory:"))
+                self._shares |= not os.fsdecode(args[0]).startswith((self._folder, *UNSHARED))

@@ -98,10 +98,27 @@ function keywords(names: readonly string[]): string {
   return names.map((name) => name.replace(/\[.*/s, "").split(NAME_SEPARATOR).at(-1)).join(" or ");
 }
 
+/** Rewriting assertions takes several times as long as compiling, so the workspace's hook keeps that code too. */
+const KEEP_REWRITTEN = `
+__tracebackhide__ = True
+from _pytest import __version__ as version
+from _pytest.assertion import rewrite
+compiled = getattr(sys.modules.get("_proofmark_redirect"), "compiled", None)
+rewrite_now = getattr(rewrite, "_rewrite_test", None)
+
+def rewrite_once(fn, config):
+    manner = (version, config.getini("enable_assertion_pass_hook"))
+    return os.stat(fn), compiled(str(fn), fn.read_bytes(), manner, lambda: rewrite_now(fn, config)[1])
+
+if compiled and rewrite_now and version.split(".")[0] in ("7", "8", "9"):
+    rewrite._rewrite_test = rewrite_once
+`;
+
 /** Hides our arguments from the tests. The workers of pytest-xdist load it too, and have none of them. */
 const plugIn = ({ report, ownArguments }: RunnerRequest): string => `
 import os, sys
 ${END_IF_STUCK}
+${KEEP_REWRITTEN}
 is_main = any(${JSON.stringify(report)} in argument for argument in sys.argv)
 if is_main:
     with open(${JSON.stringify(ownArguments())}, "rb") as file:

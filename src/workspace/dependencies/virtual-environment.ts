@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ensureFile, ensureFolder, entriesOf, type PathPair, remove, textOf } from "../../platform/files.ts";
+import { KEEP_BYTECODE } from "./bytecode.ts";
 
 const REDIRECT_MODULE = "_proofmark_redirect";
 
@@ -148,7 +149,10 @@ export function writeStartupHook(
   ensureFile(path.join(folder, MODULE_LIST), files.filter((file) => file.endsWith(".py")).join("\n"));
   ensureFile(path.join(folder, "sitecustomize.py"), SITE_CUSTOMIZE);
   for (const place of [folder, ...packages]) {
-    ensureFile(path.join(place, `${REDIRECT_MODULE}.py`), `${header.join("\n")}\n${REDIRECT}`);
+    ensureFile(
+      path.join(place, `${REDIRECT_MODULE}.py`),
+      `${header.join("\n")}\n${REDIRECT}\n${KEEP_BYTECODE}`,
+    );
   }
   for (const place of packages) {
     ensureFile(path.join(place, PATH_FILE), `import ${REDIRECT_MODULE}; ${REDIRECT_MODULE}.redirect()\n`);
