@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -85,6 +86,9 @@ class Coordinator:
 
         # A fork would lose the threads that importing has started.
         can_fork = threading.active_count() == 1
+        SOURCES.find_functions()
+        # Otherwise each fork would look through all that is loaded for garbage, and so copy it.
+        gc.freeze()
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             Scheduler(JOB, SOURCES, Pool(JOB["workers"], perform), report, can_fork).run(

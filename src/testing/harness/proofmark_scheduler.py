@@ -13,6 +13,10 @@ from proofmark_trials import Pool, Trial, TrialPlan, TrialResult
 
 HANG_FACTOR = 5
 HANG_MARGIN_SECONDS = 1
+#: How often a test runs alone and unmutated before it may kill: a quick one, and any other.
+QUICK_SECONDS, QUICK_CHECKS, SLOW_CHECKS = 0.2, 4, 2
+#: How often a trial is made while its failures are put down to chance.
+MOST_TRIES = 3
 
 
 class Scheduler:
@@ -35,6 +39,10 @@ class Scheduler:
         #: Mutants that their covering tests let through, each with the rest of its line.
         self._unconfirmed: dict[Mutant, Sequence[Mutant]] = {}
         self._pending: list[Sequence[Mutant]] = []
+        #: How each killing test has ended when run alone and unmutated.
+        self._ends_alone: dict[int, list[str]] = {}
+        #: Mutants that live in this process, though their files also run where no mutant is served.
+        self._unserved: list[Mutant] = []
 
     def run(self, lines: Sequence[Sequence[Mutant]], test_count: int) -> None:
         self._pool.run_plans([self._control(lines, test_count)])
@@ -44,6 +52,8 @@ class Scheduler:
             self._pool.run_plans(
                 self._confirm(batch) for batch in _batches(list(self._unconfirmed), self._pool.workers)
             )
+        for batch in _batches(self._unserved, 1):
+            self._pool.run_plans([self._confirm_on_disk(batch)])
 
     def _control(self, lines: Sequence[Sequence[Mutant]], test_count: int) -> TrialPlan:
         tests = tuple(range(test_count)) if self._can_fork else None
@@ -93,6 +103,16 @@ class Scheduler:
             yield from self._confirm(batch[::2])
             yield from self._confirm(batch[1::2])
 
+    def _confirm_on_disk(self, batch: Sequence[Mutant]) -> TrialPlan:
+        """No other trial may run meanwhile."""
+        with self._sources.written(batch):
+            outcome = yield self._whole_trial(batch)
+        for mutant in batch:
+            if outcome.end == "passed":
+                self._report(id=mutant.id, result={"kind": "survived"})
+            else:
+                self._report_unserved(mutant)
+
     def _dies_in_whole_suite(self, mutant: Mutant) -> Generator[Trial, TrialResult, bool]:
         verdict = yield from self._attempt(self._whole_trial([mutant]))
         if verdict == "passed":
@@ -103,13 +123,32 @@ class Scheduler:
 
     def _attempt(self, trial: Trial) -> Generator[Trial, TrialResult, str]:
         """Returns "passed", "killed" or "unknown". It is a kill only if the same tests pass without the mutant."""
-        outcome = yield trial
-        if outcome.end == "failure":  # A test may fail by chance.
+        for _ in range(MOST_TRIES):
             outcome = yield trial
-        if outcome.end in ("passed", "unknown"):
-            return outcome.end
+            if outcome.end in ("passed", "unknown"):
+                return outcome.end
+            verdict = yield from self._weigh(trial, outcome)
+            if verdict != "chance":
+                return verdict
+        return "unknown"
+
+    def _weigh(self, trial: Trial, outcome: TrialResult) -> Generator[Trial, TrialResult, str]:
+        """Whether a failure or a hang is the mutant's doing: "killed", "chance" or "unknown"."""
         started = outcome.values("started")
         ran = trial.tests and trial.tests[: max(len(started), 1)]
+        killer = ran[-1] if ran else len(started) - 1
+        if outcome.end == "failure":
+            can_run_alone = self._can_fork and killer in self._seconds
+            ends = (yield from self._run_alone(killer)) if can_run_alone else set()
+            if "passed" in ends and len(ends) > 1:
+                return "chance"
+            # The failure must come back, for which the tests before it are seldom needed.
+            for ran in dict.fromkeys([(killer,), ran] if ran and ends == {"passed"} else [ran]):
+                again = yield replace(trial, tests=ran)
+                if (again.end, again.values("failed")[:1]) == ("failure", outcome.values("failed")[:1]):
+                    break
+            else:
+                return "chance"
         if trial.alone or ran not in self._green:
             if (yield replace(trial, mutants=(), swaps=[], tests=ran)).end != "passed":
                 return "unknown"
@@ -118,6 +157,16 @@ class Scheduler:
         failed_test = {"by": started[-1]} if started else {}
         self._report(id=trial.mutants[0].id, result={"kind": "killed", "how": outcome.end, **failed_test})
         return "killed"
+
+    def _run_alone(self, test: int) -> Generator[Trial, TrialResult, set[str]]:
+        """The ways in which a test ends with no mutant. A flaky one has more than one."""
+        ends, seconds = self._ends_alone.setdefault(test, []), self._seconds[test]
+        trial = Trial(tests=(test,), seconds=_limit(seconds), alone=test in self._sharing)
+        while len(ends) < (QUICK_CHECKS if seconds < QUICK_SECONDS else SLOW_CHECKS):
+            ends.append((yield trial).end)
+        if set(ends) == {"passed"}:
+            self._green.add((test,))
+        return set(ends)
 
     def _quick_trial(self, mutant: Mutant) -> Trial | None:
         """Only the covering tests, in a fork, with those that have killed before first."""
@@ -138,11 +187,17 @@ class Scheduler:
     def _can_live(self, mutant: Mutant) -> bool:
         if self._sources.is_only_served(mutant.path):
             return True
+        if self._sources.can_be_written(mutant.path):
+            self._unserved.append(mutant)
+        else:
+            self._report_unserved(mutant)
+        return False
+
+    def _report_unserved(self, mutant: Mutant) -> None:
         file = os.path.relpath(mutant.path, self._job["root"])
         self._report(
             fallback=f"the tests do not import {file}, or also run it another way, as in a child process"
         )
-        return False
 
     def _report_alive(self, mutant: Mutant, kind: str) -> None:
         if self._can_live(mutant):

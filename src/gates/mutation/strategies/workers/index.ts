@@ -101,7 +101,6 @@ export async function findUnprovenFiles(
 }
 
 function asCanary(mutant: Mutant): Mutant {
-  if (mutant.file.endsWith(".py")) return { ...mutant, replacement: "(1 // 0)" };
   const crash = 'throw new Error("canary");';
   return { ...mutant, replacement: mutant.site === "statement" ? crash : `(() => { ${crash} })()` };
 }

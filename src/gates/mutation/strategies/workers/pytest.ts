@@ -18,7 +18,7 @@ type ResultLine = { id: number; result: MutantResult } | { fallback: string };
 /** Rewriting assertions only improves their messages, and would compile every test file twice. */
 const FLAGS = "-p proofmark_pytest --assert=plain";
 
-export const pytestStrategy: WorkerStrategy = { runner: "pytest", run };
+export const pytestStrategy: WorkerStrategy = { runner: "pytest", seesSwitchesFire: true, run };
 
 async function run(job: MutantBatch): Promise<BatchResult> {
   const { suite, workspace } = job;

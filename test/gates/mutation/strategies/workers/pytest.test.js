@@ -142,7 +142,17 @@ def test_double(): assert pool.submit(shop.double, 2).result() == 4
   expect(results).toEqual(["failure", "survived", undefined]);
 });
 
-test("nothing survives in a file that a child process also runs", async () => {
+test("a flaky test kills nothing, though it fails twice in a row", async () => {
+  const tests = `import os, shop
+def test_double():
+    with open("runs", "a") as runs: runs.write("x")
+    assert shop.double(2) and os.path.getsize("runs") not in (2, 3)
+`;
+  const { results } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
+  expect(results).toEqual(["survived", undefined, undefined]);
+});
+
+test("a mutant of a file that a child process also runs survives only on disk", async () => {
   const tests = `import shop, subprocess, sys
 ${CHECK}
 def test_child(): subprocess.run([sys.executable, "-c", "import shop; assert shop.double(3) == 6"], check=True)
@@ -150,6 +160,8 @@ def test_child(): subprocess.run([sys.executable, "-c", "import shop; assert sho
   const { results, fallbackReasons } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
   expect(results).toEqual(["failure", undefined, undefined]);
   expect(fallbackReasons).toEqual([expect.stringContaining("child process")]);
+  const alike = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, [[["n * 2", "n + n"]]]);
+  expect(alike).toEqual({ results: ["survived"], fallbackReasons: [] });
 });
 
 test("a red suite, or a script with a build step, decides nothing", async () => {
