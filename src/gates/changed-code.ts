@@ -7,6 +7,7 @@ import { codeLinesOf } from "../languages/code-lines.ts";
 import { loadImportGraph } from "../languages/imports/index.ts";
 import { findKinds, lineOf, partsOf } from "../languages/nodes.ts";
 import { parse } from "../languages/parse.ts";
+import { runsTheSame } from "../languages/same-code.ts";
 import { tokensOf } from "../languages/tests/tokens.ts";
 import type { Entry } from "../testing/calls/backend.ts";
 import { CallGraph, entriesIn, holdsLine, labelOf, ownerOf, type Unit } from "../testing/calls/entries.ts";
@@ -48,7 +49,8 @@ export function entriesOf({ own, callers, indirect }: Target): Entry[] {
 }
 
 export async function findChangedCode({ change, context }: GateInput): Promise<ChangedCode> {
-  const { files } = filesFor(change, { roles: ["source"], codeOnly: true });
+  const sources = filesFor(change, { roles: ["source"], codeOnly: true }).files;
+  const files = sources.filter((file) => !runsTheSame(file));
   const graph = new CallGraph(context.head, await loadImportGraph(context.head, context));
   const unitsByFile = await Promise.all(files.map(({ path }) => graph.unitsIn(path)));
   const pairs = pairUp(
