@@ -5,6 +5,7 @@ import type { Tree } from "../platform/git/tree.ts";
 import type { CacheStore } from "../platform/store.ts";
 import type { IgnoredCandidates } from "../workspace/ignored.ts";
 import type { Workspace, Workspaces } from "../workspace/workspace.ts";
+import type { Pace } from "./pace.ts";
 import type { RunHistory, RunKey } from "./run-history.ts";
 import type { TestSelection } from "./runners/runner.ts";
 import type { TestSession } from "./session.ts";
@@ -20,6 +21,10 @@ export interface TestRequest {
   fresh?: boolean;
   /** The ignored files to bring into the copy, in place of those that the tests are known to need. */
   ignoredFiles?: readonly string[];
+  /** The tree on which the same tests have run. Far more time than they took there counts as a hang. */
+  pacedBy?: TreeId;
+  /** Failures are what the caller hopes for, so they too are kept for later verdicts, with the gist of each message. */
+  keepsFailures?: boolean;
   /** Words the progress message, given the suite's command. */
   describe?(command: string): string;
 }
@@ -98,8 +103,19 @@ export class TestExecutor implements AsyncDisposable {
       ignoredFiles: workspace.included(),
       metInstalledSnapshot: workspace.hasInstalledSnapshot(),
     };
-    await this.#context.shared.history.add(await this.#keyOf(request), { run, inputs: workspace.inputs() });
+    const { shared, cache } = this.#context;
+    await shared.history.add(await this.#keyOf(request), { run, inputs: workspace.inputs() });
+    if (run.end === "exited" && !run.crashed && !request.pacedBy)
+      await cache.set(paceKeyOf(request), { ms: run.ms, runners: run.runners } satisfies Pace);
     return run;
+  }
+
+  /** How long a run like this one may take, by its own time or else by that of the last such run on any tree. */
+  async limitFor(request: TestRequest): Promise<number | undefined> {
+    const { cache, config } = this.#context;
+    const run = await this.recall(request);
+    const pace = run?.end === "exited" && !run.crashed ? run : await cache.get<Pace>(paceKeyOf(request));
+    return pace && (await import("./pace.ts")).limitAfter(pace, request.suite, config);
   }
 
   /** Holds a workspace for many runs of a suite, each of which really runs. A gate may hold several at once. */
@@ -156,24 +172,23 @@ export class TestExecutor implements AsyncDisposable {
     for (const workspace of this.#workspaces.values()) await workspace[Symbol.asyncDispose]();
   }
 
-  async #keyOf({ tree, suite, select, ignoredFiles }: TestRequest): Promise<RunKey> {
-    const environment = await this.#context.workspaces.environmentOf(tree, suite);
-    return { tree, suite, select, environment, ignoredFiles: ignoredFiles ?? (await this.ignoredFiles()) };
+  async #keyOf(request: TestRequest): Promise<RunKey> {
+    const environment = await this.#context.workspaces.environmentOf(request.tree, request.suite);
+    return { ...request, environment, ignoredFiles: request.ignoredFiles ?? (await this.ignoredFiles()) };
   }
 
   async #runNow(request: TestRequest): Promise<SuiteRun> {
-    const { tree, suite, select, describe } = request;
+    const { tree, suite, select, pacedBy, describe } = request;
     const { config, progress } = this.#context;
     await this.takeTurn();
     const { TestSession } = await import("./session.ts");
     const workspace = await this.#checkOut(await this.#keyOf(request));
     const session = new TestSession(workspace, tree, suite);
     progress(describe?.(session.command) ?? `running ${session.command}`);
-    return this.adopt(
-      request,
-      await session.run({ select, timeoutMs: config.test.timeout * 1000 }),
-      workspace,
-    );
+    const timeoutMs = config.test.timeout * 1000;
+    const limitMs = (pacedBy && (await this.limitFor({ tree: pacedBy, suite, select }))) || timeoutMs;
+    const run = await session.run({ select, timeoutMs: limitMs });
+    return this.adopt(request, limitMs < timeoutMs ? { ...run, limitMs } : run, workspace);
   }
 
   async #checkOut({ tree, environment, ignoredFiles }: RunKey): Promise<Workspace> {
@@ -183,4 +198,8 @@ export class TestExecutor implements AsyncDisposable {
     this.#workspaces.set(environment.id, workspace);
     return workspace;
   }
+}
+
+function paceKeyOf({ suite: { origin, dir, script }, select }: TestRequest): unknown {
+  return ["pace", origin, dir, script, select?.files, select?.names];
 }

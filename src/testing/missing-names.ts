@@ -16,3 +16,8 @@ const WRONG_VALUE =
 /** Whether a failure's message says that a function, a module or a field does not exist. */
 export const namesWhatIsMissing = (message = ""): boolean =>
   MISSING_NAME.test(message) && !WRONG_VALUE.test(message);
+
+/** The few words of a message that `namesWhatIsMissing` goes by. The rest may hold secrets. */
+export function gistOf(message: string): string {
+  return namesWhatIsMissing(message) ? (MISSING_NAME.exec(message)?.[0] ?? "") : "";
+}

@@ -4,8 +4,9 @@ import { digest } from "../core/hash.ts";
 import { stampOf, toolchainStamp } from "../platform/stamps.ts";
 import type { CacheStore } from "../platform/store.ts";
 import type { DependencyEnvironment } from "../workspace/workspace.ts";
+import { gistOf } from "./missing-names.ts";
 import type { TestSelection } from "./runners/runner.ts";
-import { hasPassed, type Suite, type SuiteRun } from "./suites/suite.ts";
+import { hasPassed, isComplete, type Suite, type SuiteRun } from "./suites/suite.ts";
 
 export interface RunKey {
   tree: TreeId;
@@ -13,6 +14,7 @@ export interface RunKey {
   select?: TestSelection;
   environment: DependencyEnvironment;
   ignoredFiles: readonly string[];
+  keepsFailures?: boolean;
 }
 
 export interface RecordedRun {
@@ -30,9 +32,12 @@ interface StoredRun extends SelectedRun {
   stamps: string[];
 }
 
+type Shelf = [kind: "suite-runs" | "failed-suite-runs", id: string];
+
 /**
  * The runs of suites that can stand in for another. The gates of one verdict share the first run of each request,
- * however it ended. Later verdicts get only a complete run that passed, and only while its inputs are unchanged.
+ * however it ended. Later verdicts get only a complete run that passed, unless they ask for failures too, and only
+ * while its inputs are unchanged.
  */
 export class RunHistory {
   readonly #store: CacheStore;
@@ -47,23 +52,36 @@ export class RunHistory {
   async find(key: RunKey): Promise<RecordedRun | undefined> {
     const id = this.#idOf(key);
     const select = key.select ?? {};
-    return answerFrom(this.#runs.get(id) ?? [], select) ?? answerFrom(await this.#load(id), select);
+    return (
+      answerFrom(this.#runs.get(id) ?? [], select) ??
+      answerFrom(await this.#load(["suite-runs", id]), select) ??
+      (key.keepsFailures ? answerFrom(await this.#load(["failed-suite-runs", id]), select) : undefined)
+    );
   }
 
   async add(key: RunKey, recorded: RecordedRun): Promise<void> {
     const id = this.#idOf(key);
-    const runs = [...(this.#runs.get(id) ?? []), { ...recorded, select: key.select ?? {} }];
+    const latest = { ...recorded, select: key.select ?? {} };
+    const runs = [...(this.#runs.get(id) ?? []), latest];
     this.#runs.set(id, runs);
-    // One failure puts every pass of that suite and tree in doubt. What tests print may hold secrets, so it is not kept.
-    const kept = runs.every(({ run }) => hasPassed(run)) ? runs : [];
-    const stored = kept.map(
-      (one): StoredRun => ({ ...one, run: { ...one.run, output: "" }, stamps: one.inputs.map(stampOf) }),
-    );
-    await this.#store.set(["suite-runs", id], stored);
+    if (runs.every(({ run }) => hasPassed(run))) return this.#keep(["suite-runs", id], latest);
+    // One failure puts every pass of that suite and tree in doubt.
+    await this.#store.set(["suite-runs", id], []);
+    if (key.keepsFailures && isComplete(latest.run) && !latest.run.missing)
+      await this.#keep(["failed-suite-runs", id], latest);
   }
 
-  async #load(id: string): Promise<StoredRun[]> {
-    const stored = (await this.#store.get<StoredRun[]>(["suite-runs", id])) ?? [];
+  /** What tests print may hold secrets, so it is not kept. */
+  async #keep(shelf: Shelf, { run, select, inputs }: SelectedRun): Promise<void> {
+    const tests = run.tests.map((test) => ({ ...test, message: test.message && gistOf(test.message) }));
+    const output = hasPassed(run) ? "" : gistOf(run.output);
+    const others = (await this.#load(shelf)).filter((one) => digest(one.select) !== digest(select));
+    const stored: StoredRun = { run: { ...run, tests, output }, select, inputs, stamps: inputs.map(stampOf) };
+    await this.#store.set(shelf, [...others, stored]);
+  }
+
+  async #load(shelf: Shelf): Promise<StoredRun[]> {
+    const stored = (await this.#store.get<StoredRun[]>(shelf)) ?? [];
     return stored.filter(({ inputs, stamps }) => inputs.every((input, at) => stampOf(input) === stamps[at]));
   }
 

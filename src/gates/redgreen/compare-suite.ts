@@ -85,10 +85,11 @@ function runOn(
   how: string,
   suite: Suite,
   select: TestSelection,
-  { context }: RedGreenInput,
+  { change, context }: RedGreenInput,
 ): Promise<SuiteRun> {
   const describe = (command: string): string => `running ${command} ${how}`;
-  return context.tests.run({ tree, suite, select, describe }).then(withoutSteps);
+  const onOldSource = tree !== change.tree && { pacedBy: change.tree, keepsFailures: true };
+  return context.tests.run({ tree, suite, select, describe, ...onOldSource }).then(withoutSteps);
 }
 
 /** Whether the tests import edited source, and yet do not notice when the copy of it cannot load. */
@@ -106,7 +107,9 @@ async function loadsOtherCopy(
   if (files.length === 0) return false;
   await using session = await context.tests.open(change.tree, suite);
   context.progress(`running ${session.command} on broken source, as a control`);
-  const timeoutMs = context.config.test.timeout * 1000;
+  const timeoutMs =
+    (await context.tests.limitFor({ tree: change.tree, suite, select })) ??
+    context.config.test.timeout * 1000;
   const run = async (edits: FileEdits): Promise<SuiteRun> => {
     await session.edit(edits);
     return session.run({ select, timeoutMs });

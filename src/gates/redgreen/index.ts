@@ -12,6 +12,7 @@ import type { Gate } from "../gate.ts";
 import { splitChange, type WrittenTest, withOldSource, writtenTests } from "../split-change.ts";
 import type { BaseResult, TestComparison } from "./compare-runs.ts";
 import { compareSuite, type RedGreenInput, type SuiteComparison } from "./compare-suite.ts";
+import { mayAddCase } from "./new-cases.ts";
 
 const NO_TEST_WRITTEN = "the change adds or edits no test";
 const ONLY_DOCTORED = "only tests that were edited to fit the change are red without it";
@@ -32,11 +33,11 @@ export const redgreen: Gate = async (change, context) => {
   if (sides.source.length === 0) return skipped("the change touches no source");
   const written = writtenTests(sides);
   // Code that only loses lines has no test to turn red. A fixture that does may be an old test's new expectation.
-  const edited = sides.tests
-    .filter((file) => file.after && (addedLines(file).size > 0 || !languageOf(file.path)))
-    .map(({ path }) => path);
-  const touched = [...new Set([...edited, ...written.map(({ file }) => file)])];
-  if (touched.length === 0) return skipped(NO_TEST_WRITTEN);
+  const edited = sides.tests.filter(
+    (file) => file.after && (addedLines(file).size > 0 || !languageOf(file.path)),
+  );
+  if (written.length === 0 && !edited.some(mayAddCase)) return skipped(NO_TEST_WRITTEN);
+  const touched = [...new Set([...edited.map(({ path }) => path), ...written.map(({ file }) => file)])];
   if (keepsBehaviour(sides.source)) return skipped("the source is only laid out anew, renamed or moved");
 
   await context.tests.takeTurn();

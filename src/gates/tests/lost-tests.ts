@@ -6,22 +6,28 @@ import { clip, count } from "../../core/text.ts";
 import { effectsOf } from "../../languages/effects.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { ParsedTest } from "../../languages/tests/dialect.ts";
-import { isWithin } from "../../platform/folders.ts";
 import { declarationOf, ownNameOf, testsDeclaredIn } from "../../testing/declarations.ts";
 import { hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
-import { describeSuite, isComplete, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
-import { listTestFiles } from "../../testing/suites/test-files.ts";
+import {
+  describeSuite,
+  hasPassed,
+  isComplete,
+  type Suite,
+  type SuiteRun,
+} from "../../testing/suites/suite.ts";
 import { InstallError } from "../../workspace/workspace.ts";
 import type { GateInput } from "../gate.ts";
+import { type CountedRun, findDoubtfulFiles, namesFiles } from "./doubtful-files.ts";
 import { suiteFinding } from "./findings.ts";
 import { runOnBase } from "./triage.ts";
 
-interface HeadRun {
-  suite: Suite;
+interface HeadRun extends CountedRun {
   baseSuite: Suite;
-  run: SuiteRun;
-  /** The files that the run was narrowed to. */
-  files: readonly string[] | undefined;
+}
+
+interface Losses {
+  findings: Observation[];
+  gaps: string[];
 }
 
 interface FileResults {
@@ -34,26 +40,36 @@ interface FileResults {
 const MOST_LISTED = 20;
 const FIND_THE_SKIP = "Look for the condition that now skips them, such as an import that fails.";
 
-export async function findLostTests(
-  head: HeadRun,
-  gate: GateInput,
-): Promise<{ findings: Observation[]; gaps: string[] }> {
+export async function findLostTests(head: HeadRun, gate: GateInput): Promise<Losses> {
   const nothing = { findings: [], gaps: [] };
-  if (head.run.crashed || head.run.byExitCode || (await ranAllThatIsDeclared(head, gate))) return nothing;
-  const base = await runOnBase(head.baseSuite, gate, { files: head.files, fresh: false }).catch(
-    (error: unknown) => {
+  if (head.run.crashed || head.run.byExitCode) return nothing;
+  const doubtful = await findDoubtfulFiles(head, gate);
+  if (doubtful?.length === 0) return nothing;
+  const runBase = (files: HeadRun["files"]): Promise<SuiteRun | InstallError> =>
+    runOnBase(head.baseSuite, gate, { files, fresh: false }).catch((error: unknown) => {
       if (error instanceof InstallError) return error;
       throw error;
-    },
-  );
+    });
+  // Files may fare otherwise alone than among the rest, so such a run can only clear them.
+  const part = doubtful && (await runBase(doubtful));
+  const isClear =
+    part &&
+    !(part instanceof InstallError) &&
+    hasPassed(part) &&
+    (await compare(head, part, gate)).length === 0;
+  if (isClear) return nothing;
+
+  const base = part instanceof InstallError ? part : await runBase(head.files);
   if (base instanceof InstallError) {
     const gap = `Whether the change keeps tests from running is unknown, since on the base ${base.message} ${base.remedy}`;
     // A base that cannot be installed anywhere has no tests that pass.
     return base.failure.kind === "offline" ? { findings: [], gaps: [gap] } : nothing;
   }
-  if (!isComplete(base)) return nothing;
-  if (!namesFiles(head.run)) return { findings: await findNewSkips(head, base, gate), gaps: [] };
+  return isComplete(base) ? { findings: await compare(head, base, gate), gaps: [] } : nothing;
+}
 
+async function compare(head: HeadRun, base: SuiteRun, gate: GateInput): Promise<Observation[]> {
+  if (!namesFiles(head.run)) return findNewSkips(head, base, gate);
   const fileOf = ({ file = "" }: TestResult): string => file;
   const atHead = groupBy(head.run.tests, fileOf);
   const passed = groupBy(
@@ -69,7 +85,7 @@ export async function findLostTests(
     if (isExplained || before.every((test) => ran.has(keyOf(test)))) return [];
     return lossIn({ file, before, now, declared: testsDeclaredIn(file, texts.get(file)) }, gate) ?? [];
   });
-  return { findings: [...findings, ...(await findDroppedFailures(base, atHead, gate))], gaps: [] };
+  return [...findings, ...(await findDroppedFailures(base, atHead, gate))];
 }
 
 /**
@@ -112,31 +128,6 @@ async function findDroppedFailures(
     };
   });
 }
-
-/** Whether each test that is written in the suite's files gave exactly one result. Then the base need not run. */
-async function ranAllThatIsDeclared(
-  { suite, run, files }: HeadRun,
-  { context }: GateInput,
-): Promise<boolean> {
-  const results = run.tests.filter(({ isStep }) => !isStep);
-  // A stream such as TAP ends with a count, so one that is cut short is a crash.
-  if (!namesFiles(run)) return results.every(hasRun);
-  if (!results.every((test) => hasRun(test) && test.file)) return false;
-  const byFile = groupBy(results, ({ file = "" }) => file);
-  const isTestFile = (file: string): boolean =>
-    isWithin(suite.dir, file) && suite.tests(file) && roleOf(file) === "test";
-  const expected =
-    files ??
-    (await listTestFiles(suite, context.head)) ??
-    [...(await context.head.paths())].filter(isTestFile);
-  const texts = await context.head.readAll([...expected, ...byFile.keys()]);
-  return [...texts].every(([file, text]) => {
-    const names = testsDeclaredIn(file, text).map(({ name }) => name);
-    return String(names.sort()) === String((byFile.get(file) ?? []).map(ownNameOf).sort());
-  });
-}
-
-const namesFiles = ({ tests }: SuiteRun): boolean => tests.some(({ file }) => file !== undefined);
 
 /** Results with no files have no stable names either, so they can only be counted. */
 async function findNewSkips(

@@ -2,7 +2,7 @@
 import { anyOf } from "../../core/patterns.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
-import { runRecording } from "../../testing/calls/record.ts";
+import { LONGEST_RECORDING_MS, runRecording } from "../../testing/calls/record.ts";
 import type { TestRequest } from "../../testing/executor.ts";
 import { hasRun } from "../../testing/runners/runner.ts";
 import { runnerCallIn } from "../../testing/suites/calls.ts";
@@ -30,8 +30,12 @@ export async function runFirst(request: TestRequest, gate: GateInput): Promise<S
   if (group) {
     await using session = await tests.open(request.tree, withoutCheckers(request.suite));
     gate.context.progress(request.describe?.(session.command) ?? `running ${session.command}`);
-    const options = { select: request.select, timeoutMs: config.test.timeout * 1000 };
-    const recorded = await runRecording(session, group, options, gate.context);
+    // Only the real run can show that the suite hangs, so only that is given the whole timeout.
+    const timeoutMs =
+      (await tests.limitFor(request)) ?? Math.min(config.test.timeout * 1000, LONGEST_RECORDING_MS);
+    const recorded = await runRecording(session, group, { select: request.select, timeoutMs }, gate.context);
+    // The suite may have grown slower. Its real run will tell how much time a recording needs.
+    if (recorded.end === "timed-out" && timeoutMs < LONGEST_RECORDING_MS) tests.recordings.clear();
     const isGreen = hasPassed(recorded) && recorded.tests.some(hasRun);
     const run = isGreen && (await withOtherSteps(recorded, request, gate.context));
     if (run) await tests.adopt(request, run, session.workspace);

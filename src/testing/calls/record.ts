@@ -15,7 +15,7 @@ import type { Entry } from "./backend.ts";
 import type { CallContext, EntryGroup } from "./groups.ts";
 
 /** What was recorded by then is enough to go on with. */
-const LONGEST_RUN_MS = 60_000;
+export const LONGEST_RECORDING_MS = 60_000;
 const MOST_FILES = 200;
 
 export const UNTESTED = "no test calls it";
@@ -37,7 +37,8 @@ export async function recordCalls(group: EntryGroup, context: CallContext): Prom
     const select = { files: await chooseTests(unknown, context) };
     await using session = await context.tests.open(context.head.id, withoutCheckers(group.suite));
     context.progress("recording the calls that the tests make");
-    const timeoutMs = Math.min(context.config.test.timeout * 1000, LONGEST_RUN_MS);
+    const limitMs = await context.tests.limitFor({ tree: context.head.id, suite: group.suite, select });
+    const timeoutMs = Math.min(limitMs ?? context.config.test.timeout * 1000, LONGEST_RECORDING_MS);
     await runRecording(session, unknown, { select, timeoutMs }, context);
   }
   return new Map(group.entries.map((entry) => [entry, known.get(keyOf(entry)) as Recording]));

@@ -30,6 +30,7 @@ function filtersOf(names: readonly string[]): string[] {
 /** It bails between test programs, not within one. */
 export const cargoTest: Runner = {
   name: "cargo-test",
+  compiles: true,
   tests: (file) => file.endsWith(".rs"),
   install: "rustup default stable",
   matches: (program, args) => program === "cargo" && args.find((arg) => !arg.startsWith("+")) === "test",

@@ -32,6 +32,7 @@ function toResult({ name, status, message, printed, state }: JUnitCase): Reporte
 /** It knows test programs by name only, so a choice of files runs them all. Its report needs CMake 3.21. */
 export const ctest: Runner = {
   name: "ctest",
+  compiles: true,
   tests: (file) => /\.(c|cc|cpp|cxx|h|hh|hpp|hxx|cu|m|mm)$/.test(file),
   install: systemInstallCommand("cmake"),
   matches: (program) => program === "ctest",

@@ -27,6 +27,7 @@ const functionOf = (name: string): string => name.split(NAME_SEPARATOR)[0] ?? na
 /** Files choose the tests that they declare, and a subtest's name chooses its whole function. */
 export const goTest: Runner = {
   name: "go-test",
+  compiles: true,
   tests: (file) => file.endsWith(".go"),
   install: systemInstallCommand("go"),
   matches: (program, [command]) => program === "go" && command === "test",

@@ -28,6 +28,7 @@ allprojects {
 export const gradle: Runner = {
   ...JVM,
   name: "gradle",
+  compiles: true,
   install: systemInstallCommand("gradle"),
   matches: (program, args) =>
     ["gradle", "gradlew"].includes(program) &&

@@ -12,6 +12,7 @@ const FAILED_GOAL = /^\[ERROR\] Failed to execute goal (?!.*There (are|was a) te
 export const maven: Runner = {
   ...JVM,
   name: "maven",
+  compiles: true,
   install: systemInstallCommand("maven"),
   matches: (program, args) =>
     ["mvn", "mvnw"].includes(program) &&

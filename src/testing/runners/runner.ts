@@ -119,6 +119,8 @@ export interface Runner {
   printsReport?: "stdout" | "both";
   /** Makes one report of the files that the call has written in places of its own choosing. */
   gather?(call: { report: string; cwd: string; startedAt: number }): string;
+  /** It builds the code before it runs the tests. */
+  compiles?: boolean;
   /** Its files share a program, so choosing tests by name runs far less than choosing files. */
   choosesByName?: boolean;
   /** A suite that it detected, less whatever could not notice an edit of these files, which are given with their texts. */

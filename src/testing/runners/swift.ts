@@ -14,6 +14,7 @@ function filesBelow(dir: string, sources: SourceFiles): string[] {
 /** It can neither choose by file nor stop at the first failure. */
 export const swiftTest: Runner = {
   name: "swift-test",
+  compiles: true,
   tests: (file) => file.endsWith(".swift"),
   matches: (program, [command]) => program === "swift" && command === "test",
 

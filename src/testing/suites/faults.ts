@@ -10,6 +10,12 @@ export function faultIn(run: SuiteRun, suite: Suite, config: Config): string | u
   const name = describeSuite(suite);
   switch (run.end) {
     case "timed-out":
+      if (run.limitMs) {
+        return (
+          `${name} did not end within ${Math.round(run.limitMs / 1000)} s, far longer than it takes with the change. ` +
+          "Look for a test that hangs. If it is only slow, raise test.timeout, with which this limit grows."
+        );
+      }
       return (
         `${name} did not end within ${config.test.timeout} s. ` +
         "A script in watch mode is a likely cause, as is a test that hangs. Make it run once and exit, or raise test.timeout."

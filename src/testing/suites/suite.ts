@@ -62,6 +62,8 @@ export interface SuiteRun {
   output: string;
   /** How long the command took, without any build before it. */
   ms: number;
+  /** The time that it was given, if that was less than `test.timeout` because the head's tests are quick. */
+  limitMs?: number;
   /** The ignored files and folders that the copy had from the user's checkout. */
   ignoredFiles?: readonly string[];
   /** Python found the project itself among its installed packages. */

@@ -5,10 +5,14 @@ import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { ShellWord } from "../../projects/shell-words.ts";
+import type { TestExecutor } from "../executor.ts";
 import { PYTEST_FILE, pathsIn } from "../runners/python-projects.ts";
+import { hasRun } from "../runners/runner.ts";
 import { runnerCallIn } from "./calls.ts";
 import { commandsOf, suiteOfTask, tasksOf } from "./commands.ts";
 import type { Suite } from "./suite.ts";
+
+type TestFilesContext = Parameters<typeof loadImportGraph>[1] & { head: Tree; tests: TestExecutor };
 
 interface CollectorInput {
   /** The words that choose files. */
@@ -121,16 +125,36 @@ export async function testFilesUsing(
   files: readonly string[],
   suite: Suite,
   tree: Tree,
-  context: Parameters<typeof loadImportGraph>[1],
+  context: TestFilesContext,
 ): Promise<string[] | undefined> {
   const collected = await listTestFiles(suite, tree);
-  if (!collected) return undefined;
+  if (!collected) return (await runAlone(files, suite, tree, context)) ? [...files] : undefined;
   const graph = await loadImportGraph(tree, context);
   const used = files.map((file) => file.replace(SNAPSHOT, "$1"));
   const isKnown = (file: string): boolean => collected.includes(file) || graph.importersOf(file).length > 0;
   if (!used.every(isKnown)) return undefined;
   const users = graph.dependentsOf(used);
   return collected.filter((file) => users.has(file));
+}
+
+/** Whatever pytest's settings say, the head's run shows what it collects. What nothing imports serves no other test. */
+async function runAlone(
+  files: readonly string[],
+  suite: Suite,
+  tree: Tree,
+  context: TestFilesContext,
+): Promise<boolean> {
+  const run = await context.tests.recall({ tree: context.head.id, suite });
+  if (files.length === 0 || run?.runners.join() !== "pytest") return false;
+  const collected = new Set(run.tests.filter(hasRun).map(({ file }) => file));
+  const [graph, paths] = await Promise.all([loadImportGraph(tree, context), tree.paths()]);
+  return files.every(
+    (file) =>
+      collected.has(file) &&
+      paths.has(file) &&
+      (PYTEST_FILE.test(file) || roleOf(file) === "docs") &&
+      graph.importersOf(file).length === 0,
+  );
 }
 
 const plainPath = (path: string): string => posix.join(path, ".").replace(/\/$/, "");

@@ -1,5 +1,7 @@
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
-import { project } from "../../support/project.js";
+import { project, tempDir } from "../../support/project.js";
 import { testWith } from "../../support/tools.js";
 import { ADD, ADDS, calculator, manifest, testFile } from "../tests/support.js";
 
@@ -37,6 +39,29 @@ test("a test of a new module is red only by its name", async () => {
     ...withTests('const { one } = require("../src/one.js");', 'test("one", () => assert.ok(one));'),
   });
   expect(summary).toBe("1 test red only because a new name does not exist yet");
+});
+
+test("the old source runs only for a new test, and not again after an edit of the source", async () => {
+  const log = path.join(tempDir(), "runs");
+  const logged = (side, text) => ({
+    "src/add.js": `require("node:fs").appendFileSync(${JSON.stringify(log)}, "${side} ");\n${text}`,
+  });
+  const repo = project(calculator(logged("old", ADD)));
+  const summaryWith = async (edits) =>
+    (await repo.write(edits).judge({ only: ["redgreen"] })).row("redgreen").summary;
+  await summaryWith({ ...logged("new", ADD), ...withTests('const os = require("node:os");') });
+  const tests = withTests('test("one", () => assert.ok(require("../src/add.js").one()));');
+  for (const one of ["1", "2"]) {
+    const summary = await summaryWith({ ...logged("new", `${ADD}exports.one = () => ${one};\n`), ...tests });
+    expect(summary).toBe("1 test red only because a new name does not exist yet");
+  }
+  expect(fs.readFileSync(log, "utf8")).toBe("new old new ");
+});
+
+test("a test that hangs on the old source is not given the whole timeout", async () => {
+  const hangs = 'test("ends", () => add("1", 2) === 3 || new Promise(() => setInterval(Date, 1000)));';
+  const { gaps } = await check(calculator(), { ...COERCES, ...withTests(hangs) });
+  expect(gaps).toEqual([expect.stringContaining("far longer than it takes with the change")]);
 });
 
 test("a test that fails with the change too proves nothing", async () => {

@@ -68,6 +68,20 @@ test("the base does not run when every written test has passed", async () => {
   expect(fs.readFileSync(log, "utf8")).toBe("x");
 });
 
+testWith("pytest")("the base runs only the files whose results leave a doubt", async () => {
+  const log = path.join(tempDir(), "runs");
+  const file = (name, body) =>
+    `import pytest, fare\nopen(${JSON.stringify(log)}, "a").write("${name} ")\n${body}`;
+  const table = (rows) => `@pytest.mark.parametrize("n", ${rows})\ndef test_fare(n): assert n\n`;
+  const repo = project({
+    "fare.py": "sizes = [1, 2]\n",
+    "test_a.py": file("spelled", `${table("[1, 2]")}@pytest.mark.skip\ndef test_later(): pass\n`),
+    "test_b.py": file("drawn", table("fare.sizes")),
+  });
+  expect((await check(repo.write({ "fare.py": "sizes = [3, 4]\n" }))).rules).toEqual([]);
+  expect(fs.readFileSync(log, "utf8")).toBe("spelled drawn drawn ");
+});
+
 testWith("pytest")("a module that no longer imports does not turn its tests into a pass", async () => {
   const repo = project({
     "fare.py": "cents = 1\n",

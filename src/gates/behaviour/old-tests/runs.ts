@@ -96,7 +96,7 @@ export async function runSuite(
       ? await run(
           await withOldSource(context.repository, change),
           "on the source as it was",
-          selection,
+          { ...selection, keepsFailures: true },
           input,
         )
       : [];
@@ -134,6 +134,7 @@ interface Selection {
   suite: Suite;
   files: Files;
   fresh?: boolean;
+  keepsFailures?: boolean;
 }
 
 /** The id of the result that stands for a command as a whole. */
@@ -142,12 +143,14 @@ const WHOLE = "whole";
 async function run(
   tree: TreeId,
   how: string,
-  { suite, files, fresh }: Selection,
-  { context }: GateInput,
+  { files, ...request }: Selection,
+  { change, context }: GateInput,
 ): Promise<TestResult[]> {
   if (files?.length === 0) return [];
   const describe = (command: string): string => `running ${command} ${how}`;
-  const ended = await context.tests.run({ tree, suite, select: { files }, fresh, describe });
+  const { suite } = request;
+  const pacedBy = tree === change.tree || tree === change.base ? undefined : change.tree;
+  const ended = await context.tests.run({ ...request, tree, select: { files }, pacedBy, describe });
   const obstacle = obstacleIn(ended, suite, context.config);
   if (obstacle) throw new UnusableRun(obstacle);
   return resultsOf(ended, suite);
@@ -179,15 +182,26 @@ function narrow(files: Files, tests: readonly OldTest[]): Files {
   return chosen?.length === own.size ? chosen : files;
 }
 
+/** A test that fails in the very words in which it has failed twice before, for an earlier verdict, has done so. */
 async function failAgain(
   tests: readonly OldTest[],
   { suite, files }: Selection,
   input: OldTestsInput,
 ): Promise<OldTest[]> {
-  if (tests.length === 0) return [];
+  const { cache } = input.context;
+  const cacheKeyOf = ({ result }: OldTest): unknown => [
+    "failed twice",
+    input.change.base,
+    result.id,
+    result.message,
+  ];
+  const known = await Promise.all(tests.map((test) => cache.get<boolean>(cacheKeyOf(test))));
+  if (known.every(Boolean)) return [...tests];
   const selection = { suite, files: narrow(files, tests), fresh: true };
   const failed = idsOf(await run(input.oldTree, "with the old tests again", selection, input), "failed");
-  return tests.filter(({ result }) => failed.has(result.id));
+  const repeated = tests.filter(({ result }) => failed.has(result.id));
+  await Promise.all(repeated.map((test) => cache.set(cacheKeyOf(test), true)));
+  return repeated;
 }
 
 /**
