@@ -78,6 +78,8 @@ export interface BatchResult {
   coveredBy?: Map<number, string[]>;
   /** Why some or all were left undecided: "test/a.js fails when run twice in one process". */
   fallbackReasons: string[];
+  /** Confinement was seen to keep no test from running, so survivors need no other run to show that. */
+  wasUnhindered?: boolean;
 }
 
 /**

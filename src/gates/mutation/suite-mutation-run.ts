@@ -19,6 +19,7 @@ export class SuiteMutationRun {
   readonly fallbackReasons = new Set<string>();
   readonly #refused: RefusedTests;
   #scheduler: MutantScheduler | undefined;
+  #wasUnhindered = false;
 
   constructor(job: MutationJob) {
     // An old complaint of a linter in the test script does not matter, since mutants run without it.
@@ -55,7 +56,8 @@ export class SuiteMutationRun {
       );
     }
     this.#checkTime();
-    const { coveredBy, fallbackReasons } = await tryInWorkers(this.job, round);
+    const { coveredBy, fallbackReasons, wasUnhindered = false } = await tryInWorkers(this.job, round);
+    this.#wasUnhindered = wasUnhindered && round.pending().length === 0;
     if (round.pending().length === 0) return;
     for (const reason of fallbackReasons) this.fallbackReasons.add(reason);
     this.#checkTime();
@@ -87,6 +89,7 @@ export class SuiteMutationRun {
 
   /** A mutant has not survived if a test that confinement kept from running might have killed it. */
   async #withdrawUnfairResults(round: MutantQueue): Promise<void> {
+    if (this.#wasUnhindered) return;
     const living = round.decided().filter(({ result }) => isAlive(result));
     const reached = await this.#refused.reachedAmong([...new Set(living.map(({ mutant }) => mutant.file))]);
     if (reached.length === 0) return;

@@ -20,9 +20,10 @@ export async function compile(
   { session, suite }: BackendRequest,
   command: readonly string[],
   env?: Environment,
+  workspace = session.workspace,
 ): Promise<string> {
   const options = { cwd: suite.dir, env: { ...suite.env, ...env }, timeoutMs: BUILD_MS };
-  const result = await session.workspace.run(command, options);
+  const result = await workspace.run(command, options);
   if (result.code === 0) return result.stdout;
   const complaint = linesOf(result.stderr).find((line) => /^error|^go: |\.go:\d+/.test(line));
   throw new Error(complaint ?? `${command[0]} ${describeEnd(result)}`);

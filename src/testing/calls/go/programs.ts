@@ -91,10 +91,12 @@ export async function prepareReplay(request: BackendRequest, given: FileEdits): 
   const commands = new Map<string, string[]>();
   for (const [index, [source, entries]] of [...programs].entries()) {
     const program = path.join(scratch, `go-calls-${index}`);
-    await compile(request, ["go", "build", ...buildFlagsOf(suite), "-ldflags=-s -w", "-o", program, source]);
+    const build = ["go", "build", ...buildFlagsOf(suite), "-ldflags=-s -w", "-o", program, source];
+    // Go runs none of the code that it builds, so only the calls are confined, and they need no build cache.
+    await compile(request, build, {}, session.workspace.unconfined);
     for (const key of entries.map(calleeOf).map(keyOf)) commands.set(key, [program, key]);
   }
-  return replayerOf(request, commands);
+  return { ...replayerOf(request, commands), env: { ...suite.env, GOCACHE: "off" } };
 }
 
 function offerOf(entry: Entry): string {

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { isAlive, type Mutant, type MutantResult } from "../../../../core/mutation/mutant.ts";
 import type { BatchResult, MutantBatch, WorkerStrategy } from "../../strategy.ts";
 import { withProgress } from "../workers/progress.ts";
-import type { SwitchedBuild, Toolchain } from "./toolchain.ts";
+import type { Coverage, SwitchedBuild, Toolchain } from "./toolchain.ts";
 import { type ObservedProgram, Trials } from "./trials.ts";
 
 const MOST_AT_ONCE = 8;
@@ -44,6 +44,7 @@ async function decideAll(batch: MutantBatch, build: SwitchedBuild, result: Batch
   const { observed, width } = await observeAll(batch, build);
   const red = observed.filter(({ coverage }) => !coverage.hasPassed);
   result.fallbackReasons.push(...red.map(({ program }) => `${program.name} fails with no mutant on`));
+  result.wasUnhindered = observed.every(({ coverage }) => isAsWhenFree(coverage, batch));
   const trials = new Trials(batch, observed);
   const switched = new Set(build.switched);
   const decide = (mutant: Mutant): Promise<MutantResult | undefined> =>
@@ -63,6 +64,15 @@ async function decideAll(batch: MutantBatch, build: SwitchedBuild, result: Batch
     for (const { id } of doubted) result.results.delete(id);
     lines = batch.lines.filter((line) => line.some((mutant) => doubted.includes(mutant)));
   }
+}
+
+/** Whether a program passed, and skipped only what the suite also skips without confinement. */
+function isAsWhenFree({ hasPassed, skipped }: Coverage, { baseline }: MutantBatch): boolean {
+  const isAlwaysSkipped = (name: string): boolean => {
+    const results = baseline?.tests.filter((test) => test.name === name) ?? [];
+    return results.length > 0 && results.every(({ status }) => status === "skipped");
+  };
+  return hasPassed && skipped?.every(isAlwaysSkipped) === true;
 }
 
 /** Runs each program unmutated. `width` is how many trials may run at once: 1, if runs disturb each other. */

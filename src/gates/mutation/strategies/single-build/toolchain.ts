@@ -53,6 +53,8 @@ export interface Coverage {
   tests: readonly CoveredTest[];
   /** The mutants that were reached outside any test, or by a test that cannot be told. Any test may depend on them. */
   shared: ReadonlySet<number>;
+  /** The tests that were skipped, named as in the runner's results. Absent if that is not known. */
+  skipped?: readonly string[];
 }
 
 export interface CoveredTest {

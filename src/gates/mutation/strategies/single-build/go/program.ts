@@ -5,6 +5,7 @@ import { linesOf } from "../../../../../core/text.ts";
 import { remove, textOf } from "../../../../../platform/files.ts";
 import type { Environment } from "../../../../../platform/process/environment.ts";
 import type { RunResult } from "../../../../../platform/process/run.ts";
+import { NAME_SEPARATOR } from "../../../../../projects/shell-words.ts";
 import type { Workspace } from "../../../../../workspace/workspace.ts";
 import type { Coverage, SwitchedTrial, TestProgram, TrialEnd } from "../toolchain.ts";
 import type { TestBinary } from "./go-tool.ts";
@@ -44,7 +45,8 @@ export class GoTestProgram implements TestProgram {
 
   /** What a parallel test reaches may be put down to a later one. That costs only time, since survivors meet all tests. */
   async observe(timeoutMs: number): Promise<Coverage> {
-    const { ending, log } = await this.#start(this.#binary, { mutant: OBSERVING }, timeoutMs);
+    const verbose = { ...this.#binary, args: ["-test.v", ...this.#binary.args] };
+    const { ending, log } = await this.#start(verbose, { mutant: OBSERVING }, timeoutMs);
     const shared = this.#strays();
     const byTest = new Map<string, Set<number>>();
     let reached = shared;
@@ -60,7 +62,7 @@ export class GoTestProgram implements TestProgram {
       file: this.#context.fileOfTest(this.#dir, name),
       reached: ids,
     }));
-    return { hasPassed: endOf(ending) === "passed", tests, shared };
+    return { hasPassed: endOf(ending) === "passed", tests, shared, skipped: skippedIn(ending.stdout) };
   }
 
   async run(trial: SwitchedTrial, timeoutMs: number): Promise<TrialEnd> {
@@ -107,6 +109,12 @@ function choosing(tests: readonly string[] | undefined, args: readonly string[])
   const choosesSubtests = args.some((arg) => arg.startsWith(FILTER) && arg.includes("/"));
   if (!tests || tests.length > MOST_NAMES || choosesSubtests) return args;
   return [`${FILTER}^(${tests.join("|")})$`, ...args.filter((arg) => !arg.startsWith(FILTER))];
+}
+
+/** Undefined if the program left before its last word. */
+function skippedIn(output: string): string[] | undefined {
+  const names = output.match(/(?<=--- SKIP: )\S+/g) ?? [];
+  return /PASS$/m.test(output) ? names.map((name) => name.replaceAll("/", NAME_SEPARATOR)) : undefined;
 }
 
 function endOf({ end, code, stdout, stderr }: RunResult): TrialEnd["end"] {
