@@ -68,10 +68,12 @@ async function compareGroup(
     entries: entries.flatMap((one) => code.formerOf(one) ?? []),
   };
   await using base = await CallSession.open(former, context.base, context);
-  // The old code is built while the tests run. New functions are recorded too, which spares the mutation gate a run.
+  // The old code is built while the tests run and the new code is built.
   const building = base.version(new Map(), context.head);
-  const recordings = await recordCalls(group, context).finally(() => building);
-  const old = await building;
+  const settled = Promise.allSettled([building]);
+  await using _afterBuilding = { [Symbol.asyncDispose]: async () => void (await settled) };
+  // New functions are recorded too, which spares the mutation gate a run.
+  const recordings = await recordCalls(group, context);
 
   const probes = new Probes(
     code.targets.flatMap(placesOf).filter(({ entry }) => group.entries.includes(entry)),
@@ -91,6 +93,8 @@ async function compareGroup(
 
   context.progress("calling the old and the new code");
   await using head = await CallSession.open({ ...group, entries }, context.head, context);
+  const after = await head.version(probes.edits(), context.base);
+  const old = await building;
   const before: Version = (calls) => old(calls.map(code.onBase));
   // Under the claim, a recorded call weighs more than any invented one.
   const isShown: IsShown =
@@ -98,7 +102,7 @@ async function compareGroup(
   const comparisons = await compareVersions({
     backend,
     subjects,
-    probed: { before, after: await head.version(probes.edits(), context.base) },
+    probed: { before, after },
     unprobed: async () => ({ before, after: await head.version(new Map(), context.base) }),
     isOpen: (entry, found) =>
       targetsOf(entry, code).some((target) => !isSettled(target, found, recordings, isShown)),
