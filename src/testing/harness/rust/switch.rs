@@ -3,7 +3,7 @@
 #![allow(warnings, unused, unused_extern_crates, unused_qualifications, unused_results, let_underscore_drop)]
 
 extern crate std;
-use self::std::cell::RefCell;
+use self::std::cell::{Cell, RefCell};
 use self::std::io::Write;
 use self::std::prelude::v1::*;
 use self::std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -12,14 +12,17 @@ use self::std::{env, fs, process, thread};
 
 /// With this in WATCHED, no mutant is on and the passes of every switch are counted.
 const EVERY_SWITCH: usize = 0;
+/// Stands for a switch in the trail, where a loop has taken a turn.
+const LOOPS: usize = 0;
 
 static SETTINGS: Once = Once::new();
 static WATCHED: AtomicUsize = AtomicUsize::new(EVERY_SWITCH);
 static MUTANT: AtomicUsize = AtomicUsize::new(0);
 static MOST_PASSES: AtomicUsize = AtomicUsize::new(0);
-static PASSES: AtomicUsize = AtomicUsize::new(0);
+static FIRED: Once = Once::new();
 
 self::std::thread_local!(static COUNTS: RefCell<Vec<usize>> = RefCell::new(Vec::new()));
+self::std::thread_local!(static PASSES: Cell<usize> = Cell::new(0));
 
 /// The mutant to run at a switch, or 0 for the original. Only the compiler has a use for `_receipt`.
 pub(super) fn pick(switch: usize, _receipt: Option<&str>) -> usize {
@@ -32,6 +35,16 @@ pub(super) fn pick(switch: usize, _receipt: Option<&str>) -> usize {
         EVERY_SWITCH => count(switch),
         other if other != switch => 0,
         _ => fire(switch),
+    }
+}
+
+/// Begins each turn of a loop near a switch.
+pub(super) fn turn() {
+    SETTINGS.call_once(read_settings);
+    if WATCHED.load(Relaxed) == EVERY_SWITCH {
+        count(LOOPS);
+    } else if MUTANT.load(Relaxed) != 0 {
+        stop_if_endless();
     }
 }
 
@@ -64,17 +77,19 @@ fn count(switch: usize) -> usize {
     0
 }
 
-/// An endless loop mostly holds the mutant that causes it, which can then end it without the wait for a timeout.
 fn fire(switch: usize) -> usize {
-    let passes = PASSES.fetch_add(1, Relaxed) + 1;
-    let is_endless = passes == MOST_PASSES.load(Relaxed);
-    if passes == 1 || is_endless {
-        note(switch, passes, "");
-    }
-    if is_endless {
+    FIRED.call_once(|| note(switch, 1, ""));
+    stop_if_endless();
+    MUTANT.load(Relaxed)
+}
+
+/// Spares the wait for a timeout.
+fn stop_if_endless() {
+    let passes = PASSES.try_with(|passes| passes.replace(passes.get() + 1)).unwrap_or(0);
+    if passes > MOST_PASSES.load(Relaxed) {
+        note(LOOPS, passes, "");
         process::exit(1);
     }
-    MUTANT.load(Relaxed)
 }
 
 fn note(switch: usize, passes: usize, test: &str) {

@@ -4,7 +4,7 @@ import { groupBy } from "../../../../../core/lists.ts";
 import { enclosing, startOf } from "../../../../../languages/nodes.ts";
 import { applyWraps, type TextWrap, wrapOf } from "../../../../../languages/wraps.ts";
 import { shippedPath } from "../../../../../platform/package.ts";
-import { constKeywordOf, type Site } from "./sites.ts";
+import { constKeywordOf, loopBodiesIn, type Site } from "./sites.ts";
 
 /** A switch reads the variable of this name and its id as it is compiled, and rustc lists each that was read. */
 export const RECEIPT = "PROOFMARK_COMPILED_";
@@ -43,9 +43,13 @@ export function instrument(original: string, sites: readonly Site[], strayTrail:
   const arms = sites.map(
     (site): Landmark => ({ kind: "arm", sites: [site], before: armOf(site), after: "" }),
   );
-  const unconst = items.flatMap(({ sites: [first] }) => (first && constKeywordOf(first.item)) ?? []);
+  const holders = byItem.flatMap(([first]) => first?.item ?? []);
+  const unconst = holders.flatMap((item) => constKeywordOf(item) ?? []).map(commentedOut);
+  const turns = holders
+    .flatMap(loopBodiesIn)
+    .map((body) => wrapOf(body, `{ ${pathTo(module, body)}::turn(); `, " }"));
 
-  const code = applyWraps(original, [...items, ...switches, ...unconst.map(commentedOut)]);
+  const code = applyWraps(original, [...items, ...switches, ...turns, ...unconst]);
   const harness = fs.readFileSync(shippedPath("dist/harness/rust/switch.rs"), "utf8");
   const text = `${code}\nmod ${module} {\n${harness}const STRAY_TRAIL: &str = ${JSON.stringify(strayTrail)};\n}\n`;
   const bytes = Buffer.from(text);
@@ -60,6 +64,10 @@ function idOf([first]: readonly Site[]): number {
   return first?.mutant.id ?? 0;
 }
 
+function pathTo(module: string, from: SgNode): string {
+  return `self::${"super::".repeat(enclosing(from, "mod_item").length)}${module}`;
+}
+
 function itemAround(sites: readonly Site[]): Landmark & TextWrap {
   const [{ item, mutant }] = sites as [Site];
   const wrap = wrapOf(item, `/* item ${mutant.id} */ ${ALLOW} `, ` /* end of item ${mutant.id} */`);
@@ -69,8 +77,7 @@ function itemAround(sites: readonly Site[]): Landmark & TextWrap {
 /** The original comes first, so that it decides the type and a mutant of another type gets the error. */
 function switchAround(sites: readonly Site[], module: string): Landmark & TextWrap {
   const [{ node, mutant, isWholeBody }] = sites as [Site];
-  const path = `self::${"super::".repeat(enclosing(node, "mod_item").length)}${module}`;
-  const head = `match ${path}::pick(${mutant.id}, option_env!("${RECEIPT}${mutant.id}")) { 0 => `;
+  const head = `match ${pathTo(module, node)}::pick(${mutant.id}, option_env!("${RECEIPT}${mutant.id}")) { 0 => `;
   const tail = `, ${sites.map(armOf).join(" ")} _ => loop {} }`;
   const isStatement = sites.some((site) => site.mutant.site === "statement");
   const [open, close] = isWholeBody ? "{}" : "()";

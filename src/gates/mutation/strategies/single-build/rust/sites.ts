@@ -2,7 +2,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Mutant } from "../../../../../core/mutation/mutant.ts";
 import { wordSet } from "../../../../../core/patterns.ts";
-import { enclosing, endOf, isSameNode, kindOf, startOf } from "../../../../../languages/nodes.ts";
+import { enclosing, endOf, findKinds, isSameNode, kindOf, startOf } from "../../../../../languages/nodes.ts";
 
 export interface Site {
   mutant: Mutant;
@@ -21,8 +21,7 @@ const NOT_COPIED = /#!\[|#\[cfg|\bimpl\b|no_mangle|export_name|macro_export/;
 /** Undefined for a mutant that no switch can hold, such as one in the value of a constant. */
 export function siteOf(root: SgNode, mutant: Mutant): Site | undefined {
   const node = nodeAt(root, mutant);
-  const item =
-    node && [...enclosing(node, "static_item", "const_item"), ...enclosing(node, "function_item")].at(-1);
+  const item = node && itemOf(node);
   if (!node || !item) return undefined;
   const site = { mutant, node, item, isWholeBody: false };
   // A macro may declare a name or a guard for the rest of its block.
@@ -45,6 +44,17 @@ export function widened({ mutant, item, isWholeBody }: Site): Site | undefined {
 export function constKeywordOf(item: SgNode): SgNode | undefined {
   const modifiers = item.children().find((child) => kindOf(child) === "function_modifiers");
   return modifiers?.children().find((word) => word.text() === "const");
+}
+
+/** The bodies of an item's own loops. */
+export function loopBodiesIn(item: SgNode): SgNode[] {
+  return findKinds(item, ["loop_expression", "while_expression"])
+    .filter((loop) => isRun(loop) && isSameNode(itemOf(loop), item))
+    .flatMap((loop) => loop.field("body") ?? []);
+}
+
+function itemOf(node: SgNode): SgNode | undefined {
+  return enclosing(node, "function_item").at(-1) ?? enclosing(node, "static_item", "const_item").at(-1);
 }
 
 function isRun(node: SgNode): boolean {

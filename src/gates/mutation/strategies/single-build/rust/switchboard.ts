@@ -8,10 +8,11 @@ import type { CargoLaunch } from "../../../../../testing/harness/cargo-runner.ts
 import type { MutantBatch } from "../../../strategy.ts";
 import type { TrialEnd } from "../toolchain.ts";
 
-/** A mutant hangs if its switch is passed this many times as often as without it, plus the slack. */
+/** A mutant hangs if its switch and the loops near it are passed this many times as often as without it, plus the slack. */
 const MORE_PASSES = 100;
 const SLACK_PASSES = 1_000_000;
 const EVERY_SWITCH = 0;
+const LOOPS = 0;
 const NO_SWITCH = 2 ** 31;
 
 const ENDS: Partial<Record<RunResult["end"], TrialEnd["end"]>> = {
@@ -44,7 +45,7 @@ export class Switchboard {
   readonly #batch: MutantBatch;
   readonly #folder: string;
   readonly #switches: ReadonlyMap<number, number>;
-  /** How often each switch was passed with no mutant on, near enough. */
+  /** The most that one thread passed each switch with no mutant on, down to a power of two. */
   readonly #usualPasses = new Map<number, number>();
   #runs = 0;
 
@@ -69,7 +70,7 @@ export class Switchboard {
   async observe(launch: Launch, timeoutMs: number): Promise<{ result: RunResult; trail: Pass[] }> {
     const observed = await this.#start(launch, { SWITCH: EVERY_SWITCH }, timeoutMs);
     for (const { switchId, passes } of observed.trail)
-      this.#usualPasses.set(switchId, (this.#usualPasses.get(switchId) ?? 0) + passes);
+      this.#usualPasses.set(switchId, Math.max(this.#usualPasses.get(switchId) ?? 0, passes));
     return observed;
   }
 
@@ -79,13 +80,14 @@ export class Switchboard {
     timeoutMs: number,
   ): Promise<TrialEnd & Pick<RunResult, "stdout">> {
     const switchId = this.#switches.get(mutant) ?? NO_SWITCH;
-    const most = MORE_PASSES * (this.#usualPasses.get(switchId) ?? 0) + SLACK_PASSES;
+    const usual = (this.#usualPasses.get(switchId) ?? 0) + (this.#usualPasses.get(LOOPS) ?? 0);
+    const most = MORE_PASSES * usual + SLACK_PASSES;
     const settings = { SWITCH: switchId, MUTANT: mutant, MOST_PASSES: most };
     const { result, trail } = await this.#start(launch, settings, timeoutMs);
-    const isEndless = trail.some(({ passes }) => passes === most);
+    const isEndless = trail.some(({ passes }) => passes > most);
     return {
       end: result.code === 0 ? "passed" : isEndless ? "hang" : (ENDS[result.end] ?? "failure"),
-      fired: trail.length > 0 && !this.strays().has(mutant),
+      fired: this.mutantsAt(trail).has(mutant) && !this.strays().has(mutant),
       stdout: result.stdout,
     };
   }
