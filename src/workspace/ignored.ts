@@ -11,6 +11,8 @@ const COPIED_DEPENDENCIES = [
   /(^|\/)(vendor|vendor\/bundle|\.bundle|bower_components)$/,
   /(^|\/)(\.pnp\.[\w.]+|\.yarn|\.yarn\/[^/]+|\.yalc)$/,
   /\.egg-info$/,
+  // Without it, Cargo would ask the registry at every run, and might choose other versions than the user has.
+  /(^|\/)Cargo\.lock$/,
   // Installing a project that takes its version from git writes this module, which the package then imports.
   /(^|\/)_{0,2}version_{0,2}\.pyi?$/,
   /(^|\/)\.(python|ruby|node)-version$/,

@@ -16,6 +16,7 @@ import type { Repository } from "../platform/git/repository.ts";
 import type { Environment } from "../platform/process/environment.ts";
 import { type Command, type RunResult, run } from "../platform/process/run.ts";
 import { which } from "../platform/process/which.ts";
+import { shareCargoDependencies } from "./builds/cargo-dependencies.ts";
 import { pruneSlots } from "./cache.ts";
 import { BYTECODE_VARIABLE } from "./dependencies/bytecode.ts";
 import { hasMetSnapshot, sitePackagesOf, writeStartupHook } from "./dependencies/virtual-environment.ts";
@@ -119,6 +120,7 @@ export class PooledWorkspace implements Workspace {
     if (!this.#isRetired) this.#slot.remember({ tree, environment: this.environment.id });
     await borrow(target, this.#inventory);
     const { borrowed, tracked } = this.#inventory;
+    shareCargoDependencies(target, tracked, this.cache);
     writeStartupHook(this.#slot.path("python"), {
       originals: [...new Set([this.#project.original, ...borrowed.map(({ checkout }) => checkout)])],
       copy: this.root,

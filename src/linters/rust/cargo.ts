@@ -1,7 +1,7 @@
-import path from "node:path";
 import { distinctBy } from "../../core/lists.ts";
 import { findCargoManifest } from "../../projects/build-tools.ts";
 import { mention, table } from "../../projects/sections.ts";
+import { cargoTargetOf } from "../../workspace/builds/build-cache.ts";
 import { planCargoBuilds } from "../extra-builds.ts";
 import type { LintDiagnostic, Linter, LinterOutput, LintJob } from "../linter.ts";
 import { DOES_NOT_COMPILE, failedDownload, jsonObject, skippedFile, unexpected } from "../output.ts";
@@ -46,7 +46,7 @@ export const cargoCheck: Linter = {
   install: "rustup default stable",
   versionArgs: ["--version"],
   command: (run) => [run.program, "check", ...cargoArgs(run)],
-  env: ({ cache }) => ({ CARGO_TARGET_DIR: path.join(cache, "cargo") }),
+  env: (run) => ({ CARGO_TARGET_DIR: cargoTargetOf(run, run.folder) }),
   ranWith: [0, 101],
   read: readCargo,
 };

@@ -5,3 +5,8 @@ import type { Workspace } from "../workspace.ts";
 export function buildCacheOf({ cache }: Pick<Workspace, "cache">, dir: string): string {
   return path.join(cache, "suites", `in-${dir.replaceAll("/", "+")}`);
 }
+
+/** Where Cargo builds the project in `dir`, for its tests and its linters alike. */
+export function cargoTargetOf(workspace: Pick<Workspace, "cache">, dir: string): string {
+  return path.join(buildCacheOf(workspace, dir), "cargo");
+}

@@ -1,7 +1,7 @@
-import path, { posix } from "node:path";
+import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { linesOf } from "../../../core/text.ts";
-import { buildCacheOf } from "../../../workspace/builds/build-cache.ts";
+import { cargoTargetOf } from "../../../workspace/builds/build-cache.ts";
 import { commandsOf } from "../../suites/commands.ts";
 import type { Suite } from "../../suites/suite.ts";
 import type { BackendRequest } from "../backend.ts";
@@ -12,7 +12,7 @@ import { manifestAbove } from "../compiled/source.ts";
 export async function buildUnitTests(request: BackendRequest): Promise<{ program: string; test: string }[]> {
   const { session, suite } = request;
   const command = ["cargo", "test", "--no-run", "--message-format=json-render-diagnostics", "--color=never"];
-  const env = { CARGO_TARGET_DIR: path.join(buildCacheOf(session.workspace, suite.dir), "cargo") };
+  const env = { CARGO_TARGET_DIR: cargoTargetOf(session.workspace, suite.dir) };
   const messages = await compile(request, [...command, ...(await targetsOf(request))], env);
   const tests: { program: string; test: string }[] = [];
   for (const line of linesOf(messages).filter((one) => one.startsWith('{"reason":"compiler-artifact"'))) {
