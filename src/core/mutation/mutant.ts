@@ -34,6 +34,12 @@ export type MutantResult =
   /** It does not compile, so it says nothing about the tests. */
   | { kind: "invalid" };
 
+/** How often in a row a test must fail with a mutant to kill it. An unsteady one has both failed and passed on the same code. */
+export const FAILURES_TO_KILL = { steady: 2, unsteady: 6 };
+
+/** How often tests that failed unmutated in a shared worker must then pass in a process of their own. */
+export const CONTROLS_AFTER_FAILURE = 3;
+
 /** The mutants that compiled and were decided. `total` is the sum of the others. */
 export interface MutantCounts {
   total: number;

@@ -7,8 +7,9 @@ import { roleOf } from "../../languages/roles.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { noticesCanary } from "../../testing/canary.ts";
 import { hasRun } from "../../testing/runners/runner.ts";
+import type { FileEdits, TestSession } from "../../testing/session.ts";
 import { commandsOf } from "../../testing/suites/commands.ts";
-import { describeSuite } from "../../testing/suites/suite.ts";
+import { describeSuite, type SuiteRun } from "../../testing/suites/suite.ts";
 import type { ControlRuns } from "./control-runs.ts";
 import { isGreen } from "./run-outcome.ts";
 import { type MutantRunner, type MutationJob, UnusableSuiteError } from "./strategy.ts";
@@ -48,6 +49,13 @@ export async function isSiteCompiled(
   return !isGreen(await control.attempt(runner, { edits }));
 }
 
+/** Whether a script is one that no test is known to import. */
+export async function seemsUnloaded(file: string, { context }: MutationJob): Promise<boolean> {
+  if (!IMPORTS_BY_FILE.test(file)) return false;
+  const graph = await loadImportGraph(context.head, context);
+  return ![...graph.dependentsOf([file])].some((dependent) => roleOf(dependent) === "test");
+}
+
 /** Whether the suite loads the copy of a file. Throws if it seems to load the file from somewhere else. */
 export async function loadsCopy(
   file: string,
@@ -58,15 +66,56 @@ export async function loadsCopy(
   const notices = async (files: readonly string[]): Promise<boolean> =>
     noticesCanary(await job.context.head.readAll(files), (edits) => control.attempt(runner, { edits }));
   if (await notices([file])) return true;
+  const evidence = await findSignOfOtherCopy(file, job, await testFilesOf(job, control.latest), notices);
+  if (evidence) throw loadedElsewhere(file, job, evidence);
+  return false;
+}
 
+/**
+ * Of the files that no test was seen to load, those of which that is sure. Only the tests that could use a file
+ * unseen, as by reading it or starting a program, are run, and only once.
+ */
+export async function confirmUnloaded(
+  unseen: readonly string[],
+  job: MutationJob,
+  session: TestSession,
+): Promise<string[]> {
+  if (unseen.length === 0) return [];
+  const { context, deadline } = job;
+  const notices = async (files: readonly string[], tests: readonly string[]): Promise<boolean> => {
+    const run = async (edits: FileEdits): Promise<SuiteRun> => {
+      await session.reset();
+      await session.edit(edits);
+      const timeoutMs = Math.min(deadline - performance.now(), context.config.test.timeout * 1000);
+      return session.run({ select: { files: tests, bail: true }, timeoutMs: Math.max(timeoutMs, 1) });
+    };
+    return tests.length > 0 && noticesCanary(await context.head.readAll(files), run);
+  };
+  const tests = await testFilesOf(job, job.baseline);
+  const mayLoadAnything = (await loadImportGraph(context.head, context)).possibleDependentsOf([]);
+  const suspects = tests.filter((test) => mayLoadAnything.has(test));
+  if (await notices(unseen, suspects)) return [];
+  const sure: string[] = [];
+  for (const file of unseen) if (!(await findSignOfOtherCopy(file, job, tests, notices))) sure.push(file);
+  return sure;
+}
+
+/** For a file whose copy the tests do not load, what suggests that they load it from somewhere else. */
+async function findSignOfOtherCopy(
+  file: string,
+  job: MutationJob,
+  tests: readonly string[],
+  notices: (files: readonly string[], importers: readonly string[]) => Promise<boolean>,
+): Promise<string | undefined> {
   const mention = await findPathToOriginal(job);
-  if (mention) throw loadedElsewhere(file, job, `${mention} names the project's own folder`);
+  if (mention) return `${mention} names the project's own folder`;
   // A lazy import may never be reached, but the file that a test imports for itself must load.
-  const entryPoints = await findEntryPoints(file, job, await testFilesOf(job, control));
-  const others = [...entryPoints.keys()].filter((entry) => entry !== file);
+  const entryPoints = await findEntryPoints(file, job, tests);
+  const others = new Map([...entryPoints].filter(([entry]) => entry !== file));
   const [test] = entryPoints.values();
-  if (!test || (others.length > 0 && (await notices(others)))) return false;
-  throw loadedElsewhere(file, job, `${test} imports it`);
+  if (!test) return undefined;
+  const loadsOthers = others.size > 0 && (await notices([...others.keys()], [...new Set(others.values())]));
+  return loadsOthers ? undefined : `${test} imports it`;
 }
 
 function loadedElsewhere(file: string, { suite }: MutationJob, evidence: string): UnusableSuiteError {
@@ -78,8 +127,8 @@ function loadedElsewhere(file: string, { suite }: MutationJob, evidence: string)
   );
 }
 
-async function testFilesOf({ context, suite }: MutationJob, { latest }: ControlRuns): Promise<string[]> {
-  const ran = new Set(latest?.tests.filter(hasRun).flatMap(({ file }) => file ?? []));
+async function testFilesOf({ context, suite }: MutationJob, run: SuiteRun | undefined): Promise<string[]> {
+  const ran = new Set(run?.tests.filter(hasRun).flatMap(({ file }) => file ?? []));
   if (ran.size > 0) return [...ran];
   const paths = [...(await context.head.paths())];
   return paths.filter((file) => isWithin(suite.dir, file) && suite.tests(file) && roleOf(file) === "test");

@@ -51,6 +51,9 @@ export class ControlRuns {
     const edits = harmlessEdits(texts);
     const runs = await inEach(runners, (runner) => this.#unbroken(runner, { edits }));
     const failure = runs.find((run) => !isGreen(run));
+    // Another gate's run does not show that the chosen files hold any test.
+    const lack = !failure && this.#job.testFiles && runs[0] && baselineErrorIn(runs[0], this.#job);
+    if (lack) throw lack;
     if (!failure) return;
 
     await this.#insistOnGreen(first, true);

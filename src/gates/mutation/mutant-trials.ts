@@ -1,17 +1,19 @@
 import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
-import { hasFailed } from "../../testing/runners/runner.ts";
+import { hasFailed, hasRun } from "../../testing/runners/runner.ts";
 import type { SuiteRun } from "../../testing/suites/suite.ts";
-import { isCompiled, isSiteCompiled, loadsCopy } from "./canary.ts";
+import { isCompiled, isSiteCompiled, loadsCopy, seemsUnloaded } from "./canary.ts";
 import { type ControlRuns, mutantTimeoutMs } from "./control-runs.ts";
 import { failsToCompile, isGreen, showsContention } from "./run-outcome.ts";
 import type { MutantRunner, MutationJob } from "./strategy.ts";
 import type { TestSelector } from "./test-order.ts";
+import { UnsteadyTests } from "./unsteady-tests.ts";
 
 /** A limit this near the present time of the unbroken code may have been passed through load alone. */
 const SAFE_MARGIN = 0.75;
 
 /** Finds a mutant's result in one suite by running the tests with it, the likeliest first. */
 export class MutantTrials {
+  readonly unsteady = new UnsteadyTests();
   readonly #selectionsFor: TestSelector;
   readonly #job: MutationJob;
   readonly #control: ControlRuns;
@@ -26,7 +28,11 @@ export class MutantTrials {
     this.#selectionsFor = selectionsFor;
   }
 
-  /** Undefined where the workspaces' runs got in each other's way, and the mutant must be tried alone. */
+  /**
+   * Undefined where the workspaces' runs got in each other's way, and the mutant must be tried alone.
+   *
+   * @param coveredBy As in `BatchResult`.
+   */
   async decide(
     mutant: Mutant,
     runner: MutantRunner,
@@ -34,22 +40,64 @@ export class MutantTrials {
   ): Promise<MutantResult | undefined> {
     const { file } = mutant;
     const unloaded: MutantResult = { kind: isCompiled(file) ? "not-built" : "uncovered" };
-    if ((await this.#isLoaded.get(file)) === false) return unloaded;
+    // One canary is cheaper than a run of the whole suite for each line.
+    const isInDoubt = !coveredBy && (this.#isLoaded.has(file) || (await seemsUnloaded(file, this.#job)));
+    if (isInDoubt && !(await this.#loads(file, runner))) return unloaded;
+
     const wasAlone = this.#control.needsIsolation;
-    for (const files of [...this.#selectionsFor(mutant, coveredBy), undefined]) {
-      let run = await this.#try(mutant, runner, files);
-      if (run && this.#mayBeChance(mutant, run)) run = await this.#try(mutant, runner, files);
-      if (!run || isGreen(run)) continue;
-      if (wasAlone || !showsContention(run)) return this.#resultOfFailure(mutant, run);
+    const failure = await this.#findFailure(mutant, runner, coveredBy);
+    if (failure && (wasAlone || !showsContention(failure))) return this.#resultOfFailure(mutant, failure);
+    if (failure) {
       this.#control.needsIsolation = true;
       return undefined;
     }
-    if (!this.#isLoaded.has(file))
-      this.#isLoaded.set(file, loadsCopy(file, this.#job, this.#control, runner));
-    if (!(await this.#isLoaded.get(file))) return unloaded;
+    if (coveredBy) return { kind: "survived" };
+    if (!(await this.#loads(file, runner))) return unloaded;
     return {
       kind: (await isSiteCompiled(mutant, this.#job, this.#control, runner)) ? "survived" : "not-built",
     };
+  }
+
+  #loads(file: string, runner: MutantRunner): Promise<boolean> {
+    const isLoaded = this.#isLoaded.get(file) ?? loadsCopy(file, this.#job, this.#control, runner);
+    this.#isLoaded.set(file, isLoaded);
+    return isLoaded;
+  }
+
+  /** The whole suite comes last, and is spared if the covering files can run without it. */
+  async #findFailure(
+    mutant: Mutant,
+    runner: MutantRunner,
+    coveredBy?: readonly string[],
+  ): Promise<SuiteRun | undefined> {
+    if (coveredBy?.length === 0) return undefined;
+    const isShortcut = (files: readonly string[]): boolean =>
+      !coveredBy || (files.length < coveredBy.length && files.some((file) => coveredBy.includes(file)));
+    const shortcuts = this.#selectionsFor(mutant, coveredBy).filter(isShortcut);
+    const covering = coveredBy && coveredBy.length !== this.#job.testFiles?.length ? [coveredBy] : [];
+    for (const files of [...shortcuts, ...covering, undefined]) {
+      const run = await this.#tryUntilSure(mutant, runner, files);
+      if (run && !isGreen(run)) return run;
+      if (run && files === coveredBy) break;
+    }
+    return undefined;
+  }
+
+  /** Repeats a failure until chance cannot explain it, or the tests pass. */
+  async #tryUntilSure(
+    mutant: Mutant,
+    runner: MutantRunner,
+    files?: readonly string[],
+  ): Promise<SuiteRun | undefined> {
+    const culprits: string[] = [];
+    for (;;) {
+      const run = await this.#try(mutant, runner, files);
+      if (run && isGreen(run)) for (const culprit of culprits) this.unsteady.add(culprit);
+      if (!run || !this.#mayBeChance(mutant, run)) return run;
+      const culprit = run.tests.find(hasFailed)?.file ?? "";
+      culprits.push(culprit);
+      if (this.unsteady.accepts(mutant, culprit, culprits.length)) return run;
+    }
   }
 
   #mayBeChance({ file }: Mutant, run: SuiteRun): boolean {
@@ -80,7 +128,7 @@ export class MutantTrials {
   async #timeNow(runner: MutantRunner, files?: readonly string[]): Promise<number | undefined> {
     if (!files) return (await this.#control.recheck(runner)).ms;
     const run = await this.#control.attempt(runner, { files });
-    return isGreen(run) ? run.ms : undefined;
+    return isGreen(run) && (run.byExitCode || run.tests.some(hasRun)) ? run.ms : undefined;
   }
 
   #resultOfFailure(mutant: Mutant, run: SuiteRun): MutantResult {

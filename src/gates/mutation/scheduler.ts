@@ -16,6 +16,7 @@ import {
   type MutantRunner,
   type MutationJob,
   type MutationStrategy,
+  UnusableSuiteError,
 } from "./strategy.ts";
 
 /** The first that supports a suite is used. */
@@ -49,7 +50,24 @@ export class MutantScheduler {
     return this.#control.latest !== undefined;
   }
 
-  async run(round: MutantQueue, coveredBy: BatchResult["coveredBy"]): Promise<void> {
+  /** Where it is known which test files could kill the mutants, even the control runs take only those. */
+  async run(round: MutantQueue, known: BatchResult["coveredBy"]): Promise<void> {
+    const isUsable = (file: string): boolean => this.#job.testFiles?.includes(file) ?? true;
+    const coveredBy = new Map([...(known ?? [])].map(([id, files]) => [id, files.filter(isUsable)]));
+    const mutants = round.pending().flat();
+    const testFiles = [...new Set(mutants.flatMap(({ id }) => coveredBy.get(id) ?? []))].sort();
+    if (testFiles.length > 0 && mutants.every(({ id }) => coveredBy.has(id))) {
+      try {
+        return await new MutantScheduler({ ...this.#job, testFiles }).#run(round, coveredBy);
+      } catch (error) {
+        // These files may need the others. If the fault is the suite's, it will show again.
+        if (!(error instanceof UnusableSuiteError)) throw error;
+      }
+    }
+    await this.#run(round, coveredBy);
+  }
+
+  async #run(round: MutantQueue, coveredBy: BatchResult["coveredBy"]): Promise<void> {
     const most = this.#control.needsIsolation ? 1 : Math.min(availableParallelism(), MAX_WORKSPACES);
     await this.#withRunners(round, Math.min(round.pending().length, most), async (runners, session) => {
       this.#cache ??= await this.#establish(runners, session);
@@ -105,8 +123,12 @@ export class MutantScheduler {
       results: new Map(),
     };
     const used = control.needsIsolation ? [runners[0]] : runners;
-    await inEach(used, (runner) => this.#drain(queue, trials, runner, runner === runners[0]));
-    await this.#drain(queue, trials, runners[0], true);
+    do {
+      await inEach(used, (runner) => this.#drain(queue, trials, runner, runner === runners[0]));
+      await this.#drain(queue, trials, runners[0], true);
+      for (const mutant of trials.unsteady.takeDoubtedKills())
+        if (queue.results.delete(mutant)) queue.lines.push([mutant]);
+    } while (queue.lines.length > 0 && !queue.stop);
     if (queue.stop && !(queue.stop instanceof BudgetEndedError)) throw queue.stop;
     // In each workspace, since what one mutant left behind there may have killed the next.
     if (queue.results.size > 0) await this.#recheck(used);

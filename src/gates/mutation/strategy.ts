@@ -16,7 +16,7 @@ export interface MutationJob {
   texts: ReadonlyMap<string, string>;
   /** Another gate's run of this suite on the head, if there was one. */
   baseline?: SuiteRun;
-  /** The only test files to run, when the others cannot run confined. */
+  /** The only test files to run, when the others cannot run confined or cannot kill. */
   testFiles?: readonly string[];
   order: TestOrder;
   /** How many unmutated runs of the covering tests must agree: 3 under `strict`, else 1. */
@@ -74,8 +74,15 @@ export interface MutantBatch extends MutationJob {
 export interface BatchResult {
   /** Only what is certain, by mutant id. The scheduler tries the rest. */
   results: Map<number, MutantResult>;
-  /** For undecided mutants, the only test files that reach them, where that is known. */
+  /**
+   * The only test files that could kill a mutant, where that is sure and its file was seen to load. The scheduler
+   * runs no others. Survivors have them too, in case they are doubted.
+   */
   coveredBy?: Map<number, string[]>;
+  /** Those of them that have already passed with the mutant switched on. */
+  passedBy?: Map<number, string[]>;
+  /** The files that no test was seen to load, though every test ran and passed. */
+  unseen?: string[];
   /** Why some or all were left undecided: "test/a.js fails when run twice in one process". */
   fallbackReasons: string[];
   /** Confinement was seen to keep no test from running, so survivors need no other run to show that. */

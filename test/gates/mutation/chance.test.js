@@ -38,6 +38,33 @@ for (const [name, make] of Object.entries(PATHS)) {
   );
 }
 
+/** Its first two failures look like a kill. The third, with another mutant, does not come again. */
+const streaky = (head) => `${head}const fs = require("node:fs");
+const meetsBadLuck = (name, times) => {
+  fs.appendFileSync(name, ".");
+  return fs.statSync(name).size <= times;
+};
+test("streaky", async () => {
+  const { fee } = await import("./fee.mjs");
+  if (fee(2) === -1 && meetsBadLuck("first", 2)) throw new Error("chance");
+  if (fee(2) === 6 && meetsBadLuck("second", 1)) throw new Error("chance");
+});
+`;
+
+test.each([
+  ["the general path", "node --test fee.test.js", false],
+  ["node:test", "node --test fee.test.js", true],
+  ["vitest", "vitest --globals", true],
+])("a kill is tried again once its test proves flaky, on %s", async (name, script, fast) => {
+  const repo = project({
+    "proofmark.yaml": JSON.stringify({ mutation: { fast }, gates: { behaviour: "off" } }),
+    "package.json": manifest(script),
+    "fee.test.js": streaky(name === "vitest" ? "" : NODE_TEST),
+  }).write({ "fee.mjs": "export const fee = (kg) => kg * 2 + 5;\n" });
+  if (name === "vitest") repo.install("vitest");
+  expect(await mutants(repo)).toMatchObject({ killed: 0, survived: 1 });
+});
+
 test("what a package remembers from the unbroken code does not make a survivor", async () => {
   const repo = project({
     ".gitignore": "node_modules\n",

@@ -125,7 +125,7 @@ test("a file's survivors stand only once a mutant or a canary in it has made a t
         ]),
     ),
   });
-  expect(await findUnprovenFiles({ run }, { lines: [mutants] }, results, { reset() {} })).toEqual([
+  expect(await findUnprovenFiles({ run }, { lines: [mutants] }, { results }, { reset() {} })).toEqual([
     "deaf.js",
   ]);
 });

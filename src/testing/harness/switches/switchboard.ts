@@ -4,6 +4,9 @@ export const SWITCHBOARD = "__proofmarkSwitchboard";
 /** Where there is no switchboard, as in a child process, this variable holds the id of the mutant to turn on. */
 export const MUTANT_VARIABLE = "PROOFMARK_MUTANT";
 
+/** Holds the test file that is running, so that a child process can say on whose behalf it reached a mutant. */
+export const TEST_FILE_VARIABLE = "PROOFMARK_TEST_FILE";
+
 /** What instrumented code calls. */
 export interface MutantSwitches {
   /** Whether the mutant is on. `loaded` is false until the top-level code of the mutant's file has finished. */

@@ -1,4 +1,4 @@
-import { switchboard } from "../switches/switchboard.ts";
+import { switchboard, TEST_FILE_VARIABLE } from "../switches/switchboard.ts";
 import type { RunnerDriver, TestObserver } from "./driver.ts";
 import { ProjectModules } from "./modules.ts";
 import {
@@ -84,6 +84,7 @@ export function serveTasks(driver: RunnerDriver, folder: string, root: string): 
       restore();
       next();
     });
+    process.env[TEST_FILE_VARIABLE] = task.unit;
     board.select(task.mutant, task.stepLimit);
     board.onRunaway = () => {
       recorder.fail();

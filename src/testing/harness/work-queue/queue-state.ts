@@ -1,3 +1,4 @@
+import { CONTROLS_AFTER_FAILURE, FAILURES_TO_KILL } from "../../../core/mutation/mutant.ts";
 import type { QueuedFile, QueueEvent, TestJob, TestJobResult, WorkerConfig } from "./events.ts";
 
 /** What is known of one test file. */
@@ -12,8 +13,12 @@ export interface QueuedFileState extends QueuedFile {
   reached: Set<number>;
   /** The mutants that it passed with. */
   passedWith: Set<number>;
-  /** The mutants that have met a failure here that may be chance. A second one counts. */
-  failedOnce: Set<number>;
+  /** How often it has failed with each mutant, and then passed without. */
+  failures: Map<number, number>;
+  /** It has both failed and passed with the same mutant. */
+  isUnsteady: boolean;
+  /** It failed unmutated in a shared worker, through a leak or by chance. */
+  isIsolated: boolean;
   steps: number;
   ms: number;
   claim?: QueueEvent & { kind: "claim" };
@@ -61,8 +66,10 @@ export class QueueState {
       ({ unconfirmed, group }) => unconfirmed && (!group || unconfirmed.worker === worker),
     );
     const others = free.flatMap((file) => {
-      if (file.unconfirmed || wanted.length === 0) return [];
-      const mutant = this.#hasPassedControls(file) ? wanted.find((id) => awaits(file, id)) : 0;
+      // The general path needs to know which files reach a mutant that is left to it.
+      const isNeeded = wanted.length > 0 || this.abandoned.size > 0 || file.isIsolated;
+      if (file.unconfirmed || !isNeeded) return [];
+      const mutant = this.hasPassedControls(file) ? wanted.find((id) => awaits(file, id)) : 0;
       return mutant === undefined ? [] : { file: file.index, mutant };
     });
     return [...rechecks.map(({ index }) => ({ file: index, mutant: 0 })), ...others];
@@ -75,7 +82,7 @@ export class QueueState {
 
   /** Whether it is known which files reach each mutant. */
   hasFullCoverage(): boolean {
-    return this.files.length > 0 && this.files.every((file) => !file.broken && this.#hasPassedControls(file));
+    return this.files.length > 0 && this.files.every((file) => this.hasPassedControls(file));
   }
 
   /** Whether every file that reaches the mutant passes with it. */
@@ -84,15 +91,16 @@ export class QueueState {
     return !isDoubtful && this.hasFullCoverage() && !this.files.some((file) => awaits(file, id));
   }
 
-  #hasPassedControls({ controls, reached }: QueuedFileState): boolean {
+  hasPassedControls({ controls, reached, isIsolated }: QueuedFileState): boolean {
     const coversMutant = [...reached].some((id) => id > 0);
-    return controls >= (coversMutant ? this.config.controlRuns : 1);
+    const needed = Math.max(this.config.controlRuns, isIsolated ? CONTROLS_AFTER_FAILURE : 1);
+    return controls >= (coversMutant ? needed : 1);
   }
 
   /** Of each line, the first mutant that may yet be killed; of an exhaustive run, all of them. */
   #wanted(): number[] {
     const sound = this.files.filter((file) => !file.broken);
-    const areControlsOver = sound.every((file) => this.#hasPassedControls(file));
+    const areControlsOver = sound.every((file) => this.hasPassedControls(file));
     const awaitingControl = new Set(sound.map(({ unconfirmed }) => unconfirmed?.mutant));
     const hasChance = (id: number): boolean =>
       !this.kills.has(id) &&
@@ -114,7 +122,7 @@ export class QueueState {
     else if (result.outcome !== "passed") this.#isolate(file);
     else {
       this.#recordControl(file, result);
-      if (unconfirmed) this.#confirmKill(file, unconfirmed);
+      if (unconfirmed) this.#confirmFailure(file, unconfirmed);
     }
   }
 
@@ -128,21 +136,43 @@ export class QueueState {
 
   #recordTrial(file: QueuedFileState, result: QueueEvent & { kind: "result" }): void {
     const { mutant, outcome, reached } = result;
-    if (outcome === "passed") file.passedWith.add(mutant);
+    const failures = file.failures.get(mutant) ?? 0;
+    if (outcome === "passed") {
+      file.passedWith.add(mutant);
+      if (!reached.includes(mutant)) this.unstable.add(mutant);
+      if (failures > 0 && !file.isUnsteady) this.#doubt(file);
+      return;
+    }
+    const needed = FAILURES_TO_KILL[file.isUnsteady ? "unsteady" : "steady"];
+    const isLast = outcome === "failed" && reached.includes(mutant) && failures + 1 >= needed;
+    if (isLast) this.kills.set(mutant, { by: file.path, how: "failure" });
     else file.unconfirmed = result;
-    if (outcome === "passed" && !reached.includes(mutant)) this.unstable.add(mutant);
   }
 
-  #confirmKill(file: QueuedFileState, { mutant, outcome, reached }: TestJobResult): void {
+  #confirmFailure(file: QueuedFileState, { mutant, outcome, reached }: TestJobResult): void {
     if (!reached.includes(mutant)) this.abandoned.add(mutant);
-    else if (outcome !== "runaway" && !file.failedOnce.has(mutant)) file.failedOnce.add(mutant);
-    else this.kills.set(mutant, { by: file.path, how: outcome === "runaway" ? "hang" : "failure" });
+    else if (outcome === "runaway") this.kills.set(mutant, { by: file.path, how: "hang" });
+    else file.failures.set(mutant, (file.failures.get(mutant) ?? 0) + 1);
+  }
+
+  /** What a file killed before it proved unsteady is tried again. */
+  #doubt(file: QueuedFileState): void {
+    file.isUnsteady = true;
+    for (const [id, { by, how }] of this.kills)
+      if (by === file.path && how === "failure") this.kills.delete(id);
   }
 
   /** A file that fails unmutated in a shared worker starts again with workers of its own. */
   #isolate(file: QueuedFileState): void {
-    const { path, index, turn, group } = file;
-    this.files[index] = { ...initialState({ path }, index), turn, broken: !group };
+    const { path, index, turn, group, isUnsteady } = file;
+    if (!group) this.#doubt(file);
+    this.files[index] = {
+      ...initialState({ path }, index),
+      turn,
+      broken: !group,
+      isUnsteady,
+      isIsolated: true,
+    };
   }
 
   #end(culprit: number | undefined): void {
@@ -163,6 +193,7 @@ function awaits({ reached, passedWith }: QueuedFileState, id: number): boolean {
 }
 
 function initialState(file: QueuedFile, index: number): QueuedFileState {
-  const sets = { reached: new Set<number>(), passedWith: new Set<number>(), failedOnce: new Set<number>() };
-  return { ...file, ...sets, index, turn: 0, controls: 0, broken: false, steps: 0, ms: 0 };
+  const seen = { reached: new Set<number>(), passedWith: new Set<number>(), failures: new Map() };
+  const flags = { broken: false, isUnsteady: false, isIsolated: false };
+  return { ...file, ...seen, ...flags, index, turn: 0, controls: 0, steps: 0, ms: 0 };
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import timers from "node:timers/promises";
-import { type Switchboard, stepLimit } from "../switches/switchboard.ts";
+import { type Switchboard, stepLimit, TEST_FILE_VARIABLE } from "../switches/switchboard.ts";
 import { openEventLog } from "./event-log.ts";
 import type { TestJob, TestJobOutcome, TestJobResult } from "./events.ts";
 import type { QueuedFileState } from "./queue-state.ts";
@@ -51,6 +51,7 @@ async function runJob(
 ): Promise<TestJobResult> {
   const started = now();
   board.drain();
+  process.env[TEST_FILE_VARIABLE] = file.path;
   board.select(job.mutant, job.mutant ? stepLimit(file.steps) : undefined);
   const ending = await run(file, job.mutant);
   const usage = board.drain();

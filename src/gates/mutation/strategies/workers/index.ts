@@ -1,12 +1,14 @@
 import { messageOf } from "../../../../core/errors.ts";
 import { groupBy } from "../../../../core/lists.ts";
-import type { Mutant } from "../../../../core/mutation/mutant.ts";
+import type { Mutant, MutantResult } from "../../../../core/mutation/mutant.ts";
 import { listSome } from "../../../../core/text.ts";
 import type { TestSession } from "../../../../testing/session.ts";
 import { runnerCallIn } from "../../../../testing/suites/calls.ts";
+import { withoutCheckers } from "../../../../testing/suites/checkers.ts";
 import { commandsOf } from "../../../../testing/suites/commands.ts";
 import type { Suite } from "../../../../testing/suites/suite.ts";
 import { findBuiltPackages } from "../../../../workspace/builds/rebuild.ts";
+import { confirmUnloaded } from "../../canary.ts";
 import { openConfined } from "../../confinement.ts";
 import type { MutantQueue } from "../../mutant-queue.ts";
 import type { BatchResult, MutantBatch, MutationJob, WorkerStrategy } from "../../strategy.ts";
@@ -37,11 +39,11 @@ const CANARIES_PER_FILE = 3;
 export async function tryInWorkers(
   job: MutationJob,
   round: MutantQueue,
-): Promise<Omit<BatchResult, "results">> {
+): Promise<Pick<BatchResult, "coveredBy" | "fallbackReasons">> {
   const { context, suite } = job;
   const strategy = context.config.mutation.fast ? strategyFor(suite) : undefined;
   if (!strategy) return { fallbackReasons: [] };
-  await using session = await openConfined(job);
+  await using session = await openConfined({ ...job, suite: withoutCheckers(suite) });
   const { workspace } = session;
   const [built] = findBuiltPackages(suite.builds ?? [], workspace);
   if (built) return { fallbackReasons: [`the tests load a build of ${built.name}`] };
@@ -49,27 +51,53 @@ export async function tryInWorkers(
   const lines = round.pending();
   try {
     const batch = { ...job, workspace, lines, exhaustive: round.exhaustive };
-    const { results, ...rest } = await strategy.run(batch);
-    const survivors = lines.flat().filter(({ id }) => results.get(id)?.kind === "survived");
+    const found = await strategy.run(batch);
+    const { results, fallbackReasons } = found;
+    const mutants = lines.flat();
+    const coveredBy = filesLeftToRun(found, mutants, job);
+    const survivors = mutants.filter(({ id }) => results.get(id)?.kind === "survived");
     const unproven = strategy.seesSwitchesFire
       ? []
-      : await findUnprovenFiles(strategy, batch, results, session);
+      : await findUnprovenFiles(strategy, batch, found, session);
     if (unproven.length > 0)
-      rest.fallbackReasons.push(`no test noticed a crash switched on in ${listSome(unproven)}`);
+      fallbackReasons.push(`no test noticed a crash switched on in ${listSome(unproven)}`);
     const doubtful = [
       ...survivors.filter(({ file }) => unproven.includes(file)),
       ...(strategy.keepsPackages ? writingToPackages(survivors, job.texts) : []),
     ];
     for (const { id } of doubtful) results.delete(id);
-    for (const mutant of lines.flat()) {
+    const unloaded = await confirmUnloaded(found.unseen ?? [], job, session);
+    for (const mutant of mutants) {
       const result = results.get(mutant.id);
       if (result) round.record(mutant, result);
+      else if (unloaded.includes(mutant.file)) round.record(mutant, { kind: "uncovered" });
     }
-    return rest;
+    return { coveredBy, fallbackReasons };
   } catch (error) {
     context.signal.throwIfAborted();
     return { fallbackReasons: [`the fast path for ${strategy.runner} failed (${messageOf(error)})`] };
   }
+}
+
+/** The covering files of each mutant, less those whose pass in a worker can be trusted. */
+function filesLeftToRun(
+  { results, coveredBy, passedBy }: BatchResult,
+  mutants: readonly Mutant[],
+  { texts }: MutationJob,
+): BatchResult["coveredBy"] {
+  const left = new Map(coveredBy);
+  const proven = new Set(mutants.filter(({ id }) => isFailure(results.get(id))).map(({ file }) => file));
+  const passed = mutants.filter(({ id, file }) => !results.has(id) && passedBy?.has(id) && proven.has(file));
+  const hidden = writingToPackages(passed, texts);
+  for (const { id } of passed.filter((mutant) => !hidden.includes(mutant))) {
+    const rest = left.get(id)?.filter((file) => !passedBy?.get(id)?.includes(file));
+    if (rest?.length) left.set(id, rest);
+  }
+  return left;
+}
+
+function isFailure(result: MutantResult | undefined): boolean {
+  return result?.kind === "killed" && result.how === "failure";
 }
 
 /**
@@ -79,13 +107,11 @@ export async function tryInWorkers(
 export async function findUnprovenFiles(
   strategy: WorkerStrategy,
   batch: MutantBatch,
-  results: BatchResult["results"],
+  { results, coveredBy }: Pick<BatchResult, "results" | "coveredBy">,
   session: Pick<TestSession, "reset">,
 ): Promise<string[]> {
   const provesNothing = (mutants: readonly Mutant[], found: BatchResult["results"]): boolean =>
-    !mutants
-      .map(({ id }) => found.get(id))
-      .some((result) => result?.kind === "killed" && result.how === "failure");
+    !mutants.some(({ id }) => isFailure(found.get(id)));
   const lines = [...groupBy(batch.lines.flat(), ({ file }) => file).values()]
     .filter((mutants) => provesNothing(mutants, results))
     .map((mutants) => mutants.filter(({ id }) => results.get(id)?.kind === "survived"))
@@ -94,7 +120,9 @@ export async function findUnprovenFiles(
   if (lines.length === 0) return [];
   await session.reset();
   const context = { ...batch.context, progress: () => undefined };
-  const proof = await strategy.run({ ...batch, context, lines, exhaustive: true, controlRuns: 1 });
+  const covering = new Set(lines.flat().flatMap(({ id }) => coveredBy?.get(id) ?? []));
+  const testFiles = covering.size > 0 ? [...covering] : undefined;
+  const proof = await strategy.run({ ...batch, context, lines, testFiles, exhaustive: true, controlRuns: 1 });
   return lines
     .filter((canaries) => provesNothing(canaries, proof.results))
     .flatMap(([first]) => first?.file ?? []);

@@ -14,7 +14,8 @@ import { planRun } from "../../../../testing/suites/rewrite-script.ts";
 import type { Suite } from "../../../../testing/suites/suite.ts";
 import { describeSuite } from "../../../../testing/suites/suite.ts";
 import type { BatchResult, MutantBatch, WorkerStrategy } from "../../strategy.ts";
-import { loadMarkerOf, writeInstrumented } from "./javascript/instrument.ts";
+import { writeInstrumented } from "./javascript/instrument.ts";
+import { Reach } from "./javascript/reach.ts";
 import { withProgress } from "./progress.ts";
 
 export const vitestStrategy: WorkerStrategy = {
@@ -69,8 +70,7 @@ async function runWorkQueue(
       return switched.filter(({ id }) => state.kills.has(id) || state.isAlive(id)).length;
     };
     const ending = await withProgress(job, countDecided, () => launchUntilDone(job, script, configFile, log));
-    const elsewhere = new Set((await fs.readFile(trail, "utf8")).split("\n").map(Number));
-    const result = resultOf(log.read(), switched, elsewhere, job.workspace.root);
+    const result = await resultOf(job, log.read(), switched, trail);
     // A launch times out only when the budget ends, which is no cause of slowness.
     if (log.read().turns() === 0 && result.fallbackReasons.length === 0 && ending.end !== "timed-out") {
       result.fallbackReasons.push(`${describeSuite(job.suite)} ${describeEnd(ending)}`);
@@ -93,7 +93,7 @@ function workerConfigOf(job: MutantBatch, switched: readonly Mutant[], log: stri
     lines: job.lines.map((line) => line.map(({ id }) => id).filter((id) => ids.has(id))),
     exhaustive: job.exhaustive,
     controlRuns: job.controlRuns,
-    likelyKillers: job.order.likelyFiles().map(absolute),
+    likelyKillers: (job.testFiles ?? job.order.likelyFiles()).map(absolute),
     sources: [...job.texts.keys()].map(absolute),
   };
 }
@@ -133,41 +133,43 @@ async function writeScriptWith(flag: string, suite: Suite, folder: string): Prom
   return withFlag(plan.script);
 }
 
-/** `elsewhere` holds the mutants whose sites ran out of the harness's sight, as in a child process. */
-function resultOf(
+async function resultOf(
+  job: MutantBatch,
   state: QueueState,
   switched: readonly Mutant[],
-  elsewhere: ReadonlySet<number>,
-  root: string,
-): BatchResult {
-  const relative = (file: string): string => path.relative(root, file);
-  const reaching = (id: number): string[] =>
-    state.files.filter(({ reached }) => reached.has(id)).map((file) => relative(file.path));
-  const isHidden = ({ id, file }: Mutant): boolean =>
-    state.unstable.has(id) || elsewhere.has(id) || elsewhere.has(loadMarkerOf(file, switched));
-
+  trail: string,
+): Promise<BatchResult> {
+  const relative = (file: string): string => path.relative(job.workspace.root, file);
+  const files = state.files.map((file) => ({ ...file, isGreen: state.hasPassedControls(file) }));
+  const reach = await Reach.read(job, { switched, files, unstable: state.unstable }, trail);
   const results = new Map<number, MutantResult>();
-  const coveredBy = new Map<number, string[]>();
   for (const mutant of switched) {
-    const { id, file } = mutant;
-    const kill = state.kills.get(id);
-    const isCoverageKnown =
-      state.hasFullCoverage() && !isHidden(mutant) && reaching(loadMarkerOf(file, switched)).length > 0;
-    if (kill) results.set(id, { kind: "killed", how: kill.how, by: relative(kill.by) });
-    else if (!isCoverageKnown) continue;
-    else if (state.isAlive(id)) results.set(id, { kind: reaching(id).length > 0 ? "survived" : "uncovered" });
-    else coveredBy.set(id, reaching(id));
+    const kill = state.kills.get(mutant.id);
+    if (kill) results.set(mutant.id, { kind: "killed", how: kill.how, by: relative(kill.by) });
+    else if (reach.isInSight(mutant) && state.isAlive(mutant.id))
+      results.set(mutant.id, { kind: reach.isReached(mutant) ? "survived" : "uncovered" });
   }
+  // A file that runs in several projects has passed only once it has in each.
+  const passedWith = ({ id }: Mutant): string[] => {
+    const open = files.filter((file) => !file.isGreen || (file.reached.has(id) && !file.passedWith.has(id)));
+    return files.map((file) => file.path).filter((test) => !open.some((file) => file.path === test));
+  };
 
   const undecided = switched.filter(({ id }) => !results.has(id));
   const filesOf = (mutants: Mutant[]): string[] => [...new Set(mutants.map(({ file }) => file))];
   const problems = {
     "failed with no mutant on": state.files.filter(({ broken }) => broken).map((file) => relative(file.path)),
-    "also ran out of sight, or not in every run": filesOf(undecided.filter(isHidden)),
+    "also ran out of sight, or not in every run": filesOf(
+      undecided.filter((mutant) => reach.isHidden(mutant)),
+    ),
     "had a mutant that crashed its worker": filesOf(undecided.filter(({ id }) => state.abandoned.has(id))),
   };
   const reasons = Object.entries(problems).flatMap(([what, files]) =>
     files.length > 0 ? `${listSome(files)} ${what}` : [],
   );
-  return { results, coveredBy, fallbackReasons: state.refusal ? [state.refusal] : reasons };
+  return {
+    results,
+    ...reach.handOver(passedWith),
+    fallbackReasons: state.refusal ? [state.refusal] : reasons,
+  };
 }

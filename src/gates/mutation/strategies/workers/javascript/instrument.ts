@@ -49,7 +49,7 @@ const SCRIPT_GRAMMARS = ["JavaScript", "TypeScript", "Tsx"];
  * Compiles a file's mutants into it, each behind a switch, and keeps its line numbers.
  *
  * @param trail A file. Where the code runs with no switchboard, as in a child process or a worker thread, it
- * appends the id of each mutant that it reaches, one to a line.
+ * appends the id of each mutant that it reaches, one to a line, with the test file if it knows that.
  */
 export function instrument(
   path: string,

@@ -1,4 +1,8 @@
-import { MUTANT_VARIABLE, SWITCHBOARD } from "../../../../../testing/harness/switches/switchboard.ts";
+import {
+  MUTANT_VARIABLE,
+  SWITCHBOARD,
+  TEST_FILE_VARIABLE,
+} from "../../../../../testing/harness/switches/switchboard.ts";
 
 export const IS_ON = "__proofmarkIsOn";
 export const TURN = "__proofmarkTurn";
@@ -17,13 +21,14 @@ function __proofmarkFind() {
   // A vm context has no process, but the object that it was made from leads to one.
   try { host = host || globalThis.constructor.constructor("return process")(); } catch (error) {}
   var selected = host && host.env && host.env.${MUTANT_VARIABLE};
+  var test = host && host.env && host.env.${TEST_FILE_VARIABLE};
   return __proofmarkFound = globalThis.${SWITCHBOARD} || (host && host.${SWITCHBOARD}) || {
     turn: function () {},
     isOn: function (id) {
       if (trail && !seen[id]) {
         seen[id] = true;
         try {
-          (host.getBuiltinModule ? host.getBuiltinModule("fs") : host.mainModule.require("fs")).appendFileSync(trail, id + "\\n");
+          (host.getBuiltinModule ? host.getBuiltinModule("fs") : host.mainModule.require("fs")).appendFileSync(trail, id + (test ? " " + test : "") + "\\n");
         } catch (error) {}
       }
       return selected === "" + id;

@@ -7,6 +7,7 @@ import {
   type WorkerTaskResult,
   type WorkerTestId,
 } from "../../../../../testing/harness/warm/protocol.ts";
+import type { UnsteadyTests } from "../../../unsteady-tests.ts";
 import type { TestUnit } from "./control.ts";
 import type { WorkerSlot } from "./worker.ts";
 
@@ -82,34 +83,56 @@ export type AttemptResult =
 
 /** Tries a mutant in a warm worker, and again in a process of its own if that leaves any doubt. */
 export async function tryMutant(
-  mutant: number,
+  mutant: Mutant,
   { unit, only, isShortcut }: WarmAttempt,
   slot: WorkerSlot,
+  unsteady: UnsteadyTests,
 ): Promise<AttemptResult> {
   const run = (id: number, tests: WorkerTestId[], cold: boolean): Promise<WorkerTaskResult> =>
     slot.run(
       { unit: unit.file, only: tests, mutant: id, stepLimit: stepLimit(unit.steps), cold },
       SLOWDOWN * unit.ms + SLACK_MS,
     );
-  const passes = async (tests: WorkerTestId[], cold: boolean): Promise<boolean> =>
-    (await run(0, tests, cold)).end === "passed";
+  /** Runs tests that have just failed without the mutant and with it in turn, until chance cannot explain that. */
+  const confirm = async (
+    { end: how, failed: test = NO_TEST }: WorkerTaskResult,
+    tests: WorkerTestId[],
+    cold: boolean,
+  ): Promise<AttemptResult> => {
+    for (let failures = 1; how !== "passed"; ) {
+      if ((await run(0, tests, cold)).end !== "passed") return { kind: "unsure" };
+      if (how !== "failure") return { kind: "killed", how, test };
+      if ((await run(mutant.id, tests, cold)).end === "passed") {
+        unsteady.add(test);
+        break;
+      }
+      if (unsteady.accepts(mutant, test, ++failures)) return { kind: "killed", how, test };
+    }
+    return { kind: "passed" };
+  };
 
   if (!unit.cold) {
-    const { end, fired, spent, failed, reached, steps } = await run(mutant, only, false);
+    const first = await run(mutant.id, only, false);
+    const { end, fired, spent, failed, reached, steps } = first;
     // A package that stays loaded may hold on to an old run's state, and so run no tests at all.
     const isComplete = fired && Object.keys(reached).length >= unit.tests.size;
     if (end === "passed" && (isComplete || isShortcut)) return { kind: "passed" };
     // A counted runaway is the mutant's doing even if the worker cannot go on to prove itself sound.
     if (end !== "passed" && fired && (!spent || steps > stepLimit(unit.steps))) {
-      const test = failed ?? NO_TEST;
-      if (await passes(test ? [test] : only, false)) return { kind: "killed", how: end, test };
+      // In a shared process, the test may fail only after the others.
+      for (const tests of failed && !unit.file ? [[failed], only] : [only]) {
+        const result = await confirm(first, tests, false);
+        if (result.kind === "killed") return result;
+        if (result.kind === "unsure") break;
+      }
     }
     if (end !== "passed") await slot.stop();
     // What fails out of its usual order says nothing, and the whole unit is still to come.
     if (isShortcut) return { kind: "passed" };
   }
 
-  const { end, failed = NO_TEST } = await run(mutant, [NO_TEST], true);
-  if (end === "passed") return { kind: "passed" };
-  return (await passes([NO_TEST], true)) ? { kind: "killed", how: end, test: failed } : { kind: "unsure" };
+  const last = await run(mutant.id, [NO_TEST], true);
+  const result = await confirm(last, [NO_TEST], true);
+  if (result.kind === "unsure") unsteady.add(last.failed ?? NO_TEST);
+  return result;
 }

@@ -1,5 +1,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
+import { CONTROLS_AFTER_FAILURE } from "../../../../../core/mutation/mutant.ts";
 import {
   NO_TEST,
   type WorkerTaskResult,
@@ -43,7 +44,9 @@ export async function runControl(file: string, slot: WorkerSlot, runs: number): 
     note(unit, outcome, performance.now() - started);
     return outcome.end === "passed";
   };
-  for (let count = 0; count < runs && unit.isGreen; count++) {
+  const coversMutant = (): boolean => [...unit.coverage.keys()].some((id) => id > 0);
+  const needed = (): number => (unit.cold && coversMutant() ? Math.max(runs, CONTROLS_AFTER_FAILURE) : runs);
+  for (let count = 0; count < needed() && unit.isGreen; count++) {
     if (await run()) continue;
     await slot.stop();
     const wasCold = unit.cold;

@@ -4,11 +4,13 @@ import path from "node:path";
 import { isAlive, type Mutant, type MutantResult } from "../../../../../core/mutation/mutant.ts";
 import { fileOf, NO_TEST, testId } from "../../../../../testing/harness/warm/protocol.ts";
 import type { BatchResult, MutantBatch } from "../../../strategy.ts";
-import { loadMarkerOf, writeInstrumented } from "../javascript/instrument.ts";
+import { UnsteadyTests } from "../../../unsteady-tests.ts";
+import { writeInstrumented } from "../javascript/instrument.ts";
+import { Reach } from "../javascript/reach.ts";
 import { withProgress } from "../progress.ts";
 import { attemptsOn, tryMutant } from "./attempts.ts";
 import { proveFailuresAreSeen, runControl, type TestUnit, warmUp } from "./control.ts";
-import { launcherFor, listTestFiles, readLines, whyRunnerCallIsNotEnough } from "./launcher.ts";
+import { launcherFor, listTestFiles, whyRunnerCallIsNotEnough } from "./launcher.ts";
 import { distribute, FallbackError, WorkerSlot } from "./worker.ts";
 
 const MAX_WORKERS = 8;
@@ -16,8 +18,7 @@ const MAX_WORKERS = 8;
 /** What the unmutated runs showed. */
 interface ControlResults {
   units: TestUnit[];
-  /** Whether it is known which tests reach this mutant: all of them, and in the instrumented copy. */
-  hasKnownCoverage(mutant: Mutant): boolean;
+  reach: Reach;
 }
 
 /** Tries mutants under node:test, tape or mocha, in warm workers that load the project's modules afresh for each run. */
@@ -55,7 +56,8 @@ async function runControls(
   if (switched.length === 0) throw new FallbackError("no mutant can be switched at run time");
 
   const [handshake] = await Promise.all(slots.map((slot) => slot.worker.handshake()));
-  const files = handshake?.targets ? await listTestFiles(job, handshake.targets, folder) : [""];
+  const chosen = job.testFiles?.map((file) => path.join(job.workspace.root, file));
+  const files = handshake?.targets ? (chosen ?? (await listTestFiles(job, handshake.targets, folder))) : [""];
   if (handshake?.targets && slots[0]) await proveFailuresAreSeen(slots[0], folder);
   const units: TestUnit[] = [];
   // Where the suite is one unit, one slot runs the control and the others warm up meanwhile.
@@ -69,57 +71,74 @@ async function runControls(
   fallbackReasons.push(
     ...red.map(({ file }) => `${treePathOf(file, job) ?? "the suite"} fails in a worker with no mutant on`),
   );
-  const elsewhere = new Set((await readLines(trail)).map(Number));
-  if (elsewhere.size > 0)
+  const observed = units.map(({ file, isGreen, coverage }) => ({ path: file, isGreen, reached: coverage }));
+  const reach = await Reach.read(job, { switched, files: observed }, trail);
+  if (switched.some((mutant) => reach.isHidden(mutant)))
     fallbackReasons.push("some changed code runs in a child process, a thread or a preload");
-  const isLoaded = ({ file }: Mutant): boolean =>
-    units.some((unit) => unit.coverage.has(loadMarkerOf(file, switched)));
-  const known = new Set(switched.filter((mutant) => !elsewhere.has(mutant.id) && isLoaded(mutant)));
-  return { units, hasKnownCoverage: (mutant) => red.length === 0 && known.has(mutant) };
+  return { units, reach };
 }
 
 async function decideAll(
   job: MutantBatch,
   slots: readonly WorkerSlot[],
-  { units, hasKnownCoverage }: ControlResults,
+  { units, reach }: ControlResults,
   result: BatchResult,
 ): Promise<void> {
   const absolute = (file: string): string => path.join(job.workspace.root, file);
   const likelyFiles = new Set(job.order.likelyFiles().map(absolute));
+  const unsteady = new UnsteadyTests();
+  const passes = new Map<Mutant, string[]>();
 
   const decide = async (mutant: Mutant, slot: WorkerSlot): Promise<MutantResult | undefined> => {
     const killers = job.order
       .killersNear(mutant)
       .map(({ file, name = "" }) => testId(NO_TEST, absolute(file)) + name);
     const attempts = attemptsOn(mutant, units, killers, likelyFiles);
-    let isSure = hasKnownCoverage(mutant);
+    const passed: string[] = [];
+    passes.set(mutant, passed);
+    let isSure = reach.isInSight(mutant);
     for (const attempt of attempts) {
-      let outcome = await tryMutant(mutant.id, attempt, slot);
-      // A test may fail by chance.
-      if (outcome.kind === "killed" && outcome.how === "failure")
-        outcome = await tryMutant(mutant.id, attempt, slot);
+      const outcome = await tryMutant(mutant, attempt, slot, unsteady);
       if (outcome.kind === "killed") {
         const by = treePathOf(attempt.unit.file || fileOf(outcome.test), job);
         if (by)
           job.order.record(mutant, { file: by, name: outcome.test.slice(fileOf(outcome.test).length + 1) });
         return { kind: "killed", how: outcome.how, by };
       }
-      if (outcome.kind === "passed") continue;
+      if (outcome.kind === "passed") {
+        passed.push(attempt.unit.file);
+        continue;
+      }
       isSure = false;
       result.fallbackReasons.push(
         `${treePathOf(attempt.unit.file, job) ?? "the suite"} passes only some of the time`,
       );
     }
-    return isSure ? { kind: attempts.length > 0 ? "survived" : "uncovered" } : undefined;
+    return isSure ? { kind: "survived" } : undefined;
   };
 
-  await distribute(slots, job.lines, async (line, slot) => {
+  for (const mutant of job.lines.flat())
+    if (reach.isInSight(mutant) && !reach.isReached(mutant))
+      result.results.set(mutant.id, { kind: "uncovered" });
+  const tryLine = async (line: readonly Mutant[], slot: WorkerSlot): Promise<void> => {
     for (const mutant of line) {
-      const decided = await decide(mutant, slot);
+      const decided = result.results.get(mutant.id) ?? (await decide(mutant, slot));
       if (decided) result.results.set(mutant.id, decided);
       if (isAlive(decided) && !job.exhaustive) return;
     }
-  });
+  };
+  const withdrawDoubtedKills = (): Mutant[][] =>
+    unsteady.takeDoubtedKills().flatMap((mutant) => (result.results.delete(mutant.id) ? [[mutant]] : []));
+  try {
+    for (let lines = job.lines; lines.length > 0; lines = withdrawDoubtedKills())
+      await distribute(slots, lines, tryLine);
+  } finally {
+    withdrawDoubtedKills();
+    Object.assign(
+      result,
+      reach.handOver((mutant) => passes.get(mutant) ?? []),
+    );
+  }
 }
 
 function treePathOf(file: string, { workspace }: MutantBatch): string | undefined {

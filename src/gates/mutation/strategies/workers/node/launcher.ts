@@ -52,7 +52,7 @@ export async function listTestFiles(
   return files.sort();
 }
 
-export async function readLines(file: string): Promise<string[]> {
+async function readLines(file: string): Promise<string[]> {
   return (await fs.readFile(file, "utf8").catch(() => "")).split("\n").filter(Boolean);
 }
 
