@@ -9,6 +9,8 @@ const GRADLE_BUILDS = ["build.gradle.kts", "build.gradle"];
 const HAS_VARIANTS = /^\s*android\s*\{|multiplatform/im;
 
 export const MAVEN_OPTIONS = ["--batch-mode", "--no-transfer-progress", "--fail-at-end"];
+/** Most of the code in Maven, javac or one test run is not used for long enough to repay the optimising compiler. */
+export const QUICK_JVM = "-XX:TieredStopAtLevel=1";
 export const GRADLE_OPTIONS = ["--console=plain", "--no-daemon", "--continue"];
 
 /** The POM of the whole build that a file belongs to: a module alone would not find its siblings. */

@@ -1,5 +1,6 @@
+import type { Environment } from "../../platform/process/environment.ts";
 import { systemInstallCommand } from "../../platform/system-packages.ts";
-import { GRADLE_SETTINGS } from "../../projects/build-tools.ts";
+import { GRADLE_SETTINGS, QUICK_JVM } from "../../projects/build-tools.ts";
 import { mention } from "../../projects/sections.ts";
 import type { Linter, LinterMarker, LintJob, SettingsIncludes } from "../linter.ts";
 
@@ -12,6 +13,11 @@ export function isMaven({ config = "" }: LintJob): boolean {
 /** A Gradle build needs the version that its wrapper names. Any recent Maven will do, and saves a download. */
 export function buildPrograms(job: LintJob): string[] {
   return isMaven(job) ? ["mvn", "./mvnw"] : ["./gradlew", "gradle"];
+}
+
+/** The user's own options come later, and win. */
+export function mavenVariables(): Environment {
+  return { MAVEN_OPTS: `${QUICK_JVM} ${process.env.MAVEN_OPTS ?? ""}` };
 }
 
 /** What the linters that run as a plug-in of either build tool have in common. */

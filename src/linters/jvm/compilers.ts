@@ -8,7 +8,7 @@ import {
 } from "../../projects/build-tools.ts";
 import type { LintDiagnostic, Linter, LinterMarker, LinterOutput, UncheckedFile } from "../linter.ts";
 import { failedDownload, readLines } from "../output.ts";
-import { buildPrograms, GRADLE_BUILD } from "./builds.ts";
+import { buildPrograms, GRADLE_BUILD, mavenVariables } from "./builds.ts";
 
 const DOWNLOAD_FAILURE = /Could not (transfer artifact|GET '|get resource ').*/;
 
@@ -45,8 +45,15 @@ export const maven: Linter = {
   programs: buildPrograms,
   install: systemInstallCommand("maven"),
   versionArgs: ["--version"],
-  // Checkstyle is often bound to an earlier phase, where an old finding would keep the compiler from running.
-  command: ({ program }) => [program, ...MAVEN_OPTIONS, "-Dcheckstyle.skip", "test-compile"],
+  env: mavenVariables,
+  // These are often bound to an earlier phase, where an old finding would keep the compiler from running.
+  command: ({ program }) => [
+    program,
+    ...MAVEN_OPTIONS,
+    "-Dcheckstyle.skip",
+    "-Dmaven.javadoc.skip",
+    "test-compile",
+  ],
   read: buildReader("mvn test-compile"),
 };
 

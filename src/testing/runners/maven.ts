@@ -1,5 +1,5 @@
 import { systemInstallCommand } from "../../platform/system-packages.ts";
-import { findRootPom, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
+import { findRootPom, MAVEN_OPTIONS, QUICK_JVM } from "../../projects/build-tools.ts";
 import { withoutFlags, words } from "../../projects/shell-words.ts";
 import { buildsWithTests, classesOf, JVM, readJvmReports } from "./jvm.ts";
 import type { Runner } from "./runner.ts";
@@ -7,6 +7,10 @@ import type { Runner } from "./runner.ts";
 const PHASES_WITH_TESTS = ["test", "package", "verify", "install"];
 const WITHOUT_TESTS = /^-D(skipTests|maven\.test\.skip)(=true)?$/;
 const FAILED_GOAL = /^\[ERROR\] Failed to execute goal (?!.*There (are|was a) test failure)/m;
+/** The prefixes of plug-ins that only check the source or describe it. A later phase may need what they make. */
+const BESIDE_TESTS = "maven.javadoc maven.source enforcer checkstyle spotbugs pmd rat spotless.check".split(
+  " ",
+);
 
 /** Files and names choose whole classes. */
 export const maven: Runner = {
@@ -33,7 +37,12 @@ export const maven: Runner = {
 
   arguments(args, request) {
     const classes = classesOf(request)?.flatMap((name) => [name, `${name}$*`]);
+    // A whole run answers for the build. Any other asks only what some tests say.
+    const asksOnlyTests =
+      (classes || request.bail) &&
+      !args.some(({ value }) => value !== "test" && PHASES_WITH_TESTS.includes(value));
     const properties = [
+      ...(asksOnlyTests ? BESIDE_TESTS.map((plugin) => `${plugin}.skip=true`) : []),
       "maven.build.cache.enabled=false",
       // Otherwise one module's failure would keep the modules that need it from being tested.
       request.bail ? "surefire.skipAfterFailureCount=1" : "maven.test.failure.ignore=true",
@@ -46,6 +55,9 @@ export const maven: Runner = {
       ...words(...MAVEN_OPTIONS, ...properties.map((property) => `-D${property}`)),
     ];
   },
+
+  // The JVMs that Surefire starts do not read this, and the user's own options come later and win.
+  prelude: () => `export MAVEN_OPTS="${QUICK_JVM} $MAVEN_OPTS"`,
 
   read: async (report, output) => ({
     tests: await readJvmReports(report),
