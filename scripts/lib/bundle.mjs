@@ -110,11 +110,11 @@ export const MODULES = {
 export const HARNESS = {
   entryPoints: fs
     .readdirSync("src/testing/harness", { recursive: true })
-    .filter((name) => /^[^/]+\.(ts|py|pl)$|\.(go|rs)$/.test(name))
+    .filter((name) => /^[^/]+\.(ts|py|pl)$|\.(go|rs|java)$/.test(name))
     .map((name) => `src/testing/harness/${name}`),
   outdir: "dist/harness",
   outExtension: { ".js": ".cjs" },
-  loader: { ".py": "copy", ".pl": "copy", ".go": "copy", ".rs": "copy" },
+  loader: { ".py": "copy", ".pl": "copy", ".go": "copy", ".rs": "copy", ".java": "copy" },
   bundle: true,
   format: "cjs",
   platform: "node",

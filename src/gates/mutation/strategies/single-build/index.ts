@@ -9,13 +9,10 @@ import { type ObservedProgram, Trials } from "./trials.ts";
 const MOST_AT_ONCE = 8;
 
 /** By the name of the test runner. */
-// biome-ignore format: a blank line between them, so that additions merge
 const TOOLCHAINS: Record<string, () => Promise<Toolchain>> = {
   "go-test": async () => (await import("./go/index.ts")).goToolchain,
-
   "cargo-test": async () => (await import("./rust/index.ts")).cargoToolchain,
-
-  // maven
+  maven: async () => (await import("./java/index.ts")).mavenToolchain,
 };
 
 export const SINGLE_BUILD_STRATEGIES = Object.entries(TOOLCHAINS).map(([runner, load]) =>

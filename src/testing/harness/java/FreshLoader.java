@@ -1,0 +1,37 @@
+package proofmark_harness;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.Enumeration;
+
+/** Loads a part of the class path anew, so that its static state starts afresh. The rest is the JVM's own. */
+final class FreshLoader extends URLClassLoader {
+  private static final ClassLoader SYSTEM = getSystemClassLoader();
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  FreshLoader(String classPath) throws IOException {
+    super(new URL[0], SYSTEM.getParent());
+    for (String entry : classPath.split(File.pathSeparator)) addURL(new File(entry).toURI().toURL());
+  }
+
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    boolean isOwn = findResource(name.replace('.', '/') + ".class") != null;
+    return isOwn ? super.findClass(name) : SYSTEM.loadClass(name);
+  }
+
+  @Override
+  public URL getResource(String name) {
+    return SYSTEM.getResource(name);
+  }
+
+  @Override
+  public Enumeration<URL> getResources(String name) throws IOException {
+    return SYSTEM.getResources(name);
+  }
+}
