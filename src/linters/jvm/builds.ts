@@ -15,9 +15,9 @@ export function buildPrograms(job: LintJob): string[] {
   return isMaven(job) ? ["mvn", "./mvnw"] : ["./gradlew", "gradle"];
 }
 
-/** The user's own options come later, and win. */
+/** Options of the user's own are left as they are. */
 export function mavenVariables(): Environment {
-  return { MAVEN_OPTS: `${QUICK_JVM} ${process.env.MAVEN_OPTS ?? ""}` };
+  return process.env.MAVEN_OPTS ? {} : { MAVEN_OPTS: QUICK_JVM };
 }
 
 /** What the linters that run as a plug-in of either build tool have in common. */

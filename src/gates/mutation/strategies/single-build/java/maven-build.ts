@@ -24,6 +24,8 @@ export interface TestedModule {
   fork: Fork;
   /** The tests that the suite's own command runs there, after its includes, excludes and groups. */
   tests: { name: string; file: string }[];
+  /** The tests that may have skipped themselves because they were confined. */
+  skipped: string[];
 }
 
 /** Gives the reason instead, if workers could not stand for the suite's command. */
@@ -42,7 +44,8 @@ export async function buildWithMaven(batch: MutantBatch): Promise<MavenBuild | s
   const forks = forksIn(log);
   if (typeof forks === "string") return forks;
 
-  const modules: TestedModule[] = forks.map((fork) => ({ fork, tests: [] }));
+  const skipped = baseline ? [] : run.tests.filter((test) => !hasRun(test)).map(({ name }) => name);
+  const modules: TestedModule[] = forks.map((fork) => ({ fork, tests: [], skipped }));
   for (const { file = "", name } of (baseline ?? run).tests.filter(hasRun)) {
     const place = TEST_FILE.exec(file)?.groups;
     const module =

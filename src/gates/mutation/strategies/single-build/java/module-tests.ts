@@ -45,7 +45,7 @@ export class ModuleTests implements TestProgram {
   }
 
   async observe(timeoutMs: number): Promise<Coverage> {
-    const { tests, overlays } = this.#setup;
+    const { tests, overlays, skipped } = this.#setup;
     const { end, steps, reached } = await this.#try({ mutant: 0 }, timeoutMs);
     this.#steps = steps;
     return {
@@ -55,6 +55,7 @@ export class ModuleTests implements TestProgram {
         !fs.existsSync(this.#ranElsewhere),
       tests: tests.map((test) => ({ ...test, reached: reached.get(test.name) ?? new Set() })),
       shared: new Set([...(reached.get("") ?? []), ...overlays.keys()]),
+      skipped,
     };
   }
 
