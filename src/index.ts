@@ -6,7 +6,7 @@ export { GATE_NAMES, type GateName, type Profile } from "./core/gates.ts";
 export type { ReviewSummary } from "./core/review/summary.ts";
 export type { Route } from "./core/route.ts";
 export type { Severity } from "./core/severity.ts";
-export type { Shard } from "./core/shard.ts";
+export type { RecordedTimes, Shard } from "./core/shard.ts";
 export type { Task } from "./core/task.ts";
 export { EXIT_CODES, type GateRow, type ProgressEvent, type Status, type Verdict } from "./core/verdict.ts";
 export type { ListedWaiver, Waiver } from "./core/waiver.ts";

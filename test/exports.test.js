@@ -29,8 +29,8 @@ test("the library exports these types", () => {
   expect(types.map(({ name }) => name.text).sort()).toEqual(
     names(`
       Coverage Evidence Excerpt Finding FixOptions FixResult Format GateName GateRow JudgeOptions
-      ListedWaiver LoopOptions LoopResult NotCompared Profile ProgressEvent Receipt ReportOptions ReviewSummary
-      Route Selection Severity Shard StageVerification Standing Status Task Verdict Verification
+      ListedWaiver LoopOptions LoopResult NotCompared Profile ProgressEvent Receipt RecordedTimes ReportOptions
+      ReviewSummary Route Selection Severity Shard StageVerification Standing Status Task Verdict Verification
       VerifyOptions Waiver Witness`),
   );
 });

@@ -179,6 +179,14 @@ export interface ToolUse {
   version?: string;
 }
 
+/** A gate's account of its part. Shards may have dealt differently, so `merge` holds these against each other. */
+export interface DividedWork {
+  /** Every unit of the whole run. */
+  units: string[];
+  /** Those that this shard did, with the milliseconds that each took. */
+  done: Record<string, number>;
+}
+
 /** What a gate saw. Whether that passes is for `policy.ts` to say. Plain data, so that it can be cached. */
 export interface GateResult {
   findings: Observation[];
@@ -216,6 +224,8 @@ export interface GateResult {
   /** How many more did not compile. */
   invalidMutants?: number;
   review?: ReviewSummary;
+  /** In a shard, which units of the work there are and which were done here. */
+  work?: DividedWork;
 }
 
 export const skipped = (reason: string): GateResult => ({ findings: [], skipped: reason });

@@ -2,7 +2,7 @@ import type { Config } from "../config/config.ts";
 import type { Change } from "../core/change.ts";
 import type { Finding } from "../core/finding.ts";
 import type { GateName, GateResult } from "../core/gates.ts";
-import type { Shard } from "../core/shard.ts";
+import type { Share } from "../core/shard.ts";
 import type { Waiver } from "../core/waiver.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import type { Tree } from "../platform/git/tree.ts";
@@ -33,7 +33,7 @@ export interface GateContext {
   /** The waivers in force. Only the review needs them: the pipeline applies them to other gates' results. */
   waivers: readonly Waiver[];
   /** For a gate whose work is divided between shards, the one whose share it is to do. */
-  share?: Shard;
+  share?: Share;
   /** Tells the user what the gate is busy with: "running eslint". */
   progress(doing: string): void;
   signal: AbortSignal;

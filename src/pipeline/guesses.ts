@@ -15,8 +15,9 @@ export function withoutAnsweredGuesses<Outcome extends GateOutcome & { step: Gat
   outcomes: readonly Outcome[],
 ): Outcome[] {
   const behaviour = outcomes.find(({ step }) => step.gate === "behaviour");
+  const isLeftToFirst = (behaviour?.step.share?.index ?? 1) > 1;
   const stands = ({ rule, file }: Finding): boolean =>
-    rule !== GUESS || !(behaviour?.step.isElsewhere || behaviour?.result.answered?.includes(file));
+    rule !== GUESS || !(isLeftToFirst || behaviour?.result.answered?.includes(file));
   return outcomes.map((outcome) => {
     const { step, result, row } = outcome;
     const findings = outcome.findings.filter(stands);

@@ -10,13 +10,13 @@ import { rememberJudged } from "../state/judged-changes.ts";
 import { notesOnEarlierCommits } from "../state/receipts/branch-coverage.ts";
 import { wantsAdvice } from "./advisory.ts";
 import { execute } from "./execute.ts";
-import { issueOrWithdrawReceipt } from "./issue-receipt.ts";
+import { groundsOf, issueOrWithdrawReceipt } from "./issue-receipt.ts";
 import { isWholeRun, type JudgeOptions, withAliasesResolved } from "./options.ts";
 import { assembleVerdict } from "./outcome.ts";
 import { plan, selectGates } from "./plan.ts";
 import { prepare } from "./prepare.ts";
 import { recordInLedger } from "./record.ts";
-import { asShard, configForShard } from "./shards/shard-verdict.ts";
+import { asShard } from "./shards/shard-verdict.ts";
 import { inTurn } from "./turns.ts";
 import { saveLastRun } from "./verdicts/last-run.ts";
 
@@ -44,9 +44,7 @@ export async function judge(asked: JudgeOptions = {}): Promise<Verdict> {
   const isAdvised = route !== "code" && (await wantsAdvice(run.change, run.config));
   const steps = plan(gates, { ...run, route, isAdvised }, options);
   const [outcomes, warnings] = await Promise.all([
-    inTurn(run, gates, options, (signal) =>
-      execute({ ...run, signal, config: configForShard(run.config, shard) }, steps),
-    ),
+    inTurn(run, gates, options, (signal) => execute({ ...run, signal }, steps)),
     // Ctrl-C reaches our git processes too, and their failure must not cost the results that are in.
     notesOnEarlierCommits(run.repository, change.base).catch((error: unknown) =>
       run.signal.aborted ? [] : Promise.reject(error),
@@ -79,7 +77,7 @@ export async function judge(asked: JudgeOptions = {}): Promise<Verdict> {
   }
   // The ledger would take the findings of the other shards for fixed, and this one's ids for final.
   const given = await (shard
-    ? asShard(settled, shard, run, outcomes, options)
+    ? asShard(settled, shard, run, outcomes, options, groundsOf(settled, outcomes, run, rules, options))
     : recordInLedger(settled, run, options));
   const isByRules = isWholeRun(options) && !options.profile && !options.settings;
   const isDecided = isByRules && (given.status === "fail" || !hasPostponedTool(rows));

@@ -1,7 +1,7 @@
 import type { Settings } from "../config/config.ts";
 import type { Selection } from "../core/change.ts";
 import { type GateAlias, type GateMode, type Profile, resolveAlias, resolveAliases } from "../core/gates.ts";
-import type { Shard } from "../core/shard.ts";
+import type { RecordedTimes, Shard } from "../core/shard.ts";
 import type { ProgressEvent, Verdict } from "../core/verdict.ts";
 
 export interface JudgeOptions {
@@ -20,6 +20,8 @@ export interface JudgeOptions {
   from?: string;
   /** Does one part of the run. `mergeShards` joins the parts into a verdict on the change. */
   shard?: Shard;
+  /** How long each unit of work took before, to balance the shards by. Give every shard the same. */
+  times?: RecordedTimes;
   profile?: Profile;
   /** Runs only `secrets`, `tests` and `review`. */
   hotfix?: boolean;

@@ -5,7 +5,7 @@ import { UsageError } from "../core/errors.ts";
 import { GATE_NAMES, GATES, type GateMode, type GateName } from "../core/gates.ts";
 import { defaultMode } from "../core/policy.ts";
 import { type Route, type RouteInput, reasonToBypass, routeOf } from "../core/route.ts";
-import { nameOfShard, type Shard } from "../core/shard.ts";
+import { nameOfShard, type RecordedTimes, type Shard, type Share } from "../core/shard.ts";
 import { effectsOf } from "../languages/effects.ts";
 import { roleOf } from "../languages/roles.ts";
 import type { JudgeOptions } from "./options.ts";
@@ -24,7 +24,7 @@ export interface GateStep {
   /** The gates that wait for it, and that will run. */
   before?: GateName[];
   /** In a shard: the gate does that shard's share of its work, or is left to the first shard. */
-  share?: Shard;
+  share?: Share;
   isElsewhere?: true;
 }
 
@@ -85,7 +85,7 @@ export function plan(
       needs: isExact ? [] : needs,
     };
   });
-  const own = options.shard ? divide(steps, options.shard) : steps;
+  const own = options.shard ? divide(steps, options.shard, options.times, config) : steps;
   return own.map((step) => ({
     ...step,
     before: own.filter(({ after, skip }) => !skip && after.includes(step.gate)).map(({ gate }) => gate),
@@ -93,16 +93,26 @@ export function plan(
 }
 
 /**
- * Mutants are divided. The scans, which are cheap, and the tests, which mutants depend on, run in every shard. The
- * rest stay together in the first, so that the reviewer is told what they found.
+ * Tests, changed functions and mutants are divided. The scans, which are cheap, run in every shard. The rest stay
+ * together in the first, so that the reviewer is told what they found. So do tests that need a model for their drafts.
  */
-function divide(steps: readonly GateStep[], shard: Shard): GateStep[] {
-  const divided = steps.find(({ gate, skip }) => gate === "mutation" && !skip);
+function divide(
+  steps: readonly GateStep[],
+  shard: Shard,
+  times: RecordedTimes | undefined,
+  { test }: Config,
+): GateStep[] {
+  const shares: Partial<Record<GateName, Share>> = {
+    tests: test.draft ? undefined : { ...shard, times: times?.tests },
+    behaviour: { ...shard, times: times?.behaviour },
+    mutation: shard,
+  };
   const skip = `left to shard ${nameOfShard({ ...shard, index: 1 })}`;
   return steps.map((step) => {
-    if (step === divided) return { ...step, share: shard };
-    const isEverywhere = GATES[step.gate].kind === "scan" || (divided && dependsOn(divided.gate, step.gate));
-    return shard.index === 1 || isEverywhere || step.skip ? step : { ...step, skip, isElsewhere: true };
+    const share = shares[step.gate];
+    if (step.skip || GATES[step.gate].kind === "scan") return step;
+    if (share) return { ...step, share };
+    return shard.index === 1 ? step : { ...step, skip, isElsewhere: true };
   });
 }
 

@@ -40,7 +40,7 @@ export function cachedResult(
   const { models: _models, review: _review, ...settings } = config;
   const key = {
     gate,
-    share: share && [share.index, share.count],
+    share: share && [share.index, share.count, share.times],
     trees: codeTreesOf(change),
     files: change.files.map((file) => file.path),
     intent: GATES[gate].readsIntent && change.intent,

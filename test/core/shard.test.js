@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkShard, parseShard, shareOf } from "../../src/core/shard.ts";
+import { checkShard, parseShard, shareOf, unitsOf } from "../../src/core/shard.ts";
 
 test.each([
   ["1/1", 1, 1],
@@ -37,4 +37,20 @@ test.each([
 
 test("a whole run has every item", () => {
   expect(shareOf([1, 2], () => 1)).toEqual([1, 2]);
+});
+
+test.each([
+  [
+    "by name, from the last shard, with no times",
+    undefined,
+    [
+      ["b", "d"],
+      ["a", "c"],
+    ],
+  ],
+  ["the longest first", { a: 1, b: 2, c: 9, d: 3 }, [["d", "b", "a"], ["c"]]],
+  ["a new one as an average one", { a: 2, b: 10, c: 3, gone: 90 }, [["d", "c", "a"], ["b"]]],
+])("units are dealt %s", (_, times, shares) => {
+  const dealt = [1, 2].map((index) => unitsOf(["d", "b", "a", "c"], { index, count: 2, times }));
+  expect(dealt).toEqual(shares);
 });

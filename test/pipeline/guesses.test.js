@@ -16,7 +16,7 @@ const integrity = {
 test.each([
   ["has answered for one file", {}, { answered: ["a.test.js"] }, [1, 2]],
   ["was skipped", {}, { skipped: "tests failed" }, [0, 1, 2]],
-  ["is left to another shard", { isElsewhere: true }, {}, [1]],
+  ["is left to another shard", { share: { index: 2, count: 2 } }, {}, [1]],
 ])("the guesses that stand when the behaviour gate %s", (_what, step, result, kept) => {
   const behaviour = { step: { gate: "behaviour", ...step }, result, findings: [] };
   const [{ findings }] = withoutAnsweredGuesses([integrity, behaviour]);

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf, UsageError } from "../../core/errors.ts";
 import { GATE_NAMES, type GateName, PROFILES, type Profile } from "../../core/gates.ts";
 import { OVERSEEN_TAGS } from "../../core/review/oversight.ts";
 import { parseShard } from "../../core/shard.ts";
@@ -20,6 +20,7 @@ interface Flags extends ChangeFlags, OutputFlags {
   skip?: string[];
   from?: string;
   shard?: string;
+  times?: string;
   profile?: Profile;
   hotfix?: boolean;
   deep?: boolean;
@@ -83,7 +84,9 @@ function addAlias(program: Command, alias: string, gate: GateName): void {
     .argument("[paths...]", "judge only the changes under these paths")
     .addHelpText("after", `\nExamples:\n  proofmark ${alias} --staged`)
     .action((paths: string[], flags: Flags) => judgeAndReport("run", paths, { ...flags, only: [gate] }));
-  const kept = gateOptions().filter((option) => ["profile", "shard", "no-cache"].includes(option.name()));
+  const kept = gateOptions().filter((option) =>
+    ["profile", "shard", "times", "no-cache"].includes(option.name()),
+  );
   withOptions(command, [...changeOptions(), ...kept, ...outputOptions()]);
 }
 
@@ -97,6 +100,7 @@ export function gateOptions(): Option[] {
     new Option("--skip <gates>", "leave these out").argParser(list),
     new Option("--from <gate>", "resume here; earlier gates answer from the cache"),
     new Option("--shard <i/n>", 'do part i of n, on one of several machines; "merge" joins the parts'),
+    new Option("--times <file>", 'with --shard: balance the parts by what "merge --times" recorded'),
     new Option("--profile <profile>", "how much to ask of the change").choices(PROFILES),
     new Option("--hotfix", "in an emergency: only secrets, tests and review"),
     new Option("--deep", "add the specialist review passes"),
@@ -122,6 +126,7 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
     skip,
     from,
     shard: flags.shard === undefined ? undefined : parseShard(flags.shard),
+    times: await timesOf(flags),
     profile,
     hotfix,
     deep: flags.deep,
@@ -149,6 +154,13 @@ async function judgeAndReport(job: Job, paths: string[], flags: Flags): Promise<
       process.stderr.write(`${messageOf(error)}\n`);
     });
   }
+}
+
+async function timesOf({ shard, times }: Flags): Promise<JudgeOptions["times"]> {
+  if (times === undefined) return undefined;
+  if (shard === undefined)
+    throw new UsageError("--times balances shards, and this run has none.", "Add --shard I/N.");
+  return (await import("../../pipeline/shards/times.ts")).readTimes(times);
 }
 
 /** After Ctrl-C, the verdict is what had been decided by then. With nothing decided, this rejects. */

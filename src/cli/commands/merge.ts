@@ -8,13 +8,13 @@ export function addMergeCommand(program: Command): void {
   const examples = ["merge shards/*.json", "merge shards/*.json --format json --output verdict.json"];
   withOptions(addGroup(program, "merge", summary, examples), outputOptions())
     .argument("<files...>", "each shard's JSON, in any order")
+    .option("--times <file>", "record here how long the work took, for the next run's --times")
     .action(mergeAndReport);
 }
 
-async function mergeAndReport(files: string[], flags: OutputFlags): Promise<void> {
+async function mergeAndReport(files: string[], flags: OutputFlags & { times?: string }): Promise<void> {
   const { mergeFiles } = await import("../../pipeline/shards/files.ts");
-  const verdict = await mergeFiles(files);
-  await (await import("../../pipeline/verdicts/last-run.ts")).saveLastRunIn(".", verdict);
+  const verdict = await mergeFiles(files, flags.times);
   await writeVerdict(verdict, flags);
   process.exitCode = EXIT_CODES[verdict.status];
 }

@@ -7,17 +7,21 @@ import { findChangedCode } from "../changed-code.ts";
 import type { Gate, GateInput } from "../gate.ts";
 import { compareCalls } from "./calls.ts";
 import { describeDifferences, listNotCompared } from "./differences.ts";
-import { runOldTests } from "./old-tests/index.ts";
+import { type OldTestsResult, runOldTests } from "./old-tests/index.ts";
+import { takeShare } from "./share.ts";
 import { findShortcuts } from "./shortcuts/index.ts";
 
-type CallsResult = Required<Pick<GateResult, "findings" | "calls" | "notCompared">>;
+type CallsResult = Required<Pick<GateResult, "findings" | "calls" | "notCompared">> &
+  Pick<GateResult, "work">;
 
 /** Shows what the program now does differently: by the old tests, and by calling the old and the new code. */
 export const behaviour: Gate = async (change, context) => {
   const gate = { change, context };
-  const { ran, ...old } = await runOldTests(gate);
+  // Only the calls are divided between shards.
+  const isFirst = (context.share?.index ?? 1) === 1;
+  const { ran, ...old }: OldTestsResult = isFirst ? await runOldTests(gate) : { findings: [], ran: 0 };
   const { calls, ...called } = await callBothSides(gate);
-  const findings = [...old.findings, ...called.findings, ...(await findShortcuts(gate))];
+  const findings = [...old.findings, ...called.findings, ...(isFirst ? await findShortcuts(gate) : [])];
   const notCompared = [...(old.notCompared ?? []), ...called.notCompared];
   const differing = findings.filter(({ witness }) => witness).length;
   const isIdle = calls + ran + findings.length === 0;
@@ -32,6 +36,7 @@ export const behaviour: Gate = async (change, context) => {
     findings,
     calls,
     notCompared,
+    work: called.work,
     gaps: [...(old.gaps ?? []), ...describeUncheckedClaim(called.notCompared, gate)],
     summary: parts.filter(Boolean).join(", ") || undefined,
     skipped: isIdle ? whyIdle(notCompared) : undefined,
@@ -42,9 +47,13 @@ async function callBothSides(gate: GateInput): Promise<CallsResult> {
   const { change, context } = gate;
   if (context.config.profile === "quick" || context.isAudit)
     return { findings: [], calls: 0, notCompared: [] };
-  const code = await findChangedCode(gate);
+  const whole = await findChangedCode(gate);
+  const share = context.share && takeShare(whole, context.share);
+  const code = share?.code ?? whole;
+  const started = performance.now();
   const results = await compareCalls(code, gate);
   return {
+    work: share?.accountOf(performance.now() - started),
     findings: describeDifferences(code, results, change),
     calls: sumOf([...results.values()], ({ compared }) => compared),
     notCompared: listNotCompared(code, results),

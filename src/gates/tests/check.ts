@@ -1,10 +1,17 @@
 import { explanationOf } from "../../core/errors.ts";
 import type { Observation } from "../../core/finding.ts";
 import { count, listSome } from "../../core/text.ts";
+import type { TestRequest } from "../../testing/executor.ts";
 import { hasFailed, hasRun, type TestResult } from "../../testing/runners/runner.ts";
 import { definitionOf } from "../../testing/suites/commands.ts";
 import { ADD_TESTS, describeMissingProgram, faultIn } from "../../testing/suites/faults.ts";
-import { describeSuite, isComplete, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
+import {
+  describeSuite,
+  hasPassed,
+  isComplete,
+  type Suite,
+  type SuiteRun,
+} from "../../testing/suites/suite.ts";
 import { InstallError } from "../../workspace/workspace.ts";
 import type { GateInput } from "../gate.ts";
 import { type ClassifiedFailure, normalizedMessage, resultsOf } from "./classify.ts";
@@ -34,12 +41,21 @@ export interface SuiteCheck {
   faults: string[];
 }
 
+/** In a shard, `part` is the suite's files that fall to it. */
+type SuiteInput = GateInput & { part?: readonly string[] };
+
+interface FirstRun extends Pick<SuiteCheck, "choice"> {
+  run: SuiteRun;
+  /** The files that ran, if not the whole suite. */
+  files?: readonly string[];
+}
+
 type SuiteProblems = Partial<Pick<SuiteCheck, "findings" | "gaps" | "faults">>;
 
 export async function checkSuite(
   suite: Suite,
   baseSuite: Suite | undefined,
-  gate: GateInput,
+  gate: SuiteInput,
 ): Promise<SuiteCheck> {
   const environment = await gate.context.workspaces.environmentOf(gate.change.tree, suite);
   const unrun: SuiteCheck = { suite, findings: [], gaps: [], faults: [] };
@@ -98,12 +114,12 @@ async function tryVerbatim(
 async function runAndExplain(
   suite: Suite,
   baseSuite: Suite | undefined,
-  gate: GateInput,
+  gate: SuiteInput,
 ): Promise<SuiteCheck> {
-  const { run, choice } = await firstRun(suite, gate);
+  const { run, choice, files } = await firstRun(suite, gate);
   const check: SuiteCheck = { suite, run, choice, findings: [], gaps: [], faults: [] };
   const fault = faultIn(run, suite, gate.context.config);
-  const breakdown = baseSuite && (await blameBreakdown(suite, baseSuite, run, choice?.files, gate));
+  const breakdown = baseSuite && (await blameBreakdown(suite, baseSuite, run, files, gate));
   if (breakdown) return { ...check, findings: [breakdown] };
   if (fault) return { ...check, faults: [fault] };
 
@@ -139,7 +155,7 @@ async function runAndExplain(
   const old = rulings
     .filter(({ rule, failure }) => rule === "pre-existing" && hasRun(failure))
     .map(({ failure }) => failure);
-  const lost = baseSuite && (await findLostTests({ suite, baseSuite, run, ...select }, gate));
+  const lost = baseSuite && (await findLostTests({ suite, baseSuite, run, files }, gate));
   return {
     ...explained,
     findings: [...explained.findings, ...(lost?.findings ?? [])],
@@ -157,14 +173,26 @@ export function hasRunTests(run: SuiteRun): boolean {
 }
 
 /** A part of a suite may go wrong where the whole would not, as under a coverage threshold. Then the whole decides. */
-async function firstRun(suite: Suite, gate: GateInput): Promise<{ run: SuiteRun; choice?: SelectedTests }> {
+async function firstRun(suite: Suite, gate: SuiteInput): Promise<FirstRun> {
   const { tree } = gate.change;
   const choice = suite.isVerbatim ? undefined : await selectTests(suite, gate);
+  const requestFor = (files: readonly string[]): TestRequest => ({
+    tree,
+    suite,
+    select: { files },
+    describe: (command) => `running ${count(files.length, "file")} of ${command}`,
+  });
+  if (gate.part && !suite.isVerbatim) {
+    // It records no calls, since those of a part must not pass for all that the tests make.
+    const run = await gate.context.tests.run(requestFor(gate.part));
+    // A test may fail only because a file that it relies on is in another shard.
+    if (run.end === "timed-out" || (hasPassed(run) && run.tests.some(hasRun)))
+      return { run, choice, files: gate.part };
+  }
   if (choice) {
-    const { files } = choice;
-    const describe = (command: string): string => `running ${count(files.length, "file")} of ${command}`;
-    const run = await runFirst({ tree, suite, select: { files }, describe }, gate);
-    if (run.end !== "exited" || (!run.crashed && run.tests.some(hasRun))) return { run, choice };
+    const run = await runFirst(requestFor(choice.files), gate);
+    if (run.end !== "exited" || (!run.crashed && run.tests.some(hasRun)))
+      return { run, choice, files: choice.files };
   }
   return { run: await runFirst({ tree, suite }, gate) };
 }

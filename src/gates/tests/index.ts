@@ -13,8 +13,9 @@ import { findStaleBuilds } from "../../workspace/builds/own-output.ts";
 import type { Gate, GateInput } from "../gate.ts";
 import { checkSuite, hasRunTests, type SuiteCheck } from "./check.ts";
 import { groupByCause } from "./grouping.ts";
-import { affectedSuites, changedSourcesOf, hasTestFiles, type SuitePair, uncoveredSources } from "./scope.ts";
+import { affectedSuites, changedSourcesOf, hasTestFiles, uncoveredSources } from "./scope.ts";
 import { checkScriptChange } from "./script-change.ts";
+import { type TestShare, takeShare } from "./share.ts";
 import { findUntested } from "./untested.ts";
 import { checkVariants, describeUncompiled } from "./variants.ts";
 
@@ -32,14 +33,18 @@ export const tests: Gate = async (change, context) => {
   if (pairs.length === 0) {
     return gaps.length > 0 ? { findings: [], gaps } : skipped("The change affects no test suite.");
   }
-  const checks = await checkAll(pairs, { change, context });
+  const share = context.share && (await takeShare(pairs, context.share, { change, context }));
+  if (share?.pairs.length === 0)
+    return { ...skipped("the other shards have all the tests"), work: share.accountOf([]) };
+  const checks = await checkAll(share ?? { pairs }, { change, context });
   gaps.push(...(await describeUncompiled(change, checks, context.head)));
   gaps.push(...(await staleBuildsOf(checks, { change, context })));
   const result = {
     ...maskAll(combine(checks, gaps), maskerForIgnoredFiles(checks, context.repository.root)),
     unproven: await whyUnproven(checks, { change, context }),
+    work: share?.accountOf(checks),
   };
-  const untested = await findUntested(change, checks, context);
+  const untested = await findUntested(change, checks, context, share?.elsewhere);
   const wantsDrafts = context.config.test.draft === true && untested.findings.length > 0;
   const drafted = wantsDrafts
     ? await (await import("./drafts.ts")).withDrafts(untested.findings, change, context)
@@ -95,11 +100,14 @@ async function whyUnproven(
     : undefined;
 }
 
-async function checkAll(pairs: readonly SuitePair[], gate: GateInput): Promise<SuiteCheck[]> {
+async function checkAll(
+  { pairs, parts }: Pick<TestShare, "pairs"> & Partial<TestShare>,
+  gate: GateInput,
+): Promise<SuiteCheck[]> {
   const checks: SuiteCheck[] = [];
   for (const { head, base } of pairs) {
     if (head && !checks.some((earlier) => hasCovered(earlier, head))) {
-      const check = await checkSuite(head, base, gate);
+      const check = await checkSuite(head, base, { ...gate, part: parts?.get(head) });
       checks.push(check, ...(await checkVariants(check, base, gate)));
       // Its dependencies could not be installed.
       if (!check.run) continue;

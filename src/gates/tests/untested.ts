@@ -6,7 +6,9 @@ import { type FunctionDefinition, functionsOf } from "../../languages/functions.
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { type ParsedFile, parse } from "../../languages/parse.ts";
 import { isBenchmarkOrExample, roleOf } from "../../languages/roles.ts";
-import { isAffectedBy } from "../../testing/suites/suite.ts";
+import { runnerCallIn } from "../../testing/suites/calls.ts";
+import { commandsOf } from "../../testing/suites/commands.ts";
+import { isAffectedBy, type Suite } from "../../testing/suites/suite.ts";
 import type { GateContext } from "../gate.ts";
 import type { SuiteCheck } from "./check.ts";
 import { Reachability } from "./reachability.ts";
@@ -15,15 +17,18 @@ const NOT_THE_PRODUCT = /(^|\/)(scripts?|docs?|migrations|\.\w+)\/|\.stories\.\w
 /** Each costs a search of the tree. */
 const MOST_FUNCTIONS = 200;
 
-/** The changed public functions that no test can reach. */
+/** The changed public functions that no test can reach. `elsewhere` are the suites that other shards run. */
 export async function findUntested(
   change: Change,
   checks: readonly SuiteCheck[],
   context: GateContext,
+  elsewhere: readonly Suite[] = [],
 ): Promise<{ findings: Observation[]; gaps: string[] }> {
+  const opaque = elsewhere.filter((suite) => !commandsOf(suite).some(runnerCallIn));
   const changed = change.files
     .filter(({ path, after }) => roleOf(path, after?.text) === "source" && !NOT_THE_PRODUCT.test(path))
     .filter(({ path }) => !isBenchmarkOrExample(path) && hasKnownTests(path, checks))
+    .filter(({ path }) => !opaque.some((suite) => suite.tests(path) && isAffectedBy(suite, path)))
     .flatMap((file) => {
       const parsed = file.after && parse(file.after);
       return parsed ? changedFunctions(file, parsed).map((definition) => ({ file, parsed, definition })) : [];

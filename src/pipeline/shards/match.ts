@@ -24,7 +24,7 @@ const SHARED_PROPERTIES: SharedProperty[] = [
     remedy: "Install the same version on every machine, and run the shards again.",
   },
   {
-    of: ({ change }) => `${change.base.slice(0, 12)} → ${change.tree.slice(0, 12)}`,
+    of: ({ change }) => `${change.base} → ${change.tree}`,
     difference: "judged different trees",
     remedy:
       "Run every shard on the same commit, with the same --base, and write its file outside the working tree.",
@@ -64,7 +64,7 @@ function requireShard({ name, verdict }: NamedVerdict): NamedVerdict<ShardVerdic
       'Give only what "proofmark run --shard I/N --format json --output FILE" wrote.',
     );
   }
-  if (shard.version !== 1) {
+  if (shard.version !== 2) {
     throw new UsageError(
       `${name} is a shard in a format that this version of Proofmark does not know.`,
       "Merge with the version that ran the shards.",
@@ -90,6 +90,6 @@ function checkAlike(one: NamedVerdict<ShardVerdict>, other: NamedVerdict<ShardVe
 
 /** Equal terms make equal plans, so the last of these differs only where a file has lost a part. */
 function termsIn({ shard, gates }: ShardVerdict): Record<string, string> {
-  const held = [gates.map(({ gate }) => gate), Boolean(shard.mutation)];
+  const held = [gates.map(({ gate }) => gate), Boolean(shard.mutation), Object.keys(shard.shares)];
   return { ...shard.terms, "the gates that they hold": held.join() };
 }

@@ -1,15 +1,16 @@
 import type { Finding } from "../../core/finding.ts";
 import { distinctBy } from "../../core/lists.ts";
 import { decideResult } from "../../core/policy.ts";
-import { nameOfShard, type ShardRecord } from "../../core/shard.ts";
+import { nameOfShard, type ShardRecord, TIMED_GATES } from "../../core/shard.ts";
 import { listSome } from "../../core/text.ts";
 import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
 import { assembleVerdict, type GateOutcome } from "../outcome.ts";
 import { type ShardVerdict, shardsOfOneRun } from "./match.ts";
 import { joinMutation } from "./mutation.ts";
 import { noteOnShard } from "./shard-verdict.ts";
+import { joinUnits } from "./units.ts";
 
-const NO_RECEIPT = { earned: false, reason: "a merged verdict rests on files that nothing vouches for" };
+const NO_RECEIPT = { earned: false, reason: 'only "proofmark merge" in the repository can store one' };
 const RESULT_RANK: Record<RowResult, number> = {
   SKIP: 0,
   PASS: 0,
@@ -42,9 +43,10 @@ export function mergeShards(verdicts: readonly Verdict[], names: readonly string
     inForce: shard.waivers.filter(({ counts }) => counts),
     added: shard.waivers.filter(({ added }) => added),
   };
-  const mutation = joinMutation(parts, profile, known);
-  const outcomes = first.gates.map((row) =>
-    row.gate === "mutation" && mutation ? mutation : reconciled(outcomeIn(first, row), parts),
+  const joined = [...TIMED_GATES.map((gate) => joinUnits(gate, parts)), joinMutation(parts, profile, known)];
+  const outcomes = first.gates.map(
+    (row) =>
+      joined.find((outcome) => outcome?.row.gate === row.gate) ?? reconciled(outcomeIn(first, row), parts),
   );
   const absence = findMissingShards(parts);
   const rows = outcomes.map(({ row }) => row);
@@ -140,7 +142,8 @@ function withMissingShards(
   lowest: ShardRecord,
 ): GateRow[] {
   const owed = rows.filter(
-    ({ gate }) => lowest.elsewhere.includes(gate) || (gate === "mutation" && lowest.mutation),
+    ({ gate }) =>
+      lowest.elsewhere.includes(gate) || gate in lowest.shares || (gate === "mutation" && lowest.mutation),
   );
   return rows.map((row) => (owed.length === 0 || owed.includes(row) ? withFault(row, fault) : row));
 }

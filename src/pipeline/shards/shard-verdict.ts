@@ -1,19 +1,12 @@
 // What makes a verdict one shard's.
-import { type Config, withSettings } from "../../config/config.ts";
 import { addedLines } from "../../core/change.ts";
 import { digest } from "../../core/hash.ts";
-import { nameOfShard, type Shard, type ShardRecord } from "../../core/shard.ts";
+import { nameOfShard, type ReceiptGrounds, type Shard, type ShardRecord } from "../../core/shard.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { VERSION } from "../../platform/package.ts";
 import type { ExecutedStep } from "../execute.ts";
 import type { JudgeOptions } from "../options.ts";
 import type { PipelineRun } from "../run-gate.ts";
-
-/** Later shards run the tests only for the sake of their mutants, and must not each pay for the same drafts. */
-export function configForShard(config: Config, shard?: Shard): Config {
-  const isLater = shard !== undefined && shard.index > 1;
-  return isLater && config.test.draft ? withSettings(config, { test: { draft: false } }) : config;
-}
 
 export function noteOnShard(shard: Shard): string {
   const remedy = `Join the shards' JSON with "proofmark merge".`;
@@ -26,18 +19,25 @@ export function asShard(
   run: PipelineRun,
   executed: readonly ExecutedStep[],
   options: JudgeOptions,
+  grounds: ReceiptGrounds,
 ): Verdict {
-  const divided = executed.find(({ step }) => step.share);
+  const divided = executed.filter(({ step }) => step.share);
+  const mutation = divided.find(({ step }) => step.gate === "mutation");
+  const others = divided.filter((one) => one !== mutation);
+  // Where a program lies is of no use on another machine, and may name the user.
+  const environment = grounds.environment.map(({ kind, name, digest }) => ({ kind, name, digest }));
   const { inForce, added } = run.waivers;
   const shard: ShardRecord = {
-    version: 1,
+    version: 2,
     index,
     count,
     proofmark: VERSION,
     job: options.job ?? "run",
     terms: termsOf(verdict, run, options),
     elsewhere: executed.filter(({ step }) => step.isElsewhere).map(({ step }) => step.gate),
-    ...(divided && { mutation: { mode: divided.step.mode, result: divided.result } }),
+    ...(mutation && { mutation: { mode: mutation.step.mode, result: mutation.result } }),
+    shares: Object.fromEntries(others.map(({ step, result }) => [step.gate, { ...result, findings: [] }])),
+    grounds: { ...grounds, environment },
     waivers: [...new Set([...added, ...inForce])].map((waiver) => ({
       ...waiver,
       added: added.includes(waiver),

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { GATE_MODES, GATE_NAMES, PROFILES } from "../../core/gates.ts";
 import { TIERS } from "../../core/review/advisory.ts";
 import { SEVERITIES } from "../../core/severity.ts";
-import { isShard } from "../../core/shard.ts";
+import { isShard, TIMED_GATES } from "../../core/shard.ts";
 
 const text = z.string();
 const texts = z.array(text);
@@ -33,6 +33,11 @@ const remarks = {
   mutants: z.object({ total: amount, killed: amount, survived: amount, uncovered: amount }),
 };
 
+const comparisons = {
+  calls: amount,
+  notCompared: z.array(z.object({ file: text, name: text, reason: text })),
+};
+
 const row = fields(
   {
     gate: z.enum(GATE_NAMES),
@@ -40,12 +45,7 @@ const row = fields(
     cached: z.boolean(),
     ms: amount,
   },
-  {
-    reason: text,
-    calls: amount,
-    notCompared: z.array(z.object({ file: text, name: text, reason: text })),
-    ...remarks,
-  },
+  { reason: text, ...comparisons, ...remarks },
 );
 
 const finding = fields(
@@ -82,7 +82,7 @@ const observation = fields(
   { subject: text, original: text, replacement: text, column: line, witness },
 );
 
-/** A verdict's `shard`, of version 1. */
+/** A verdict's `shard`, of version 2. */
 export const SHARD_RECORD = z
   .object({
     ...{ index: line, count: line, proofmark: text, job: text, terms: z.record(text, text) },
@@ -96,6 +96,26 @@ export const SHARD_RECORD = z
         ),
       })
       .optional(),
+    shares: z.partialRecord(
+      z.enum(TIMED_GATES),
+      fields(
+        {},
+        {
+          ...{ ...remarks, ...comparisons, skipped: text, waiting: text, caveat: text },
+          work: z.object({ units: texts, done: z.record(text, amount) }),
+        },
+      ),
+    ),
+    grounds: fields(
+      {
+        gatesOff: z.array(z.enum(GATE_NAMES)),
+        // A receipt would have "verify" read the file at any location that was let through.
+        environment: z.array(
+          z.strictObject({ kind: z.enum(["program", "dependencies"]), name: text, digest: text }),
+        ),
+      },
+      { unproven: text, shortfall: text },
+    ),
     waivers: z.array(waiver),
   })
   .refine(isShard, "its number is out of range");

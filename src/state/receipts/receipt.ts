@@ -39,6 +39,8 @@ export interface Receipt {
     tools: ToolUse[];
     /** What the gates ran with. The first release did not record it. */
     environment?: EnvironmentEntry[];
+    /** Present when the verdict was merged from the files of so many shards. */
+    shards?: number;
     models: string[];
     selfReviewed: boolean;
     /** The ids of the findings that would have counted but for a waiver. */
@@ -54,6 +56,7 @@ export interface ReceiptDetails {
   gatesOff: readonly string[];
   waivers: string[];
   environment: EnvironmentEntry[];
+  shards?: number;
   proofmark: string;
   issuedAt: string;
 }

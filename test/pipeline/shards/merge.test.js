@@ -78,7 +78,10 @@ function judged(world, shard, { results = {}, ...options } = {}) {
     ...(inForce.length > 0 && { waivers: listWaivers(waivers, waived) }),
   };
   const whole = shard
-    ? asShard(verdict, shard, { change: CHANGE, config, waivers }, executed, options)
+    ? asShard(verdict, shard, { change: CHANGE, config, waivers }, executed, options, {
+        gatesOff: [],
+        environment: [],
+      })
     : verdict;
   return JSON.parse(JSON.stringify(whole));
 }
@@ -125,17 +128,11 @@ describe("dividing", () => {
     },
   );
 
-  test("a later shard runs the tests only if it has mutants to put to them", () => {
+  test("a later shard has its share of the tests, unless they need a model for drafts", () => {
     const second = { index: 2, count: 2 };
     expect(resultsOf(judged(KILLED, second))).toBe("PASS SKIP PASS PASS");
-    const { gates } = judged(KILLED, second, { config: { gates: { mutation: "off" } } });
-    const left = "left to shard 1/2";
-    expect(gates.map(({ reason }) => reason)).toEqual([
-      undefined,
-      left,
-      left,
-      "switched off in the configuration",
-    ]);
+    const config = { test: { draft: true } };
+    expect(resultsOf(judged(KILLED, second, { config }))).toBe("PASS SKIP SKIP PASS");
   });
 });
 
@@ -176,9 +173,9 @@ describe("merging", () => {
   });
 
   test.each([
-    [[2], "PASS PASS PASS ERROR", "Shard 2/3 is missing"],
-    [[1], "PASS ERROR PASS ERROR", "Shard 1/3 is missing"],
-    [[2, 3], "PASS PASS PASS ERROR", "Shards 2/3, 3/3 are missing"],
+    [[2], "PASS PASS ERROR ERROR", "Shard 2/3 is missing"],
+    [[1], "PASS ERROR ERROR ERROR", "Shard 1/3 is missing"],
+    [[2, 3], "PASS PASS ERROR ERROR", "Shards 2/3, 3/3 are missing"],
   ])("without %j, the gates that had work there cannot decide", (missing, results, reason) => {
     const merged = mergeShards(shardsOf(KILLED, 3).filter(({ shard }) => !missing.includes(shard.index)));
     expect(merged).toMatchObject({ passed: false, status: "error", missingShards: missing });
@@ -225,7 +222,7 @@ describe("merging", () => {
     const results = { [gate]: { findings: [], ...result } };
     const merged = mergeShards(shardsOf(KILLED, 3, { 2: { results } }));
     expect([merged.status, merged.findings.length]).toEqual([status, results[gate].findings.length]);
-    expect(merged.notes.length).toBe(gate === "mutation" ? 0 : 1);
+    expect(merged.notes.length).toBe(gate === "syntax" ? 1 : 0);
   });
 
   test("a share that was passed over on one machine is a gap", () => {
@@ -234,6 +231,35 @@ describe("merging", () => {
       result: "PARTIAL",
       reason: "The mutants of shard 2/2 were not tried: not run, because tests failed.",
     });
+  });
+
+  const did = (...done) => ({
+    findings: [],
+    work: { units: ["a", "b"], done: Object.fromEntries(done.map((unit) => [unit, 1])) },
+  });
+  test.each([
+    ["did the rest", did("b"), "PASS", undefined],
+    ["dealt differently", did("a"), "ERROR", expect.stringMatching(/^No shard checked b\. Give every/)],
+    [
+      "knows of more",
+      { findings: [], work: { units: ["c"], done: { b: 1 } } },
+      "ERROR",
+      expect.stringContaining("checked c."),
+    ],
+    ["gives no account", { findings: [] }, "ERROR", "No shard checked b."],
+    [
+      "was stopped",
+      { findings: [], skipped: "stubs failed" },
+      "PARTIAL",
+      "No shard checked b. In shard 2/2: stubs failed.",
+    ],
+  ])("every unit must be done, where the second shard %s", (_, tests, result, reason) => {
+    const shards = shardsOf({ gates: ["tests"] }, 2, {
+      1: { results: { tests: did("a") } },
+      2: { results: { tests } },
+    });
+    const [row] = mergeShards(shards).gates;
+    expect([row.result, row.reason]).toEqual([result, reason]);
   });
 
   const [first, second] = shardsOf(KILLED, 2);
@@ -245,7 +271,7 @@ describe("merging", () => {
     ["judged different trees", secondWith({ tree: "c" })],
     ["divide the run differently", judged(KILLED, { index: 2, count: 3 })],
     ["different versions of Proofmark", altered({ proofmark: "0.0.1" })],
-    ["a format that this version of Proofmark does not know", altered({ version: 2 })],
+    ["a format that this version of Proofmark does not know", altered({ version: 3 })],
     ["differ in the profile", secondWith({}, { ...KILLED, profile: "strict" })],
     ["differ in --only, --skip or --from", secondWith({}, { ...KILLED, gates: ["mutation"] })],
     ["differ in --deep", secondWith({ deep: true })],

@@ -74,6 +74,89 @@ test("fees", () => assert.deepEqual([a(90), a(10), b(90), b(10)], [true, false, 
   });
 });
 
+describe("tests and changed functions", () => {
+  const NAMES = ["a", "b"];
+  const source = (name, body) => ({ [`${name}.js`]: `export function ${name}(n) {\n  return ${body};\n}\n` });
+  const off = { lint: "off", redgreen: "off", mutation: "off" };
+
+  /** Each test notes in `log` that it ran. */
+  function suite(script = "node --test") {
+    const log = new Project(tempDir()).write({ ran: "" });
+    const testOf = (name) => `import assert from "node:assert";
+import fs from "node:fs";
+import { test } from "node:test";
+import { ${name} } from "../${name}.js";
+test("${name}", () => {
+  fs.appendFileSync(${JSON.stringify(log.path("ran"))}, "${name}");
+  assert.equal(${name}(90), true);
+});\n`;
+    const files = (body) => Object.assign({}, ...NAMES.map((name) => source(name, body)));
+    const repo = project({
+      "package.json": JSON.stringify({ type: "module", scripts: { test: script } }),
+      "proofmark.yaml": JSON.stringify({ gates: off }),
+      ...files("n > 50"),
+      ...Object.fromEntries(NAMES.map((name) => [`test/${name}.test.js`, testOf(name)])),
+    }).write(files("n >= 50"));
+    const shard = async (index, options) => {
+      log.write({ ran: "" });
+      const verdict = await repo.judge({ ...options, shard: { index, count: 2 } });
+      log.write({ [`${index}.json`]: JSON.stringify(verdict) });
+      return { verdict, ran: [...new Set(log.read("ran"))].sort().join("") };
+    };
+    const merge = (...args) => {
+      const { code, stdout } = repo.cli(["merge", log.path("1.json"), log.path("2.json"), "--json", ...args]);
+      return { code, ...JSON.parse(stdout) };
+    };
+    return { repo, log, shard, merge };
+  }
+
+  test("are divided, and their merge earns a receipt only if every one was checked", async () => {
+    const { repo, log, shard, merge } = suite();
+    repo.git("add", "--all");
+    const shards = [await shard(1), await shard(2)];
+    expect(shards.map(({ verdict }) => verdict.row("tests").summary)).toEqual(["1 test", "1 test"]);
+    expect(shards.map(({ verdict }) => verdict.of("behaviour").map(({ file }) => file))).toEqual([
+      ["b.js"],
+      ["a.js"],
+    ]);
+
+    const whole = log.read("2.json");
+    await shard(2, { times: { tests: { "test/b.test.js (package)": 9, "test/a.test.js (package)": 1 } } });
+    const uneven = merge();
+    expect([uneven.code, uneven.receipt]).toEqual([3, undefined]);
+    expect(uneven.gates.find(({ gate }) => gate === "tests").reason).toContain(
+      "No shard checked test/a.test.js",
+    );
+
+    log.write({ "2.json": whole });
+    const merged = merge("--times", log.path("times.json"));
+    expect(merged).toMatchObject({ code: 0, receipt: { earned: true } });
+    expect(merged.findings.filter(({ witness }) => witness).map(({ file }) => file)).toEqual([
+      "a.js",
+      "b.js",
+    ]);
+    expect(repo.cli(["verify"]).code).toBe(0);
+    const { tests, behaviour } = JSON.parse(log.read("times.json"));
+    expect([Object.keys(tests).length, Object.keys(behaviour).sort()]).toEqual([
+      2,
+      ["a in a.js", "b in b.js"],
+    ]);
+  });
+
+  test("a part that fails is judged by the whole suite", async () => {
+    const { repo, shard } = suite();
+    repo.write(source("b", "n < 50"));
+    const { verdict, ran } = await shard(1, { only: ["tests"] });
+    expect([verdict.status, ran]).toEqual(["fail", "ab"]);
+  });
+
+  test("a suite with a threshold of coverage runs whole, in one shard", async () => {
+    const { shard } = suite("node --test && echo check-coverage");
+    const only = ["tests"];
+    expect([(await shard(1, { only })).ran, (await shard(2, { only })).ran]).toEqual(["", "ab"]);
+  });
+});
+
 test("the first shard alone asks the reviewer, and no shard earns a receipt", async () => {
   const model = scriptedModel();
   const repo = project({ "proofmark.yaml": model.config({ profile: "quick" }) }).write({
