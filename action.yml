@@ -23,6 +23,9 @@ inputs:
   sarif:
     description: '"false" uploads nothing to code scanning.'
     default: "true"
+  cache:
+    description: '"false" neither restores nor saves any cache, and builds Proofmark in every job.'
+    default: "true"
   name:
     description: Names the artifact, the code scanning category and the review. Give each job that reports its own.
     default: proofmark
@@ -67,10 +70,46 @@ runs:
         MERGE: ${{ inputs.merge }}
         REVIEW: ${{ inputs.review }}
         SARIF: ${{ inputs.sarif }}
+        CACHE: ${{ inputs.cache }}
 
-    - name: Install Proofmark
+    - name: Choose the caches
+      id: caches
+      if: inputs.cache == 'true' && steps.prepare.outputs.job != 'relay'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: node "$GITHUB_ACTION_PATH/action/caches.mjs" >>"$GITHUB_OUTPUT"
+      env:
+        JOB: ${{ steps.prepare.outputs.job }}
+        NAME: ${{ inputs.name }}
+        SHARD: ${{ inputs.shard }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+
+    - name: Restore Proofmark's build
+      id: build
+      if: steps.caches.outputs.restores == 'true' && steps.prepare.outputs.built != 'true'
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: |
+          ${{ steps.caches.outputs.action }}/dist
+          ${{ steps.caches.outputs.action }}/node_modules
+        key: ${{ steps.caches.outputs.build-key }}
+
+    - name: Build Proofmark
+      id: install
+      if: steps.prepare.outputs.built != 'true' && steps.build.outputs.cache-hit != 'true'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+
+    - name: Save Proofmark's build
+      if: steps.caches.outputs.saves == 'true' && steps.install.outcome == 'success'
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: |
+          ${{ steps.caches.outputs.action }}/dist
+          ${{ steps.caches.outputs.action }}/node_modules
+        key: ${{ steps.caches.outputs.build-key }}
 
     - name: Find the base
       id: base
@@ -85,6 +124,40 @@ runs:
         PUSH_BEFORE: ${{ github.event.before }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         TOKEN: ${{ inputs.token }}
+
+    - name: Restore the results and the build caches
+      id: work
+      if: steps.caches.outputs.restores == 'true'
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: |
+          ${{ steps.caches.outputs.state }}
+          ${{ steps.caches.outputs.pools }}/*/*/cache/suites
+          ${{ steps.caches.outputs.pools }}/*/*/cache/cargo
+          ${{ steps.caches.outputs.pools }}/*/*/cache/mypy
+          ${{ steps.caches.outputs.pools }}/*/*/cache/golangci-lint
+        key: ${{ steps.caches.outputs.work-key }}
+        restore-keys: ${{ steps.caches.outputs.work-prefix }}
+
+    - name: Restore the recorded times
+      id: times
+      if: steps.caches.outputs.restores == 'true' && steps.prepare.outputs.job == 'shard'
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.caches.outputs.times }}
+        key: ${{ steps.caches.outputs.pinned-times-key }}
+        restore-keys: ${{ steps.caches.outputs.times-prefix }}
+
+    # A shard that starts late, or is run again, must deal the work by the same times as the others.
+    - name: Pin those times for this run
+      if: steps.times.outcome == 'success' && steps.times.outputs.cache-hit != 'true'
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.caches.outputs.times }}
+        key: ${{ steps.caches.outputs.pinned-times-key }}
 
     - name: Download the shards' verdicts
       if: steps.prepare.outputs.job == 'merge'
@@ -114,7 +187,29 @@ runs:
         PROOFMARK_VERDICT: ${{ steps.prepare.outputs.verdict }}
         PROOFMARK_CHANGE: ${{ steps.base.outputs.change }}
         PROOFMARK_SHARD: ${{ inputs.shard }}
+        PROOFMARK_TIMES: ${{ steps.caches.outputs.times }}
         PROOFMARK_ARGS: ${{ inputs.args }}
+
+    - name: Save the results and the build caches
+      if: steps.caches.outputs.saves == 'true' && steps.caches.outputs.restores == 'true' && steps.work.outputs.cache-hit != 'true'
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: |
+          ${{ steps.caches.outputs.state }}
+          ${{ steps.caches.outputs.pools }}/*/*/cache/suites
+          ${{ steps.caches.outputs.pools }}/*/*/cache/cargo
+          ${{ steps.caches.outputs.pools }}/*/*/cache/mypy
+          ${{ steps.caches.outputs.pools }}/*/*/cache/golangci-lint
+        key: ${{ steps.caches.outputs.work-key }}
+
+    - name: Save the recorded times
+      if: steps.prepare.outputs.job == 'merge' && steps.caches.outcome == 'success' && steps.judge.outputs.status != ''
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.caches.outputs.times }}
+        key: ${{ steps.caches.outputs.times-key }}
 
     - name: Write the reports
       id: reports

@@ -4,10 +4,9 @@
 source "$GITHUB_ACTION_PATH/action/lib.sh"
 cd "$GITHUB_ACTION_PATH" || exit
 
-node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 1000 + +minor < 20020 ? 1 : 0)' ||
-  refuse "Proofmark needs Node 20.20 or later. Run actions/setup-node before it."
-
-# An earlier step of this job may have built it.
-[[ ! -f dist/proofmark.js ]] || exit 0
+# A restore that broke off may have left a part.
+rm -rf dist
 npm ci --include=dev --include=optional --ignore-scripts --no-audit --no-fund
 node scripts/build.mjs
+# All but the native packages are bundled now, and would only swell the cache. A project's own checkout needs them.
+[[ . -ef ${GITHUB_WORKSPACE:?} ]] || npm prune --omit=dev --include=optional --ignore-scripts --no-audit --no-fund

@@ -4,6 +4,8 @@ name: Proofmark
 on:
   pull_request:
   merge_group:
+  push: # fills the caches that pull requests start from
+    branches: [main]
 
 permissions:
   contents: read

@@ -22,7 +22,7 @@ import { BYTECODE_VARIABLE } from "./dependencies/bytecode.ts";
 import { hasMetSnapshot, sitePackagesOf, writeStartupHook } from "./dependencies/virtual-environment.ts";
 import { candidatesAmong, type IgnoredCandidates } from "./ignored.ts";
 import { borrow, type CopyTarget, type Inventory, populate } from "./populate.ts";
-import { Slot } from "./slots.ts";
+import { CACHE, Slot } from "./slots.ts";
 import { joinPaths, variablesFor } from "./variables.ts";
 import type {
   DependencyEnvironment,
@@ -62,7 +62,7 @@ export class PooledWorkspace implements Workspace {
     // Some tools name the project after its folder, and a path may lead out of it and back in.
     this.root = path.join(slot.path("copy"), ...(repository.root.match(/[^/]+/g) ?? ["project"]).slice(-2));
     this.scratch = slot.path("scratch");
-    this.cache = slot.path("cache");
+    this.cache = slot.path(CACHE);
     this.environment = environment;
     this.#repository = repository;
     this.#slot = slot;

@@ -17,6 +17,9 @@ const LONGEST_LEASE_MS = 24 * 60 * 60 * 1000;
 /** Absent while the copy is being updated, so a slot without it was cut short. */
 const RECORD = "record.json";
 
+/** The folder that tools keep their caches in. */
+export const CACHE = "cache";
+
 interface SlotRecord {
   tree: TreeId;
   /** The id of the environment that gave the copy its dependencies. */
@@ -46,7 +49,16 @@ export class Slot {
     const slot = new Slot(path.join(pool, randomBytes(4).toString("hex")));
     fs.mkdirSync(slot.folder, { recursive: true, mode: 0o700 });
     fs.writeFileSync(slot.path(OURS), "");
+    Slot.allIn(pool).some((other) => other.#bequeathTo(slot));
     return slot;
+  }
+
+  /** CI keeps only a slot's tools' caches between jobs. A folder with nothing else gives them to a new slot. */
+  #bequeathTo(heir: Slot): boolean {
+    const isRemnant = String(entriesOf(this.folder).map(({ name }) => name)) === CACHE;
+    if (!isRemnant || !succeeds(() => fs.renameSync(this.path(CACHE), heir.path(CACHE)))) return false;
+    succeeds(() => fs.rmdirSync(this.folder));
+    return true;
   }
 
   path(name: string): string {

@@ -24,7 +24,7 @@ async function pullRequest(fields) {
   const [head, tree] = origin.git("rev-parse", "coupons", "coupons^{tree}").split("\n");
   const patch = origin.git("diff", "main...coupons", "--", "cart.js").replace(/^.*?(?=^@@)/ms, "");
   const github = await githubServer({ head, tree, patches: { "cart.js": patch }, ...fields });
-  const world = { github, artifacts: new Map(), scans: [] };
+  const world = { github, artifacts: new Map(), caches: new Map(), restored: [], scans: [] };
   const event = { pull_request: { number: 7, head: { sha: head } } };
   const run = (inputs, env) =>
     runAction(checkOut(origin, "trial"), world, { on: "pull_request", event, inputs, env });
@@ -122,12 +122,21 @@ test.each(["--no-such-option", "--help"])(
 test("shards post nothing, and their merge is no pass until all are there", async () => {
   const { world, github, run } = await pullRequest();
   expect((await run({ merge: true })).code).toBe(2);
+  const earlier = { tests: { "a.test.js": 5 } };
+  world.caches.set("proofmark+times+proofmark+41+1", JSON.stringify(earlier));
   await run({ args: "--only secrets", shard: "1/2" });
   expect([...github.requests, ...world.scans]).toEqual([]);
   expect((await run({ merge: true })).code).toBe(3);
 
+  // That merge has recorded later times, which the second shard must not take.
   await run({ args: "--only secrets", shard: "2/2" });
+  const times = fs.readFileSync(`${world.artifacts.get("proofmark-shard-2")}/shard-2.times`, "utf8");
+  expect(JSON.parse(times)).toEqual(earlier);
+  world.restored.length = 0;
   const { code, log } = await run({ merge: true });
-  expect(code, log).toBe(0);
+  expect([code, world.restored], log).toEqual([0, []]);
+  // A pull request saves nothing but times.
+  expect([...world.caches.keys()].filter((key) => !key.includes("times+"))).toEqual([]);
+  expect(JSON.parse(world.caches.get("proofmark+times+proofmark+42+1"))).toMatchObject(earlier);
   expect(github.summaries).toMatchObject([{ body: expect.stringContaining("Passed") }]);
 });

@@ -42,7 +42,17 @@ function evaluate(expression, contexts) {
   return new Function(`return ${source}`)();
 }
 
+/** Only the caches of one file are really kept, as the others' paths are those of this checkout and this machine. */
 const STAND_INS = {
+  "actions/cache/save": ({ key, path: file }, { caches }) => {
+    if (!caches.has(key)) caches.set(key, file.includes("\n") ? undefined : fs.readFileSync(file, "utf8"));
+  },
+  "actions/cache/restore": ({ key, path: file, "restore-keys": prefix }, { caches, restored }) => {
+    restored.push(key);
+    const found = caches.has(key) ? key : [...caches.keys()].findLast((other) => other.startsWith(prefix));
+    if (caches.get(found)) fs.writeFileSync(file, caches.get(found));
+    return { "cache-hit": String(found === key) };
+  },
   "actions/upload-artifact": ({ name, path: folder }, { artifacts }) => artifacts.set(name, folder),
   "actions/download-artifact": ({ name, pattern, path: folder }, { artifacts }) => {
     const wanted = new RegExp(`^${name ?? pattern.replace("*", ".*")}$`);
@@ -56,8 +66,8 @@ const STAND_INS = {
 };
 
 /**
- * `world` holds `github` (the stand-in server), `artifacts` (a map) and `scans` (a list, if code scanning is on).
- * With `only`, just the steps of those ids run.
+ * `world` holds `github` (the stand-in server), `artifacts` and `caches` (maps), `restored` (the keys asked for) and
+ * `scans` (a list, if code scanning is on). With `only`, just the steps of those ids run.
  */
 export async function runAction(clone, world, { on, event = {}, inputs = {}, env = {}, only }) {
   const temp = new Project(tempDir()).write({ "event.json": JSON.stringify(event), summary: "" });
@@ -78,6 +88,7 @@ export async function runAction(clone, world, { on, event = {}, inputs = {}, env
     GITHUB_SERVER_URL: new URL(world.github.url).origin,
     GITHUB_REPOSITORY: "shop/cart",
     GITHUB_RUN_ID: "42",
+    GITHUB_RUN_ATTEMPT: "1",
     GITHUB_EVENT_NAME: on,
     GITHUB_EVENT_PATH: temp.path("event.json"),
     GITHUB_OUTPUT: temp.path("output"),
@@ -90,8 +101,8 @@ export async function runAction(clone, world, { on, event = {}, inputs = {}, env
       return bash(step.run, { cwd, env: { ...shared, ...fillAll(step.env) } });
     }
     try {
-      STAND_INS[step.uses.split("@")[0]](fillAll(step.with), world);
-      return { code: 0, log: "" };
+      const outputs = STAND_INS[step.uses.split("@")[0]](fillAll(step.with), world);
+      return { code: 0, log: "", outputs };
     } catch (error) {
       return { code: 1, log: `${error.message}\n` };
     }
@@ -102,11 +113,11 @@ export async function runAction(clone, world, { on, event = {}, inputs = {}, env
     if (result.code !== 0 || (only && !only.includes(step.id)) || !evaluate(step.if ?? "true", contexts))
       continue;
     temp.write({ output: "" });
-    const { code, log } = await perform(step);
+    const { code, log, outputs } = await perform(step);
     const pairs = [...temp.read("output").matchAll(/^(.+?)=(.*)$/gm)].map((match) => match.slice(1));
     contexts.steps[step.id] = {
       outcome: code === 0 ? "success" : "failure",
-      outputs: Object.fromEntries(pairs),
+      outputs: { ...Object.fromEntries(pairs), "cache-hit": outputs?.["cache-hit"] },
     };
     result.log += log;
     if (!step["continue-on-error"]) result.code = code;
