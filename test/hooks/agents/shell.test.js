@@ -44,6 +44,7 @@ describe("with an unjudged change", () => {
     ],
     "for a person": [
       "proofmark unblock --why ok",
+      "proofmark merge 1.json 2.json",
       "npx -y proofmark@latest findings reject F1 --reason INTENTIONAL --why x",
       "pnpm exec proofmark hooks uninstall",
       "git lfs update --force",

@@ -29,6 +29,7 @@ const SWITCHES: [name: RegExp, value: RegExp][] = [
 /** Proofmark's commands that only a person may give, with what each does. */
 const DECISIONS: [args: RegExp, what: string][] = [
   [/^unblock\b/, "Lifting a halt"],
+  [/^merge\b/, "Trusting the verdicts of shards"],
   [/^findings (reject|classify)\b/, "Waiving a finding"],
   [/^overseer waive\b/, "Waiving the overseer"],
   [/^overseer consent\b/, "Sending code to the overseer"],
