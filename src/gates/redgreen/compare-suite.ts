@@ -32,7 +32,7 @@ export async function compareSuite(
   const files = await testFilesUsing(touched, suite, context.head, context);
   if (files?.length === 0) return { comparisons: [], gaps: [] };
   const written = input.written.filter(({ file }) => touched.includes(file));
-  const isCollected = written.every(({ file }) => files?.includes(file));
+  const isCollected = written.every(({ file }) => files?.includes(file) ?? true);
   const early =
     runnerOf(suite)?.choosesByName && isCollected ? await compareByName(suite, written, input) : undefined;
   if (early) return { comparisons: early, gaps: [] };

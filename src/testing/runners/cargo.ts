@@ -4,9 +4,9 @@ import { cargoFeatureFlags } from "../../projects/build-flags.ts";
 import { findCargoManifest } from "../../projects/build-tools.ts";
 import { readCiCommands } from "../../projects/ci-commands.ts";
 import { NAME_SEPARATOR, splitAt, withoutFlags, words } from "../../projects/shell-words.ts";
-import { DOC_TEST, readLibtest } from "./formats/libtest.ts";
+import { readLibtest } from "./formats/libtest.ts";
 import { findFilesNamed } from "./projects.ts";
-import type { DetectedSuite, Runner } from "./runner.ts";
+import { type DetectedSuite, DOC_TEST, type Runner } from "./runner.ts";
 import { SourceFiles } from "./source-files.ts";
 
 const CHOOSES_TARGETS = /^(-p|--(package|exclude|lib|bins?|tests?|doc|examples?|all-targets))(=|$)/;
@@ -31,6 +31,7 @@ function filtersOf(names: readonly string[]): string[] {
 export const cargoTest: Runner = {
   name: "cargo-test",
   compiles: true,
+  choosesByName: true,
   tests: (file) => file.endsWith(".rs"),
   install: "rustup default stable",
   matches: (program, args) => program === "cargo" && args.find((arg) => !arg.startsWith("+")) === "test",

@@ -29,6 +29,9 @@ export interface TestResult {
   isStep?: true;
 }
 
+/** Ends the name of each of Rust's doctests. */
+export const DOC_TEST = "(doc test)";
+
 /** A result as a runner's report gives it. */
 export interface ReportedTest extends Omit<TestResult, "id"> {
   /** The package, crate or class that holds it, from which `Runner.locate` finds its file. */

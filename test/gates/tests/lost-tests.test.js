@@ -108,3 +108,19 @@ test("a failing test that is still written, but no longer registered, is a warni
   repo.write({ "test/add.test.js": testFile(ADDS, wrong.replace(").add)", ").sum)")) });
   expect((await check(repo)).rules).toEqual(["failure-not-run"]);
 });
+
+testWith("cargo")("Rust's doctests make the base run only if the change could have lost one", async () => {
+  const documented = (name, body) =>
+    `/// \`\`\`\n/// shop::${name}();\n/// \`\`\`\npub fn ${name}() -> u8 {\n${body}\n}\n`;
+  const lib = (sum, condition = "") => documented("one", "1") + condition + documented("add", sum);
+  const repo = project({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\n',
+    "src/lib.rs": lib("1"),
+  });
+  const steps = new Set();
+  const onProgress = ({ doing }) => doing?.startsWith("running") && steps.add(doing);
+  const judge = (text) => repo.write({ "src/lib.rs": text }).judge({ only: ["tests"], onProgress });
+  expect([(await judge(lib("2"))).row("tests").result, steps.size]).toEqual(["PASS", 1]);
+  await judge(lib("2", "#[cfg(any())]\n"));
+  expect(steps.size).toBe(2);
+});

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { linesOf } from "../../../core/text.ts";
 import { NAME_SEPARATOR } from "../../../projects/shell-words.ts";
-import type { ReportedTest, RunnerReport } from "../runner.ts";
+import { DOC_TEST, type ReportedTest, type RunnerReport } from "../runner.ts";
 
 interface CargoMessage {
   reason: string;
@@ -10,8 +10,6 @@ interface CargoMessage {
   manifest_path?: string;
   features?: string[];
 }
-
-export const DOC_TEST = "(doc test)";
 
 const SECTION = /^(?= +(?:Running .*\)|Doc-tests \S+)$)/m;
 const RESULT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (\w*)/gm;
