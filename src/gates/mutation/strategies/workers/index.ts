@@ -39,7 +39,7 @@ const CANARIES_PER_FILE = 3;
 export async function tryInWorkers(
   job: MutationJob,
   round: MutantQueue,
-): Promise<Pick<BatchResult, "coveredBy" | "fallbackReasons">> {
+): Promise<Pick<BatchResult, "coveredBy" | "fallbackReasons" | "wasUnhindered">> {
   const { context, suite } = job;
   const strategy = context.config.mutation.fast ? strategyFor(suite) : undefined;
   if (!strategy) return { fallbackReasons: [] };

@@ -13,34 +13,39 @@ const TAKES_VALUE = /^(--(test-threads|shuffle-seed|logfile)|-Z)$/;
 /** One target's tests. `file` is the root of its crate, from the repository's root. */
 export function testTarget(launch: Launch, file: string, board: Switchboard, runner: Runner): TestProgram {
   let isLibtest = false;
-  const namesIn = async (stdout: string, isWanted: (test: ReportedTest) => boolean): Promise<string[]> =>
-    (await runner.read(stdout, stdout)).tests
-      .filter(isWanted)
-      .map(({ name }) => name.replaceAll(NAME_SEPARATOR, "::"));
+  const resultsIn = async (stdout: string): Promise<ReportedTest[]> =>
+    (await runner.read(stdout, stdout)).tests;
   return {
     name: `the test program of ${file}`,
 
     async observe(timeoutMs) {
       const { result, trail } = await board.observe(launch, timeoutMs);
       isLibtest = LIBTEST_ENDED.test(result.stdout);
-      const names = new Set(isLibtest ? await namesIn(result.stdout, hasRun) : []);
+      const results = isLibtest ? await resultsIn(result.stdout) : [];
+      const names = new Set(results.filter(hasRun).map(pathOf));
       const tests = [...names].map((name) => ({
         name,
         file,
         reached: board.mutantsAt(trail.filter(({ thread }) => thread === name)),
       }));
       const elsewhere = board.mutantsAt(trail.filter(({ thread }) => !names.has(thread)));
-      return { hasPassed: result.code === 0, tests, shared: new Set([...elsewhere, ...board.strays()]) };
+      const shared = new Set([...elsewhere, ...board.strays()]);
+      const skipped = results.filter((test) => !hasRun(test)).map(({ name }) => name);
+      return { hasPassed: result.code === 0, tests, shared, skipped: isLibtest ? skipped : undefined };
     },
 
     async run({ mutant, tests }, timeoutMs) {
       const args = tests?.length ? [...withoutFilters(launch.args), "--exact", ...tests] : launch.args;
       const { end, fired, stdout } = await board.try({ ...launch, args }, mutant, timeoutMs);
       const hasLeftEarly = end === "passed" && isLibtest && !LIBTEST_ENDED.test(stdout);
-      const [failed] = end === "failure" ? await namesIn(stdout, hasFailed) : [];
+      const [failed] = end === "failure" ? (await resultsIn(stdout)).filter(hasFailed).map(pathOf) : [];
       return { end: hasLeftEarly ? "failure" : end, fired, failed };
     },
   };
+}
+
+function pathOf({ name }: ReportedTest): string {
+  return name.replaceAll(NAME_SEPARATOR, "::");
 }
 
 function withoutFilters(args: readonly string[]): string[] {
@@ -65,7 +70,7 @@ export function doctests(launches: readonly CargoLaunch[], board: Switchboard): 
     name: `a doctest of ${env.CARGO_PKG_NAME}`,
     async observe(timeoutMs) {
       const { result, trail } = await board.observe(launchOf(0), timeoutMs);
-      return { hasPassed: result.code === 0, tests: [], shared: board.mutantsAt(trail) };
+      return { hasPassed: result.code === 0, tests: [], shared: board.mutantsAt(trail), skipped: [] };
     },
     run: ({ mutant }, timeoutMs) => board.try(launchOf(mutant), mutant, timeoutMs),
   };
