@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.ts";
+import { saysFix } from "../core/behaviour/claim.ts";
 import { type Change, codeTreesOf } from "../core/change.ts";
 import type { Finding } from "../core/finding.ts";
 import { GATES, type GateResult } from "../core/gates.ts";
@@ -44,6 +45,8 @@ export function cachedResult(
     trees: codeTreesOf(change),
     files: change.files.map((file) => file.path),
     intent: GATES[gate].readsIntent && change.intent,
+    // Mutation reads no more of the intent than this, and is too slow to run again for each prompt.
+    isFix: gate === "mutation" && saysFix(change.intent),
     earlier: earlier
       .filter((finding) => finding.gate === GATES[gate].readsFindingsOf)
       .map(({ id, severity }) => [id, severity]),

@@ -47,6 +47,7 @@ test.each([
 });
 
 test("a gate that was put off is waiting, and can be told from one that waits for an agent", () => {
+  expect(postponed().findings).toEqual([]);
   const row = decideResult(postponed(), []);
   expect(row).toEqual({ result: "WAITING", reason: expect.stringMatching(/time limit/) });
   const rows = [row, { ...row, reason: "for the agent" }, { ...row, result: "SKIP" }];

@@ -40,6 +40,7 @@ const MENDS_TOOLS = new RegExp(
     `(${TOOLS}\\b(?! in (?!the|\\S*[./]))|((?!and|with)\\S+ ){1,3}tests?\\b)`,
   "i",
 );
+const FIX = /\b(bug|hot)?fix(es|ed)?\b/i;
 const ALTERING_VERB = anyOf(
   /^(add|allow|support|implement|introduce|handle|reject|raise|throw|return|accept|ignore)(s|e?d)?\b/i,
   /^(change|correct|revert|deprecate|disallow|enable|disable|enforce|require|treat|escape|stop)(s|e?d)?\b/i,
@@ -60,6 +61,13 @@ export function claimOf(intent: string): Claim {
   const claims = messagesIn(intent).map(claimOfMessage);
   if (claims.includes("changes")) return "changes";
   return claims.includes("keeps") && !claims.includes("none") ? "keeps" : "none";
+}
+
+/** Whether an intent says that the change mends what the code does. */
+export function saysFix(intent: string): boolean {
+  const isFix = (message: string[]): boolean =>
+    claimOfMessage(message) === "changes" && FIX.test(message[0] ?? "");
+  return messagesIn(intent).some(isFix);
 }
 
 /** Each message as its subject, followed by the paragraphs of its body. */

@@ -19,6 +19,8 @@ export interface Mutant {
   operator: string;
   /** The test that is missing if it survives, as a sentence. */
   missingTest: string;
+  /** It may well be equivalent, so its survival counts only with a call that tells it from the real code. */
+  needsWitness?: true;
 }
 
 /** What became of a mutant. */
@@ -48,7 +50,7 @@ export interface MutantCounts {
   uncovered: number;
 }
 
-export function applyMutant(text: string, { start, end, replacement }: Mutant): string {
+export function applyMutant(text: string, { start, end, replacement }: Omit<Mutant, "id">): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }
 

@@ -14,7 +14,11 @@ export function describeResults(
   texts: ReadonlyMap<string, string>,
   evidence?: ReadonlyMap<Mutant, MutantEvidence>,
 ): GateResult {
-  const decided = queue.decided();
+  const decided = queue
+    .decided()
+    .filter(
+      ({ mutant, result }) => result.kind === "killed" || counts(mutant, result, evidence?.get(mutant)),
+    );
   const amountOf = (kind: MutantResult["kind"]): number =>
     decided.filter(({ result }) => result.kind === kind).length;
   const [killed, survived, uncovered] = [amountOf("killed"), amountOf("survived"), amountOf("uncovered")];
@@ -29,11 +33,18 @@ export function describeResults(
   };
 }
 
+/** The old code is no weak spot unless something shows that it behaves differently. */
+function counts(mutant: Mutant, { kind }: MutantResult, evidence?: MutantEvidence): boolean {
+  if (mutant.operator !== "restore-old" || evidence?.witness) return true;
+  const seemsEquivalent = evidence?.severity !== undefined;
+  return !mutant.needsWitness && !seemsEquivalent && (kind === "survived" || kind === "uncovered");
+}
+
 /** A gap for the lines that no run compiled, if there are any. */
 export function describeNotBuilt(queue: MutantQueue): string[] {
   const places = queue
     .decided()
-    .filter(({ result }) => result.kind === "not-built")
+    .filter(({ mutant, result }) => result.kind === "not-built" && !mutant.needsWitness)
     .map(({ mutant }) => `${mutant.file}:${mutant.line}`);
   if (places.length === 0) return [];
   return [
@@ -45,7 +56,8 @@ export function describeNotBuilt(queue: MutantQueue): string[] {
 function findingOf(mutant: Mutant, { kind }: MutantResult, text: string): Observation {
   const { file, start, original, replacement } = mutant;
   const before = text.slice(0, start).split("\n");
-  const edit = squeeze(replacement) ? `becomes ${quoted(replacement)}` : "is removed";
+  const verb = mutant.operator === "restore-old" ? "goes back to the old" : "becomes";
+  const edit = squeeze(replacement) ? `${verb} ${quoted(replacement)}` : "is removed";
   const cause = kind === "survived" ? "The tests still pass" : "No test runs this code, so none fails";
   return {
     rule: kind,

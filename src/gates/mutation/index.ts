@@ -61,7 +61,7 @@ export const mutation: Gate = async (change, context) => {
   const left = results.queue.pending().flat();
   const remarks = explainUndecided(left, runs, context);
   remarks.gaps.push(...describeNotBuilt(results.queue));
-  if (remarks.gaps.length === 0 && left.length === 0 && result.mutants?.total === 0)
+  if (remarks.gaps.length === 0 && left.length === 0 && result.mutants?.total === 0 && result.invalidMutants)
     remarks.gaps.push(NONE_COMPILED);
   return {
     ...result,

@@ -9,7 +9,9 @@ export const OPERATOR_PRIORITY = [
   "shift-boundary",
   "drop-guard",
   "force-condition",
+  "drop-case",
   "drop-fallback",
+  "drop-throw",
   "drop-call",
   "drop-assignment",
   "negate-condition",
@@ -17,10 +19,15 @@ export const OPERATOR_PRIORITY = [
   "swap-arithmetic",
   "swap-assignment",
   "opposite-method",
+  "drop-method",
+  "change-pattern",
   "change-literal",
+  "empty-collection",
   "change-return",
   "drop-optional",
   "swap-arguments",
+  "empty-block",
+  "restore-old",
 ] as const;
 
 /** A longer site cannot be read in a finding. The code within it still gets mutants of its own. */

@@ -16,7 +16,11 @@ const FRAMES = {
   sh: (code) => `${code}\n`,
 };
 
-const within = (language, code) => mutantsIn(`a.${language}`, FRAMES[language](code));
+/** Without the frame's own mutant, its emptied body. */
+const within = (language, code) =>
+  mutantsIn(`a.${language}`, FRAMES[language](code)).filter(
+    ({ line, operator }) => line > 1 || operator !== "empty-block",
+  );
 const breaks = (mutants) => mutants.map(({ original, replacement }) => `${original} → ${replacement}`);
 
 test.each([
@@ -33,7 +37,18 @@ test.each([
   ["js", "const c = a & b & 4;", ["a & b & 4 → a & b | 4", "a & b → (a | b)"]],
   ["js", "send(a, b);", ["send(a, b); → {}", "send(a, b) → send(b, a)"]],
   ["js", "const c = a?.b.c();", ["a?.b.c() → a.b.c()"]],
-  ["js", 'const c = a.split(",").slice(1);', ['"," → "~~"', "1 → 2"]],
+  ["js", 'const c = a.split(",").slice(1);', ['a.split(",").slice(1) → a.split(",")', '"," → "~~"', "1 → 2"]],
+  [
+    "js",
+    "const c = /^\\d+-[ab]$/;",
+    ["/\\d+-[ab]$/", "/^\\d+-[ab]/", "/^\\d-[ab]$/", "/^\\d+-[^ab]$/"].map((to) => `/^\\d+-[ab]$/ → ${to}`),
+  ],
+  ["js", 'const c = `${a ?? b}/` + "?";', ["a ?? b → a", '`${a ?? b}/` → ""', '"?" → ""']],
+  ["js", "const c = { a: [b], d: [] };", ['[] → ["~~"]', "{ a: [b], d: [] } → {}", "[b] → []"]],
+  ["js", "const c = a && a.b;", ["a → true", "a && a.b → a || a.b"]],
+  ["js", "const c = -a, d = b++, e = a ?? false;", ["-a → a", "b++ → b--", "false → true"]],
+  ["js", "switch (a) { case 1: case 2: return; case 3: default: break; }", ["1 → NaN", "2 → NaN"]],
+  ["js", "try {} catch {\nthrow b;\n}", ["{\nthrow b;\n} → {}", "throw b; → {}"]],
   ["js", 'return "free";', ['"free" → ""']],
   ["js", 'const c = a.get("key", "utf8");', ['"key" → ""']],
   ["py", "a.open = True", ["a.open = True → pass", "True → False"]],
@@ -55,7 +70,9 @@ describe.each([
     [
       ["js", "console.log(a + 1, b > 2);"],
       ["js", "if (a > 1) this.logger.warn(b);"],
-      ["js", "throw new Error(`got ${a + 1}`);"],
+      ["js", "throw new Error(`unreachable: ${a + 1}`);"],
+      ["js", 'const c = `Found ${a} item${b ? "s" : ""}`, d = { message: "gone" };'],
+      ["js", 'try {} finally {\nconsole.log("done");\n}'],
       ["js", 'return "Not a valid order.";'],
       ["js", 'const version = "1.2.3", timeout = 5000;'],
       ["js", "assert(a > 0);"],
@@ -74,6 +91,7 @@ describe.each([
       ["js", "const c = a * 1, d = b + 0;"],
       ["js", "const c = isEqual(a, b);"],
       ["js", "const c = a ?? undefined;"],
+      ["js", "const c = /a+|b+/;"],
       ["js", "class A { constructor() { super(); this.last = null; } }"],
     ],
   ],

@@ -8,6 +8,11 @@ export const SAMPLES = {
   else delete cart.notes?.[0]
   cart.seen && cart.touch?.()
   cart.done = /^é+$/.test(cart.code ?? "😀")
+  try {
+    cart.tags = [\`#\${cart.code.trim() || "-"}\`, { rate: -rate }].filter(Boolean)
+  } catch {
+    throw new RangeError("bad code")
+  }
   return Math.floor(sum)
 }
 `,

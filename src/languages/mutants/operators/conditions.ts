@@ -47,6 +47,13 @@ export function truthValues(node: SgNode, source: FileToMutate): NodeEdit[] {
   ];
 }
 
+/** The `user` of `user && user.name`, which is a condition though the whole is none. */
+export function guards(node: SgNode, source: FileToMutate): NodeEdit[] {
+  const left = logicalOperatorOf(node) === "and" ? binaryOf(node)?.left : undefined;
+  if (!left || isBooleanExpression(node, source) || isPartOfCondition(node, source)) return [];
+  return isBooleanExpression(unbracketed(left), source) ? [] : [forced(left, true, source)];
+}
+
 /** Where the tree cannot be trusted to hold a whole comparison, only its sign is changed. */
 export function equalities(node: SgNode, source: FileToMutate): NodeEdit[] {
   const operator = binaryOf(node)?.operator;

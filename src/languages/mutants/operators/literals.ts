@@ -10,6 +10,7 @@ import {
   hasKind,
   parentOutsideBrackets,
 } from "../expressions.ts";
+import { takesLabel } from "../messages.ts";
 import { mentionsOf } from "../variables.ts";
 
 const BOOLEANS = wordSet("true false boolean boolean_literal");
@@ -25,8 +26,6 @@ const FLIPPED: Record<string, string> = {
 const STRINGS = wordSet("string string_literal interpreted_string_literal");
 /** Not an encoding, which is often the default anyway. */
 const KEYWORD = /^(["'])(?!utf)[a-z]\w{2,}\1$/;
-const TAKES_LABEL =
-  /^(_|t|gettext|Symbol|expect|context|Wrap)$|error|fail|warn|message|assert|check|require|valid|name|label/i;
 const CUTS = /^(slice|substring|substr|splice|array_slice|take|skip|drop)$/;
 
 /** Changes literals that are logic. Text and tuning values, such as sizes and timeouts, are left alone. */
@@ -38,7 +37,6 @@ export function literals(node: SgNode, source: FileToMutate): NodeEdit[] {
 }
 
 function otherLiteral(node: SgNode, source: FileToMutate): string | undefined {
-  if (node.kind() === "regex") return unanchored(node.text());
   if (isSeparator(node) || isEmptyFallback(node)) return '"~~"';
   if (isKeyword(node)) return '""';
   if (!hasKind(node, BOOLEANS) && !hasKind(node, INTEGERS)) return undefined;
@@ -56,7 +54,7 @@ function otherLiteral(node: SgNode, source: FileToMutate): string | undefined {
 }
 
 /** The text that `split` cuts at. That of `join` is as often part of a message. */
-function isSeparator(node: SgNode): boolean {
+export function isSeparator(node: SgNode): boolean {
   if (!hasKind(node, STRINGS)) return false;
   const call = callOf(node.parent()?.parent());
   return /^split$/i.test(call?.name ?? "") && node.text().length <= 6;
@@ -67,7 +65,7 @@ function isKeyword(node: SgNode): boolean {
   if (!hasKind(node, STRINGS) || !KEYWORD.test(node.text())) return false;
   const holder = node.parent()?.parent() ?? undefined;
   const call = callOf(holder);
-  if (!holder || !call || TAKES_LABEL.test(call.name)) return false;
+  if (!holder || !call || takesLabel(call.name)) return false;
   return !isSameNode(conditionOf(parentOutsideBrackets(holder)), holder);
 }
 
@@ -92,12 +90,4 @@ function startsCount(node: SgNode, source: FileToMutate): boolean {
     const end = endOf(mention);
     return end > at && /^\s*(\+\+|[+*]=)/.test(source.text.slice(end, end + 4));
   });
-}
-
-/** A pattern without its last anchor, unless it would match the same. */
-function unanchored(pattern: string): string | undefined {
-  const atEnd = /(?<![\\*+/^])\$(?=\/[a-z]*$)/;
-  const atStart = /(?<=^\/)\^(?!\.[*+]|\/|.*\*\/[a-z]*$)/;
-  const anchor = [atEnd, atStart].find((candidate) => candidate.test(pattern));
-  return anchor && pattern.replace(anchor, "");
 }
