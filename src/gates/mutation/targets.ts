@@ -5,10 +5,12 @@ import type { LeftOut } from "../../core/gates.ts";
 import { matcher } from "../../core/globs.ts";
 import { applyMutant, type Mutant } from "../../core/mutation/mutant.ts";
 import { rewrittenLines } from "../../languages/code-lines.ts";
+import { languageOf } from "../../languages/index.ts";
 import { mutantsOf, oldCodeMutantsOf } from "../../languages/mutants/index.ts";
 import { plainCodeOf } from "../../languages/mutants/old-code.ts";
 import { parse, parseText } from "../../languages/parse.ts";
 import { isBenchmarkOrExample, roleOf } from "../../languages/roles.ts";
+import { CALL_BACKENDS } from "../../testing/calls/index.ts";
 import { filesFor } from "../scan.ts";
 import { isForAnotherSystem } from "./other-systems.ts";
 
@@ -75,7 +77,11 @@ function withOldCode(mutants: Draft[], old: Draft[], file: ChangedFile, change: 
   const added = old
     .filter(isNew)
     .map((mutant): Draft => (undoesFix(mutant, file, change) ? mutant : { ...mutant, needsWitness: true }));
-  return [...mutants, ...added].sort((one, other) => one.line - other.line);
+  const family = languageOf(file.path, text)?.family;
+  const canFindWitness = family !== undefined && family in CALL_BACKENDS;
+  return [...mutants, ...added.filter(({ needsWitness }) => canFindWitness || !needsWitness)].sort(
+    (one, other) => one.line - other.line,
+  );
 }
 
 /** A fix may refactor other lines on its way, so only its one edit of the source is sure to change behaviour. */

@@ -43,7 +43,7 @@ test.each([
   ["js", "console.log(a);", "console.log(b);", []],
   ["js", "const old = g();\n  return old.x;", "const now = g();\n  return now.x;", []],
 ])("%s: from %j to %j, the old code is tried as %j", (language, old, fresh, expected) => {
-  const mutants = mutantsOfEdit(language, old, fresh).filter(isOld);
+  const mutants = mutantsOfEdit(language, old, fresh, "Fix it").filter(isOld);
   expect(mutants.map(({ site, original, replacement }) => `${site} ${original} → ${replacement}`)).toEqual(expected);
 });
 

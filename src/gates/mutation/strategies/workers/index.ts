@@ -71,8 +71,10 @@ export async function tryInWorkers(
       const result = results.get(mutant.id);
       if (result) round.record(mutant, result);
       else if (unloaded.includes(mutant.file)) round.record(mutant, { kind: "uncovered" });
+      // It is likely to say nothing about the tests, and so is not worth runs of the whole suite.
+      else if (mutant.needsWitness && !coveredBy?.has(mutant.id)) round.record(mutant, { kind: "invalid" });
     }
-    return { coveredBy, fallbackReasons };
+    return { ...found, coveredBy };
   } catch (error) {
     context.signal.throwIfAborted();
     return { fallbackReasons: [`the fast path for ${strategy.runner} failed (${messageOf(error)})`] };

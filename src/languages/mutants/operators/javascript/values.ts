@@ -33,7 +33,7 @@ export function texts(node: SgNode, source: FileToMutate): NodeEdit[] {
   if (isSameNode(node.parent()?.field("key"), node) || ENCODING.test(node.text()) || isMessage(node))
     return [];
   // Outside a function, words are names and settings.
-  if (!functionAround(node) && /^..$|[a-z\d]/i.test(node.text().replace(/\\./g, "\\"))) return [];
+  if (!functionAround(node) && /^..$|[\p{L}\d]/u.test(node.text().replace(/\\./g, "\\"))) return [];
   if (isInTable(node) || onlyDecides(node, source)) return [];
   const replacement = node.text().length === 2 ? '"~~"' : '""';
   return [changed("change-literal", node, replacement)];
@@ -46,7 +46,9 @@ export function collections(node: SgNode, source: FileToMutate): NodeEdit[] {
   const isInFunction = functionAround(node) !== undefined;
   const values = partsOf(node).map((entry) => (entry.kind() === "pair" && entry.field("value")) || entry);
   if (values.length === 0) {
-    const isFallback = binaryOf(parentOutsideBrackets(node)) !== undefined;
+    // As one of two choices, it mostly stands for "nothing to add", and the choice has breaks of its own.
+    const holder = parentOutsideBrackets(node);
+    const isFallback = binaryOf(holder) !== undefined || kindOf(holder) === "ternary_expression";
     return isArray && isInFunction && !isFallback ? [changed("change-literal", node, '["~~"]')] : [];
   }
   // An object outside a function mostly exports, and without it nothing works.

@@ -6,7 +6,7 @@ import type { BatchResult, MutantBatch } from "../../../strategy.ts";
 import { loadMarkerOf } from "./instrument.ts";
 
 /** What the unmutated runs of one test file showed. */
-export interface ObservedFile {
+interface ObservedFile {
   /** Absolute. Empty where all files share a process, so that any of them may depend on what another reached. */
   path: string;
   /** It passed, so `reached` is complete. */
