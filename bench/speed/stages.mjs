@@ -6,6 +6,7 @@ import { PROOFMARK } from "../lib/measure.mjs";
 import { watched } from "../lib/watched.mjs";
 
 const CANDIDATES_PER_COMMIT = 4;
+const MUTATE = path.join(import.meta.dirname, "mutate.mjs");
 
 export const STAGES = { whole: timeWholeRun, mutation: timeMutation };
 
@@ -32,16 +33,16 @@ async function timeWholeRun(clone, commit) {
   await shell(clone, `${test}; ${lint}`);
   layChange(clone, commit);
   const own = { testMs: (await shell(clone, test)).ms, lintMs: (await shell(clone, lint)).ms };
-  const first = await proofmark(clone, []);
+  const first = await proofmark(clone, [...PROOFMARK, "--json"]);
   editOneLine(clone);
-  return { ...own, first, again: await proofmark(clone, []) };
+  return { ...own, first, again: await proofmark(clone, [...PROOFMARK, "--json"]) };
 }
 
-/** Neither side may use an earlier result. Both find the build caches warm. */
+/** Neither side may use an earlier result. Both find the build caches warm. No peer looks for killing calls, so ours do not. */
 async function timeMutation(clone, commit) {
   const { peer, peerOptions } = clone.project;
   layChange(clone, commit);
-  const ours = await proofmark(clone, ["run", "--only", "mutation", "--no-cache"]);
+  const ours = await proofmark(clone, [process.execPath, MUTATE]);
   const { runPeer } = await import(`./peers/${peer}.mjs`);
   const run = (command) => watched(command, clone.root, clone.env);
   return { ours, theirs: await runPeer({ clone, changed: changedLines(clone), options: peerOptions, run }) };
@@ -51,12 +52,8 @@ function shell(clone, command) {
   return watched(["sh", "-c", command], clone.root, clone.env);
 }
 
-async function proofmark(clone, args) {
-  const { stdout, stderr, ms, megabytes } = await watched(
-    [...PROOFMARK, ...args, "--json"],
-    clone.root,
-    clone.env,
-  );
+async function proofmark(clone, command) {
+  const { stdout, stderr, ms, megabytes } = await watched(command, clone.root, clone.env);
   if (!stdout) throw new Error(`Proofmark gave no verdict:\n${stderr}`);
   const { status, gates, findings } = JSON.parse(stdout);
   const weak = findings.filter(({ gate }) => gate === "mutation").map(({ file, line }) => `${file}:${line}`);

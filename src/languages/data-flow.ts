@@ -77,20 +77,44 @@ export function resultsOf(definition: SgNode, parsed: ParsedFile): SgNode[] {
   return endsInValue ? [...returned, ...partsOf(body).slice(-1)] : returned;
 }
 
+/** A value that a name gets somewhere in the file. One with neither a scope nor a member's name is a function's result. */
+interface Binding {
+  value: SgNode;
+  isMember?: boolean;
+  scope?: [start: number, end: number];
+}
+
+/** A name such as `self` has hundreds of mentions, and each of them asks about all the others. */
+const bindings = new WeakMap<ParsedFile, Map<string, Binding[]>>();
+
+function bindingsOf(name: string, parsed: ParsedFile): Binding[] {
+  const byName = bindings.get(parsed) ?? new Map<string, Binding[]>();
+  bindings.set(parsed, byName);
+  const known = byName.get(name);
+  if (known) return known;
+  const given = mentionsIn(parsed, name).flatMap((mention): Binding | [] => {
+    const value = valueBoundAt(mention);
+    if (!value || parsed.language.kinds.functions.includes(kindOf(value))) return [];
+    if (isMemberName(mention) || kindOf(mention.parent()) === "pair") return { value, isMember: true };
+    const scope = scopeOf(mention, parsed) ?? parsed.root;
+    return { value, scope: [startOf(scope), endOf(scope)] };
+  });
+  const returned = functionsOf(parsed)
+    .filter((definition) => definition.name === name)
+    .flatMap(({ node }) => resultsOf(node, parsed).map((value) => ({ value })));
+  const all = [...given, ...returned];
+  byName.set(name, all);
+  return all;
+}
+
 /** The expressions that a name may stand for: what it is given and, for a function, what that returns. */
 export function valuesOf(name: SgNode, parsed: ParsedFile): SgNode[] {
-  const isInSight = (mention: SgNode): boolean => {
-    if (isMemberName(mention) || kindOf(mention.parent()) === "pair") return isMemberName(name);
-    return contains(scopeOf(mention, parsed) ?? parsed.root, name);
-  };
-  const given = mentionsIn(parsed, name.text())
-    .filter(isInSight)
-    .flatMap((mention) => valueBoundAt(mention) ?? [])
-    .filter((value) => !parsed.language.kinds.functions.includes(kindOf(value)));
-  const returned = functionsOf(parsed)
-    .filter((definition) => definition.name === name.text())
-    .flatMap(({ node }) => resultsOf(node, parsed));
-  return [...given, ...returned];
+  const [start, end, asksForMember] = [startOf(name), endOf(name), isMemberName(name)];
+  return bindingsOf(name.text(), parsed)
+    .filter(({ isMember, scope }) =>
+      scope ? scope[0] <= start && end <= scope[1] : !isMember || asksForMember,
+    )
+    .map(({ value }) => value);
 }
 
 /** An expression, and those that its value is made from, nearest first. */
