@@ -152,6 +152,9 @@ class Isolation:
                 self.refuse(EFFECTS[event])
         elif event == "open" and args[2] & WRITING_FLAGS and args[0] != os.devnull:
             self.refuse("it writes a file")
+        elif event == "open" and isinstance(args[0], int) and not self._is_loading:
+            # An invented number would be taken for one of this process's own files, and a read would wait.
+            self.refuse("it opens a file descriptor")
         elif event == "sqlite3.connect" and args[0] != ":memory:":
             self.refuse("it opens a database")
 
