@@ -14,7 +14,10 @@ interface Item {
 interface Suite extends Item {
   tests: Item[];
   suites: Suite[];
+  getHooks(kind: string): Item[];
 }
+
+const HOOK_KINDS = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
 
 type Runner = EventEmitter & { suite: Suite };
 
@@ -22,11 +25,24 @@ type Runner = EventEmitter & { suite: Suite };
 export function mochaDriver(home: string): RunnerDriver {
   const { main } = require(path.join(home, "lib/cli/cli.js"));
   const runner = require(path.join(home, "lib/runner.js")).prototype;
-  const { run } = runner;
+  const mocha = require(path.join(home, "lib/mocha.js")).prototype;
+  const [{ run }, { loadFilesAsync }] = [runner, mocha];
+  // Loading the files is most of a short run, so one that an earlier run showed to hold only unwanted tests is left out.
+  const selfContained = new Set<string | undefined>();
   return {
     warmUp: () => preferImport(require(path.join(home, "lib/nodejs/esm-utils.js"))),
     start(_task, observer) {
+      mocha.loadFilesAsync = function (this: { files: string[] }, ...args: unknown[]): unknown {
+        const isNeeded = (file: string): boolean =>
+          !selfContained.has(file) || observer.wants(testId(NO_TEST, file));
+        this.files = this.files.filter(isNeeded);
+        return loadFilesAsync.apply(this, args);
+      };
       runner.run = function (this: Runner, ...args: unknown[]): unknown {
+        const { suites, tests } = this.suite;
+        // A hook at the root serves every file's tests, and does not say which file it is from.
+        if (HOOK_KINDS.some((kind) => this.suite.getHooks(kind).length > 0)) selfContained.clear();
+        else for (const { file } of [...suites, ...tests]) selfContained.add(file);
         follow(this, observer);
         return run.apply(this, args);
       };
