@@ -55,6 +55,8 @@ interface FindingFields {
   probe?: { files: Record<string, string>; command: string[]; failure?: string | null };
   /** A P2 that would have blocked in round 1 of a deep review. */
   deferred?: boolean;
+  /** An edit that mends it: `replacement` takes the place of the head's whole lines from `line` to `endLine`. */
+  fix?: { line: number; endLine: number; replacement: string };
 }
 
 /** A problem as a gate reports it. */
