@@ -3,6 +3,7 @@ import type { Change } from "../core/change.ts";
 import type { Finding } from "../core/finding.ts";
 import type { GateName, GateResult } from "../core/gates.ts";
 import type { Share } from "../core/shard.ts";
+import type { Task } from "../core/task.ts";
 import type { Waiver } from "../core/waiver.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import type { Tree } from "../platform/git/tree.ts";
@@ -36,6 +37,8 @@ export interface GateContext {
   share?: Share;
   /** Tells the user what the gate is busy with: "running eslint". */
   progress(doing: string): void;
+  /** Hears each task for a model. */
+  onTask?: (task: Task) => void;
   signal: AbortSignal;
 }
 

@@ -64,7 +64,8 @@ export class ModelClient {
     read: (reply: string) => ParsedReply<T>,
     options: AskOptions = {},
   ): Promise<ModelAnswer<T>> {
-    const { config } = this.#context;
+    const { config, onTask } = this.#context;
+    onTask?.(task);
     const name = options.model ?? reviewerName(config);
     const settings = modelNamed(config, name);
     if (!settings) return failure("not-found", `There is no model "${name}" under \`models\`. Add it there.`);

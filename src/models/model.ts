@@ -88,6 +88,7 @@ export interface ModelContext {
   cache: CacheStore;
   workspaces: Workspaces;
   progress(doing: string): void;
+  onTask?: (task: Task) => void;
   signal: AbortSignal;
 }
 

@@ -162,7 +162,7 @@ export const OVERSEE_REPLY: ReplyFormat<OverseerReply> = {
 };
 
 /** The reply's one JSON object with `key`, if it has the shape. */
-function parseReply<T>(shape: z.ZodType<T>, reply: string, key: string): ParsedReply<T> {
+export function parseReply<T>(shape: z.ZodType<T>, reply: string, key: string): ParsedReply<T> {
   const answer = findAnswer(reply, key);
   if (answer.kind === "unusable") return answer;
   const parsed = shape.safeParse(answer.value);

@@ -2,6 +2,7 @@ import type { Settings } from "../config/config.ts";
 import type { Selection } from "../core/change.ts";
 import { type GateAlias, type GateMode, type Profile, resolveAlias, resolveAliases } from "../core/gates.ts";
 import type { RecordedTimes, Shard } from "../core/shard.ts";
+import type { Task } from "../core/task.ts";
 import type { ProgressEvent, Verdict } from "../core/verdict.ts";
 
 export interface JudgeOptions {
@@ -53,6 +54,8 @@ export interface JudgeOptions {
   /** False runs every gate afresh. */
   cache?: boolean;
   onProgress?: (event: ProgressEvent) => void;
+  /** Hears each task for a model, also one whose reply is remembered. Its secrets may not be masked yet. */
+  onTask?: (task: Task) => void;
   /** Laid over the configuration of the repository. */
   settings?: Settings & { gates?: Partial<Record<GateAlias, GateMode>> };
   /** Aborting ends every process that the run started, and then rejects. */

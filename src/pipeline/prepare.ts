@@ -73,6 +73,7 @@ export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
       askedAt,
       isBackground,
       emit,
+      onTask: options.onTask,
     },
     rules: loaded.config,
     notes: [...loaded.notes, ...notes, ...notesOnState(repository)],

@@ -4,6 +4,7 @@ import { explanationOf } from "../core/errors.ts";
 import type { Finding } from "../core/finding.ts";
 import { faulted, GATES, type GateResult, skipped } from "../core/gates.ts";
 import { maskSecrets } from "../core/secrets/mask.ts";
+import type { Task } from "../core/task.ts";
 import type { ProgressEvent } from "../core/verdict.ts";
 import type { ChangeWaivers } from "../core/waiver.ts";
 import type { GateContext } from "../gates/gate.ts";
@@ -45,6 +46,7 @@ export interface PipelineRun {
   askedAt: number;
   isBackground(): boolean;
   emit(event: ProgressEvent): void;
+  onTask?: (task: Task) => void;
 }
 
 /** Runs one gate on one change, or recalls its result. A gate that crashes has not decided. */
@@ -119,6 +121,7 @@ export function contextFor(
     share: step.share,
     waivers: run.waivers.inForce,
     progress,
+    onTask: run.onTask,
     workspaces,
     tests: new TestExecutor({ config, treeOf, workspaces, cache, shared: run.tests, onInput, progress }),
   };

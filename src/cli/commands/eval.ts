@@ -12,12 +12,13 @@ export function addEvalCommand(program: Command): void {
   addCommand(program, "eval", "score the reviewer on labelled changes", [
     "eval --profile quick",
     "eval --model second --judge default --json",
-    "eval pull-requests.json --repos ~/src",
+    "eval pull-requests.json --repos ~/src --baseline",
   ])
     .argument("[set]", "a folder of pairs or a file of pull requests; by default, the shipped set")
     .option("--case <names>", "only these cases", repeatable)
     .addOption(new Option("--profile <profile>", "how deep a review to score").choices(PROFILES))
     .option("--model <name>", 'the reviewer: a name under "models", or provider/model')
+    .option("--baseline", "also score one plain request to the same model")
     .option("--judge <name>", "the model that decides whether a finding and a label agree")
     .option("--repos <folder>", "where the pull requests' repositories are")
     .option("--clone", "fetch from GitHub the repositories that are not there")

@@ -24,9 +24,8 @@ export interface EvalCase {
   name: string;
   intent: string;
   source: EvalSource;
+  /** A change with no labels is clean. */
   labels: EvalLabel[];
-  /** Known to hold no defect. A change that merely has no labels is not clean. */
-  clean: boolean;
 }
 
 const OUTSIDE_THE_TREE = /^([/\\]|\w:)|(^|[/\\])(\.\.|\.git)([/\\]|$)/i;
@@ -109,7 +108,6 @@ function readPair(file: string): EvalCase[] {
     intent,
     source: { kind: "files", before, after: { ...after, ...edits } },
     labels,
-    clean: labels.length === 0,
   });
   return [variant("bug", { [bug.file]: above + bug.with + below }, [label]), variant("clean", {}, [])];
 }
@@ -120,7 +118,6 @@ function readPullRequests(file: string): EvalCase[] {
     intent: "",
     source: { kind: "commits", repo, base, head },
     labels: valid.map(labelOf),
-    clean: false,
   }));
 }
 

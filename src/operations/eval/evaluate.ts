@@ -16,12 +16,14 @@ import { UsageError } from "../../core/errors.ts";
 import type { Profile } from "../../core/gates.ts";
 import { withFullPaths } from "../../models/command.ts";
 import { shippedPath, VERSION } from "../../platform/package.ts";
+import type { Arm } from "./arms.ts";
 import { readSet, readYaml } from "./cases.ts";
 import type { EvalRepoOptions } from "./checkout.ts";
 import { judgeMatches, type MatchJudge } from "./match-judge.ts";
-import { type CaseReview, type EvalUsage, reviewAll, totalUsage } from "./reviews.ts";
+import { type CaseReview, type EvalUsage, reviewAll, usageOf } from "./reviews.ts";
 import {
   type CaseScore,
+  type EvalFinding,
   type EvalTotals,
   type LabelMatch,
   pairByPlace,
@@ -35,22 +37,23 @@ export interface EvalOptions extends EvalRepoOptions {
   profile?: Profile;
   model?: string;
   judge?: string;
+  /** Scores a plain request to the same model too. */
+  baseline?: boolean;
   dir?: string;
   signal: AbortSignal;
   progress(doing: string): void;
+}
+
+export interface ArmScore extends EvalUsage {
+  totals: EvalTotals;
+  cases: CaseScore[];
 }
 
 /** Scores are given only for a whole run: leaving out the cases that failed would flatter the reviewer. */
 export type Evaluation = { version: 1 } & (
   | { status: "waiting"; stage: "review" | "judge"; checkouts: string[] }
   | { status: "error"; faults: string[] }
-  | ({
-      status: "scored";
-      profile: Profile;
-      matching: "place" | "judge";
-      totals: EvalTotals;
-      cases: CaseScore[];
-    } & EvalUsage)
+  | ({ status: "scored"; profile: Profile; matching: "place" | "judge"; baseline?: ArmScore } & ArmScore)
 );
 
 export async function evaluate(options: EvalOptions): Promise<Evaluation> {
@@ -67,8 +70,8 @@ export async function evaluate(options: EvalOptions): Promise<Evaluation> {
     .filter(({ outcome }) => outcome.kind === "waiting")
     .map(({ checkout }) => checkout);
   if (checkouts.length > 0) return { version: 1, status: "waiting", stage: "review", checkouts };
-  const faults = reviews.flatMap(({ subject, outcome }) =>
-    outcome.kind === "failed" ? [`${subject.name}: ${outcome.cause}`] : [],
+  const faults = reviews.flatMap(({ subject, arm, outcome }) =>
+    outcome.kind === "failed" ? [`${subject.name} (${arm}): ${outcome.cause}`] : [],
   );
   if (faults.length > 0) return { version: 1, status: "error", faults };
   const judge = judgeConfig && {
@@ -85,35 +88,49 @@ async function scoreReviews(
   profile: Profile,
   judge?: MatchJudge,
 ): Promise<Evaluation> {
-  const reviewed = reviews.map(({ subject, outcome }) => {
-    const findings = outcome.kind === "reviewed" ? outcome.findings : [];
-    return { subject, findings, pairings: pairByPlace(subject.labels, findings) };
-  });
-  const nearby = reviewed.flatMap(({ pairings }) => pairings);
-  const overruled = new Set<LabelMatch>();
-  if (judge) {
-    for (const [pairing, answer] of await judgeMatches(nearby, judge)) {
-      if (answer.kind === "waiting")
-        return { version: 1, status: "waiting", stage: "judge", checkouts: [judge.folder] };
-      if (answer.kind === "failed")
-        return { version: 1, status: "error", faults: [`The judge: ${answer.cause}`] };
-      if (!answer.value) overruled.add(pairing);
-    }
-  }
+  const matches = judge
+    ? await matchByJudge(reviews, judge)
+    : reviews.flatMap((review) => pairByPlace(review.subject.labels, findingsOf(review)));
+  if (!Array.isArray(matches)) return matches;
 
-  const scores = reviewed.map(({ subject, findings, pairings }) => {
-    const upheld = pairings.filter((pairing) => !overruled.has(pairing));
-    return scoreCase(subject, findings, upheld);
-  });
+  const scoreArm = (arm: Arm): ArmScore => {
+    const own = reviews.filter((review) => review.arm === arm);
+    const cases = own.map((review) => scoreCase(review.subject, findingsOf(review), matches));
+    cases.sort((a, b) => a.name.localeCompare(b.name));
+    return { totals: totalsOf(cases), ...usageOf(own), cases };
+  };
+  const baseline = scoreArm("baseline");
   return {
     version: 1,
     status: "scored",
     profile,
     matching: judge ? "judge" : "place",
-    totals: totalsOf(scores),
-    ...totalUsage(reviews.map(({ usage }) => usage)),
-    cases: scores.sort((a, b) => a.name.localeCompare(b.name)),
+    ...scoreArm("review"),
+    ...(baseline.cases.length > 0 && { baseline }),
   };
+}
+
+/** The matches in every review, or else the evaluation that says why they are not known yet. */
+async function matchByJudge(
+  reviews: readonly CaseReview[],
+  judge: MatchJudge,
+): Promise<LabelMatch[] | Evaluation> {
+  const questions = reviews.flatMap((review) =>
+    review.subject.labels.map((label) => ({ label, findings: findingsOf(review) })),
+  );
+  const matches: LabelMatch[] = [];
+  for (const answer of await judgeMatches(questions, judge)) {
+    if (answer.kind === "waiting")
+      return { version: 1, status: "waiting", stage: "judge", checkouts: [judge.folder] };
+    if (answer.kind === "failed")
+      return { version: 1, status: "error", faults: [`The judge: ${answer.cause}`] };
+    matches.push(...answer.value);
+  }
+  return matches;
+}
+
+function findingsOf({ outcome }: CaseReview): EvalFinding[] {
+  return outcome.kind === "reviewed" ? outcome.findings : [];
 }
 
 /** The file as it is on disk, committed or not: trying out settings is what an evaluation is for. */

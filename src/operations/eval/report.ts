@@ -1,10 +1,26 @@
 import { clip, count, squeeze } from "../../core/text.ts";
-import type { Evaluation } from "./evaluate.ts";
+import type { ArmScore, Evaluation } from "./evaluate.ts";
 import type { CaseScore } from "./score.ts";
 
 const MATCHING = {
   place: "Matched by place alone, so any finding near a label counts. Pass --judge to compare what they say.",
-  judge: "Matched by place, then by the judge.",
+  judge: "Matched by the judge.",
+};
+
+const ROWS: Record<string, (arm: ArmScore) => string> = {
+  Precision: ({ totals }) =>
+    `${percent(totals.precision)} (${totals.matched} of ${count(totals.findings, "finding")})`,
+  Recall: ({ totals }) => percent(totals.recall),
+  F1: ({ totals }) => percent(totals.f1),
+  "Known defects shown": ({ totals }) => `${totals.matched} of ${totals.labels}`,
+  "Blocking findings": ({ totals: { blocking } }) => `${blocking.findings}`,
+  "Blocking precision": ({ totals: { blocking } }) =>
+    `${percent(blocking.precision)} (${blocking.matched} of ${blocking.findings})`,
+  "Clean changes blocked": ({ totals: { clean } }) => `${clean.blocked} of ${clean.changes}`,
+  Tasks: ({ tasks }) => `${tasks}`,
+  "Prompt text": ({ promptBytes }) => count(promptBytes, "byte"),
+  Cost: ({ calls, tokens }) =>
+    calls > 0 ? `${count(calls, "call")}, ${tokens.input} tokens in, ${tokens.output} out` : "none counted",
 };
 
 export function renderEvaluation(evaluation: Evaluation): string {
@@ -26,19 +42,37 @@ function linesFor(evaluation: Evaluation): string[] {
       'There, it runs "proofmark task next" and "proofmark task submit ID". Then run this command again.',
     ];
   }
-  const { totals, cases, calls, tokens, matching, profile } = evaluation;
-  const cost = `${count(calls, "call")}, ${tokens.input} tokens in, ${tokens.output} out`;
-  const { matched, blocking, clean } = totals;
-  const rows: [string, string][] = [
-    ["Precision", `${percent(totals.precision)} (${matched} of ${count(totals.findings, "finding")})`],
-    ["Recall", `${percent(totals.recall)} (${matched} of ${count(totals.labels, "label")})`],
-    ["F1", percent(totals.f1)],
-    ["Blocking precision", `${percent(blocking.precision)} (${blocking.matched} of ${blocking.findings})`],
-    ["Clean changes blocked", `${clean.blocked} of ${clean.changes}`],
-    ["Review cost", `${calls > 0 ? cost : "none counted: an agent or the cache answered"} (${profile})`],
+  const { cases, baseline, matching, profile } = evaluation;
+  const plainCases = baseline?.cases.map((score) => ({ ...score, name: `${score.name} (baseline)` })) ?? [];
+  const columns = [
+    ["", ...Object.keys(ROWS)],
+    columnOf(`Review (${profile})`, evaluation),
+    ...(baseline ? [columnOf("Baseline", baseline)] : []),
   ];
-  const summary = rows.map(([name, value]) => name.padEnd(23) + value);
-  return [...cases.flatMap(caseLines), "", ...summary, "", MATCHING[matching]];
+  return [
+    ...[...cases, ...plainCases].flatMap(caseLines),
+    "",
+    ...sideBySide(columns),
+    "",
+    MATCHING[matching],
+  ];
+}
+
+function columnOf(heading: string, arm: ArmScore): string[] {
+  return [heading, ...Object.values(ROWS).map((cellOf) => cellOf(arm))];
+}
+
+function sideBySide(columns: readonly string[][]): string[] {
+  const padded = columns.map((cells) => {
+    const width = Math.max(...cells.map(({ length }) => length));
+    return cells.map((cell) => cell.padEnd(width));
+  });
+  return (padded[0] ?? []).map((_, row) =>
+    padded
+      .map((cells) => cells[row])
+      .join("   ")
+      .trimEnd(),
+  );
 }
 
 function caseLines({ name, clean, found, missed, invented }: CaseScore): string[] {

@@ -1,7 +1,12 @@
 import type { Finding } from "../../core/finding.ts";
 import type { EvalCase, EvalLabel } from "./cases.ts";
 
-export type EvalFinding = Pick<Finding, "file" | "line" | "severity" | "issue" | "blocking">;
+type Place = Pick<Finding, "file" | "line">;
+
+export interface EvalFinding extends Place, Pick<Finding, "severity" | "issue" | "blocking"> {
+  /** The other places that it names. */
+  also?: Place[];
+}
 
 /** A label and a finding that may be about the same problem. */
 export interface LabelMatch {
@@ -31,18 +36,24 @@ export interface EvalTotals {
 
 const NEARBY_LINES = 5;
 
+export function placesOf(finding: EvalFinding): Place[] {
+  return [finding, ...(finding.also ?? [])];
+}
+
 export function pairByPlace(labels: readonly EvalLabel[], findings: readonly EvalFinding[]): LabelMatch[] {
-  const isNear = ({ file, lines }: EvalLabel, finding: EvalFinding): boolean =>
-    file === finding.file &&
-    (!lines || (finding.line >= lines[0] - NEARBY_LINES && finding.line <= lines[1] + NEARBY_LINES));
+  const isNear = ({ file, lines }: EvalLabel, place: Place): boolean =>
+    file === place.file &&
+    (!lines || (place.line >= lines[0] - NEARBY_LINES && place.line <= lines[1] + NEARBY_LINES));
   return labels.flatMap((label) =>
-    findings.filter((finding) => isNear(label, finding)).map((finding) => ({ label, finding })),
+    findings
+      .filter((finding) => placesOf(finding).some((place) => isNear(label, place)))
+      .map((finding) => ({ label, finding })),
   );
 }
 
 /** Matches as many labels as possible, each to a finding of its own. Blocking findings choose first. */
 export function scoreCase(
-  { name, clean, labels }: Pick<EvalCase, "name" | "clean" | "labels">,
+  { name, labels }: Pick<EvalCase, "name" | "labels">,
   findings: readonly EvalFinding[],
   pairings: readonly LabelMatch[],
 ): CaseScore {
@@ -59,7 +70,8 @@ export function scoreCase(
   const blockingFirst = [...findings].sort((a, b) => Number(b.blocking) - Number(a.blocking));
   const invented = blockingFirst.filter((finding) => !assign(finding, new Set()));
   const found = [...taken].map(([label, finding]) => ({ label, finding }));
-  return { name, clean, found, missed: labels.filter((label) => !taken.has(label)), invented };
+  const missed = labels.filter((label) => !taken.has(label));
+  return { name, clean: labels.length === 0, found, missed, invented };
 }
 
 export function totalsOf(scores: readonly CaseScore[]): EvalTotals {

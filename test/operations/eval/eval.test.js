@@ -5,8 +5,7 @@ import { shippedPath } from "../../../src/platform/package.ts";
 
 const label = (line) => ({ file: "a.js", lines: [line, line], note: "" });
 const finding = (line, blocking = false) => ({ file: "a.js", line, blocking });
-const score = (labels, findings) =>
-  scoreCase({ name: "", clean: labels.length === 0, labels }, findings, pairByPlace(labels, findings));
+const score = (labels, findings) => scoreCase({ name: "", labels }, findings, pairByPlace(labels, findings));
 
 test.each([
   ["a finding five lines away matches", [10], [15], 1],
@@ -17,6 +16,12 @@ test.each([
 ])("%s", (_, labels, lines, matched) => {
   const findings = lines.map((line) => finding(line));
   expect(score(labels.map(label), findings).found).toHaveLength(matched);
+});
+
+test("a finding matches at any place that it names", () => {
+  const elsewhere = { file: "b.js", line: 10 };
+  expect(score([label(10)], [elsewhere]).found).toEqual([]);
+  expect(score([label(10)], [{ ...elsewhere, also: [finding(90), finding(12)] }]).found).toHaveLength(1);
 });
 
 test("totals count blocking findings and blocked clean changes apart", () => {
@@ -33,7 +38,7 @@ test("totals count blocking findings and blocked clean changes apart", () => {
 test("each shipped bug has a clean twin with the same intent", () => {
   const cases = readSet(shippedPath("eval-set"));
   expect(cases).toHaveLength(16);
-  for (const bug of cases.filter(({ clean }) => !clean)) {
+  for (const bug of cases.filter(({ labels }) => labels.length > 0)) {
     const twin = cases.find(({ name }) => name === bug.name.replace("/bug", "/clean"));
     expect(twin).toMatchObject({ intent: bug.intent, labels: [] });
     expect(twin.source).not.toEqual(bug.source);
