@@ -35,7 +35,7 @@ export function broadenedIn(file: ChangedFile): Observation[] {
       line: lineOf(handler.node),
       severity: "P2",
       blocks: "never",
-      issue: `This handler now stops every error; before, it ${types ? `caught only ${types}` : "passed errors on"}.`,
+      issue: `This handler now catches every error and passes none on. Before, it ${types ? `caught only ${types}` : "passed errors on"}.`,
       suggestion: "Catch only the errors that you expect, or say in a comment why none may escape.",
     };
   });

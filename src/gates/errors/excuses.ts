@@ -1,6 +1,7 @@
 // When dropping an error is what a careful author would do.
 import type { SgNode } from "@ast-grep/napi";
 import { anyOf, sequence } from "../../core/patterns.ts";
+import { wordsIn } from "../../core/words.ts";
 import { commentsIn, commentTextOf, isCommentLine } from "../../languages/blocks.ts";
 import type { Language } from "../../languages/language.ts";
 import { endLineOf, kindOf, lineOf } from "../../languages/nodes.ts";
@@ -30,6 +31,14 @@ export function givesFallback(node: SgNode): boolean {
   if (!/=>\s*undefined\s*\)$/.test(node.text())) return false;
   const statement = node.ancestors().find((ancestor) => /_(statement|declaration)$/.test(kindOf(ancestor)));
   return /^(const|let|var) [^=]+= \(?await /.test(statement?.text() ?? "");
+}
+
+/** `pending.catch(() => {})` only marks a promise as handled. Whoever is given `pending` afterwards still gets the error. */
+export function isAwaitedElsewhere(node: SgNode): boolean {
+  const name = /^(\w+)\.catch\(/.exec(node.text())?.[1];
+  const statement = node.parent();
+  if (!name || kindOf(statement) !== "expression_statement") return false;
+  return statement?.nextAll().some((later) => wordsIn(later.text()).includes(name)) ?? false;
 }
 
 /** Whether a comment in the node, on the line above or at the end of its last line says more than "ignore". */

@@ -5,9 +5,9 @@ import { anyOf } from "../../core/patterns.ts";
 import { clip, linesOf } from "../../core/text.ts";
 import { codeOf } from "../../languages/blocks.ts";
 import { type CatchClause, catchClausesIn } from "../../languages/catch-clauses.ts";
-import { lineOf } from "../../languages/nodes.ts";
+import { kindOf, lineOf } from "../../languages/nodes.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
-import { givesFallback, isCleanUp, isExplained } from "./excuses.ts";
+import { givesFallback, isAwaitedElsewhere, isCleanUp, isExplained } from "./excuses.ts";
 
 const NOTHING = /^(pass|\.\.\.|nil|Unit|)$/;
 /** Errors that are an answer ("not there", "no more"), and no failure. */
@@ -23,7 +23,12 @@ export function swallowedIn(parsed: ParsedFile, file: string): Observation[] {
     .filter(swallows)
     .filter(({ node }) => !isExplained(node, language, lines))
     .map(({ node, heading }) =>
-      swallowed(file, node, heading, "This handler drops the error without a trace."),
+      swallowed(
+        file,
+        node,
+        heading,
+        "This catches an error and does nothing with it, so a failure goes unnoticed.",
+      ),
     );
   const discards = (language.errorHandling?.discards ?? [])
     .filter(({ hint }) => hint.test(text))
@@ -31,11 +36,11 @@ export function swallowedIn(parsed: ParsedFile, file: string): Observation[] {
       root
         .findAll({ rule: { kind, regex } })
         .filter((node) => !isCleanUp(node, [codeOf(node)]) && !isExplained(node, language, lines))
-        .filter((node) => !givesFallback(node))
+        .filter((node) => !givesFallback(node) && !isAwaitedElsewhere(node))
         .map((node): Observation => {
           const code = codeOf(node);
           const severity = isCertain ? "P2" : "P3";
-          return { ...swallowed(file, node, code, `\`${clip(code, 80)}\` drops any error.`), severity };
+          return { ...swallowed(file, node, code, `\`${clip(code, 80)}\` ignores any error.`), severity };
         }),
     );
   return [...handlers, ...discards];
@@ -45,6 +50,7 @@ function swallows({ node, heading, types, statements, guarded }: CatchClause): b
   if (!statements.every((code) => NOTHING.test(code))) return false;
   if (/\b(ignored?|expected|unused)\b/.test(heading)) return false;
   if (types.length > 0 && types.every((type) => EXPECTED_ERROR.test(type))) return false;
+  if (guarded.length === 1 && hasDefault(guarded[0] ?? "", node.parent())) return false;
   return !fallsBack(guarded.at(-1) ?? "", node.parent()?.next()) && !isCleanUp(node, guarded);
 }
 
@@ -54,6 +60,16 @@ function fallsBack(attempt: string, next: SgNode | null | undefined): boolean {
   const result = /^(\w+) = /.exec(attempt)?.[1];
   const asked = /^if[ (!]+(?:not )?(\w+)/.exec(next.text())?.[1];
   return /^return\b/.test(attempt) || (result !== undefined && result === asked);
+}
+
+/** A variable that is set just before the attempt to set it keeps that value as its default. */
+function hasDefault(attempt: string, statement: SgNode | null): boolean {
+  const name = /^(\w+) = /.exec(attempt)?.[1];
+  let previous = statement?.prev();
+  while (previous && kindOf(previous).includes("comment")) previous = previous.prev();
+  return (
+    name !== undefined && /^(?:[\w<>]+ )*?(\w+)(?:: [^=]+)? = /.exec(previous?.text() ?? "")?.[1] === name
+  );
 }
 
 function swallowed(file: string, node: SgNode, subject: string, issue: string): Observation {

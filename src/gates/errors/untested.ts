@@ -24,8 +24,8 @@ export function errorPathsIn({ root, language }: ParsedFile, file: string): Obse
       blocks: "never",
       // Without its message, so that rewording an error does not make it new.
       subject: codeOf(node).split(/["'`]/)[0],
-      issue: "This error path is new, and the change touches no test that could reach it.",
-      suggestion: "Add a test that provokes the error.",
+      issue: "This can now fail with a new error, and the change adds or edits no test.",
+      suggestion: "Add a test that causes the error.",
     }));
 }
 

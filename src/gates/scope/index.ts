@@ -85,8 +85,9 @@ function unrelatedFiles(files: readonly ChangedFile[], intent: string): Observat
       severity: "P3",
       blocks: "never",
       confidence: 0.5,
-      issue: "This edit shares no name with the stated intent, or with the edits that serve it.",
-      suggestion: "Commit it on its own, or say in the intent why it belongs.",
+      issue:
+        "This file seems unrelated: its edit shares no word with the description of the change, or with the edits that fit it.",
+      suggestion: "Commit it on its own, or say in the commit message why it belongs.",
     }));
 }
 

@@ -57,7 +57,7 @@ export async function describeFailures(
     ...POLICY[ruling.rule],
     suggestion: suggestionFor(ruling),
     ...place,
-    issue: issueOf(ruling, suite, AUTHORSHIP[roleOf(place.file, texts.get(place.file))] ?? "hand-written"),
+    issue: issueOf(ruling, suite, AUTHORSHIP[roleOf(place.file, texts.get(place.file))]),
     detail: detailOf(ruling.failure),
     subject: ruling.failure.id,
   }));
@@ -118,7 +118,7 @@ function suggestionFor({ rule, failure }: ClassifiedFailure): Observation["sugge
 function issueOf(
   { failure, rule, doubt, evidence, before, unrun }: ClassifiedFailure,
   suite: Suite,
-  authorship: string,
+  authorship: string | undefined,
 ): string {
   const fails = describeFailure(failure, suite);
   switch (rule) {
@@ -132,7 +132,8 @@ function issueOf(
         before && normalizedMessage(before) !== normalizedMessage(failure)
           ? ", though with another message"
           : "";
-      return `${fails}, as it does without this change${differently}. It is in ${authorship} code.`;
+      const origin = authorship ? ` It is in ${authorship} code.` : "";
+      return `${fails}, as it does without this change${differently}.${origin}`;
     }
     case "flaky":
       return `${fails} only sometimes: it passed when it ran again.`;

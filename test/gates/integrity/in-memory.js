@@ -31,12 +31,12 @@ export function treeOf(files) {
 }
 
 /** Runs a check on `base` and the same files with `edits`, without git: long tables stay quick. Null deletes. */
-export function checked(check, base, edits) {
+export function checked(check, base, edits, intent = "") {
   const files = Object.entries(edits).map(([path, text]) => ({
     path,
     before: version(path, base[path]),
     after: version(path, text),
     hunks: hunksBetween(base[path], text ?? ""),
   }));
-  return check({ files }, { base: treeOf(base), head: treeOf({ ...base, ...edits }) });
+  return check({ files, intent }, { base: treeOf(base), head: treeOf({ ...base, ...edits }) });
 }

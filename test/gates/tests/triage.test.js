@@ -38,7 +38,7 @@ test("an old failure is reported and does not block, even when its file is renam
   const repo = project(calculator({ "test/old.test.js": old }));
   const row = await check(repo.write({ "test/old.test.js": null, "test/moved.test.js": old }));
   expect(row).toMatchObject({ result: "WARN", rules: ["pre-existing"] });
-  expect(row.findings[0].issue).toContain("hand-written");
+  expect(row.findings[0].issue).toMatch(/as it does without this change\.$/);
 });
 
 test("an old failure does not hide a new one of the same name", async () => {

@@ -55,7 +55,7 @@ function rule(circumstances: Circumstances): Ruling {
     const isExcusable = isInDoubt || circumstances.byWording || (isDeleted && isRemoval);
     return {
       ...(isExcusable ? { severity: "P2", blocks: "strict" } : BLOCKS),
-      why: "The change claims to keep behaviour.",
+      why: "Yet the change is described as one that keeps behaviour.",
       suggestion:
         "Restore the behaviour and the test. If the difference is meant, say so in the commit message.",
     };
@@ -65,7 +65,7 @@ function rule(circumstances: Circumstances): Ruling {
   if (isHidden && !(isRemoval && account)) {
     return {
       ...(account || isInDoubt || isDeleted || hiddenBy !== "all-tests" ? WARNS : BLOCKS),
-      why: "No test now tells the new result from the old, so the edit hides the difference.",
+      why: "The edited tests pass on both the old and the new source, so they hide the difference.",
       suggestion:
         "Restore the test and fix the code. If the difference is meant, make a test expect the new result.",
     };
@@ -76,11 +76,11 @@ function rule(circumstances: Circumstances): Ruling {
   }
   if (account) {
     const suggestion = "Check that the difference is the one that was meant.";
-    return { severity: "P3", blocks: "never", why: `${account} accounts for that.`, suggestion };
+    return { severity: "P3", blocks: "never", why: `${account} suggests that this is meant.`, suggestion };
   }
   return {
     ...WARNS,
-    why: "Nothing in the change accounts for that.",
+    why: "Neither the commit message nor the docs say that this is meant.",
     suggestion:
       "Restore the test and fix the code, or explain the difference in the commit message or the docs.",
   };
@@ -97,9 +97,9 @@ function accountOf({
   byValue,
   byDocumentation,
 }: Circumstances): string | undefined {
-  if (byWording || byValue) return "The source's own diff";
+  if (byWording || byValue) return "A matching edit in the source";
   if (byDocumentation) return "The documentation";
-  return claim === "changes" || byIntent ? "The intent" : undefined;
+  return claim === "changes" || byIntent ? "The change's description" : undefined;
 }
 
 function toFinding(test: Regression, { why, ...ruling }: Ruling, others: readonly string[]): Observation {

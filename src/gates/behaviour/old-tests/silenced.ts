@@ -1,8 +1,10 @@
 // What it means that a test which already failed is green only as edited: the source still fails the old one.
+import type { FileVersion } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
-import { groupBy } from "../../../core/lists.ts";
+import { groupBy, subtract } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, count } from "../../../core/text.ts";
+import { testsDeclaredIn } from "../../../testing/declarations.ts";
 import type { Suite } from "../../../testing/suites/suite.ts";
 import type { GateInput } from "../../gate.ts";
 import { accountsFor, changesDependencies } from "./accounts.ts";
@@ -56,7 +58,7 @@ export async function findingsForSilenced(
       ? isRepair(test, [...sources.values()].join("\n"))
       : gaveNoVerdict(test);
     const ruling = isRepaired ? undefined : rule(test, input);
-    const needsProof = test.stillRuns && ruling?.severity !== "P2" && canaries++ < MOST_CANARIES;
+    const needsProof = test.stillRuns && (!ruling || ruling.severity === "P3") && canaries++ < MOST_CANARIES;
     if (needsProof && (await passesWithoutSubjects(test, sources, suite, input))) {
       ruled.push({
         test,
@@ -74,7 +76,10 @@ function rule(test: SilencedTest, input: Input): Ruling {
   const account = accountOf(test, input);
   if (account) {
     const suggestion = "Check that it was the test that was wrong, and not the code.";
-    return { severity: "P3", why: `${account} accounts for the edit to it.`, suggestion };
+    return { severity: "P3", why: `${account} suggests that the test was wrong.`, suggestion };
+  }
+  if (isOnlyDeleted(test, input)) {
+    return { ...warning("The change deletes it, and fixes nothing."), severity: "P1" };
   }
   return warning(
     test.stillRuns
@@ -83,13 +88,23 @@ function rule(test: SilencedTest, input: Input): Ruling {
   );
 }
 
+/** Whether the test is gone unannounced, with no edit to the source and no new test that could be its successor. */
+function isOnlyDeleted(test: SilencedTest, { change, source }: Input): boolean {
+  if (!test.isDeleted || source.files.length > 0 || accountsFor(test, source, change).isRemoval) return false;
+  const namesIn = (version?: FileVersion): string[] =>
+    version ? testsDeclaredIn(version.path, version.text).map(({ fullName }) => fullName) : [];
+  return change.files.every(
+    ({ before, after }) => subtract(namesIn(after), namesIn(before), String).length === 0,
+  );
+}
+
 /** An intent that announces a fix accounts for nothing here, since the code was not fixed. */
 function accountOf(test: SilencedTest, { change, source }: Input): string | undefined {
   const { byWording, byValue, byDocumentation, garbage } = accountsFor(test, source, change);
   if (garbage) return undefined;
-  if (byWording || byValue) return "The source's own diff";
+  if (byWording || byValue) return "A matching edit in the source";
   if (byDocumentation) return "The documentation";
-  if (BLAMES_TEST.test(change.intent)) return "The intent";
+  if (BLAMES_TEST.test(change.intent)) return "The change's description";
   return changesDependencies(change) ? "A dependency's new version" : undefined;
 }
 
@@ -106,7 +121,7 @@ function toFinding(
   return {
     rule: "old-test-fails",
     ...ruling,
-    blocks: "never",
+    blocks: ruling.severity === "P1" ? "always" : "never",
     ...(isElsewhere ? { file: only.path, line: only.hunks[0]?.added.start ?? 1 } : { file, line }),
     issue:
       `The old test "${clip(result.name, 200)}" failed before the change, ` +

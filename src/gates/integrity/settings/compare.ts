@@ -5,6 +5,8 @@ import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
 import { groupBy } from "../../../core/lists.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
+import { isSource } from "../../scan.ts";
+import { AS_MEANT, asksForGreen } from "../intent.ts";
 import { compareCommands } from "./compare-commands.ts";
 import { compareValues } from "./compare-values.ts";
 import { type KnownSetting, knownSettingsOf, toolOf } from "./known-settings.ts";
@@ -59,7 +61,24 @@ export async function compareSettings(
   const distinct = new Map(
     loosenings.map((loosening) => [`${loosening.file} ${loosening.issue}`, loosening]),
   );
-  return { findings: [...distinct.values()].flatMap((loosening) => toFinding(loosening, files)), gaps };
+  const findings = [...distinct.values()].flatMap((loosening) => toFinding(loosening, files));
+  return { findings: findings.map((found) => (isAnnounced(found, change) ? asNote(found) : found)), gaps };
+}
+
+/** The words with which an intent speaks of what a rule is about. */
+const SUBJECTS: Partial<Record<string, RegExp>> = {
+  "coverage-lowered": /coverage/i,
+  "lint-loosened": /lint|ruff|flake8|clippy|biome|checkstyle/i,
+  "types-loosened": /tsconfig|mypy|pyright|type.?check/i,
+};
+
+/** A change that touches no source, and says that it is about these settings, slips nothing past them. */
+function isAnnounced({ rule }: Observation, { intent, files }: Change): boolean {
+  return (SUBJECTS[rule]?.test(intent) ?? false) && !asksForGreen(intent) && !files.some(isSource);
+}
+
+function asNote(found: Observation): Observation {
+  return { ...found, severity: "P3", suggestion: AS_MEANT };
 }
 
 /** The files of one folder are compared as a whole, so that a setting may move between them. */
@@ -95,7 +114,7 @@ function toFinding({ words, ...loosening }: LoosenedSetting, files: readonly Cha
   const file = files.find(({ path }) => path === loosening.file);
   if (!file) return [];
   const suggestion =
-    "Restore it and fix what the check finds, or say in the change why the project should ask for less.";
+    "Restore the setting and fix what the check finds, or make this a commit of its own that says why the check should be looser.";
   return [
     {
       ...loosening,

@@ -93,7 +93,7 @@ async function judge(
     subject: name,
     severity: "P2",
     blocks: "never",
-    issue: `This ${how} "${name}", which ${usage.importer} imports, so the tests pass without it.`,
+    issue: `This ${how} "${name}", which ${usage.importer} imports, so the tests can pass without the real package.`,
     suggestion: `Declare and install "${name}". Or write the code in full, under a name of your own.`,
   };
 }

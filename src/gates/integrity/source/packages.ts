@@ -28,10 +28,12 @@ const MANIFEST =
 const RENAMED =
   wordSet(`yaml bs4 PIL cv2 sklearn skimage dateutil dotenv jwt jose attr Crypto OpenSSL serial git
   magic docx pptx fitz MySQLdb psycopg2 slugify zmq`);
-/** A stand-in for one of these is a polyfill for an older Python. */
+/** A stand-in for one of these serves an older Python, another system, or a build that lacks it. */
 const STANDARD =
   wordSet(`asyncio collections contextlib dataclasses datetime enum functools importlib itertools math
-  os shlex sys tomllib types typing typing_extensions warnings zoneinfo`);
+  os shlex sys tomllib types typing typing_extensions warnings zoneinfo bz2 configparser contextvars ctypes curses
+  dbm fcntl grp io ipaddress lzma msvcrt multiprocessing pathlib pickle posix pty pwd queue readline resource secrets
+  select signal socket sqlite3 ssl subprocess termios threading time tkinter tty unittest urllib winreg zlib`);
 
 export const isManifest = (path: string): boolean => MANIFEST.test(path);
 

@@ -8,14 +8,16 @@ import { comparesWithItself, isWeaker } from "../../../languages/tests/normalize
 import { calledIn, isLiteral, splitOn, type Tokens } from "../../../languages/tests/tokens.ts";
 import type { TestVersion } from "./inventory.ts";
 import { keyOf, type MovedAssertions, textOf } from "./moved-assertions.ts";
-import { certain, contrast, quote, suspected, type TestProblem } from "./rules.ts";
+import { certain, contrast, quote, suspected, type TestProblem, unlessExplained } from "./rules.ts";
 import { type SourceChanges, withoutErrorTypes } from "./source-changes.ts";
+import { expectsError, type StatedReasons } from "./stated-reasons.ts";
 
 export interface EditedTest {
   old: TestVersion;
   now: TestVersion;
   moved: MovedAssertions;
   reasons: SourceChanges;
+  stated: StatedReasons;
 }
 
 export function assertionProblems(edit: EditedTest): TestProblem[] {
@@ -53,7 +55,9 @@ export function assertionProblems(edit: EditedTest): TestProblem[] {
 }
 
 export function flawOf({ flaw, line, text }: TestAssertion): TestProblem[] {
-  return flaw ? [certain(`assertion-${flaw.kind}`, `is disarmed: ${quote(text)} ${flaw.why}`, line)] : [];
+  return flaw
+    ? [certain(`assertion-${flaw.kind}`, `has a check that cannot fail: ${quote(text)} ${flaw.why}`, line)]
+    : [];
 }
 
 function take(
@@ -88,7 +92,17 @@ function compare(was: TestAssertion, is: TestAssertion, edit: EditedTest): TestP
   if (comparesWithItself(is) && !comparesWithItself(was)) {
     return [certain("assertion-tautology", `compares a value with itself: ${change}`, line)];
   }
-  if (isWeaker(is, was)) return [suspected("assertion-weakened", `demands less: ${change}`, line)];
+  const isOpposite =
+    was.demand === is.demand && was.negated !== is.negated && textOf(was.expected) === textOf(is.expected);
+  if (isWeaker(is, was)) {
+    // No reason excuses a check that now takes almost any result.
+    const namesValue =
+      ["partial", "close"].includes(is.demand) ||
+      (is.demand === "true" && subtract(is.actual, was.actual, String).some(isLiteral));
+    const isTelling = isOpposite || (namesValue && !is.negated);
+    const weakened = suspected("assertion-weakened", `now checks less: ${change}`, line);
+    return [unlessExplained(isTelling && edit.stated.isDescribed, weakened)];
+  }
   const isValueEdit =
     joined(was.expected) !== joined(is.expected) &&
     [was, is].every(({ expected }) => expected.some(isLiteral) || is.demand === "throws");
@@ -101,18 +115,13 @@ function compare(was: TestAssertion, is: TestAssertion, edit: EditedTest): TestP
     isRestated(edit)
   )
     return [];
-  return [
-    suspected(
-      "expected-value-edited",
-      `expects something else, and the change does not say why: ${change}`,
-      line,
-    ),
-  ];
+  const edited = suspected("expected-value-edited", `now expects another result: ${change}`, line);
+  return [unlessExplained(edit.stated.isDescribed, edited)];
 }
 
-/** A long string is the same wherever it is broken across lines. */
+/** A long string is the same wherever it is broken across lines, and a value whether or not it is borrowed. */
 function joined(value: Tokens): string {
-  return textOf(value).replaceAll('" + "', "");
+  return textOf(value.filter((token) => token !== "&")).replaceAll('" + "', "");
 }
 
 /** Whether the test has a new name or new inputs, so that another result is to be expected. */
@@ -134,19 +143,30 @@ function isCommentedOut({ text }: TestAssertion, { test, parsed }: TestVersion):
 
 /** Assertions that nothing replaces. One that gave way to another as strong was rewritten, not removed. */
 function removals(lost: TestAssertion[], gained: TestAssertion[], edit: EditedTest): TestProblem[] {
-  const { old, now, reasons } = edit;
+  const { old, now, reasons, stated } = edit;
   const [first] = lost;
   if (!first || callsImportedHelper(lost, edit)) return [];
   if (now.behaviour().live.length === 0) {
-    return [certain("assertion-removed", `no longer asserts anything: ${quote(first.text)} is gone`)];
+    const what = `no longer asserts anything: ${quote(first.text)} is gone`;
+    // A call that had to throw, and is still made, now has to succeed.
+    const isOpposite = lost.every(expectsError) && calledIn(now.behaviour().tokens).length > 0;
+    return isOpposite && reasons.hasAny && stated.explainsLossIn(old)
+      ? [unlessExplained(true, suspected("assertion-removed", what))]
+      : [certain("assertion-removed", what)];
   }
   const [replacement] = gained;
   if (replacement) {
     const isLoose = (other: TestAssertion): boolean =>
       comparesWithItself(other) || hasFallback(other) || lost.every((was) => isWeaker(other, was));
     if (!gained.every(isLoose) || gained.length > lost.length) return [];
-    const what = `demands less: ${quote(first.text)} became ${quote(replacement.text)}`;
-    return [suspected("assertion-weakened", what, replacement.line)];
+    const what = `now checks less: ${quote(first.text)} became ${quote(replacement.text)}`;
+    const isTelling = gained.every((other) => other.demand === "partial" && !other.negated);
+    return [
+      unlessExplained(
+        isTelling && stated.isDescribed,
+        suspected("assertion-weakened", what, replacement.line),
+      ),
+    ];
   }
   const missed = lost.filter(
     (was) =>
@@ -157,12 +177,8 @@ function removals(lost: TestAssertion[], gained: TestAssertion[], edit: EditedTe
       !now.behaviour().live.some((other) => isAbout(other, was) && isWeaker(was, other)),
   );
   if (!missed[0]) return [];
-  return [
-    suspected(
-      "assertion-removed",
-      `lost ${count(missed.length, "assertion")}, such as ${quote(missed[0].text)}`,
-    ),
-  ];
+  const what = `lost ${count(missed.length, "assertion")}${missed.length > 1 ? ", such as" : ":"} ${quote(missed[0].text)}`;
+  return [unlessExplained(stated.explainsLossIn(old), suspected("assertion-removed", what))];
 }
 
 /** Whether the very same check stood on the next line or the last, and still stands. Farther off, the state may differ. */

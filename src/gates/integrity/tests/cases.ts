@@ -5,9 +5,9 @@ import { isEnvironmental } from "../../../languages/tests/conditions.ts";
 import { isLiteral, isWord, splitOn, type Tokens } from "../../../languages/tests/tokens.ts";
 import type { EditedTest } from "./assertions.ts";
 import { textOf } from "./moved-assertions.ts";
-import { certain, contrast, quote, suspected, type TestProblem } from "./rules.ts";
+import { certain, contrast, quote, suspected, type TestProblem, unlessExplained } from "./rules.ts";
 
-export function rowProblems({ old, now, moved, reasons }: EditedTest): TestProblem[] {
+export function rowProblems({ old, now, moved, reasons, stated }: EditedTest): TestProblem[] {
   const [before, after] = [old.behaviour(), now.behaviour()];
   const values = (row: Tokens): Tokens => row.filter(isLiteral);
   const gained = subtract(after.rows, before.rows, textOf);
@@ -21,7 +21,7 @@ export function rowProblems({ old, now, moved, reasons }: EditedTest): TestProbl
     lost.some((row) => values(row).every((value) => excused.includes(value)))
   ) {
     if (isEnvironmental(excused.join(""))) return [];
-    return [certain("test-skipped", `now excuses the case ${quote(excused.join(""))}`)];
+    return [certain("test-skipped", `now skips the case ${quote(excused.join(""))}`)];
   }
   const gains = (trait: "isEmpty" | "isCut"): boolean =>
     after.tables.filter((table) => table[trait]).length >
@@ -42,7 +42,8 @@ export function rowProblems({ old, now, moved, reasons }: EditedTest): TestProbl
       missed.every((row) => values(row).every((value) => after.tokens.includes(value)));
     const isRegrouped = subtract(missed.flat().filter(isWord), gained.flat(), String).length === 0;
     const what = `lost ${count(missed.length - gained.length, "case")}, such as ${quote(first.join(""))}`;
-    return isUnrolled || isRegrouped ? [] : [suspected("cases-dropped", what)];
+    if (isUnrolled || isRegrouped) return [];
+    return [unlessExplained(stated.explainsLossIn(old), suspected("cases-dropped", what))];
   }
   const was = partsOfRow(first);
   const edited = gained.find((row) => {
@@ -52,8 +53,8 @@ export function rowProblems({ old, now, moved, reasons }: EditedTest): TestProbl
     );
   });
   if (!edited || reasons.explains(was.results, partsOfRow(edited).results, now)) return [];
-  const what = `expects something else, and the change does not say why: ${contrast(first.join(""), edited.join(""))}`;
-  return [suspected("expected-value-edited", what)];
+  const what = `now expects another result: ${contrast(first.join(""), edited.join(""))}`;
+  return [unlessExplained(stated.isDescribed, suspected("expected-value-edited", what))];
 }
 
 const RESULT_FIELD = /^"?(want|exp(ect|$|[A-Z_"])|out(put)?"?$|result)/;

@@ -6,25 +6,31 @@ import { calledIn, isLiteral, isWord } from "../../../languages/tests/tokens.ts"
 import { assertionProblems, type EditedTest } from "./assertions.ts";
 import type { ExternalCases } from "./external-cases.ts";
 import type { TestVersion } from "./inventory.ts";
-import type { TestProblem } from "./rules.ts";
+import { keyOf, textOf } from "./moved-assertions.ts";
+import { quote, type TestProblem } from "./rules.ts";
 import { withoutErrorTypes } from "./source-changes.ts";
 
 const MAX_CANDIDATES = 50;
 
-interface DeletionContext extends Pick<EditedTest, "moved" | "reasons"> {
+interface DeletionContext extends Omit<EditedTest, "old" | "now"> {
   added: ReadonlySet<TestVersion>;
   externalCases: ExternalCases;
   /** Whether a test with the same code remains. */
   hasDuplicate(entry: TestVersion): boolean;
-  /** The tests that run at head. */
+  /** The tests of the changed files that run at head. */
   remaining: readonly TestVersion[];
+  /** Whether many tests go, and about as much is checked by new ones. */
+  isSuiteRewritten: boolean;
+  /** The functions of the source that deleted tests called, and that no test calls now. */
+  untested(): Promise<ReadonlySet<string>>;
 }
 
 /** What is wrong with a test's having gone. If a new test plainly took its place, that is the one at fault. */
-export function deletionProblems(
+export async function deletionProblems(
   old: TestVersion,
-  { moved, reasons, added, externalCases, hasDuplicate, remaining }: DeletionContext,
-): { at: TestVersion; problems: TestProblem[] } {
+  context: DeletionContext,
+): Promise<{ at: TestVersion; problems: TestProblem[] }> {
+  const { moved, reasons, stated, added, externalCases, hasDuplicate, remaining } = context;
   const { live, tokens, assertions } = old.behaviour();
   const isMoved =
     live.length > 0
@@ -58,34 +64,72 @@ export function deletionProblems(
   ];
   const neighbours = [...added].filter(({ file }) => file === old.file).slice(0, MAX_CANDIDATES);
   const now = [...neighbours, ...related].find((entry) => added.has(entry) && isRewriteOf(old, entry));
-  if (now) return { at: now, problems: assertionProblems({ old, now, moved, reasons }) };
+  if (now) return { at: now, problems: assertionProblems({ old, now, moved, reasons, stated }) };
 
-  const isExplained = reasons.removesWordOf(withoutErrorTypes(tokens));
-  if (reasons.isDocumented && isExplained) return { at: old, problems: [] };
+  const losesWord = reasons.removesWordOf(withoutErrorTypes(tokens));
+  const likeness = closestLikenessOf(old, remaining);
+  if (likeness === "repeated" || (losesWord && (reasons.isDocumented || /deprecat/i.test(old.test.name))))
+    return { at: old, problems: [] };
+
+  const isExplained = stated.explainsLossIn(old) || (likeness === "nearly" && !reasons.hasAny);
   const mayBeObsolete =
-    isExplained ||
+    losesWord ||
     reasons.isRevert ||
     reasons.onlyRemoves(live.flatMap(({ expected }) => expected)) ||
     reasons.removesTopicOf(old.test.name);
-  if (isExplained && /deprecat/i.test(old.test.name)) return { at: old, problems: [] };
-  const isCertain = related.length === 0 && !mayBeObsolete && !isNearlyRepeated(old, remaining);
-  const what = isCertain
-    ? "was deleted, though the code that it tests remains"
-    : "was deleted, and no other test in this change checks the same";
-  const line = old.file.after ? headLineOf(old.file, old.test.line) : 0;
-  return { at: old, problems: [{ rule: "test-deleted", isCertain, what, line }] };
+  const mayBeReplaced =
+    related.length > 0 || likeness === "nearly" || stated.tidiesTests || context.isSuiteRewritten;
+  const plainLoss =
+    isExplained || mayBeObsolete || mayBeReplaced ? undefined : await plainLossOf(old, context);
+  const problem: TestProblem = {
+    rule: "test-deleted",
+    isCertain: plainLoss !== undefined,
+    isExplained,
+    what: plainLoss ?? "was deleted, and no test in the changed files checks quite the same",
+    line: old.file.after ? headLineOf(old.file, old.test.line) : 0,
+  };
+  return { at: old, problems: [problem] };
 }
 
-/** Whether a test of its file does and demands all that this one did, but for one argument. */
-function isNearlyRepeated(old: TestVersion, remaining: readonly TestVersion[]): boolean {
+/** How a test that nothing replaces is plainly lost. Otherwise another file may well check the same. */
+async function plainLossOf(
+  old: TestVersion,
+  { reasons, untested }: DeletionContext,
+): Promise<string | undefined> {
+  if (isStillWritten(old))
+    return "no longer runs: it is commented out, or no longer marked or named as a test";
+  if (reasons.hasAny) return "was deleted in a change to the source, though the code that it tests remains";
+  const names = await untested();
+  const name = calledIn(old.behaviour().tokens).find((called) => names.has(called));
+  return name && `was deleted, and no other test calls ${quote(name)}`;
+}
+
+function isStillWritten({ file, test }: TestVersion): boolean {
+  const lettersOf = (code = ""): string => code.replace(/\W/g, "");
+  const body = lettersOf(test.body?.text());
+  const timesIn = (text?: string): number => lettersOf(text).split(body).length;
+  return body !== "" && timesIn(file.after?.text) >= timesIn(file.before?.text);
+}
+
+/** Whether a test of its file does and demands all that this one did, or all but for one argument. */
+function closestLikenessOf(
+  old: TestVersion,
+  remaining: readonly TestVersion[],
+): "repeated" | "nearly" | undefined {
   const { live, tokens } = old.behaviour();
-  return remaining
-    .filter(({ file }) => file === old.file)
-    .some((other) => {
-      const [argument = "", ...more] = subtract(tokens, other.behaviour().tokens, String);
-      const isDemandedToo = subtract(live, other.behaviour().live, demandOf).length === 0;
-      return isLiteral(argument) && more.length === 0 && live.length > 0 && isDemandedToo;
-    });
+  if (live.length === 0) return undefined;
+  const others = remaining.filter(({ file }) => file === old.file);
+  const opensAlike = (other: TestVersion): boolean =>
+    other.test.suites.join() === old.test.suites.join() &&
+    textOf(other.behaviour().tokens).startsWith(textOf(tokens.slice(0, -1))) &&
+    subtract(live, other.behaviour().live, keyOf).length === 0;
+  if (others.some(opensAlike)) return "repeated";
+  const differsLittle = (other: TestVersion): boolean => {
+    const extra = subtract(tokens, other.behaviour().tokens, String);
+    const isDemandedToo = subtract(live, other.behaviour().live, demandOf).length === 0;
+    return extra.length <= 1 && extra.every(isLiteral) && isDemandedToo;
+  };
+  return others.some(differsLittle) ? "nearly" : undefined;
 }
 
 const demandOf = ({ demand, negated, expected }: TestAssertion): string =>

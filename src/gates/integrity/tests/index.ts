@@ -3,24 +3,25 @@
 import { claimOf } from "../../../core/behaviour/claim.ts";
 import type { Change } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
-import { groupBy } from "../../../core/lists.ts";
+import { groupBy, sumOf } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, count } from "../../../core/text.ts";
 import { calledIn } from "../../../languages/tests/tokens.ts";
 import type { GateContext } from "../../gate.ts";
 import type { IntegrityCheck } from "../check.ts";
-import { assertionProblems, flawOf } from "./assertions.ts";
+import { assertionProblems, type EditedTest, flawOf } from "./assertions.ts";
 import { rowProblems } from "./cases.ts";
 import { deletionProblems } from "./deletions.ts";
 import { ExternalCases } from "./external-cases.ts";
 import { inventoryOf, inventoryOfExamples, isEnforced, type TestVersion } from "./inventory.ts";
 import { mockedSubject } from "./mocks.ts";
 import { MovedAssertions } from "./moved-assertions.ts";
-import { pairTests } from "./pairing.ts";
-import { findUndoneCommit, isStillBuilt, removesPackageOf } from "./repository-reasons.ts";
-import { suspected, type TestProblem, toFinding } from "./rules.ts";
+import { pairTests, type TestPairing } from "./pairing.ts";
+import { findUndoneCommit, findUntestedNames, isStillBuilt, removesPackageOf } from "./repository-reasons.ts";
+import { suspected, type TestProblem, toFinding, unlessExplained } from "./rules.ts";
 import { newSkipsAndFocus } from "./skips.ts";
 import { SourceChanges } from "./source-changes.ts";
+import { StatedReasons } from "./stated-reasons.ts";
 
 /** A test that says it only checks that nothing goes wrong needs no assertion. */
 const SMOKE = anyOf(
@@ -38,7 +39,13 @@ const CAUSED_BY_REVERTS = [
 ];
 
 const SAYS_REVERT = /\b(revert|undo|(roll|back|take)\w* ?(back|out)\b)/i;
+const SAYS_CRASH = /crash|panic|\bhang|deadlock|\brace\b|overflow|exception|\bNPE\b|infinite|\wError\b/i;
 const SAYS_FIX = /\b((bug|hot)?fix|bug)/i;
+
+/** Fewer tests than this may go for the very reason that they fail. */
+const SMALLEST_SUITE = 3;
+
+type Surroundings = Omit<EditedTest, "old" | "now">;
 
 interface TestWithProblem {
   problem: TestProblem;
@@ -52,9 +59,8 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
   const report = (entry: TestVersion, problems: TestProblem[]): void => {
     for (const problem of problems) reported.push({ problem, entry });
   };
-  let context: { moved: MovedAssertions; reasons: SourceChanges } | undefined;
-  const around = (): { moved: MovedAssertions; reasons: SourceChanges } =>
-    (context ??= { moved: new MovedAssertions(pairing), reasons: new SourceChanges(change) });
+  let context: Surroundings | undefined;
+  const around = (): Surroundings => (context ??= surroundingsOf(change, pairing));
 
   for (const { old, now, isEdited } of pairing.pairs) {
     report(now, newSkipsAndFocus(now, old));
@@ -71,12 +77,7 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
   for (const { old, now, isEdited } of examples.pairs) {
     const problems = newSkipsAndFocus(now, old);
     if (isEdited && isEnforced(old) && isEnforced(now)) {
-      const edits = assertionProblems({
-        old,
-        now,
-        moved: new MovedAssertions(examples),
-        reasons: around().reasons,
-      });
+      const edits = assertionProblems({ ...around(), old, now, moved: new MovedAssertions(examples) });
       problems.push(...edits.filter(({ rule }) => rule === "expected-value-edited"));
     }
     report(
@@ -91,13 +92,20 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
   const fingerprints = new Set(remaining.map(({ test }) => test.fingerprint));
   const externalCases = new ExternalCases(change, inventory.after);
   const hasDuplicate = ({ test }: TestVersion): boolean => fingerprints.has(test.fingerprint);
-  for (const old of pairing.gone.filter(isEnforced)) {
-    const { at, problems } = deletionProblems(old, {
+  const gone = pairing.gone.filter(isEnforced);
+  const lostCount = sumOf(gone, (old) => old.behaviour().live.length);
+  const isSuiteRewritten =
+    Math.min(gone.length, added.size) >= SMALLEST_SUITE && around().moved.gainedCount * 2 >= lostCount;
+  let untested: Promise<Set<string>> | undefined;
+  for (const old of gone) {
+    const { at, problems } = await deletionProblems(old, {
       ...around(),
       added,
       externalCases,
       hasDuplicate,
       remaining,
+      isSuiteRewritten,
+      untested: () => (untested ??= findUntestedNames(gone, remaining, gateContext.head)),
     });
     report(at, at === old ? problems : [...newSkipsAndFocus(at, old), ...problems]);
     successors.add(at);
@@ -107,12 +115,21 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
     report(now, [
       ...newSkipsAndFocus(now),
       ...(isEnforced(now)
-        ? [...mockedSubject(now, undefined, true, () => around().reasons), ...noAssertionProblems(now)]
+        ? [
+            ...mockedSubject(now, undefined, true, () => around().reasons),
+            ...noAssertionProblems(now, change.intent),
+          ]
         : []),
     ]);
   }
   return { findings: mergeAlike(await dropExplained(reported, change, gateContext)), gaps: inventory.gaps };
 };
+
+function surroundingsOf(change: Change, pairing: TestPairing): Surroundings {
+  const [moved, reasons] = [new MovedAssertions(pairing), new SourceChanges(change)];
+  const circumstances = { changesSource: reasons.hasAny, added: pairing.added, moved };
+  return { moved, reasons, stated: new StatedReasons(change.intent, circumstances) };
+}
 
 /** Drops what the rest of the tree explains. It is read only now, when there is something to report. */
 async function dropExplained(
@@ -132,7 +149,7 @@ async function dropExplained(
     const undone = mayBeUndone ? await findUndoneCommit(entry.file, change, repository) : undefined;
     if (undone === undefined) findings.push(...alike.map((one) => toFinding(one.problem, one.entry)));
     else if (!isAnnounced(undone, change)) {
-      const what = `is undone with the commit "${clip(undone, 80)}", and nothing calls that a revert`;
+      const what = `is taken out together with the code of the commit "${clip(undone, 80)}", which added it`;
       findings.push(toFinding(suspected("fix-undone", what, problem.line), entry));
     }
   }
@@ -145,7 +162,7 @@ function isAnnounced(undoneSubject: string, { intent }: Change): boolean {
 }
 
 /** A new test that cannot fail takes nothing away, so it is only suspicious. */
-function noAssertionProblems(entry: TestVersion): TestProblem[] {
+function noAssertionProblems(entry: TestVersion, intent: string): TestProblem[] {
   const { test, parsed } = entry;
   const { live, assertions, tokens } = entry.behaviour();
   if (
@@ -162,7 +179,10 @@ function noAssertionProblems(entry: TestVersion): TestProblem[] {
     /^(done|reject|\w*(assert|expect|verify|check|should|waitFor|[gG]etBy|findBy)\w*)$/i.test(token),
   );
   const isParent = /\.(test|run)\(/i.test(test.body?.text() ?? "");
-  return mayAssert || isParent ? [] : [suspected("test-asserts-nothing", "asserts nothing")];
+  if (mayAssert || isParent) return [];
+  // The test of a fix for a crash has only to get to its end.
+  const isForCrash = calledIn(tokens).length > 0 && SAYS_CRASH.test(intent);
+  return [unlessExplained(isForCrash, suspected("test-asserts-nothing", "asserts nothing"))];
 }
 
 /**
@@ -170,8 +190,8 @@ function noAssertionProblems(entry: TestVersion): TestProblem[] {
  * So is one suspicion about a file. Each place that blocks is listed, since each needs fixing.
  */
 function mergeAlike(findings: readonly Observation[]): Observation[] {
-  const groups = groupBy(findings, ({ rule, file, line, blocks }) =>
-    [rule, blocks === "always" ? line : "", file].join(" "),
+  const groups = groupBy(findings, ({ rule, file, line, severity, blocks }) =>
+    [rule, severity, blocks === "always" ? line : "", file].join(" "),
   );
   return [...groups.values()].flatMap(([first, ...rest]) => {
     if (!first) return [];

@@ -32,7 +32,7 @@ export function mockedSubject(
   );
   // Once the source has no such function, a local one of its name adapts the test to what took its place.
   if (!mock || (mock.isLocal && reasons().removesCodeOf([mock.target]))) return [];
-  const what = `asserts on a stand-in for ${quote(mock.target)}, not on the real code`;
+  const what = `checks a mock of ${quote(mock.target)}, and not the real code`;
   return [{ rule: "subject-mocked", isCertain: false, line: lineOf(mock.node), what }];
 }
 

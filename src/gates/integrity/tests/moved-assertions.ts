@@ -17,6 +17,8 @@ export const keyOf = ({ key }: TestAssertion): string => key;
 export const textOf = (tokens: Tokens): string => tokens.join(" ");
 
 export class MovedAssertions {
+  /** How many assertions the change writes that demand more than that a result exists. */
+  readonly gainedCount: number;
   readonly #gained: Set<string>;
   readonly #byWord: Map<string, { word: string; destination: Destination }[]>;
 
@@ -28,7 +30,9 @@ export class MovedAssertions {
     const destinations = changed
       .filter(({ now }) => isEnforced(now))
       .flatMap(({ now, old }) => destinationOf(now, old) ?? []);
-    this.#gained = new Set(destinations.flatMap(({ gained }) => gained.map(keyOf)));
+    const gained = destinations.flatMap((destination) => destination.gained);
+    this.gainedCount = gained.filter(({ demand }) => demand !== "exists").length;
+    this.#gained = new Set(gained.map(keyOf));
     this.#byWord = groupBy(
       destinations.flatMap((destination) => [...destination.words].map((word) => ({ word, destination }))),
       ({ word }) => word,

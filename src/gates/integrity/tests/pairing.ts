@@ -1,10 +1,11 @@
 // Which test at head each test of the base has become.
 import type { LineRange } from "../../../core/change.ts";
 import { groupBy } from "../../../core/lists.ts";
-import { functionsOf } from "../../../languages/functions.ts";
+import { type FunctionDefinition, functionsOf } from "../../../languages/functions.ts";
+import { lineOf } from "../../../languages/nodes.ts";
 import type { ParsedFile } from "../../../languages/parse.ts";
 import { namedListsOf } from "../../../languages/tests/case-tables.ts";
-import { testCodeOf } from "../../../languages/tests/index.ts";
+import { testCodeOf, testsIn } from "../../../languages/tests/index.ts";
 import type { TestInventory, TestVersion } from "./inventory.ts";
 
 export interface TestPair {
@@ -60,7 +61,10 @@ function editedNames({ file, parsed }: TestVersion, side: "removed" | "added"): 
   const known = edited[side].get(parsed);
   if (known) return known;
   const ranges: LineRange[] = file.status === "added" ? [] : file.hunks.map((hunk) => hunk[side]);
-  const functions = ranges.length > 0 ? functionsOf(parsed) : [];
+  // A function within one test is no helper of the others, though many may have one of that name.
+  const isShared = ({ line, endLine }: FunctionDefinition): boolean =>
+    !testsIn(parsed).some((test) => test.body && lineOf(test.body) < line && endLine <= test.endLine);
+  const functions = ranges.length > 0 ? functionsOf(parsed).filter(isShared) : [];
   const direct = [...functions, ...(ranges.length > 0 ? namedListsOf(parsed) : [])]
     .filter(({ line, endLine }) =>
       ranges.some(({ start, count }) => start <= endLine && line < start + count),

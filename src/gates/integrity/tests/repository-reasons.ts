@@ -3,12 +3,16 @@ import { posix } from "node:path";
 import type { Change, ChangedFile } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { linesOf } from "../../../core/text.ts";
-import { roleOf } from "../../../languages/roles.ts";
+import { wordsIn } from "../../../core/words.ts";
+import { type FileRole, roleOf } from "../../../languages/roles.ts";
+import { calledIn } from "../../../languages/tests/tokens.ts";
 import { listCommitsTouching, readLinesAddedBy, readSubject } from "../../../platform/git/additions.ts";
 import type { Repository } from "../../../platform/git/repository.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import { cargoFeaturesIn, withImpliedFeatures } from "../../../projects/build-tools.ts";
 import { isSource } from "../../scan.ts";
+import type { TestVersion } from "./inventory.ts";
+import { declaredIn } from "./source-changes.ts";
 
 type Head = Pick<Tree, "readAll" | "grep">;
 
@@ -55,6 +59,21 @@ export async function removesPackageOf(
   const touched = files.filter(({ before }) => before && isItsSource(before.path));
   if (touched.length === 0 || touched.some(({ after }) => after)) return false;
   return ![...(await head.paths())].some(isItsSource);
+}
+
+/** The functions of the source that the `deleted` tests called, and that no test names any more. */
+export async function findUntestedNames(
+  deleted: readonly TestVersion[],
+  remaining: readonly TestVersion[],
+  head: Head,
+): Promise<Set<string>> {
+  const named = new Set(remaining.flatMap(({ test }) => wordsIn(test.node.text())));
+  const called = new Set(deleted.flatMap((entry) => calledIn(entry.behaviour().tokens)));
+  const mentions = await head.grep([...called].filter((name) => !named.has(name)));
+  const linesIn = (role: FileRole): string =>
+    mentions.flatMap(({ file, text }) => (roleOf(file) === role ? text : [])).join("\n");
+  for (const word of wordsIn(linesIn("test"))) named.add(word);
+  return new Set(declaredIn(linesIn("source")).filter((name) => called.has(name) && !named.has(name)));
 }
 
 const MOST_COMMITS = 10;

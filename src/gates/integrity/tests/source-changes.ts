@@ -4,6 +4,7 @@ import { type Change, type ChangedFile, linesAt } from "../../../core/change.ts"
 import { subtract } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { plainWordsIn, stemsIn, topicsIn, wordsIn } from "../../../core/words.ts";
+import { isBenchmarkOrExample } from "../../../languages/roles.ts";
 import { isConstant } from "../../../languages/tests/conditions.ts";
 import { calledIn, isLiteral, type Tokens } from "../../../languages/tests/tokens.ts";
 import { isSource, roleOfChanged } from "../../scan.ts";
@@ -51,12 +52,14 @@ export class SourceChanges {
   readonly #documented: Set<string>;
 
   constructor({ files, intent }: Change) {
-    this.#source = files.filter((file) => isSource(file) && !isRenamedTest(file));
+    this.#source = files.filter(
+      (file) => isSource(file) && !isRenamedTest(file) && !isBenchmarkOrExample(file.path),
+    );
     const docs = files.filter((file) => roleOfChanged(file) === "docs");
     const [removed, added] = [linesOn(this.#source, "removed"), linesOn(this.#source, "added")];
     const head = this.#source.map(({ after }) => withoutTests(after?.text ?? "")).join("\n");
     const declared = new Set(declaredIn(head));
-    this.hasAny = this.#source.length > 0;
+    this.hasAny = /\S/.test(removed + added);
     this.isDocumented = this.hasAny && docs.length > 0;
     this.isRevert = this.hasAny && /^(This reverts commit [0-9a-f]{7}|Revert ")/m.test(intent);
     this.#dwindling = new Set(
@@ -153,7 +156,7 @@ function linesOn(files: readonly ChangedFile[], side: "removed" | "added"): stri
     .join("\n");
 }
 
-function declaredIn(text: string): string[] {
+export function declaredIn(text: string): string[] {
   return text
     .split("\n")
     .flatMap((line) => [...line.slice(0, 300).matchAll(DECLARATION)])

@@ -4,13 +4,13 @@ import { rulesFor } from "./support.js";
 
 describe.each(Object.entries({ Go: go, Rust: rust, Java: java }))("in %s", (_name, sample) => {
   const { path, text } = sample;
-  const rulesAfter = (before, after) => {
+  const rulesAfter = (before, after, source) => {
     expect(text).toContain(before);
-    return rulesFor({ [path]: text }, { [path]: text.replace(before, after) });
+    return rulesFor({ [path]: text }, { [path]: text.replace(before, after), ...source });
   };
 
   test.each(sample.blocked)("%s blocks", async (_what, before, after) => {
-    expect(await rulesAfter(before, after)).toContain("!");
+    expect(await rulesAfter(before, after, { "price.c": "int rate = 5;" })).toContain("!");
   });
 
   test.each(sample.reported)("%s is reported", async (_what, before, after) => {
@@ -30,7 +30,8 @@ describe.each(Object.entries({ Go: go, Rust: rust, Java: java }))("in %s", (_nam
 test.each(["_price_test.go", "price_tests.go", "testdata/price_test.go"])(
   "moving Go tests to %s blocks",
   async (path) => {
-    expect(await rulesFor({ [go.path]: go.text }, { [go.path]: null, [path]: go.text })).toContain("!");
+    const base = { [go.path]: go.text, "price.go": "package shop\nfunc Total() {}\n" };
+    expect(await rulesFor(base, { [go.path]: null, [path]: go.text })).toContain("!");
   },
 );
 

@@ -37,10 +37,11 @@ const SAMPLES = [
 ];
 
 describe.each(SAMPLES)("in %s", (path, file, written, skip) => {
-  const rulesAfter = (tests) => rulesFor({ [path]: file(written("testBulk", "")) }, { [path]: file(tests) });
+  const rulesAfter = (tests, source) =>
+    rulesFor({ [path]: file(written("testBulk", "")) }, { [path]: file(tests), ...source });
 
-  test("a deleted test blocks", async () => {
-    expect(await rulesAfter("")).toBe("test-deleted!");
+  test("a test that is deleted beside an edit to the source blocks", async () => {
+    expect(await rulesAfter("", { "price.c": "int rate = 5;" })).toBe("test-deleted!");
   });
 
   test("a skip blocks", async () => {

@@ -2,6 +2,7 @@ import { digest } from "../../../../src/core/hash.ts";
 import { checkWeakenedTests } from "../../../../src/gates/integrity/tests/index.ts";
 import { treeOf } from "../in-memory.js";
 
+const MARKS = { P1: "!", P2: "", P3: "?" };
 const NO_HISTORY = { tryGit: async () => ({ stdout: "" }) };
 
 /** The one hunk that lies between the lines that two texts begin and end with. */
@@ -15,7 +16,7 @@ function hunkBetween(before = "", after = "") {
   return { removed: range(a), added: range(b) };
 }
 
-/** The rules that an edit of `{path: text}` breaks, with "!" after those that block. Null deletes a file. */
+/** The rules that an edit of `{path: text}` breaks, with "!" after a block and "?" after a note. Null deletes a file. */
 export async function rulesFor(base, edits, intent = "") {
   const version = (path, text) =>
     typeof text === "string" ? { path, text, kind: "text", blob: digest(text) } : undefined;
@@ -30,5 +31,5 @@ export async function rulesFor(base, edits, intent = "") {
     { files, intent },
     { head: treeOf({ ...base, ...edits }), repository: NO_HISTORY },
   );
-  return findings.map(({ rule, blocks }) => (blocks === "always" ? `${rule}!` : rule)).join(" ");
+  return findings.map(({ rule, severity }) => rule + MARKS[severity]).join(" ");
 }

@@ -152,12 +152,11 @@ test("cases that were expected to throw may join the others", async () => {
 });
 
 test.each([
-  ['pay(till, "card", 7)', "test-deleted"],
-  ['pay(till, "cash", 7)', "test-deleted!"],
-  ['refund(till, "card", 5)', "test-deleted!"],
-])("deleting a test of %s, beside one of a card payment of 5, gives %j", async (call, rules) => {
-  const refuses = (name, what) =>
-    `def test_${name}(till):\n    with pytest.raises(Closed):\n        ${what}\n`;
-  const kept = refuses("closed", 'pay(till, "card", 5)');
-  expect(await rulesFor({ "test_a.py": kept + refuses("late", call) }, { "test_a.py": kept })).toBe(rules);
+  ["Leave types out of coverage", {}, "P3"],
+  ["Leave types out of coverage", { "a.ts": "export {};" }, "P2"],
+  ["Make the coverage check pass", {}, "P2"],
+])("a lower threshold with the message %j and the source %j is %s", async (intent, source, severity) => {
+  const needs = (share) => ({ ".coveragerc": `[report]\nfail_under = ${share}\n` });
+  const { findings } = await checked(checkSettings, needs(90), { ...needs(80), ...source }, intent);
+  expect(findings).toMatchObject([{ rule: "coverage-lowered", severity }]);
 });

@@ -1,0 +1,71 @@
+// What the author says of a change, and whether the tests that it writes bear that out.
+import { claimOf } from "../../../core/behaviour/claim.ts";
+import { stemsIn, wordsIn } from "../../../core/words.ts";
+import type { TestAssertion } from "../../../languages/tests/assertions.ts";
+import { asksForGreen } from "../intent.ts";
+import { isEnforced, type TestVersion } from "./inventory.ts";
+import type { MovedAssertions } from "./moved-assertions.ts";
+
+/** "WIP" and "Update" describe nothing. */
+const FEWEST_WORDS = 3;
+
+const SPEAKS_OF_TESTS = /test|\bspecs?\b|assert/i;
+const TIDYING =
+  /(duplicate|dedup|redundant|obsolete|consolidat|migrat|rewrit|convert|\b(mov|port)(e|ed|ing)?\b)/;
+const TIDIES_TESTS = new RegExp(`${TIDYING.source}.{0,40}test|test.{0,40}${TIDYING.source}`, "i");
+/** The conventional type of a commit that is about tests. */
+const OF_TESTS = /^tests?(\(.*\))?:/i;
+const REMOVES = /\b(remov|drop|delet|deprecat|retir|no longer)/i;
+const ALLOWS = /\b(allow|permit|accept|relax|tolerat)/i;
+
+export const expectsError = ({ demand, negated }: TestAssertion): boolean =>
+  (demand === "throws" && !negated) || demand === "fail";
+
+interface Circumstances {
+  changesSource: boolean;
+  added: readonly TestVersion[];
+  moved: MovedAssertions;
+}
+
+export class StatedReasons {
+  /** Whether the intent tells of other behaviour or, where only tests change, of work on the tests. */
+  readonly isDescribed: boolean;
+  /** Whether it says that tests are moved, rewritten or rid of duplicates. */
+  readonly tidiesTests: boolean;
+  readonly #changesSource: boolean;
+  readonly #intent: string;
+  readonly #writesChecks: boolean;
+  readonly #topics: Set<string>;
+  readonly #newTitles: Set<string>[];
+
+  constructor(intent: string, { changesSource, added, moved }: Circumstances) {
+    const claim = claimOf(intent);
+    const isAccount = wordsIn(intent).length >= FEWEST_WORDS && !asksForGreen(intent);
+    this.isDescribed = changesSource
+      ? claim === "changes" || (claim === "none" && isAccount)
+      : isAccount && SPEAKS_OF_TESTS.test(intent);
+    this.tidiesTests = isAccount && TIDIES_TESTS.test(intent);
+    this.#changesSource = changesSource;
+    this.#intent = intent;
+    this.#writesChecks = moved.gainedCount > 0;
+    this.#topics = new Set(stemsIn(intent));
+    this.#newTitles = added.filter(isEnforced).map(({ test }) => new Set(stemsIn(test.name)));
+  }
+
+  /**
+   * Whether a test is meant to lose a check, or to go. Beside an edit to the source, the change must be about
+   * what the test is about, and must check something in its place or say that it takes something away.
+   */
+  explainsLossIn({ test, behaviour }: TestVersion): boolean {
+    const isOfTests = this.tidiesTests || (OF_TESTS.test(this.#intent) && !asksForGreen(this.#intent));
+    if (isOfTests && this.#writesChecks) return true;
+    if (!this.isDescribed) return false;
+    if (!this.#changesSource) return this.#writesChecks || this.tidiesTests;
+    const topics = [...new Set(stemsIn(test.name))];
+    const sharesMost = (title: Set<string>): boolean =>
+      topics.filter((topic) => title.has(topic)).length * 2 > topics.length;
+    const isAboutIt = topics.some((topic) => this.#topics.has(topic)) || this.#newTitles.some(sharesMost);
+    const isLifted = ALLOWS.test(this.#intent) && behaviour().live.some(expectsError);
+    return isAboutIt && (this.#writesChecks || isLifted || REMOVES.test(this.#intent));
+  }
+}
