@@ -8,9 +8,15 @@ export const SNIFFED_BYTES = 8000;
 
 /** Reads a file's bytes as text, with `\n` line ends and no byte-order mark; undefined if it is binary. */
 export function decodeText(bytes: Buffer): string | undefined {
-  return isBinary(decode(bytes.subarray(0, SNIFFED_BYTES)))
-    ? undefined
-    : decode(bytes).replaceAll("\r\n", "\n");
+  if (isBinary(decode(bytes.subarray(0, SNIFFED_BYTES)))) return undefined;
+  const text = decode(bytes).replaceAll("\r\n", "\n");
+  return endsLinesWithCr(text) ? text.replaceAll("\r", "\n") : text;
+}
+
+/** Whether most lines end in a lone CR, where git sees no line end. Among other line ends, a stray one is data. */
+export function endsLinesWithCr(text: string): boolean {
+  const returns = text.match(/\r(?!\n)/g)?.length ?? 0;
+  return returns > 0 && returns > (text.match(/\n/g)?.length ?? 0);
 }
 
 /** The error for a file of settings that is binary, most likely because it is UTF-16 with no byte-order mark. */
@@ -20,7 +26,8 @@ export function notTextError(name: string): UsageError {
 
 /** Writes an edited text as `original` was written: in its encoding, with its byte-order mark and its line ends. */
 export function encodeLike(original: Buffer, text: string): Buffer {
-  const content = decode(original).includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+  const old = decode(original);
+  const content = text.replaceAll("\n", endsLinesWithCr(old) ? "\r" : old.includes("\r\n") ? "\r\n" : "\n");
   const marked = getBOMEncoding(original);
   if (marked === "utf-8") return Buffer.from(`\uFEFF${content}`);
   if (marked === "utf-16le") return Buffer.from(`\uFEFF${content}`, "utf16le");

@@ -1,6 +1,6 @@
 import { UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
-import { decodeText, SNIFFED_BYTES } from "../encoding.ts";
+import { decodeText, endsLinesWithCr, SNIFFED_BYTES } from "../encoding.ts";
 import { readBlobSizes, readBlobStart } from "./blobs.ts";
 import type { TreeEntry, TreeEntryPair } from "./entries.ts";
 import type { Repository } from "./repository.ts";
@@ -18,7 +18,7 @@ const LEAVE_SOME_OUT =
 export interface TextContent {
   text: string;
   /** Whether git would draw the same line ends and first line from the raw bytes as we do from `text`. */
-  form: "plain" | "converted";
+  form: "plain" | "converted" | "other-lines";
 }
 
 function isRegularFile(entry: TreeEntry | undefined): entry is TreeEntry {
@@ -39,10 +39,14 @@ export async function readContents(
   for (const [index, bytes] of (await repository.readBlobs(wanted)).entries()) {
     const text = bytes && decodeText(bytes);
     if (!bytes || text === undefined) continue;
-    const form = Buffer.byteLength(text) === bytes.length ? "plain" : "converted";
-    contents.set(wanted[index] ?? "", { text, form });
+    contents.set(wanted[index] ?? "", { text, form: formOf(bytes, text) });
   }
   return contents;
+}
+
+function formOf(bytes: Buffer, text: string): TextContent["form"] {
+  if (bytes.includes("\r") && endsLinesWithCr(bytes.toString("latin1"))) return "other-lines";
+  return Buffer.byteLength(text) === bytes.length ? "plain" : "converted";
 }
 
 async function blobsWorthReading(repository: Repository, pairs: readonly TreeEntryPair[]): Promise<string[]> {

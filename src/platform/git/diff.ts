@@ -22,7 +22,8 @@ export async function readChangedFiles(
     if (before?.kind !== "text" || after?.kind !== "text" || before.text === after.text) {
       return rewriteOf(before?.text ?? "", after?.text ?? "");
     }
-    const isComparable = contents.get(before.blob)?.form === contents.get(after.blob)?.form;
+    const form = contents.get(before.blob)?.form;
+    const isComparable = form !== "other-lines" && form === contents.get(after.blob)?.form;
     const hunks = gitHunks.get(`${before.blob}..${after.blob}`);
     // The texts differ, so a patch with no hunk for them is one that git withheld.
     return isComparable && hunks?.length ? hunks : hunksOfTexts(before.text, after.text);

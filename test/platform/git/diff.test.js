@@ -117,3 +117,9 @@ test.each([
     expect(kept.length + addedLines(file).size).toBe(after.length);
   }
 });
+
+test("lone CRs end the lines of a file that has them throughout, and are data in any other", async () => {
+  const repo = project({ "old.py": "a\rb\rc\r" }).write({ "old.py": "a\rb\rd\r", "stray.sh": "a\nb\rc\n" });
+  expect(addedIn(await changeOf(repo))).toEqual({ "old.py": [3], "stray.sh": [1, 2] });
+  expect(String(encodeLike(Buffer.from("a\rb\r"), "a\nc\n"))).toBe("a\rc\r");
+});
