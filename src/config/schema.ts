@@ -13,7 +13,10 @@ export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<
   });
 }
 
-const text = z.string().min(1, "must not be empty");
+const text = z
+  .string()
+  .min(1, "must not be empty")
+  .refine((value) => !/^\u00a0|\u00a0$/.test(value), "must not start or end with a non-breaking space");
 export const globs = z.array(text);
 export const seconds = z
   .number()

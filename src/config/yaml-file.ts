@@ -1,6 +1,10 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { messageOf, UsageError } from "../core/errors.ts";
+import { narrowed, respell } from "./issues.ts";
+
+/** Editors and web pages put these in. They look like a space, but to YAML they are part of a word. */
+const NON_BREAKING_SPACES = /[\u00a0\u2007\u202f]/g;
 
 const TYPE_NAMES: Record<string, string> = {
   object: "a mapping of keys to values",
@@ -14,8 +18,42 @@ const TYPE_NAMES: Record<string, string> = {
 
 /** Reads a YAML file that a person wrote. Any fault is a UsageError that names the file, the line and the key. */
 export function parseYamlFile<T>(file: string, text: string, schema: z.ZodType<T>): T {
+  const lines = withoutLoneReturns(text).split("\n");
+  try {
+    return parse(file, lines, schema);
+  } catch (error) {
+    const line = findNonBreakingCause(lines, messageOf(error), (tried) => parse(file, tried, schema));
+    if (!line) throw error;
+    throw new UsageError(
+      `${file}:${line}: this line has a non-breaking space, which YAML does not read as a space.`,
+      "Replace each one in the file with an ordinary space. They often come with text that was pasted from a web page.",
+    );
+  }
+}
+
+/** The first line with a non-breaking space that has a part in the fault: with ordinary spaces, the outcome differs. */
+function findNonBreakingCause(
+  lines: readonly string[],
+  fault: string,
+  attempt: (lines: readonly string[]) => unknown,
+): number | undefined {
+  const tried = [...lines];
+  for (const [index, line] of lines.entries()) {
+    tried[index] = line.replace(NON_BREAKING_SPACES, " ");
+    if (tried[index] === line) continue;
+    try {
+      attempt(tried);
+    } catch (error) {
+      if (messageOf(error) === fault) continue;
+    }
+    return index + 1;
+  }
+  return undefined;
+}
+
+function parse<T>(file: string, lines: readonly string[], schema: z.ZodType<T>): T {
   const lineCounter = new LineCounter();
-  const document = parseDocument(withoutLoneReturns(text), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(lines.join("\n"), { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
 
   const [malformed] = document.errors;
@@ -24,7 +62,10 @@ export function parseYamlFile<T>(file: string, text: string, schema: z.ZodType<T
       'Indent with spaces, and quote any value that holds ": " or starts with a symbol such as *.';
     throw new UsageError(`${at(malformed.pos[0])}: not valid YAML. ${malformed.message}.`, remedy);
   }
-  const checked = schema.safeParse(contentOf(file, document) ?? {}, { error: describeIssue });
+  const content = contentOf(file, document) ?? {};
+  const check = (): z.ZodSafeParseResult<T> => schema.safeParse(content, { error: describeIssue });
+  let checked = check();
+  while (checked.error && respell(content, checked.error.issues)) checked = check();
   if (checked.success) return checked.data;
 
   // A misspelt key often causes the other complaints, so it goes first.
@@ -43,15 +84,6 @@ export function parseYamlFile<T>(file: string, text: string, schema: z.ZodType<T
     `${at(offsetOf(document, path))}: ${subject} ${message}.`,
     "Correct it and run again.",
   );
-}
-
-/** Where a value may take several forms and plainly means one of them, the complaints about that one. */
-function narrowed(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
-  if (issue.code !== "invalid_union") return [issue];
-  const isDeep = ({ path, code }: z.core.$ZodIssue): boolean =>
-    path.length > 0 || code === "unrecognized_keys";
-  const meant = issue.errors.find((issues) => issues.some(isDeep));
-  return meant?.flatMap((inner) => narrowed({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
 }
 
 function contentOf(file: string, document: Document): unknown {

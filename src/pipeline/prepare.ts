@@ -31,6 +31,8 @@ interface PreparedRun {
 /** Reads all that a run needs before its first gate: the change, the configuration and the waivers. */
 export async function prepare(options: JudgeOptions): Promise<PreparedRun> {
   const { askedAt = Date.now(), isBackground = (): boolean => false } = options;
+  // Loaded here, because the schema takes longer to load than a scan takes to run.
+  if (options.settings) (await import("../config/call-settings.ts")).refuseUnknownKeys(options.settings);
   const cwd = path.resolve(options.cwd ?? ".");
   const repository = await Repository.open(cwd);
   const comparison = await compare(repository, options.change ?? { kind: "uncommitted" });

@@ -44,6 +44,37 @@ describe("reading", () => {
     });
   });
 
+  test("a value is understood in another case, in quotes, or as yes or no", async () => {
+    const { config } = await load(`version: "1"
+profile: QUICK
+hotfix: Yes
+test: { timeout: "300", command: "Yes", env: { A: "300" } }
+lint: { tools: { mypy: OFF, vale: { command: vale, files: "*.md", format: SARIF } } }
+models: { a: { provider: OpenAI, model: M, maxOutputTokens: "9" } }
+review: { required: "true" }
+`);
+    expect(config).toMatchObject({
+      ...{ profile: "quick", hotfix: true, review: { required: true } },
+      test: { timeout: 300, command: "Yes", env: { A: "300" } },
+      lint: { tools: { mypy: "off", vale: { format: "sarif" } } },
+      models: { a: { provider: "openai", model: "M", maxOutputTokens: 9 } },
+    });
+  });
+
+  test("a program's settings are refused for an unknown key, but not for one that only a call can give", async () => {
+    const judge = (settings) => project().judge({ only: ["stubs"], settings });
+    await expect(judge({ tests: { timeout: 5 } })).rejects.toMatchObject({
+      name: "UsageError",
+      message: 'settings: unknown key "tests".',
+      remedy: 'Did you mean "test"?',
+    });
+    await expect(judge({ review: { deep: true, cycle: 2 } })).rejects.toMatchObject({
+      message: 'settings: unknown key "review.cycle".',
+      remedy: 'Did you mean "cycles"?',
+    });
+    expect((await judge({ review: { deep: true } })).passed).toBe(true);
+  });
+
   test("a file of nothing but comments changes nothing", async () => {
     expect(await load("# later\n")).toEqual(await load(null));
   });
@@ -59,6 +90,9 @@ describe("reading", () => {
     ["models:\n  a:\n    provider: openai\n", ':2: "models.a.model" is missing', "Correct"],
     ["test:\n\tcommand: x\n", "proofmark.yaml:2: not valid YAML", "Indent with spaces"],
     ["ignore: [*.min.js]\n", "not valid YAML", "Quote"],
+    ["# A\u00a0note\ntest:\n\u00a0\u00a0timeout: 5\n", ":3: this line has a non-breaking space", "ordinary"],
+    ["ignore: [a,\u00a0b]\n", ":1: this line has a non-breaking space", "ordinary"],
+    ["# A\u00a0note\nprofil: quick\n", ':2: unknown key "profil"', "profile"],
     ["- a\n", "the file must be a mapping", "Correct"],
     ["version: 2\n", '"version" must be 1', "Correct"],
   ])("%j is refused with its place and the remedy", async (saved, cause, remedy) => {
