@@ -19,6 +19,9 @@ export class DamagedLedgerError extends UsageError {}
 const CORRUPTION_MESSAGE =
   /file is not a database|disk image is malformed|malformed database schema|unsupported file format/;
 
+/** SQLite takes an empty file for a new database, but ours never is one: see `create`. */
+const EMPTIED = "empty";
+
 // With eight runs writing at once, a shorter wait makes some of them time out.
 const BUSY_TIMEOUT = "PRAGMA busy_timeout = 30000";
 // The SQLite inside libsql predates a fix for corruption under WAL.
@@ -78,14 +81,19 @@ export async function withDatabase<T>(
   work: (db: LedgerDatabase) => T | Promise<T>,
 ): Promise<T> {
   const file = await takeNewestCopy(ledgerFile(place));
-  const opened = inodeOf(file);
+  let opened: number | undefined;
   let connection: Sqlite.Database | undefined;
   try {
+    if (!fs.existsSync(file)) await create(file);
+    opened = inodeOf(file);
     connection = new Sqlite(file);
     const db = new LedgerDatabase(connection);
+    connection.exec(BUSY_TIMEOUT);
+    if (versionOf(db) === 0) throw new Error(EMPTIED);
     migrate(connection, db, file);
     return await work(db);
   } catch (error) {
+    if (messageOf(error) === EMPTIED) throw await setAside(file, opened, EMPTIED);
     if (CORRUPTION_MESSAGE.test(messageOf(error))) throw await setAside(file, opened);
     if (connection && !isFromSqlite(error)) throw error;
     throw new UsageError(
@@ -95,6 +103,22 @@ export async function withDatabase<T>(
   } finally {
     connection?.close();
   }
+}
+
+/** A new ledger takes its name only once it has its tables, so that one without them is known to have lost them. */
+function create(file: string): Promise<void> {
+  return withLock(`${file}.copy.lock`, () => {
+    if (fs.existsSync(file)) return;
+    const draft = `${file}.draft`;
+    for (const stale of [draft, `${draft}-journal`, `${file}-journal`]) fs.rmSync(stale, { force: true });
+    const connection = new Sqlite(draft);
+    try {
+      migrate(connection, new LedgerDatabase(connection), draft);
+    } finally {
+      connection.close();
+    }
+    fs.renameSync(draft, file);
+  });
 }
 
 /** Returns the copy of the ledger that can be written, brought up to date with any newer one. */
@@ -123,13 +147,16 @@ async function takeNewestCopy(ledger: string): Promise<string> {
   return file;
 }
 
+function versionOf(db: LedgerDatabase): number {
+  return db.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
+}
+
 function migrate(connection: Sqlite.Database, db: LedgerDatabase, file: string): void {
   const versionNow = (): number => {
-    const version = db.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
+    const version = versionOf(db);
     if (version <= MIGRATIONS.length) return version;
     throw new UsageError(`${file} is of version ${version}, from a newer Proofmark.`, "Upgrade Proofmark.");
   };
-  connection.exec(BUSY_TIMEOUT);
   // Asked first, as setting the journal mode may write to the file.
   const version = versionNow();
   connection.exec(DURABILITY);
@@ -141,7 +168,11 @@ function migrate(connection: Sqlite.Database, db: LedgerDatabase, file: string):
   });
 }
 
-export async function setAside(file: string, opened: number | undefined): Promise<DamagedLedgerError> {
+export async function setAside(
+  file: string,
+  opened: number | undefined,
+  state = "damaged",
+): Promise<DamagedLedgerError> {
   // Named by its inode, so that all who meet the same damage name the same file, and no earlier one is replaced.
   const aside = `${file}.damaged-${opened}`;
   await withLock(`${file}.aside.lock`, () => {
@@ -151,8 +182,8 @@ export async function setAside(file: string, opened: number | undefined): Promis
     fs.renameSync(file, aside);
   });
   return new DamagedLedgerError(
-    `The ledger was damaged, and is set aside as ${aside}.`,
-    "A new one takes its place. Waivers are not affected.",
+    `The ledger was ${state}, and is set aside as ${aside}.`,
+    "A new one takes its place, without the findings that it held. Waivers are not affected.",
   );
 }
 
@@ -181,8 +212,9 @@ export function checkLedgerHealth(place: LedgerLocation): LedgerHealth {
     (connection.prepare(`PRAGMA ${name}`).raw().all()[0] as unknown[])[0];
   try {
     connection.exec(`${BUSY_TIMEOUT}; PRAGMA query_only = ON`);
-    if (Number(pragma("user_version")) > MIGRATIONS.length) return { file, state: "newer" };
-    return { file, state: pragma("quick_check") === "ok" ? "sound" : "damaged" };
+    const version = Number(pragma("user_version"));
+    if (version > MIGRATIONS.length) return { file, state: "newer" };
+    return { file, state: version > 0 && pragma("quick_check") === "ok" ? "sound" : "damaged" };
   } catch (error) {
     if (CORRUPTION_MESSAGE.test(messageOf(error))) return { file, state: "damaged" };
     throw error;

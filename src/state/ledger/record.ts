@@ -26,6 +26,10 @@ interface FirstReport {
   cost?: number;
 }
 
+/** A run is old once it is neither among the latest so many nor of the last so many days. */
+const KEPT = { runs: 1000, days: 30 };
+const PRUNE_EVERY = 100;
+
 /** Records a run whole or not at all. */
 export function recordRun(db: LedgerDatabase, verdict: Verdict, context: LedgerRunContext): void {
   const { review } = verdict;
@@ -53,7 +57,18 @@ export function recordRun(db: LedgerDatabase, verdict: Verdict, context: LedgerR
       if (kind === "finding") sightings.note(finding);
     }
     sightings.acceptFixed(new Set([...verdict.findings, ...(verdict.waived ?? [])].map(({ id }) => id)));
+    if (run % PRUNE_EVERY === 0) pruneRuns(db, run);
   });
+}
+
+/** Removes the old runs that no finding, and no model's cost, is traced to. Findings and decisions always stay. */
+function pruneRuns(db: LedgerDatabase, latest: number): void {
+  db.run(
+    `DELETE FROM runs WHERE id <= ? AND at < ? AND calls = 0
+     AND id NOT IN (SELECT run FROM passes) AND NOT EXISTS (SELECT 1 FROM findings WHERE run = runs.id)`,
+    latest - KEPT.runs,
+    new Date(Date.now() - KEPT.days * 86_400_000).toISOString(),
+  );
 }
 
 /** A finding that is known keeps its number and a person's decision. One that was taken for fixed is pending again. */

@@ -64,6 +64,21 @@ test("a ledger of version 1 opens with its decisions, and takes new runs", async
   expect(version).toEqual([{ user_version: MIGRATIONS.length }]);
 });
 
+test("old runs are pruned, but not a recent one, nor one with a finding or a cost", async () => {
+  const place = await ledgerWith([finding("kept")]);
+  await withLedger(place, (ledger) => ledger.reject("kept", "INTENTIONAL", "By design"));
+  await record(place, verdictOf([], { calls: 1 }));
+  for (let run = 3; run <= 6; run++) await record(place, verdictOf([]));
+  await withDatabase(place, (db) => {
+    db.run("UPDATE runs SET at = '2020-01-01' WHERE id != 4");
+    db.run("UPDATE runs SET id = 1099 WHERE id = 6");
+  });
+  await record(place, verdictOf([]));
+  const runs = await withDatabase(place, (db) => db.all("SELECT id FROM runs"));
+  expect(runs.map(({ id }) => id)).toEqual([1, 2, 4, 1099, 1100]);
+  expect(await list(place)).toMatchObject([{ number: 1, run: 1, outcome: "rejected", why: "By design" }]);
+});
+
 test("a newer ledger is refused by name and left as it is", async () => {
   const place = ledgerFrom("CREATE TABLE later (x); PRAGMA user_version = 99; PRAGMA journal_mode = WAL");
   const bytes = () => fs.readFileSync(path.join(place.stateDir, "ledger.db"), "hex");

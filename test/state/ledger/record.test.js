@@ -70,7 +70,7 @@ test("worktrees share one ledger, and a rejection outlasts later runs", async ()
   expect(await outcomes(repo)).toEqual(["rejected", "pending"]);
 });
 
-test("a damaged ledger is set aside whole, and the run goes into a new one", async () => {
+test("a damaged or empty ledger is set aside whole, and the run goes into a new one", async () => {
   const repo = await withStub();
   const file = repo.path(".git/proofmark/ledger.db");
   const whole = fs.readFileSync(file);
@@ -78,6 +78,7 @@ test("a damaged ledger is set aside whole, and the run goes into a new one", asy
     Buffer.from("not a database ".repeat(99)),
     Buffer.from(whole).fill(7, 4096),
     whole.subarray(0, 9000),
+    Buffer.alloc(0),
   ];
   for (const damaged of damages) {
     fs.writeFileSync(file, damaged);
