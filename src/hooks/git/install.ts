@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { CONFIG_FILES } from "../../config/config.ts";
 import { groupBy } from "../../core/lists.ts";
-import { pathExists } from "../../platform/disk.ts";
+import { pathExists, readTextIfFile } from "../../platform/disk.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { which } from "../../platform/process/which.ts";
 import { addOverlay, defaultHooksFolder, overlayFolder, readHooksPaths, removeOverlay } from "./overlay.ts";
@@ -89,7 +89,7 @@ export async function diagnoseHooks(repository: Repository): Promise<string | un
   return 'Not installed in this clone, so commits and pushes go unchecked. "proofmark init" adds them.';
 }
 
-/** Puts back the hooks that lefthook set aside when it rewrote its own, and names them. */
+/** Puts back the hooks that lefthook set aside or Git LFS overwrote, and names them. */
 export async function reclaimHooks(repository: Repository): Promise<HookName[]> {
   const own = defaultHooksFolder(repository);
   const reclaimed: HookName[] = [];
@@ -99,7 +99,20 @@ export async function reclaimHooks(repository: Repository): Promise<HookName[]> 
     await installScript(own, name, strength);
     reclaimed.push(name);
   }
+  if ([own, overlayFolder(repository)].some(isTakenByLfs)) {
+    await installHooks({ cwd: repository.root });
+    reclaimed.push("pre-push");
+  }
   return reclaimed;
+}
+
+/** Git LFS accepts no pre-push hook but its own, and tells the user to overwrite any other with --force. */
+function isTakenByLfs(folder: string): boolean {
+  const isLfs = /^#!.*\ncommand -v git-lfs .*\ngit lfs pre-push "\$@"\n$/;
+  return (
+    isLfs.test(readTextIfFile(path.join(folder, "pre-push"))) &&
+    readOurScript(findScriptPath(folder, "pre-commit")) !== undefined
+  );
 }
 
 async function readHooksStatus(repository: Repository): Promise<HooksStatus> {

@@ -14,7 +14,7 @@ const HEADER = `#!/bin/sh
 
 /** Git LFS accepts no pre-push hook but its own, and shows the top of the one that it finds. */
 const FOR_LFS_USERS = `
-# This hook uploads Git LFS files too. Do not overwrite it: set LFS up with "git lfs install --skip-repo".`;
+# Git LFS needs no hook of its own here: this one uploads its files too. "git lfs install --skip-repo" sets up the rest.`;
 
 /** What one of our scripts records. */
 export interface HookScriptSettings {

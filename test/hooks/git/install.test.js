@@ -104,15 +104,22 @@ test("a gate that cannot start says so, and stops the commit unless the hooks on
 });
 
 testWith("git-lfs")(
-  "Git LFS, added later, is told how to leave the hook alone, and still uploads",
+  "Git LFS, added later, uploads with or without a hook of its own, and does not displace ours for long",
   async () => {
     const repo = withRemote(project());
     await installHooks({ cwd: repo.root, strength: "off" });
     expect(attempt(repo, ["lfs", "install", "--local"]).said).toContain("git lfs install --skip-repo");
-    repo.git("lfs", "install", "--local", "--skip-repo");
     sneak(repo, { ".gitattributes": "*.bin filter=lfs -text\n", "a.bin": "large" });
     repo.git("push", "origin", "main");
-    expect(fs.readdirSync(path.join(repo.git("remote", "get-url", "origin"), "lfs/objects"))).toHaveLength(1);
+    const uploaded = () => fs.readdirSync(path.join(repo.git("remote", "get-url", "origin"), "lfs/objects"));
+    expect(uploaded()).toHaveLength(1);
+
+    repo.git("lfs", "update", "--force");
+    expect(await reclaimHooks(await Repository.open(repo.root))).toEqual(["pre-push"]);
+    expect(await hooksStatus({ cwd: repo.root })).toMatchObject({ installed: true, strength: "off" });
+    sneak(repo, { "b.bin": "larger" });
+    repo.git("push", "origin", "main");
+    expect(uploaded()).toHaveLength(2);
   },
 );
 
