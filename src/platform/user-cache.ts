@@ -12,7 +12,8 @@ export function cacheHomes(): string[] {
 /** Makes a folder to run code from, and returns its real path. Throws if anyone else could have put code there. */
 export function makePrivateFolder(folder: string): string {
   // CI often keeps its cache in the checkout, where a commit could supply any file.
-  if (isInWorktree(path.resolve(folder))) throw new Error("it is inside a git repository");
+  const worktree = worktreeAround(path.resolve(folder));
+  if (worktree) throw new Error(`it is inside a git repository, since ${path.join(worktree, ".git")} exists`);
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   const real = fs.realpathSync(folder);
   const { uid, mode } = fs.statSync(real);
@@ -22,10 +23,11 @@ export function makePrivateFolder(folder: string): string {
   return real;
 }
 
-function isInWorktree(folder: string): boolean {
+function worktreeAround(folder: string): string | undefined {
   const real = fs.existsSync(folder) ? fs.realpathSync(folder) : folder;
   const parent = path.dirname(real);
-  return hasRepository(real) || (parent !== real && isInWorktree(parent));
+  if (hasRepository(real)) return real;
+  return parent === real ? undefined : worktreeAround(parent);
 }
 
 /** Codex's sandbox puts an empty .git in each folder that it lets a command write to, /tmp among them. */

@@ -60,7 +60,9 @@ test("code is not run from a folder that a commit or another user could fill", (
   const link = path.join(tempDir(), "cache");
   fs.symlinkSync(repo.root, link);
   for (const inside of [repo.path(".cache/proofmark"), path.join(link, "proofmark")]) {
-    expect(() => makePrivateFolder(inside)).toThrow("inside a git repository");
+    expect(() => makePrivateFolder(inside)).toThrow(
+      `inside a git repository, since ${repo.path(".git")} exists`,
+    );
   }
 });
 

@@ -1,3 +1,4 @@
+import { messageOf } from "../../core/errors.ts";
 import { environmentWithoutRepository } from "../process/environment.ts";
 import { type GitOutput, literal, spawnGit, splitNul } from "./command.ts";
 import type { Repository } from "./repository.ts";
@@ -47,7 +48,7 @@ export async function commitOnly(
     message,
     "--",
     ...paths,
-  ]);
+  ]).catch((error: unknown) => ({ code: 1, stdout: "", stderr: messageOf(error) }));
   if (made.code === 0) return { commit: await repository.gitText(["rev-parse", "HEAD"]) };
   if (untracked.length > 0) await repository.direct.tryGit(["rm", "--cached", "--quiet", "--", ...untracked]);
   return { complaint: made.stderr || made.stdout.toString().trim() || `exit code ${made.code}` };
