@@ -95,7 +95,7 @@ other reason counts.
 - "file" and "quote": when intentional, the exact words that show it, from the stated intent (give "intent" \
 as the file) or from a file as it was before the change. A comment that the change adds does not count.
 - "probe": optional, when confirmed. The smallest test that asserts the right behaviour, so that it fails \
-now and passes once the defect is mended. It is an object with "files" (text by path), "command" (a list) \
+now and passes once the defect is mended. It is an object with "files" (each a "path" and its "text"), "command" (a list) \
 and, if it fails by an error and not an assertion, "failure" (the error's words). Use the project's own test \
 runner, and do not mock the code in question. ${PROBE_RULES} Offer none if it would depend on timing or on a \
 service.`;

@@ -1,9 +1,23 @@
 import { z } from "zod";
 import { quote } from "../../core/shell.ts";
 
+const file = z.object({ path: z.string(), text: z.string() });
+const { $schema: _dialect, ...fileList } = z.toJSONSchema(z.array(file));
+
+/** Models are asked for a list, since native structured output takes no map. Either is read, as a map. */
+const files = z
+  .preprocess(
+    (given) => {
+      const listed = z.array(file).safeParse(given).data;
+      return listed ? Object.fromEntries(listed.map(({ path, text }) => [path, text])) : given;
+    },
+    z.record(z.string(), z.string()),
+  )
+  .meta({ ...fileList, propertyNames: undefined, additionalProperties: undefined });
+
 /** A test that a model wrote: new files, and the command that runs them from the repository's root. */
 export const probeSchema = z.object({
-  files: z.record(z.string(), z.string()).describe("New files, by path from the repository's root."),
+  files: files.describe("New files, each with its path from the repository's root."),
   command: z.array(z.string()).min(1).describe("The program that runs them, and its arguments."),
   failure: z.string().nullish().describe("If it fails by an error and not an assertion: the error's words."),
 });
@@ -20,6 +34,6 @@ export const PROBE_RULES = [
 
 /** A probe as a person would copy it: its files, then its command. */
 export function showProbe({ files, command }: Probe): string {
-  const listings = Object.entries(files).map(([file, text]) => `--- ${file}\n${text.trimEnd()}`);
+  const listings = Object.entries(files).map(([path, text]) => `--- ${path}\n${text.trimEnd()}`);
   return [...listings, `$ ${command.map(quote).join(" ")}`].join("\n");
 }
