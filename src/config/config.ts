@@ -2,12 +2,19 @@ import type { GateMode, GateName, Profile } from "../core/gates.ts";
 import { wordSet } from "../core/patterns.ts";
 import type { Command } from "../platform/process/run.ts";
 
-interface ModelLimits {
+interface CallSettings {
   /** Seconds allowed for one call. */
   timeout?: number;
+  /** The names, under `models`, of those to ask in turn when this one fails. */
+  fallback?: string[];
 }
 
-export interface ApiModelSettings extends ModelLimits {
+export const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+
+/** How hard a model reasons before it answers. */
+export type Effort = (typeof EFFORTS)[number];
+
+export interface ApiModelSettings extends CallSettings {
   provider: "anthropic" | "openai" | "google" | "openai-compatible";
   model: string;
   /** Required for `openai-compatible`. */
@@ -15,21 +22,23 @@ export interface ApiModelSettings extends ModelLimits {
   /** The variable that holds the key, where it is not the provider's usual one. */
   apiKeyEnv?: string;
   maxOutputTokens?: number;
+  effort?: Effort;
   /** For a million tokens, in any one currency. */
   price?: { input: number; output: number };
 }
 
-export interface CommandModelSettings extends ModelLimits {
+export interface CommandModelSettings extends CallSettings {
   provider: "command";
   command: Command;
 }
 
 /** An agent CLI, run headless. */
-export interface CliModelSettings extends ModelLimits {
+export interface CliModelSettings extends CallSettings {
   provider: "claude" | "codex" | "gemini";
   model?: string;
   /** With `api`, the client is given its vendor's API key. By default it has only the user's login. */
   billing?: "login" | "api";
+  effort?: Effort;
 }
 
 /** A model that Proofmark calls, as opposed to an agent that fetches its tasks. */

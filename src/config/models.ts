@@ -1,5 +1,5 @@
 import { UsageError } from "../core/errors.ts";
-import { type Config, type ModelSettings, withSettings } from "./config.ts";
+import { type Config, EFFORTS, type Effort, type ModelSettings, withSettings } from "./config.ts";
 
 const HOSTED_PROVIDERS = ["anthropic", "openai", "google"] as const;
 
@@ -14,6 +14,23 @@ export function reviewerName({ review }: Config): string {
 
 export function reviewerOf(config: Config): ModelSettings | undefined {
   return modelNamed(config, reviewerName(config));
+}
+
+/** The names to try for a model, each once: its own, those in its `fallback`, and then theirs. */
+export function chainOf(config: Config, name: string): string[] {
+  const chain = new Set([name]);
+  for (const link of chain) {
+    const settings = modelNamed(config, link);
+    if (settings?.provider !== "agent") for (const next of settings?.fallback ?? []) chain.add(next);
+  }
+  return [...chain];
+}
+
+/** The efforts that a provider has a word for. Which of them a model takes is for its server to say. */
+export function effortsOf(provider: ModelSettings["provider"]): readonly Effort[] {
+  if (provider === "anthropic" || provider === "claude") return ["low", "medium", "high", "xhigh", "max"];
+  if (provider === "google" || provider === "gemini") return ["minimal", "low", "medium", "high", "xhigh"];
+  return EFFORTS;
 }
 
 /** Applies `--model`, which is a name under `models` or "provider/model", and checks that the reviewer exists. */

@@ -1,7 +1,8 @@
 import { closest } from "fastest-levenshtein";
 import * as z from "zod";
 import { GATE_MODES, GATE_SPELLINGS, PROFILES, resolveAliases } from "../core/gates.ts";
-import type { Settings } from "./config.ts";
+import { EFFORTS, type Settings } from "./config.ts";
+import { effortsOf } from "./models.ts";
 
 /** A mapping that refuses an unknown key and offers the nearest one that it knows. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
@@ -34,6 +35,12 @@ export const variables = z.record(text, scalar);
 export const cycles = z.int().min(1, "must be 1 or more").max(20, "must be 20 at most");
 const url = z.url({ protocol: /^https?$/, error: "must be a URL, such as http://127.0.0.1:11434/v1" });
 
+const effort = z.enum(EFFORTS).optional().describe("How hard the model reasons before it answers.");
+const fallback = z
+  .array(text)
+  .optional()
+  .describe("Names, under models, of those to ask in turn when this one fails.");
+
 const apiModel = {
   model: text,
   apiKeyEnv: text.optional().describe("The name of the variable that holds the key."),
@@ -42,6 +49,8 @@ const apiModel = {
     .optional()
     .describe("What a million tokens cost, for the ledger."),
   timeout: seconds.optional(),
+  effort,
+  fallback,
 };
 
 const cliModel = section({
@@ -55,13 +64,20 @@ const builder = z
   .discriminatedUnion("provider", [cliModel, commandModel])
   .describe("Who edits, for proofmark fix.");
 
-const model = z.discriminatedUnion("provider", [
-  section({ provider: z.enum(["anthropic", "openai", "google"]), baseUrl: url.optional(), ...apiModel }),
-  section({ provider: z.literal("openai-compatible"), baseUrl: url, ...apiModel }),
-  cliModel,
-  section({ provider: z.literal("agent") }),
-  commandModel,
-]);
+const model = z
+  .discriminatedUnion("provider", [
+    section({ provider: z.enum(["anthropic", "openai", "google"]), baseUrl: url.optional(), ...apiModel }),
+    section({ provider: z.literal("openai-compatible"), baseUrl: url, ...apiModel }),
+    section({ ...cliModel.shape, effort, fallback }),
+    section({ provider: z.literal("agent") }),
+    section({ ...commandModel.shape, fallback }),
+  ])
+  .superRefine((settings, context) => {
+    const known = effortsOf(settings.provider);
+    if (!("effort" in settings) || !settings.effort || known.includes(settings.effort)) return;
+    const message = `must be one of ${known.join(", ")} for ${settings.provider}`;
+    context.addIssue({ code: "custom", path: ["effort"], message });
+  });
 
 const models = z
   .record(text, model)

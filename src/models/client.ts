@@ -1,5 +1,5 @@
 import type { ModelSettings } from "../config/config.ts";
-import { modelNamed, reviewerName } from "../config/models.ts";
+import { chainOf, modelNamed, reviewerName } from "../config/models.ts";
 import type { Change } from "../core/change.ts";
 import type { Task } from "../core/task.ts";
 import { openAgent } from "./agent-tasks.ts";
@@ -15,6 +15,17 @@ interface AskOptions {
   /** The model gets the prompt and nothing else: no tools, and no copy of the repository. */
   isolated?: boolean;
 }
+
+type NamedModel = [name: string, settings: ModelSettings];
+
+/** That a fallback took a task, and why. */
+interface Substitution {
+  name: string;
+  cause: string;
+}
+
+/** No other model mends these: the budget is shared, and the caller shortens a prompt that is too long. */
+const ENDS_THE_CHAIN = ["budget", "context-length"];
 
 /** Lends a client for one change. Models are opened when first asked, and closed afterwards. */
 export async function withModelClient<T>(
@@ -32,11 +43,13 @@ export async function withModelClient<T>(
 
 /**
  * Puts tasks to models. Secrets are masked on the way out, usable replies are cached by task and model, unusable
- * ones are retried, and every call is counted against `review.budget`.
+ * ones are retried, a reviewer that fails gives way to its fallbacks, and every call is counted against `review.budget`.
  */
 export class ModelClient {
   /** The labels of the models that have answered. */
   readonly models = new Set<string>();
+  /** The fallbacks that have answered in a reviewer's place. */
+  readonly standIns = new Set<ModelSettings>();
   /** What the user should know about how a model was run. */
   readonly warnings = new Set<string>();
   /** Whether any answer came from the agent that is also at work on the change. */
@@ -66,11 +79,73 @@ export class ModelClient {
   ): Promise<ModelAnswer<T>> {
     const { config, onTask } = this.#context;
     onTask?.(task);
-    const name = options.model ?? reviewerName(config);
+    const { model: name = reviewerName(config), isolated = false } = options;
     const settings = modelNamed(config, name);
     if (!settings) return failure("not-found", `There is no model "${name}" under \`models\`. Add it there.`);
 
-    const { isolated = false } = options;
+    const fallbacks = isolated ? [] : this.#fallbacksFor(name);
+    return fallbacks.length === 0
+      ? this.#askOne([name, settings], task, read, isolated)
+      : this.#askInTurn([name, settings], fallbacks, task, read);
+  }
+
+  /** Only a reviewer has any. An overseer, a shadow or a judge is chosen for being that very model. */
+  #fallbacksFor(name: string): NamedModel[] {
+    const { config } = this.#context;
+    const { passes = {}, required } = config.review;
+    if (![reviewerName(config), ...Object.values(passes)].includes(name)) return [];
+    return chainOf(config, name)
+      .slice(1)
+      .flatMap((fallback): NamedModel[] => {
+        const settings = modelNamed(config, fallback);
+        const isRefused = settings?.provider === "agent" && required === "independent";
+        if (settings && !isRefused) return [[fallback, settings]];
+        const why = isRefused
+          ? "`review.required: independent` refuses a self-review"
+          : "it is not under `models`";
+        this.warnings.add(`"${fallback}" is no fallback for "${name}": ${why}.`);
+        return [];
+      });
+  }
+
+  /** Whoever took a task before is asked first, so that running again brings the same reply, and at no cost. */
+  async #askInTurn<T>(
+    reviewer: NamedModel,
+    fallbacks: NamedModel[],
+    task: Task,
+    read: (reply: string) => ParsedReply<T>,
+  ): Promise<ModelAnswer<T>> {
+    const { cache } = this.#context;
+    const key = ["review-substitution", reviewer, task.id];
+    const earlier = await cache.get<Substitution>(key);
+    const chain = new Set([...fallbacks.filter(([name]) => name === earlier?.name), reviewer, ...fallbacks]);
+    let failed = failure("unavailable", "");
+    for (const link of chain) {
+      const answer = await this.#askOne(link, task, read, false);
+      if (answer.kind === "failed") {
+        failed = failure(answer.why, `${failed.cause} ${answer.cause}`.trim());
+        if (ENDS_THE_CHAIN.includes(answer.why)) break;
+        continue;
+      }
+      if (link === reviewer) return answer;
+      const [name, settings] = link;
+      const cause = failed.cause || earlier?.cause;
+      await cache.set(key, { name, cause });
+      // One cause is enough, though each task may have its own.
+      if (!this.standIns.has(settings))
+        this.warnings.add(`"${name}" stood in for "${reviewer[0]}". ${cause}`);
+      this.standIns.add(settings);
+      return answer;
+    }
+    return failed;
+  }
+
+  async #askOne<T>(
+    [name, settings]: NamedModel,
+    task: Task,
+    read: (reply: string) => ParsedReply<T>,
+    isolated: boolean,
+  ): Promise<ModelAnswer<T>> {
     const key = `${isolated}:${name}`;
     const backend = this.#backends.get(key) ?? this.#open(settings, isolated);
     this.#backends.set(key, backend);
@@ -103,7 +178,11 @@ export class ModelClient {
     const onRetry = (why: string): void => this.#context.progress(why);
     const canAfford = (tokens: number): boolean => this.#tokenBudget.canAfford(tokens);
     const model = await openModel(settings, { ...place, onRetry, canAfford });
-    const identity = [{ ...settings, timeout: undefined, price: undefined }, scripts, isolated];
+    const identity = [
+      { ...settings, timeout: undefined, price: undefined, fallback: undefined },
+      scripts,
+      isolated,
+    ];
     return new CalledModelBackend(model, identity, { cache, signal, tokenBudget: this.#tokenBudget });
   }
 }

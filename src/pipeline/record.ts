@@ -1,5 +1,5 @@
 import { modelLabel } from "../config/config.ts";
-import { reviewerOf } from "../config/models.ts";
+import { chainOf, modelNamed, reviewerName } from "../config/models.ts";
 import { explanationOf } from "../core/errors.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { readBranchName } from "../platform/git/branch.ts";
@@ -21,7 +21,7 @@ export async function recordInLedger(
       import("../state/ledger/record.ts"),
     ]);
     const record = (): Promise<void> =>
-      withDatabase(run.repository, (db) => recordRun(db, verdict, contextOf(run, options)));
+      withDatabase(run.repository, (db) => recordRun(db, verdict, contextOf(verdict, run, options)));
     await record().catch((error: unknown) => {
       if (!(error instanceof DamagedLedgerError)) throw error;
       notes.push(explanationOf(error));
@@ -33,11 +33,17 @@ export async function recordInLedger(
   return { ...verdict, notes };
 }
 
-function contextOf({ repository, change, config }: PipelineRun, options: JudgeOptions): LedgerRunContext {
+function contextOf(
+  { review }: Verdict,
+  { repository, change, config }: PipelineRun,
+  options: JudgeOptions,
+): LedgerRunContext {
   const prices = Object.values(config.models).flatMap((model) =>
     "price" in model && model.price ? [[modelLabel(model), model.price] as const] : [],
   );
-  const reviewer = reviewerOf(config);
+  const reviewer = chainOf(config, reviewerName(config))
+    .map((name) => modelNamed(config, name))
+    .find((model) => model && "price" in model && review?.models.includes(modelLabel(model)));
   return {
     root: repository.root,
     branch: readBranchName(repository) ?? repository.gitDir,

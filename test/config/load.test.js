@@ -88,6 +88,7 @@ review: { required: "true" }
     ["test: { cwd: ../up }\n", '"test.cwd" must be a folder inside the repository', "Correct"],
     ["models:\n  a: { provider: opnai }\n", ':2: "models.a.provider" must be one of anthropic', "Correct"],
     ["models:\n  a:\n    provider: openai\n", ':2: "models.a.model" is missing', "Correct"],
+    ["models:\n  a: { provider: claude, effort: none }\n", '"models.a.effort" must be one of low', "Correct"],
     ["test:\n\tcommand: x\n", "proofmark.yaml:2: not valid YAML", "Indent with spaces"],
     ["ignore: [*.min.js]\n", "not valid YAML", "Quote"],
     ["# A\u00a0note\ntest:\n\u00a0\u00a0timeout: 5\n", ":3: this line has a non-breaking space", "ordinary"],

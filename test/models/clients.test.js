@@ -38,7 +38,10 @@ async function standIn(provider, options = {}) {
     const env = names.filter((name) => process.env[name]);
     const session = process.argv.find((word) => word.endsWith(".jsonl"));
     const input = fs.readFileSync(session ?? 0, "utf8");
-    const seen = { args: process.argv.slice(2).join(" "), input, env, cwd: process.cwd() };
+    const { CODEX_HOME, GEMINI_CLI_HOME, CLAUDE_CODE_EFFORT_LEVEL } = process.env;
+    const file = { codex: CODEX_HOME + "/config.toml", gemini: GEMINI_CLI_HOME + "/.gemini/settings.json" }.${provider};
+    const told = file ? fs.readFileSync(file, "utf8") : CLAUDE_CODE_EFFORT_LEVEL;
+    const seen = { args: process.argv.slice(2).join(" "), input, env, told, cwd: process.cwd() };
     fs.writeFileSync(${JSON.stringify(log)}, JSON.stringify(seen));
     console.log(${JSON.stringify(stdout)});
     console.error(${JSON.stringify(stderr)});
@@ -56,11 +59,12 @@ async function standIn(provider, options = {}) {
 }
 
 test.each(Object.keys(OUTPUT))(
-  "%s runs without API keys, is counted, and leaves no files",
+  "%s runs at its effort and without API keys, is counted, and leaves no files",
   async (provider) => {
-    const { ask, seen } = await standIn(provider);
+    const { ask, seen } = await standIn(provider, { effort: "low" });
     expect(await ask()).toEqual({ text: CLEAN, tokens: { input: 120, output: 30 } });
-    const { args, input, env, cwd } = seen();
+    const { args, input, env, told, cwd } = seen();
+    expect(told).toMatch(/^low$|model_reasoning_effort = "low"|"thinkingLevel":"LOW"/);
     expect(input).toContain(task.prompt);
     expect(args + input).toContain("additionalProperties");
     expect(env).toEqual(["PROOFMARK_NESTED"]);

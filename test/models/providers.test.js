@@ -1,5 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
+import { z } from "zod";
 import { ModelError } from "../../src/models/model.ts";
+import { probeSchema } from "../../src/testing/probes/probe.ts";
 import { modelServer, responses, withHeaders } from "../support/model-server.js";
 import { CLEAN, failure, KEY, scripted, task } from "./fixtures.js";
 
@@ -17,7 +19,7 @@ const WIRE = {
     schema: (body) => body.text?.format.schema,
   },
   google: {
-    url: "/v1/models/m:generateContent",
+    url: "/v1/models/m:streamGenerateContent?alt=sse",
     keyHeader: "x-goog-api-key",
     limit: (body) => body.generationConfig.maxOutputTokens,
     schema: (body) => body.generationConfig.responseSchema,
@@ -38,8 +40,8 @@ describe.each(Object.keys(WIRE))("%s", (provider) => {
     const { ask, model, requests } = await scripted(provider, [api.reply(CLEAN)], { maxOutputTokens: 777 });
     expect(await ask()).toEqual({ text: CLEAN, tokens: { input: 120, output: 30 } });
     expect(model.label).toBe(`${provider}/m`);
-    const [{ url, headers, body }] = requests;
-    expect(url).toBe(wire.url);
+    const [{ url, headers, body, isStreamed }] = requests;
+    expect([url, isStreamed]).toEqual([wire.url, true]);
     expect(headers[wire.keyHeader]).toContain(KEY);
     expect(JSON.stringify(body)).toContain(task.prompt);
     expect(wire.schema(body)).toMatchObject({ properties: task.schema.properties, required: ["findings"] });
@@ -123,6 +125,7 @@ describe.each(Object.keys(WIRE))("%s", (provider) => {
 test.each([
   ["openai", "overTier", "context-length"],
   ["google", "blockedPrompt", "refused"],
+  ["google", "malformed", "cut-off"],
   ["openai-compatible", "aborted", "cut-off"],
 ])("%s: %s fails at once as %s", async (provider, name, kind) => {
   const { ask, requests } = await scripted(provider, [responses[provider][name]]);
@@ -139,6 +142,48 @@ test("Anthropic gets a native schema, or a tool where the schema holds a map", a
   expect((await ask({ schema: { type: "object", properties: { files } } })).text).toBe('{"files":{"a":"b"}}');
   expect(requests[0].body.output_config.format.type).toBe("json_schema");
   expect(requests[1].body.tools[0].input_schema.properties.files).toEqual(files);
+});
+
+test("a probe is asked for in a schema that Anthropic takes natively, and read as a list or as a map", async () => {
+  const { ask, requests } = await scripted("anthropic", [responses.anthropic.reply(CLEAN)], {
+    model: "claude-sonnet-4-5",
+  });
+  await ask({ schema: z.toJSONSchema(z.object({ probe: probeSchema })) });
+  const { files } = requests[0].body.output_config.format.schema.properties.probe.properties;
+  expect(files).toMatchObject({ type: "array", items: { required: ["path", "text"] } });
+  expect(Object.keys(z.toJSONSchema(probeSchema).properties.files).sort()).toEqual([
+    "description",
+    "items",
+    "type",
+  ]);
+  for (const given of [[{ path: "a.js", text: "b" }], { "a.js": "b" }]) {
+    expect(probeSchema.parse({ files: given, command: ["node"] }).files).toEqual({ "a.js": "b" });
+  }
+});
+
+test.each([
+  ["anthropic", "claude-opus-4-6", { thinking: { type: "adaptive" }, output_config: { effort: "high" } }],
+  ["anthropic", "claude-sonnet-4-5", { thinking: { type: "enabled", budget_tokens: 16_384 } }],
+  ["openai", "a-gateway's-name", { reasoning: { effort: "high" } }],
+  ["google", "gemini-3-pro", { generationConfig: { thinkingConfig: { thinkingLevel: "high" } } }],
+  ["google", "gemini-2.5-pro", { generationConfig: { thinkingConfig: { thinkingBudget: 16_384 } } }],
+  ["openai-compatible", "m", { reasoning_effort: "high" }],
+])("%s tells %s its effort, if it has one", async (provider, model, fields) => {
+  const sentWith = async (effort) => {
+    const { ask, requests } = await scripted(provider, [responses[provider].reply(CLEAN)], { model, effort });
+    await ask();
+    return requests[0].body;
+  };
+  expect(await sentWith("high")).toMatchObject(fields);
+  expect(JSON.stringify(await sentWith(undefined))).not.toMatch(/effort|thinking/);
+});
+
+test("an effort that the SDK would leave out is an error", async () => {
+  const { ask } = await scripted("openai", [responses.openai.reply(CLEAN)], {
+    model: "gpt-6",
+    effort: "minimal",
+  });
+  expect((await failure(ask())).message).toContain("does not take this `effort`");
 });
 
 test("OpenAI is asked not to store the code, and to allow optional fields", async () => {

@@ -58,3 +58,31 @@ test("Anthropic is asked to cache the shared material and the latest lookup", as
   const marked = parts.filter((part) => part.cache_control).map(({ text, type }) => text ?? type);
   expect(marked).toEqual(["<data-1a>\ncode\n</data-1a>", "tool_result"]);
 });
+
+test("Gemini is asked once more, without tools, after a call that came to nothing", async () => {
+  const { strayCall, reply } = responses.google;
+  const { ask, requests } = await scripted("google", [strayCall, reply(CLEAN), strayCall], { tools });
+  expect((await ask()).text).toBe(CLEAN);
+  await expect(ask()).rejects.toMatchObject({
+    kind: "cut-off",
+    message: expect.stringContaining("UNEXPECTED_TOOL_CALL"),
+  });
+  expect(offered(requests)).toEqual([true, false, true, false]);
+});
+
+test("signed reasoning goes back to its provider as it came", async () => {
+  const thought = { type: "thinking", thinking: "Let me look.", signature: "signed" };
+  const thoughtful = responses.anthropic.toolCall("read", {});
+  thoughtful.body.content.unshift(thought);
+  const claude = await scripted("anthropic", [thoughtful, responses.anthropic.reply(CLEAN)], { tools });
+  await claude.ask();
+  expect(claude.requests[1].body.messages[1].content[0]).toEqual(thought);
+
+  const gemini = await scripted(
+    "google",
+    [responses.google.toolCall("read", {}), responses.google.reply(CLEAN)],
+    { tools },
+  );
+  await gemini.ask();
+  expect(gemini.requests[1].body.contents[1].parts[0].thoughtSignature).toBe("signed");
+});

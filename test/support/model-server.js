@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import http from "node:http";
 import { onTestFinished } from "vitest";
+import { eventStream, eventsOf } from "./model-streams.js";
 
 const ok = (body) => ({ status: 200, body });
 
@@ -166,6 +167,8 @@ const google = {
     return ok({ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }], usageMetadata });
   },
   reply: (text) => googleCandidate(text, "STOP"),
+  malformed: googleCandidate('{"findings": []}', "MALFORMED_RESPONSE"),
+  strayCall: ok({ candidates: [{ finishReason: "UNEXPECTED_TOOL_CALL" }], usageMetadata }),
   cutOff: googleCandidate('{"findings": [', "MAX_TOKENS"),
   refusal: ok({ candidates: [{ finishReason: "SAFETY", index: 0 }], usageMetadata }),
   blockedPrompt: ok({ promptFeedback: { blockReason: "PROHIBITED_CONTENT" }, usageMetadata }),
@@ -232,15 +235,19 @@ export const withHeaders = (response, headers) => ({ ...response, headers });
 
 /**
  * Answers requests with the script's steps in turn, repeating the last. A step is `{status, body, headers}`, or a
- * function that is given Node's response, to hang or break as it likes. Closes when the test ends.
+ * function that is given Node's response, to hang or break as it likes. A reply is streamed if the request asks
+ * for that, unless its body is a string. Closes when the test ends.
  */
 export async function modelServer(...script) {
   const requests = [];
   const server = http.createServer(async (request, response) => {
     const body = JSON.parse(Buffer.concat(await request.toArray()));
-    const step = script[requests.length] ?? script.at(-1);
-    requests.push({ url: request.url, headers: request.headers, body });
-    if (typeof step === "function") return step(response);
+    const planned = script[requests.length] ?? script.at(-1);
+    const isStreamed = body.stream === true || request.url.endsWith("alt=sse");
+    requests.push({ url: request.url, headers: request.headers, body, isStreamed });
+    if (typeof planned === "function") return planned(response);
+    const events = isStreamed && eventsOf(planned.body, body);
+    const step = events ? eventStream(events) : planned;
     response.writeHead(step.status, { "content-type": "application/json", ...step.headers });
     response.end(typeof step.body === "string" ? step.body : JSON.stringify(step.body));
   });

@@ -1,3 +1,4 @@
+import type { CliModelSettings } from "../../config/config.ts";
 import type { Task } from "../../core/task.ts";
 import type { Environment } from "../../platform/process/environment.ts";
 import type { RunResult } from "../../platform/process/run.ts";
@@ -7,7 +8,7 @@ import type { Scratch } from "./scratch.ts";
 /** The name under which a reviewing client knows Proofmark's tools. */
 export const TOOL_SERVER = "tree";
 
-export interface ReviewRequest {
+export interface ReviewRequest extends Pick<CliModelSettings, "model" | "effort"> {
   task: Task;
   /** Its `empty` folder is where the client runs. */
   scratch: Scratch;

@@ -49,12 +49,14 @@ const RESULT = z.object({
 
 export const claude: AgentCli = {
   // --safe-mode would do most of this, but it also drops the server that --mcp-config names.
-  async review({ task, scratch, toolsUrl, env }) {
+  async review({ task, effort, scratch, toolsUrl, env }) {
+    // This variable outranks both --effort and the user's settings.
+    const variables = { ...REVIEW_VARIABLES, ...(effort && { CLAUDE_CODE_EFFORT_LEVEL: effort }) };
     const home = env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), ".claude");
     const user = readUserSettings(path.join(home, "settings.json"));
     const settings = {
       ...pick(user, (key) => !CUSTOMISATIONS.has(key)),
-      env: { ...tableOf(user.env), ...REVIEW_VARIABLES },
+      env: { ...tableOf(user.env), ...variables },
       disableAllHooks: true,
       autoMemoryEnabled: false,
       includeGitInstructions: false,
@@ -71,7 +73,7 @@ export const claude: AgentCli = {
       // Its validator may not know the draft that `$schema` names.
       ...["--json-schema", JSON.stringify({ ...task.schema, $schema: undefined })],
     ];
-    return { args, input: task.prompt, env: { ...REVIEW_VARIABLES, ...OUTSIDE_A_SESSION } };
+    return { args, input: task.prompt, env: { ...variables, ...OUTSIDE_A_SESSION } };
   },
 
   async build({ prompt, commands }) {

@@ -29,6 +29,8 @@ export function openCli(settings: CliModelSettings, { tools }: OpenModelOptions)
       };
       const invocation = await AGENT_CLIS[settings.provider].review({
         task: { ...task, prompt: paragraphs(task.prompt, server && ABOUT_TOOLS) },
+        model: settings.model,
+        effort: settings.effort,
         toolsUrl: server?.url,
         scratch,
         env,

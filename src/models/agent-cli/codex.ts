@@ -70,7 +70,7 @@ function inlineTable(table: unknown): string {
 
 export const codex: AgentCli = {
   // It gets a home of its own, since it reads the AGENTS.md in the user's even under --ignore-user-config.
-  async review({ task, scratch, toolsUrl, env, query }) {
+  async review({ task, effort, scratch, toolsUrl, env, query }) {
     const user = readCodexConfig(env);
     requireLoginInFile(user, env);
     // Its --output-schema is of no use here: it is strict, and so rejects optional fields.
@@ -79,6 +79,7 @@ export const codex: AgentCli = {
     const server = { url: toolsUrl, required: true, omit_tools_from: ["deferred"] };
     const config = {
       ...choices,
+      ...(effort && { model_reasoning_effort: effort }),
       ...CONFINEMENT,
       features: {
         ...choices.features,

@@ -3,12 +3,14 @@ import os from "node:os";
 import path from "node:path";
 import { stringify } from "smol-toml";
 import * as z from "zod";
+import type { Effort } from "../../config/config.ts";
 import { wordSet } from "../../core/patterns.ts";
 import type { Environment } from "../../platform/process/environment.ts";
+import { THINKING_TOKENS, takesThinkingBudget } from "../effort.ts";
 import { promptWithSchema } from "../task-prompt.ts";
 import { type AgentCli, TOOL_SERVER } from "./agent-cli.ts";
 import type { Scratch } from "./scratch.ts";
-import { pick, readUserSettings, type Settings } from "./user-settings.ts";
+import { pick, readUserSettings, type Settings, tableOf } from "./user-settings.ts";
 
 /** The user's settings that say where their code goes, and on whose account. */
 const CHOICES = wordSet("security model modelConfigs billing privacy advanced");
@@ -64,6 +66,24 @@ function policyArgs(rule: Settings[], scratch: Scratch): string[] {
   return ["--policy", scratch.write("policy.toml", stringify({ rule })), "--extensions", "none"];
 }
 
+/** The client may choose the model, so the effort is also laid over the presets that its models extend. */
+function withEffort(modelConfigs: Settings, effort: Effort, model = ""): Settings {
+  const [budget, level] = [
+    { thinkingBudget: THINKING_TOKENS[effort] },
+    { thinkingLevel: effort.toUpperCase() },
+  ];
+  const byModel = {
+    "chat-base-2.5": budget,
+    "chat-base-3": level,
+    ...(model.startsWith("gemini-") && { [model]: takesThinkingBudget(model) ? budget : level }),
+  };
+  const overrides = Object.entries(byModel).map(([name, thinkingConfig]) => ({
+    match: { model: name },
+    modelConfig: { generateContentConfig: { thinkingConfig } },
+  }));
+  return { ...modelConfigs, customOverrides: [modelConfigs.customOverrides ?? [], overrides].flat() };
+}
+
 function readHome(env: Environment): { home: string; user: Settings } {
   const home = path.resolve(env.GEMINI_CLI_HOME || os.homedir());
   return { home, user: readUserSettings(path.join(home, ".gemini/settings.json")) };
@@ -71,10 +91,15 @@ function readHome(env: Environment): { home: string; user: Settings } {
 
 export const gemini: AgentCli = {
   // It gets a home of its own, since no setting keeps out the GEMINI.md in the user's.
-  async review({ task, scratch, toolsUrl, env }) {
+  async review({ task, model, effort, scratch, toolsUrl, env }) {
     const { home, user } = readHome(env);
     const mcpServers = toolsUrl ? { [TOOL_SERVER]: { httpUrl: toolsUrl } } : {};
-    const settings = { ...pick(user, (key) => CHOICES.has(key)), ...CONFINEMENT, mcpServers };
+    const settings = {
+      ...pick(user, (key) => CHOICES.has(key)),
+      ...(effort && { modelConfigs: withEffort(tableOf(user.modelConfigs), effort, model) }),
+      ...CONFINEMENT,
+      mcpServers,
+    };
     scratch.write(".gemini/settings.json", JSON.stringify(settings));
     for (const name of LOGIN_FILES) scratch.link(`.gemini/${name}`, path.join(home, ".gemini", name));
     // It takes the first .env on the way up from its folder, which must not be a stranger's in /tmp.

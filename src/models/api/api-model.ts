@@ -19,18 +19,21 @@ import {
   faultOf,
   nextWaitMs,
   rejectsSchema,
+  rejectsStream,
   rejectsTools,
   remedyFor,
 } from "./fault.ts";
 import { fetchFor } from "./fetch.ts";
 import { replyIn, type SdkResult } from "./reply.ts";
+import { generateByStream } from "./stream.ts";
 
 /** A model behind an HTTP API. */
 export class ApiModel implements Model {
   readonly label: string;
   readonly #endpoint: ModelEndpoint;
   readonly #provider: ApiProvider;
-  readonly #sdk: SdkModel;
+  readonly #connect: (send: typeof fetch) => SdkModel;
+  readonly #send: typeof fetch;
   readonly #everyRequest: Partial<SdkRequest>;
   readonly #timeoutMs: number;
   readonly #onRetry: OpenModelOptions["onRetry"];
@@ -39,6 +42,8 @@ export class ApiModel implements Model {
   #tools: readonly ModelTool[];
   /** The kinds of task whose schema this server has rejected. */
   readonly #schemaless = new Set<Task["kind"]>();
+  /** False once this server has rejected a stream, or sent one that cannot be read. */
+  #streams = true;
 
   constructor(
     provider: ApiProvider,
@@ -51,11 +56,13 @@ export class ApiModel implements Model {
     this.#endpoint = endpointOf(provider, settings);
     const { label, baseUrl, key } = this.#endpoint;
     this.label = label;
-    this.#sdk = provider.connect(
-      { baseURL: baseUrl, apiKey: key?.value, fetch: fetchFor(baseUrl) },
-      settings.model,
-    );
-    this.#everyRequest = { maxOutputTokens: settings.maxOutputTokens, providerOptions: provider.options };
+    this.#connect = (send) =>
+      provider.connect({ baseURL: baseUrl, apiKey: key?.value, fetch: send }, settings.model);
+    this.#send = fetchFor(baseUrl);
+    this.#everyRequest = {
+      maxOutputTokens: settings.maxOutputTokens,
+      providerOptions: provider.options(settings),
+    };
     this.#timeoutMs = timeoutMs(settings);
     this.#onRetry = onRetry;
   }
@@ -82,12 +89,16 @@ export class ApiModel implements Model {
     const faults: ApiFault[] = [];
     for (;;) {
       const schemaless = this.#schemaless.has(kind);
+      const streamed = this.#streams;
       const outcome = await this.#attempt(conversation.request(schemaless), signal);
       if ("result" in outcome) return outcome.result;
       const { fault } = outcome;
       const askWithout = (what: string): void =>
         this.#onRetry?.(`${causeOf(fault, this.#endpoint)}; asking without ${what}`);
-      if (conversation.hasTools && rejectsTools(fault)) {
+      if (streamed && rejectsStream(fault)) {
+        this.#streams = false;
+        askWithout("a stream");
+      } else if (conversation.hasTools && rejectsTools(fault)) {
         this.#tools = [];
         conversation.withdrawTools();
         askWithout("tools");
@@ -112,8 +123,12 @@ export class ApiModel implements Model {
     signal.throwIfAborted();
     const deadline = AbortSignal.timeout(this.#timeoutMs);
     const abortSignal = AbortSignal.any([signal, deadline]);
+    const call = { ...this.#everyRequest, ...request, abortSignal };
     try {
-      return { result: await this.#sdk.doGenerate({ ...this.#everyRequest, ...request, abortSignal }) };
+      const result = this.#streams
+        ? await generateByStream(this.#connect, this.#send, call)
+        : await this.#connect(this.#send).doGenerate(call);
+      return { result };
     } catch (error) {
       signal.throwIfAborted();
       if (!deadline.aborted) return { fault: faultOf(error) };

@@ -51,8 +51,9 @@ const KIND_BY_STATUS: Record<number, ApiFaultKind> = {
   501: "bad-request",
 };
 
-/** Reads an error that the SDK threw. */
+/** Reads an error that the SDK threw, or that a server put in its stream. */
 export function faultOf(error: unknown): ApiFault {
+  if (error && !(error instanceof Error)) return faultInStream(error);
   if (!(error instanceof Error) || !/^AI_(APICall|InvalidResponseData)Error$/.test(error.name)) {
     return { kind: "bad-response", detail: messageOf(error) };
   }
@@ -64,14 +65,23 @@ export function faultOf(error: unknown): ApiFault {
   }
   const body = typeof responseBody === "string" ? responseBody : JSON.stringify(responseBody);
   return {
-    kind: KIND_BY_WORDS.find(([, words]) => words.test(body))?.[0] ?? kindOfStatus(status),
+    kind: kindOf(status, body),
     detail: errorIn(body) ?? (body.trimStart().startsWith("<") ? error.message : body || error.message),
     status,
     waitMs: requestedWaitMs(responseHeaders, body),
   };
 }
 
-function kindOfStatus(status: number): ApiFaultKind {
+/** The response began with 200, so the error has at most a status of its own. Without one, the server broke down. */
+function faultInStream(error: { statusCode?: unknown; code?: unknown }): ApiFault {
+  const body = JSON.stringify(error);
+  const status = [error.statusCode, error.code].map(Number).find((code) => code >= 400 && code < 600);
+  return { kind: kindOf(status ?? 500, body), detail: errorIn(body) ?? body, status };
+}
+
+function kindOf(status: number, body: string): ApiFaultKind {
+  const named = KIND_BY_WORDS.find(([, words]) => words.test(body));
+  if (named) return named[0];
   if (status < 400) return "not-found";
   return KIND_BY_STATUS[status] ?? (status >= 500 ? "unavailable" : "bad-request");
 }
@@ -85,21 +95,35 @@ function networkCause(error: Error): string {
 /** The message in a JSON error body, wherever this server puts it. */
 function errorIn(body: unknown): string | undefined {
   try {
-    const { error, message, detail } = JSON.parse(String(body));
-    return [error?.message, error, message, detail].find((text) => typeof text === "string");
+    const { error, message, detail, response } = JSON.parse(String(body));
+    return [error?.message, error, message, detail, response?.error?.message].find(
+      (text) => typeof text === "string",
+    );
   } catch {
     return undefined;
   }
 }
 
+/** Anthropic's SDK may send a schema as a tool that must be called, which a model that thinks does not allow. */
+const SCHEMA_AS_TOOL = /tool_choice forces/;
+
 /** Whether the server objects to being given a schema, so that the call may succeed without one. */
 export function rejectsSchema(fault: ApiFault): boolean {
-  return rejects(fault, /schema|grammar|structured.output|response.?format|output_config|JSON mode/i);
+  const words = /schema|grammar|structured.output|response.?format|output_config|JSON mode/i;
+  return rejects(fault, words) || rejects(fault, SCHEMA_AS_TOOL);
 }
 
-/** Some gateways answer 404, for want of a host that takes tools. */
 export function rejectsTools(fault: ApiFault): boolean {
-  const words = /\btools?(\b|_)|function.?(call|declaration)/i;
+  return lacks(fault, /\btools?(\b|_)|function.?(call|declaration)/i) && !SCHEMA_AS_TOOL.test(fault.detail);
+}
+
+/** A server whose stream cannot be read may still send a whole reply that can. */
+export function rejectsStream(fault: ApiFault): boolean {
+  return fault.kind === "bad-response" || lacks(fault, /\bstream/i);
+}
+
+/** Some gateways answer 404, for want of a host that has what was asked for. */
+function lacks(fault: ApiFault, words: RegExp): boolean {
   return rejects(fault, words) || (fault.kind === "not-found" && words.test(fault.detail));
 }
 

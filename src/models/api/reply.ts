@@ -1,3 +1,4 @@
+import { wordSet } from "../../core/patterns.ts";
 import { ModelError, type ModelFailureKind, type ModelReply } from "../model.ts";
 import type { SdkModel } from "../providers/provider.ts";
 import type { ModelEndpoint } from "./endpoint.ts";
@@ -11,12 +12,17 @@ const MOST_CHARACTERS_PER_TOKEN = 8;
 /** No server's window is smaller, so a lower count says nothing about truncation. */
 const SMALLEST_WINDOW = 1000;
 
-/** Finish reasons that the SDK does not know as failures: from gateways, vLLM, DeepSeek and Google. */
-const BROKEN_OFF = new Set(["error", "abort", "insufficient_system_resource", "OTHER"]);
+/** Google's finish reasons for a call of a tool that came to nothing. */
+export const FAILED_TOOL_CALL = wordSet(
+  "MALFORMED_FUNCTION_CALL UNEXPECTED_TOOL_CALL TOO_MANY_TOOL_CALLS MISSING_THOUGHT_SIGNATURE",
+);
+
+/** Other finish reasons that the SDK does not know as failures: from gateways, vLLM, DeepSeek and Google. */
+const BROKEN_OFF = wordSet("error abort insufficient_system_resource OTHER LANGUAGE MALFORMED_RESPONSE");
 
 /** The reply in a successful response. Throws unless the model read the whole prompt and finished its answer. */
 export function replyIn(
-  { content, finishReason, usage }: SdkResult,
+  { content, finishReason, usage, warnings }: SdkResult,
   prompt: string,
   endpoint: ModelEndpoint,
 ): ModelReply {
@@ -26,6 +32,10 @@ export function replyIn(
     new ModelError(kind, `${endpoint.label} ${cause}. ${remedy}`, tokens);
   const { unified: finish, raw = "" } = finishReason;
 
+  // The SDK leaves out an effort that it knows the model to lack.
+  if (warnings.some((warning) => warning.type === "unsupported" && /effort/i.test(warning.feature))) {
+    throw failure("bad-request", "does not take this `effort`", "Choose another, or remove it.");
+  }
   if (finish === "content-filter") {
     throw failure("refused", `refused to answer (${quote(text || raw, endpoint)})`, ANOTHER_MODEL);
   }
@@ -33,7 +43,7 @@ export function replyIn(
     const remedy = "Raise this model's `maxOutputTokens`, or the server's context size.";
     throw failure("cut-off", `was cut off after ${tokens.output} tokens`, remedy);
   }
-  if (finish === "error" || BROKEN_OFF.has(raw)) {
+  if (finish === "error" || BROKEN_OFF.has(raw) || FAILED_TOOL_CALL.has(raw)) {
     throw failure("cut-off", `broke off its reply (${quote(raw, endpoint)})`, "Run again.");
   }
   if (wasTruncated(prompt, tokens.input)) {

@@ -1,4 +1,5 @@
 import type { LanguageModel } from "ai";
+import type { ApiModelSettings } from "../../config/config.ts";
 
 /** An SDK's model object. Never a bare name, which the SDK would send to its maker's gateway. */
 export type SdkModel = Extract<LanguageModel, { specificationVersion: "v3" }>;
@@ -18,7 +19,8 @@ export interface ApiProvider {
   /** Where its key usually is, in order of preference. Empty if it needs none. */
   keyVariables: readonly string[];
   connect(connection: Connection, model: string): SdkModel;
-  options?: SdkRequest["providerOptions"];
+  /** What every request says, in the SDK's terms. */
+  options(settings: ApiModelSettings): SdkRequest["providerOptions"];
   /** Marks the end of what is worth caching, for a provider that caches nothing unasked. */
   cacheMarker?: SdkRequest["providerOptions"];
   /** It cannot take both in one request, so beside tools the schema goes in the prompt. */

@@ -148,8 +148,16 @@ function withAbsoluteCommands(config: Config): Config {
   return { ...config, models: Object.fromEntries(models) };
 }
 
+/** A score is of one model. */
+function withoutFallbacks(config: Config): Config {
+  const models = Object.entries(config.models).map(
+    ([name, model]) => [name, "fallback" in model ? { ...model, fallback: [] } : model] as const,
+  );
+  return { ...config, models: Object.fromEntries(models) };
+}
+
 function withModel(own: Config, chosen: string | undefined): Config {
-  const config = withReviewer(own, chosen);
+  const config = withoutFallbacks(withReviewer(own, chosen));
   if (reviewerOf(config)) return config;
   throw new UsageError(
     "There is no reviewer to score.",

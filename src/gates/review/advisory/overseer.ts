@@ -1,4 +1,4 @@
-import type { Config } from "../../../config/config.ts";
+import type { Config, ModelSettings } from "../../../config/config.ts";
 import { modelNamed, reviewerOf } from "../../../config/models.ts";
 import type { Change, ChangedFile } from "../../../core/change.ts";
 import { digest } from "../../../core/hash.ts";
@@ -42,7 +42,10 @@ export async function runOverseer(lane: LaneContext): Promise<OverseerResult> {
   if (waiver) return onBundle({ record: { status: "waived", reason: waiver.why } });
   if (!requested && tags.length === 0) return { record: absent("It was not asked for.") };
   if (inFixLoop) return { record: absent("It never runs inside a fix loop.") };
-  return onBundle({ ...(await askOverseer(bundle, lane)), warnings: vendorWarnings(config) });
+  const warnings = [reviewerOf(config), ...lane.client.standIns].flatMap((one) =>
+    vendorWarnings(one, config),
+  );
+  return onBundle({ ...(await askOverseer(bundle, lane)), warnings });
 }
 
 async function askOverseer(bundle: OverseerBundle, lane: LaneContext): Promise<OverseerResult> {
@@ -113,8 +116,8 @@ function resultOfReply(
   };
 }
 
-function vendorWarnings(config: Config): string[] {
-  const [reviewer, overseer] = [reviewerOf(config), modelNamed(config, config.review.overseer ?? "")];
+function vendorWarnings(reviewer: ModelSettings | undefined, config: Config): string[] {
+  const overseer = modelNamed(config, config.review.overseer ?? "");
   if (!reviewer || !overseer) return [];
   const vendor = vendorOf(overseer);
   const isSame = vendor

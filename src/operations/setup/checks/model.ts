@@ -1,5 +1,5 @@
 import type { ApiModelSettings, ModelSettings } from "../../../config/config.ts";
-import { reviewerName, reviewerOf } from "../../../config/models.ts";
+import { chainOf, modelNamed, reviewerName, reviewerOf } from "../../../config/models.ts";
 import { isCli, PROVIDERS } from "../../../models/open-model.ts";
 import { which } from "../../../platform/process/which.ts";
 import { type DoctorCheck, editRemedy, hasProgram, passed } from "../check.ts";
@@ -23,11 +23,16 @@ export const model: DoctorCheck = async (context) => {
     };
   }
   const reviewer = `The reviewer "${name}" (${settings.provider})`;
-  const lack = await findMissingPrerequisite(settings, (await context.repository()).root);
-  if (!lack) return passed(`${reviewer} is set up. It was not called.`);
+  const { root } = await context.repository();
+  const chain = chainOf(config, name);
+  const lacks = await Promise.all(
+    chain.map((link) => findMissingPrerequisite(modelNamed(config, link), root)),
+  );
+  const at = lacks.findIndex(Boolean);
+  if (at < 0) return passed(`${reviewer} is set up. It was not called.`);
   return {
-    status: "fail",
-    evidence: `${reviewer} needs ${lack}.`,
+    status: lacks.every(Boolean) ? "fail" : "warn",
+    evidence: `${at === 0 ? reviewer : `The fallback "${chain[at]}"`} needs ${lacks[at]}.`,
     remedy: {
       description: "Provide it, or name another model. Then try it.",
       command: "proofmark review",
@@ -36,7 +41,11 @@ export const model: DoctorCheck = async (context) => {
   };
 };
 
-async function findMissingPrerequisite(settings: ModelSettings, root: string): Promise<string | undefined> {
+async function findMissingPrerequisite(
+  settings: ModelSettings | undefined,
+  root: string,
+): Promise<string | undefined> {
+  if (!settings) return "an entry under `models`";
   if (settings.provider === "agent") return undefined;
   if (isCli(settings)) return missingProgram(settings.provider, root);
   if (settings.provider === "command") {
