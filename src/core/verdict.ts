@@ -38,6 +38,8 @@ export interface ChangeSummary {
   headLabel: string;
   files: number;
   lines: number;
+  /** Present when only the changes under these were judged. */
+  paths?: string[];
 }
 
 /** `reason` says why none was earned, or why the one that was earned is not enough for this repository. */

@@ -32,6 +32,7 @@ export async function judge(asked: JudgeOptions = {}): Promise<Verdict> {
   const { run, rules, notes } = await prepare(options);
   // A merge with no edit of its own is still tested, and must not be reported as an empty change.
   const change = summarise((run.change.files.length === 0 && run.wholeMerge?.change) || run.change);
+  if (options.paths?.length) change.paths = [...options.paths];
   run.emit({ kind: "planned", change, gates });
 
   const effects = run.change.files.flatMap(effectsOf);

@@ -1,4 +1,4 @@
-// A loopback stand-in for the part of GitHub's REST API that reviews use. It follows the API's description.
+// A loopback stand-in for the part of GitHub's API that reviews use. It follows the API's description.
 import { once } from "node:events";
 import http from "node:http";
 import { onTestFinished } from "vitest";
@@ -24,6 +24,7 @@ class GitHub {
   requests = [];
   login = BOT;
   isReadOnly = false;
+  mayResolve = true;
   /** Places, as "path:line", to reject although their patch shows them. */
   rejected = [];
   #faults = [];
@@ -45,7 +46,13 @@ class GitHub {
 
   add(kind, fields, login = this.login) {
     const id = ++this.#lastId;
-    const post = { id, user: login && { login }, html_url: `${this.url}/posts/${id}`, ...fields };
+    const post = {
+      id,
+      node_id: `node-${id}`,
+      user: login && { login },
+      html_url: `${this.url}/posts/${id}`,
+      ...fields,
+    };
     this[kind].push(post);
     return post;
   }
@@ -62,6 +69,7 @@ class GitHub {
   }
 
   #serve(call, url, sent) {
+    if (call === "POST /api/graphql") return { body: this.#graphql(sent) };
     if (sent && this.isReadOnly) return FORBIDDEN;
     const problem =
       sent && [sent, ...(sent.comments ?? [])].map((post) => this.#problemOf(post)).find(Boolean);
@@ -99,13 +107,32 @@ class GitHub {
     return refusal(404, "Not Found");
   }
 
-  #problemOf({ body, path, line, side }) {
+  /** Each comment is a thread of its own, and holds that thread's `isResolved`. */
+  #graphql({ query, variables: { id, after } }) {
+    const threadOf = ({ node_id }) => `thread-of-${node_id}`;
+    if (query.startsWith("mutation")) {
+      if (!this.mayResolve) return { data: null, errors: [{ type: "FORBIDDEN", ...FORBIDDEN.body }] };
+      this.comments.find((comment) => threadOf(comment) === id).isResolved = !query.includes("unresolve");
+      return { data: {} };
+    }
+    const end = Number(after) + PAGE_SIZE;
+    const nodes = this.comments.slice(Number(after), end).map((comment) => ({
+      id: threadOf(comment),
+      isResolved: comment.isResolved ?? false,
+      comments: { nodes: [{ id: comment.node_id }] },
+    }));
+    const pageInfo = { hasNextPage: end < this.comments.length, endCursor: String(end) };
+    return { data: { repository: { pullRequest: { reviewThreads: { nodes, pageInfo } } } } };
+  }
+
+  #problemOf({ body, path, line, side, start_line: first, start_side }) {
     if (!body) return "Body is required";
     if (body.length > LONGEST_BODY) return "Body is too long (maximum is 65536 characters)";
     if (path === undefined) return undefined;
+    if (first !== undefined && !(first < line && start_side === side)) return "start_line must precede line";
     const hunks = [...(this.patches[path] ?? "").matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))? @@/gm)];
     const isShown = hunks.some(
-      ([, start, count = 1]) => line >= start && line < Number(start) + Number(count),
+      ([, start, count = 1]) => (first ?? line) >= start && line < Number(start) + Number(count),
     );
     const isTaken = isShown && side === "RIGHT" && !this.rejected.includes(`${path}:${line}`);
     return isTaken ? undefined : "Line could not be resolved";

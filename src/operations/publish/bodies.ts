@@ -8,7 +8,9 @@ import { describeFinding, weightOf } from "../../reports/markdown/findings.ts";
 import { renderSummary } from "../../reports/markdown/summary.ts";
 import { witnessLine } from "../../reports/witness.ts";
 import { blockingFirst, place } from "../../reports/wording.ts";
-import { type CommentMark, commentMarker, markOf, reviewMarker } from "./markers.ts";
+import { type CommentMark, commentMarker, reviewMarker } from "./markers.ts";
+import type { OpenComment } from "./plan.ts";
+import { suggestionBlock, withoutSuggestion } from "./suggestion.ts";
 
 /** GitHub takes 65,536 characters. This is in bytes, which are never fewer, and leaves room for a marker and a note. */
 const MAX_BODY_BYTES = 64_000;
@@ -60,17 +62,18 @@ function footer({ name, commit, runUrl, isRelayed }: PostOrigin): string {
   return `<sub>${parts.filter(Boolean).join(" · ")}</sub>`;
 }
 
-export function openComment(finding: Finding, { name }: PostOrigin): string {
-  // The comment stands on the code, and the excerpt's numbers may be those of a merge.
+export function openComment({ finding, mark, suggestion }: OpenComment, { name }: PostOrigin): string {
+  // The comment stands on the code, and the numbers of the excerpt and of the fix may be those of a merge.
   const isMutant = finding.original !== undefined;
-  const whole = describeFinding(isMutant ? finding : { ...finding, excerpt: undefined });
+  const described = describeFinding(isMutant ? finding : { ...finding, excerpt: undefined, fix: undefined });
+  const whole = suggestion ? `${described}\n\n${suggestionBlock(suggestion)}` : described;
   const text = Buffer.byteLength(whole) <= MAX_BODY_BYTES ? whole : entry(finding);
-  return `${commentMarker(name, markOf(finding))}\n\n${text}`;
+  return `${commentMarker(name, mark)}\n\n${text}`;
 }
 
 /** Folds what a comment said under a note that it no longer applies. */
 export function closedComment(body: string, mark: CommentMark, { name, commit }: PostOrigin): string {
-  const said = body.slice(body.indexOf("-->") + "-->".length).trim();
+  const said = withoutSuggestion(body.slice(body.indexOf("-->") + "-->".length).trim());
   return joined([
     commentMarker(name, mark),
     `**${mark.state === "waived" ? "Waived" : "Resolved"}** as of ${commit.slice(0, 7)}.`,

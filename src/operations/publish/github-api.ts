@@ -14,6 +14,12 @@ const FAILURE_SECONDS = 5;
 /** GitHub's advice for a limit that names no time. */
 const UNTIMED_LIMIT_SECONDS = 60;
 
+/** GraphQL refuses with status 200. */
+const GraphqlAnswer = z.object({
+  data: z.unknown().optional(),
+  errors: z.array(z.object({ message: z.string() })).optional(),
+});
+
 export interface RetryOptions {
   /** The most seconds to spend, in all, on waiting out rate limits and failures. */
   maxWait: number;
@@ -50,12 +56,13 @@ export function isRejected(error: unknown, status: number): error is RejectedErr
 }
 
 /**
- * GitHub's REST API. The token goes to its origin alone, and into no message. Octokit's own retries are not used,
+ * GitHub's API. The token goes to its origin alone, and into no message. Octokit's own retries are not used,
  * since they repeat a write without looking at whether it took effect, and know no bound on their total wait.
  */
 export class GitHubApi {
   readonly #octokit: Octokit;
   readonly #token: string;
+  readonly #graphqlUrl: string;
   readonly #onWait: RetryOptions["onWait"];
   readonly #sleep: (seconds: number) => Promise<void>;
   readonly #failedCalls: string[] = [];
@@ -64,6 +71,8 @@ export class GitHubApi {
 
   constructor(root: string, token: string, { maxWait, onWait, sleep }: RetryOptions) {
     this.#token = token;
+    // GitHub Enterprise Server has REST at /api/v3, and GraphQL at /api/graphql.
+    this.#graphqlUrl = `${root.replace(/\/v3$/, "")}/graphql`;
     this.#secondsLeft = maxWait;
     this.#onWait = onWait;
     this.#sleep = sleep ?? ((seconds) => setTimeout(seconds * 1000));
@@ -119,6 +128,13 @@ export class GitHubApi {
     this.#hasWritten = true;
     const data = JSON.parse(this.#hide(JSON.stringify(body)));
     return shaped((await this.#octokit.request(`${method} ${path}`, { data })).data, shape, path);
+  }
+
+  /** Sent once, as a write is. */
+  async graphql<Shape>(query: string, variables: object, shape: z.ZodType<Shape>): Promise<Shape> {
+    const { data, errors } = await this.write("POST", this.#graphqlUrl, { query, variables }, GraphqlAnswer);
+    if (errors?.[0]) throw new RejectedError(200, clip(squeeze(this.#hide(errors[0].message)), 300));
+    return shaped(data, shape, this.#graphqlUrl);
   }
 
   /** Starts `work` afresh after each failure that time may mend. The wait doubles whenever a call fails again. */

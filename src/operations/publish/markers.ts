@@ -8,17 +8,19 @@ export interface CommentMark {
   id: string;
   gate: string;
   state: CommentState;
+  /** On a model's finding: a digest of its file's patch when it was last reported. */
+  patch?: string;
 }
 
-const COMMENT_MARKER = /^<!-- proofmark:1 (\S+) finding (\S+) (\S+) (open|resolved|waived) -->/;
+const COMMENT_MARKER = /^<!-- proofmark:1 (\S+) finding (\S+) (\S+) (open|resolved|waived)(?: (\w+))? -->/;
 
 /** `name` tells apart the jobs that post to one pull request. */
 export function reviewMarker(name: string): string {
   return `<!-- proofmark:1 ${word(name)} review -->`;
 }
 
-export function commentMarker(name: string, { id, gate, state }: CommentMark): string {
-  return `<!-- proofmark:1 ${word(name)} finding ${id} ${gate} ${state} -->`;
+export function commentMarker(name: string, { id, gate, state, patch }: CommentMark): string {
+  return `<!-- proofmark:1 ${word(name)} finding ${id} ${gate} ${state}${patch ? ` ${patch}` : ""} -->`;
 }
 
 export function markOf({ id, gate }: Finding): CommentMark {
@@ -26,8 +28,8 @@ export function markOf({ id, gate }: Finding): CommentMark {
 }
 
 export function markIn(body: string, name: string): CommentMark | undefined {
-  const [, owner, id, gate, state] = COMMENT_MARKER.exec(body) ?? [];
-  return owner === word(name) && id && gate ? { id, gate, state: state as CommentState } : undefined;
+  const [, owner, id, gate, state, patch] = COMMENT_MARKER.exec(body) ?? [];
+  return owner === word(name) && id && gate ? { id, gate, state: state as CommentState, patch } : undefined;
 }
 
 /** Nothing that a verdict holds may end the HTML comment. */

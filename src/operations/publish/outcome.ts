@@ -12,6 +12,8 @@ export type PublishResult =
       inBody: number;
       /** The login that the review appeared under, if the next run would not look for it there. */
       unexpectedAuthor?: string;
+      /** GitHub's reason, if it refused to resolve or reopen a thread. */
+      threadsLeft?: string;
     }
   | { result: "stale"; head: string }
   | { result: "read-only"; reason: string }
@@ -49,10 +51,14 @@ export function describePublishResult(outcome: PublishResult): { text: string; i
       };
     }
     default: {
-      const { result, pull, onLines, inBody, unexpectedAuthor: login } = outcome;
+      const { result, pull, onLines, inBody, unexpectedAuthor: login, threadsLeft } = outcome;
       const done = `The review of pull request ${pull} is ${result === "created" ? "posted" : "up to date"}`;
       const advice = login ? ` Name ${login} as the author, or the next run will post another.` : "";
-      const text = `${done}: ${count(onLines, "finding")} in line comments, ${inBody} in its body.${advice}`;
+      // No warning, since a job that runs the project's code does well to lack that permission.
+      const threads = threadsLeft
+        ? ` Threads were not resolved or reopened (${threadsLeft}). That needs the permission "contents: write".`
+        : "";
+      const text = `${done}: ${count(onLines, "finding")} in line comments, ${inBody} in its body.${advice}${threads}`;
       return { text, isWarning: login !== undefined };
     }
   }

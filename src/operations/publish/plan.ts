@@ -1,17 +1,17 @@
 // Decides what to post, from a verdict and what the pull request already shows. No I/O.
 import { isMereDifference } from "../../core/behaviour/finding.ts";
 import type { Finding } from "../../core/finding.ts";
+import { digest } from "../../core/hash.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { blockingFirst } from "../../reports/wording.ts";
 import { type CommentMark, type CommentState, markIn, markOf } from "./markers.ts";
+import { relocateLine, shownLines } from "./patch.ts";
 import type { Post } from "./pull-request.ts";
+import { type Suggestion, suggestionFor } from "./suggestion.ts";
+import type { ThreadChange } from "./threads.ts";
 
 /** More would bury the conversation, and GitHub allows 80 writes a minute. The body lists the rest. */
 const MOST_OPEN_COMMENTS = 40;
-
-const HUNK_HEADER = /^@@ -\d+(?:,\d+)? \+(\d+)/;
-/** Where an excerpt's line stops being the file's own text. */
-const ALTERED = /\[masked\]|…$/;
 
 export interface PullRequestState {
   name: string;
@@ -22,12 +22,18 @@ export interface PullRequestState {
   isHeadJudged: boolean;
 }
 
+/** What an open line comment says. */
+export interface OpenComment {
+  finding: Finding;
+  mark: CommentMark;
+  suggestion?: Suggestion;
+}
+
 /** "show" makes a comment say what its finding says now: the same id may have come back, or have come to block. */
 export type CommentEdit =
-  { kind: "show"; post: Post; finding: Finding } | { kind: "close"; post: Post; mark: CommentMark };
+  ({ kind: "show"; post: Post } & OpenComment) | { kind: "close"; post: Post; mark: CommentMark };
 
-export interface PlacedFinding {
-  finding: Finding;
+export interface PlacedFinding extends OpenComment {
   line: number;
 }
 
@@ -36,6 +42,8 @@ export interface ReviewPostPlan {
   alreadyPosted: Finding[];
   additions: PlacedFinding[];
   edits: CommentEdit[];
+  /** Only a finding that has just gone or come back moves its thread, so what a person did with one stands. */
+  threads: ThreadChange[];
 }
 
 export function planFor(verdict: Verdict, pullRequest: PullRequestState): ReviewPostPlan {
@@ -43,15 +51,18 @@ export function planFor(verdict: Verdict, pullRequest: PullRequestState): Review
   const present = new Set(unposted.keys());
   const standing: Finding[] = [];
   const edits: CommentEdit[] = [];
+  const threads: ThreadChange[] = [];
   for (const post of pullRequest.comments) {
     const mark = markIn(post.body, pullRequest.name);
     if (!mark) continue;
     const finding = unposted.get(mark.id);
     unposted.delete(mark.id);
     if (finding && mark.state === "open") standing.push(finding);
-    if (finding) edits.push({ kind: "show", post, finding });
+    if (finding && mark.state === "resolved") threads.push({ post, isResolved: false });
+    if (finding) edits.push({ kind: "show", post, ...rewritten(post, finding, pullRequest) });
     else if (mark.state === "open" && !present.has(mark.id)) {
-      const state = commentStateOf(mark, verdict);
+      const state = commentStateOf(mark, post.path ?? "", verdict, pullRequest);
+      if (state === "resolved") threads.push({ post, isResolved: true });
       if (state !== "open") edits.push({ kind: "close", post, mark: { ...mark, state } });
     }
   }
@@ -61,74 +72,60 @@ export function planFor(verdict: Verdict, pullRequest: PullRequestState): Review
   return {
     alreadyPosted: standing,
     edits,
-    additions: placed(blockingFirst(wanted), pullRequest).slice(0, room),
+    threads,
+    additions: blockingFirst(wanted)
+      .flatMap((finding) => placed(finding, pullRequest) ?? [])
+      .slice(0, room),
   };
 }
 
 /** A finding that the verdict lacks is gone only if its gate looked, or had nothing left to look at. */
 function commentStateOf(
-  { id, gate }: CommentMark,
-  { waived = [], gates, passed, route, change }: Verdict,
+  { id, gate, patch }: CommentMark,
+  file: string,
+  { waived = [], gates, passed, route, change, review }: Verdict,
+  { patches }: PullRequestState,
 ): CommentState {
   if (waived.some((finding) => markOf(finding).id === id)) return "waived";
+  if (change.paths) return "open";
   if (change.files === 0) return "resolved";
   const row = gates.find((each) => each.gate === gate);
   if (!row || row.gaps?.length || row.faults?.length || row.notCompared?.length) return "open";
+  if (row.leftOut?.some((left) => left.file === file)) return "open";
+  // A model may miss today what it saw yesterday, so its silence about the same code shows nothing.
+  const isRechecked = review?.accepted?.some((fixed) => fixed.file === file);
+  if (patch === digestOf(patches.get(file)) && !isRechecked) return "open";
   // While code is changed, a skip may mean a hotfix, a quick profile or a missing reviewer.
-  const isNeedless = row.result === "SKIP" && passed && (route === "docs" || route === "chore");
-  return isNeedless || ["PASS", "WARN", "FAIL"].includes(row.result) ? "resolved" : "open";
+  const isWithdrawn = !patches.has(file) && passed && (route === "docs" || route === "chore");
+  return ["PASS", "WARN", "FAIL", ...(isWithdrawn ? ["SKIP"] : [])].includes(row.result)
+    ? "resolved"
+    : "open";
 }
 
-function placed(findings: readonly Finding[], { patches, isHeadJudged }: PullRequestState): PlacedFinding[] {
-  const files = new Set(findings.map(({ file }) => file));
-  const shownIn = new Map([...files].map((file) => [file, shownLines(patches.get(file) ?? "")]));
-  return findings.flatMap((finding) => {
-    const shown = shownIn.get(finding.file) ?? new Map<number, string>();
-    const line = isHeadJudged ? finding.line : relocateLine(finding, shown);
-    return line !== undefined && shown.has(line) ? [{ finding, line }] : [];
-  });
+function placed(finding: Finding, pullRequest: PullRequestState): PlacedFinding | undefined {
+  const { patches, isHeadJudged } = pullRequest;
+  const shown = shownLines(patches.get(finding.file) ?? "");
+  const line = isHeadJudged ? finding.line : relocateLine(finding, shown);
+  if (line === undefined || !shown.has(line)) return undefined;
+  const suggestion = suggestionFor(finding, line, shown, isHeadJudged);
+  return { finding, mark: markFor(finding, pullRequest), line, suggestion };
 }
 
-/** The head's lines that a patch shows, by number. GitHub takes a comment on these and no others. */
-export function shownLines(patch: string): Map<number, string> {
-  const shown = new Map<number, string>();
-  let line = 0;
-  for (const text of patch.split("\n")) {
-    const start = HUNK_HEADER.exec(text)?.[1];
-    if (start) line = Number(start);
-    else if (/^[ +]/.test(text)) shown.set(line++, text.slice(1).replace(/^\uFEFF|\r$/g, ""));
-  }
-  return shown;
+/** A comment cannot be moved, and a suggestion replaces the lines that its comment is on. */
+function rewritten({ line, start_line }: Post, finding: Finding, pullRequest: PullRequestState): OpenComment {
+  const { suggestion } = placed(finding, pullRequest) ?? {};
+  const fits = suggestion?.end === line && suggestion?.start === (start_line ?? line);
+  return { finding, mark: markFor(finding, pullRequest), ...(fits && { suggestion }) };
 }
 
-/**
- * Where a finding's line is in a head that is not the judged tree. CI judges the merge of a pull request with its
- * base, whose own edits shift the lines. The finding's excerpt says where, with no need of a checkout.
- */
-export function relocateLine(
-  { line, excerpt }: Finding,
-  shown: ReadonlyMap<number, string>,
-): number | undefined {
-  const own = excerpt?.lines[line - excerpt.start];
-  if (!excerpt || own === undefined) return undefined;
-  const fitAt = (at: number): { at: number; same: number; other: number } => {
-    const answers = excerpt.lines.flatMap((quoted, index) => {
-      const text = shown.get(at + excerpt.start + index - line);
-      return text === undefined ? [] : [isQuoteOf(quoted, text)];
-    });
-    const same = answers.filter(Boolean).length;
-    return { at, same, other: answers.length - same };
+function markFor(finding: Finding, { patches }: PullRequestState): CommentMark {
+  return {
+    ...markOf(finding),
+    ...(finding.gate === "review" && { patch: digestOf(patches.get(finding.file)) }),
   };
-  const [best] = [...shown]
-    .filter(([, text]) => isQuoteOf(own, text))
-    .map(([at]) => fitAt(at))
-    // A line such as "}" stands in many places. One neighbour may differ, which the base may have edited.
-    .filter(({ same, other }) => other === 0 || (other === 1 && same > 2))
-    .sort((a, b) => a.other - b.other || b.same - a.same || Math.abs(a.at - line) - Math.abs(b.at - line));
-  return best?.at;
 }
 
-function isQuoteOf(quoted: string, text: string): boolean {
-  const cut = quoted.search(ALTERED);
-  return cut < 0 ? quoted === text : text.startsWith(quoted.slice(0, cut));
+/** Hunks' headers are left out, since an edit to the base shifts their numbers. */
+function digestOf(patch = ""): string {
+  return digest(patch.replace(/^@@.*/gm, "")).slice(0, 12);
 }

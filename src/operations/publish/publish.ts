@@ -7,6 +7,7 @@ import { reviewMarker } from "./markers.ts";
 import { type PublishResult, withRemedy } from "./outcome.ts";
 import { type PlacedFinding, planFor, type ReviewPostPlan } from "./plan.ts";
 import { fetchOwnLogin, type LineComment, type Post, PullRequest } from "./pull-request.ts";
+import { changeThreads } from "./threads.ts";
 
 export interface PublishOptions extends RetryOptions {
   /** Tells this review from those of other jobs. */
@@ -20,6 +21,8 @@ interface Posting {
   pull: PullRequest;
   origin: PostOrigin;
   plan: ReviewPostPlan;
+  /** Resolves to why the threads were left as they are, if they were. */
+  moveThreads(): Promise<string | undefined>;
 }
 
 /** Makes a pull request's one Proofmark review say what `verdict` says. */
@@ -34,7 +37,7 @@ export async function publish(
     if (!pull) return { result: "no-pull-request" };
     const author = options.author || (await fetchOwnLogin(api));
     // No write is repeated blindly. Each attempt looks first, so it finds what a lost response hid, or a newer head.
-    return await api.withRetries(() => attempt(verdict, pull, to, { name: options.name, author }));
+    return await api.withRetries(() => attempt(verdict, api, pull, to, { name: options.name, author }));
   } catch (error) {
     if (isRejected(error, 403)) return { result: "read-only", reason: error.message };
     throw withRemedy(error);
@@ -43,6 +46,7 @@ export async function publish(
 
 async function attempt(
   verdict: Verdict,
+  api: GitHubApi,
   pull: PullRequest,
   to: PublishDestination,
   { name, author }: { name: string; author: string },
@@ -60,7 +64,9 @@ async function attempt(
 
   const plan = planFor(verdict, { name, comments, patches, isHeadJudged });
   const origin = { name, commit, runUrl: to.runUrl, isRelayed: typeof to.pull !== "number" };
-  const { review, onLines } = await post({ verdict, pull, origin, plan }, earlier);
+  const moveThreads = (): Promise<string | undefined> =>
+    changeThreads(api, to.repository, pull.number, plan.threads);
+  const { review, onLines, threadsLeft } = await post({ verdict, pull, origin, plan, moveThreads }, earlier);
   const postedAs = review.user?.login ?? author;
   return {
     result: earlier ? "updated" : "created",
@@ -68,12 +74,16 @@ async function attempt(
     url: review.html_url,
     onLines,
     inBody: verdict.findings.length - onLines,
+    ...(threadsLeft && { threadsLeft }),
     ...(postedAs.toLowerCase() !== author.toLowerCase() && { unexpectedAuthor: postedAs }),
   };
 }
 
 /** The body goes first and holds every finding that has no comment yet, so a run that is cut short loses none. */
-async function post(posting: Posting, earlier: Post | undefined): Promise<{ review: Post; onLines: number }> {
+async function post(
+  posting: Posting,
+  earlier: Post | undefined,
+): Promise<{ review: Post; onLines: number; threadsLeft?: string }> {
   const { verdict, pull, origin, plan } = posting;
   const onLines = new Set<Finding>(plan.alreadyPosted);
   const body = (): string => reviewBody(verdict, onLines, origin);
@@ -86,18 +96,18 @@ async function post(posting: Posting, earlier: Post | undefined): Promise<{ revi
     const added = whole ?? (await unless(422, pull.addComment(origin.commit, commentOn(addition, origin))));
     if (added) onLines.add(addition.finding);
   }
+  // Threads go before their comments, from which the next run tells what is still to do.
+  const threadsLeft = await posting.moveThreads();
   for (const edit of plan.edits) {
     const text =
-      edit.kind === "show"
-        ? openComment(edit.finding, origin)
-        : closedComment(edit.post.body, edit.mark, origin);
+      edit.kind === "show" ? openComment(edit, origin) : closedComment(edit.post.body, edit.mark, origin);
     // Someone may have deleted it meanwhile.
     const isThere = text === edit.post.body || (await unless(404, pull.editComment(edit.post, text)));
     if (edit.kind === "close") continue;
     if (isThere) onLines.add(edit.finding);
     else onLines.delete(edit.finding);
   }
-  return { review: await upToDate(review), onLines: onLines.size };
+  return { review: await upToDate(review), onLines: onLines.size, threadsLeft };
 }
 
 /** One request, and one notification. GitHub rejects all of it over one line, and does not say which. */
@@ -107,8 +117,9 @@ function addAtOnce({ verdict, pull, origin, plan }: Posting): Promise<Post | und
   return unless(422, pull.addReview(origin.commit, reviewBody(verdict, onLines, origin), comments));
 }
 
-function commentOn({ finding, line }: PlacedFinding, origin: PostOrigin): LineComment {
-  return { path: finding.file, line, body: openComment(finding, origin) };
+function commentOn(addition: PlacedFinding, origin: PostOrigin): LineComment {
+  const { start = addition.line, end = addition.line } = addition.suggestion ?? {};
+  return { path: addition.finding.file, start, end, body: openComment(addition, origin) };
 }
 
 async function unless(status: number, writing: Promise<Post>): Promise<Post | undefined> {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { TreeId } from "../../core/change.ts";
 import type { PublishDestination } from "./destination.ts";
 import { type GitHubApi, isRejected } from "./github-api.ts";
+import type { LineRange } from "./suggestion.ts";
 
 const ACTIONS_BOT = "github-actions[bot]";
 
@@ -19,13 +20,17 @@ const Post = z.object({
     .nullish()
     .transform((body) => body ?? ""),
   html_url: z.string().optional(),
+  node_id: z.string().optional(),
+  // Where a line comment is now. Its lines are null once the code under it has changed.
+  path: z.string().optional(),
+  start_line: z.number().nullish(),
+  line: z.number().nullish(),
 });
 
 export type Post = z.infer<typeof Post>;
 
-export interface LineComment {
+export interface LineComment extends LineRange {
   path: string;
-  line: number;
   body: string;
 }
 
@@ -106,6 +111,12 @@ export class PullRequest {
   }
 }
 
-function onHeadSide({ path, line, body }: LineComment): object {
-  return { path, line, side: "RIGHT", body };
+function onHeadSide({ path, start, end, body }: LineComment): object {
+  return {
+    path,
+    ...(start < end && { start_line: start, start_side: "RIGHT" }),
+    line: end,
+    side: "RIGHT",
+    body,
+  };
 }

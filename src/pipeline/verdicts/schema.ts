@@ -56,6 +56,7 @@ const finding = fields(
   {
     ...{ detail: text, waiver: text, original: text, replacement: text, column: line, witness },
     ...{ passes: texts, dimension: text, cappedFrom: severity, model: text, lens: text },
+    fix: z.object({ line, endLine: line, replacement: text }),
     excerpt: z.object({ start: line, lines: texts }),
     reachability: z.enum(["live", "latent"]),
     evidence: z.object({ status: z.enum(["PROOF_BY_TRACE", "REPRODUCED", "REFUTED", "UNPROBED"]), text }),
@@ -158,6 +159,7 @@ export const VERDICT = z
       headLabel: text,
       files: amount,
       lines: amount,
+      paths: texts.optional(),
     }),
     gates: z.array(row),
     findings: z.array(finding),

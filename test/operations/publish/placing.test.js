@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { relocateLine, shownLines } from "../../../src/operations/publish/plan.ts";
+import { relocateLine, shownLines } from "../../../src/operations/publish/patch.ts";
 
 const PATCH = [
   "@@ -1,2 +1,4 @@",
@@ -19,7 +19,7 @@ const PATCH = [
 
 test("a patch shows its added and unchanged lines, by the head's numbers", () => {
   expect([...shownLines(PATCH).keys()]).toEqual([1, 2, 3, 4, 22, 23, 24, 25, 26]);
-  expect(shownLines(PATCH).get(1)).toBe("function a() {");
+  expect(shownLines(PATCH).get(1).text).toBe("function a() {");
 });
 
 test.each([

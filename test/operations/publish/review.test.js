@@ -52,19 +52,25 @@ test.each([
   const gates = rows.map((row) => ({ gate: "stubs", reason: "why", cached: false, ms: 0, ...row }));
   await post(verdictOf([], { gates, passed: false, status: "fail" }));
   expect(github.comments[0].body).not.toContain("Resolved");
+  expect(github.comments[0].isResolved).toBeUndefined();
 });
 
 test.each([
-  ["hotfix", false],
-  ["code", false],
-  ["docs", true],
-])("where a %s change passes with the finding's gate skipped, resolved is %s", async (route, isResolved) => {
-  const { github, post } = await pullRequest();
-  await post(verdictOf([one]));
-  const gates = [{ gate: "stubs", result: "SKIP", reason: "why", cached: false, ms: 0 }];
-  await post(verdictOf([], { gates, route }));
-  expect(github.comments[0].body.includes("Resolved")).toBe(isResolved);
-});
+  ["hotfix", "b.js", false],
+  ["code", "b.js", false],
+  ["chore", "cart.js", false],
+  ["docs", "README.md", true],
+])(
+  "where a %s change to %s passes with the finding's gate skipped, resolved is %s",
+  async (route, file, isResolved) => {
+    const { github, post } = await pullRequest();
+    await post(verdictOf([one]));
+    github.patches = { [file]: "" };
+    const gates = [{ gate: "stubs", result: "SKIP", reason: "why", cached: false, ms: 0 }];
+    await post(verdictOf([], { gates, route }));
+    expect(github.comments[0].body.includes("Resolved")).toBe(isResolved);
+  },
+);
 
 test("a comment says so when its finding comes to block", async () => {
   const { github, post } = await pullRequest();
