@@ -10,20 +10,19 @@ import { readPackages } from "../projects/npm-packages.ts";
 import { readRdjson } from "./formats/rdjson.ts";
 import { readSarif } from "./formats/sarif.ts";
 import { readCheckstyle } from "./formats/xml.ts";
+import { lintScript } from "./javascript/lint-script.ts";
 import type { LintDiagnostic, Linter, LinterOutput, UncheckedFile } from "./linter.ts";
-import { readLines } from "./output.ts";
+import { EXIT_CODES, readLines } from "./output.ts";
 import { isVendoredOrFixture } from "./plan.ts";
 import { LINTERS } from "./registry.ts";
 import { callsIn } from "./scripts.ts";
 
 const READERS = { sarif: readSarif, checkstyle: readCheckstyle, rdjson: readRdjson };
 
-/** The shell's codes for a program that cannot be run or found, and those of a signal, are no verdict. */
-const EXIT_CODES = Array.from({ length: 126 }, (_, code) => code);
-
 /** The built-in linters as `lint.tools` switches them on and off, and then the project's own. */
 export function configuredLinters(tools: Config["lint"]["tools"]): Linter[] {
-  const linters = new Map(LINTERS.map((linter) => [linter.name, linter]));
+  const fallback = lintScript(Object.keys(tools).filter((name) => tools[name] === "off"));
+  const linters = new Map([...LINTERS, fallback].map((linter) => [linter.name, linter]));
   const own: Linter[] = [];
   for (const [name, choice] of Object.entries(tools)) {
     const builtIn = linters.get(name);
@@ -56,6 +55,7 @@ function customLinter(name: string, tool: CustomTool): Linter {
     name,
     covers: tool.files,
     usedWhen: "always",
+    isCustom: true,
     scope: command.includes("{files}") ? "files" : "project",
     // A script of the project's own is found by the shell, in the copy.
     program: isShell || command[0]?.includes("/") ? "sh" : (command[0] ?? ""),
@@ -76,10 +76,11 @@ function read({ format, pattern }: CustomTool, { stdout, stderr, report }: Linte
 /** Linters of JavaScript and TypeScript that have no built-in reader. */
 const UNSUPPORTED = ["jshint", "tslint", "deno lint", "rome"];
 
-/** The changed scripts of each package that lints with a tool which is not built in. */
+/** The changed scripts of each package that lints with a tool which is not built in, and which no `lint` script has run. */
 export async function findFilesOfUnsupportedLinters(
   changed: readonly ChangedFile[],
   tree: Tree,
+  foldersOfLintScripts: readonly string[],
 ): Promise<UncheckedFile[]> {
   const files = changed
     .flatMap(({ path, after }) => (after && languageOf(path)?.family === "javascript" ? path : []))
@@ -87,7 +88,10 @@ export async function findFilesOfUnsupportedLinters(
   if (files.length === 0) return [];
   return (await readPackages(tree)).flatMap(({ dir, scripts }) => {
     const script = Object.values(scripts).join("\n");
-    const tool = UNSUPPORTED.find((name) => callsIn(script, new RegExp(name)).length > 0);
+    const ran = foldersOfLintScripts.includes(dir) ? (scripts.lint ?? "") : "";
+    const tool = UNSUPPORTED.find(
+      (name) => !ran.includes(name) && callsIn(script, new RegExp(name)).length > 0,
+    );
     const reason = `is linted with ${tool}, which is not built in`;
     return tool ? files.filter((file) => isWithin(dir, file)).map((file) => ({ file, reason })) : [];
   });

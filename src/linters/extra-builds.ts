@@ -10,9 +10,8 @@ import { captures } from "../languages/imports/reader.ts";
 import { foldersAbove } from "../platform/folders.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import { type BuildFlags, cargoFeatureFlags, goTagFlags } from "../projects/build-flags.ts";
-import { cargoFeaturesIn, withImpliedFeatures } from "../projects/build-tools.ts";
+import { cargoFeaturesIn, cargoPackageIn, withImpliedFeatures } from "../projects/build-tools.ts";
 import { type CiCommand, readCiCommands } from "../projects/ci-commands.ts";
-import { table } from "../projects/sections.ts";
 import type { BuildVariant, ExtraBuilds, LintJob } from "./linter.ts";
 
 /** A matrix in CI may have dozens of builds, and each costs a run of the compiler. */
@@ -141,7 +140,7 @@ function findCargoBuild(conditions: readonly string[], manifest: string): BuildV
   const choices = subsetsOf(captures(conditions.join(), /\bfeature\s*=\s*"([^"]+)"/g));
   const added = choices.find((some) => isMetBy(["default", ...some]));
   const chosen = added ?? choices.find(isMetBy);
-  const name = /^name *= *["'](.+?)["']/m.exec(table("package")(manifest) ?? "")?.[1];
+  const name = cargoPackageIn(manifest);
   if (!chosen || !name) return undefined;
   const options = [
     `--package=${name}`,

@@ -16,6 +16,8 @@ export interface LintDiagnostic {
   rule: string;
   /** Lines after the first are shown as detail. */
   message: string;
+  /** Shown too, but not compared with what the tool says of the base. */
+  detail?: string;
   /** What the tool advises. */
   advice?: string;
   /**
@@ -49,6 +51,8 @@ export interface LintJob {
   options?: string[];
   /** The project's own scripts fail on the tool's warnings, so those count as errors. */
   deniesWarnings?: boolean;
+  /** The packages of the project that the run leaves out. */
+  excluded?: string[];
   /** Set for a further build, which compiles code that the usual one leaves out. */
   build?: BuildVariant;
 }
@@ -98,6 +102,10 @@ export interface SettingsIncludes {
 export interface LintInvocation extends LintJob {
   /** The absolute path of the linter's `program`. */
   program: string;
+  /** The program's version, if it tells. */
+  version?: string;
+  /** Where the add-ons of a pinned release lie, if that is what runs and it has any. */
+  addOnFolder?: string;
   /** The text of `config`; empty if there is none. */
   configText: string;
   /** The absolute path of the copy of the repository. */
@@ -132,6 +140,14 @@ export interface Linter {
   usedWhen: readonly LinterMarker[] | "always";
   /** Set by `lint.tools`: it also checks the files that no marker governs, from the root. */
   everywhere?: boolean;
+  /** It comes from `lint.tools`, and is not built in. */
+  isCustom?: boolean;
+  /** It runs only if no other linter does. */
+  isFallback?: boolean;
+  /** For a checker whose settings may be there for editors alone: matches its name in a script that runs it. */
+  calledAs?: RegExp;
+  /** Whether, if no script runs it, a job is known without running to serve only editors. */
+  servesEditors?(job: LintJob, tree: Tree): Promise<boolean>;
   /** Other files that change what it reports, such as an ignore file. */
   settings?: readonly LinterMarker[];
   includes?: SettingsIncludes;
@@ -140,6 +156,8 @@ export interface Linter {
   scope: "files" | "file" | "folder" | "project";
   /** The manifest of the build that holds a file. The tool runs beside that, and not beside its marker. */
   findProject?(file: string, tree: Tree): Promise<string | undefined>;
+  /** The packages of the project at `config` that are not worth checking unless they hold a touched file. */
+  findExcluded?(config: string, touched: readonly string[], tree: Tree): Promise<string[]>;
   /** Untouched files in which a change to `touched` can cause a diagnostic. */
   findDependents?(touched: readonly string[], tree: Tree): Promise<string[]>;
   /** Replaces the usual choice of jobs, for a tool whose projects refer to each other. */
@@ -159,12 +177,18 @@ export interface Linter {
   readsBuiltTypes?: boolean;
   /** Replaces `program` where it depends on the project. The first that is found runs. */
   programs?(job: LintJob): string[];
-  /** The command that installs it. */
+  /** The command that installs it. One that names a package of pip or npm lets a pinned version be installed. */
   install: string;
+  /** For a tool whose pinned version is built with `go install`: that version's package. */
+  goPackage?(version: string): string;
+  /** Matches the names of its plug-ins and stubs, which are installed with a pinned version. */
+  addOns?: RegExp;
   /** The arguments that make `program` print its version. */
   versionArgs: readonly string[];
   /** What `program` prints when the tool is a plug-in of it that is not installed. */
   missingWhen?: RegExp;
+  /** Why this version of the program cannot check the project, as a diagnostic of the kind `unready`. */
+  misfit?(invocation: LintInvocation): LintDiagnostic | undefined;
   /** Must not fix or write anything in the copy. */
   command(invocation: LintInvocation): Command;
   env?(invocation: LintInvocation): Environment;

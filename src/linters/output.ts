@@ -3,6 +3,9 @@ import { tryParseJson } from "../core/json.ts";
 import { clip, squeeze } from "../core/text.ts";
 import type { LintDiagnostic } from "./linter.ts";
 
+/** The shell's codes for a program that cannot be run or found, and those of a signal, are no verdict. */
+export const EXIT_CODES = Array.from({ length: 126 }, (_, code) => code);
+
 /** Parses a tool's output as a JSON array, and throws if it is anything else. */
 export function jsonArray<T>(text: string): T[] {
   // Plug-ins and configuration files may print notices before the report.

@@ -122,7 +122,9 @@ export async function planJobs(linter: Linter, touched: TouchedLintFiles, tree: 
   const jobs: LintJob[] = [];
   for (const { location, files } of groups.values()) {
     const scripted = linter.scripted && (await readScriptedOptions(linter.scripted, location.folder, tree));
-    jobs.push(...batches(linter, files).map((batch) => ({ ...location, ...scripted, files: batch })));
+    const excluded = await linter.findExcluded?.(location.config ?? "", all, tree);
+    const job = { ...location, ...scripted, ...(excluded?.length ? { excluded } : {}) };
+    jobs.push(...batches(linter, files).map((batch) => ({ ...job, files: batch })));
   }
   return jobs;
 }

@@ -63,6 +63,11 @@ function excludes(workspace: string, file: string): boolean {
   );
 }
 
+/** The name of the package that a manifest describes. */
+export function cargoPackageIn(manifest: string): string | undefined {
+  return /^name *= *["'](.+?)["']/m.exec(table("package")(manifest) ?? "")?.[1];
+}
+
 /** Each of a crate's features, with those that it switches on. */
 export function cargoFeaturesIn(manifest: string): Map<string, string[]> {
   const section =

@@ -17,5 +17,9 @@ export function openWorkspaces(repository: Repository, settings: WorkspaceSettin
       const request = { tree, environment: environment ?? (await environmentOf(tree)), ignoredFiles };
       return acquireWorkspace(repository, request, settings);
     },
+    async installTool(release) {
+      if (settings.install === false) return undefined;
+      return (await import("./dependencies/tools.ts")).installTool(release, repository, settings);
+    },
   };
 }

@@ -102,12 +102,31 @@ export interface WorkspaceRequest {
   ignoredFiles?: readonly string[];
 }
 
+/** One version of a tool, as a project pins it. */
+export interface ToolRelease {
+  registry: "pypi" | "npm" | "go";
+  name: string;
+  version: string;
+  /** Its plug-ins, each as the package manager takes it: "flake8-bugbear==24.2.6". */
+  addOns: string[];
+  /** The file that pins it, from the repository's root. */
+  file: string;
+}
+
+/** The folders of an installed release, by their absolute paths. */
+export interface InstalledTool {
+  programs: string;
+  packages?: string;
+}
+
 /** Lends out copies of a repository's trees. */
 export interface Workspaces {
   /** The dependencies that a tree runs with. Those that the change leaves alone are checked only if `user` needs them. */
   environmentOf(tree: TreeId, user?: DependencyUser): Promise<DependencyEnvironment>;
   /** A copy that nobody else has until the caller disposes of it. When every copy is busy, it makes another. */
   acquire(request: WorkspaceRequest): Promise<Workspace>;
+  /** Installs a tool apart from the project. Undefined if installing is switched off. Throws an InstallError. */
+  installTool(release: ToolRelease): Promise<InstalledTool | undefined>;
 }
 
 export interface WorkspaceSettings {

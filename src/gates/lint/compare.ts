@@ -1,6 +1,7 @@
 import { posix as path } from "node:path";
 import type { ChangedFile } from "../../core/change.ts";
 import { clip, count, listSome, squeeze } from "../../core/text.ts";
+import { isNeverRun } from "../../linters/enforcement.ts";
 import { findInstallCommand } from "../../linters/install.ts";
 import type { Linter, LintJob } from "../../linters/linter.ts";
 import { planJobs, type TouchedLintFiles } from "../../linters/plan.ts";
@@ -22,9 +23,14 @@ export interface LintComparison {
   /** What the change introduced. */
   fresh: LocatedDiagnostic[];
   ignored: LocatedDiagnostic[];
+  /** The jobs whose findings do not count, since the project does not hold its code to them. */
+  unenforced: LintJob[];
   gaps: string[];
   faults: string[];
 }
+
+/** A few errors may be an oversight, or come from this machine. With so many, nobody keeps to the checker. */
+const MANY_ERRORS = 20;
 
 /** Runs a linter on `tree` and, only if it reports something or fails there, on the base. */
 export async function compareWithBase(
@@ -33,25 +39,22 @@ export async function compareWithBase(
   jobs: readonly LintJob[],
   runner: LintRunner,
 ): Promise<LintComparison> {
-  const { linter, touched, files, base } = task;
-  const now = await runner.run(linter, jobs, tree);
+  const { linter, files, base } = task;
+  const outcomes = await runner.run(linter, jobs, tree);
+  const before = await runAtBase(task, outcomes, runner);
+  const neglected = outcomes.filter(({ job }) => countErrors(before, job) >= MANY_ERRORS);
+  const unenforced = neglected.length > 0 && (await isNeverRun(linter, [base, tree])) ? neglected : [];
+  const now = outcomes
+    .filter((outcome) => !unenforced.includes(outcome))
+    .map((outcome) => withoutUnworkablePin(outcome, before));
   const said = diagnosticsOf(now);
-  let before: LintJobResult[] = [];
-  if (said.length > 0 || now.some(({ kind }) => kind === "failed")) {
-    const sources = [...new Set([...touched.sources, ...said.map(({ file }) => file)])];
-    const usual = await planJobs(linter, { ...touched, sources }, base);
-    const extra = await extraBuildsAtBase(jobs, usual, base);
-    // A further build fails at the base if its feature or its files are new, and then there is nothing old to find.
-    before = (await runner.runCached(linter, [...usual, ...extra], base)).filter(
-      ({ job, kind }) => !job.build || kind !== "failed",
-    );
-  }
   const { fresh, gaps } = dropUnprovable(task, newDiagnostics(diagnosticsOf(before), said, files), before);
   const oldHalts = said.filter((it) => it.kind === "halt" && !fresh.includes(it));
   const extraBuilds = now.filter(({ job }) => job.build);
   return {
     fresh,
     ignored: now.flatMap(reported).filter(({ kind }) => kind === "ignored"),
+    unenforced: unenforced.map(({ job }) => job),
     gaps: [
       ...(await describeMissingTool(linter, now, tree)),
       ...unreadyGaps(linter, now),
@@ -61,6 +64,39 @@ export async function compareWithBase(
     ],
     faults: now.filter(({ job }) => !job.build).flatMap((outcome) => faultOf(linter, outcome, before)),
   };
+}
+
+async function runAtBase(
+  { linter, touched, base }: LintTask,
+  now: readonly LintJobResult[],
+  runner: LintRunner,
+): Promise<LintJobResult[]> {
+  const said = diagnosticsOf(now);
+  if (said.length === 0 && !now.some(({ kind }) => kind === "failed")) return [];
+  const sources = [...new Set([...touched.sources, ...said.map(({ file }) => file)])];
+  const usual = await planJobs(linter, { ...touched, sources }, base);
+  const extra = await extraBuildsAtBase(
+    now.map(({ job }) => job),
+    usual,
+    base,
+  );
+  // A further build fails at the base if its feature or its files are new, and then there is nothing old to find.
+  return (await runner.runCached(linter, [...usual, ...extra], base)).filter(
+    ({ job, kind }) => !job.build || kind !== "failed",
+  );
+}
+
+function countErrors(outcomes: readonly LintJobResult[], { config }: LintJob): number {
+  const said = diagnosticsOf(outcomes.filter(({ job }) => job.config === config));
+  return said.filter(({ level, kind }) => level === "error" && !kind).length;
+}
+
+/** A release that Proofmark installed may lack a plug-in, or be too old for this machine. That is no fault of the project. */
+function withoutUnworkablePin(outcome: LintJobResult, before: readonly LintJobResult[]): LintJobResult {
+  if (outcome.kind !== "failed" || !outcome.pin) return outcome;
+  const { job, pin, how } = outcome;
+  if (before.some((old) => old.job.folder === job.folder && old.kind === "ran")) return outcome;
+  return { kind: "missing", job, why: `Proofmark installed ${pin}, but that ${how.replace(/\.$/, "")}.` };
 }
 
 /** The head's further builds, without the projects and the folders that the base lacks. */
@@ -149,11 +185,10 @@ async function describeMissingTool(
   outcomes: readonly LintJobResult[],
   tree: Tree,
 ): Promise<string[]> {
-  const job = outcomes.find(({ kind }) => kind === "missing")?.job;
-  if (!job) return [];
-  return [
-    `${linter.name} is not installed. Install it with "${await findInstallCommand(linter, job, tree)}".`,
-  ];
+  const missing = outcomes.find((outcome) => outcome.kind === "missing");
+  if (!missing) return [];
+  const remedy = `Install it with "${await findInstallCommand(linter, missing.job, tree)}".`;
+  return [[`${linter.name} is not installed.`, missing.why, remedy].filter(Boolean).join(" ")];
 }
 
 function unreadyGaps(linter: Linter, outcomes: readonly LintJobResult[]): string[] {

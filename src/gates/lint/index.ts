@@ -6,6 +6,7 @@ import { matcher } from "../../core/globs.ts";
 import { groupBy } from "../../core/lists.ts";
 import { listSome } from "../../core/text.ts";
 import { configuredLinters, findFilesOfUnsupportedLinters } from "../../linters/configured.ts";
+import { findEditorsJobs } from "../../linters/enforcement.ts";
 import type { Linter, LintJob, UncheckedFile } from "../../linters/linter.ts";
 import {
   coversFile,
@@ -25,6 +26,8 @@ import { LintRunner } from "./runner.ts";
 
 interface PlannedLintTask extends LintTask {
   jobs: LintJob[];
+  /** Jobs that are not run, since their settings serve only editors. */
+  forEditors: LintJob[];
   unchecked: UncheckedFile[];
   /** Whether the code must also be checked under the settings that the base has. */
   baseRules: boolean;
@@ -36,14 +39,21 @@ type LinterReport = Required<Pick<GateResult, "findings" | "gaps" | "faults" | "
 export const lint: Gate = async (change, context) => {
   const linters = configuredLinters(context.config.lint.tools);
   const planned = await Promise.all(linters.map((linter) => planTask(linter, change, context)));
-  const tasks = planned.filter(({ jobs, baseRules }) => jobs.length > 0 || baseRules);
-  const unlinted = change.files
-    .filter(({ path, after }) => after && isVendoredOrFixture(path))
-    .map(({ path }) => ({ file: path, reason: "vendored code or a test fixture" }));
+  const wanted = planned.filter(({ jobs, baseRules }) => jobs.length > 0 || baseRules);
+  const tasks = wanted.filter(({ linter }) => !linter.isFallback || wanted.length === 1);
+  const scripted = tasks.flatMap(({ linter, jobs }) =>
+    linter.isFallback ? jobs.map((job) => job.folder) : [],
+  );
+  const unlinted = [
+    ...change.files
+      .filter(({ path, after }) => after && isVendoredOrFixture(path))
+      .map(({ path }) => ({ file: path, reason: "vendored code or a test fixture" })),
+    ...planned.flatMap(({ linter, forEditors }) => describeUnenforced(linter, forEditors)),
+  ];
   const unchecked = describeUnchecked(
     [
       ...planned.flatMap((task) => task.unchecked),
-      ...(await findFilesOfUnsupportedLinters(change.files, context.head)),
+      ...(await findFilesOfUnsupportedLinters(change.files, context.head, scripted)),
     ],
     linters.filter(({ name }) => typeof context.config.lint.tools[name] === "object"),
   );
@@ -82,13 +92,20 @@ function describeUnchecked(unchecked: readonly UncheckedFile[], ownTools: readon
   });
 }
 
+function describeUnenforced({ name }: Linter, jobs: readonly LintJob[]): LinterReport["leftOut"] {
+  const reason = `${name}: no script or CI step runs it, so these settings are taken to be for editors. To enforce them, set lint.tools.${name} to on`;
+  return [...new Set(jobs.flatMap(({ config }) => config ?? []))].map((file) => ({ file, reason }));
+}
+
 async function planTask(
   linter: Linter,
   { files }: Change,
   { base, head }: GateContext,
 ): Promise<PlannedLintTask> {
   const touched = await findTouchedFiles(files, linter, head);
-  const jobs = await planJobs(linter, touched, head);
+  const all = await planJobs(linter, touched, head);
+  const forEditors = await findEditorsJobs(linter, all, [base, head]);
+  const jobs = all.filter((job) => !forEditors.includes(job));
   const sources = new Set(touched.sources);
   const extra = await linter.planExtraBuilds?.(
     files.filter((file) => file.after && sources.has(file.path)),
@@ -99,8 +116,9 @@ async function planTask(
   return {
     ...task,
     jobs: [...jobs, ...(extra?.jobs ?? [])],
+    forEditors,
     unchecked: extra?.unchecked ?? [],
-    baseRules: await needsBaseRules(task, head),
+    baseRules: (forEditors.length === 0 || jobs.length > 0) && (await needsBaseRules(task, head)),
   };
 }
 
@@ -110,7 +128,12 @@ async function runTask(
   context: GateContext,
 ): Promise<LinterReport> {
   const { linter, touched } = task;
-  const { fresh, ignored, gaps, faults } = await compareWithBase(task, context.head, task.jobs, runner);
+  const { fresh, ignored, unenforced, gaps, faults } = await compareWithBase(
+    task,
+    context.head,
+    task.jobs,
+    runner,
+  );
   const breaches = task.baseRules ? await lintUnderBaseRules(task, fresh, runner, context) : [];
 
   const changed = new Set(touched.sources);
@@ -121,6 +144,7 @@ async function runTask(
   const leftOut = [...reasons]
     .filter(([file]) => changed.has(file))
     .map(([file, reason]) => ({ file, reason }));
+  leftOut.push(...describeUnenforced(linter, unenforced));
   // A gap or a fault already says why a tool that runs on neither set of settings checked nothing.
   if (!breaches && gaps.length + faults.length === 0) {
     const reason = `${linter.name}: the base's settings could not be applied`;
@@ -154,7 +178,7 @@ function isSame(a: LocatedDiagnostic, b: LocatedDiagnostic): boolean {
 
 function findingOf(
   { name }: Linter,
-  { file, line, level, rule, message, advice }: LocatedDiagnostic,
+  { file, line, level, rule, message, detail, advice }: LocatedDiagnostic,
 ): Observation {
   const [issue = "", ...more] = message.trim().split("\n");
   return {
@@ -165,7 +189,7 @@ function findingOf(
     blocks: level === "error" ? "always" : "strict",
     issue: sentence(issue),
     suggestion: sentence(advice ?? `Change the code so that ${name} accepts it`),
-    detail: more.join("\n") || undefined,
+    detail: more.join("\n") || detail || undefined,
     // There is no line to tell two findings about a whole file apart by.
     subject: line === 0 ? message : undefined,
   };

@@ -22,7 +22,8 @@ export interface LintPathContext {
 }
 
 /** Finds a diagnostic's file in the tree. If there is none, it is reported on the tool's configuration, with the path in the message. */
-export function locate(diagnostic: LintDiagnostic, pathContext: LintPathContext): LocatedDiagnostic {
+export function locate(said: LintDiagnostic, pathContext: LintPathContext): LocatedDiagnostic {
+  const diagnostic = said.detail ? { ...said, detail: withoutRoots(said.detail, pathContext.roots) } : said;
   const message = withoutRoots(diagnostic.message, pathContext.roots);
   const file = diagnostic.file && treePathOf(diagnostic.file, pathContext);
   if (file) return { ...diagnostic, file, line: diagnostic.line || 0, message };

@@ -23,11 +23,12 @@ import {
   skippedFiles,
   withoutRoots,
 } from "./locate.ts";
+import { findProgram, type MissingProgram } from "./programs.ts";
 
 export type LintJobResult =
   | { kind: "ran"; job: LintJob; diagnostics: LocatedDiagnostic[] }
-  | { kind: "missing"; job: LintJob }
-  | { kind: "failed" | "timed-out"; job: LintJob; how: string };
+  | ({ kind: "missing"; job: LintJob } & MissingProgram)
+  | { kind: "failed" | "timed-out"; job: LintJob; how: string; pin?: string };
 
 const VERSION_TIMEOUT_MS = 30_000;
 
@@ -36,6 +37,7 @@ export class LintRunner {
   readonly #workspace: Workspace;
   readonly #context: GateContext;
   readonly #tools = new Map<string, ToolUse>();
+  readonly #versions = new Map<string, string | undefined>();
   #checkedOut: string;
 
   /** `workspace` holds the head. */
@@ -94,15 +96,16 @@ export class LintRunner {
   async #runProgram(linter: Linter, job: LintJob, tree: Tree): Promise<LintJobResult> {
     const workspace = this.#workspace;
     const { config, head, progress } = this.#context;
-    const candidates = linter.programs?.(job) ?? [linter.program];
-    const program = candidates.map((name) => workspace.which(name, job.folder)).find(Boolean);
-    if (!program) return { kind: "missing", job };
+    const found = await findProgram(linter, job, workspace, this.#context);
+    if (!("program" in found)) return { kind: "missing", job, ...found };
+    const { program, addOnFolder, pin } = found;
 
     progress(`running ${titleOf(linter, job)}${tree.id === head.id ? "" : " for comparison"}`);
     const scratch = await fs.mkdtemp(path.join(workspace.scratch, "lint-"));
     const invocation: LintInvocation = {
       ...job,
       program,
+      addOnFolder,
       configText: (job.config && (await tree.read(job.config))) ?? "",
       root: workspace.root,
       original: this.#context.repository.root,
@@ -110,6 +113,10 @@ export class LintRunner {
       cache: workspace.cache,
       report: path.join(scratch, "report"),
     };
+    invocation.version = await this.#versionOf(linter, invocation);
+    const misfit = linter.misfit?.(invocation);
+    if (misfit)
+      return { kind: "ran", job, diagnostics: [locate(misfit, await this.#readPathContext(job, tree))] };
     const execute = (command: Command): Promise<RunResult> =>
       workspace.run(command, {
         cwd: job.folder,
@@ -120,9 +127,10 @@ export class LintRunner {
     if (result.code !== 0 && linter.missingWhen?.test(result.stderr + result.stdout)) {
       return { kind: "missing", job };
     }
-    await this.#noteVersion(linter, invocation);
+    this.#tools.set(`${linter.name} ${program}`, { name: linter.name, version: invocation.version });
     const report = await fs.readFile(invocation.report, "utf8").catch(() => "");
     const outcome = await this.#interpret(linter, job, tree, { ...result, report });
+    if (outcome.kind === "failed") return { ...outcome, pin };
     const { checkedFiles } = linter;
     if (outcome.kind !== "ran" || !checkedFiles || job.build || tree.id !== head.id) return outcome;
     const listing = checkedFiles.command ? await execute(checkedFiles.command(invocation)) : result;
@@ -169,15 +177,19 @@ export class LintRunner {
     }
   }
 
-  async #noteVersion({ name, versionArgs, env }: Linter, invocation: LintInvocation): Promise<void> {
+  async #versionOf(
+    { name, versionArgs, env }: Linter,
+    invocation: LintInvocation,
+  ): Promise<string | undefined> {
     const { program, folder } = invocation;
     const key = `${name} ${program}`;
-    if (this.#tools.has(key)) return;
+    if (this.#versions.has(key)) return this.#versions.get(key);
     const options = { cwd: folder, env: env?.(invocation), timeoutMs: VERSION_TIMEOUT_MS };
     const said =
       versionArgs.length > 0 ? await this.#workspace.run([program, ...versionArgs], options) : undefined;
     const version = said?.code === 0 ? /\d+(\.\d+)+/.exec(`${said.stdout}\n${said.stderr}`)?.[0] : undefined;
-    this.#tools.set(key, { name, version });
+    this.#versions.set(key, version);
+    return version;
   }
 }
 

@@ -33,6 +33,7 @@ export const stylelint: Linter = {
   scope: "files",
   program: "stylelint",
   install: "npm install --save-dev stylelint",
+  addOns: /^stylelint-/,
   versionArgs: ["--version"],
   command: ({ program, files, scratch, report }) => [
     program,

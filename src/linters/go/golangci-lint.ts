@@ -3,6 +3,7 @@ import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { mention } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter, LintInvocation } from "../linter.ts";
 import { DOES_NOT_COMPILE, jsonObject, skippedFile, unexpected, unready } from "../output.ts";
+import { isOlder } from "../versions.ts";
 
 interface Issue {
   FromLinter: string;
@@ -17,13 +18,13 @@ const FINDS_BUGS =
 
 const NOTHING_TO_BUILD = /build constraints exclude all Go files|no go files to analyze/;
 
-// The two major versions name the report's option differently, and neither reads the other's configuration.
+// Neither major version reads the other's configuration.
 const TOO_NEW = unready(
   "its configuration is for version 1, and a later version is installed",
   'Install version 1, or convert the configuration with "golangci-lint migrate".',
 );
 const TOO_OLD = unready(
-  "version 1 is installed, and the project has no configuration for that version",
+  "its configuration is for version 2, and version 1 is installed",
   "Install version 2.",
 );
 
@@ -48,7 +49,15 @@ export const golangciLint: Linter = {
   scope: "folder",
   program: "golangci-lint",
   install: systemInstallCommand("golangci-lint"),
+  goPackage: (version) =>
+    `github.com/golangci/golangci-lint${isOlder(version, "2") ? "" : "/v2"}/cmd/golangci-lint`,
   versionArgs: ["--version"],
+  misfit: ({ version, config = "", configText }) => {
+    if (!version || !config.includes(".golangci.")) return undefined;
+    const isForVersion2 = /\bversion"?\s*[:=]\s*["']?2/.test(configText);
+    if (isOlder(version, "2")) return isForVersion2 ? TOO_OLD : undefined;
+    return isForVersion2 ? undefined : TOO_NEW;
+  },
   command: (run) => [
     run.program,
     "run",
@@ -63,8 +72,6 @@ export const golangciLint: Linter = {
   read: ({ code, stderr, report }, { files }) => {
     if (NOTHING_TO_BUILD.test(stderr))
       return files.map((file) => skippedFile(file, "build constraints exclude the file"));
-    const unknownFlag = /unknown flag: --(out-format|output\.json\.path)/.exec(stderr)?.[1];
-    if (unknownFlag) return [unknownFlag === "out-format" ? TOO_NEW : TOO_OLD];
     if (code > 1) throw unexpected(stderr);
     const said = (jsonObject<{ Issues?: Issue[] | null }>(report).Issues ?? []).map(diagnosticOf);
     return said.some(({ rule }) => rule === "typecheck") ? [DOES_NOT_COMPILE] : said;
@@ -72,10 +79,10 @@ export const golangciLint: Linter = {
   isStandard: () => true,
 };
 
-function outputArgs({ config = "", configText, report }: LintInvocation): string[] {
-  const isVersion1 = config.includes(".golangci.") && !/\bversion"?\s*[:=]\s*["']?2/.test(configText);
-  if (isVersion1) return [`--out-format=json:${report}`];
-  return [`--output.json.path=${report}`, "--path-mode=abs", "--new-from-merge-base="];
+function outputArgs({ version, report }: LintInvocation): string[] {
+  if (isOlder(version, "2")) return [`--out-format=json:${report}`];
+  const paths = isOlder(version, "2.1") ? [] : ["--path-mode=abs"];
+  return [`--output.json.path=${report}`, ...paths, "--new-from-merge-base="];
 }
 
 function diagnosticOf({ FromLinter: rule, Text: message, Severity, Pos }: Issue): LintDiagnostic {

@@ -25,6 +25,8 @@ export const tsc: Linter = {
   covers: ["*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,json}"],
   usedWhen: [{ file: "tsconfig.json" }],
   settings: [{ file: "tsconfig.*.json" }],
+  calledAs: /tsc|tsgo/,
+  servesEditors,
   scope: "project",
   plan: planAffectedProjects,
   program: "tsc",
@@ -52,6 +54,14 @@ export const tsc: Linter = {
   },
   isStandard: (rule) => STRICTNESS.has(rule),
 };
+
+/** A package in JavaScript that does not ask for TypeScript has it, if at all, only through another dependency. */
+async function servesEditors({ folder, config }: LintJob, tree: Tree): Promise<boolean> {
+  const packages = (await readPackages(tree)).filter(({ dir }) => isWithin(dir, folder));
+  if (packages.length === 0 || packages.some(({ dependencies }) => dependencies.includes("typescript")))
+    return false;
+  return (await readTypeScriptProjects(tree)).find((project) => project.config === config)?.allowsJs ?? true;
+}
 
 function diagnosticOf([
   ,

@@ -27,6 +27,7 @@ export const flake8: Linter = {
   },
   program: "flake8",
   install: "pip install flake8",
+  addOns: /^(flake8[-_]|pep8-naming$)/i,
   versionArgs: ["--version"],
   command: ({ program, files, configText }) => [
     program,

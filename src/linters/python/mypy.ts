@@ -20,6 +20,9 @@ const SWITCH =
 const ERROR = /^(.+?)(?::(\d+)(?::(\d+))?(?::\d+:\d+)?)?: error: (.+?)(?: {2}\[([\w-]+)\])?$/;
 const ADVICE = /: note: (?:Hint: )?((?:"python3 -m pip|Consider|Use|Perhaps|Did you|Maybe) .*)/;
 const STOPPED = 2;
+/** What sound code gets when a package that it imports is absent, and so has the type Any. */
+const FOR_WANT_OF_TYPES =
+  /\[(no-any-return|no-any-unimported|unused-ignore|untyped-decorator)\]$|Untyped decorator|\(has type "Any"\)/;
 
 /** mypy trusts its cache by a file's size and second, so the next tree must not be checked out within this one. */
 const FOR_A_SECOND = ["sh", "-c", 'sleep 1 & "$@"; code=$?; wait; exit $code', "sh"] as const;
@@ -33,6 +36,7 @@ export const mypy: Linter = {
     { file: "setup.cfg", section: (text) => text.match(/^\[mypy[\]-].*(\n(?!\[).*)*/gm)?.join("\n") },
     ...scriptsRunning(NAME),
   ],
+  calledAs: NAME,
   scope: "files",
   findDependents: findImporters,
   readFileFilter: async (job, tree) => {
@@ -45,6 +49,7 @@ export const mypy: Linter = {
   },
   program: "mypy",
   install: "pip install mypy",
+  addOns: /^types-|-stubs$/,
   versionArgs: ["--version"],
   command: (invocation) => [
     ...FOR_A_SECOND,
@@ -63,6 +68,8 @@ export const mypy: Linter = {
     // It refuses a module together with its stub.
     ...invocation.files.filter((file) => !invocation.files.includes(`${file}i`)),
   ],
+  // It looks for stubs where the project's interpreter would.
+  env: ({ addOnFolder }) => (addOnFolder ? { PYTHONPATH: addOnFolder } : {}),
   ranWith: [0, 1, STOPPED],
   read,
   isStandard: (rule) => !/^(name-defined|attr-defined|unused-ignore)$/.test(rule),
@@ -79,6 +86,7 @@ function scriptedOptions({ config = "", configText }: LintInvocation): string[] 
 
 function read({ code, stdout, stderr }: LinterOutput): LintDiagnostic[] {
   const lines = `${stdout}\n${stderr}`.split("\n");
+  const lacksPackage = lines.some((text) => /\[import(-[\w-]+)?\]$/.test(text));
   return lines.flatMap((text, index): LintDiagnostic | [] => {
     const [, file, line, column, message, rule = "error"] = ERROR.exec(text) ?? [];
     if (!file || !message) return [];
@@ -92,6 +100,7 @@ function read({ code, stdout, stderr }: LinterOutput): LintDiagnostic[] {
     const said = { file, line: Number(line ?? 0), column: Number(column ?? 0), rule, message, advice };
     // Stubs are often installed for mypy alone, as by pre-commit's additional_dependencies.
     if (/^import(-|$)/.test(rule)) return { ...said, level: "warning", kind: "unresolved" };
+    if (lacksPackage && FOR_WANT_OF_TYPES.test(text)) return { ...said, level: "warning" };
     return { ...said, level: "error", kind: code === STOPPED ? "halt" : undefined };
   });
 }

@@ -29,6 +29,7 @@ export const pylint: Linter = {
   scope: "files",
   program: "pylint",
   install: "pip install pylint",
+  addOns: /^pylint[-_]/,
   versionArgs: ["--version"],
   command: ({ program, files }) => [
     program,

@@ -25,6 +25,7 @@ export const pyright: Linter = {
     { file: "pyproject.toml", section: table("tool.pyright") },
     ...scriptsRunning(/pyright/),
   ],
+  calledAs: /(based)?pyright/,
   scope: "files",
   findDependents: findImporters,
   readFileFilter: async (job, tree) => {

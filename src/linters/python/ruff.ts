@@ -2,6 +2,7 @@ import { captures } from "../../languages/imports/reader.ts";
 import { mention, table } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
 import { jsonArray } from "../output.ts";
+import { isOlder } from "../versions.ts";
 
 interface Violation {
   code: string | null;
@@ -39,11 +40,11 @@ export const ruff: Linter = {
   program: "ruff",
   install: "pip install ruff",
   versionArgs: ["--version"],
-  command: ({ program, options = [], files }) => [
+  command: ({ program, version, options = [], files }) => [
     program,
     "check",
     ...options,
-    "--output-format=json",
+    isOlder(version, "0.0.291") ? "--format=json" : "--output-format=json",
     // Without this, a file that is named is checked even though the configuration excludes it.
     "--force-exclude",
     "--no-fix",

@@ -1,5 +1,8 @@
+import { posix as path } from "node:path";
 import { distinctBy } from "../../core/lists.ts";
-import { findCargoManifest } from "../../projects/build-tools.ts";
+import { isWithin } from "../../platform/folders.ts";
+import type { Tree } from "../../platform/git/tree.ts";
+import { cargoPackageIn, findCargoManifest } from "../../projects/build-tools.ts";
 import { mention, table } from "../../projects/sections.ts";
 import { cargoTargetOf } from "../../workspace/builds/build-cache.ts";
 import { planCargoBuilds } from "../extra-builds.ts";
@@ -41,6 +44,7 @@ export const cargoCheck: Linter = {
   settings: [{ file: "Cargo.lock" }, { file: "rust-toolchain{,.toml}" }, { file: ".cargo/config.toml" }],
   scope: "project",
   findProject: findCargoManifest,
+  findExcluded: findUntouchedFuzzers,
   planExtraBuilds: planCargoBuilds,
   program: "cargo",
   install: "rustup default stable",
@@ -76,8 +80,26 @@ export const clippy: Linter = {
   read: (output, job) => readCargo(output).flatMap((said) => clippysOwn(said, job)),
 };
 
-function cargoArgs({ build }: LintJob): string[] {
-  return [...(build?.args ?? ["--workspace", "--all-targets"]), "--keep-going", "--message-format=json"];
+/** A cargo-fuzz member compiles libFuzzer, which takes longer than checking most crates. */
+async function findUntouchedFuzzers(root: string, touched: readonly string[], tree: Tree): Promise<string[]> {
+  const manifests = await tree.readAll(
+    [...(await tree.paths())].filter((file) => file !== root && path.basename(file) === "Cargo.toml"),
+  );
+  const names: string[] = [];
+  for (const [manifest, text] of manifests) {
+    if (!/^cargo-fuzz *= *true/m.test(text) || touched.some((file) => isWithin(path.dirname(manifest), file)))
+      continue;
+    const name = cargoPackageIn(text);
+    if (name && (await findCargoManifest(manifest, tree)) === root) names.push(name);
+  }
+  return names;
+}
+
+function cargoArgs({ build, excluded = [] }: LintJob): string[] {
+  const args = build?.args ?? ["--workspace", "--all-targets"];
+  const isWorkspace = args.includes("--workspace") || args.includes("--all");
+  const exclusions = isWorkspace ? excluded.map((name) => `--exclude=${name}`) : [];
+  return [...args, ...exclusions, "--keep-going", "--message-format=json"];
 }
 
 /** Without `-D warnings`, under which one old warning would keep Cargo from checking the crates that depend on it. */

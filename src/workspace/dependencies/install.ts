@@ -12,6 +12,11 @@ import { Slot } from "../slots.ts";
 import { type DependencyEnvironment, InstallError, type WorkspaceSettings } from "../workspace.ts";
 import type { DependencySet } from "./dependency-set.ts";
 
+export type Installable = Pick<
+  DependencySet,
+  "dir" | "files" | "command" | "script" | "env" | "relock" | "owns"
+>;
+
 interface InstallRequest {
   id: string;
   /** A tree that declares the set. Install scripts and local packages need its files. */
@@ -82,9 +87,12 @@ const CAUSES = {
 /** Gates that run side by side wait for one install. */
 const underWay = new Map<string, Promise<UntrackedEntry[]>>();
 
+/** The installs that failed in each run, which opens its own `Repository`. No later gate of that run tries them again. */
+const failures = new WeakMap<Repository, (InstallRequest & { error: InstallError })[]>();
+
 /** The folders of an installation of the set. It is made once, and kept for later runs. Throws an InstallError. */
-export function install(
-  set: DependencySet,
+export async function install(
+  set: Installable,
   request: InstallRequest,
   repository: Repository,
   settings: WorkspaceSettings,
@@ -94,19 +102,30 @@ export function install(
   // Changing hands marks it as recently used.
   if (done?.take()) done.release();
   const entries = done?.recall()?.installed?.entries;
-  if (entries) return Promise.resolve(entries);
+  if (entries) return entries;
+
+  const failed = failures.get(repository) ?? [];
+  failures.set(repository, failed);
+  // A failure of no known cause may come from the tree's own code, such as its build script.
+  const known = failed.find(
+    ({ id, tree, error }) => id === request.id && (tree === request.tree || error.failure.kind !== "other"),
+  );
+  if (known) throw known.error;
 
   const key = path.join(pool, request.id);
   const work =
     underWay.get(key) ??
     installInto(Slot.create(pool), set, request, repository, settings).finally(() => underWay.delete(key));
   underWay.set(key, work);
-  return work;
+  return work.catch((error: unknown) => {
+    if (error instanceof InstallError) failed.push({ ...request, error });
+    throw error;
+  });
 }
 
 async function installInto(
   slot: Slot,
-  set: DependencySet,
+  set: Installable,
   { id, tree }: InstallRequest,
   repository: Repository,
   settings: WorkspaceSettings,
@@ -136,11 +155,11 @@ async function installInto(
   }
 }
 
-function describe({ command, dir }: DependencySet): string {
+function describe({ command, dir }: Installable): string {
   return dir === "." ? `"${command}"` : `"${command}" in ${dir}`;
 }
 
-function explain(result: RunResult, set: DependencySet, root: string): InstallError {
+function explain(result: RunResult, set: Installable, root: string): InstallError {
   const printed = stripVTControlCharacters(`${result.stdout}\n${result.stderr}`).replaceAll(`${root}/`, "");
   const lines = printed
     .split("\n")

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { golangciLint } from "../../../src/linters/go/golangci-lint.ts";
 import { checkstyle } from "../../../src/linters/jvm/checkstyle.ts";
 import { findTouchedFiles, planJobs } from "../../../src/linters/plan.ts";
-import { clippy } from "../../../src/linters/rust/cargo.ts";
+import { cargoCheck, clippy } from "../../../src/linters/rust/cargo.ts";
 import { readScriptedOptions } from "../../../src/linters/scripts.ts";
 import { systemInstallCommand } from "../../../src/platform/system-packages.ts";
 import { linted } from "../../support/linters.js";
@@ -160,20 +160,59 @@ describe("the project's scripts", () => {
     ["tslint -p .", /linted with tslint/],
   ])("a project that lints with %s is not said to have no linter", async (script, reason) => {
     const { lint } = await linted(
-      project({ "package.json": manifest({ lint: script }) }).write({ "a.ts": "export {};\n" }),
+      project({ "package.json": manifest({ style: script }) }).write({ "a.ts": "export {};\n" }),
     );
     expect(lint).toMatchObject({ result: "PARTIAL", reason: expect.stringMatching(reason) });
   });
 });
 
-test("golangci-lint's refusal of the other version's option is named as a mismatch", () => {
-  const said = golangciLint.read({ code: 3, stderr: "Error: unknown flag: --out-format" }, { files: [] });
-  expect(said).toMatchObject([{ kind: "unready", advice: expect.stringContaining("golangci-lint migrate") }]);
+test.each([
+  ["1.64.8", "Makefile", "", "--out-format=json:r"],
+  ["2.0.2", ".golangci.yml", 'version: "2"', "--output.json.path=r --new-from-merge-base="],
+  ["2.10.0", "Makefile", "", "--output.json.path=r --path-mode=abs"],
+  ["2.5.0", ".golangci.yml", "linters: {}", "golangci-lint migrate"],
+  ["1.64.8", ".golangci.yml", 'version: "2"', "Install version 2"],
+])("golangci-lint %s, set up by %s with %j, leads to %j", (version, config, configText, said) => {
+  const run = { program: "golangci-lint", version, config, configText, report: "r" };
+  expect(golangciLint.misfit(run)?.advice ?? golangciLint.command(run).join(" ")).toContain(said);
+});
+
+test("with no other linter, the lint script decides, unless it fails at the base too", async () => {
+  const repo = project({
+    "package.json": JSON.stringify({
+      scripts: { lint: "! grep -n debugger $PWD/*.js # in place of jshint" },
+    }),
+    "a.js": "",
+    "b.js": "",
+  });
+  expect((await linted(repo.write({ "a.js": "1;\n" }))).lint.result).toBe("PASS");
+  const { blocking } = await linted(repo.write({ "a.js": "debugger;\n" }));
+  expect(blocking).toMatchObject([{ rule: "lint-script/fails", detail: "a.js:1:debugger;" }]);
+  const { lint, found } = await linted(repo.commit().write({ "b.js": "debugger;\n" }));
+  expect([lint.result, found]).toEqual(["PARTIAL", []]);
+});
+
+test("a cargo-fuzz member is checked only when the change touches it", async () => {
+  const fuzzer = (name) => `[package]\nname = "${name}"\n[package.metadata]\ncargo-fuzz = true\n`;
+  const tree = treeOf({
+    "Cargo.toml": '[package]\nname = "shop"\n[workspace]\nmembers = ["fuzz"]\n',
+    "fuzz/Cargo.toml": fuzzer("shop-fuzz"),
+    "apart/Cargo.toml": `${fuzzer("apart")}[workspace]\n`,
+  });
+  const excluded = async (...sources) => {
+    const [job] = await planJobs(cargoCheck, { sources, settings: [] }, tree);
+    return cargoCheck.command({ ...job, program: "cargo" }).filter((word) => word.startsWith("--exclude"));
+  };
+  expect(await excluded("src/lib.rs")).toEqual(["--exclude=shop-fuzz"]);
+  expect(await excluded("src/lib.rs", "fuzz/targets/a.rs")).toEqual([]);
 });
 
 test.each([
   ["go", "darwin", "brew install go"],
   ["go", "linux", "apt install golang-go"],
+  ["go", "dnf", "dnf install golang"],
+  ["go", "pacman", "pacman -S go"],
+  ["gradle", "apk", "sdk install gradle"],
   ["shellcheck", "darwin", "brew install shellcheck"],
   ["shellcheck", "linux", "apt install shellcheck"],
 ])("%s is installed on %s with %j", (program, platform, command) => {

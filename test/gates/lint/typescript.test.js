@@ -91,3 +91,27 @@ test.each([
   const verdict = await linted(repo);
   expect([verdict.lint.result, verdict.found]).toEqual(["PARTIAL", []]);
 });
+
+test("a tsconfig that only editors read does not block, and one that a script runs does", async () => {
+  const untyped = (count) =>
+    Array.from({ length: count }, (_, n) => `export const f${n} = (a) => a;\n`).join("");
+  const repo = typescript({
+    "package.json": "{}",
+    "tsconfig.json": tsconfig({ checkJs: true }),
+    "a.js": untyped(20),
+  });
+  const judgeWith = async (manifest, edits) => {
+    repo.write({ "package.json": JSON.stringify(manifest), "b.js": null }).commit();
+    const { lint, found } = await linted(repo.write({ "b.js": untyped(1), ...edits }));
+    return [lint.result, found, lint.leftOut?.map(({ file }) => file) ?? []];
+  };
+  const devDependencies = { typescript: "*" };
+  expect(await judgeWith({})).toEqual(["SKIP", [], ["tsconfig.json"]]);
+  expect(await judgeWith({ devDependencies })).toEqual(["PASS", [], ["tsconfig.json"]]);
+  const withoutScript = { "package.json": JSON.stringify({ devDependencies }) };
+  expect(await judgeWith({ devDependencies, scripts: { types: "tsc" } }, withoutScript)).toEqual([
+    "FAIL",
+    ["b.js:1 tsc/TS7006"],
+    [],
+  ]);
+});

@@ -3,7 +3,9 @@ import path from "node:path";
 import { matcher } from "../../../core/globs.ts";
 import { listSome } from "../../../core/text.ts";
 import { configuredLinters } from "../../../linters/configured.ts";
+import { findEditorsJobs } from "../../../linters/enforcement.ts";
 import { findInstallCommand } from "../../../linters/install.ts";
+import { findPinnedRelease } from "../../../linters/pins.ts";
 import { coversFile, isVendoredOrFixture, planJobs } from "../../../linters/plan.ts";
 import { foldersAbove } from "../../../platform/folders.ts";
 import { which } from "../../../platform/process/which.ts";
@@ -42,13 +44,18 @@ export const linters: DoctorCheck = async (context) => {
   const files = [...(await tree.paths())].filter((file) => !isVendoredOrFixture(file) && !isIgnored(file));
   const needs: RequiredTool[] = [];
   for (const linter of configuredLinters(config.lint.tools)) {
+    if (linter.isFallback && needs.length > 0) continue;
     const touched = { sources: files.filter((file) => coversFile(linter, file)), settings: [] };
-    for (const job of await planJobs(linter, touched, tree)) {
-      const isMet = (linter.programs?.(job) ?? [linter.program]).some((name) =>
+    const jobs = await planJobs(linter, touched, tree);
+    const forEditors = await findEditorsJobs(linter, jobs, [tree]);
+    for (const job of jobs.filter((one) => !forEditors.includes(one))) {
+      const isThere = (linter.programs?.(job) ?? [linter.program]).some((name) =>
         locate(root, name, job.folder),
       );
+      const pinned = !isThere && config.workspace.install && (await findPinnedRelease(linter, job, tree));
+      const isMet = isThere || Boolean(pinned);
       needs.push({
-        name: linter.name,
+        name: pinned ? `${linter.name} ${pinned.version} (on first use)` : linter.name,
         isMet,
         install: isMet ? undefined : await findInstallCommand(linter, job, tree),
       });
