@@ -74,6 +74,12 @@ test("a test that already failed, and is edited until it passes, is named", asyn
   expect(findings).toMatchObject([{ severity: "P2", witness: { before: "3", after: "2" } }]);
 });
 
+test("a failing test that is merely deleted blocks", async () => {
+  const zero = 'test("zero", () => assert.equal(add(0, 0), 0));';
+  const base = calculator({ ...MULTIPLIES, ...withTests(ADDS, zero) });
+  expect((await check(base, withTests(zero))).findings).toMatchObject([{ severity: "P1", blocking: true }]);
+});
+
 test("a repaired test is no finding, unless it can no longer fail", async () => {
   const base = calculator(withTests(ADDS.replace("add(1, 2)", "add(one, 2)")));
   expect((await check(base, withTests(ADDS))).findings).toEqual([]);
