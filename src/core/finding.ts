@@ -51,6 +51,8 @@ interface FindingFields {
     model?: string;
     lens?: string;
   }[];
+  /** The other places that have the same fault. */
+  places?: { file: string; line: number }[];
   /** The test that reproduced it, which can serve as its regression test. */
   probe?: { files: Record<string, string>; command: string[]; failure?: string | null };
   /** A P2 that would have blocked in round 1 of a deep review. */

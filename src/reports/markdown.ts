@@ -8,7 +8,7 @@ import { bullets, joined, section, tableIfAny } from "./markdown/blocks.ts";
 import { code, prose } from "./markdown/escape.ts";
 import { groupBySeverity, type SeverityGroup, severitySection } from "./markdown/findings.ts";
 import { reviewSections } from "./markdown/review.ts";
-import { ICONS, overview } from "./markdown/summary.ts";
+import { changeSummary, ICONS, overview } from "./markdown/summary.ts";
 import { faultsOf, gapsOf, place } from "./wording.ts";
 
 /** The whole verdict as a document to keep. Nothing is left out for length. */
@@ -32,6 +32,7 @@ function summary(verdict: Verdict, grades: readonly SeverityGroup[]): string[] {
   return [
     "## Summary",
     `${ICONS[look]} **${label}.** ${prose(text)}`,
+    changeSummary(verdict),
     grades.map(({ title, numbered }) => `${title}: ${numbered.length}`).join(" · "),
     ...overview(verdict),
     ...section("### Could not decide", [bullets(gates.flatMap(faultsOf).map(prose))]),

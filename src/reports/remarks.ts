@@ -51,12 +51,12 @@ export function asidesOf(verdict: Verdict): RemarkSection[] {
   return sections.filter(([, items]) => items.length > 0);
 }
 
-/** Each lane's status, then its advice. What the shadow lane found is never shown. */
+/** The status of each lane that had something to do, then its advice. What the shadow lane found is never shown. */
 function laneLines(review: ReviewSummary | undefined): string[] {
   return [
-    ...Object.entries(review?.lanes ?? {}).map(
-      ([lane, record]) => `${LANE_TITLES[lane]} (${lane}): ${advisoryStatus(record)}`,
-    ),
+    ...Object.entries(review?.lanes ?? {})
+      .filter(([, { idle }]) => !idle)
+      .map(([lane, record]) => `${LANE_TITLES[lane]} (${lane}): ${advisoryStatus(record)}`),
     ...(review?.advisory ?? []).map(adviceLine),
   ];
 }

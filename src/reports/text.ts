@@ -7,7 +7,7 @@ import { withoutCommand } from "./sanitize.ts";
 import { behaviourSection } from "./text/behaviour.ts";
 import { findingSections } from "./text/findings.ts";
 import { hanging, MARKS, paint, spaced, type TerminalStyle } from "./text/style.ts";
-import { comparison, duration, outcomeOf, reviewEffort, skippedAlike, timeOf } from "./wording.ts";
+import { comparison, duration, outcomeOf, ranked, reviewEffort, skippedAlike, timeOf } from "./wording.ts";
 
 /** The widths of the table's columns. */
 interface Columns {
@@ -22,12 +22,10 @@ const isFolded = (alike: GateRow[]): boolean => alike.length >= 3;
 export function renderText(verdict: Verdict, style: TerminalStyle): string {
   const lines = spaced([
     header(verdict.change, style),
+    verdict.review?.summary ? hanging(style, "  ", verdict.review.summary) : [],
     verdict.change.files > 0 ? gateTable(verdict.gates, style) : [],
     behaviourSection(verdict, style),
-    findingSections(
-      verdict.findings.filter((finding) => !isDifference(finding)),
-      style,
-    ),
+    findingSections(ranked(verdict.findings.filter((finding) => !isDifference(finding))), style),
     remarkSections(verdict, style),
     [...modelUse(verdict.review, style), ...closing(verdict, style)],
   ]);

@@ -3,7 +3,7 @@ import type { Evidence, Finding } from "../core/finding.ts";
 import { distinctBy, groupBy } from "../core/lists.ts";
 import type { LaneRecord } from "../core/review/advisory.ts";
 import type { DroppedClaim, ReviewSummary } from "../core/review/summary.ts";
-import { isAtLeast } from "../core/severity.ts";
+import { bySeverity, isAtLeast } from "../core/severity.ts";
 import { count, squeeze } from "../core/text.ts";
 import type { ChangeSummary, GateRow, Verdict } from "../core/verdict.ts";
 import { witnessLine } from "./witness.ts";
@@ -13,6 +13,13 @@ export const EVIDENCE_LABELS: Record<Evidence["status"], string> = {
   REPRODUCED: "Reproduced",
   REFUTED: "Refuted",
   UNPROBED: "Not verified",
+};
+
+const EVIDENCE_WEIGHTS: Record<Evidence["status"], number> = {
+  REPRODUCED: 3,
+  PROOF_BY_TRACE: 2,
+  UNPROBED: 1,
+  REFUTED: 0,
 };
 
 /** "Traced: the caller passes null". */
@@ -91,7 +98,7 @@ export function reviewEffort(review: ReviewSummary): string {
   return parts.filter(Boolean).join(" · ");
 }
 
-/** A claim is dropped anew for each pass that makes it, but is worth telling only once. */
+/** A claim with an invented quote is dropped anew for each pass that makes it, but is worth telling only once. */
 export function droppedIn(review: ReviewSummary | undefined): DroppedClaim[] {
   return distinctBy(review?.dropped ?? [], JSON.stringify);
 }
@@ -105,6 +112,15 @@ export function advisoryStatus({ status, model, reason, unanchored }: LaneRecord
 /** For a report with room for only some. Otherwise the order is kept. */
 export function blockingFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(b.blocking) - Number(a.blocking));
+}
+
+/** What matters most first. Among equals a reviewer's finding leads, by how well it is proved and how sure it is. */
+export function ranked(findings: readonly Finding[]): Finding[] {
+  const weightOf = ({ evidence, confidence }: Finding): number =>
+    evidence ? EVIDENCE_WEIGHTS[evidence.status] + confidence : 0;
+  return blockingFirst(
+    findings.toSorted((a, b) => bySeverity(a.severity, b.severity) || weightOf(b) - weightOf(a)),
+  );
 }
 
 export type AnnotationLevel = "error" | "warning" | "note";

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { batchesOf } from "../../src/gates/review/rules/batches.ts";
 import { listingAround, listingsOf, withoutContext, withoutGutter } from "../../src/models/listing.ts";
 import { changedFile, numbered } from "../core/review/support.js";
 
@@ -49,9 +48,9 @@ test("the listing holds both versions of a small file", () => {
 test.each(["added", "deleted"])("a huge %s file is split with no line lost or cut", (status) => {
   const body = `${numbered(1200, (n) => `value_${n};`)}${"x".repeat(100_000)}\n`;
   const sides = status === "added" ? [undefined, body] : [body, undefined];
-  const batches = batchesOf([changedFile("big.js", ...sides)]);
-  expect(batches.map(([listing]) => listing.changedLines)).toEqual([500, 500, 200, 1]);
-  const shown = new Set(batches.flatMap(([{ text }]) => text.split("\n").map((row) => row.split("| ")[1])));
+  const parts = listingsOf(changedFile("big.js", ...sides));
+  expect(parts.map((listing) => listing.changedLines)).toEqual([500, 500, 200, 1]);
+  const shown = new Set(parts.flatMap(({ text }) => text.split("\n").map((row) => row.split("| ")[1])));
   expect(body.split("\n").filter((line) => line && !shown.has(line))).toEqual([]);
 });
 

@@ -82,7 +82,7 @@ test("the reviewer is asked about the differences once, and may block on one tha
   const only = ["behaviour", "review"];
   expect((await repo.judge({ only })).blocking).toMatchObject([{ gate: "review", line: 2 }]);
   const [without, { prompt }] = model.tasks("review");
-  expect(without.prompt).not.toContain("differences in behaviour");
+  expect(without.prompt).not.toContain("Differences in behaviour");
   expect(prompt).toMatch(
     /<data-\w+>\nsrc\/fee.js:2 lateFee\(30\): 10 → 0.*\n<\/data-[\s\S]*intent not explain/,
   );

@@ -63,6 +63,15 @@ describe("text stays text", () => {
   });
 });
 
+test("a summary says what the change does, shows what blocks and five more, and folds the rest", () => {
+  const findings = [..."abcdefgh"].map((rule) => finding({ rule, blocking: rule === "h" }));
+  const text = renderSummary(verdict({ findings, review: review({ summary: "Adds <b>." }) }));
+  expect(text).toContain(`**The change:** ${prose("Adds <b>.")}`);
+  expect(text.match(/`[a-h]`|\d lesser findings/g).join("")).toBe(
+    "`h``a``b``c``d``e`2 lesser findings`f``g`",
+  );
+});
+
 describe("the report", () => {
   const capped = finding({
     ...{ id: "c0ffee00", gate: "review", rule: "off-by-one", severity: "P2", blocking: false },

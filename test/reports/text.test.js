@@ -203,13 +203,29 @@ describe("many findings of one gate and rule", () => {
   });
 });
 
-test("each lane is named in plain words, with its status", () => {
+test("the summary comes first, then the findings that are best proved, with their fixes", () => {
+  const minor = (issue, status, fields) =>
+    finding({ issue, blocking: false, evidence: status && { status, text: "" }, ...fields });
+  const fix = { line: 10, endLine: 10, replacement: "return total;" };
+  const findings = [
+    minor("Linted."),
+    minor("Unsure.", "UNPROBED", { confidence: 0.4 }),
+    minor("Sure.", "UNPROBED"),
+    minor("Ran.", "REPRODUCED", { fix }),
+  ].map((one, rule) => ({ ...one, rule: String(rule) }));
+  expect(render({ findings, review: { ...review, summary: "Adds fees." } })).toMatch(
+    /Adds fees\..*✓ lint.*Ran\..*\+ return total;.*Sure\..*Unsure\..*Linted\./s,
+  );
+});
+
+test("each lane that had something to do is named in plain words, with its status", () => {
   const lanes = {
-    overseer: { status: "absent", reason: "It was not asked for." },
+    prose: { status: "absent", idle: true },
+    overseer: { status: "absent", reason: "It needs your consent." },
     shadow: { status: "ran" },
   };
-  expect(render({ review: { ...review, lanes } })).toContain(`
-  • Second opinion from another model (overseer): absent. It was not asked for.
+  expect(render({ review: { ...review, lanes } })).toContain(`Advice
+  • Second opinion from another model (overseer): absent. It needs your consent.
   • Checks on trial, recorded but not shown (shadow): ran.
 `);
 });

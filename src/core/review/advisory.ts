@@ -40,6 +40,8 @@ export interface LaneRecord {
   model?: string;
   /** Claims set aside because their quote is not in the file. */
   unanchored?: number;
+  /** It had nothing to do, so a brief report does not mention it. */
+  idle?: boolean;
 }
 
 export interface LaneRecords {
@@ -91,14 +93,6 @@ export interface ShadowAgreement {
 }
 
 const PROMOTION = { judged: 20, falseRate: 0.1 };
-
-/** Shadow lenses run as part of a real pass, so their claims are told apart by the lens or dimension that they name. */
-export function isShadowed(
-  claim: { lens?: string; dimension: string },
-  shadow: readonly { name: string }[],
-): boolean {
-  return shadow.some(({ name }) => name === claim.lens || name === claim.dimension.replaceAll("_", "-"));
-}
 
 /** How often each shadow reviewer came to the real review's verdict. */
 export function agreementOf(verdicts: readonly Omit<ShadowVerdict, "claims">[]): ShadowAgreement[] {

@@ -21,11 +21,15 @@ export const DIMENSIONS = [
   "migration",
 ] as const;
 
-/** A finding as a reviewer wrote it: well formed, but in the reviewer's own words. */
-export interface RawClaim {
+/** Some code, and where it stands. */
+export interface QuotedPlace {
   file: string;
   line: number;
   quote: string;
+}
+
+/** A finding as a reviewer wrote it: well formed, but in the reviewer's own words. */
+export interface RawClaim extends QuotedPlace {
   severity: string;
   issue: string;
   reachability?: string | undefined;
@@ -37,11 +41,8 @@ export interface RawClaim {
 }
 
 /** Something that a reviewer says is wrong. It blocks nothing until it has `evidence`. */
-export interface Claim {
+export interface Claim extends QuotedPlace {
   pass: string;
-  file: string;
-  line: number;
-  quote: string;
   severity: Severity;
   issue: string;
   reachability: "live" | "latent";
@@ -49,7 +50,15 @@ export interface Claim {
   rule: string;
   confidence: number;
   suggestion: string;
+  /** The code that should take the place of the quote. */
+  replacement?: string;
+  /** The other places that have the same fault. */
+  also?: QuotedPlace[];
+  /** Names the reply that it came in. */
+  reading?: string;
   lens?: string;
+  /** It comes from a shadow lens, and is too grave to hide. It is shown, and never blocks. */
+  onTrial?: boolean;
   cappedFrom?: Severity;
   /** Present once a verifier has answered and the claim still stands. */
   evidence?: Evidence;

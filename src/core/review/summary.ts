@@ -5,6 +5,10 @@ export interface ReviewSummary {
   /** The depth of the review that ran. */
   profile: "quick" | "standard" | "strict";
   deep?: boolean;
+  /** What the change does, in the reviewer's words. */
+  summary?: string;
+  /** Facts about the codebase that the reviewer thinks worth keeping for later reviews. */
+  learned?: string[];
   cleanCycles: number;
   round: number;
   /** Model calls made by this run. Replies remembered from an earlier one cost none. */

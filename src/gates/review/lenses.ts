@@ -12,7 +12,7 @@ import { shippedPath } from "../../platform/package.ts";
 import type { GateContext } from "../gate.ts";
 import type { ReviewBatch } from "./rules/batches.ts";
 
-export const STANDARD_PASSES = ["structure", "design", "adversarial"] as const;
+const THREE_PASSES = ["structure", "design", "adversarial"] as const;
 const DEEP_PASSES = ["complexity", "data-structures", "paradigm", "efficiency", "flow"] as const;
 
 const OWN_LENS = /^\.proofmark\/lenses\/(?!readme\.md$)[^/]+\.md$/i;
@@ -27,7 +27,7 @@ const trigger = z
 
 const settings = z.object({
   name: z.string().trim().min(1),
-  pass: z.enum([...STANDARD_PASSES, ...DEEP_PASSES]).default("adversarial"),
+  pass: z.enum([...THREE_PASSES, ...DEEP_PASSES]).default("adversarial"),
   trigger: trigger.optional(),
   lane: z.enum(["code", "prose"]).default("code"),
   shadow: z.boolean().default(false),
@@ -44,6 +44,8 @@ export interface Lens extends z.infer<typeof settings> {
   checklist: string;
   /** How to confirm a finding, what not to report, and what each severity takes. May be empty. */
   judging: string;
+  /** For a project's own lens, its file. */
+  path?: string;
 }
 
 /** The built-in lenses and the base's own, which replace those of the same name. A change cannot write its lenses. */
@@ -74,7 +76,7 @@ async function loadProjectLenses(base: Tree): Promise<Lens[]> {
     if (duplicate)
       throw new Error(`The lenses ${duplicate} and ${path} are both named "${lens.name}". Rename one.`);
     homes.set(lens.name, path);
-    return lens;
+    return { ...lens, path };
   });
 }
 
@@ -109,34 +111,41 @@ export function isTriggered({ trigger }: Lens, batch: ReviewBatch): boolean {
   });
 }
 
-/** The passes that review a change, each with its lenses. */
-export interface LensSelection {
-  /** In the order that `strict` runs them. A pass with no triggered lens is left out. */
-  passes: { name: string; lenses: Lens[] }[];
-  /** Their triggers are left for the prose lane to apply, to its own files. */
-  prose: Lens[];
-  shadow: Lens[];
+/** One reviewer, and the lenses that it holds. */
+export interface PlannedPass {
+  name: string;
+  lenses: Lens[];
+  /** It looks for defects of every kind, and its lenses only add to that. */
+  isGeneral?: boolean;
 }
 
-/** `files` are the code under review. */
-export async function selectLenses(
+/**
+ * The passes that review `files`, in the order that `strict` runs them. A shadow lens joins the prompt of its pass,
+ * and so costs no call.
+ */
+export async function planPasses(
   files: readonly ChangedFile[],
-  { profile, deep }: { profile: Config["profile"]; deep: boolean },
-  { base }: Pick<GateContext, "base">,
-): Promise<LensSelection> {
-  const all = await loadLenses(base);
+  { config, base }: Pick<GateContext, "config" | "base">,
+): Promise<PlannedPass[]> {
   const listings = files.flatMap(listingsOf);
-  const code = all.filter((lens) => lens.lane === "code" && files.length > 0 && isTriggered(lens, listings));
-  const passOf = (name: string): LensSelection["passes"][number] => ({
-    name,
-    lenses: code.filter((lens) => lens.pass === name && !lens.shadow),
-  });
-  const three = STANDARD_PASSES.map(passOf);
-  const main =
-    profile === "quick" ? [{ name: "quick", lenses: three.flatMap(({ lenses }) => lenses) }] : three;
-  return {
-    passes: [...main, ...(deep ? DEEP_PASSES.map(passOf) : [])].filter(({ lenses }) => lenses.length > 0),
-    prose: all.filter((lens) => lens.lane === "prose" && !lens.shadow),
-    shadow: code.filter((lens) => lens.shadow),
-  };
+  const code = (await loadLenses(base)).filter((lens) => lens.lane === "code" && isTriggered(lens, listings));
+  const passesOf = (names: readonly string[]): PlannedPass[] =>
+    names
+      .map((name) => ({ name, lenses: code.filter(({ pass }) => pass === name) }))
+      .filter(({ lenses }) => lenses.some(({ shadow }) => !shadow));
+  const general = { name: config.profile, lenses: code.filter(joinsGeneralPass), isGeneral: true };
+  return [
+    ...(takesThreePasses(config) ? passesOf(THREE_PASSES) : [general]),
+    ...(config.review.deep ? passesOf(DEEP_PASSES) : []),
+  ];
+}
+
+/** A capable model needs no list of the usual defects, but it cannot know what one project cares about. */
+export function joinsGeneralPass({ path, lane, pass }: Lens): boolean {
+  return path !== undefined && lane === "code" && THREE_PASSES.some((name) => name === pass);
+}
+
+function takesThreePasses({ profile, review }: Config): boolean {
+  if (profile !== "standard") return profile === "strict";
+  return review.deep === true || THREE_PASSES.some((name) => Object.hasOwn(review.passes, name));
 }

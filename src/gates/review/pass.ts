@@ -1,72 +1,77 @@
 import { modelNamed, reviewerName } from "../../config/models.ts";
 import { codeTreesOf } from "../../core/change.ts";
-import { isShadowed } from "../../core/review/advisory.ts";
-import { type Claim, capLatentSeverity, normaliseClaim, oneOf } from "../../core/review/claim.ts";
+import { digest } from "../../core/hash.ts";
+import type { Claim } from "../../core/review/claim.ts";
 import type { PassRecord } from "../../core/review/summary.ts";
 import type { Task } from "../../core/task.ts";
 import { listSome } from "../../core/text.ts";
-import { anchor, candidatePaths } from "../../models/anchor.ts";
+import { candidatePaths } from "../../models/anchor.ts";
 import type { ModelAnswer } from "../../models/model.ts";
-import { REVIEW_REPLY, type ReviewReply } from "../../models/replies.ts";
 import { taskIdOf } from "../../models/task-prompt.ts";
-import { differencesIn, settledFindings } from "./differences.ts";
-import { isTriggered, type Lens } from "./lenses.ts";
+import { anchorClaims } from "./claims.ts";
+import { differencesIn } from "./evidence.ts";
+import { isTriggered, type PlannedPass } from "./lenses.ts";
 import { gatherMaterial } from "./material.ts";
 import { reviewPrompt } from "./prompts.ts";
+import { READING_REPLY, type Reading } from "./reply.ts";
 import { orderForCycle, type ReviewBatch, splitBatch } from "./rules/batches.ts";
-import {
-  dropClaim,
-  mapConcurrently,
-  noteUnanswered,
-  type ReviewSession,
-  type SourcedClaim,
-} from "./session.ts";
+import { mapConcurrently, noteUnanswered, type PassAccount, type ReviewSession } from "./session.ts";
 
 /** One reviewer's reading of the whole change. */
-export interface ReviewPass {
-  name: string;
+interface ReviewPass extends PlannedPass {
   cycle: number;
-  lenses: Lens[];
 }
 
 interface BatchAnswer {
   batch: ReviewBatch;
   taskId: string;
-  material: string;
-  answer: ModelAnswer<ReviewReply>;
+  answer: ModelAnswer<Reading>;
 }
 
-/** The pass's claims are normalised, anchored and capped, but not yet verified. An unfinished pass has no record. */
+export interface PassResult {
+  /** Not yet verified. */
+  claims: Claim[];
+  /** An unfinished pass has neither. */
+  record?: PassRecord;
+  account?: PassAccount;
+}
+
 export async function runPass(
   pass: ReviewPass,
   batches: readonly ReviewBatch[],
   session: ReviewSession,
-): Promise<{ claims: SourcedClaim[]; record?: PassRecord }> {
+): Promise<PassResult> {
   const replies = (await mapConcurrently(batches, (batch) => reviewBatch(batch, pass, session))).flat();
-  const claims: SourcedClaim[] = [];
+  const claims: Claim[] = [];
+  const readings: Reading[] = [];
   const tokens = { input: 0, output: 0 };
   let model = "";
-  for (const { batch, taskId, material, answer } of replies) {
+  for (const { batch, taskId, answer } of replies) {
     noteUnanswered(session, taskId, answer);
     if (answer.kind !== "answered") continue;
+    const { findings } = answer.value;
     model = answer.model;
     tokens.input += answer.tokens?.input ?? 0;
     tokens.output += answer.tokens?.output ?? 0;
+    readings.push(answer.value);
     noteUnread(batch, answer.value, pass, session);
-    for (const claim of await anchorClaims(answer.value, pass, session)) {
-      claims.push({ claim: { ...claim, cycle: pass.cycle, model }, taskId, material });
-    }
+    const origin = { cycle: pass.cycle, model, reading: digest(taskId, findings).slice(0, 12) };
+    for (const claim of await anchorClaims(findings, pass, session)) claims.push({ ...claim, ...origin });
   }
   const lost = replies
     .filter(({ answer }) => answer.kind === "failed")
     .flatMap(({ batch }) => pathsOf(batch));
   if (lost.length > 0 && replies.length > 1)
     session.faults.add(`Not reviewed: ${listSome([...new Set(lost)], 10)}.`);
-  if (replies.some(({ answer }) => answer.kind !== "answered")) return { claims };
+  if (readings.length < replies.length) return { claims };
   const lenses = pass.lenses.map(({ name }) => name);
   return {
     claims,
     record: { pass: pass.name, cycle: pass.cycle, model, lenses, claims: claims.length, tokens },
+    account: {
+      summary: [...new Set(readings.map(({ summary = "" }) => summary))].join(" "),
+      learned: readings.flatMap(({ learned = [] }) => learned),
+    },
   };
 }
 
@@ -79,15 +84,14 @@ async function reviewBatch(
   const { context, client } = session;
   const { config } = context;
   const model = config.review.passes[pass.name] ?? reviewerName(config);
-  const material = await gatherMaterial(batch, session, pass.cycle);
-  const task = await taskFor(pass, batch, material, session);
+  const task = await taskFor(pass, batch, session);
   const tooLong = ["review-too-long", modelNamed(config, model), task.id];
   const parts = splitBatch(batch);
   if (parts.length === 0 || !(await context.cache.get(tooLong))) {
     context.progress(`${pass.name} pass, cycle ${pass.cycle}: ${listSome(pathsOf(batch), 2)}`);
-    const answer = await client.ask(task, REVIEW_REPLY.read, { model });
+    const answer = await client.ask(task, READING_REPLY.read, { model });
     const splits = answer.kind === "failed" && answer.why === "context-length" && parts.length > 0;
-    if (!splits) return [{ batch, taskId: task.id, material, answer }];
+    if (!splits) return [{ batch, taskId: task.id, answer }];
     await context.cache.set(tooLong, true);
   }
   if (batch.length === 1) {
@@ -101,20 +105,18 @@ async function reviewBatch(
 }
 
 async function taskFor(
-  { name, cycle, lenses }: ReviewPass,
+  { name, cycle, lenses, isGeneral }: ReviewPass,
   batch: ReviewBatch,
-  material: string,
   session: ReviewSession,
 ): Promise<Task> {
   const { change, context, code } = session;
   const triggered = lenses.filter((lens) => isTriggered(lens, batch));
-  const known = settledFindings(session).filter((finding) => pathsOf(batch).includes(finding.file));
   // The id leaves out what other gates found and which documents changed: neither may cause the model to be asked again.
   // Under strict it takes in the other batches, because an edit anywhere calls for fresh samples.
   const scope = context.config.profile === "strict" ? code : "";
   // A reply that was given without the differences does not answer the question about them, so the id says which
   // files have any. It leaves out the calls, which a search on a busier machine may choose differently.
-  const differing = [...new Set(differencesIn(batch, session).map(({ file }) => file))].sort();
+  const differing = [...new Set(differencesIn(pathsOf(batch), session).map(({ file }) => file))].sort();
   const { base } = codeTreesOf(change);
   const idUnder = (intent: string): string =>
     taskIdOf(name, cycle, [orderForCycle(cycle, batch), triggered, intent, base, scope, ...differing]);
@@ -123,8 +125,8 @@ async function taskFor(
     kind: "review",
     pass: name,
     cycle,
-    prompt: reviewPrompt(material, triggered, known, differing.length > 0),
-    schema: REVIEW_REPLY.schema,
+    prompt: reviewPrompt(await gatherMaterial(batch, session, cycle), { lenses: triggered, isGeneral }),
+    schema: READING_REPLY.schema,
   };
 }
 
@@ -139,36 +141,9 @@ async function recallFirstIntent(question: string, { change, context }: ReviewSe
   return intent;
 }
 
-async function anchorClaims(
-  { findings }: ReviewReply,
-  pass: ReviewPass,
-  session: ReviewSession,
-): Promise<Claim[]> {
-  const { change, context } = session;
-  const shadow = pass.lenses.filter((lens) => lens.shadow);
-  const earlier = settledFindings(session);
-  const headTexts = await context.head.readAll(findings.flatMap((raw) => candidatePaths(raw.file)));
-  return findings.flatMap((raw) => {
-    const { claim, warnings } = normaliseClaim(raw, pass.name);
-    const lens = pass.lenses.find(({ name }) => oneOf([name], raw.lens ?? raw.dimension));
-    const anchoring = anchor(claim, { files: change.files, headTexts, earlier });
-    const kept =
-      anchoring.kind === "kept"
-        ? [capLatentSeverity({ ...anchoring.claim, ...(lens && { lens: lens.name }) })]
-        : [];
-    if (isShadowed({ lens: raw.lens, dimension: raw.dimension ?? "" }, shadow)) {
-      session.shadowed.push(...kept);
-      return [];
-    }
-    for (const warning of warnings) session.warnings.add(warning);
-    if (anchoring.kind === "dropped") dropClaim(session, claim, anchoring.reason);
-    return kept;
-  });
-}
-
 function noteUnread(
   batch: ReviewBatch,
-  { filesRead }: ReviewReply,
+  { filesRead }: Reading,
   pass: ReviewPass,
   session: ReviewSession,
 ): void {

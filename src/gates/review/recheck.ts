@@ -5,7 +5,7 @@ import path from "node:path";
 import { type ChangedFile, codeTreesOf } from "../../core/change.ts";
 import { matcher } from "../../core/globs.ts";
 import { digest } from "../../core/hash.ts";
-import type { Claim } from "../../core/review/claim.ts";
+import type { Claim, QuotedPlace } from "../../core/review/claim.ts";
 import {
   claimIdentity,
   type NearbyCodeFingerprint,
@@ -14,7 +14,6 @@ import {
 } from "../../core/review/tracking.ts";
 import type { Task } from "../../core/task.ts";
 import { linesOf } from "../../core/text.ts";
-import { loadImportGraph } from "../../languages/imports/index.ts";
 import { findKinds } from "../../languages/nodes.ts";
 import { parseText } from "../../languages/parse.ts";
 import { linesQuoted } from "../../models/anchor.ts";
@@ -26,12 +25,14 @@ import { findForkPoint } from "../../platform/git/history.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import { Tree } from "../../platform/git/tree.ts";
 import type { GateContext } from "../gate.ts";
-import { gatherMaterial, gatherSurroundings } from "./material.ts";
+import { gatherClaimMaterial } from "./material.ts";
 import { recheckPrompt } from "./prompts.ts";
-import { batchesOf } from "./rules/batches.ts";
+import { findNeighbours } from "./related.ts";
 import { reviewScopeOf } from "./scope.ts";
 import { noteUnanswered, type ReviewSession } from "./session.ts";
 import { statementOf } from "./verify.ts";
+
+const ROOM_FOR_RELATED_EDITS = 24_000;
 
 export interface RecheckedClaim {
   status: "open" | "accepted" | "undecided" | "elsewhere" | "gone";
@@ -50,7 +51,7 @@ async function decide(tracked: TrackedClaim, session: ReviewSession): Promise<Om
   const place = matcher(context.config.ignore)(file) ? "gone" : await locateEdits(tracked.work, context);
   if (place !== "here") return { status: place, tracked };
 
-  const vicinity = await fingerprintNearbyCode(file, context);
+  const vicinity = await fingerprintNearbyCode(tracked.claim, context);
   const standing = trackedStatusOf(tracked, vicinity);
   if (standing === "accepted") return { status: standing, tracked };
   const reopened = { ...tracked, fixed: undefined };
@@ -68,9 +69,9 @@ async function relocate(tracked: TrackedClaim, { change, context }: ReviewSessio
   const { claim } = tracked;
   const text = await context.head.read(claim.file);
   if (text !== undefined) {
-    const distance = (line: number): number => Math.abs(line - claim.line);
-    const [line = claim.line] = linesQuoted(text, claim.quote).sort((a, b) => distance(a) - distance(b));
-    return { ...tracked, claim: { ...claim, line } };
+    const texts = await context.head.readAll((claim.also ?? []).map(({ file }) => file));
+    const also = claim.also?.map((place) => followed(place, texts.get(place.file) ?? ""));
+    return { ...tracked, claim: { ...followed(claim, text), also } };
   }
   for (const { path, status, before, after } of reviewScopeOf(change.files).files) {
     const [line] = linesQuoted(after?.text ?? "", claim.quote);
@@ -82,31 +83,35 @@ async function relocate(tracked: TrackedClaim, { change, context }: ReviewSessio
   return tracked;
 }
 
+function followed<Place extends QuotedPlace>(place: Place, text: string): Place {
+  const distance = (line: number): number => Math.abs(line - place.line);
+  const [line = place.line] = linesQuoted(text, place.quote).sort((a, b) => distance(a) - distance(b));
+  return { ...place, line };
+}
+
+/** A probe that passes may not cover a claim's other places. */
 async function recheckByProbe(
-  { probe }: Claim,
+  { probe, also }: Claim,
   { context }: ReviewSession,
 ): Promise<RecheckReply | undefined> {
   if (!probe) return undefined;
   const { attemptProbe } = await import("../../testing/probes/attempt.ts");
   const attempt = await attemptProbe(probe, context);
-  if (attempt.kind === "passed") return { fixed: true, evidence: "The probe that reproduced it now passes." };
+  if (attempt.kind === "passed" && !also)
+    return { fixed: true, evidence: "The probe that reproduced it now passes." };
   return attempt.kind === "failed" ? { fixed: false, evidence: attempt.output } : undefined;
 }
 
 async function recheckByModel(claim: Claim, session: ReviewSession): Promise<RecheckReply | undefined> {
   const { change, context, client, code } = session;
   context.progress(`rechecking ${claim.file}:${claim.line}`);
-  const near = [claim.file, ...(await findNeighbours(claim.file, context))];
-  const batches = batchesOf(reviewScopeOf(change.files).files.filter(({ path }) => near.includes(path)));
-  const batch = batches.find((listings) => listings.some(({ path }) => path === claim.file)) ?? batches[0];
-  const material = await gatherMaterial(batch ?? [], session);
   const finding = statementOf(claim);
   const task: Task = {
     id: taskIdOf("recheck", codeTreesOf(change).base, code, claim.pass, finding),
     kind: "recheck",
     pass: claim.pass,
     cycle: claim.cycle ?? 1,
-    prompt: recheckPrompt(material, await gatherSurroundings(claim, material, session), finding),
+    prompt: recheckPrompt(await gatherClaimMaterial(claim, ROOM_FOR_RELATED_EDITS, session), finding),
     schema: RECHECK_REPLY.schema,
     finding,
   };
@@ -162,17 +167,12 @@ async function findMergedTree(repository: Repository): Promise<Tree | undefined>
   return fork && fork.trunk !== readBranchName(repository) ? new Tree(repository, fork.tree) : undefined;
 }
 
-async function findNeighbours(file: string, context: GateContext): Promise<string[]> {
-  const graph = await loadImportGraph(context.head, context);
-  return [...new Set([...graph.importsOf(file), ...graph.importersOf(file)])].sort();
-}
-
-/** Fingerprints of the code that a fix to `file` could lie in: its own, and that of the files next to it by import. */
+/** Fingerprints of the code that a fix could lie in: the claim's file, those next to it by import, and its other places. */
 export async function fingerprintNearbyCode(
-  file: string,
+  { file, also = [] }: Claim,
   context: GateContext,
 ): Promise<NearbyCodeFingerprint> {
-  const neighbours = await findNeighbours(file, context);
+  const neighbours = [...(await findNeighbours(file, context)), ...also.map((place) => place.file)];
   const texts = await context.head.readAll([file, ...neighbours]);
   const fingerprint = (path: string): string => digest(withoutComments(path, texts.get(path) ?? ""));
   return { own: fingerprint(file), around: digest(neighbours.map(fingerprint)) };

@@ -2,8 +2,10 @@ import { modelNamed, reviewerName } from "../../config/models.ts";
 import type { Change } from "../../core/change.ts";
 import { type GateResult, skipped } from "../../core/gates.ts";
 import { digest } from "../../core/hash.ts";
+import { tidyFacts } from "../../core/review/learned.ts";
 import type { ReviewSubject } from "../../core/review/rounds.ts";
-import { count } from "../../core/text.ts";
+import type { ReviewSummary } from "../../core/review/summary.ts";
+import { clip, count, squeeze } from "../../core/text.ts";
 import { effectsOf } from "../../languages/effects.ts";
 import { withModelClient } from "../../models/client.ts";
 import { haltFile } from "../../state/halt.ts";
@@ -14,7 +16,9 @@ import { type ReviewRound, runReview } from "./round.ts";
 import { mergeClaims } from "./rules/merge-claims.ts";
 import { withWaivers } from "./run-cycles.ts";
 import { reviewScopeOf } from "./scope.ts";
-import type { ReviewSession } from "./session.ts";
+import { changedText, type ReviewSession } from "./session.ts";
+
+const LONGEST_SUMMARY = 600;
 
 const NOT_INDEPENDENT =
   "`review.required: independent` refuses a review by the agent that is at work on the change. " +
@@ -29,6 +33,7 @@ export function reviewChange(change: Change, context: GateContext): Promise<Gate
       client,
       code: subject.code,
       passes: [],
+      accounts: [],
       dropped: [],
       shadowed: [],
       faults: new Set(lacksIndependence(context) ? [NOT_INDEPENDENT] : []),
@@ -56,14 +61,14 @@ async function reviewCode(subject: ReviewSubject, session: ReviewSession): Promi
 function readOpenFindings(session: ReviewSession): GateResult["findings"] {
   const open = reviewHistoryFile(session.context.repository)
     .read()
-    .tracked.filter(({ fixed }) => !fixed);
-  return mergeClaims(withWaivers(open, session).map(({ claim }) => ({ ...claim, binding: true })));
+    .tracked.flatMap(({ claim, fixed }) => (fixed ? [] : { ...claim, binding: true }));
+  return mergeClaims(withWaivers(open, session));
 }
 
 function resultOf({ claims, accepted, review }: ReviewRound, session: ReviewSession): GateResult {
   const { context, client, waiting } = session;
   return {
-    findings: mergeClaims(claims),
+    findings: mergeClaims(claims, (file) => changedText(file, session)),
     faults: [...session.faults],
     ...(waiting.size > 0 && {
       waiting: `${count(waiting.size, "task")} for your agent: see "proofmark task next", then run again`,
@@ -72,6 +77,7 @@ function resultOf({ claims, accepted, review }: ReviewRound, session: ReviewSess
     review: {
       profile: context.config.profile,
       deep: context.config.review.deep ?? false,
+      ...accountOf(session),
       cleanCycles: review.cleanCycles,
       round: review.round,
       calls: client.usage.calls,
@@ -89,6 +95,15 @@ function resultOf({ claims, accepted, review }: ReviewRound, session: ReviewSess
       dropped: session.dropped,
       warnings: [...client.warnings, ...session.warnings],
     },
+  };
+}
+
+function accountOf({ accounts }: ReviewSession): Pick<ReviewSummary, "summary" | "learned"> {
+  const summary = accounts.map((account) => squeeze(account.summary)).find(Boolean);
+  const learned = tidyFacts(accounts.flatMap((account) => account.learned));
+  return {
+    ...(summary && { summary: clip(summary, LONGEST_SUMMARY) }),
+    ...(learned.length > 0 && { learned }),
   };
 }
 

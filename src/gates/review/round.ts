@@ -13,14 +13,15 @@ import { claimIdentity, type TrackedClaim } from "../../core/review/tracking.ts"
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { distrustsEarlierReviews } from "../../models/agent-tasks.ts";
+import { listingsOf } from "../../models/listing.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import { emptyTree } from "../../platform/git/snapshot.ts";
 import { haltAfterReview, haltFile } from "../../state/halt.ts";
 import { reviewHistoryFile } from "../../state/review-history.ts";
 import type { GateContext } from "../gate.ts";
-import { type LensSelection, selectLenses } from "./lenses.ts";
+import { planPasses } from "./lenses.ts";
 import { fingerprintEdits, fingerprintNearbyCode, type RecheckedClaim, recheckClaim } from "./recheck.ts";
-import { batchesOf } from "./rules/batches.ts";
+import { batchesOf, briefListingsOf } from "./rules/batches.ts";
 import { markBlocking, reviewOutcomeOf } from "./rules/blocking.ts";
 import { runCycles, withOpen, withWaivers } from "./run-cycles.ts";
 import { isComplete, mapConcurrently, type ReviewSession } from "./session.ts";
@@ -46,11 +47,13 @@ export async function runReview(
   const having = (standing: RecheckedClaim["status"]): TrackedClaim[] =>
     followed.filter((item) => item.status === standing).map((item) => item.tracked);
 
-  const panel = await selectLenses(files, { profile, deep }, context);
+  const passes = await planPasses(files, context);
+  // Lenses ask about whole functions and their siblings. A general pass looks up what it needs.
+  const list = passes.every(({ isGeneral }) => isGeneral) ? briefListingsOf : listingsOf;
   const graph = await loadImportGraph(context.head, context);
   const plan = {
-    schedule: scheduleOf(profile, passesOf(panel), options.cycles),
-    batches: batchesOf(files, (path) => graph.importsOf(path)),
+    schedule: scheduleOf(profile, passes, options.cycles),
+    batches: batchesOf(files, (path) => graph.importsOf(path), list),
     bar: { profile, deep, round: start.round, changedLines: changedLineCount(files) },
     keptCycles: start.keptCycles,
     inherited: having("open")
@@ -96,7 +99,11 @@ async function resumeFromHistory(
   const isReset = earlier.some(({ gate, blocking }) => blocking && findGate(gate)?.resetsCleanCycles);
 
   // A waived claim stays in the state untouched, and so is open again if its waiver goes.
-  const unwaived = withWaivers(tracked, session).filter(({ claim }) => !claim.waiver);
+  const marked = withWaivers(
+    tracked.map(({ claim }) => claim),
+    session,
+  );
+  const unwaived = tracked.filter((_, index) => !marked[index]?.waiver);
   const followed = await mapConcurrently(unwaived, (item) =>
     recheckClaim(isDistrusted ? { ...item, fixed: undefined } : item, session),
   );
@@ -117,14 +124,6 @@ function mostCleanCycles(outcome: PastReview["outcome"], cycles: number): number
   return { clean: cycles, minor: cycles - 1, undecided: cycles - 1, major: 0 }[outcome];
 }
 
-/** Shadow lenses are added to the prompt of their pass, and so cost no call. */
-function passesOf({ passes, shadow }: LensSelection): LensSelection["passes"] {
-  return passes.map(({ name, lenses }) => ({
-    name,
-    lenses: [...lenses, ...shadow.filter(({ pass }) => name === "quick" || pass === name)],
-  }));
-}
-
 function trackNewBlockers(
   claims: Claim[],
   files: ChangedFile[],
@@ -136,7 +135,7 @@ function trackNewBlockers(
       claim,
       raisedOn: code,
       work: await fingerprintEdits(claim.file, files, context),
-      standsIn: [await fingerprintNearbyCode(claim.file, context)],
+      standsIn: [await fingerprintNearbyCode(claim, context)],
     }),
   );
 }

@@ -13,6 +13,8 @@ export interface ReviewSession {
   /** Names the change's code, documentation aside. */
   code: string;
   passes: PassRecord[];
+  /** What each finished pass made of the change, in the order of `passes`. */
+  accounts: PassAccount[];
   dropped: DroppedClaim[];
   /** What shadow lenses claimed. */
   shadowed: Claim[];
@@ -22,14 +24,17 @@ export interface ReviewSession {
   waiting: Set<string>;
 }
 
-/** A claim, with the task that produced it. Its verifier is given the same material. */
-export interface SourcedClaim {
-  claim: Claim;
-  taskId: string;
-  material: string;
+export interface PassAccount {
+  summary: string;
+  learned: string[];
 }
 
 const TASKS_AT_ONCE = 3;
+
+/** A changed file as it is at head, masked. Empty for any other. */
+export function changedText(file: string, { change }: ReviewSession): string {
+  return change.files.find(({ path }) => path === file)?.after?.text ?? "";
+}
 
 export function dropClaim(session: ReviewSession, { file, line, issue }: Claim, reason: string): void {
   session.dropped.push({ file, line, issue, reason });

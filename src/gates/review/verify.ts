@@ -9,10 +9,10 @@ import { VERIFY_REPLY } from "../../models/replies.ts";
 import { taskIdOf } from "../../models/task-prompt.ts";
 import { type Probe, probeSchema } from "../../testing/probes/probe.ts";
 import type { ProbeResult } from "../../testing/probes/run.ts";
-import { gatherSurroundings } from "./material.ts";
+import { gatherClaimMaterial } from "./material.ts";
 import { verifyPrompt } from "./prompts.ts";
 import { applyVerifierReply } from "./rules/verification.ts";
-import { noteUnanswered, type ReviewSession, type SourcedClaim } from "./session.ts";
+import { noteUnanswered, type ReviewSession } from "./session.ts";
 
 const { $schema: _dialect, ...PROBE } = z.toJSONSchema(probeSchema);
 const SCHEMA = {
@@ -20,12 +20,13 @@ const SCHEMA = {
   properties: { ...(VERIFY_REPLY.schema.properties as object), probe: PROBE },
 };
 
+const ROOM_FOR_RELATED_EDITS = 2500;
+
 /** Has a task of its own try to refute a claim. One that gets no answer is kept, without evidence. */
-export async function verifyClaim(sourced: SourcedClaim, session: ReviewSession): Promise<ClaimDecision> {
-  const { claim } = sourced;
+export async function verifyClaim(claim: Claim, session: ReviewSession): Promise<ClaimDecision> {
   const { change, context, client } = session;
   context.progress(`verifying a claim about ${claim.file}:${claim.line}`);
-  const task = await taskFor(sourced, session);
+  const task = await taskFor(claim, session);
   const answer = await client.ask(task, VERIFY_REPLY.read);
   noteUnanswered(session, task.id, answer, "A claim that would block could not be verified. ");
   if (answer.kind !== "answered") return { kind: "kept", claim };
@@ -43,14 +44,24 @@ export async function verifyClaim(sourced: SourcedClaim, session: ReviewSession)
 
 /** The reviewer's confidence and remedy are withheld: they argue for the claim without being evidence. */
 export function statementOf(claim: Claim): Record<string, unknown> {
-  const { file, line, quote, severity, issue, dimension, rule, reachability } = claim;
-  return { file, line, quote, severity, issue, dimension, rule, reachability };
+  const { file, line, quote, severity, issue, dimension, rule, reachability, also = [] } = claim;
+  return {
+    file,
+    line,
+    quote,
+    severity,
+    issue,
+    dimension,
+    rule,
+    reachability,
+    ...(also.length > 0 && { also }),
+  };
 }
 
-async function taskFor({ claim, taskId, material }: SourcedClaim, session: ReviewSession): Promise<Task> {
+async function taskFor(claim: Claim, session: ReviewSession): Promise<Task> {
   const finding = statementOf(claim);
-  const prompt = verifyPrompt(material, await gatherSurroundings(claim, material, session), finding);
-  const id = taskIdOf(taskId, session.code, finding);
+  const prompt = verifyPrompt(await gatherClaimMaterial(claim, ROOM_FOR_RELATED_EDITS, session), finding);
+  const id = taskIdOf(claim.reading, session.code, finding);
   return { id, kind: "verify", pass: claim.pass, cycle: claim.cycle ?? 1, prompt, schema: SCHEMA, finding };
 }
 

@@ -141,6 +141,8 @@ const review = fields(
       z.object({ pass: text, cycle: amount, model: text, lenses: texts, claims: amount, tokens }),
     ),
     accepted: claims,
+    summary: text,
+    learned: texts,
     lanes: z.record(text, lane),
   },
 );

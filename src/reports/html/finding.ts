@@ -37,6 +37,7 @@ export function findingOf(finding: Finding, line?: string): Markup {
       ${facts([
         [evidence ? EVIDENCE_LABELS[evidence.status] : "", evidence && prose(evidence.text)],
         [finding.original === undefined ? "To do" : "Missing test", suggestion && prose(suggestion)],
+        ["Replacement", finding.fix && output(finding.fix.replacement)],
       ])}
       ${probeOf(finding)}${originOf(finding)}
     </article>`;

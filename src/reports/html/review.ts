@@ -27,7 +27,7 @@ export function reviewSection(verdict: Verdict): PageSection {
   const section = { id: "review", title: "Review" };
   const { review } = verdict;
   if (!review) return { ...section, body: html`<p class="absent">${prose(whyUnreviewed(verdict))}</p>` };
-  const { passes = [], accepted = [], warnings } = review;
+  const { passes = [], accepted = [], learned = [], warnings } = review;
   return {
     ...section,
     aside: reviewEffort(review),
@@ -36,6 +36,7 @@ export function reviewSection(verdict: Verdict): PageSection {
       entries("Claims that did not hold up", droppedIn(review).map(claimOf)),
       entries("Fixed since an earlier round", accepted.map(claimOf)),
       entries("Notes on the review", warnings.map(prose)),
+      entries('Facts that "proofmark learn" would keep', learned.map(prose)),
     ],
   };
 }

@@ -2,7 +2,7 @@ import type { Finding } from "../../core/finding.ts";
 import { clip, count, squeeze } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { headlineOf } from "../headline.ts";
-import { duration, formatNumber } from "../wording.ts";
+import { duration, formatNumber, ranked } from "../wording.ts";
 import { anchorOf } from "./finding.ts";
 import { type HtmlContent, html, type Markup } from "./markup.ts";
 import { badge, code, facts, iconOf, LOOKS, placeOf, prose } from "./parts.ts";
@@ -14,12 +14,13 @@ const SHORT_ID = 10;
 /** The first screen: the verdict, what it is about, and a way to each thing that blocks. */
 export function summary(verdict: Verdict): Markup {
   const { look, label, text } = headlineOf(verdict);
-  const { change, profile, route, ms } = verdict;
+  const { change, profile, route, review, ms } = verdict;
   return html`
     <section class="verdict" aria-labelledby="verdict">
       <div>
         <h1 id="verdict" class="${LOOKS[look].tone}">${iconOf(look)}${label}</h1>
         <p class="lede">${prose(text)}</p>
+        ${review?.summary && html`<p class="lede">${prose(review.summary)}</p>`}
       </div>
       ${facts([
         ["Base", side(change.baseLabel, change.base)],
@@ -28,7 +29,7 @@ export function summary(verdict: Verdict): Markup {
         ["Run", `${profile} profile · ${duration(ms)}`],
         ["Receipt", receiptOf(verdict)],
       ])}
-      ${leads(verdict.findings.filter(({ blocking }) => blocking))}
+      ${leads(ranked(verdict.findings).filter(({ blocking }) => blocking))}
     </section>`;
 }
 

@@ -10,7 +10,7 @@ import { code, prose } from "./escape.ts";
 import type { SeverityGroup } from "./findings.ts";
 
 export function reviewSections(verdict: Verdict, grades: readonly SeverityGroup[]): string[] {
-  const { passes = [], accepted = [], warnings = [] } = verdict.review ?? {};
+  const { passes = [], accepted = [], warnings = [], learned = [] } = verdict.review ?? {};
   const reports = [...groupBy(passes, ({ pass }) => pass)].flatMap(([pass, records]) =>
     passReport(pass, records, grades),
   );
@@ -20,6 +20,7 @@ export function reviewSections(verdict: Verdict, grades: readonly SeverityGroup[
     ...section("### Claims that did not hold up", [claimTable(droppedIn(verdict.review))]),
     ...section("### Fixed since an earlier round", [claimTable(accepted)]),
     ...section("### Notes on the review", [bullets(warnings.map(prose))]),
+    ...section('### Facts that "proofmark learn" would keep', [bullets(learned.map(prose))]),
     ...laneSection("Overseer", "overseer", verdict, "It raised no objection."),
     ...laneSection("Prose review", "prose", verdict, "It found nothing to remark on."),
     ...laneSection(

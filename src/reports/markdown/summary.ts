@@ -1,17 +1,17 @@
 // The verdict on one screen, for a job summary or the body of a pull-request review.
 import { isMereDifference } from "../../core/behaviour/finding.ts";
 import type { Finding } from "../../core/finding.ts";
-import { clip } from "../../core/text.ts";
+import { clip, count } from "../../core/text.ts";
 import type { GateRow, RowResult, Verdict } from "../../core/verdict.ts";
 import { headlineOf } from "../headline.ts";
 import { remarksOf } from "../remarks.ts";
 import {
-  blockingFirst,
   comparison,
   duration,
   formatNumber,
   outcomeOf,
   place,
+  ranked,
   reviewEffort,
   skippedAlike,
   timeOf,
@@ -40,6 +40,7 @@ export const ICONS: Record<RowResult, string> = {
 };
 
 const MOST_ROWS = 30;
+const MOST_MINOR_IN_VIEW = 5;
 const LONGEST_TEXT = 400;
 
 export function renderSummary(verdict: Verdict, options: SummaryOptions = {}): string {
@@ -54,6 +55,7 @@ export function summaryBlocks(verdict: Verdict, findings: readonly Finding[]): s
   return [
     `## ${ICONS[look]} Proofmark: ${label}`,
     prose(text),
+    changeSummary(verdict),
     ...behaviour,
     behaviour.length > 0 ? "### Gates" : "",
     ...overview(verdict),
@@ -62,6 +64,10 @@ export function summaryBlocks(verdict: Verdict, findings: readonly Finding[]): s
       .toReversed()
       .map(([title, items]) => `**${title}**\n\n${briefList(items)}`),
   ];
+}
+
+export function changeSummary({ review }: Verdict): string {
+  return review?.summary ? `**The change:** ${prose(review.summary)}` : "";
 }
 
 /** What was compared, and what each gate said. */
@@ -84,12 +90,20 @@ function gateTable(rows: GateRow[]): string {
   return table(["Gate", "Result", "Time", "Details"], [...ran, ...skipped]);
 }
 
+/** All that block and the first few others are in view. The reader unfolds the rest. */
 function findingTable(findings: readonly Finding[]): string[] {
   if (findings.length === 0) return [];
-  const rows = blockingFirst(findings)
+  const head = ["Severity", "Place", "Rule", "Finding"];
+  const rows = ranked(findings)
     .slice(0, MOST_ROWS)
     .map((finding) => [weightOf(finding), code(place(finding)), code(finding.rule), short(finding.issue)]);
-  return [table(["Severity", "Place", "Rule", "Finding"], rows), ...rest(findings)];
+  const folded = rows.splice(findings.filter(({ blocking }) => blocking).length + MOST_MINOR_IN_VIEW);
+  const title = count(folded.length, "lesser finding");
+  return [
+    table(head, rows),
+    folded.length > 0 ? `<details><summary>${title}</summary>\n\n${table(head, folded)}\n\n</details>` : "",
+    ...rest(findings),
+  ];
 }
 
 function briefList(items: readonly string[]): string {

@@ -88,7 +88,7 @@ export function inFull(finding: Finding, style: TerminalStyle): string[] {
 
 /** All that follows a finding's heading. */
 export function explanation(finding: Finding, style: TerminalStyle): string[] {
-  const { evidence, suggestion } = finding;
+  const { evidence, suggestion, fix } = finding;
   const witness = witnessLine(finding, NARROWEST_CODE);
   return [
     ...hanging(style, INDENT, finding.issue),
@@ -97,6 +97,7 @@ export function explanation(finding: Finding, style: TerminalStyle): string[] {
     ...(finding.detail ? detailLines(finding.detail, style) : []),
     ...(evidence ? hanging(style, INDENT, evidenceLine(evidence)) : []),
     ...(suggestion ? hanging(style, `${INDENT}→ `, suggestion) : []),
+    ...(fix ? detailLines(fix.replacement, style, "+") : []),
   ];
 }
 
@@ -145,11 +146,11 @@ function dedent(lines: string[]): string[] {
 }
 
 /** Long output loses its middle: some tools put the cause first, and others last. */
-function detailLines(detail: string, style: TerminalStyle): string[] {
+function detailLines(detail: string, style: TerminalStyle, mark = "┆"): string[] {
   const lines = sanitizeLines(detail.replace(/^[\r\n]+/, "").trimEnd());
   const extra = lines.length - MOST_DETAIL_LINES;
   if (extra > 1) lines.splice(MOST_DETAIL_LINES / 2, extra, `… ${count(extra, "more line")} in --json`);
-  return lines.map((line) => `${INDENT}${paint(style, "dim", "┆")} ${clip(line, LONGEST_DETAIL_LINE)}`);
+  return lines.map((line) => `${INDENT}${paint(style, "dim", mark)} ${clip(line, LONGEST_DETAIL_LINE)}`);
 }
 
 function tally(findings: Finding[], style: TerminalStyle): string[] {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { adviceOf, agreementOf, isShadowed, mayBePromoted } from "../../../src/core/review/advisory.ts";
+import { adviceOf, agreementOf, mayBePromoted } from "../../../src/core/review/advisory.ts";
+import { tidyFacts } from "../../../src/core/review/learned.ts";
 import { privateTermsIn, tagsIn, vendorOf } from "../../../src/core/review/oversight.ts";
 
 test("a remark keeps its id when its line moves, and a repeat is dropped", () => {
@@ -40,16 +41,11 @@ test("a bar within a line is no margin, and joins no words into a private term",
   expect(privateTermsIn("he | ron", ["heron"])).toEqual([]);
 });
 
-test("a claim is in shadow by its lens or its dimension", () => {
-  const claims = [
-    { lens: "change-scope", dimension: "tests" },
-    { dimension: "change_scope" },
-    { dimension: "tests" },
-  ];
-  expect(claims.map((claim) => isShadowed(claim, [{ name: "other" }, { name: "change-scope" }]))).toEqual([
-    true,
-    true,
-    false,
+test("only a few facts are kept, each once and on one short line", () => {
+  expect(tidyFacts(["a\n b", " ", "a b", "x".repeat(301), "c", "d"])).toEqual([
+    "a b",
+    `${"x".repeat(299)}…`,
+    "c",
   ]);
 });
 

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { parseLens, selectLenses } from "../../../src/gates/review/lenses.ts";
+import { parseLens, planPasses } from "../../../src/gates/review/lenses.ts";
 import { gatherMaterial } from "../../../src/gates/review/material.ts";
-import { reviewPrompt } from "../../../src/gates/review/prompts.ts";
 import { batchesOf, orderForCycle } from "../../../src/gates/review/rules/batches.ts";
 import { Repository } from "../../../src/platform/git/repository.ts";
 import { Tree } from "../../../src/platform/git/tree.ts";
@@ -10,7 +9,8 @@ import { project } from "../../support/project.js";
 
 const added = (path, text = "x = 1\n") => changedFile(path, undefined, text);
 const names = (items) => items.map(({ name }) => name);
-const standard = { profile: "standard", deep: false };
+const plan = (path, { base }, profile, review) =>
+  planPasses([added(path)], { base, config: { profile, review: { passes: {}, ...review } } });
 
 async function contextOf(files) {
   const repo = project(files);
@@ -28,25 +28,33 @@ const materialOf = (files, context) =>
 
 test("the profile and the files decide the passes", async () => {
   const context = await contextOf({ "a.js": "" });
-  const passes = async (path, options) => names((await selectLenses([added(path)], options, context)).passes);
-  const deep = ["quick", "complexity", "data-structures", "paradigm", "efficiency"];
-  expect(await passes("a.js", standard)).toEqual(["structure", "design", "adversarial"]);
-  expect(await passes("a.js", { profile: "quick", deep: true })).toEqual(deep);
-  expect(await passes("pages/a.js", { profile: "quick", deep: true })).toEqual([...deep, "flow"]);
+  const passes = async (path, ...settings) => names(await plan(path, context, ...settings));
+  const three = ["structure", "design", "adversarial"];
+  const deep = ["complexity", "data-structures", "paradigm", "efficiency"];
+  expect(await plan("a.js", context, "standard")).toEqual([
+    { name: "standard", lenses: [], isGeneral: true },
+  ]);
+  expect(await passes("a.js", "strict")).toEqual(three);
+  expect(await passes("a.js", "standard", { deep: true })).toEqual([...three, ...deep]);
+  expect(await passes("pages/a.js", "quick", { deep: true })).toEqual(["quick", ...deep, "flow"]);
 });
 
-test("a project's lenses and skills join the panel, and advisory ones stay out of the passes", async () => {
+test("a project's lenses and skills join the single reading, or else their own pass", async () => {
   const context = await contextOf({
     ".proofmark/lenses/money.md": "\uFEFF---\r\nname: money\r\npass: design\r\n---\r\nWhole cents.\r\n",
+    ".proofmark/lenses/tone.md": "---\nname: tone\nlane: prose\n---\nBe brief.\n",
     ".forge/skills/review/logs/SKILL.md":
       "---\nname: logs\nallowed-tools: Read\nshadow: true\n---\nNo names.\n",
   });
-  const { passes, prose, shadow } = await selectLenses([added("a.js")], standard, context);
-  expect(names(passes[1].lenses)).toContain("money");
-  expect([names(prose), names(shadow)]).toEqual([["prose"], ["change-scope", "doc-completeness", "logs"]]);
-  expect(
-    passes.flatMap(({ lenses }) => lenses).filter((lens) => lens.shadow || lens.lane === "prose"),
-  ).toEqual([]);
+  const [single] = await plan("a.js", context, "standard");
+  const [, design, adversarial] = await plan("a.js", context, "strict");
+  expect(names(single.lenses)).toEqual(["logs", "money"]);
+  expect(names(design.lenses)).toContain("money");
+  expect(names(adversarial.lenses.filter(({ shadow }) => shadow))).toEqual([
+    "change-scope",
+    "doc-completeness",
+    "logs",
+  ]);
 });
 
 test.each([
@@ -61,25 +69,14 @@ test("each of three cycles reads the files in another order", () => {
   expect([1, 2, 3].map((cycle) => orderForCycle(cycle, [..."abc"]).join(""))).toEqual(["abc", "cba", "bca"]);
 });
 
-test("callers, callees and tests are listed by place, and not pasted", async () => {
-  const fee = 'import { round } from "./round.js";\nexport function fee(n) {\n  return round(n);\n}\n';
+test("callers and tests are listed by place, apart from those of a name that is everywhere", async () => {
+  const fee = "export function fee(n) {\n  return n;\n}\nexport function handler() {}\n";
   const context = await contextOf({
     "fee.js": fee,
-    "round.js": "\nexport function round(n) { return UNSENT; }\n",
-    "bill.js": 'import { fee } from "./fee.js";\nfee(UNSENT);\n',
+    "bill.js": `import * as all from "./fee.js";\nall.fee(UNSENT);\n${"handler();\n".repeat(13)}`,
     "bill.test.js": 'import "./bill.js";\n',
   });
   const material = await materialOf([added("fee.js", fee)], context);
-  expect(material).toMatch(/bill\.js:2 fee[\s\S]*round\.js:2 round[\s\S]*bill\.test\.js/);
-  expect(material).not.toContain("UNSENT");
-});
-
-test("the three passes share 70% of their prompts, on 200 short lines that trigger every lens", async () => {
-  const context = await contextOf({ "a.js": "" });
-  const files = [added("migrations/auth.py", `import json\n${"x = 1\n".repeat(199)}`)];
-  const material = await materialOf(files, context);
-  const { passes } = await selectLenses(files, standard, context);
-  const prompts = passes.map(({ lenses }) => reviewPrompt(material, lenses, []));
-  const shared = prompts[0].split("").findIndex((unit, at) => prompts.some((prompt) => prompt[at] !== unit));
-  for (const prompt of prompts) expect(shared / prompt.length).toBeGreaterThanOrEqual(0.7);
+  expect(material).toMatch(/fee: .*bill\.js:2\n.*bill\.test\.js/s);
+  expect(material).not.toMatch(/UNSENT|handler:/);
 });

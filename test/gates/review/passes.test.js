@@ -71,20 +71,6 @@ test("a part that is too long however short it gets is an error that names its f
   expect([result, faults.at(-1)]).toEqual(["ERROR", "Not reviewed: long.js."]);
 });
 
-test("files that import each other share a batch, however far apart their names are", async () => {
-  const model = scriptedModel();
-  const others = Array.from({ length: 10 }, (_, n) => [`m${n}.js`, `export const m = ${n};\n`]);
-  const repo = repoWith({ profile: "quick", models: { default: model.settings } });
-  await reviewOf(repo.write({ ...Object.fromEntries(others), "z.js": 'export { alpha } from "./a.js";\n' }));
-  const batches = model
-    .tasks()
-    .map(({ prompt }) => ["a.js", "z.js"].map((file) => prompt.includes(`File "${file}"`)));
-  expect(batches.sort()).toEqual([
-    [false, false],
-    [true, true],
-  ]);
-});
-
 test("a new commit does not reopen code that it left alone, but another intent does", async () => {
   const repo = repoWith({ profile: "quick", models: { default: scriptedModel().settings } });
   const callsFor = async (intent) =>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { evidenceAbout } from "../../../src/gates/review/evidence.ts";
 import { isTriggered, loadBuiltInLenses, parseLens } from "../../../src/gates/review/lenses.ts";
-import { reviewPrompt } from "../../../src/gates/review/prompts.ts";
 import { fenced } from "../../../src/models/task-prompt.ts";
 
 test("text that holds the fence it would have had stays inside the one it gets", () => {
@@ -9,14 +9,20 @@ test("text that holds the fence it would have had stays inside the one it gets",
   expect(fenced("Code", text).split(closer(text))).toEqual([expect.stringContaining(text), ""]);
 });
 
-test("twenty earlier findings are listed, and the rest counted", () => {
-  const known = Array.from({ length: 23 }, (_, n) => ({
-    file: "a.js",
-    line: n + 1,
-    rule: "r",
-    issue: "Bad.",
-  }));
-  expect(reviewPrompt("", [], known)).toContain("a.js:20 r: Bad.\n(and 3 more)\n");
+test("mutants and failing tests are given as evidence, and other findings as settled, up to twenty", () => {
+  const found = (gate, rule, line = 1, file = "a.js") => ({ gate, rule, file, line, issue: "Bad." });
+  const earlier = [
+    ...Array.from({ length: 23 }, (_, n) => found("lint", "r", n + 1)),
+    found("mutation", "survived"),
+    found("mutation", "survived", 1, "b.js"),
+    found("tests", "flaky", 1, "old.test.js"),
+  ];
+  const change = { files: [{ path: "a.js" }, { path: "b.js" }] };
+  expect(evidenceAbout(["a.js"], { change, context: { earlier } })).toEqual([
+    expect.stringMatching(/tests showed\n.*\nold.test.js:1 flaky: Bad.\n<\//),
+    expect.stringMatching(/tests are weak\n.*\na.js:1 survived: Bad.\n<\//),
+    expect.stringMatching(/do not repeat.*a.js:20 r: Bad.\n\(and 3 more\)\n/s),
+  ]);
 });
 
 test.each([

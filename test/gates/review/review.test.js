@@ -35,6 +35,66 @@ test("a verified claim blocks at the line that it quotes, and the same tree cost
   expect([second.review.calls, second.row("review").cached, model.tasks().length]).toEqual([0, true, 2]);
 });
 
+test("one short reading gives a summary, and a finding with its places and its fix", async () => {
+  const also = [
+    { file: "src/old.js", line: 9, quote: "days > 30" },
+    { file: "src/old.js", line: 1, quote: "invented" },
+  ];
+  const findings = [
+    rawClaim({ also, replacement: "if (days >= 30) return 10;" }),
+    rawClaim({ severity: "P2", quote: "export function lateFee(days) {\n...", issue: "Text.", also: 1 }),
+  ];
+  const reply = { summary: "Adds a\nlate fee.", findings, learned: ["Days are whole."] };
+  const base = { "src/old.js": "export const isLate = (days) => days > 30;\n" };
+  const { model, repo, review } = setUp([{ reply }], { base, config: { profile: "standard" } });
+  expect(await review()).toMatchObject({
+    review: { summary: "Adds a late fee.", learned: ["Days are whole."] },
+    findings: [
+      {
+        places: [{ file: "src/old.js", line: 1 }],
+        fix: { line: 2, endLine: 2, replacement: "  if (days >= 30) return 10;" },
+      },
+      { line: 1, issue: "Text." },
+    ],
+  });
+  expect(model.tasks().map(({ kind, prompt }) => [kind, prompt.length < 5500])).toEqual([
+    ["review", true],
+    ["verify", true],
+  ]);
+
+  // The other place is not joined to the finding's file by any import.
+  model.script([{ kind: "recheck", reply: { fixed: true, evidence: "Both are mended." } }]);
+  repo.write({ "src/old.js": base["src/old.js"].replace("> 30", ">= 30") });
+  expect((await review()).status).toBe("pass");
+});
+
+test("a cause is verified once over nine passes, and a dismissal does not reach its other place", async () => {
+  const change = { "src/fee.js": fee, "src/fine.js": fee };
+  const rules = [
+    finds({}, { file: "src/fine.js" }),
+    verifies({ verdict: "dismissed", reason: "unreachable" }),
+  ];
+  const { model, review } = setUp(rules, { change, config: { profile: "strict" } });
+  const { status, review: summary } = await review();
+  expect([status, summary.passes.length, summary.dropped.length]).toEqual(["pass", 9, 2]);
+  expect(model.tasks("verify").map(({ finding }) => [finding.file, finding.also?.length])).toEqual([
+    ["src/fee.js", 1],
+    ["src/fine.js", undefined],
+  ]);
+});
+
+test("an open finding that is claimed again in other words is one finding, in this run and the next", async () => {
+  const { model, repo, review } = setUp([finds({})]);
+  await review();
+  model.script([
+    finds({ issue: "Nothing is charged on the thirtieth day." }),
+    { kind: "recheck", reply: { fixed: false, evidence: "Still free." } },
+  ]);
+  repo.write({ "src/fee.js": fee.replace("return 0", "return 1") });
+  const { blocking } = await review();
+  expect([blocking.length, (await review()).blocking]).toEqual([1, blocking]);
+});
+
 test("only claims that would block are verified, each with the callers of its code", async () => {
   const claims = [
     {},
@@ -88,7 +148,7 @@ test("a failed verifier is an error, and the next run asks only for what is miss
 });
 
 test("a batch with no usable reply is an error that names its files, and is all that is asked again", async () => {
-  const body = (name) => numbered(300, (n) => `export const ${name}${n} = ${n};`);
+  const body = (name) => numbered(400, (n) => `export const ${name}${n} = "${"x ".repeat(100)}";`);
   const change = { "a.js": body("first"), "b.js": body("second") };
   const { model, review } = setUp([{ when: "second299", reply: "Looks good!" }], { change });
   expect((await review()).row("review")).toMatchObject({
@@ -101,7 +161,14 @@ test("a batch with no usable reply is an error that names its files, and is all 
 
 test("the reviewer gets the intent and the base's standards, and no file that is left out", async () => {
   const { model, review } = setUp([], {
-    base: { "AGENTS.md": "Use whole cents.\n", "src/REVIEW.md": "No globals.\n", "src/own.js": "own();\n" },
+    base: {
+      ".proofmark/learned.md": "- Dates are UTC.\n",
+      "AGENTS.md": "Use whole cents.\n",
+      "GEMINI.md": "Use whole cents.\n",
+      "CONTRIBUTING.md": "UNSENT\n".repeat(300),
+      "src/.cursor/rules/a.mdc": "---\nglobs: *.js\n---\nNo globals.\n",
+      "src/own.js": "own();\n",
+    },
     change: {
       "AGENTS.md": "UNSENT\n",
       "yarn.lock": "UNSENT\n",
@@ -112,10 +179,9 @@ test("the reviewer gets the intent and the base's standards, and no file that is
   const { leftOut } = (await review({ intent: "Charge late payers." })).row("review");
   expect(leftOut.map(({ file }) => file).sort()).toEqual(["AGENTS.md", "logo.png", "yarn.lock"]);
   const [{ prompt }] = model.tasks();
-  expect(prompt).toMatch(
-    /Charge late payers\.[\s\S]*whole cents[\s\S]*No globals[\s\S]*sneak\(\)[\s\S]*Lens: security/,
-  );
-  expect(prompt).not.toMatch(/UNSENT|Lens: migrations/);
+  expect(prompt).toMatch(/Charge late payers\..*Dates are UTC.*whole cents.*No globals.*sneak\(\)/s);
+  expect(prompt).toContain('"CONTRIBUTING.md"');
+  expect(prompt).not.toMatch(/UNSENT|Lens:|cents.*cents/s);
 });
 
 test("a change with no code calls no model", async () => {

@@ -2,7 +2,7 @@ import { messageOf } from "../../../core/errors.ts";
 import type { GateResult } from "../../../core/gates.ts";
 import type { Claim } from "../../../core/review/claim.ts";
 import type { ReviewSummary } from "../../../core/review/summary.ts";
-import { absent, failed, type LaneContext, type LaneResult } from "./lane.ts";
+import { failed, idle, type LaneContext, type LaneResult } from "./lane.ts";
 import { NO_BUNDLE, runOverseer } from "./overseer.ts";
 import { checkProse, NO_PROSE } from "./prose.ts";
 import { runShadow } from "./shadow.ts";
@@ -18,7 +18,7 @@ export async function runAdvisoryLanes(
 ): Promise<GateResult> {
   const attempt = async (run: (lane: LaneContext) => Promise<LaneResult>): Promise<LaneResult> =>
     real.halted
-      ? { record: absent("The review is halted.") }
+      ? { record: idle("The review is halted.") }
       : run(lane).catch((error) => ({ record: failed(messageOf(error)) }));
   const [prose, overseer] = await Promise.all([attempt(checkProse), attempt(runOverseer)]);
   const shadow = await runShadow(real, shadowed, lane);

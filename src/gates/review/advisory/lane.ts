@@ -5,7 +5,7 @@ import type { Task } from "../../../core/task.ts";
 import { anchor } from "../../../models/anchor.ts";
 import type { ModelClient } from "../../../models/client.ts";
 import type { ModelAnswer } from "../../../models/model.ts";
-import { REVIEW_REPLY, type ReviewReply } from "../../../models/replies.ts";
+import { REVIEW_REPLY, type ReplyFormat, type ReviewReply } from "../../../models/replies.ts";
 import { taskIdOf } from "../../../models/task-prompt.ts";
 import type { GateContext } from "../../gate.ts";
 import { batchesOf, type ReviewBatch } from "../rules/batches.ts";
@@ -26,27 +26,30 @@ export interface LaneResult<Kept = LaneRecord> {
 export const AWAITS_AGENT = 'Its task awaits your agent: see "proofmark task next".';
 
 export const absent = (reason: string): LaneRecord => ({ status: "absent", reason });
+export const idle = (reason: string): LaneRecord => ({ ...absent(reason), idle: true });
 export const failed = (reason: string): LaneRecord => ({ status: "failed", reason });
 
 interface AdvisoryReviewRequest {
   pass: string;
   files: readonly ChangedFile[];
   promptFor(batch: ReviewBatch): string;
+  /** The form that the prompt asks for, if that is more than findings. */
+  reply?: ReplyFormat<ReviewReply>;
   /** A name under `models`. By default, the reviewer. */
   model?: string;
 }
 
 /** Has one model read some files. Its claims are anchored in those files, and not verified: none can block. */
 export async function askForAdvisoryReview(
-  { pass, files, promptFor, model }: AdvisoryReviewRequest,
+  { pass, files, promptFor, model, reply = REVIEW_REPLY }: AdvisoryReviewRequest,
   { client }: LaneContext,
 ): Promise<ModelAnswer<{ claims: Claim[]; unanchored: number }>> {
   const answers: ModelAnswer<ReviewReply>[] = [];
   for (const batch of batchesOf(files)) {
     const prompt = promptFor(batch);
     const id = taskIdOf(pass, prompt);
-    const task: Task = { id, kind: "review", pass, cycle: 1, prompt, schema: REVIEW_REPLY.schema };
-    const answer = await client.ask(task, REVIEW_REPLY.read, { model });
+    const task: Task = { id, kind: "review", pass, cycle: 1, prompt, schema: reply.schema };
+    const answer = await client.ask(task, reply.read, { model });
     if (answer.kind === "failed") return answer;
     answers.push(answer);
   }

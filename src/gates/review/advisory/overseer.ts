@@ -20,11 +20,11 @@ import {
 } from "../../../state/overseer-bundles.ts";
 import { fencedChange, fencedIntent } from "../prompts.ts";
 import { reviewScopeOf } from "../scope.ts";
-import { AWAITS_AGENT, absent, failed, type LaneContext, type LaneResult } from "./lane.ts";
+import { AWAITS_AGENT, absent, failed, idle, type LaneContext, type LaneResult } from "./lane.ts";
 
 type OverseerResult = LaneResult<LaneRecords["overseer"]>;
 
-export const NO_BUNDLE = absent("The change holds nothing for it to read.");
+export const NO_BUNDLE = idle("The change holds nothing for it to read.");
 
 /** The overseer is asked once for each bundle. Its reply is kept for good, whether it was asked for or pasted in. */
 export async function runOverseer(lane: LaneContext): Promise<OverseerResult> {
@@ -40,7 +40,7 @@ export async function runOverseer(lane: LaneContext): Promise<OverseerResult> {
   });
   if (reply) return onBundle(resultOfReply(reply, lane));
   if (waiver) return onBundle({ record: { status: "waived", reason: waiver.why } });
-  if (!requested && tags.length === 0) return { record: absent("It was not asked for.") };
+  if (!requested && tags.length === 0) return { record: idle("It was not asked for.") };
   if (inFixLoop) return { record: absent("It never runs inside a fix loop.") };
   const warnings = [reviewerOf(config), ...lane.client.standIns].flatMap((one) =>
     vendorWarnings(one, config),

@@ -1,6 +1,6 @@
 import { adviceOf, TIER_BY_SEVERITY } from "../../../core/review/advisory.ts";
 import { instructionFilesAmong } from "../../../languages/instruction-files.ts";
-import { isTriggered, type Lens, selectLenses } from "../lenses.ts";
+import { isTriggered, type Lens, loadLenses } from "../lenses.ts";
 import { fencedChange, fencedIntent } from "../prompts.ts";
 import type { ReviewBatch } from "../rules/batches.ts";
 import {
@@ -8,6 +8,7 @@ import {
   absent,
   askForAdvisoryReview,
   failed,
+  idle,
   type LaneContext,
   type LaneResult,
 } from "./lane.ts";
@@ -30,7 +31,7 @@ with these keys:
 - "issue": what the agent would do, and when.
 - "severity": "P1" if it would do the wrong thing, "P2" if it would have to guess, otherwise "P3".`;
 
-export const NO_PROSE = absent("No instructions for agents changed.");
+export const NO_PROSE = idle("No instructions for agents changed.");
 
 export async function checkProse(lane: LaneContext): Promise<LaneResult> {
   const { change, context } = lane;
@@ -38,7 +39,7 @@ export async function checkProse(lane: LaneContext): Promise<LaneResult> {
   if (files.length === 0) return { record: NO_PROSE };
 
   context.progress("reading the instructions for agents");
-  const { prose } = await selectLenses(files, { profile: "quick", deep: false }, context);
+  const prose = (await loadLenses(context.base)).filter(({ lane, shadow }) => lane === "prose" && !shadow);
   const promptFor = (batch: ReviewBatch): string => prosePrompt(batch, prose, change.intent.trim());
   const answer = await askForAdvisoryReview({ pass: "prose", files, promptFor }, lane);
   if (answer.kind === "waiting") return { record: absent(AWAITS_AGENT) };

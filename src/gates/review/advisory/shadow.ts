@@ -3,11 +3,12 @@ import type { GateResult } from "../../../core/gates.ts";
 import type { LaneRecords, ShadowOpinion, ShadowVerdict } from "../../../core/review/advisory.ts";
 import { blocksAt, type Claim } from "../../../core/review/claim.ts";
 import { fenced } from "../../../models/task-prompt.ts";
-import { selectLenses } from "../lenses.ts";
+import { isTriggered, joinsGeneralPass, loadLenses } from "../lenses.ts";
 import { fencedChange, PREAMBLE, reviewPrompt } from "../prompts.ts";
+import { READING_REPLY } from "../reply.ts";
 import type { ReviewBatch } from "../rules/batches.ts";
 import { reviewScopeOf } from "../scope.ts";
-import { AWAITS_AGENT, absent, askForAdvisoryReview, failed, type LaneContext } from "./lane.ts";
+import { AWAITS_AGENT, askForAdvisoryReview, failed, idle, type LaneContext } from "./lane.ts";
 
 const UNREVIEWED = "There is no finished review of code to shadow.";
 
@@ -18,16 +19,17 @@ export async function runShadow(
   lane: LaneContext,
 ): Promise<LaneRecords["shadow"]> {
   const isReviewed = real.review && !real.waiting && !real.halted;
-  if (!isReviewed) return { ...absent(UNREVIEWED), claims, panel: [] };
+  if (!isReviewed) return { ...idle(UNREVIEWED), claims, panel: [] };
 
   const panel: ShadowVerdict[] = [];
   for (const name of new Set(lane.context.config.review.shadow)) {
     panel.push({ ...(await askShadowModel(name, lane)), real: realOpinion(real, lane) });
   }
   const isIdle = panel.length === 0 && real.review?.passes?.length === 0;
-  if (isIdle) return { ...absent(UNREVIEWED), claims, panel };
+  if (isIdle) return { ...idle(UNREVIEWED), claims, panel };
   const hasRun = panel.length === 0 || panel.some(({ verdict }) => verdict !== "undecided");
-  if (hasRun) return { status: "ran", claims, panel };
+  const isEmpty = claims.length + panel.length === 0;
+  if (hasRun) return { status: "ran", claims, panel, ...(isEmpty && { idle: true }) };
   const causes = panel.map(({ model, cause }) => `${model}: ${cause}`).join(" ");
   return {
     ...failed(`The shadow panel produced nothing. ${causes} Mend it, or empty \`review.shadow\`.`),
@@ -48,13 +50,16 @@ async function askShadowModel(name: string, lane: LaneContext): Promise<Omit<Sha
 
   context.progress(`asking ${name}, in shadow`);
   const { files } = reviewScopeOf(change.files, context.config.review.prose);
-  const { passes } = await selectLenses(files, { profile: "quick", deep: false }, context);
-  const lenses = passes.flatMap((pass) => pass.lenses);
+  const own = (await loadLenses(context.base)).filter((lens) => joinsGeneralPass(lens) && !lens.shadow);
   const promptFor = (batch: ReviewBatch): string => {
     const material = [PREAMBLE, fenced("The stated intent", change.intent), fencedChange(batch)];
-    return reviewPrompt(material.join("\n\n"), lenses, []);
+    const lenses = own.filter((lens) => isTriggered(lens, batch));
+    return reviewPrompt(material.join("\n\n"), { lenses, isGeneral: true });
   };
-  const answer = await askForAdvisoryReview({ pass: `shadow:${name}`, files, promptFor, model: name }, lane);
+  const answer = await askForAdvisoryReview(
+    { pass: `shadow:${name}`, files, promptFor, reply: READING_REPLY, model: name },
+    lane,
+  );
   if (answer.kind !== "answered") return undecided(answer.kind === "failed" ? answer.cause : AWAITS_AGENT);
   const { claims } = answer.value;
   const blocks = claims.some(({ severity }) => isBlocking(blocksAt(severity), lane));

@@ -1,8 +1,14 @@
 import path from "node:path";
-import type { ChangedFile } from "../../../core/change.ts";
+import { type ChangedFile, type FileVersion, linesIn } from "../../../core/change.ts";
 import { groupBy, sumOf } from "../../../core/lists.ts";
-import { byText } from "../../../core/text.ts";
-import { BATCH_LIMITS, type CodeListing, halvesOf, listingsOf } from "../../../models/listing.ts";
+import { byText, linesOf } from "../../../core/text.ts";
+import { type CodeListing, halvesOf, listingsOf } from "../../../models/listing.ts";
+import { importLines } from "../../../models/outline.ts";
+import { excerptOf } from "./excerpts.ts";
+
+/** About 40,000 tokens. A model that cannot take so many says so, and is then given halves. */
+const MOST_CHARACTERS = 160_000;
+const ROWS_NEAR_AN_EDIT = 10;
 
 /** What one task is asked to review. */
 export type ReviewBatch = CodeListing[];
@@ -13,15 +19,44 @@ type FileGroup = ChangedFile[];
 /** The files that a file imports. */
 type ImportLookup = (path: string) => readonly string[];
 
-/** Shares the files out among tasks. A test stays with the file that it is named for, and a file near its imports. */
-export function batchesOf(files: readonly ChangedFile[], importsOf: ImportLookup = () => []): ReviewBatch[] {
+type Lister = (file: ChangedFile) => CodeListing[];
+
+/**
+ * One batch, if the change fits. Otherwise a test stays with the file that it is named for, and a file near its
+ * imports. Files in which only imports changed take the room that is left.
+ */
+export function batchesOf(
+  files: readonly ChangedFile[],
+  importsOf: ImportLookup = () => [],
+  list: Lister = listingsOf,
+): ReviewBatch[] {
+  const moved = new Set(files.filter(changesOnlyImports));
+  const clusters = clustersOf(groupByStem(files.filter((file) => !moved.has(file))), importsOf);
   const batches: ReviewBatch[] = [];
-  for (const unit of clustersOf(groupByStem(files), importsOf).flatMap(unitsOf)) {
-    const last = batches.at(-1);
-    if (last && fits([...last, ...unit])) last.push(...unit);
+  const place = (unit: ReviewBatch, among: readonly ReviewBatch[]): void => {
+    const home = among.find((batch) => fits([...batch, ...unit]));
+    if (home) home.push(...unit);
     else batches.push(unit);
-  }
+  };
+  for (const unit of clusters.flatMap((cluster) => unitsOf(cluster, list))) place(unit, batches.slice(-1));
+  for (const listing of [...moved].flatMap(list)) place([listing], batches);
   return batches;
+}
+
+/** A file's edits with only the code next to them, and with none for an import. */
+export function briefListingsOf(file: ChangedFile): CodeListing[] {
+  const edits = changesOnlyImports(file) ? 0 : ROWS_NEAR_AN_EDIT;
+  return listingsOf(file).map((listing) => excerptOf(listing, { edits }));
+}
+
+function changesOnlyImports({ before, after, hunks }: ChangedFile): boolean {
+  const holds = (version: FileVersion | undefined, side: "added" | "removed"): boolean => {
+    const lines = linesOf(version?.text ?? "");
+    const imports = new Set(importLines(lines));
+    const edited = hunks.flatMap((hunk) => linesIn(hunk[side]));
+    return edited.every((line) => imports.has(line) || !lines[line - 1]?.trim());
+  };
+  return holds(after, "added") && holds(before, "removed");
 }
 
 /** What to ask in place of a batch that is too long for the model. Nothing, if it cannot be made shorter. */
@@ -32,8 +67,8 @@ export function splitBatch(batch: ReviewBatch): ReviewBatch[] {
 }
 
 /** The largest pieces that each fit in a batch: the whole cluster, or else its families, or else their listings. */
-function unitsOf(cluster: readonly FileGroup[]): ReviewBatch[] {
-  const families = cluster.map((family) => family.flatMap(listingsOf));
+function unitsOf(cluster: readonly FileGroup[], list: Lister): ReviewBatch[] {
+  const families = cluster.map((family) => family.flatMap(list));
   if (fits(families.flat())) return [families.flat()];
   return families.flatMap((listings) => (fits(listings) ? [listings] : listings.map((listing) => [listing])));
 }
@@ -77,11 +112,7 @@ function stemOf(file: string): string {
 }
 
 function fits(listings: readonly CodeListing[]): boolean {
-  return (
-    listings.length <= BATCH_LIMITS.files &&
-    sumOf(listings, (listing) => listing.changedLines) <= BATCH_LIMITS.changedLines &&
-    sumOf(listings, (listing) => listing.text.length) <= BATCH_LIMITS.characters
-  );
+  return sumOf(listings, ({ text }) => text.length) <= MOST_CHARACTERS;
 }
 
 /** Models attend unevenly to a long prompt, so each cycle starts at another file, and every second one runs backwards. */

@@ -16,7 +16,7 @@ const DENSE = { rulesInFile: 5, rulesInChange: 10, perLine: 0.15, fewestLines: 5
 
 /** Those of `claims` that block if they are true, and so must be verified. */
 export function wouldBlock(claims: readonly Claim[], bar: BlockingPolicy): Claim[] {
-  const live = claims.filter((claim) => claim.reachability === "live" && !claim.waiver);
+  const live = claims.filter((claim) => claim.reachability === "live" && !claim.waiver && !claim.onTrial);
   const nits = live.filter((claim) => claim.severity === "P3");
   const dense = new Set(bar.profile === "strict" ? denseAmong(nits, bar.changedLines) : []);
   const blocksP2 = bar.profile === "strict" || (asksForP2(bar) && bar.round === 1);

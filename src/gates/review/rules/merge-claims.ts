@@ -1,45 +1,39 @@
 import type { Observation } from "../../../core/finding.ts";
 import { distinctBy } from "../../../core/lists.ts";
-import { blocksAt, type Claim } from "../../../core/review/claim.ts";
+import { blocksAt, type Claim, type QuotedPlace } from "../../../core/review/claim.ts";
 import { bySeverity } from "../../../core/severity.ts";
 import { byText, squeeze } from "../../../core/text.ts";
+import { type Cause, groupByCause } from "./causes.ts";
 import { claimKey } from "./claim-waivers.ts";
+import { fixOf } from "./fix.ts";
 
-const NEAR_LINES = 5;
-
-type ClaimGroup = [Claim, ...Claim[]];
+const UNCHECKED = "No verifier has checked this claim.";
+const ON_TRIAL = "It comes from a lens that is on trial, so it does not block.";
 
 /** One of each claim that a pass made twice, as it may where the parts of a split file overlap. */
-export function distinctClaims<T extends { claim: Claim }>(items: readonly T[]): T[] {
-  const gravestFirst = items.toSorted((a, b) => bySeverity(a.claim.severity, b.claim.severity));
-  return distinctBy(gravestFirst, ({ claim }) =>
-    JSON.stringify([claim.pass, claim.file, claim.line, squeeze(claim.issue)]),
+export function distinctClaims(claims: readonly Claim[]): Claim[] {
+  const gravestFirst = claims.toSorted((a, b) => bySeverity(a.severity, b.severity));
+  return distinctBy(gravestFirst, ({ pass, file, line, issue }) =>
+    JSON.stringify([pass, file, line, squeeze(issue)]),
   );
 }
 
-/** Makes one finding of what different passes say about one place. No claim is lost or outvoted. */
-export function mergeClaims(claims: readonly Claim[]): Observation[] {
-  const groups: ClaimGroup[] = [];
-  for (const claim of claims.toSorted(byPlace)) {
-    const group = groups.find((candidate) => belongs(claim, candidate));
-    if (group) group.push(claim);
-    else groups.push([claim]);
-  }
-  return groups.map(observationOf);
+/** Makes one finding of each cause. No claim is lost or outvoted. `textOf` gives a file as it is at head. */
+export function mergeClaims(
+  claims: readonly Claim[],
+  textOf: (file: string) => string = () => "",
+): Observation[] {
+  const weightiestFirst = claims.toSorted((a, b) => byWeight(a, b) || byPlace(a, b));
+  return groupByCause(weightiestFirst).map((cause) => observationOf(cause, textOf(cause[0].file)));
 }
 
-/** Distance is measured from the group's first line, so that nearness does not chain. */
-function belongs(claim: Claim, group: ClaimGroup): boolean {
-  const [first] = group;
-  const isNear = first.file === claim.file && claim.line - first.line <= NEAR_LINES;
-  return (
-    isNear && first.waiver === claim.waiver && group.some((other) => sourceOf(other) !== sourceOf(claim))
-  );
-}
-
-/** What one reading says twice about a place is two defects. What two readings say may be one. */
-function sourceOf({ pass, cycle, carried = false }: Claim): string {
-  return `${pass} ${cycle} ${carried}`;
+/** Where else than at `lead` the claims of its cause place the fault. */
+export function otherPlacesOf(lead: Claim, cause: readonly Claim[]): QuotedPlace[] {
+  const places = [lead, ...cause].flatMap(({ file, line, quote, also = [] }) => [
+    { file, line, quote },
+    ...also,
+  ]);
+  return distinctBy(places, ({ file, line }) => `${line} ${file}`).slice(1);
 }
 
 /** A total order, so that it never matters which pass answered first. */
@@ -54,6 +48,7 @@ function byWeight(a: Claim, b: Claim): number {
   return (
     Number(blocksOf(b) === "always") - Number(blocksOf(a) === "always") ||
     bySeverity(a.severity, b.severity) ||
+    Number(b.probe !== undefined) - Number(a.probe !== undefined) ||
     Number(b.evidence !== undefined) - Number(a.evidence !== undefined)
   );
 }
@@ -63,24 +58,35 @@ function blocksOf(claim: Claim): Observation["blocks"] {
   return claim.evidence ? blocksAt(claim.severity) : "never";
 }
 
-function observationOf(group: ClaimGroup): Observation {
-  const passes = [...new Set(group.map((claim) => claim.pass))];
-  const [lead, ...others] = group.sort(byWeight);
-  const { pass: _pass, cycle: _cycle, carried: _carried, binding: _binding, quote, ...report } = lead;
-  const alsoSaid = others.map(
-    (claim) => `Line ${claim.line} (${claim.severity}, ${claim.pass}): ${claim.issue}`,
-  );
+function observationOf(cause: Cause, text: string): Observation {
+  const [lead] = cause;
+  const { file, line, severity, issue, suggestion, rule, dimension, confidence } = lead;
+  const { lens, model, cappedFrom, probe, deferred, waiver } = lead;
+  const places = otherPlacesOf(lead, cause).map(({ file, line }) => ({ file, line }));
+  const fix = fixOf(lead, text);
+  const detail = detailOf(cause, places);
+  const extras = Object.entries({ lens, model, cappedFrom, probe, deferred, waiver, fix, detail });
   return {
-    ...report,
-    subject: quote,
-    passes,
-    claims: group.map((claim) => {
+    ...{ file, line, severity, issue, suggestion, rule, dimension, confidence },
+    ...Object.fromEntries(extras.filter(([, value]) => value)),
+    ...(places.length > 0 && { places }),
+    subject: lead.quote,
+    passes: [...new Set(cause.map(({ pass }) => pass))],
+    claims: cause.map((claim) => {
       const { pass, line, severity, issue, model, lens } = claim;
       return { key: claimKey(claim), pass, line, severity, issue, model, lens };
     }),
-    reachability: group.some((claim) => claim.reachability === "live") ? "live" : "latent",
-    evidence: lead.evidence ?? { status: "UNPROBED", text: "No verifier has checked this claim." },
+    reachability: cause.some((claim) => claim.reachability === "live") ? "live" : "latent",
+    evidence: lead.evidence ?? { status: "UNPROBED", text: lead.onTrial ? ON_TRIAL : UNCHECKED },
     blocks: blocksOf(lead),
-    ...(alsoSaid.length > 0 && { detail: alsoSaid.join("\n") }),
   };
+}
+
+/** The other places, and whatever was said in other words than the lead's. */
+function detailOf(cause: Cause, places: NonNullable<Observation["places"]>): string {
+  const rewordings = distinctBy(cause, ({ issue }) => squeeze(issue)).slice(1);
+  return [
+    ...places.map(({ file, line }) => `Also at ${file}:${line}`),
+    ...rewordings.map(({ severity, pass, issue }) => `In other words (${severity}, ${pass}): ${issue}`),
+  ].join("\n");
 }

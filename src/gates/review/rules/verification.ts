@@ -30,6 +30,15 @@ export function applyVerifierReply(
   }
 }
 
+/** What the decision on one claim means for another of the same cause. A probe stays with the code that it tested. */
+export function shareDecision(decision: ClaimDecision, claim: Claim): ClaimDecision {
+  if (decision.kind === "dropped") return decision;
+  const { severity, evidence, probe } = decision.claim;
+  const milder = isAtLeast(severity, claim.severity) ? claim.severity : severity;
+  const shared = probe && evidence ? { ...evidence, status: "PROOF_BY_TRACE" as const } : evidence;
+  return { kind: "kept", claim: { ...claim, severity: milder, evidence: shared } };
+}
+
 function applyDismissal(claim: Claim, answer: VerifierReply, statedIntent: readonly string[]): ClaimDecision {
   const reason = oneOf(DISMISSALS, answer.reason);
   if (!reason) {

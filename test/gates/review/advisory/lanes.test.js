@@ -93,9 +93,7 @@ test("a private term stops the bundle, which can then be waived, and a pasted re
 
   expect(cli(["overseer", "submit", "--model", "far-1"], "Looks fine!").code).toBe(2);
   cli(["overseer", "submit", "--model", "far-1"], JSON.stringify(oversight));
-  expect(cli(["review"]).stdout).toMatch(
-    /prose\): absent.*overseer\): ran \(far-1\).*shadow\): ran.*No way back/s,
-  );
+  expect(cli(["review"]).stdout).toMatch(/Advice\n.*overseer\): ran \(far-1\).*\n.*No way back/);
 });
 
 test("a shadow panel is recorded and not shown, and one that yields nothing is an error", async () => {
@@ -113,13 +111,18 @@ test("a shadow panel is recorded and not shown, and one that yields nothing is a
   });
 });
 
-test("a shadow lens costs no call, and its claim is set aside", async () => {
-  const { model, judge } = setUp({
-    rules: [finds({ ...claim("src/fee.js", "days * 2"), dimension: "change_scope" })],
+test("a shadow lens costs no call and never blocks, and only its grave claims are shown", async () => {
+  const grave = { ...claim("src/fee.js", "days * 2"), lens: "logs" };
+  const { model, repo, judge } = setUp({
+    rules: [finds(grave, { ...grave, severity: "P2", issue: "Mild." })],
   });
+  repo.write({ ".proofmark/lenses/logs.md": "---\nname: logs\nshadow: true\n---\nNo names.\n" });
+  repo.git("add", ".proofmark");
+  repo.git("commit", "-m", "Try a lens");
   expect(await judge()).toMatchObject({
-    findings: [],
-    review: { lanes: { shadow: { claims: [{ line: 1 }] } } },
+    passed: true,
+    findings: [{ issue: "Backwards.", evidence: { text: expect.stringContaining("on trial") } }],
+    review: { lanes: { shadow: { claims: [{ line: 1 }, { issue: "Mild." }] } } },
   });
-  expect(model.tasks().map(({ prompt }) => prompt.split("# Lens: change-scope").length - 1)).toEqual([1]);
+  expect(model.tasks().map(({ prompt }) => prompt.match(/# Lens: .*/g))).toEqual([["# Lens: logs"]]);
 });

@@ -1,13 +1,20 @@
 import { expect, test } from "vitest";
-import { batchesOf, orderForCycle, splitBatch } from "../../../../src/gates/review/rules/batches.ts";
+import {
+  batchesOf,
+  briefListingsOf,
+  orderForCycle,
+  splitBatch,
+} from "../../../../src/gates/review/rules/batches.ts";
+import { excerptOf, showsLine } from "../../../../src/gates/review/rules/excerpts.ts";
 import { changedFile, numbered } from "../../../core/review/support.js";
 
-const added = (path, text = "x = 1\n") => changedFile(path, undefined, text);
+// Ten such files fit in a batch.
+const added = (path, text = "x".repeat(15_000)) => changedFile(path, undefined, text);
 const pathsIn = (files, imports = {}) =>
   batchesOf(files, (path) => imports[path] ?? []).map((batch) => batch.map(({ path }) => path));
 const nine = Array.from({ length: 9 }, (_, n) => `src/a${n}.py`);
 
-test("a batch holds ten files at most, in the order of their paths", () => {
+test("a change that does not fit is shared out in the order of their paths", () => {
   const paths = [...nine, "src/cart.py", "src/carts.py"];
   expect(pathsIn(paths.toReversed().map((path) => added(path)))).toEqual([
     paths.slice(0, 10),
@@ -29,12 +36,42 @@ test("a name that only starts with Test is no test of another file", () => {
 });
 
 test.each([
-  ["500 changed lines", 1, numbered(499, String)],
-  ["501 changed lines", 2, numbered(500, String)],
-  ["80,000 characters", 1, "x".repeat(79_949)],
-  ["80,001 characters", 2, "x".repeat(79_950)],
-])("two files of %s in all make %i batches", (_, batches, text) => {
-  expect(batchesOf([added("a"), added("b", text)])).toHaveLength(batches);
+  [160_000, 1],
+  [160_001, 2],
+])("two files of %i characters in all make %i batches", (size, batches) => {
+  expect(batchesOf([added("a", "x"), added("b", "x".repeat(size - 47))])).toHaveLength(batches);
+});
+
+test("a file in which only imports changed takes the room that is left, and shows only those lines", () => {
+  const moved = changedFile("src/a00.py", "import old\nrun()\n", "import new\n\nrun()\n");
+  const paths = [...nine, "src/b.py", "src/c.py"];
+  expect(pathsIn([moved, ...paths.map((path) => added(path))])).toEqual([
+    [...paths.slice(0, 10), moved.path],
+    ["src/c.py"],
+  ]);
+  expect(briefListingsOf(moved)[0].text).not.toContain("run()");
+  expect(briefListingsOf(changedFile("a.py", "import a\nb()\nrun()\n", "run()\n"))[0].text).toContain(
+    "run()",
+  );
+});
+
+test("a brief listing has ten lines each side of an edit, and the first line of each block around it", () => {
+  const steps = (name) => numbered(12, (n) => `    ${name}${n}();`);
+  const source = (edit) =>
+    `class A {\n  b() {}\n  c(\n  ) {\n${steps("up")}    ${edit}\n${steps("down")}  }\n}\n`;
+  const [listing] = briefListingsOf(changedFile("a.js", source("old();"), source("now();")));
+  const rows = listing.text.split("\n");
+  expect([...rows.slice(1, 6), ...rows.slice(-2)]).toEqual([
+    "   1 | class A {",
+    "  (lines not shown)",
+    "   3 |   c(",
+    "  (lines not shown)",
+    "   7 |     up2();",
+    "  27 |     down9();",
+    "  (lines not shown)",
+  ]);
+  const around = excerptOf(listing, { around: { line: 8, rows: 1 } });
+  expect([3, 7, 9, 10, 17].map((line) => showsLine(around, line))).toEqual([true, true, true, false, false]);
 });
 
 test("each cycle reads the files in an order of its own", () => {
@@ -61,7 +98,7 @@ test("imports that join more files than fit are followed branch by branch, and a
 });
 
 test("no batch is empty, even after an imported file that overfills its own", () => {
-  expect(pathsIn([added("a"), added("b", "x".repeat(100_000))], { a: ["b"] })).toEqual([["a"], ["b"]]);
+  expect(pathsIn([added("a"), added("b", "x".repeat(200_000))], { a: ["b"] })).toEqual([["a"], ["b"]]);
 });
 
 test("a batch that is too long for the model is asked in two parts", () => {

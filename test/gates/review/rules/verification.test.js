@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applyVerifierReply } from "../../../../src/gates/review/rules/verification.ts";
+import { applyVerifierReply, shareDecision } from "../../../../src/gates/review/rules/verification.ts";
 import { claim } from "../../../core/review/support.js";
 
 const ruled = (answer) =>
@@ -50,4 +50,14 @@ test.each([
     severity,
     evidence: { status },
   });
+});
+
+test("a decision lowers the other claims of its cause, raises none, and keeps its probe", () => {
+  const evidence = { status: "REPRODUCED", text: "Ran." };
+  const decision = { kind: "kept", claim: claim({ severity: "P2", evidence, probe: {} }) };
+  const traced = { status: "PROOF_BY_TRACE", text: "Ran." };
+  expect(["P1", "P3"].map((severity) => shareDecision(decision, claim({ severity })).claim)).toEqual([
+    claim({ severity: "P2", evidence: traced }),
+    claim({ severity: "P3", evidence: traced }),
+  ]);
 });
