@@ -26,6 +26,10 @@ export const seconds = z
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 export const command = z
   .union([text, z.array(scalar).min(1)], "must be a command line, or a list of a program and its arguments")
+  .refine(
+    (line) => typeof line !== "string" || !line.replace(/'[^']*'|"[^"]*"/g, "").includes("\u00a0"),
+    "must not have a non-breaking space between its words",
+  )
   .describe("A string runs in the shell; a list does not.");
 export const folder = text.refine(
   (path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path),

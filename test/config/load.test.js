@@ -94,6 +94,7 @@ review: { required: "true" }
     ["# A\u00a0note\ntest:\n\u00a0\u00a0timeout: 5\n", ":3: this line has a non-breaking space", "ordinary"],
     ["ignore: [a,\u00a0b]\n", ":1: this line has a non-breaking space", "ordinary"],
     ["# A\u00a0note\nprofil: quick\n", ':2: unknown key "profil"', "profile"],
+    ["test: { command: npm\u00a0test }\n", ":1: this line has a non-breaking space", "ordinary"],
     ["- a\n", "the file must be a mapping", "Correct"],
     ["version: 2\n", '"version" must be 1', "Correct"],
   ])("%j is refused with its place and the remedy", async (saved, cause, remedy) => {

@@ -5,7 +5,7 @@ import { which } from "../../platform/process/which.ts";
 import { InstallError, type Workspace } from "../../workspace/workspace.ts";
 import type { GateContext } from "../gate.ts";
 
-export interface LintProgram extends Pick<LintInvocation, "program" | "addOnFolder"> {
+interface LintProgram extends Pick<LintInvocation, "program" | "addOnFolder"> {
   /** Set if it is a pinned release that Proofmark installed: "the version 0.6.9 that tox.ini pins". */
   pin?: string;
 }

@@ -12,10 +12,7 @@ import { Slot } from "../slots.ts";
 import { type DependencyEnvironment, InstallError, type WorkspaceSettings } from "../workspace.ts";
 import type { DependencySet } from "./dependency-set.ts";
 
-export type Installable = Pick<
-  DependencySet,
-  "dir" | "files" | "command" | "script" | "env" | "relock" | "owns"
->;
+type Installable = Pick<DependencySet, "dir" | "files" | "command" | "script" | "env" | "relock" | "owns">;
 
 interface InstallRequest {
   id: string;
