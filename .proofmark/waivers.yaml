@@ -200,21 +200,6 @@ waivers:
     issue: The tests still pass when `rule === undefined` becomes `false`.
     reason: NOT_APPLICABLE
     why: The check only saves time
-  - id: b4afede2
-    file: src/core/secrets/find.ts
-    issue: The tests still pass when `/^[A-Za-z0-9+/]{100}$/` becomes `/^[A-Za-z0-9+/]{100}/`.
-    reason: NOT_APPLICABLE
-    why: The match always reaches the end without the anchor
-  - id: 31641ed7
-    file: src/core/secrets/find.ts
-    issue: The tests still pass when `!first` becomes `false`.
-    reason: NOT_APPLICABLE
-    why: Only the compiler needs this fallback; the value is always there
-  - id: d9e24acf
-    file: src/core/secrets/find.ts
-    issue: The tests still pass when `!last` becomes `false`.
-    reason: NOT_APPLICABLE
-    why: Only the compiler needs this fallback; the value is always there
   - id: 790cc995
     file: src/core/secrets/mask.ts
     issue: The tests still pass when `known.size === 0` becomes `false`.

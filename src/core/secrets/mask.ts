@@ -1,5 +1,6 @@
 import type { Change, FileVersion } from "../change.ts";
-import { findSecrets, type Secret } from "./find.ts";
+import { findSecrets } from "./find.ts";
+import type { Secret } from "./secret.ts";
 
 const MASK = "[masked]";
 const KEY_MATERIAL = /(?<!\\)[A-Za-z0-9+/]{16,}={0,2}|(?<!\\)[A-Za-z0-9+/]+={0,2}$/g;
@@ -26,11 +27,15 @@ export function maskSecrets(text: string): string {
  */
 export function maskerFor(sources: readonly string[]): Mask {
   const known = new Map<string, string[]>();
-  for (const value of new Set(sources.flatMap(findSecrets).flatMap(piecesOf))) {
+  for (const value of new Set(sources.flatMap(piecesIn))) {
     const opening = value.slice(0, SHORTEST_KNOWN);
     if (value.length >= SHORTEST_KNOWN) known.set(opening, [...(known.get(opening) ?? []), value]);
   }
   return known.size === 0 ? maskSecrets : (text) => maskKnown(maskSecrets(text), known);
+}
+
+function piecesIn(source: string): string[] {
+  return findSecrets(source).flatMap(piecesOf);
 }
 
 function piecesOf({ rule, value }: Secret): string[] {
@@ -61,7 +66,7 @@ function maskKnown(text: string, known: ReadonlyMap<string, readonly string[]>):
  * computed from others: an argument made by altering a password, or a result that holds the end of a key.
  */
 export function fragmentMaskerFor(sources: readonly string[]): Mask {
-  const secrets = new Set(sources.flatMap(findSecrets).flatMap(piecesOf));
+  const secrets = new Set(sources.flatMap(piecesIn));
   const known = new Set([...secrets].flatMap(fragmentsOf));
   return (text) => {
     let masked = "";

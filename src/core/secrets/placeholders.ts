@@ -1,6 +1,7 @@
 // Tells a real credential from a placeholder.
 import { digest } from "../hash.ts";
-import { anyOf } from "../patterns.ts";
+import { anyOf, sequence } from "../patterns.ts";
+import { isReadable } from "./readable.ts";
 
 const PLACEHOLDER = anyOf(
   /example|sample|placeholder|dummy|redacted|masked/i,
@@ -9,15 +10,26 @@ const PLACEHOLDER = anyOf(
   /x{5}|0{8}|\*{3}|\.{3}|…/i,
 );
 const ONE_CHARACTER_REPEATED = /(.)\1{15}/;
-const REFERENCE =
-  /^(?:\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*$|\$\d$|[<[{(].*[>\]})]$|%\w+%$|%[sv]$|@\w+@$)|\$[{(]|\{\{|#\{|%[({]|\{\w*\}|<%/;
+const REFERENCE = anyOf(
+  /^(?:\$[A-Za-z_]+|\$[A-Z_][A-Z\d_]*|\$\d|[<[{(].*[>\]})]|%\w+%|%[sv]|@\w+@)$/,
+  /^(?:\$env:|\$\(|@[\w.]+\()|\$[A-Z]+_[A-Z]+/,
+  /\$\{|\$\([A-Za-z_.]+(?:\)|$)|\{\{|[#%]\{[\w@]|%\([a-z_]+\)|\{\w*\}|<%[=-]/,
+);
 const HASHED_OR_ENCRYPTED = anyOf(
   /^\$(?:\d\w?|argon2\w*|scrypt|pbkdf2[\w-]*|apr1)\$/i,
   /^(?:(?:sha|md)-?\d+[:$=-]|pbkdf2|bcrypt|scrypt[:$]|argon2|\{\w+\})/i,
-  /^(?:ENC[[(]|encrypted:|vault:)/i,
+  /^(?:ENC[[(]|encrypted:|vault:|\$ANSIBLE_VAULT)/i,
+  // What OpenSSL, AWS KMS and Sealed Secrets write.
+  /^(?:U2FsdGVk|AQICAH|Ag[A-D].{200})/i,
 );
 const LOCATION = /^(?:[a-z][a-z+]*:\/\/|\.{1,2}\/|~\/|arn:)|\.(?:json|pem|key|txt|ya?ml)$/i;
-const PUBLIC_BY_DESIGN = /^(?:pk_(?:live|test)_|pk\.|phc_|0x[\da-fA-F]{40}$)/;
+const PUBLIC_BY_DESIGN = anyOf(
+  /^(?:pk_(?:live|test)_|pk\.|phc_|sb_publishable_|pub[\da-f]{32}$|0x[\da-fA-F]{40}$)/,
+  // Public keys. Google's keys and encoded PEM files are judged by their own rules.
+  /^(?:MIIBIjAN|MIGfMA0G|MFkwEwYH|age1|AIza[\w-]{35}$|LS0tLS1CRUdJTi)/,
+);
+const VERSION = /^[~^v<>=]*\d+\.\d+\./;
+const PATTERN = /\[\^?(?:a-z|A-Z|0-9)|\(\?[=:!]|\{\d+,\d*\}/;
 const COUNTING = /abcdef|123456|qwerty/i;
 
 /** Words and acronyms, with at most one number: `RSAPrivateKey`, `_Ed25519PublicKey`. */
@@ -45,17 +57,58 @@ export function isPlaceholder(value: string): boolean {
   );
 }
 
-/** Whether a value of no known form reads as a generated credential, rather than as words, a path or a hash. */
-export function looksGenerated(value: string): boolean {
-  if ([HASHED_OR_ENCRYPTED, LOCATION, PUBLIC_BY_DESIGN, COUNTING, TYPE_NAME].some((form) => form.test(value)))
-    return false;
-  const kinds = [/[a-z]/, /[A-Z]/, /\d/].filter((kind) => kind.test(value)).length;
-  return kinds >= 2 && new Set(value).size >= 9 && /^[!-~]+$/.test(value) && !isMostlyWords(value);
+const STOCK_WORD = anyOf(
+  /pass(?:word|wd)?|pwd?|secret|token|(?:api[_-]?)?key/i,
+  /test|foo|bar|baz|admin|root|guest|postgres|x-oauth-basic/i,
+  /[A-Z_]+_[A-Z_]+/i,
+);
+const STOCK_PASSWORD = sequence(/^(?:(?:my|the|some|test|db|user|app)[_-]?)?/i, STOCK_WORD, /\d?$/i);
+
+const STOCK_PART = /p[a@4][s$5]{2}w[o0]?rd|secret|admin|strong|secure|super|your|my/gi;
+
+/** What manuals and trial set-ups use: `postgres`, `MyP@ssw0rd1!`. */
+export function isStockPassword(value: string): boolean {
+  const rest = value.replace(STOCK_PART, "");
+  return STOCK_PASSWORD.test(value) || (rest !== value && /^[^a-z]{0,6}$/i.test(rest));
 }
 
-/** Entropy cannot tell `base64UrlEncoder` from a key of the same length. Whether it can be pronounced does. */
-export function isMostlyWords(value: string): boolean {
-  const runs = value.match(/[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])/g) ?? [];
-  const words = runs.filter((run) => /[aeiouy]/i.test(run) && !/[^aeiouy]{5}|q[^ul]/i.test(run));
-  return words.join("").length >= 0.6 * value.replace(/[_./:-]/g, "").length;
+const NO_CREDENTIAL = [
+  HASHED_OR_ENCRYPTED,
+  LOCATION,
+  PUBLIC_BY_DESIGN,
+  VERSION,
+  PATTERN,
+  COUNTING,
+  TYPE_NAME,
+];
+
+function mayBeCredential(value: string): boolean {
+  return /^[!-~]+$/.test(value) && !NO_CREDENTIAL.some((form) => form.test(value));
+}
+
+/** Whether a value of no known form reads as a generated credential, rather than as words, a path or a hash. */
+export function looksGenerated(value: string): boolean {
+  const kinds = [/[a-z]/, /[A-Z]/, /\d/].filter((kind) => kind.test(value)).length;
+  if (kinds < 2 || new Set(value).size < 9 || !mayBeCredential(value)) return false;
+  return !isReadable(value);
+}
+
+const TRIAL_PASSWORD = /test|demo|local|dev(?![a-z])/i;
+
+/** Whether a value reads as a password that a person chose: words, with the digit and the symbol that no label has. */
+export function looksChosen(value: string): boolean {
+  const isMixed = [/[A-Za-z].*[A-Za-z]/, /\d/, /[!#&*^]|[@$%](?![sd\d]\b)/].every((kind) => kind.test(value));
+  return (
+    isMixed &&
+    !/[/:=(<|]|@.*\.[a-z]|%[2-7][\dA-F]|%-?\d+[sdr]/.test(value) &&
+    !TRIAL_PASSWORD.test(value) &&
+    mayBeCredential(value)
+  );
+}
+
+/** The text that a value encodes in base 64, if it encodes text. */
+export function decodeBase64(value: string): string | undefined {
+  if (!/^[A-Za-z0-9+/]+={0,2}$/.test(value) || value.length % 4 !== 0) return undefined;
+  const text = Buffer.from(value, "base64").toString("latin1");
+  return /^[ -~\t\r\n]+$/.test(text) ? text : undefined;
 }

@@ -1,43 +1,53 @@
-/**
- * Credentials that their form gives away, each under what a finding calls it. Where a pattern has a group,
- * that is the secret. Every repetition is bounded, so that no text can make a search slow.
- */
-export const TOKEN_FORMS: Record<string, RegExp> = {
-  "an AWS access key ID": /A[KS]IA[A-Z0-9]{16}\b/g,
-  "an AWS secret key": /secret_?access_?key["'\\ \t:=>]{1,12}([A-Za-z0-9/+]{40})(?![\w/+])/gi,
-  "an Azure access key": /(?:Account|SharedAccess)Key=([A-Za-z0-9/+]{42,86}={1,2})/g,
-  "a Google API key": /AIza[\w-]{35}(?![\w-])/g,
-  "a Google OAuth credential": /GOCSPX-[\w-]{28,64}|ya29\.[\w.-]{50,2000}/g,
-  "a DigitalOcean token": /do[opr]_v1_[a-f0-9]{64}/g,
-  "a Vault token": /hv[sb]\.[\w-]{24,500}/g,
-  "a Terraform Cloud token": /atlasv1\.[\w=-]{60,100}/g,
-  "a Doppler token": /dp\.(?:pt|st|sa|ct)\.[\w.-]{40,80}/g,
-  "a Databricks token": /dapi[a-f0-9]{32}\b/g,
-  "a Supabase key": /sbp_[a-f0-9]{40}|sb_secret_[\w-]{24,64}/g,
-  "a GitHub token": /gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{60,255}/g,
-  "a GitLab token": /gl(?:pat|ptt|dt|rt|cbt|oas)-[\w-]{20,300}/g,
-  "an Atlassian token": /ATATT3[\w=-]{100,300}/g,
-  "an npm token": /npm_[A-Za-z0-9]{36,64}/g,
-  "a PyPI token": /pypi-AgE[\w-]{50,1000}/g,
-  "a RubyGems key": /rubygems_[a-f0-9]{48}/g,
-  "a Docker Hub token": /dckr_[po]at_[\w-]{27,64}/g,
-  "an Anthropic key": /sk-ant-[\w-]{32,200}/g,
-  "an OpenRouter key": /sk-or-v1-[a-f0-9]{64}/g,
-  "an OpenAI key": /sk-(?:proj|svcacct|admin)-[\w-]{32,250}|sk-[A-Za-z0-9]{32,64}\b/g,
-  "a Hugging Face token": /hf_[A-Za-z0-9]{34,40}\b/g,
-  "a Groq key": /gsk_[A-Za-z0-9]{48,64}/g,
-  "an xAI key": /xai-[A-Za-z0-9]{70,100}/g,
-  "a Stripe key": /[sr]k_(?:live|test)_[A-Za-z0-9]{20,250}|whsec_[A-Za-z0-9+/]{32,100}/g,
-  "a Square token": /sq0(?:atp|csp)-[\w-]{22,64}/g,
-  "a Shopify token": /shp(?:at|ca|pa|ss)_[a-fA-F0-9]{32}/g,
-  "a Slack token": /(?:xox[abeprs]|xapp)-\d[A-Za-z0-9-]{20,250}/g,
-  "a Slack webhook": /hooks\.slack\.com\/(?:services|workflows|triggers)\/([A-Za-z0-9/]{36,120})/g,
-  "a Discord webhook": /discord(?:app)?\.com\/api\/webhooks\/\d{15,22}\/([\w-]{60,80})/g,
-  "a Telegram bot token": /\d{8,10}:AA[\w-]{33}(?![\w-])/g,
-  "a SendGrid key": /SG\.[\w-]{20,24}\.[\w-]{39,50}/g,
-  "a Linear key": /lin_api_[A-Za-z0-9]{40}/g,
-  "a Postman key": /PMAK-[a-f0-9]{24}-[a-f0-9]{34}/g,
-  "a Grafana token": /glsa_[A-Za-z0-9]{32}_[a-f0-9]{8}/g,
-  "a Sentry token": /sntry[su]_[\w+/=]{60,400}/g,
-  "an age secret key": /AGE-SECRET-KEY-1[A-Z0-9]{58}/g,
-};
+// Finds the credentials that their form gives away.
+import { isPlaceholder } from "./placeholders.ts";
+import { TOKEN_FORMS, type TokenForm } from "./providers.ts";
+import { isMostlyWords } from "./readable.ts";
+import { matchAt, type Place, placeOf, type Secret, textBefore } from "./secret.ts";
+
+const FORMS = new Map(TOKEN_FORMS.flatMap((form) => form[1].split(" ").map((mark) => [mark, form] as const)));
+
+/** One search finds every mark, so a provider's pattern is compiled only when its mark appears. */
+const MARK = new RegExp(
+  [...FORMS.keys()]
+    .sort((a, b) => b.length - a.length)
+    .join("|")
+    .replace(/[.$?]/g, "\\$&"),
+  "g",
+);
+
+export function findTokens(text: string): Secret[] {
+  return [...text.matchAll(MARK)].flatMap((mark): Secret[] => {
+    const form = FORMS.get(mark[0]) as TokenForm;
+    const place = readToken(text, mark, form);
+    if (!place || !startsWord(text, place.start) || isPlaceholder(place.value)) return [];
+    if (isName(place.value) || isForBrowsers(text, place.start)) return [];
+    return [{ rule: "token", label: form[0], ...place, isCertain: true }];
+  });
+}
+
+function readToken(text: string, mark: RegExpExecArray, [, , rest, lead]: TokenForm): Place | undefined {
+  const after = matchAt(rest, text, mark.index + mark[0].length);
+  if (!after) return undefined;
+  if (after[1]) return placeOf(after);
+  const before = lead ? lead.exec(textBefore(text, mark.index, 32))?.[0] : "";
+  if (before === undefined) return undefined;
+  return { value: before + mark[0] + after[0], start: mark.index - before.length };
+}
+
+/** An escape or a colour code may end in a letter, and a token may still start after it. */
+const WORD_BREAK = /(?:^|[^A-Za-z0-9]|\\[nrt]|%[\dA-F]{2}|\[[\d;]*m|\/bot)$/;
+const BASE64_RUN = /[A-Za-z0-9+/]{100}/;
+
+function startsWord(text: string, start: number): boolean {
+  return WORD_BREAK.test(textBefore(text, start, 16)) && !BASE64_RUN.test(textBefore(text, start, 100));
+}
+
+/** Code can share a prefix with a token: `hf_` and a long name in camel case. */
+function isName(value: string): boolean {
+  return /^[a-z_-]+(?:[A-Z][a-z]{2,})*$/.test(value) && isMostlyWords(value) && !value.includes("abcdef");
+}
+
+/** The key in a Firebase web configuration is sent to every visitor. */
+function isForBrowsers(text: string, start: number): boolean {
+  return matchAt(/AIza[\w-]{35}\W{1,40}auth_?domain/iy, text, start) !== null;
+}

@@ -4,7 +4,7 @@ import { matcher } from "../../core/globs.ts";
 import { groupBy } from "../../core/lists.ts";
 import type { QuotedPlace } from "../../core/review/claim.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
-import { clip } from "../../core/text.ts";
+import { clip, linesOf } from "../../core/text.ts";
 import { enclosingFunction, type FunctionDefinition, functionsOf } from "../../languages/functions.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { parseText } from "../../languages/parse.ts";
@@ -58,13 +58,17 @@ export async function fencedMentions(
   const definition = parsed && enclosingFunction(parsed, line);
   if (!definition?.name) return [];
   const matches = await context.head.grep([definition.name]);
-  const shown = new Set(
-    [...new Set(matches.map(({ file }) => file))].filter((path) => mayBeShown(path, context)),
-  );
+  const files = [...new Set(matches.map(({ file }) => file))].filter((path) => mayBeShown(path, context));
+  // A line alone may not look like a secret, so whole files are masked.
+  const texts = await context.head.readAll(files);
+  const shown = new Map([...texts].map(([path, whole]) => [path, linesOf(maskSecrets(whole))]));
   const rows = matches
     .filter((match) => shown.has(match.file) && (match.file !== file || match.line !== definition.line))
     .sort((a, b) => Number(isTest(a.file)) - Number(isTest(b.file)))
-    .map(({ file, line, text }) => `${file}:${line}: ${clip(maskSecrets(text).trim(), LONGEST_MENTION)}`);
+    .map(({ file, line }) => {
+      const mention = shown.get(file)?.[line - 1] ?? "";
+      return `${file}:${line}: ${clip(mention.trim(), LONGEST_MENTION)}`;
+    });
   return fencedRows("Lines that mention the enclosing function", rows, MOST_MENTIONS);
 }
 

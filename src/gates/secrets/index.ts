@@ -3,16 +3,21 @@ import type { Observation } from "../../core/finding.ts";
 import { digest } from "../../core/hash.ts";
 import { groupBy } from "../../core/lists.ts";
 import { findSecrets } from "../../core/secrets/find.ts";
+import { looksGenerated } from "../../core/secrets/placeholders.ts";
+import type { Secret } from "../../core/secrets/secret.ts";
 import { count } from "../../core/text.ts";
-import type { FileRole } from "../../languages/roles.ts";
+import { type FileRole, isBenchmarkOrExample } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { EVERY_ROLE, runScan } from "../scan.ts";
+import { isBoundToSecretName, isCode } from "./bindings.ts";
 
 /** Where a value that reads as a credential is likely to be in use. Elsewhere it is as often made up. */
 const IN_USE: readonly FileRole[] = ["source", "config"];
 
 /** Tests need tokens and passwords, often by the dozen. */
 const MADE_UP: readonly FileRole[] = ["test", "fixture"];
+
+const TEMPLATE = /[.-](?:example|sample|template|dist)(?:\.\w+)?$/;
 
 export const secrets: Gate = async (change) => {
   const result = await runScan(change, { roles: EVERY_ROLE, codeOnly: false, detect });
@@ -31,8 +36,11 @@ function mergeNotes(notes: readonly Observation[]): Observation[] {
   return [{ ...first, issue: first.issue + more }];
 }
 
-function detect({ path, text }: FileVersion, role: FileRole): Observation[] {
-  const found = findSecrets(text);
+function detect(version: FileVersion, role: FileRole): Observation[] {
+  const { path, text } = version;
+  const found = findSecrets(text, (suspect) => isBoundToSecretName(version, suspect)).filter(
+    (secret) => secret.rule !== "password" || isWorthReporting(secret, version, role),
+  );
   if (found.length === 0) return [];
   const isInUse = IN_USE.includes(role);
   const lineAt = lineCounter(text);
@@ -51,6 +59,14 @@ function detect({ path, text }: FileVersion, role: FileRole): Observation[] {
         }),
     suggestion: "Read it from the environment or a secret store. If it was ever shared, revoke it.",
   }));
+}
+
+/** A name is weak evidence, so the place of its value has a say too. */
+function isWorthReporting(secret: Secret, version: FileVersion, role: FileRole): boolean {
+  // A lock file gives a checksum to each package, whatever its name.
+  if (role === "lock" && /^[\da-f]+$/.test(secret.value)) return false;
+  const isShown = !IN_USE.includes(role) || isBenchmarkOrExample(version.path) || TEMPLATE.test(version.path);
+  return (!isShown || looksGenerated(secret.value)) && !isCode(version, secret);
 }
 
 /** Gives the lines of offsets that are asked for in order, reading the text once. */

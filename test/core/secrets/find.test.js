@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { findSecrets } from "../../../src/core/secrets/find.ts";
 import { maskSecrets } from "../../../src/core/secrets/mask.ts";
+import { IN_CODE, IN_TEXT, INNOCENT_TEXT } from "./forms.js";
 import { keyLines, noise, password, pem, token } from "./support.js";
 
 const url = (secret, host) => `postgres://app:${secret}@${host}/shop`;
@@ -44,7 +45,6 @@ test.each([
   "password = process.env.DB_PASSWORD_V2",
   "token = base64UrlEncodedToken2",
   'def sign(private_key: "_RSAPrivateKey"):',
-  `["TriggerToken", "${password}"]`,
   'secret: "your-secret-goes-here-1"',
   `password: "\${DB_PASSWORD_2024}"`,
   `password = "$2b$12$${noise(53)}"`,
@@ -133,4 +133,16 @@ test.each([
   ["has a vault's prefix inside it", `${password}vault:7Q`],
 ])("a generated password that only %s is still certain", (_, secret) => {
   expect(findSecrets(url(secret, "db.shop.io"))).toMatchObject([{ value: secret, isCertain: true }]);
+});
+
+test.each(IN_TEXT)("form %#, in %s, is read to its last character with no syntax tree", (_, text, value) => {
+  expect(findSecrets(text, () => false)).toMatchObject([{ value, start: text.indexOf(value) }]);
+});
+
+test.each(IN_CODE)("form %#, in %s, is masked with no syntax tree", (_, text, value) => {
+  expect(maskSecrets(text)).toBe(text.replace(value, "[masked]"));
+});
+
+test.each(INNOCENT_TEXT)("look-alike %#, in %s, is left as it is", (_, text) => {
+  expect(findSecrets(text)).toEqual([]);
 });

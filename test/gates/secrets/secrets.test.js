@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { rawClaim } from "../../core/review/support.js";
+import { IN_CODE, IN_TEXT, INNOCENT_IN_PLACE } from "../../core/secrets/forms.js";
 import { keyLines, noise, password, pem, token } from "../../core/secrets/support.js";
 import { project } from "../../support/project.js";
 import { scriptedModel } from "../../support/scripted-model.js";
@@ -58,4 +59,18 @@ test("calling a hand-written file generated excuses neither a password nor a hid
     .write({ "a.js": `// @generated\nconst password = "${password}";\nf("x\u200by");\n` })
     .judge({ only: ["secrets", "unicode"] });
   expect(verdict.blocking.map(({ rule }) => rule).sort()).toEqual(["invisible", "password"]);
+});
+
+test("every everyday form blocks and is masked, and its look-alikes pass", async () => {
+  const filesOf = (folder, forms) => forms.map(([path, text], at) => [`${folder}/${at}/${path}`, text]);
+  const forms = [...IN_CODE, ...IN_TEXT];
+  const leaks = filesOf("leak", forms);
+  const verdict = await project({ "a.txt": "a\n" })
+    .write(Object.fromEntries([...leaks, ...filesOf("fine", INNOCENT_IN_PLACE)]))
+    .judge({ only: ["secrets"] });
+  expect(verdict.findings.map(({ file, blocking }) => `${file} ${blocking}`).sort()).toEqual(
+    leaks.map(([file]) => `${file} true`).sort(),
+  );
+  const report = JSON.stringify(verdict);
+  expect(forms.filter(([, , value]) => report.includes(value))).toEqual([]);
 });

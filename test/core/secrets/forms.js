@@ -1,0 +1,136 @@
+// Everyday ways to write a secret, and things that only look like one. Each is a path and a text.
+import { noise, password, pem, token } from "./support.js";
+
+const base64 = (text) => Buffer.from(text).toString("base64");
+const hex = Buffer.from(noise(20)).toString("hex");
+const marked = `${noise(5)}&${noise(6)}(4${noise(3)}?${noise(7)}`;
+const chosen = ["Harbour", "Lights", 47, "!"].join("");
+const manifest = (section, entry) => `apiVersion: v1\n${section}:\n  ${entry}\nkind: Secret\n`;
+
+/** `§` stands for the secret, which is `password` unless a third member gives another. */
+const forms = (rows) =>
+  rows.map(([path, text, value = password]) => [path, text.replace("§", () => value), value]);
+
+export const IN_TEXT = forms([
+  ["Dockerfile", "FROM node\nENV API_TOKEN §\n"],
+  ["Dockerfile", "RUN echo 'root:§' | chpasswd\n"],
+  [".pypirc", "[pypi]\npassword = §\n", marked],
+  [".env", "APP_KEY=§\n", `base64:${base64(noise(32))}`],
+  [".env", "MAILGUN_KEY=§ # mail\n", hex],
+  [".env", "API_KEY_WEATHER=§\r\n", hex],
+  [".env", "DB_PASS=§\n", chosen],
+  [".netrc", "machine shop.io login ada password §\n"],
+  [".pgpass", "db.shop.io:5432:shop:app:§\n"],
+  [".npmrc", "//npm.shop.io/:_auth=§\n", base64(`ada:${chosen}`)],
+  ["redis.conf", "requirepass §\n"],
+  ["config.json", '{"auths":{"r.shop.io":{"auth":"§"}}}', base64(`ada:${password}`)],
+  ["app.json", '{"db": "Server=db;Password=§;User Id=sa"}', chosen],
+  ["task.json", '[{"name":"A","value":"b"},{"value":"§","name":"DB_PASSWORD"}]'],
+  ["stack.json", '{\n  "ParameterKey": "DBPassword",\n  "ParameterValue": "§"\n}'],
+  ["pod.yaml", "env:\n  - name: HOST\n    value: db\n  - name: DB_PASSWORD\n    value: §\n", marked],
+  ["pod.yaml", "env:\n- value: '§'\n  type: text\n  name: API_KEY\n- name: HOST\n"],
+  ["app.yaml", "api:\n  url: x\n  key: §\n"],
+  ["app.yaml", "api_keys:\n  - short\n  - §\n"],
+  ["app.yaml", "password: >-\n  §\n"],
+  ["app.yaml", "password: ${DB_PASSWORD:§}\n"],
+  ["compose.yaml", "environment:\n  - JWT_SECRET=${JWT_SECRET:-§}\n"],
+  ["secret.yaml", manifest("data", "stripe: §"), base64(password)],
+  ["secret.yaml", manifest("data", "password: §"), base64(chosen)],
+  ["secret.yaml", manifest("stringData", "mail: x\n  stripe: §")],
+  ["secret.yaml", manifest("data", "url: §"), base64(`postgres://app:${password}@db.shop.io/shop`)],
+  ["kubeconfig", "client-key-data: §\n", base64(pem)],
+  ["ci.yaml", "GH: §\n", base64(token)],
+  ["main.tf", 'variable "db_password" {\n  type    = string\n  default = "§"\n}\n'],
+  ["web.config", '<add key="SmtpPassword" value="§" />'],
+  ["site.xml", "<property>\n  <name>db.password</name>\n  <value>§</value>\n</property>"],
+  ["strings.xml", '<string name="maps_api_key">§</string>'],
+  ["Info.plist", "<key>ApiKey</key>\n<string>§</string>"],
+  ["build.gradle", "storePassword '§'\n"],
+  ["users.sql", "CREATE USER app WITH PASSWORD '§' LOGIN;"],
+  ["users.sql", "CREATE USER app IDENTIFIED BY '§';"],
+  ["key.ppk", "Private-Lines: 1\n§\nPrivate-MAC: 00\n", noise(48)],
+  ["Db.cs", 'var pw = Environment.GetEnvironmentVariable("DB_PASSWORD") ?? "§";'],
+  ["a.sh", "curl -sS \\\n  -u ada:§ https://shop.io\n"],
+  ["a.sh", "curl -u §: https://shop.io\n"],
+  ["a.sh", "curl -H 'Authorization: token §' https://shop.io\n"],
+  ["a.sh", "curl 'https://shop.io/?api_key=§&page=2'\n"],
+  ["a.sh", "mysql -h db -p§ shop\n"],
+  ["a.sh", "sshpass -p '§' ssh shop\n", marked],
+  ["a.sh", "docker login -u ada -p § r.shop.io\n"],
+  ["a.sh", "echo § | docker login --password-stdin\n"],
+  ["a.sh", "deploy --client-secret § now\n"],
+  ["a.sh", "PGPASSWORD=§ psql shop\n"],
+  ["a.c", '#define WIFI_PSK "§"\n'],
+  ["a.go", 'package a\nvar dsn = "app:§@tcp(db:3306)/shop"\n'],
+  ["a.js", 'const port = listen(process.env.JWT_SECRET || "§");\n'],
+  ["a.js", "// The admin's password: §\n"],
+  ["a.js", 'use("§");\n', `ntn_${noise(46)}`],
+  ["a.js", 'use("§");\n', `${noise(3)}8Q~${noise(34)}`],
+  ["a.js", 'use("§");\n', `8130462975:AA${noise(33)}`],
+]);
+
+/** Only a syntax tree tells these from their look-alikes. */
+export const IN_CODE = forms([
+  ["a.js", '// Größe 😀\nconst secret = isLive ? read() : "§";\n'],
+  ["a.js", 'const signingKey = Buffer.from("§", "hex");\n', hex],
+  ["a.js", 'const apiKeys = [\n  "short",\n  "§",\n];\n'],
+  ["a.js", 'jwt.sign({ id }, "§");\n'],
+  ["a.ts", 'function getApiKey(): string {\n  return "§";\n}\n'],
+  ["a.ts", 'const options = { password: settings.db?.pw2x ?? other() ?? "§" };\n'],
+  ["a.py", 'get(url, auth=("ada", "§"))\n'],
+  ["a.py", 'smtp.login("ada", "§")\n', chosen],
+  ["a.py", 'parser.add_argument("--api-key", help="h", default="§")\n'],
+  ["a.py", 'SECRET_KEY = os.getenv(\n    "DJANGO",\n    "§",\n)\n', marked],
+  ["a.go", 'package a\nvar jwtKey = []byte("§")\n'],
+  ["a.go", 'package a\nfunc f() { r.SetBasicAuth("ada", "§") }\n'],
+  ["a.rs", 'fn f() { let token = env::var("T").unwrap_or_else(|_| "§".to_string()); }\n'],
+  ["a.rs", 'static API_KEY: &\'static str = "§";\n'],
+  ["a.rb", 'token = ENV.fetch("T") { "§" }\n'],
+  ["A.java", 'class A { void f() { source.setPassword("§"); } }\n'],
+  ["A.java", 'class A { void f() { DriverManager.getConnection(url, "app", "§"); } }\n'],
+  ["A.java", 'class A { boolean f() { return "§".equals(password); } }\n'],
+  ["a.kt", 'val apiKey: ByteArray = read() ?: "§".toByteArray()\n'],
+  ["a.swift", 'let apiKey = isLive ? read() : "§"\n'],
+  ["a.php", "<?php return ['password' => env('DB', '§')];\n"],
+]);
+
+export const INNOCENT_TEXT = forms([
+  ["values.yaml", "existingSecret: §\nsecretName: §\n"],
+  ["values.yaml", "secret: pg-auth-v2-eu-west-1\npassword: /run/secrets/k8s_db2_pw\n"],
+  ["values.yaml", "secret: projects/481516234208/secrets/db/versions/3\n"],
+  ["de.json", '{"token": "Zugriffsschluessel", "apiKey": "API-Zugriffsschluessel", "password": "Passwort!"}'],
+  ["pod.yaml", "env:\n  - name: DB_PASSWORD\n    valueFrom: x\n  - name: BUILD\n    value: §\n"],
+  ["pod.yaml", "env:\n  - value: §\n  - name: DB_PASSWORD\n"],
+  ["task.json", '[{"name":"TOKEN"},{"value":"§"},{"name":"TOKEN"}]'],
+  ["reply.json", '{"issue": "The token leaks", "ids": ["§"], "tree": "3f9a0c7e51b2"}'],
+  ["secret.yaml", manifest("data", "password: §"), base64("change-me-please")],
+  ["secret.yaml", manifest("data", "username: §"), base64("shop_app_2")],
+  ["secret.yaml", manifest("data", "mode: §"), base64("replicated")],
+  ["secret.yaml", "kind: Secret\n---\nkind: ConfigMap\ndata:\n  build: §\n"],
+  ["sealed.yaml", "encryptedData:\n  password: §\n", `AgB${noise(300)}`],
+  ["config.json", '{"auth": "§"}', base64("myuser:mypassword")],
+  ["package.json", '{"auth": "npm:@shop/auth@4.17.2", "x-secret": "^12.0.3-rc.4"}'],
+  ["Dockerfile", "ENV GPG_KEY §\nENV TOKEN_FILE /run/x\n", hex.toUpperCase()],
+  [".env", "CACHE_KEY=§\n", hex],
+  [".env", "SECRET_ID=§\n", hex],
+  [".env", "NEXT_PUBLIC_MAPS_API_KEY=§\n"],
+  [".env", "SA_PASSWORD=§\n", "MyP@ssw0rd1!"],
+  ["a.sh", 'curl -u "$CI_USER:$CI_TOKEN2" x\nmysql -p"$DB_PASS"\ndocker run -u 1000:1000 x\n'],
+  ["a.js", 'const config = { apiKey: "§", authDomain: "shop.firebaseapp.com" };\n', `AIza${noise(35)}`],
+  ["a.js", 'const password = "^(?=.*[A-Z])(?=.*[0-9]).{8,}$";\n'],
+  ["A.cs", "var token = Sha256Of(x1Y,k9);\nvar secret = Kdf2.Run(p4Q);\n"],
+  ["NEWS", "Fix the token §\n", hex],
+]);
+
+/** The gate passes these, although masking cannot tell and hides them. */
+export const INNOCENT_IN_PLACE = forms([
+  ["a.js", 'const token = await fetchToken("§");\n'],
+  ["a.js", 'const token = tokens["§"];\n'],
+  ["a.js", 'const token = build === "§" ? a : b;\n'],
+  ["a.js", 'const rows = [["TriggerToken", "§"]];\n'],
+  ["a.py", 'secret = client.get_secret("§")\n'],
+  ["a.py", 'c = ClientSecretCredential(tenant, "§", secret)\n', hex],
+  ["a.py", "secret = k7Q*x9W%m2vRt\n"],
+  ["Podfile.lock", "SPEC CHECKSUMS:\n  AppAuth: §\n", hex],
+  [".env.example", "DB_PASSWORD=§\n", chosen],
+]);
