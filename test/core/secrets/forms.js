@@ -130,7 +130,7 @@ export const INNOCENT_IN_PLACE = forms([
   ["a.js", 'const rows = [["TriggerToken", "§"]];\n'],
   ["a.py", 'secret = client.get_secret("§")\n'],
   ["a.py", 'c = ClientSecretCredential(tenant, "§", secret)\n', hex],
-  ["a.py", "secret = k7Q*x9W%m2vRt\n"],
+  ["a.py", "secret = §\n", "k7Q*x9W%m2vRt"],
   ["Podfile.lock", "SPEC CHECKSUMS:\n  AppAuth: §\n", hex],
   [".env.example", "DB_PASSWORD=§\n", chosen],
 ]);
