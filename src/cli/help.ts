@@ -7,10 +7,10 @@ import { GATE_NAMES } from "../core/gates.ts";
 const HEADINGS: Record<string, string[]> = {
   "Set up:": ["init", "doctor", "hooks", "completions"],
   "Judge a change:": ["run", "scan", "review", "watch", "status", "verify"],
-  "Act on the verdict:": ["findings", "fix", "unblock", "overseer"],
+  "Act on the verdict:": ["findings", "fix", "unblock", "overseer", "learn"],
   "Report, and run in CI:": ["report", "publish", "merge", "receipts"],
   "Work with a coding agent:": ["feature", "task", "mcp", "hook"],
-  "Measure the review:": ["stats", "eval"],
+  "Measure the review:": ["stats", "lens", "eval"],
 };
 const ORDER = Object.values(HEADINGS).flat();
 

@@ -92,7 +92,7 @@ export interface ShadowAgreement {
   undecided: number;
 }
 
-const PROMOTION = { judged: 20, falseRate: 0.1 };
+export const PROMOTION = { judged: 20, falseRate: 0.1 };
 
 /** How often each shadow reviewer came to the real review's verdict. */
 export function agreementOf(verdicts: readonly Omit<ShadowVerdict, "claims">[]): ShadowAgreement[] {

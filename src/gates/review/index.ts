@@ -3,6 +3,7 @@ import { modelNamed, reviewerOf } from "../../config/models.ts";
 import type { Change } from "../../core/change.ts";
 import { faulted, type GateResult, skipped } from "../../core/gates.ts";
 import { maskChange } from "../../core/secrets/mask.ts";
+import type { Tree } from "../../platform/git/tree.ts";
 import type { OverseerBundle } from "../../state/overseer-bundles.ts";
 import type { Gate } from "../gate.ts";
 
@@ -33,6 +34,12 @@ export async function buildOverseerBundle(
 ): Promise<OverseerBundle | undefined> {
   const { bundleOf } = await import("./advisory/overseer.ts");
   return bundleOf(maskChange(change), config);
+}
+
+/** The lenses on trial in a tree. A project's own has its `path` there. */
+export async function listShadowLenses(tree: Tree): Promise<{ name: string; path?: string }[]> {
+  const { loadLenses } = await import("./lenses.ts");
+  return (await loadLenses(tree)).filter(({ shadow }) => shadow);
 }
 
 function lacksModel(user: string, name: string): GateResult {
