@@ -31,12 +31,11 @@ export async function gatherMaterial(batch: ReviewBatch, session: ReviewSession,
     fencedChange(orderForCycle(cycle, batch)),
     ...otherFiles(batch, session),
     ...(await fencedCallers(files, context)),
-    ...(await fencedTests(paths, context)),
     ...evidenceAbout(paths, session),
   ].join("\n\n");
 }
 
-/** All that it takes to judge one claim: its code, the rules that it rests on, and `room` characters of related edits. */
+/** All that it takes to judge one claim: its code, the rules that it rests on, and related edits up to `room` characters. */
 export async function gatherClaimMaterial(
   claim: Claim,
   room: number,
@@ -48,30 +47,31 @@ export async function gatherClaimMaterial(
   const changed = files.find(({ path }) => path === file);
   const stored = changed || !mayBeShown(file, context) ? undefined : await context.head.read(file);
   const text = changed?.after?.text ?? maskSecrets(stored ?? "");
-  const listing = changed && listingsOf(changed).find((part) => showsLine(part, line));
-  const around = excerptOf(
-    listing ?? { path: file, changedLines: 0, text: listingAround(file, text, line) },
-    {
-      around: { line, rows: ROWS_NEAR_A_CLAIM },
-    },
-  );
-  const edits = takeWithin(
-    await findRelatedEdits(claim, files, around, session),
+  const parts = changed ? listingsOf(changed) : [];
+  const part = parts.find((listing) => showsLine(listing, line));
+  const own = excerptAround(
+    line,
+    part ?? { path: file, changedLines: 0, text: listingAround(file, text, line) },
     room,
-    ({ text }) => text.length,
   );
+  const related = [
+    ...parts.filter((other) => other !== part),
+    ...(await findRelatedEdits(claim, files, session)),
+  ];
+  const excerpts = related.map((listing) => excerptOf(listing, { edits: ROWS_NEAR_OTHER_EDITS }));
+  const edits = takeWithin(excerpts, room - own.text.length, ({ text }) => text.length);
   const cited = (await readStandards([file], session)).filter(({ path }) =>
     issue.includes(posix.basename(path)),
   );
   return [
     ...(await opening(session)),
     ...fencedStandards(cited, session),
-    ...(await lensesBehind(claim, around, session)),
-    ...(text ? [fenced("The code that it is about", around.text)] : []),
+    ...(await lensesBehind(claim, own, session)),
+    ...(text ? [fenced("The code that it is about", own.text)] : []),
     ...(edits.length > 0 ? [fencedChange(edits)] : []),
-    ...otherFiles([around, ...edits], session),
+    ...otherFiles([own, ...edits], session),
     ...(await fencedMentions(claim, text, context)),
-    ...(await fencedTests([file], context)),
+    ...(await fencedTests(file, context)),
     ...fencedDifferences(differencesIn([file], session)),
   ].join("\n\n");
 }
@@ -81,19 +81,22 @@ async function opening(session: ReviewSession): Promise<string[]> {
   return [PREAMBLE, fencedIntent(intent), ...(await fencedLessons(session))];
 }
 
-/** The edits in the claim's own file, unless all are in view, and then those at its other places and next to it by import. */
+/** With the file's other edits too, if there is room for them. */
+function excerptAround(line: number, listing: CodeListing, room: number): CodeListing {
+  const around = { line, rows: ROWS_NEAR_A_CLAIM };
+  const whole = excerptOf(listing, { around, edits: ROWS_NEAR_OTHER_EDITS });
+  return whole.text.length <= room ? whole : excerptOf(listing, { around });
+}
+
+/** The edits at a claim's other places, and then those next to its file by import. */
 async function findRelatedEdits(
   { file, also = [] }: Claim,
   files: readonly ChangedFile[],
-  inView: CodeListing,
   { context }: ReviewSession,
 ): Promise<CodeListing[]> {
-  const paths = new Set([file, ...also.map(({ file }) => file), ...(await findNeighbours(file, context))]);
-  const editsIn = ({ text }: CodeListing): string => String(text.match(/^[-+].*/gm));
-  return [...paths]
-    .flatMap((path) => files.filter((changed) => changed.path === path).flatMap(listingsOf))
-    .filter((listing) => listing.path !== file || editsIn(listing) !== editsIn(inView))
-    .map((listing) => excerptOf(listing, { edits: ROWS_NEAR_OTHER_EDITS }));
+  const paths = new Set([...also.map(({ file }) => file), ...(await findNeighbours(file, context))]);
+  paths.delete(file);
+  return [...paths].flatMap((path) => files.filter((changed) => changed.path === path).flatMap(listingsOf));
 }
 
 /** The lens that it names, and the project's own, whose rules a verifier could not otherwise know. */

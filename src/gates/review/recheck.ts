@@ -32,7 +32,7 @@ import { reviewScopeOf } from "./scope.ts";
 import { noteUnanswered, type ReviewSession } from "./session.ts";
 import { statementOf } from "./verify.ts";
 
-const ROOM_FOR_RELATED_EDITS = 24_000;
+const ROOM_FOR_CODE = 24_000;
 
 export interface RecheckedClaim {
   status: "open" | "accepted" | "undecided" | "elsewhere" | "gone";
@@ -111,7 +111,7 @@ async function recheckByModel(claim: Claim, session: ReviewSession): Promise<Rec
     kind: "recheck",
     pass: claim.pass,
     cycle: claim.cycle ?? 1,
-    prompt: recheckPrompt(await gatherClaimMaterial(claim, ROOM_FOR_RELATED_EDITS, session), finding),
+    prompt: recheckPrompt(await gatherClaimMaterial(claim, ROOM_FOR_CODE, session), finding),
     schema: RECHECK_REPLY.schema,
     finding,
   };

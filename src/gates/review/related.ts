@@ -43,8 +43,8 @@ export async function fencedCallers(files: readonly ChangedFile[], context: Gate
   return fencedRows("Likely callers of some of the changed functions", rows);
 }
 
-export async function fencedTests(paths: readonly string[], context: GateContext): Promise<string[]> {
-  const tests = (await findDependents(paths, context)).filter(isTest);
+export async function fencedTests(file: string, context: GateContext): Promise<string[]> {
+  const tests = (await findDependents([file], context)).filter(isTest);
   return fencedRows("Tests that load this code, nearest first", tests, MOST_TESTS);
 }
 

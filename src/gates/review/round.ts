@@ -13,7 +13,7 @@ import { claimIdentity, type TrackedClaim } from "../../core/review/tracking.ts"
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { distrustsEarlierReviews } from "../../models/agent-tasks.ts";
-import { listingsOf } from "../../models/listing.ts";
+import { type CodeListing, listingsOf } from "../../models/listing.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import { emptyTree } from "../../platform/git/snapshot.ts";
 import { haltAfterReview, haltFile } from "../../state/halt.ts";
@@ -49,7 +49,9 @@ export async function runReview(
 
   const passes = await planPasses(files, context);
   // Lenses ask about whole functions and their siblings. A general pass looks up what it needs.
-  const list = passes.every(({ isGeneral }) => isGeneral) ? briefListingsOf : listingsOf;
+  const isBrief = passes.every(({ isGeneral }) => isGeneral);
+  const list = (file: ChangedFile): CodeListing[] =>
+    isBrief ? briefListingsOf(file, roleOf(file.path) === "test") : listingsOf(file);
   const graph = await loadImportGraph(context.head, context);
   const plan = {
     schedule: scheduleOf(profile, passes, options.cycles),

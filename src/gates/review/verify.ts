@@ -20,7 +20,7 @@ const SCHEMA = {
   properties: { ...(VERIFY_REPLY.schema.properties as object), probe: PROBE },
 };
 
-const ROOM_FOR_RELATED_EDITS = 2500;
+const ROOM_FOR_CODE = 4000;
 
 /** Has a task of its own try to refute a claim. One that gets no answer is kept, without evidence. */
 export async function verifyClaim(claim: Claim, session: ReviewSession): Promise<ClaimDecision> {
@@ -60,7 +60,7 @@ export function statementOf(claim: Claim): Record<string, unknown> {
 
 async function taskFor(claim: Claim, session: ReviewSession): Promise<Task> {
   const finding = statementOf(claim);
-  const prompt = verifyPrompt(await gatherClaimMaterial(claim, ROOM_FOR_RELATED_EDITS, session), finding);
+  const prompt = verifyPrompt(await gatherClaimMaterial(claim, ROOM_FOR_CODE, session), finding);
   const id = taskIdOf(claim.reading, session.code, finding);
   return { id, kind: "verify", pass: claim.pass, cycle: claim.cycle ?? 1, prompt, schema: SCHEMA, finding };
 }

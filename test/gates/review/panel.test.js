@@ -69,14 +69,13 @@ test("each of three cycles reads the files in another order", () => {
   expect([1, 2, 3].map((cycle) => orderForCycle(cycle, [..."abc"]).join(""))).toEqual(["abc", "cba", "bca"]);
 });
 
-test("callers and tests are listed by place, apart from those of a name that is everywhere", async () => {
+test("callers are listed by place, apart from those of a name that is everywhere", async () => {
   const fee = "export function fee(n) {\n  return n;\n}\nexport function handler() {}\n";
   const context = await contextOf({
     "fee.js": fee,
     "bill.js": `import * as all from "./fee.js";\nall.fee(UNSENT);\n${"handler();\n".repeat(13)}`,
-    "bill.test.js": 'import "./bill.js";\n',
   });
   const material = await materialOf([added("fee.js", fee)], context);
-  expect(material).toMatch(/fee: .*bill\.js:2\n.*bill\.test\.js/s);
+  expect(material).toMatch(/fee: .*bill\.js:2\n/);
   expect(material).not.toMatch(/UNSENT|handler:/);
 });

@@ -8,7 +8,7 @@ import { excerptOf } from "./excerpts.ts";
 
 /** About 40,000 tokens. A model that cannot take so many says so, and is then given halves. */
 const MOST_CHARACTERS = 160_000;
-const ROWS_NEAR_AN_EDIT = 10;
+const ROWS_NEAR_AN_EDIT = { source: 10, test: 2 };
 
 /** What one task is asked to review. */
 export type ReviewBatch = CodeListing[];
@@ -44,8 +44,8 @@ export function batchesOf(
 }
 
 /** A file's edits with only the code next to them, and with none for an import. */
-export function briefListingsOf(file: ChangedFile): CodeListing[] {
-  const edits = changesOnlyImports(file) ? 0 : ROWS_NEAR_AN_EDIT;
+export function briefListingsOf(file: ChangedFile, isTest = false): CodeListing[] {
+  const edits = changesOnlyImports(file) ? 0 : ROWS_NEAR_AN_EDIT[isTest ? "test" : "source"];
   return listingsOf(file).map((listing) => excerptOf(listing, { edits }));
 }
 
