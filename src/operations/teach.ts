@@ -1,4 +1,5 @@
 // What a person can teach later reviews. Each step edits a file in the working tree, and counts once that is committed.
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs/promises";
 import path from "node:path";
 import { messageOf, UsageError } from "../core/errors.ts";
@@ -9,7 +10,6 @@ import { listShadowLenses } from "../gates/review/index.ts";
 import { findLastRun } from "../pipeline/verdicts/last-run.ts";
 import { readLastRun } from "../pipeline/verdicts/recall.ts";
 import { writeAtomically } from "../platform/atomic.ts";
-import { decodeText } from "../platform/encoding.ts";
 import { snapshotWorkingCode } from "../platform/git/code-tree.ts";
 import { Repository } from "../platform/git/repository.ts";
 import { Tree } from "../platform/git/tree.ts";
@@ -90,14 +90,14 @@ async function demandRecord(name: string, repository: Repository): Promise<void>
   );
 }
 
-/** Empty if there is no such file. */
+/** With its own line ends. Empty if there is no such file. */
 async function readText(file: string): Promise<string> {
   const bytes = await fs
     .readFile(file)
     .catch((error: NodeJS.ErrnoException) =>
       error.code === "ENOENT" ? Buffer.alloc(0) : unusable(file, error),
     );
-  return decodeText(bytes) ?? unusable(file, "it is not text");
+  return isUtf8(bytes) ? bytes.toString() : unusable(file, "it is not UTF-8");
 }
 
 function writeText(file: string, text: string): Promise<void> {
