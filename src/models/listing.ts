@@ -3,7 +3,7 @@ import { clip, linesOf } from "../core/text.ts";
 import { importLines, linesAround } from "./outline.ts";
 
 /** The most that one task is asked to review. */
-export const BATCH_LIMITS = { files: 10, changedLines: 500, characters: 80_000 };
+export const BATCH_LIMITS = { changedLines: 500, characters: 80_000 };
 
 const SMALL_FILE_LINES = 300;
 const LONGEST_CONTEXT_LINE = 1000;

@@ -41,9 +41,8 @@ function outcomeOf({ gates, findings, review }: Verdict): CaseOutcome {
   return { kind: "reviewed", findings: findings.filter(({ gate }) => gate === "review").map(remarkOf) };
 }
 
-function remarkOf({ file, line, severity, issue, blocking, claims = [] }: Finding): EvalFinding {
-  const places = claims.map((claim) => ({ file, ...claim }));
-  const also = places
+function remarkOf({ file, line, severity, issue, blocking, claims = [], places = [] }: Finding): EvalFinding {
+  const also = [...claims.map((claim) => ({ file, ...claim })), ...places]
     .filter((place) => place.file !== file || place.line !== line)
     .map((place) => ({ file: place.file, line: place.line }));
   return { file, line, also, severity, issue, blocking };
