@@ -51,7 +51,7 @@ async function appendJobSummary(verdict: Verdict): Promise<void> {
   else warn("this step has filled it");
 }
 
-async function save(file: string, report: string): Promise<void> {
+export async function save(file: string, report: string): Promise<void> {
   try {
     await fs.mkdir(path.dirname(file), { recursive: true });
     await fs.writeFile(file, report);

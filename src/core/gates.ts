@@ -221,6 +221,8 @@ export interface GateResult {
    */
   answered?: string[];
   mutants?: MutantCounts;
+  /** How many of them each file of tests was the first to kill, where that is known. */
+  killedBy?: Record<string, number>;
   /** How many more did not compile. */
   invalidMutants?: number;
   review?: ReviewSummary;

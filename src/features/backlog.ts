@@ -62,13 +62,18 @@ export function backlogProblems({ items }: Backlog): string[] {
   ];
 }
 
-export function isOpen({ status }: BacklogItem): boolean {
-  return status === "pending" || status === "in_progress";
+/** Whether its work is in a commit. It is not done while a person has yet to confirm a criterion. */
+export function isCommitted({ status, needsHuman, completedAt }: BacklogItem): boolean {
+  return status === "done" || (status === "in_progress" && Boolean(needsHuman && completedAt));
 }
 
-/** The most urgent open item whose dependencies are done. Among equals, the first in the file. */
+export function isOpen(item: BacklogItem): boolean {
+  return item.status !== "blocked" && !isCommitted(item);
+}
+
+/** The most urgent open item whose dependencies are committed. Among equals, the first in the file. */
 export function nextItem({ items }: Backlog): BacklogItem | undefined {
-  const done = new Set(items.filter(({ status }) => status === "done").map(({ id }) => id));
+  const done = new Set(items.filter(isCommitted).map(({ id }) => id));
   return items
     .filter((item) => isOpen(item) && !item.needsHuman && (item.dependsOn ?? []).every((id) => done.has(id)))
     .sort((a, b) => a.priority - b.priority)[0];

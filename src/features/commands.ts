@@ -20,6 +20,10 @@ export function verifyCommand(feature: FeatureName, stage: StageName): string {
   return `proofmark feature verify ${feature.name} ${stage}${epicOption(feature)}`;
 }
 
+export function confirmCommand(feature: FeatureName, item: string): string {
+  return `proofmark feature confirm ${feature.name} ${item}${epicOption(feature)} --why TEXT`;
+}
+
 function epicOption({ epic }: FeatureName): string {
   return epic === undefined ? "" : ` --epic ${epic}`;
 }

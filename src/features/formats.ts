@@ -42,6 +42,8 @@ export interface VerifyEntry {
   artifactDigests?: Record<string, string>;
   /** Proofmark's own key: it passed with no review of the content. */
   mechanicalOnly?: boolean;
+  /** Proofmark's own key: the result is of its own checks, and not one that it was told. */
+  checked?: boolean;
 }
 
 interface Raised {
@@ -59,6 +61,8 @@ export interface FeatureState {
   epic?: string;
   branch?: string;
   notes?: string;
+  /** Proofmark's own key. A feature without it may have items that were finished before evidence was kept. */
+  keepsEvidence?: boolean;
   stages: Partial<Record<StageId, StageEntry>> & Partial<Record<VerifyId, VerifyEntry>>;
   deferredDecisions?: (Raised & {
     question: string;

@@ -79,6 +79,7 @@ export function createState(feature: Feature, branch?: string): Promise<FeatureS
     updatedAt: time,
     currentStage: STAGES.prd.id,
     pipelineStatus: "active",
+    keepsEvidence: true,
     stages: epic ? { [STAGES.epic.id]: { status: "complete" as const, version: 1, completedAt: time } } : {},
     ...(branch && { branch }),
   };

@@ -1,10 +1,12 @@
 import path from "node:path";
 import { linesOf } from "../core/text.ts";
 import { specNamesOf } from "./artifacts.ts";
+import { criteriaOf } from "./evidence/criteria.ts";
 import { readText } from "./files.ts";
 import type { BacklogItem } from "./formats.ts";
 import type { Feature } from "./locate.ts";
 import { citationsIn, keyOf, requirementsIn } from "./requirements.ts";
+import { readState } from "./state.ts";
 
 export interface TracedRequirement {
   id: string;
@@ -15,6 +17,8 @@ export interface TracedRequirement {
   specs: string[];
   /** The ids of the backlog items that carry it. */
   items: string[];
+  /** The criteria that answer for it, each as its item's id and its number: "001.2". */
+  criteria: string[];
 }
 
 /** Each requirement that a feature's PRD asks for, with the specs and the items that carry it. */
@@ -26,23 +30,33 @@ export function traceFeature(feature: Feature, items: readonly BacklogItem[]): T
     const pointers = rows.filter((row) => row.includes(path.basename(name, ".md")));
     return { name, keys: keysIn([read(name), ...pointers]) };
   });
-  const itemKeys = items.map((item) => {
-    const cited = keysIn(textsOf(item));
-    const named = requirements.map(({ id }) => keyOf(id)).filter((key) => cited.has(key));
+  const known = requirements.map(({ id }) => keyOf(id));
+  const citedIn = (texts: readonly string[]): string[] =>
+    [...keysIn(texts)].filter((key) => known.includes(key));
+  const { keepsEvidence } = readState(feature);
+  const criteria = items.flatMap((item) => {
+    const named = citedIn(textsOf(item));
     // An item that names no requirement stands for the whole of the specs that it points to.
     const pointedTo = specs.filter(({ name }) => item.specReferences?.some((given) => given.includes(name)));
+    const ofItem = named.length > 0 ? named : pointedTo.flatMap(({ keys }) => [...keys]);
+    const isExact = keepsEvidence && citedIn(item.acceptanceCriteria).length > 0;
+    return criteriaOf(item).map(({ number, text }) => ({
+      item,
+      number,
+      keys: isExact ? citedIn([text]) : ofItem,
+    }));
+  });
+  return requirements.map(({ id, text, line }) => {
+    const own = criteria.filter(({ keys }) => keys.includes(keyOf(id)));
     return {
-      id: item.id,
-      keys: new Set(named.length > 0 ? named : pointedTo.flatMap(({ keys }) => [...keys])),
+      id,
+      text,
+      line,
+      specs: specs.filter(({ keys }) => keys.has(keyOf(id))).map(({ name }) => name),
+      items: [...new Set(own.map(({ item }) => item.id))],
+      criteria: own.map(({ item, number }) => `${item.id}.${number}`),
     };
   });
-  return requirements.map(({ id, text, line }) => ({
-    id,
-    text,
-    line,
-    specs: specs.filter(({ keys }) => keys.has(keyOf(id))).map(({ name }) => name),
-    items: itemKeys.filter(({ keys }) => keys.has(keyOf(id))).map((item) => item.id),
-  }));
 }
 
 function textsOf({ title, description, acceptanceCriteria, specReferences, notes }: BacklogItem): string[] {

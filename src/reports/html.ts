@@ -1,14 +1,16 @@
 import { createHash } from "node:crypto";
 import type { DiffFile } from "../core/diff.ts";
+import type { Table } from "../core/table.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { headlineOf } from "./headline.ts";
 import { behaviourSection } from "./html/behaviour.ts";
 import { changeSection } from "./html/change.ts";
 import { gatesSection } from "./html/gates.ts";
 import { html, type Markup } from "./html/markup.ts";
-import { bullets, type PageSection, sectionOf } from "./html/parts.ts";
+import { bullets, iconOf, LOOKS, type PageSection, sectionOf } from "./html/parts.ts";
 import { lanesSection, reviewSection } from "./html/review.ts";
 import { summary } from "./html/summary.ts";
+import { tableSection } from "./html/tables.ts";
 import { waiversSection } from "./html/waivers.ts";
 
 /** browser/keys.ts gives each its action. */
@@ -44,7 +46,33 @@ export function renderHtml(verdict: Verdict, diff: readonly DiffFile[] | undefin
   );
 }
 
-function notesSection({ notes }: Verdict): PageSection | undefined {
+/** A feature's chain of evidence, as a page like a verdict's. */
+export function renderDeliveryHtml(page: {
+  feature: string;
+  isDelivered: boolean;
+  summary: string;
+  notes: string[];
+  tables: readonly Table[];
+}): string {
+  const { feature, isDelivered, tables } = page;
+  const sections = [notesSection(page), ...tables.map(tableSection)].filter(
+    (section) => section !== undefined,
+  );
+  const [look, label] = isDelivered ? (["PASS", "Delivered"] as const) : (["FAIL", "Not delivered"] as const);
+  const headline = html`
+    <section class="verdict" id="findings" aria-labelledby="verdict">
+      <div>
+        <h1 id="verdict" class="${LOOKS[look].tone}">${iconOf(look)}${label}</h1>
+        <p class="lede">${feature}: ${page.summary}</p>
+      </div>
+    </section>`;
+  return documentOf(
+    `${label} · ${feature} · Proofmark`,
+    html`${masthead(sections)}<main>${headline}${sections.map(sectionOf)}</main>`,
+  );
+}
+
+function notesSection({ notes }: Pick<Verdict, "notes">): PageSection | undefined {
   return notes.length > 0 ? { id: "notes", title: "Notes", body: bullets(notes) } : undefined;
 }
 

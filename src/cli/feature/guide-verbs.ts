@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { StageExitOptions } from "../../features/next/stage-exit.ts";
+import { untilInterrupted } from "../interrupt.ts";
 import type { JsonFlag } from "../print.ts";
 import { addVerb, print } from "./verb.ts";
 
@@ -14,11 +15,12 @@ export function addGuideVerbs(feature: Command): void {
   addVerb(
     feature,
     "status [name]",
-    "show all features, or one with its requirements' paths",
+    "show all features, or check one's chain of evidence",
     "status",
-    "status csv-export",
+    "status csv-export --output csv-export.html",
   )
     .option(...EPIC)
+    .option("--output <file>", "also write the feature's chain of evidence as an HTML page")
     .action(status);
   addVerb(
     feature,
@@ -45,10 +47,12 @@ async function next(feature: string, flags: Flags): Promise<void> {
   print(result, flags, result.brief);
 }
 
-async function status(feature: string | undefined, flags: Flags): Promise<void> {
+async function status(feature: string | undefined, flags: Flags & { output?: string }): Promise<void> {
   const { featureStatus } = await import("../../features/status/status.ts");
   const { statusText } = await import("./status-text.ts");
-  const result = await featureStatus({ feature, epic: flags.epic });
+  const result = await untilInterrupted((signal) => featureStatus({ feature, epic: flags.epic, signal }));
+  if (flags.output !== undefined)
+    await (await import("./status-page.ts")).writeStatusPage(result, flags.output);
   print(result, flags, statusText(result));
 }
 

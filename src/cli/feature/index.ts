@@ -4,7 +4,7 @@ import { addGuideVerbs } from "./guide-verbs.ts";
 import { addLoopVerb } from "./loop.ts";
 import { addBranchVerbs, addNewVerb } from "./start-verbs.ts";
 import { addStateVerbs } from "./state-verbs.ts";
-import { addVerifyVerb } from "./verify.ts";
+import { addConfirmVerb, addVerifyVerb } from "./verify.ts";
 
 export function addFeatureCommands(program: Command): void {
   const feature = program
@@ -27,6 +27,7 @@ const VERBS: ((feature: Command) => void)[] = [
   addEpicVerbs,
   addLoopVerb,
   addVerifyVerb,
+  addConfirmVerb,
   addStateVerbs,
   addBranchVerbs,
 ];

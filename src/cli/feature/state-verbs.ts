@@ -1,11 +1,9 @@
 import { type Command, Option } from "commander";
 import { UsageError } from "../../core/errors.ts";
-import { EXIT_CODES } from "../../core/verdict.ts";
 import { VERIFY_STATUSES, type VerifyStatus } from "../../features/formats.ts";
 import type { StageRef, StateUpdateResult } from "../../features/record/state-update.ts";
-import type { JsonFlag } from "../print.ts";
 import { confirm } from "../prompts.ts";
-import { addVerb, print } from "./verb.ts";
+import { addVerb, print, report } from "./verb.ts";
 
 const progress = () => import("../../features/record/progress.ts");
 const remarks = () => import("../../features/record/notes.ts");
@@ -123,14 +121,4 @@ async function recordResult({
     throw new UsageError("The result is missing.", `Give --status: ${VERIFY_STATUSES.join(", ")}.`);
   const { recordVerification } = await import("../../features/record/verification.ts");
   return recordVerification({ ...flags, status });
-}
-
-function report(flags: JsonFlag, result: StateUpdateResult): void {
-  const { message, commitHash, uncommitted } = result;
-  print(
-    result,
-    flags,
-    [message, commitHash && `Commit: ${commitHash}`, uncommitted].filter(Boolean).join("\n"),
-  );
-  if (uncommitted) process.exitCode = EXIT_CODES.fail;
 }

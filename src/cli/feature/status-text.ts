@@ -1,11 +1,13 @@
-import { clip, count, squeeze } from "../../core/text.ts";
+import { clip } from "../../core/text.ts";
 import type { EpicProgress } from "../../features/epic/progress.ts";
 import { FEATURE_STAGES } from "../../features/stages.ts";
 import type { FeatureRow } from "../../features/status/dashboard.ts";
-import type { ItemDelivery, RequirementDelivery } from "../../features/status/delivery.ts";
+import { describeDelivery, type FeatureDelivery } from "../../features/status/delivery.ts";
 import type { FeatureStatus } from "../../features/status/status.ts";
+import { deliveryRemarks, deliveryTables } from "../../features/status/tables.ts";
 import { spaced } from "../../reports/text/style.ts";
 
+const LONGEST_CELL = 70;
 const UNREVIEWED = "unreviewed";
 const STAGE_WORDS = new Map([
   ["pending", "-"],
@@ -27,8 +29,7 @@ export function statusText({ features, epics, warnings, requirements, items }: F
     table(["feature", ...FEATURE_STAGES.map(({ name }) => name), "next"], features.map(featureCells)),
     isAnyUnreviewed ? [`${UNREVIEWED}: it passed the mechanical checks, but no model read it.`] : [],
     ...epics.map(epicLines),
-    requirements ? requirementLines(requirements) : [],
-    table(["item", "status", "commit", "receipt", ""], (items ?? []).map(itemCells)),
+    ...(requirements && items ? deliveryBlocks({ requirements, items }) : []),
   ]).join("\n");
 }
 
@@ -58,25 +59,15 @@ function stageCell({ status, verification, mechanicalOnly }: FeatureRow["stages"
   return mechanicalOnly ? UNREVIEWED : (VERIFIED_WORDS.get(verification ?? "") ?? status);
 }
 
-function requirementLines(requirements: RequirementDelivery[]): string[] {
-  if (requirements.length === 0) return ["There are no numbered requirements to trace."];
-  const rows = requirements.map(({ id, text, specs, items, missing }) => [
-    id,
-    specs.join(", ") || "-",
-    items.join(", ") || "-",
-    missing ? `no ${missing}` : "delivered",
-    clip(squeeze(text), 50),
-  ]);
-  const delivered = requirements.filter(({ missing }) => missing === null).length;
-  return [
-    ...table(["requirement", "specs", "items", "path", ""], rows),
-    `${delivered} of ${count(requirements.length, "requirement")} delivered with a receipt.`,
-  ];
-}
-
-function itemCells({ id, title, status, blockedReason, commit, receipt }: ItemDelivery): string[] {
-  const reason = status === "blocked" && blockedReason ? `: ${blockedReason}` : "";
-  return [id, status, commit?.slice(0, 7) ?? "-", receipt ? "yes" : "-", squeeze(title + reason)];
+function deliveryBlocks(delivery: FeatureDelivery): string[][] {
+  const tables = deliveryTables(delivery).map(({ title, headings, rows }) => {
+    const last = title === "Items" ? Number.POSITIVE_INFINITY : LONGEST_CELL;
+    const clipped = rows.map(({ cells }) =>
+      cells.map((cell, column) => clip(cell, column === cells.length - 1 ? last : LONGEST_CELL)),
+    );
+    return table(headings, clipped);
+  });
+  return [...tables, deliveryRemarks(delivery), [describeDelivery(delivery)]];
 }
 
 function table(heading: string[], rows: string[][]): string[] {

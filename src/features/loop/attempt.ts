@@ -1,5 +1,4 @@
 import path from "node:path";
-import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { count, listSome } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
@@ -8,25 +7,20 @@ import { newLogPath, superviseBuilder } from "../../operations/fix/builder.ts";
 import { findChecks } from "../../operations/fix/checks.ts";
 import { repair } from "../../operations/fix/fix.ts";
 import { RULE_FILES } from "../../operations/fix/rules.ts";
+import type { JudgeOptions } from "../../pipeline/options.ts";
 import { readBranchName } from "../../platform/git/branch.ts";
-import { codeTree, snapshotWorkingCode } from "../../platform/git/code-tree.ts";
 import { findCommit } from "../../platform/git/history.ts";
 import { snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import { isInside } from "../files.ts";
 import type { BacklogItem } from "../formats.ts";
 import type { Feature } from "../locate.ts";
-import { findUnmetCriteria } from "./criteria.ts";
+import { readHandover } from "./handover.ts";
+import { listEditedFiles, refuseStrayFiles, trackingEdits } from "./item-files.ts";
 import type { ItemInProgress } from "./journal.ts";
-import type { LoopContext, LoopPause } from "./loop-context.ts";
+import type { ItemOutcome, LoopContext } from "./loop-context.ts";
 import { buildPrompt, checkCommandsOf, intentOf } from "./prompt.ts";
+import { proveItem } from "./prove.ts";
 import { recordPaths, restoreRecords } from "./records.ts";
-
-export type ItemOutcome =
-  | { kind: "passed"; tree: TreeId }
-  /** Worth one more try. */
-  | { kind: "setback"; reason: string }
-  | { kind: "blocked"; reason: string }
-  | LoopPause;
 
 /** Takes an item from the step that it has reached to an outcome. Only the files decide it. */
 export async function attemptItem(
@@ -44,16 +38,8 @@ export async function attemptItem(
   return judgeItem(session, item, work);
 }
 
-export async function isUntouched(
-  { feature, repository }: LoopContext,
-  { start }: ItemInProgress,
-): Promise<boolean> {
-  const edits = await editsBetween(
-    repository,
-    await codeTree(repository, start),
-    await snapshotWorkingCode(repository),
-  );
-  return edits.every((edit) => recordPaths(feature).includes(edit.path));
+export async function isUntouched(session: LoopContext, work: ItemInProgress): Promise<boolean> {
+  return (await listEditedFiles(session, work)).length === 0;
 }
 
 async function build(
@@ -65,11 +51,10 @@ async function build(
   const log = newLogPath(repository, "builds");
   const task = { kind: "build", prompt: buildPrompt(feature, item, work.setback) } as const;
   session.say(`${item.id} ${item.title}: building. The builder's output goes to ${log}`);
-  const { failure, restored } = await superviseBuilder(repository, builder, task, {
-    log,
-    checks: await findChecks(repository, work.base, checkCommandsOf(feature)),
-    signal: judging.signal,
-  });
+  const checks = await findChecks(repository, work.base, checkCommandsOf(feature));
+  const { failure, restored } = await trackingEdits(session, work, () =>
+    superviseBuilder(repository, builder, task, { log, checks, signal: judging.signal }),
+  );
   await undoBuilderSideEffects(session, work);
 
   // A builder that was killed along with the loop was never checked, so the tree is asked too.
@@ -96,16 +81,21 @@ async function judgeItem(
   item: BacklogItem,
   work: ItemInProgress,
 ): Promise<ItemOutcome> {
+  const handover = readHandover(session.feature) ?? {};
+  if (handover.problem) return { kind: "setback", reason: handover.problem };
+  if (handover.blocked?.trim())
+    return { kind: "blocked", reason: `The builder gave up: ${handover.blocked}` };
   const empty = { kind: "blocked", reason: "The builder changed nothing" } as const;
   if (await isUntouched(session, work)) return empty;
+  await refuseStrayFiles(session, work);
   session.say(`${item.id} ${item.title}: judging.`);
-  const result = await repair(session.repository, {
-    ...session.judgeOptions,
-    change: { kind: "since", base: work.base, baseLabel: `HEAD (${work.commit.slice(0, 7)})` },
-    intent: intentOf(item),
-    onAttempt: ({ number, findings }) =>
-      session.say(`${item.id} ${item.title}: fix ${number}, for ${count(findings.length, "finding")}.`),
-  });
+  const result = await trackingEdits(session, work, () =>
+    repair(session.repository, {
+      ...judgeOptionsFor(session, item, work),
+      onAttempt: ({ number, findings }) =>
+        session.say(`${item.id} ${item.title}: fix ${number}, for ${count(findings.length, "finding")}.`),
+    }),
+  );
   await undoBuilderSideEffects(session, work);
 
   const { status, fix: loop } = result;
@@ -117,12 +107,16 @@ async function judgeItem(
   }
   if (status !== "pass") return { kind: "blocked", reason: whyHalted(result, loop.stopped) };
   if (await isUntouched(session, work)) return empty;
+  return proveItem(session, item, result, handover.tests);
+}
 
-  const unmet = await findUnmetCriteria(session, item, result);
-  if (!Array.isArray(unmet)) return unmet;
-  return unmet.length > 0
-    ? { kind: "setback", reason: unmet.join("; ") }
-    : { kind: "passed", tree: result.change.tree };
+function judgeOptionsFor(
+  session: LoopContext,
+  item: BacklogItem,
+  { base, commit }: ItemInProgress,
+): JudgeOptions {
+  const change = { kind: "since", base, baseLabel: `HEAD (${commit.slice(0, 7)})` } as const;
+  return { ...session.judgeOptions, change, intent: intentOf(item) };
 }
 
 /** Undoes a builder's commits, keeping their files, and its edits to the records. */

@@ -1,15 +1,19 @@
+import path from "node:path";
 import { loadConfigForChange } from "../../config/of-change.ts";
 import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
 import { squeeze } from "../../core/text.ts";
 import { judge } from "../../pipeline/judge.ts";
+import { pathExists } from "../../platform/disk.ts";
 import { compare } from "../../platform/git/comparison.ts";
 import { keepSnapshot } from "../../platform/git/snapshot.ts";
 import { environmentWithoutRepository } from "../../platform/process/environment.ts";
 import { describeEnd, run } from "../../platform/process/run.ts";
 import { checkCoverage } from "../../state/receipts/coverage.ts";
 import { verify } from "../../state/receipts/verify.ts";
+import { repoPath } from "../files.ts";
+import { handoverFileOf } from "./handover.ts";
 import type { LoopContext } from "./loop-context.ts";
 import { recordPaths } from "./records.ts";
 
@@ -28,8 +32,15 @@ export async function commitPassedTree(
   const { feature, repository, judgeOptions: judging } = session;
   await keepSnapshot(repository, passed);
   await repository.direct.git(["read-tree", "--reset", passed]);
+  await repository.direct.git([
+    "update-index",
+    "--force-remove",
+    "--",
+    repoPath(session, handoverFileOf(feature)),
+  ]);
+  const records = recordPaths(feature).filter((file) => pathExists(path.join(repository.root, file)));
   // Records that the project ignores stay out of it.
-  await repository.direct.tryGit(["--literal-pathspecs", "add", "--", ...recordPaths(feature)]);
+  await repository.direct.tryGit(["--literal-pathspecs", "add", "--", ...records]);
   const staged = await compare(repository, { kind: "staged" });
   if (staged.base === staged.tree) return;
 

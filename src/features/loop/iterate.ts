@@ -1,18 +1,24 @@
 import { maskSecrets } from "../../core/secrets/mask.ts";
+import { clip, squeeze } from "../../core/text.ts";
 import { readBranchName } from "../../platform/git/branch.ts";
 import { keepSnapshot, snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import { forgetAttempts } from "../../state/fix-attempts.ts";
 import { haltFile, liftHalt } from "../../state/halt.ts";
 import { reviewHistoryFile } from "../../state/review-history.ts";
+import { isShown, saveEvidence } from "../evidence/record.ts";
 import type { BacklogItem } from "../formats.ts";
 import { now } from "../formats.ts";
 import { itemKey, trailerFor } from "../item-commits.ts";
 import { attemptItem, isUntouched } from "./attempt.ts";
 import { commitPassedTree } from "./commit.ts";
+import { discardHandover, noteProgress, readHandover } from "./handover.ts";
+import { refuseStrayFiles } from "./item-files.ts";
 import type { ItemInProgress } from "./journal.ts";
-import type { LoopContext, LoopPause } from "./loop-context.ts";
+import type { ItemOutcome, LoopContext, LoopPause } from "./loop-context.ts";
 import { refuseUncommitted, requireHead } from "./preconditions.ts";
 import { readRecords, restoreRecords, updateItem } from "./records.ts";
+
+const LONGEST_REASON = 1000;
 
 export type IterationResult =
   | { kind: "settled" }
@@ -38,8 +44,7 @@ export async function iterate(
     return outcome;
   }
   if (outcome.kind === "passed") {
-    await complete(session, item, work, outcome.tree);
-    say("done.");
+    say(await complete(session, item, work, outcome));
     return { kind: "settled" };
   }
   if (outcome.kind === "setback" && work.setback === undefined) {
@@ -57,11 +62,12 @@ export async function iterate(
     await journal.save(undefined);
     return { kind: "passed-over", reason: outcome.reason };
   }
-  say(`blocked. ${await blockItem(session, work, outcome.reason)}`);
+  say(`blocked. ${await blockItem(session, item, work, outcome.reason)}`);
   return { kind: "settled" };
 }
 
 async function begin({ feature, repository }: LoopContext, { id }: BacklogItem): Promise<ItemInProgress> {
+  discardHandover(feature);
   await refuseUncommitted(feature);
   forgetAttempts(repository);
   const head = await requireHead(repository);
@@ -73,18 +79,27 @@ async function begin({ feature, repository }: LoopContext, { id }: BacklogItem):
     base: head.tree,
     start: await snapshotWorkingTree(repository),
     step: { kind: "build" },
+    files: [],
     review: reviewHistoryFile(repository).read(),
   };
 }
 
+/** Commits an item with its evidence, and says how it stands. */
 async function complete(
   session: LoopContext,
-  { id, title }: BacklogItem,
+  item: BacklogItem,
   work: ItemInProgress,
-  tree: string,
-): Promise<void> {
+  { tree, evidence }: Extract<ItemOutcome, { kind: "passed" }>,
+): Promise<string> {
   const { feature, repository, journal } = session;
-  await updateItem(feature, id, { status: "done", completedAt: now(), blockedReason: undefined });
+  const { id, title } = item;
+  const isDone = evidence.criteria.every(isShown);
+  const standing = isDone
+    ? ({ status: "done" } as const)
+    : ({ status: "in_progress", needsHuman: true } as const);
+  await saveEvidence(feature, id, evidence);
+  await noteProgress(feature, item, readHandover(feature)?.lessons);
+  await updateItem(feature, id, { ...standing, completedAt: now(), blockedReason: undefined });
   try {
     await commitPassedTree(session, tree, title, trailerFor(feature, id));
   } catch (error) {
@@ -92,12 +107,21 @@ async function complete(
     if ((await requireHead(repository)).id === work.commit) restoreRecords(feature, work);
     throw error;
   }
+  discardHandover(feature);
   await journal.save(undefined);
+  return isDone ? "done." : "committed. A person has yet to confirm what no test can show.";
 }
 
 /** Blocks an item, and moves its work to a side ref. Every step can be repeated. Returns what the backlog says. */
-async function blockItem(session: LoopContext, work: ItemInProgress, reason: string): Promise<string> {
+async function blockItem(
+  session: LoopContext,
+  item: BacklogItem,
+  work: ItemInProgress,
+  reason: string,
+): Promise<string> {
   const { feature, repository, journal } = session;
+  if (work.step.kind !== "block") await refuseStrayFiles(session, work);
+  const lessons = readHandover(feature)?.lessons;
   const kept = (await isUntouched(session, work)) ? undefined : await saveToSideRef(session, work);
   const ref = (work.step.kind === "block" ? work.step.ref : undefined) ?? kept;
   await journal.save({ ...work, step: { kind: "block", reason, ref } });
@@ -106,6 +130,7 @@ async function blockItem(session: LoopContext, work: ItemInProgress, reason: str
   await repository.direct.git(["read-tree", "--reset", "HEAD"]);
   await repository.direct.git(["reset", "--hard", "--quiet"]);
   await repository.direct.git(["clean", "-d", "--force", "--quiet"]);
+  discardHandover(feature);
   restoreRecords(feature, work);
 
   // The halt and the findings were about code that is no longer on the branch.
@@ -116,8 +141,9 @@ async function blockItem(session: LoopContext, work: ItemInProgress, reason: str
   forgetAttempts(repository);
 
   const blockedReason = maskSecrets(
-    `${reason.replace(/\.$/, "")}.${ref ? ` Its work is kept at ${ref}.` : ""}`,
+    `${clip(squeeze(reason.replace(/^- /gm, "")), LONGEST_REASON).replace(/\.$/, "")}.${ref ? ` Its work is kept at ${ref}.` : ""}`,
   );
+  await noteProgress(feature, item, "It was blocked.", blockedReason, lessons);
   await updateItem(feature, work.id, { status: "blocked", blockedReason });
   await journal.save(undefined);
   return blockedReason;

@@ -18,8 +18,10 @@ export interface ItemInProgress {
   step: { kind: "build" } | { kind: "judge" } | { kind: "block"; reason: string; ref?: string };
   /** Why the builder was sent back to it. */
   setback?: string;
-  /** The backlog and the state file as they must stay, in base64. Absent while a person may edit them. */
-  records?: Record<string, string>;
+  /** The files that its builders were seen to write. Where this is absent, every changed file is the item's. */
+  files?: string[];
+  /** The loop's records as they must stay, in base64, or null for no file. Absent while a person may edit them. */
+  records?: Record<string, string | null>;
   /** What the reviewer knew of the branch before this item. */
   review: ReviewHistory;
 }

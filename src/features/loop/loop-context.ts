@@ -1,6 +1,8 @@
 import type { BuilderSettings } from "../../config/config.ts";
+import type { TreeId } from "../../core/change.ts";
 import type { ProgressEvent, Status, Verdict } from "../../core/verdict.ts";
 import type { Repository } from "../../platform/git/repository.ts";
+import type { ItemEvidence } from "../evidence/record.ts";
 import type { Feature } from "../locate.ts";
 import type { LoopJournal } from "./journal.ts";
 
@@ -25,3 +27,10 @@ export interface LoopPause {
   reason: string;
   verdict?: Verdict;
 }
+
+export type ItemOutcome =
+  | { kind: "passed"; tree: TreeId; evidence: ItemEvidence }
+  /** Worth another try. */
+  | { kind: "setback"; reason: string }
+  | { kind: "blocked"; reason: string }
+  | LoopPause;

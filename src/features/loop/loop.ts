@@ -52,7 +52,7 @@ export async function runLoop(options: LoopOptions): Promise<LoopResult> {
     title,
     status,
     ...(status === "blocked" && { blockedReason }),
-    ...(status === "done" && { commit: commits.get(id) }),
+    ...(commits.has(id) && status !== "pending" && { commit: commits.get(id) }),
   }));
   return { feature: feature.name, ...ending, items, warnings };
 }

@@ -1,32 +1,50 @@
 import { bullets, paragraphs, section } from "../../core/markdown.ts";
 import { maskSecrets } from "../../core/secrets/mask.ts";
-import { repoPath } from "../files.ts";
+import { type Criterion, criteriaOf } from "../evidence/criteria.ts";
+import { readText, repoPath } from "../files.ts";
 import type { BacklogItem } from "../formats.ts";
 import type { Feature } from "../locate.ts";
+import { readTemplate } from "../templates.ts";
+import { handoverFileOf, progressFileOf } from "./handover.ts";
 
-const RULES = `Implement one item of a feature's backlog, by editing the files in this repository.
+const NEEDS: Record<Criterion["needs"], string> = {
+  "failing-test": "a test that fails without your change",
+  "passing-test": "a test that passes, which may be an old one",
+  judgement: "no test: a reviewer or a person checks it",
+};
 
-- Read the item's specs and the neighbouring code first, and follow the project's conventions.
-- Meet every acceptance criterion, with a test that would fail without your change wherever one can.
-- Do this item and no other. If part of it is already in the working tree, finish that work.
-- Do not delete, skip or weaken a test, or silence a check.
-- Do not touch the backlog, the feature's state, Proofmark's configuration or anything under .proofmark/.
-- Do not commit, stage, stash, reset or switch branches. Proofmark judges the files when you exit.
-- Nobody can answer a question. If the item cannot be done, change nothing and say why.`;
+const ENDING = "Proofmark judges the files when you exit.";
+const MOST_LESSONS = 8000;
 
-export function buildPrompt(feature: Feature, item: BacklogItem, setback: string | undefined): string {
+export function buildPrompt(
+  feature: Feature,
+  item: BacklogItem,
+  setback: string | undefined,
+  ending = ENDING,
+): string {
+  const { project, dir } = feature;
   const specs = item.specReferences ?? [];
+  const criteria = criteriaOf(item).map(
+    ({ number, text, needs }) => `${number}. ${text} (It needs ${NEEDS[needs]}.)`,
+  );
   const prompt = paragraphs(
-    RULES,
-    section(`Item ${item.id} (${item.type})`, intentOf(item)),
+    `# Build item ${item.id} of ${feature.name} (${item.type})`,
+    ...new Set([item.title, item.description]),
+    section("Why the last attempt was not enough", setback),
+    section("Acceptance criteria", criteria.join("\n")),
     section("Notes", item.notes),
     section(
       "Specs",
-      `The feature's documents are in ${repoPath(feature.project, feature.dir)}/.`,
+      `The feature's documents are in ${repoPath(project, dir)}/.`,
       specs.length > 0 && `Start with:\n${bullets(specs)}`,
     ),
+    section(
+      "Lessons of earlier items",
+      readText(project, progressFileOf(feature))?.slice(-MOST_LESSONS).trim(),
+    ),
     section("The project's checks", bullets(checkCommandsOf(feature))),
-    section("Why the last attempt was not enough", setback),
+    readTemplate("build").replace("<handover>", () => repoPath(project, handoverFileOf(feature))),
+    ending,
   );
   return maskSecrets(`${prompt}\n`);
 }
@@ -38,10 +56,5 @@ export function checkCommandsOf({ project }: Feature): string[] {
 
 export function intentOf(item: BacklogItem): string {
   const said = new Set([item.title, item.description].filter(Boolean));
-  return [...said, `Acceptance criteria:\n${bullets(criteriaOf(item))}`].join("\n\n");
-}
-
-/** An item without criteria is held to its title. */
-export function criteriaOf({ acceptanceCriteria, title }: BacklogItem): string[] {
-  return acceptanceCriteria.length > 0 ? acceptanceCriteria : [title];
+  return [...said, `Acceptance criteria:\n${bullets(criteriaOf(item).map(({ text }) => text))}`].join("\n\n");
 }

@@ -1,22 +1,27 @@
-// The backlog and the state file are the loop's to write. Whatever a builder does to them is undone.
+// The backlog, the state, the evidence and the progress file are the loop's to write.
+// Whatever a builder does to them is undone.
 
-import fs from "node:fs";
 import path from "node:path";
 import { newLogPath } from "../../operations/fix/builder.ts";
 import { restoreFiles } from "../../operations/fix/rules.ts";
+import { readBytesIfFile } from "../../platform/disk.ts";
 import { BACKLOG, backlogFileOf } from "../backlog.ts";
+import { evidenceFileOf } from "../evidence/record.ts";
 import { repoPath, updateJson } from "../files.ts";
 import type { Backlog, BacklogItem } from "../formats.ts";
 import type { Feature } from "../locate.ts";
 import { stateFileOf } from "../state.ts";
+import { progressFileOf } from "./handover.ts";
 import type { ItemInProgress } from "./journal.ts";
 
 export function recordPaths(feature: Feature): string[] {
-  return [backlogFileOf(feature), stateFileOf(feature)].map((file) => repoPath(feature.project, file));
+  const files = [backlogFileOf, stateFileOf, evidenceFileOf, progressFileOf];
+  return files.map((fileOf) => repoPath(feature.project, fileOf(feature)));
 }
 
-export function readRecords(feature: Feature): Record<string, string> {
-  const read = (file: string): string => fs.readFileSync(path.join(feature.project.root, file), "base64");
+export function readRecords(feature: Feature): Record<string, string | null> {
+  const read = (file: string): string | null =>
+    readBytesIfFile(path.join(feature.project.root, file))?.toString("base64") ?? null;
   return Object.fromEntries(recordPaths(feature).map((file) => [file, read(file)]));
 }
 
@@ -25,7 +30,7 @@ export function restoreRecords({ project }: Feature, { records = {} }: ItemInPro
   const aside = path.dirname(newLogPath(project.repository, "builds"));
   const saved = Object.entries(records).map(([file, content]) => ({
     file: path.join(project.root, file),
-    bytes: Buffer.from(content, "base64"),
+    bytes: content === null ? undefined : Buffer.from(content, "base64"),
   }));
   return restoreFiles(saved, aside).map(
     (file) =>

@@ -9,11 +9,13 @@ import { type FeatureProject, openProject } from "../project.ts";
 import { FEATURE_STAGES, STAGES, type StageName } from "../stages.ts";
 import { editedSinceVerified } from "../staleness.ts";
 import { readState } from "../state.ts";
+import { describeDelivery, findShortfalls, traceDelivery } from "../status/delivery.ts";
 import { BRIEFS } from "./brief.ts";
 import { describeEpicMembership, openPoints, upstreamOf } from "./context.ts";
+import { currentStep } from "./current-step.ts";
 import { epicStep } from "./epic-step.ts";
 import { shellBlock } from "./fences.ts";
-import { blockingRequest, type FeatureStep, nextStep, type StepAction } from "./step.ts";
+import { blockingRequest, type FeatureStep, MEND_DELIVERY, nextStep, type StepAction } from "./step.ts";
 
 export interface NextStepBrief {
   /** Whose step it is. Asked of an epic, this may be one of its members. */
@@ -40,16 +42,12 @@ export function nextIn(project: FeatureProject, name: string, epic?: string): Pr
 async function nextOfFeature(feature: Feature): Promise<NextStepBrief> {
   const state = readState(feature);
   const edits = await Promise.all(FEATURE_STAGES.map((stage) => editedSinceVerified(feature, state, stage)));
-  const step = nextStep(
+  const step = currentStep(
+    feature,
     state,
     FEATURE_STAGES.filter((_, index) => edits[index]?.length).map(({ name }) => name),
   );
-  if (step.action === "done") {
-    return finished(
-      feature.name,
-      feature.epic && `For the rest of the epic: \`proofmark feature next ${feature.epic}\`.`,
-    );
-  }
+  if (step.action === "done" || step === MEND_DELIVERY) return closingStep(feature, state);
   const stage = STAGES[step.stage];
   const place = describeEpicMembership(feature);
   const edited = edits.flat().map((name) => `${name} was edited after it was verified.`);
@@ -65,6 +63,30 @@ async function nextOfFeature(feature: Feature): Promise<NextStepBrief> {
   const command = commandFor(feature, state, step);
   const brief = BRIEFS[step.action]({ feature, state, stage, command, context });
   return { feature: feature.name, stage: step.stage, action: step.action, command, brief, warnings };
+}
+
+/** Every stage is complete. The feature is done if its chain of evidence holds at the tree as it stands. */
+async function closingStep(feature: Feature, state: FeatureState): Promise<NextStepBrief> {
+  const { name, epic } = feature;
+  const delivery = await traceDelivery(feature);
+  const shortfalls = findShortfalls(state, delivery);
+  if (shortfalls.length > 0) {
+    const command = featureCommand("next", feature);
+    const brief = paragraphs(
+      `# ${name} is not delivered yet`,
+      bullets(shortfalls),
+      "Then:",
+      shellBlock(command),
+    );
+    return { feature: name, ...MEND_DELIVERY, command, brief, warnings: [] };
+  }
+  const isShown = delivery.requirements.every(({ missing }) => missing === null);
+  return finished(
+    name,
+    `${name} ${isShown ? "is done" : "has no step left"}. ${describeDelivery(delivery)}`,
+    `\`${featureCommand("status", feature)}\` shows the evidence.`,
+    epic && `For the rest of the epic: \`proofmark feature next ${epic}\`.`,
+  );
 }
 
 async function nextOfEpic(project: FeatureProject, epic: string): Promise<NextStepBrief> {
@@ -95,7 +117,8 @@ function remainingMemberCommands(project: FeatureProject, { epic, features }: Ep
 async function nextOfMember(project: FeatureProject, progress: EpicProgress): Promise<NextStepBrief> {
   const { epic } = progress;
   const [name] = progress.actionable;
-  if (name === undefined || progress.status === "complete") return finished(epic);
+  if (name === undefined || progress.status === "complete")
+    return finished(epic, `${epic} has no member left to build.`);
 
   const member = featureAt(project, name, epic);
   if (readMemberState(project, epic, name)) return nextOfFeature(member);
@@ -104,8 +127,8 @@ async function nextOfMember(project: FeatureProject, progress: EpicProgress): Pr
   return { feature: name, stage: "prd", action: "write", command, brief, warnings: [] };
 }
 
-function finished(feature: string, onward?: string): NextStepBrief {
-  const brief = paragraphs(`${feature} is done.`, onward);
+function finished(feature: string, ...sentences: (string | undefined)[]): NextStepBrief {
+  const brief = paragraphs(...sentences);
   return { feature, stage: null, action: "done", command: null, brief, warnings: [] };
 }
 

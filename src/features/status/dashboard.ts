@@ -3,7 +3,8 @@ import { readManifest } from "../epic/manifest.ts";
 import { type EpicProgress, readEpicProgress } from "../epic/progress.ts";
 import type { FeatureState } from "../formats.ts";
 import { type Feature, listFeatures } from "../locate.ts";
-import { type FeatureStep, nextStep, verificationStatus } from "../next/step.ts";
+import { currentStep } from "../next/current-step.ts";
+import { type FeatureStep, verificationStatus } from "../next/step.ts";
 import type { FeatureProject } from "../project.ts";
 import { FEATURE_STAGES, type StageName, verifyIdOf } from "../stages.ts";
 import { editedStages } from "../staleness.ts";
@@ -78,6 +79,6 @@ export function readFeatureRow(feature: Feature): FeatureRow {
     epic,
     pipelineStatus: state.pipelineStatus ?? "active",
     stages,
-    next: nextStep(state, edited),
+    next: currentStep(feature, state, edited),
   };
 }

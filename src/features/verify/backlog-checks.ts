@@ -1,12 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { linesQuoted } from "../../models/anchor.ts";
-import { findCommit } from "../../platform/git/history.ts";
-import { type Verification, verify } from "../../state/receipts/verify.ts";
 import { backlogProblems } from "../backlog.ts";
+import { asksForNothingNew } from "../evidence/criteria.ts";
 import type { Backlog, BacklogItem } from "../formats.ts";
-import { findItemCommits, trailerFor } from "../item-commits.ts";
 import type { Feature } from "../locate.ts";
+import type { ItemDelivery } from "../status/delivery.ts";
 import type { StageDocument } from "./documents.ts";
 import { checkFinding, type StageFinding } from "./finding.ts";
 
@@ -25,41 +24,13 @@ export function checkBacklog(feature: Feature, document: StageDocument, backlog:
   ];
 }
 
-/** An item's status proves nothing: the item needs a commit that passed the gates. */
-export async function checkDelivery(
-  feature: Feature,
-  document: StageDocument,
-  { items }: Backlog,
-): Promise<StageFinding[]> {
-  const commits = await findItemCommits(feature);
-  const findings: StageFinding[] = [];
-  for (const item of items) {
-    const { id, status, blockedReason } = item;
-    const at = placeOf(item, document);
-    const revision = commits.get(id);
-    if (status !== "done") {
-      const issue = `Item ${id} is ${status.replace("_", " ")}${blockedReason ? `: ${blockedReason}` : "."}`;
-      findings.push(checkFinding("gap", at, issue, 'Build it with "proofmark feature loop".'));
-    } else if (revision === undefined) {
-      const fix = `Set it to pending and run the loop, or end its commit's message with "${trailerFor(feature, id)}".`;
-      findings.push(
-        checkFinding("gap", at, `Item ${id} is marked done, but has no commit on this branch.`, fix),
-      );
-    } else {
-      const receipt = await receiptFor(feature, revision);
-      if (receipt.covered) continue;
-      const issue = `No receipt covers item ${id}, in commit ${revision.slice(0, 7)}. ${receipt.reason}`;
-      findings.push(checkFinding("gap", at, issue, `Run ${receipt.remedy}.`));
-    }
-  }
-  return findings;
-}
-
-/** A rebase loses each commit's own receipt, and one run over everything since then stands in for it. */
-async function receiptFor({ project }: Feature, revision: string): Promise<Verification> {
-  const own = await verify({ cwd: project.root, revision });
-  const parent = own.covered ? undefined : await findCommit(project.repository, `${revision}^`);
-  return parent ? verify({ cwd: project.root, since: parent.id }) : own;
+/** A finding for each broken link in the items' chains of evidence. */
+export function checkDelivery(document: StageDocument, items: readonly ItemDelivery[]): StageFinding[] {
+  return items.flatMap((item) =>
+    item.broken.map(({ issue, fix, isExcused }) =>
+      checkFinding(isExcused ? "improvement" : "gap", placeOf(item, document), issue, fix),
+    ),
+  );
 }
 
 function checkItem({ project, dir }: Feature, document: StageDocument, item: BacklogItem): StageFinding[] {
@@ -75,13 +46,17 @@ function checkItem({ project, dir }: Feature, document: StageDocument, item: Bac
         "Correct the path.",
       ),
     );
+  if (asksForNothingNew(item)) {
+    const issue = `Every criterion of item ${item.id} is marked [unchanged], so none would show what it adds.`;
+    return [...findings, checkFinding("gap", at, issue, 'Add one that does, or make its type "refactor".')];
+  }
   if (item.acceptanceCriteria.length > 0) return findings;
   const fix = "Add the facts that a test could show.";
   return [...findings, checkFinding("gap", at, `Item ${item.id} has no acceptance criteria.`, fix)];
 }
 
 function placeOf(
-  { id }: BacklogItem,
+  { id }: { id: string },
   { file, text = "" }: StageDocument,
 ): { file: string; line: number | undefined } {
   return { file, line: linesQuoted(text, `"id": "${id}"`)[0] };

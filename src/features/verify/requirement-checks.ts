@@ -62,7 +62,7 @@ function untraced(
       );
     }
     if (backlog && items.length === 0) {
-      const fix = "Add an item for it, or cite its id in the item that meets it.";
+      const fix = "Add an item for it, or cite its id in the criterion that shows it.";
       findings.push(checkFinding("gap", { file, line }, `No backlog item carries ${id}.`, fix));
     }
     return findings;

@@ -3,21 +3,19 @@ import { UsageError } from "../../core/errors.ts";
 import { digest } from "../../core/hash.ts";
 import { maskAll } from "../../core/secrets/mask.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
-import { readBacklog } from "../backlog.ts";
 import { isInside, repoPath } from "../files.ts";
 import { now } from "../formats.ts";
 import { type Feature, type FeatureRef, featureAt, isEpic, openFeature, refTo } from "../locate.ts";
 import { openProject } from "../project.ts";
-import { recordVerification } from "../record/verification.ts";
+import type { StateUpdateResult } from "../record/state-update.ts";
+import { writeVerification } from "../record/verification.ts";
 import { stageNamed, tokenOf, type VerifyToken } from "../stages.ts";
 import { readEpicState, readState } from "../state.ts";
-import { checkBacklog, checkDelivery } from "./backlog-checks.ts";
-import { checkWritten, readDocuments, type StageDocument } from "./documents.ts";
-import { checkEpic } from "./epic-checks.ts";
+import { checkMechanically } from "./checks.ts";
+import { readDocuments } from "./documents.ts";
 import { blocks, type StageFinding } from "./finding.ts";
 import type { StageReviewOptions } from "./model-context.ts";
 import { renderReport } from "./report.ts";
-import { checkRequirements } from "./requirement-checks.ts";
 import type { StageVerification } from "./result.ts";
 import { reviewStage, unreviewed } from "./review.ts";
 
@@ -29,8 +27,25 @@ export async function verifyStage(options: VerifyStageOptions): Promise<StageVer
   const token = tokenOf(stageNamed(options.stage));
   const feature = token === "epic" ? await openEpic(options) : await openFeature(options);
   const obstacle = whyNotRecordable(feature, token);
+  const result = await checkStage(feature, token, options);
+  if (result.status !== "pass" && result.status !== "fail") return result;
+  const report = await writeReport(feature, result);
+  const reported = { ...result, report: repoPath(feature.project, report) };
+  if (obstacle) return { ...reported, warnings: [...result.warnings, obstacle] };
+
+  const outcome = await recordCheck(feature, result, { report });
+  const uncommitted = outcome.uncommitted ? [outcome.uncommitted] : [];
+  return { ...reported, recorded: true, warnings: [...result.warnings, ...outcome.warnings, ...uncommitted] };
+}
+
+/** The mechanical checks and then, if none blocks, the review. It writes nothing. */
+async function checkStage(
+  feature: Feature,
+  token: VerifyToken,
+  options: StageReviewOptions,
+): Promise<StageVerification> {
   const documents = readDocuments(feature, token);
-  const checked = await checkMechanically(feature, token, documents);
+  const checked = await checkMechanically(feature, token, options);
   const {
     findings: claimed,
     warnings,
@@ -44,7 +59,7 @@ export async function verifyStage(options: VerifyStageOptions): Promise<StageVer
 
   const findings = [...checked, ...claimed].sort((a, b) => Number(blocks(b)) - Number(blocks(a)));
   const status = statusOf(findings, review);
-  const result = maskAll({
+  return maskAll({
     feature: feature.name,
     stage: token,
     status,
@@ -53,21 +68,24 @@ export async function verifyStage(options: VerifyStageOptions): Promise<StageVer
     warnings,
     recorded: false,
   });
-  if (status !== "pass" && status !== "fail") return result;
-  const report = await writeReport(feature, result);
-  const reported = { ...result, report: repoPath(feature.project, report) };
-  if (obstacle) return { ...reported, warnings: [...result.warnings, obstacle] };
+}
 
-  const outcome = await recordVerification({
+/** Puts a pass or a failure in the state file. */
+function recordCheck(
+  feature: Feature,
+  { stage, status, findings, review }: StageVerification,
+  { report, commit }: { report?: string; commit?: boolean },
+): Promise<StateUpdateResult> {
+  return writeVerification({
     ...refTo(feature),
-    stage: token,
+    stage,
     status: status === "pass" ? "passed" : "findings-reported",
-    findingsFile: path.relative(feature.dir, report),
+    findingsFile: report && path.relative(feature.dir, report),
     findingsCount: findings.length,
     mechanicalOnly: review.status === "not-run",
+    checked: true,
+    commit,
   });
-  const uncommitted = outcome.uncommitted ? [outcome.uncommitted] : [];
-  return { ...reported, recorded: true, warnings: [...result.warnings, ...outcome.warnings, ...uncommitted] };
 }
 
 async function openEpic({ feature, epic = feature, cwd }: FeatureRef): Promise<Feature> {
@@ -86,21 +104,6 @@ function whyNotRecordable(feature: Feature, token: VerifyToken): string | undefi
   const status = readState(feature).stages[id]?.status;
   if (status === "complete" || status === "stale") return undefined;
   return `The ${name} stage is not complete, so this result is not recorded.`;
-}
-
-async function checkMechanically(
-  feature: Feature,
-  token: VerifyToken,
-  documents: readonly StageDocument[],
-): Promise<StageFinding[]> {
-  const written = documents.flatMap(checkWritten);
-  if (token === "epic") return [...written, ...checkEpic(feature.project, documents)];
-  const list = documents.find(({ role }) => role === "backlog");
-  const backlog = list && readBacklog(feature);
-  const traced = [...written, ...checkRequirements(feature, documents, backlog?.items)];
-  if (!list || !backlog) return traced;
-  const delivery = token === "impl" ? await checkDelivery(feature, list, backlog) : [];
-  return [...traced, ...checkBacklog(feature, list, backlog), ...delivery];
 }
 
 function statusOf(

@@ -1,5 +1,6 @@
 import type { Observation } from "../../core/finding.ts";
 import type { GateResult } from "../../core/gates.ts";
+import { groupBy } from "../../core/lists.ts";
 import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
 import { tally } from "../../core/mutation/tally.ts";
 import { clip, listSome, squeeze } from "../../core/text.ts";
@@ -31,6 +32,12 @@ export function describeResults(
       })),
     ...tally({ killed, survived, uncovered }, amountOf("invalid")),
   };
+}
+
+/** How many mutants each file of tests killed. */
+export function countKills(queue: MutantQueue): Record<string, number> {
+  const killers = queue.decided().flatMap(({ result }) => (result.kind === "killed" && result.by) || []);
+  return Object.fromEntries([...groupBy(killers, String)].map(([file, { length }]) => [file, length]));
 }
 
 /** The old code is no weak spot unless something shows that it behaves differently. */

@@ -5,7 +5,7 @@ import { shareOf } from "../../core/shard.ts";
 import { count } from "../../core/text.ts";
 import { describeUncovered } from "../../testing/suites/faults.ts";
 import type { Gate, GateContext } from "../gate.ts";
-import { describeNotBuilt, describeResults } from "./findings.ts";
+import { countKills, describeNotBuilt, describeResults } from "./findings.ts";
 import { MutantQueue } from "./mutant-queue.ts";
 import { ResultsBySuite, reaches } from "./results-by-suite.ts";
 import { BudgetEndedError, UnusableSuiteError } from "./strategy.ts";
@@ -65,6 +65,7 @@ export const mutation: Gate = async (change, context) => {
     remarks.gaps.push(NONE_COMPILED);
   return {
     ...result,
+    killedBy: countKills(results.queue),
     leftOut,
     gaps: [...gaps, ...describeUncovered(untested), ...remarks.gaps],
     faults: remarks.faults,
