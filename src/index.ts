@@ -23,9 +23,11 @@ export {
 export { epicStatus } from "./features/epic/progress.ts";
 export { type LoopOptions, type LoopResult, runLoop } from "./features/loop/loop.ts";
 export { newFeature } from "./features/new-feature.ts";
+export { advanceFeature } from "./features/next/advance.ts";
 export { featureNext } from "./features/next/next.ts";
 export { stageExit } from "./features/next/stage-exit.ts";
 export { addNote, recordBranch, recordChangeRequest, recordDecision } from "./features/record/notes.ts";
+export { setFeaturePaused } from "./features/record/pause.ts";
 export { addArtifacts, completeStage, enterStage, skipStage } from "./features/record/progress.ts";
 export { recordVerification } from "./features/record/verification.ts";
 export { featureStatus } from "./features/status/status.ts";

@@ -9,12 +9,12 @@ const names = (text) => text.trim().split(/\s+/).sort();
 test("the library exports these values", () => {
   expect(Object.keys(library).sort()).toEqual(
     names(`
-      EXIT_CODES GATE_NAMES UsageError acceptFinding addArtifacts addMember addNote checkEpicBase
+      EXIT_CODES GATE_NAMES UsageError acceptFinding addArtifacts addMember addNote advanceFeature checkEpicBase
       completeStage consumeContract createEpic deferFinding discoverFeature enterStage epicStatus
       exposeContract featureNext featureStatus fix judge listFindings makeTask mergeShards newFeature
       nextTasks promoteFinding reconcileBranch recordBranch recordChangeRequest recordDecision
       recordVerification rejectFinding removeMember renderReport renderText renderTracker runLoop
-      setEpicStatus showFinding skipStage stageExit status submitTask unblock updateMember verify
+      setEpicStatus setFeaturePaused showFinding skipStage stageExit status submitTask unblock updateMember verify
       verifyStage verifyState`),
   );
 });

@@ -1,13 +1,8 @@
 // Whether a person is there is observed, never assumed. With nobody there, no question waits.
-import { isInCi } from "../platform/environment.ts";
-
-/** Set to `non-interactive`, either forbids questions. No value of either allows them without a terminal. */
-const SWITCHES = ["PROOFMARK_INTERACTION", "FORGE_INTERACTION"];
+import { whyUnattended } from "../platform/environment.ts";
 
 export function canAsk(): boolean {
-  const setting = SWITCHES.map((name) => process.env[name]?.trim().toLowerCase()).find(Boolean);
-  const isForbidden = setting !== undefined && setting !== "interactive";
-  return Boolean(process.stdin.isTTY && process.stderr.isTTY) && !isInCi() && !isForbidden;
+  return whyUnattended() === undefined;
 }
 
 /** The answer, trimmed. Undefined when nobody is there, or the person leaves with Ctrl-C or Ctrl-D. */

@@ -105,7 +105,7 @@ export interface Config {
   commit: { attribution: "any" | "forbid" | "require"; trailer: boolean };
   workspace: { include: string[]; install: boolean; memory: number };
   models: Record<string, ModelSettings>;
-  builder?: BuilderSettings;
+  builder?: BuilderSettings | { provider: "agent" };
   review: AdvisorySettings & {
     model?: string;
     budget?: number;

@@ -65,8 +65,8 @@ const cliModel = section({
 });
 const commandModel = section({ provider: z.literal("command"), command, timeout: seconds.optional() });
 const builder = z
-  .discriminatedUnion("provider", [cliModel, commandModel])
-  .describe("Who edits, for proofmark fix.");
+  .discriminatedUnion("provider", [cliModel, commandModel, section({ provider: z.literal("agent") })])
+  .describe("Who edits, for proofmark fix and for a feature's items.");
 
 const model = z
   .discriminatedUnion("provider", [

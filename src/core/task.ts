@@ -2,7 +2,7 @@
 export interface Task {
   /** Stable for the same question about the same trees. */
   id: string;
-  kind: "review" | "verify" | "recheck" | "oversee" | "smoke" | "draft-test" | "judge" | "baseline";
+  kind: "review" | "verify" | "recheck" | "oversee" | "smoke" | "draft-test" | "judge" | "build" | "baseline";
   pass: string;
   cycle: number;
   prompt: string;

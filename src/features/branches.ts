@@ -8,9 +8,10 @@ import { findDefaultBranch } from "../platform/git/history.ts";
 import { stateCommand } from "./commands.ts";
 import { repoPath } from "./files.ts";
 import { MANIFEST_FILE, STATE_FILE } from "./formats.ts";
-import { checkName, type FeatureRef, featuresNamed, findFeature, isEpic } from "./locate.ts";
+import { checkName, type Feature, type FeatureRef, featuresNamed, findFeature, isEpic } from "./locate.ts";
 import { type FeatureProject, openProject } from "./project.ts";
-import { readState } from "./state.ts";
+import { FEATURE_STAGES } from "./stages.ts";
+import { readState, updateState } from "./state.ts";
 
 /** A branch that has the file that was looked for. */
 interface BranchMatch {
@@ -61,6 +62,28 @@ export async function switchBranch({ repository }: FeatureProject, ...args: stri
   const { code, stderr } = await runGitAsUser(repository, ["switch", "--quiet", ...args]);
   if (code !== 0)
     throw new UsageError(`Git did not switch branch: ${stderr}`, "Deal with that and run again.");
+}
+
+export function topicBranchOf({ project, name, epic }: Feature): string {
+  return `${project.settings.branchPrefix}${epic ?? name}`;
+}
+
+/** Moves a feature that has not begun, and whose branch nobody has chosen, to a new topic branch. Returns its name. */
+export async function startOnBranch(feature: Feature): Promise<string | undefined> {
+  const { project } = feature;
+  const { branch: chosen, stages } = readState(feature);
+  const hasBegun = FEATURE_STAGES.some(({ id }) => stages[id]);
+  if (!project.settings.branchPerFeature || chosen || hasBegun || (await findTopicBranch(project)))
+    return undefined;
+  const taken = linesOf(await project.repository.gitText(NEWEST_BRANCHES));
+  let branch = topicBranchOf(feature);
+  for (let number = 2; taken.includes(`refs/heads/${branch}`); number++)
+    branch = `${topicBranchOf(feature)}-${number}`;
+  await switchBranch(project, "--create", branch);
+  await updateState(feature, (state) => {
+    state.branch = branch;
+  });
+  return branch;
 }
 
 /** Looks on the other local and fetched branches. It switches only on `consent`, and with no uncommitted work. */

@@ -25,6 +25,8 @@ export interface StageEntry {
   completedAt?: string | null;
   commitHash?: string | null;
   basedOnVersions?: Partial<Record<StageId, number>>;
+  /** Proofmark's own key: `next` has asked for a new version, and takes the files for it when it is run again. */
+  briefed?: boolean;
 }
 
 export interface VerifyEntry {

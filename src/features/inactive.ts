@@ -1,7 +1,7 @@
+import { featureCommand } from "./commands.ts";
 import { readEpicOf } from "./epic/manifest.ts";
-import { repoPath } from "./files.ts";
 import type { Feature } from "./locate.ts";
-import { readState, stateFileOf } from "./state.ts";
+import { readState } from "./state.ts";
 
 /** A sentence if the status is paused or abandoned, and otherwise none. */
 export function inactiveWarnings(name: string, status: string): string[] {
@@ -9,14 +9,14 @@ export function inactiveWarnings(name: string, status: string): string[] {
 }
 
 /** Which of a feature and its epic are idle, and how to take each up again. */
-export function findInactive(feature: Feature): { fact: string; remedy: string }[] {
-  const { name, epic, project } = feature;
+export function findInactive(feature: Feature): { fact: string; command: string }[] {
+  const { name, epic } = feature;
   const own = inactiveWarnings(name, readState(feature).pipelineStatus).map((fact) => ({
     fact,
-    remedy: `Set "pipelineStatus" to "active" in ${repoPath(project, stateFileOf(feature))}`,
+    command: featureCommand("resume", feature),
   }));
   const status = readEpicOf(feature)?.status;
   if (epic === undefined || status === undefined) return own;
-  const remedy = `Run "proofmark feature epic set-status ${epic} active"`;
-  return [...own, ...inactiveWarnings(epic, status).map((fact) => ({ fact, remedy }))];
+  const command = `proofmark feature epic set-status ${epic} active`;
+  return [...own, ...inactiveWarnings(epic, status).map((fact) => ({ fact, command }))];
 }

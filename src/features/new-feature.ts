@@ -2,7 +2,8 @@ import path from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { writeAtomically } from "../platform/atomic.ts";
 import { pathExists } from "../platform/disk.ts";
-import { findTopicBranch, switchBranch } from "./branches.ts";
+import { readBranchName } from "../platform/git/branch.ts";
+import { findTopicBranch, switchBranch, topicBranchOf } from "./branches.ts";
 import { featureCommand } from "./commands.ts";
 import { readManifest, reviseManifest } from "./epic/manifest.ts";
 import { repoPath } from "./files.ts";
@@ -34,10 +35,10 @@ const AGENTS_FILE = `# Feature specs
 Each folder here plans one feature, or an epic of several. They record intent: where a spec and the code differ,
 the code is what runs.
 
-- \`proofmark feature next NAME\` gives the one next step, with its brief.
-- Change \`.pipeline-state.json\` only through \`proofmark feature state-*\`.
-- Enter a stage before you edit its documents, so that what was built on them is marked stale.
-- Show the user each draft for approval before you complete its stage.
+- \`proofmark feature next NAME\` checks and commits what is ready, and gives the one next step with its brief.
+- Show the user each draft for approval before you run it. With \`--dry-run\` it changes nothing.
+- Change \`.pipeline-state.json\` and \`.verification/\` only as a brief says, or through \`proofmark feature\`.
+- To rewrite a complete stage, first run \`state-enter\`, so that what was built on it is marked stale.
 - Code and tests must not import from this folder.
 `;
 
@@ -99,15 +100,17 @@ function checkUnused(feature: Feature): string[] {
   );
 }
 
+/** The branch to record. With nobody to ask and no topic branch, none: the first `next` then makes one. */
 async function branchFor(
-  { project, name, epic }: Feature,
+  feature: Feature,
   { branch, consent }: NewFeatureOptions,
 ): Promise<string | undefined> {
-  const { branchPerFeature, branchPrefix } = project.settings;
+  const { project } = feature;
   const current = await findTopicBranch(project);
-  const topic = `${branchPrefix}${epic ?? name}`;
-  const isWanted =
-    branch ?? (branchPerFeature && !current && (await consent?.(`Work on a new branch, ${topic}?`)));
+  const topic = topicBranchOf(feature);
+  const isOffered = project.settings.branchPerFeature && !current;
+  const isWanted = branch ?? (isOffered ? await consent?.(`Work on a new branch, ${topic}?`) : undefined);
+  if (isWanted === false) return readBranchName(project.repository);
   if (!isWanted || current === topic) return current;
   await switchBranch(project, "--create", topic);
   return topic;

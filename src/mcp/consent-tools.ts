@@ -40,7 +40,7 @@ export function addConsentTools(server: McpServer): void {
 }
 
 /** The tool is called twice: first it returns the question, and then it is given the user's answer. */
-async function withConsent(
+export async function withConsent(
   message: string,
   { mcpReq: { inputResponses } }: ServerContext,
   act: () => Promise<object>,

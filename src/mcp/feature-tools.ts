@@ -1,24 +1,29 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { explanationOf } from "../core/errors.ts";
+import { confirmationQuestion, confirmItem } from "../features/evidence/confirm.ts";
 import { newFeature } from "../features/new-feature.ts";
+import { advanceFeature } from "../features/next/advance.ts";
 import { featureNext } from "../features/next/next.ts";
 import { stageExit } from "../features/next/stage-exit.ts";
 import { addNote, recordDecision } from "../features/record/notes.ts";
+import { setFeaturePaused } from "../features/record/pause.ts";
 import { completeStage, enterStage } from "../features/record/progress.ts";
 import { featureStatus } from "../features/status/status.ts";
 import { verifyStage } from "../features/verify/verify.ts";
+import { withConsent } from "./consent-tools.ts";
 import { type Jobs, wait } from "./jobs.ts";
-import { cwd, READ_ONLY, toolResult } from "./tool-result.ts";
+import { cwd, READ_ONLY, toolError, toolResult } from "./tool-result.ts";
 
 const epic = z.string().optional().describe("The epic that the feature is in.");
 const named = { cwd, epic, feature: z.string() };
 const staged = { ...named, stage: z.string().describe("As feature_next gives it.") };
 
 export function addFeatureTools(server: McpServer, jobs: Jobs): void {
-  for (const add of [addGuidingTools, addStageTools, addRemarkTools]) add(server, jobs);
+  for (const add of [addGuidingTools, addUserTools, addStageTools, addRemarkTools]) add(server, jobs);
 }
 
-function addGuidingTools(server: McpServer): void {
+function addGuidingTools(server: McpServer, jobs: Jobs): void {
   server.registerTool(
     "feature_new",
     {
@@ -30,21 +35,62 @@ function addGuidingTools(server: McpServer): void {
   server.registerTool(
     "feature_next",
     {
-      description: "Gives the one next step of a feature or an epic. Do what its brief says, then ask again.",
-      inputSchema: z.strictObject(named),
-      annotations: READ_ONLY,
+      description:
+        "Checks and commits what is ready in a feature or an epic, be it a document or an item that you built, and " +
+        "gives the one next step. Do what its brief says, and call this again where it says to run `feature next`.",
+      inputSchema: z.strictObject({
+        ...named,
+        dryRun: z.boolean().optional().describe("Change nothing."),
+        wait,
+      }),
     },
-    (options) => toolResult(() => featureNext(options)),
+    ({ wait: seconds, dryRun, ...options }, context) =>
+      jobs.start(
+        (signal, onStep) => (dryRun ? featureNext(options) : advanceFeature({ ...options, signal, onStep })),
+        seconds,
+        context,
+      ),
   );
   server.registerTool(
     "feature_status",
     {
       description:
-        "Lists features and epics. Given a feature, follows each requirement to a commit and a receipt.",
-      inputSchema: z.strictObject(named).partial(),
+        "Lists features and epics. Given a feature, runs its tests and gives each requirement's evidence.",
+      inputSchema: z.strictObject({ ...named, feature: named.feature.optional(), wait }),
       annotations: READ_ONLY,
     },
-    (options) => toolResult(() => featureStatus(options)),
+    ({ wait: seconds, ...options }, context) =>
+      jobs.start((signal) => featureStatus({ ...options, signal }), seconds, context),
+  );
+}
+
+function addUserTools(server: McpServer): void {
+  server.registerTool(
+    "feature_pause",
+    {
+      description: "Pauses a feature, or takes it up again, when the user asks for that.",
+      inputSchema: z.strictObject({ ...named, paused: z.boolean() }),
+    },
+    ({ paused, ...options }) => toolResult(() => setFeaturePaused(options, paused)),
+  );
+  server.registerTool(
+    "feature_confirm",
+    {
+      description: "Asks the user to confirm the criteria of an item that no test can show.",
+      inputSchema: z.strictObject({
+        ...named,
+        item: z.string(),
+        why: z.string().describe("How the user checks them."),
+      }),
+    },
+    async (options, context) => {
+      try {
+        const question = `${await confirmationQuestion(options)} This will be recorded as how: ${options.why}`;
+        return await withConsent(question, context, () => confirmItem(options));
+      } catch (error) {
+        return toolError(explanationOf(error));
+      }
+    },
   );
 }
 

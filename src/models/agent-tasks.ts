@@ -14,7 +14,7 @@ import { ModelError } from "./model.ts";
 import { REVIEW_REPLY, VERIFY_REPLY } from "./replies.ts";
 import { findAnswer, type ParsedReply } from "./reply-json.ts";
 
-function queueOf(repository: Repository): AgentTaskQueue {
+export function queueOf(repository: Repository): AgentTaskQueue {
   return new AgentTaskQueue(branchFile(repository, "agent"));
 }
 
@@ -61,8 +61,10 @@ async function openCurrentQueue(cwd = "."): Promise<AgentTaskQueue> {
   return queue;
 }
 
-async function isCurrent({ subject }: AgentTaskQueue, repository: Repository): Promise<boolean> {
-  if (!subject) return true;
+async function isCurrent(queue: AgentTaskQueue, repository: Repository): Promise<boolean> {
+  const { subject } = queue;
+  // To edit the code is how a task to build is done.
+  if (!subject || queue.pending().every(({ kind }) => kind === "build")) return true;
   // A hook's temporary index is gone by now, so the working tree is compared in its place.
   if ((await snapshotWorkingCode(repository)) === (subject.beside ?? subject.tree)) return true;
   return (
@@ -141,6 +143,14 @@ export class AgentTaskQueue {
     await this.#file.update((state) => ({
       ...state,
       entries: [...state.entries.filter((entry) => entry.task.id !== task.id), { task: maskAll(task) }],
+    }));
+  }
+
+  /** Forgets the tasks that wait, and any task to build with its reply. */
+  async clearForBuilding(): Promise<void> {
+    await this.#file.update((state) => ({
+      ...state,
+      entries: state.entries.filter(({ task, reply }) => task.kind !== "build" && reply !== undefined),
     }));
   }
 

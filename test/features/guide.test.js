@@ -115,7 +115,7 @@ test("a brief names the upstream artifacts, the notes and only the open decision
   });
   const { brief } = await featureNext({ cwd: repo.root, feature: "post" });
   expect(brief).toMatch(
-    /specs\/post\/PRD.md.*Ask Finance.*Decide now: Which carrier.*approve.*state-complete/s,
+    /specs\/post\/PRD.md.*Ask Finance.*Decide now: Which carrier.*approve.*feature next post/s,
   );
   expect(brief).not.toContain("colour");
 });
@@ -157,5 +157,30 @@ test("a requirement's path ends where the evidence does, whatever the backlog sa
   repo.commit("One\n\nBacklog-Item: post/001");
   repo.write({ "two.js": "export const two = 2;\n" }).commit("Two\n\nBacklog-Item: post/002");
   const { requirements } = await featureStatus({ cwd: repo.root, feature: "post" });
-  expect(requirements.map(({ missing }) => missing)).toEqual([null, "receipt", "commit", "item"]);
+  expect(requirements.map(({ missing }) => missing)).toEqual(["evidence", "receipt", "commit", "item"]);
+});
+
+test("next asks for a stale stage before it takes its files, and is not done while a requirement has no item", async () => {
+  const passed = { status: "passed" };
+  const later = { "forge-3-specs": complete, "forge-4-backlog": complete, "forge-5-loop": complete };
+  const repo = project({
+    "specs/post/PRD.md": "- REQ-POST-01: Post is free.\n",
+    "specs/post/tech-spec.md": "There is one function.\n",
+    [STATE]: state({
+      ...withPrd,
+      "forge-verify-prd": passed,
+      "forge-2-tech": { status: "stale", version: 1 },
+    }),
+  });
+  const next = () => proofmark.advanceFeature({ cwd: repo.root, feature: "post" });
+  expect((await next()).brief).toContain("# Update the technical design");
+  expect((await next()).stage).toBe("specs");
+  const { stages } = JSON.parse(repo.read(STATE));
+  repo.write({
+    [STATE]: state({ ...stages, ...later, "forge-verify-impl": passed, "forge-6-docs": complete }),
+  });
+  expect(await next()).toMatchObject({
+    action: "fix",
+    brief: expect.stringContaining("No backlog item carries"),
+  });
 });

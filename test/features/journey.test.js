@@ -1,127 +1,129 @@
-import { once } from "node:events";
-import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { featureNext } from "../../src/index.ts";
+import { advanceFeature, featureStatus, newFeature, verifyStage } from "../../src/index.ts";
 import { project, tempDir } from "../support/project.js";
 
-/** Writes the function that an item names, with its test. It notes each call in the file that it is given. */
-const BUILDER = `import fs from "node:fs";
-const [, name] = /Add (\\w+)/.exec(JSON.parse(fs.readFileSync(0, "utf8")).prompt);
-fs.appendFileSync(process.argv[2], name + "\\n");
-fs.writeFileSync(name + ".js", \`export const \${name} = (text) => text.\${name}();\\n\`);
-fs.writeFileSync(name + ".test.js", \`import assert from "node:assert";
-import test from "node:test";
-import { \${name} } from "./\${name}.js";
-test("\${name}", () => assert.equal(\${name}(" a "), \${JSON.stringify(" a "[name]())}));
-\`);
-`;
+const PACKAGE = { "package.json": JSON.stringify({ type: "module", scripts: { test: "node --test" } }) };
+const HANDOVER = "specs/post/.verification/handover.json";
+const item = (id, title, ...acceptanceCriteria) => ({
+  ...{ id, type: "feature", priority: 1, title, description: "", acceptanceCriteria, status: "pending" },
+});
+const documents = (dir, items) => [
+  { [`${dir}/PRD.md`]: "- REQ-POST-01: Post is free from 50.\n- REQ-POST-02: A label names the town.\n" },
+  { [`${dir}/tech-spec.md`]: "Each function is a module of its own.\n" },
+  {
+    [`${dir}/01-post.md`]: "fee.js meets REQ-POST-01, and label.js REQ-POST-02.\n",
+    [`${dir}/TRACEABILITY.md`]: "| REQ-POST-01 | 01-post.md |\n| REQ-POST-02 | 01-post.md |\n",
+  },
+  { [`${dir}/backlog.json`]: JSON.stringify({ project: "post", description: "", items }) },
+];
+const testsOf = (name, cases) =>
+  `import assert from "node:assert";\nimport test from "node:test";\nimport { ${name} } from "./${name}.js";\n` +
+  Object.entries(cases)
+    .map(
+      ([title, [given, wanted]]) => `test("${title}", () => assert.equal(${name}(${given}), ${wanted}));\n`,
+    )
+    .join("");
+const FEE = "export function fee(total) {\n  return total >= 50 ? 0 : 5;\n}\n";
+const LABEL = {
+  "label.js": "export const label = (town) => town.toUpperCase();\n",
+  "label.test.js": testsOf("label", { shouts: ['"Ely"', '"ELY"'] }),
+};
 
-function guardedProject() {
-  const calls = path.join(tempDir(), "calls");
-  const builder = { provider: "command", command: [process.execPath, "builder.mjs", calls] };
-  const repo = project({
-    "package.json": JSON.stringify({ type: "module", scripts: { test: "node --test" } }),
-    "proofmark.yaml": JSON.stringify({ profile: "quick", builder }),
-    "builder.mjs": BUILDER,
-  });
-  return { repo, built: () => fs.readFileSync(calls, "utf8").trim().split("\n") };
-}
-
-/** What the author writes at each stage, for a feature that adds the functions in `names`. */
-function documents(dir, names) {
-  const lines = (line) => names.map((name, index) => `${line(name, `REQ-TEXT-0${index + 1}`)}\n`).join("");
-  const items = names.map((name, index) => ({
-    ...{ id: `00${index + 1}`, type: "feature", priority: 1, title: `Add ${name}`, status: "pending" },
-    ...{ description: `Meets REQ-TEXT-0${index + 1}.`, acceptanceCriteria: ["It removes white space"] },
-  }));
-  return {
-    prd: { [`${dir}/PRD.md`]: lines((name, id) => `- ${id}: ${name} removes white space.`) },
-    tech: { [`${dir}/tech-spec.md`]: "Each function is a module of its own.\n" },
-    specs: {
-      [`${dir}/01-text.md`]: lines((name, id) => `- ${name}.js exports ${name} (${id}).`),
-      [`${dir}/TRACEABILITY.md`]: lines((_, id) => `| ${id} | 01-text.md |`),
-    },
-    backlog: { [`${dir}/backlog.json`]: JSON.stringify({ project: "text", description: "", items }) },
-    docs: {
-      [`docs/architecture/${path.basename(dir)}/README.md`]: lines(
-        (name) => `- ${name} removes white space.`,
-      ),
-    },
+test("an agent takes two items from new to delivery on next alone, and a later break undoes that", async () => {
+  const repo = project(PACKAGE);
+  const cli = (args, input) => {
+    const { code, stdout, stderr } = repo.cli(args, { input });
+    expect(code, stdout + stderr).toBe(0);
+    return stdout;
   };
-}
-
-function run(repo, command) {
-  const { code, stdout, stderr } = repo.cli(command.split(" ").slice(1));
-  expect(code, `${command}\n${stdout}${stderr}`).toBe(0);
-  return stdout;
-}
-
-/** Does only what `next` says, until it says `goal`. Returns the steps taken, and the command of the goal. */
-async function follow(repo, feature, written, goal) {
-  const steps = [];
-  for (;;) {
-    const { action, stage, command } = await featureNext({ cwd: repo.root, feature });
-    if (action === goal) return { steps, command };
-    if (command.includes("state-complete")) repo.write(written[stage]);
-    run(repo, command);
-    if (!command.includes("state-enter")) steps.push(`${action} ${stage}`);
-    expect(new Set(steps).size, `"${command}" led nowhere`).toBe(steps.length);
-  }
-}
-
-const PLANNING = ["prd", "tech", "specs", "backlog"].flatMap((stage) => [
-  `write ${stage}`,
-  `verify ${stage}`,
-]);
-
-test("a feature goes from new to done on what next says, under the hooks and through a kill", async () => {
-  const { repo, built } = guardedProject();
-  const names = ["trim", "trimStart", "trimEnd"];
-  const written = documents("specs/text", names);
-  run(repo, "proofmark init");
-  run(repo, "proofmark feature new text");
-  const { steps, command } = await follow(repo, "text", written, "build");
-  expect(steps).toEqual(PLANNING);
-
-  const loop = repo.start([...command.split(" ").slice(1), "--yes"]);
-  const closed = once(loop, "close");
-  let progress = "";
-  loop.stderr.on("data", (chunk) => {
-    progress += chunk;
-    if (progress.includes("trimStart: judging")) loop.kill("SIGKILL");
-  });
-  expect((await closed)[1], progress).toBe("SIGKILL");
-  expect(run(repo, `${command} --yes`)).toContain("3 of 3 items done");
-  expect(built()).toEqual(names);
-
-  expect((await follow(repo, "text", written, "done")).steps).toEqual(["verify loop", "write docs"]);
-  expect(run(repo, "proofmark feature status text")).toContain(
-    "3 of 3 requirements delivered with a receipt",
+  const next = (files = {}) => advanceFeature({ cwd: repo.write(files).root, feature: "post" });
+  cli(["feature", "new", "post"]);
+  expect(cli(["feature", "next", "post"])).toMatch(/new branch forge\/post.*specs\/post\/PRD.md/s);
+  expect((await next({ "specs/post/PRD.md": "Make post nice." })).brief).toContain(
+    "no numbered requirements",
   );
-  expect(repo.git("status", "--porcelain")).toBe("");
+  const items = [
+    item("001", "Add fee", "Large orders are free (REQ-POST-01)", "Small orders cost 5 (REQ-POST-01)"),
+    item("002", "Add label", "The town is in capitals (REQ-POST-02)"),
+  ];
+  const stages = [];
+  for (const files of documents("specs/post", items)) stages.push((await next(files)).stage);
+  expect(stages).toEqual(["tech", "specs", "backlog", "loop"]);
+
+  const handover = {
+    files: ["fee.js", "fee.test.js"],
+    tests: { 2: ["small"] },
+    lessons: "Prices are whole.",
+  };
+  const weak = testsOf("fee", { "large orders are free": [100, 0] });
+  const built = { "fee.js": FEE, "fee.test.js": weak, [HANDOVER]: JSON.stringify(handover) };
+  await expect(next({ ...built, "mine.txt": "Mine\n" })).rejects.toThrow("no claim to mine.txt");
+  expect((await next({ "mine.txt": null })).brief).toMatch(/No passing test is named "small".*fee.js:2/s);
+  const strong = testsOf("fee", { "large orders are free": [50, 0], small: [49, 5] });
+  const { brief, tasks } = await next({ "fee.test.js": strong });
+  expect(brief).toMatch(/Item 001 passed.*Build item 002.*Prices are whole/s);
+
+  repo.write(LABEL);
+  cli(["task", "submit", tasks[0].id], JSON.stringify({ files: Object.keys(LABEL) }));
+  expect((await next()).stage).toBe("docs");
+  expect(await next({ "docs/architecture/post/README.md": "Post is free from 50.\n" })).toMatchObject({
+    action: "done",
+    brief: expect.stringContaining("post is done. 2 of 2 requirements delivered"),
+  });
+  expect([repo.git("rev-list", "--count", "main.."), repo.git("status", "--porcelain")]).toEqual(["8", ""]);
+  expect(repo.git("log", "--format=", "--name-only", "--grep=post/001")).toMatch(
+    /evidence.json\n.*progress.md/,
+  );
+  const page = path.join(tempDir(), "post.html");
+  expect(cli(["feature", "status", "post", "--output", page])).toMatch(
+    /^001.2 +failed +passes +fee.test.js: small .*^001 +done +(\d) of \1, \1 by its tests/ms,
+  );
+  expect(repo.read(path.relative(repo.root, page))).toMatch(/Delivered.*<td>fee.test.js: small<\/td>/s);
+
+  repo.write({ "fee.js": FEE.replace("5;", "6;"), "label.js": null, "label.test.js": null }).commit();
+  const { status, findings } = await verifyStage({ cwd: repo.root, feature: "post", stage: "impl" });
+  expect([status, ...findings.map(({ issue }) => issue)]).toEqual([
+    "fail",
+    expect.stringMatching(/"small".*fails now/),
+    expect.stringContaining("edited later"),
+    expect.stringMatching(/"shouts".*is gone/),
+  ]);
 });
 
-test("an epic's members go from new to done, each in its turn", async () => {
-  const { repo, built } = guardedProject();
-  const status = () => JSON.parse(run(repo, "proofmark feature render-status text --json"));
-  run(repo, "proofmark init");
-  run(repo, "proofmark feature epic new text --description Trimming");
-  run(repo, "proofmark feature epic add text left --charter Leading");
-  run(repo, "proofmark feature epic add text right --charter Trailing --depends-on left");
-  repo.write({
-    "specs/text/EPIC.md": "# Text\n\nThe member left trims the start, and right then trims the end.\n",
-  });
-  run(repo, (await featureNext({ cwd: repo.root, feature: "text" })).command);
+test("an item that was finished before evidence was kept stays finished, and shows its commit's tests", async () => {
+  const done = { ...item("001", "Add label", "It shouts (REQ-POST-02)", "It is short"), status: "done" };
+  const repo = project({ ...PACKAGE, ...Object.assign(...documents("specs/post", [done])) });
+  await repo
+    .write({ ...LABEL, "specs/post/.pipeline-state.json": '{"stages": {}}' })
+    .judge({ profile: "quick" });
+  repo.commit("Add label\n\nBacklog-Item: post/001");
+  const { items, requirements } = await featureStatus({ cwd: repo.root, feature: "post" });
+  expect(items).toMatchObject([
+    { status: "done", otherTests: [{ name: "shouts", failedBefore: true, now: "passes" }] },
+  ]);
+  expect(items[0].broken.filter(({ link }) => link === "evidence")).toMatchObject([
+    { isExcused: true },
+    { isExcused: true },
+  ]);
+  expect(requirements[1].missing).not.toBeNull();
+});
 
-  for (const [member, name] of Object.entries({ left: "trimStart", right: "trimEnd" })) {
-    expect(status().actionable).toEqual([member]);
-    const written = documents(`specs/text/${member}`, [name]);
-    const { steps, command } = await follow(repo, member, written, "build");
-    expect(steps).toEqual(PLANNING);
-    run(repo, `${command} --yes`);
-    expect((await follow(repo, member, written, "done")).steps).toEqual(["verify loop", "write docs"]);
-  }
-  expect([status().rollup, built()]).toEqual([{ complete: 2, total: 2 }, ["trimStart", "trimEnd"]]);
-  expect(repo.git("status", "--porcelain")).toBe("");
+test("an epic hands on to its member, whose stages are committed under the hooks", async () => {
+  const repo = project({ "proofmark.yaml": "builder: { provider: command, command: 'true' }\n" });
+  const cwd = repo.root;
+  for (const words of ["hooks install", "feature epic new shop"])
+    expect(repo.cli(words.split(" ")).code).toBe(0);
+  await newFeature({ cwd, epic: "shop", name: "post" });
+  repo.write({ "specs/shop/EPIC.md": "The one member is post.\n" });
+  expect((await verifyStage({ cwd, feature: "shop", stage: "epic" })).status).toBe("pass");
+  repo.write(Object.assign(...documents("specs/shop/post", [item("001", "Add it", "REQ-POST-01..02 hold")])));
+  expect(await advanceFeature({ cwd, feature: "shop" })).toMatchObject({
+    command: "proofmark feature loop post --epic shop",
+    taken: { length: 5 },
+  });
+  expect([repo.git("branch", "--show-current"), repo.git("status", "--porcelain")]).toEqual([
+    "forge/shop",
+    "",
+  ]);
 });

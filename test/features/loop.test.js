@@ -1,12 +1,14 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { backlogProblems, nextItem } from "../../src/features/backlog.ts";
+import { confirmItem } from "../../src/features/evidence/confirm.ts";
 import {
   addMember,
   createEpic,
   featureNext,
+  featureStatus,
   nextTasks,
   runLoop,
   setEpicStatus,
@@ -14,7 +16,6 @@ import {
   verify,
 } from "../../src/index.ts";
 import { project, tempDir } from "../support/project.js";
-import { scriptedModel } from "../support/scripted-model.js";
 
 const BACKLOG = "specs/post/backlog.json";
 const item = (id, rest) => ({
@@ -22,13 +23,21 @@ const item = (id, rest) => ({
   ...{ acceptanceCriteria: ["It is there"], status: "pending", ...rest },
 });
 
+/** The suite names no tests, and so is judged by its exit code. */
+const SETTINGS = { profile: "quick", test: { command: "sh -e test/all.sh" } };
+const addTest = (id) => `if [ -e ${id}.json ]; then echo 'test -e ${id}.json' > test/${id}.test.sh; fi`;
+
 /** `scripts` holds what the builder does for each item, and `calls()` lists what it was asked. */
 function feature(items, scripts, config = {}, backlog = BACKLOG) {
   const log = path.join(tempDir(), "calls");
-  const cases = Object.entries(scripts).map(([id, script]) => `*'"build"'*"Task ${id}"*) ${script};;`);
+  const cases = Object.entries(scripts).map(
+    ([id, script]) => `*'"build"'*"item ${id} of"*) ${script}; ${addTest(id)};;`,
+  );
   const command = `task=$(cat); printf '%s\\n' "$task" >> "${log}"; case "$task" in ${cases.join(" ")} esac; echo Done`;
   const repo = project({
-    "proofmark.yaml": JSON.stringify({ builder: { provider: "command", command }, ...config }),
+    "proofmark.yaml": JSON.stringify({ builder: { provider: "command", command }, ...SETTINGS, ...config }),
+    "test/all.sh": 'for file in test/*.test.sh; do sh "$file"; done\n',
+    "test/old.test.sh": "test -e proofmark.yaml\n",
     [backlog]: JSON.stringify({ project: "post", team: "kept", items }),
     "specs/post/.pipeline-state.json": JSON.stringify({
       feature: "post",
@@ -115,9 +124,9 @@ test("refuses a second loop, and goes on after a kill in the builder and another
   const hang = (name) => `[ -e ${gate}${name} ] || { touch ${gate}${name}; sleep 60; }`;
   const { repo, run, statuses, stage, built } = feature([item("a"), item("b")], {
     a: "echo '{}' > a.json",
-    b: `[ -e half.json ] && echo '{}' > rest.json; echo '{}' > half.json; sed -i.bak s/pending/done/ ${BACKLOG}; rm ${BACKLOG}.bak; ${hang(1)}`,
+    b: `[ -e half.json ] && echo '{}' > b.json; echo '{}' > half.json; sed -i.bak s/pending/done/ ${BACKLOG}; rm ${BACKLOG}.bak; ${hang(1)}`,
   });
-  repo.write({ ".git/hooks/pre-commit": `#!/bin/sh\n[ -e rest.json ] || exit 0\n${hang(2)}\n` });
+  repo.write({ ".git/hooks/pre-commit": `#!/bin/sh\n[ -e b.json ] || exit 0\n${hang(2)}\n` });
   for (const name of [1, 2]) {
     const child = repo.start(["feature", "loop", "post", "--yes"]);
     await vi.waitUntil(() => fs.existsSync(gate + name), { timeout: 50_000 });
@@ -132,48 +141,58 @@ test("refuses a second loop, and goes on after a kill in the builder and another
     "complete",
     ["a", "b", "b"],
   ]);
-  expect(repo.git("show", "--name-only", "--format=", items[1].commit)).toMatch(/half.json\nrest.json/);
+  expect(repo.git("show", "--name-only", "--format=", items[1].commit)).toMatch(/b.json\nhalf.json/);
   expect(repo.git("status", "--porcelain")).toBe("");
 });
 
 const citing = (file, quote) => ({ criteria: [{ number: 1, reason: "It is.", met: true, file, quote }] });
 
-test("a citation of lines that do not exist completes nothing", async () => {
-  const model = scriptedModel([{ kind: "judge", reply: citing("a.json", '"invented": true') }]);
-  const { run, calls } = feature(
-    [item("a")],
-    { a: `echo '{"real": 1}' > a.json` },
-    { models: { default: model.settings } },
-  );
-  const { items } = await run();
-  expect(items[0].blockedReason).toContain("the cited lines are not in a.json");
-  expect(calls()[1].prompt).toContain('"It is there" is not shown to be met');
+test("work that no test shows goes back to the builder once, and then is blocked", async () => {
+  const { run, calls } = feature([item("a")], { a: "echo 'It is coming.' > README.md" });
+  expect((await run()).items[0].blockedReason).toContain("No test is named for it");
+  expect(calls()[1].prompt).toContain('"It is there", is not shown to be met');
 });
 
-test("waits for the agent's answers, and does not build again", async () => {
-  const config = { models: { default: { provider: "agent" } } };
+test("a reviewer whose citation is no evidence is asked again, and the user's own file stays out", async () => {
   const { repo, run, built, statuses } = feature(
-    [item("a")],
-    { a: "echo 'export const a = 1;' > a.js" },
-    config,
+    [item("a", { acceptanceCriteria: ["[no test] It reads well"] })],
+    { a: "echo 'It reads well.' > a.md" },
+    { models: { default: { provider: "agent" } } },
   );
   const cwd = repo.root;
-  const asked = [];
-  expect(repo.cli(["feature", "loop", "post", "--yes"]).code).toBe(4);
-  do {
-    expect(statuses()).toEqual(["pending"]);
-    const { tasks } = await nextTasks({ cwd });
-    expect(tasks).not.toEqual([]);
-    for (const { id, kind } of tasks) {
-      asked.push(kind);
-      await submitTask(
-        id,
-        JSON.stringify(kind === "judge" ? citing("a.js", "const a = 1") : { findings: [] }),
-        { cwd },
-      );
-    }
-  } while ((await run()).status === "waiting");
-  expect([asked.at(-1), built(), statuses()]).toEqual(["judge", ["a"], ["done"]]);
+  vi.stubEnv("CI", undefined);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const answer = async (...cited) => {
+    const [{ id }] = (await nextTasks({ cwd })).tasks;
+    await submitTask(id, JSON.stringify(citing(...cited)), { cwd });
+  };
+  expect((await run()).status).toBe("waiting");
+  for (const [quote, fault] of Object.entries({ e: "no whole line", "It reads badly.": "words are not" })) {
+    await answer("a.md", quote);
+    await run();
+    expect((await nextTasks({ cwd })).tasks[0].prompt).toContain(fault);
+  }
+  await answer("a.md", "It reads well.");
+  repo.write({ "mine.txt": "Mine\n" });
+  await expect(run()).rejects.toThrow("no claim to mine.txt");
+  repo.write({ "mine.txt": null });
+  expect([(await run()).status, built(), statuses()]).toEqual(["pass", ["a"], ["done"]]);
+});
+
+test("with no reviewer, what no test can show is committed, and is done only once a person confirms it", async () => {
+  const { repo, run, statuses } = feature(
+    [item("a", { acceptanceCriteria: ["[no test] It reads well"] }), item("b", { needsHuman: true })],
+    { a: "echo 'It reads well.' > a.md" },
+  );
+  const ref = { cwd: repo.root, feature: "post" };
+  expect([(await run()).status, statuses()]).toEqual(["fail", ["in_progress", "pending"]]);
+  expect(repo.cli(["feature", "confirm", "post", "a", "--why", "Trust me"]).stderr).toContain(
+    "No person said yes",
+  );
+  for (const id of ["a", "b"]) await confirmItem({ ...ref, item: id, why: "I read it" });
+  const confirmed = { status: "done", broken: [], criteria: [{ person: { why: "I read it" } }] };
+  expect((await featureStatus(ref)).items).toMatchObject([confirmed, confirmed]);
+  await expect(confirmItem({ ...ref, item: "a", why: "Again" })).rejects.toThrow("awaits no person");
 });
 
 test("a builder that cannot start blocks nothing, and the iterations are limited", async () => {
@@ -215,8 +234,8 @@ test("a builder that edits the rules or another feature's backlog is blocked", a
 
 test("a feature that is paused is built only by force", async () => {
   const { repo, run, calls } = feature([item("a")], { a: "echo '{}' > a.json" });
-  const file = "specs/post/.pipeline-state.json";
-  repo.write({ [file]: repo.read(file).replace("active", "paused") }).commit();
+  expect(repo.cli(["feature", "pause", "post"]).code).toBe(0);
+  expect(repo.cli(["feature", "next", "post"]).stdout).toContain("proofmark feature resume post");
   await expect(run()).rejects.toThrow("post is paused");
   expect(calls()).toEqual([]);
   expect(await run({ force: true })).toMatchObject({ status: "pass", warnings: ["post is paused."] });

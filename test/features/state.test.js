@@ -2,6 +2,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { openProject } from "../../src/features/project.ts";
+import { writeVerification } from "../../src/features/record/verification.ts";
 import {
   addArtifacts,
   addNote,
@@ -109,7 +110,10 @@ describe("a new feature", () => {
     expect(
       JSON.parse(repo.read("specs/billing/export/.pipeline-state.json")).epicChangeRequests,
     ).toMatchObject([{ status: "open", blocksCurrent: false }]);
-    await recordVerification({ cwd: repo.root, feature: "billing", stage: "epic", status: "passed" });
+    const ofEpic = { cwd: repo.root, feature: "billing", stage: "epic", status: "passed" };
+    await expect(recordVerification(ofEpic)).rejects.toThrow("fails its checks");
+    repo.write({ "specs/billing/EPIC.md": "The one member is export.\n" });
+    await recordVerification(ofEpic);
     expect(
       JSON.parse(repo.read("specs/billing/.epic-state.json")).stages["forge-verify-epic"]
         .verifiedStageVersion,
@@ -161,6 +165,13 @@ describe("stages", () => {
     await expect(skipStage(at("specs"))).rejects.toThrow("Only the docs");
     await skipStage(at("docs", { commit: false }));
     expect(state().stages["forge-6-docs"].status).toBe("skipped");
+  });
+
+  test("a pass is not taken on anyone's word, even by force", async () => {
+    const { at } = await started("prd");
+    await expect(recordVerification(at("prd", { status: "passed", force: true }))).rejects.toThrow(
+      "fails its checks",
+    );
   });
 
   test("artifacts stay inside the feature, through links too", async () => {
@@ -229,7 +240,7 @@ describe("an edit after verification", () => {
   test("is noticed, unless it is to line ends or the loop's progress", async () => {
     const { repo, at } = await started("prd", "tech", "specs", "backlog");
     const stages = ["prd", "specs", "backlog"];
-    for (const stage of stages) await recordVerification(at(stage, { status: "passed", commit: false }));
+    for (const stage of stages) await writeVerification(at(stage, { status: "passed", commit: false }));
     const edited = () => Promise.all(stages.map(async (stage) => (await verifyState(at(stage))).edited));
     repo.write({
       "specs/export/PRD.md": "# PRD\r\n",
@@ -264,16 +275,16 @@ describe("a stage's commits", () => {
   const complete = ["feature", "state-complete", "--feature", "export", "--stage", "prd"];
 
   test("pass Proofmark's hooks, and leave other staged work staged", async () => {
-    const { repo, state } = await started();
+    const { repo } = await started();
+    const base = repo.git("rev-parse", "HEAD");
     expect(repo.cli(["hooks", "install"]).code).toBe(0);
     repo.write({ "other.txt": "Mine\n" }).git("add", "other.txt");
     expect(repo.cli(complete)).toMatchObject({ code: 0 });
-    const filesOf = (commit) => repo.git("show", "--name-only", "--format=", commit).split("\n");
-    expect([filesOf("HEAD^"), filesOf("HEAD")]).toEqual([
-      ["specs/AGENTS.md", STATE, "specs/export/PRD.md"],
-      [STATE],
+    expect(repo.git("log", "--name-only", "--format=", `${base}..`).split("\n")).toEqual([
+      "specs/AGENTS.md",
+      STATE,
+      "specs/export/PRD.md",
     ]);
-    expect(state().stages["forge-1-prd"].commitHash).toBe(repo.git("rev-parse", "HEAD^"));
     expect(repo.git("status", "--short", "-uno")).toBe("A  other.txt");
     expect(repo.cli([...complete, "--commit-hash", "abc1234"])).toMatchObject({
       code: 2,
@@ -282,7 +293,7 @@ describe("a stage's commits", () => {
   });
 
   test("can be made later if a hook refuses them", async () => {
-    const { repo, state } = await started();
+    const { repo } = await started();
     repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\necho Not today >&2; exit 1\n" });
     expect(repo.cli(complete)).toMatchObject({
       code: 1,
@@ -291,7 +302,7 @@ describe("a stage's commits", () => {
     expect(repo.git("status", "--short", "-uno")).toBe("");
     fs.rmSync(repo.path(".git/hooks/pre-commit"));
     expect(repo.cli(["feature", "state-commit", "--feature", "export"]).code).toBe(0);
-    expect(state().stages["forge-1-prd"].commitHash).toBe(repo.git("rev-parse", "HEAD^"));
+    expect(repo.git("log", "-1", "--format=%s")).toBe("forge(export): complete prd v1");
   });
 });
 

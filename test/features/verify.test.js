@@ -85,7 +85,13 @@ test("an item's commit counts once a receipt covers it, and its code can be quot
   repo.write({ "later.txt": "Later.\n" }).commit();
   expect((await verify(repo, "impl")).findings[0].issue).toContain("No receipt covers item 001");
   await repo.judge({ change: { kind: "base", ref } });
-  expect(await verify(repo, "impl")).toMatchObject({ status: "pass", findings: [{ file: "notes.txt" }] });
+  expect(await verify(repo, "impl")).toMatchObject({
+    status: "pass",
+    findings: [
+      { kind: "improvement", issue: expect.stringContaining("Nothing shows criterion 001.1") },
+      { file: "notes.txt" },
+    ],
+  });
 });
 
 test("a claim is put on the line that it quotes, or discarded, and its text stays text", async () => {
@@ -145,7 +151,6 @@ test("an epic's member may consume only what another exposes, and the result is 
     "forge-verify-epic": {
       status: "passed",
       verifiedStageVersion: 2,
-      commitHash: repo.git("rev-parse", "HEAD~"),
     },
   });
   expect(repo.git("status", "--porcelain", "specs/billing")).toBe("");

@@ -2,15 +2,21 @@ import { type Command, Option } from "commander";
 import type { StageExitOptions } from "../../features/next/stage-exit.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import type { JsonFlag } from "../print.ts";
-import { addVerb, print } from "./verb.ts";
+import { addVerb, print, sayStep } from "./verb.ts";
 
 type Flags = JsonFlag & { epic?: string };
 
 const EPIC = ["--epic <epic>", "the epic that the feature is in"] as const;
 
 export function addGuideVerbs(feature: Command): void {
-  addVerb(feature, "next <name>", "print the one next step, with its brief", "next csv-export")
+  addVerb(
+    feature,
+    "next <name>",
+    "check and commit what is ready, and print the brief for the next step",
+    "next csv-export",
+  )
     .option(...EPIC)
+    .option("--dry-run", "only print the brief, and change nothing")
     .action(next);
   addVerb(
     feature,
@@ -41,9 +47,13 @@ export function addGuideVerbs(feature: Command): void {
     .action(exit);
 }
 
-async function next(feature: string, flags: Flags): Promise<void> {
-  const { featureNext } = await import("../../features/next/next.ts");
-  const result = await featureNext({ feature, epic: flags.epic });
+async function next(feature: string, flags: Flags & { dryRun?: boolean }): Promise<void> {
+  const ref = { feature, epic: flags.epic };
+  const result = await untilInterrupted(async (signal) =>
+    flags.dryRun
+      ? (await import("../../features/next/next.ts")).featureNext(ref)
+      : (await import("../../features/next/advance.ts")).advanceFeature({ ...ref, signal, onStep: sayStep }),
+  );
   print(result, flags, result.brief);
 }
 

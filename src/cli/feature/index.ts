@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { addEpicVerbs } from "./epic-verbs.ts";
 import { addGuideVerbs } from "./guide-verbs.ts";
 import { addLoopVerb } from "./loop.ts";
-import { addBranchVerbs, addNewVerb } from "./start-verbs.ts";
+import { addBranchVerbs, addNewVerb, addPauseVerbs } from "./start-verbs.ts";
 import { addStateVerbs } from "./state-verbs.ts";
 import { addConfirmVerb, addVerifyVerb } from "./verify.ts";
 
@@ -15,8 +15,8 @@ export function addFeatureCommands(program: Command): void {
       `
 Examples:
   proofmark feature new "CSV export"    start one
-  proofmark feature next csv-export     the one next step, with its brief
-  proofmark feature loop csv-export     build its backlog, one gated commit an item`,
+  proofmark feature next csv-export     check and commit what is ready, and get the next brief
+  proofmark feature status csv-export   the evidence for each requirement`,
     );
   for (const addVerbs of VERBS) addVerbs(feature);
 }
@@ -28,6 +28,7 @@ const VERBS: ((feature: Command) => void)[] = [
   addLoopVerb,
   addVerifyVerb,
   addConfirmVerb,
+  addPauseVerbs,
   addStateVerbs,
   addBranchVerbs,
 ];

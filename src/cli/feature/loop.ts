@@ -2,13 +2,12 @@ import type { Command } from "commander";
 import { squeeze } from "../../core/text.ts";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import type { LoopResult } from "../../features/loop/loop.ts";
-import { withoutControls } from "../../reports/sanitize.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { refuseNestedRun } from "../nested.ts";
 import { writeVerdict } from "../output.ts";
 import type { JsonFlag } from "../print.ts";
 import { confirm } from "../prompts.ts";
-import { addVerb, print } from "./verb.ts";
+import { addVerb, print, sayStep } from "./verb.ts";
 
 interface Flags extends JsonFlag {
   epic?: string;
@@ -35,9 +34,8 @@ async function loopAndReport(feature: string, flags: Flags): Promise<void> {
   const { runLoop } = await import("../../features/loop/loop.ts");
   const { epic, force, yes, json } = flags;
   const consent = yes ? undefined : confirm;
-  const onStep = (line: string): unknown => process.stderr.write(`${withoutControls(line)}\n`);
   const result = await untilInterrupted((signal) =>
-    runLoop({ feature, epic, force, consent, onStep, signal }),
+    runLoop({ feature, epic, force, consent, onStep: sayStep, signal }),
   );
   if (result.verdict && !json) await writeVerdict(result.verdict, { format: "text" });
   print(result, flags, describe(result));

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { FeatureDiscovery } from "../../features/branches.ts";
 import { canAsk, confirm } from "../prompts.ts";
-import { addVerb, print } from "./verb.ts";
+import { addVerb, print, report } from "./verb.ts";
 
 const branches = () => import("../../features/branches.ts");
 
@@ -17,13 +17,31 @@ export function addNewVerb(feature: Command): void {
     .option("--no-branch", "stay on this branch without asking")
     .action(async (words: string[], flags) => {
       const { newFeature } = await import("../../features/new-feature.ts");
-      const made = await newFeature({ ...flags, name: words.join(" "), consent: confirm });
+      const made = await newFeature({
+        ...flags,
+        name: words.join(" "),
+        consent: canAsk() ? confirm : undefined,
+      });
       print(
         made,
         flags,
         `Started ${made.path}${made.branch ? ` on ${made.branch}` : ""}.\nNext: ${made.nextCommand}`,
       );
     });
+}
+
+export function addPauseVerbs(feature: Command): void {
+  for (const [verb, description] of Object.entries({
+    pause: "put a feature aside",
+    resume: "take it up again",
+  })) {
+    addVerb(feature, `${verb} <name>`, description, `${verb} csv-export`)
+      .option("--epic <name>", "its epic, where the name is ambiguous")
+      .action(async (name: string, flags) => {
+        const { setFeaturePaused } = await import("../../features/record/pause.ts");
+        report(flags, await setFeaturePaused({ feature: name, epic: flags.epic }, verb === "pause"));
+      });
+  }
 }
 
 export function addBranchVerbs(feature: Command): void {

@@ -11,7 +11,7 @@ const commits = () => import("../../features/record/commit.ts");
 
 const GROUP = "Keeping the state:";
 const HASH = ["--commit-hash <hash>", "only record the full hash of a commit that you made"] as const;
-const NO_COMMIT = ["--no-commit", "leave the commits to you"] as const;
+const NO_COMMIT = ["--no-commit", "leave the commit to you"] as const;
 
 type StateVerb = (name: string, description: string, example: string, of?: string) => Command;
 
@@ -54,7 +54,7 @@ function addProgressVerbs(verb: StateVerb): void {
     .option("--findings-count <count>", "how many findings it has", Number)
     .option(...HASH)
     .action(async (flags) => report(flags, await recordResult(flags)));
-  verb("commit", "make a stage's commits, after git refused them", "--stage prd").action(async (flags) =>
+  verb("commit", "make a stage's commit, after git refused it", "--stage prd").action(async (flags) =>
     report(flags, await (await commits()).commitPendingStage(flags)),
   );
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { EXIT_CODES } from "../../core/verdict.ts";
 import type { StateUpdateResult } from "../../features/record/state-update.ts";
+import { withoutControls } from "../../reports/sanitize.ts";
 import { addCommand } from "../command.ts";
 import { type JsonFlag, print as printResult, say } from "../print.ts";
 
@@ -30,4 +31,9 @@ export function report(flags: JsonFlag, result: StateUpdateResult): void {
     [message, commitHash && `Commit: ${commitHash}`, uncommitted].filter(Boolean).join("\n"),
   );
   if (uncommitted) process.exitCode = EXIT_CODES.fail;
+}
+
+/** A line of the loop's progress, kept out of the result. */
+export function sayStep(line: string): void {
+  process.stderr.write(`${withoutControls(line)}\n`);
 }

@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { BuilderSettings } from "../../config/config.ts";
 import { UsageError } from "../../core/errors.ts";
 import { count, listSome } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
@@ -14,7 +15,7 @@ import { snapshotWorkingTree } from "../../platform/git/snapshot.ts";
 import { isInside } from "../files.ts";
 import type { BacklogItem } from "../formats.ts";
 import type { Feature } from "../locate.ts";
-import { readHandover } from "./handover.ts";
+import { type Handover, readHandover } from "./handover.ts";
 import { listEditedFiles, refuseStrayFiles, trackingEdits } from "./item-files.ts";
 import type { ItemInProgress } from "./journal.ts";
 import type { ItemOutcome, LoopContext } from "./loop-context.ts";
@@ -23,14 +24,14 @@ import { proveItem } from "./prove.ts";
 import { recordPaths, restoreRecords } from "./records.ts";
 
 /** Takes an item from the step that it has reached to an outcome. Only the files decide it. */
-export async function attemptItem(
+export async function attemptWithBuilder(
   session: LoopContext,
+  builder: BuilderSettings,
   item: BacklogItem,
   work: ItemInProgress,
 ): Promise<ItemOutcome> {
-  if (work.step.kind === "block") return { kind: "blocked", reason: work.step.reason };
   if (work.step.kind === "build") {
-    const failure = await build(session, item, work);
+    const failure = await build(session, builder, item, work);
     if (failure) return failure;
     work.step = { kind: "judge" };
     await session.journal.save(work);
@@ -44,10 +45,11 @@ export async function isUntouched(session: LoopContext, work: ItemInProgress): P
 
 async function build(
   session: LoopContext,
+  builder: BuilderSettings,
   item: BacklogItem,
   work: ItemInProgress,
 ): Promise<ItemOutcome | undefined> {
-  const { feature, repository, builder, judgeOptions: judging } = session;
+  const { feature, repository, judgeOptions: judging } = session;
   const log = newLogPath(repository, "builds");
   const task = { kind: "build", prompt: buildPrompt(feature, item, work.setback) } as const;
   session.say(`${item.id} ${item.title}: building. The builder's output goes to ${log}`);
@@ -58,13 +60,17 @@ async function build(
   await undoBuilderSideEffects(session, work);
 
   // A builder that was killed along with the loop was never checked, so the tree is asked too.
-  const edits = await editsBetween(repository, work.start, await snapshotWorkingTree(repository));
-  const touched = [
-    ...restored,
-    ...edits.map((edit) => edit.path).filter((file) => isOffLimits(feature, file)),
-  ];
+  const touched = [...restored, ...(await findOffLimits(session, work))];
   if (touched.length > 0) return { kind: "blocked", reason: `The builder changed ${listSome(touched)}` };
   return failure ? { kind: "setback", reason: `The builder ${failure}` } : undefined;
+}
+
+export async function findOffLimits(
+  { feature, repository }: LoopContext,
+  work: ItemInProgress,
+): Promise<string[]> {
+  const edits = await editsBetween(repository, work.start, await snapshotWorkingTree(repository));
+  return edits.map((edit) => edit.path).filter((file) => isOffLimits(feature, file));
 }
 
 /** The rules, and the records of other features, which no gate would read. */
@@ -81,10 +87,8 @@ async function judgeItem(
   item: BacklogItem,
   work: ItemInProgress,
 ): Promise<ItemOutcome> {
-  const handover = readHandover(session.feature) ?? {};
-  if (handover.problem) return { kind: "setback", reason: handover.problem };
-  if (handover.blocked?.trim())
-    return { kind: "blocked", reason: `The builder gave up: ${handover.blocked}` };
+  const early = outcomeOfHandover(readHandover(session.feature));
+  if (early) return early;
   const empty = { kind: "blocked", reason: "The builder changed nothing" } as const;
   if (await isUntouched(session, work)) return empty;
   await refuseStrayFiles(session, work);
@@ -98,19 +102,35 @@ async function judgeItem(
   );
   await undoBuilderSideEffects(session, work);
 
-  const { status, fix: loop } = result;
-  if (status === "waiting")
-    return { kind: "paused", status, reason: "its review awaits answers", verdict: result };
-  if (status === "error") {
-    if (loop.stopped) return { kind: "setback", reason: `The fix loop stopped: ${loop.stopped}` };
-    return { kind: "paused", status, reason: "a gate could not decide", verdict: result };
-  }
-  if (status !== "pass") return { kind: "blocked", reason: whyHalted(result, loop.stopped) };
+  const { stopped } = result.fix;
+  if (stopped && result.status === "error")
+    return { kind: "setback", reason: `The fix loop stopped: ${stopped}` };
+  if (stopped) return { kind: "blocked", reason: whyHalted(result, stopped) };
   if (await isUntouched(session, work)) return empty;
-  return proveItem(session, item, result, handover.tests);
+  return outcomeOfVerdict(session, item, result, readHandover(session.feature));
 }
 
-function judgeOptionsFor(
+/** What a handover settles before anything is judged. */
+export function outcomeOfHandover({ problem, blocked }: Handover = {}): ItemOutcome | undefined {
+  if (problem) return { kind: "setback", reason: problem };
+  return blocked?.trim() ? { kind: "blocked", reason: `The builder gave up: ${blocked}` } : undefined;
+}
+
+/** For a verdict that no builder is left to mend. */
+export async function outcomeOfVerdict(
+  session: LoopContext,
+  item: BacklogItem,
+  verdict: Verdict,
+  { tests }: Handover = {},
+): Promise<ItemOutcome> {
+  const { status } = verdict;
+  if (status === "waiting") return { kind: "paused", status, reason: "its review awaits answers", verdict };
+  if (status === "error") return { kind: "paused", status, reason: "a gate could not decide", verdict };
+  if (status !== "pass") return { kind: "blocked", reason: whyHalted(verdict, "the review needs a person") };
+  return proveItem(session, item, verdict, tests);
+}
+
+export function judgeOptionsFor(
   session: LoopContext,
   item: BacklogItem,
   { base, commit }: ItemInProgress,
@@ -140,7 +160,7 @@ async function undoBuilderSideEffects(
   warnings.push(...restoreRecords(feature, work));
 }
 
-function whyHalted({ findings }: Verdict, stopped = "the review needs a person"): string {
+function whyHalted({ findings }: Verdict, stopped: string): string {
   const open = findings.filter(({ blocking }) => blocking).map(({ file, issue }) => `${file}: ${issue}`);
   return `The fix loop halted: ${stopped}${open.length > 0 ? `. Still open: ${listSome(open)}` : ""}`;
 }

@@ -29,6 +29,9 @@ const HANDOVER = z.object({
   blocked: z.optional(z.string()),
 });
 
+const { $schema: _dialect, ...schema } = z.toJSONSchema(HANDOVER);
+export const HANDOVER_SCHEMA = { ...schema, required: ["files"] };
+
 export function handoverFileOf({ dir }: Feature): string {
   return path.join(dir, ".verification", "handover.json");
 }

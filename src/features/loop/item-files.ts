@@ -54,6 +54,7 @@ export async function refuseStrayFiles(session: LoopContext, work: ItemInProgres
     (file) => ![...files, ...claimed].includes(file),
   );
   if (strays.length === 0) return;
+  await session.journal.save({ ...work, records: undefined });
   throw new UsageError(
     `Item ${work.id} has no claim to ${listSome(strays, MOST_LISTED)}, which changed while the loop was stopped.`,
     `List what belongs to the item under "files" in ${repoPath(session, handoverFileOf(feature))}. ` +

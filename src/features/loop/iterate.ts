@@ -9,7 +9,8 @@ import { isShown, saveEvidence } from "../evidence/record.ts";
 import type { BacklogItem } from "../formats.ts";
 import { now } from "../formats.ts";
 import { itemKey, trailerFor } from "../item-commits.ts";
-import { attemptItem, isUntouched } from "./attempt.ts";
+import { attemptWithAgent } from "./agent.ts";
+import { attemptWithBuilder, isUntouched } from "./attempt.ts";
 import { commitPassedTree } from "./commit.ts";
 import { discardHandover, noteProgress, readHandover } from "./handover.ts";
 import { refuseStrayFiles } from "./item-files.ts";
@@ -64,6 +65,18 @@ export async function iterate(
   }
   say(`blocked. ${await blockItem(session, item, work, outcome.reason)}`);
   return { kind: "settled" };
+}
+
+async function attemptItem(
+  session: LoopContext,
+  item: BacklogItem,
+  work: ItemInProgress,
+): Promise<ItemOutcome> {
+  const { builder } = session;
+  if (work.step.kind === "block") return { kind: "blocked", reason: work.step.reason };
+  return builder.provider === "agent"
+    ? attemptWithAgent(session, item, work)
+    : attemptWithBuilder(session, builder, item, work);
 }
 
 async function begin({ feature, repository }: LoopContext, { id }: BacklogItem): Promise<ItemInProgress> {

@@ -5,7 +5,7 @@ import type { Repository } from "../../platform/git/repository.ts";
 import { StateFile } from "../../platform/state-file.ts";
 import type { ReviewHistory } from "../../state/review-history.ts";
 
-/** The item in hand. It holds only while HEAD is `commit`, so making the item's commit also ends it. */
+/** The item in hand, which is built on `commit`. */
 export interface ItemInProgress {
   /** As `itemKey` gives it. */
   key: string;
@@ -18,6 +18,8 @@ export interface ItemInProgress {
   step: { kind: "build" } | { kind: "judge" } | { kind: "block"; reason: string; ref?: string };
   /** Why the builder was sent back to it. */
   setback?: string;
+  /** A digest of each state in which the agent handed it in, and was sent back. */
+  handIns?: string[];
   /** The files that its builders were seen to write. Where this is absent, every changed file is the item's. */
   files?: string[];
   /** The loop's records as they must stay, in base64, or null for no file. Absent while a person may edit them. */

@@ -1,5 +1,6 @@
-import type { BuilderSettings } from "../../config/config.ts";
+import type { Config } from "../../config/config.ts";
 import type { TreeId } from "../../core/change.ts";
+import type { Task } from "../../core/task.ts";
 import type { ProgressEvent, Status, Verdict } from "../../core/verdict.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import type { ItemEvidence } from "../evidence/record.ts";
@@ -10,12 +11,14 @@ import type { LoopJournal } from "./journal.ts";
 export interface LoopContext {
   feature: Feature;
   repository: Repository;
-  builder: BuilderSettings;
+  builder: NonNullable<Config["builder"]>;
   journal: LoopJournal;
   /** For every run of the gates. */
   judgeOptions: { cwd: string; signal?: AbortSignal; onProgress?: (event: ProgressEvent) => void };
   /** Whether to go past the loop stage's prerequisites. */
   force: boolean | undefined;
+  /** The caller commits the stage once it is complete, together with its verification. */
+  leavesStageCommit: boolean;
   warnings: string[];
   say(line: string): void;
 }
@@ -26,6 +29,8 @@ export interface LoopPause {
   status: Extract<Status, "waiting" | "error">;
   reason: string;
   verdict?: Verdict;
+  /** The task to build the item, where the agent is the builder. */
+  task?: Task;
 }
 
 export type ItemOutcome =

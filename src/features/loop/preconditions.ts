@@ -1,4 +1,6 @@
 // What the loop needs before it starts an item. Each throws a UsageError if that is lacking.
+import type { Config } from "../../config/config.ts";
+import { loadConfigForChange } from "../../config/of-change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
 import { editsBetween } from "../../operations/fix/attempt.ts";
@@ -12,6 +14,16 @@ import type { Backlog } from "../formats.ts";
 import { findInactive } from "../inactive.ts";
 import type { Feature } from "../locate.ts";
 import { recordPaths } from "./records.ts";
+
+/** The builder that HEAD or the user names. With none, the agent that is at work builds. */
+export async function findBuilder({
+  project: { repository },
+}: Feature): Promise<NonNullable<Config["builder"]>> {
+  const head = await findCommit(repository, "HEAD");
+  return (
+    (head && (await loadConfigForChange(repository, { base: head.tree })).builder) || { provider: "agent" }
+  );
+}
 
 export async function requireHead(repository: Repository): Promise<Commit> {
   const head = await findCommit(repository, "HEAD");
@@ -38,7 +50,7 @@ export async function refuseUncommitted(feature: Feature): Promise<void> {
 export function refuseInactive(feature: Feature, force: boolean | undefined): string[] {
   const owners = findInactive(feature);
   const [idle] = owners;
-  if (idle && !force) throw new UsageError(idle.fact, `${idle.remedy}, or give --force.`);
+  if (idle && !force) throw new UsageError(idle.fact, `Run "${idle.command}", or give --force.`);
   return owners.map(({ fact }) => fact);
 }
 

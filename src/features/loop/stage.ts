@@ -14,9 +14,13 @@ export async function openStage({ feature, force, warnings }: LoopContext): Prom
 
 /** Completes the stage if that is due, and commits the records that no item's commit has carried. */
 export async function closeStage(session: LoopContext, isAllDone: boolean): Promise<void> {
-  const { feature, repository, force, warnings } = session;
+  const { feature, repository, force, warnings, leavesStageCommit } = session;
   if (isAllDone && readState(feature).stages[STAGES.loop.id]?.status !== "complete") {
-    warnings.push(...(await completeStage({ ...refTo(feature), stage: "loop", force })).warnings);
+    warnings.push(
+      ...(await completeStage({ ...refTo(feature), stage: "loop", force, commit: !leavesStageCommit }))
+        .warnings,
+    );
+    if (leavesStageCommit) return;
   }
   await commitPassedTree(session, (await requireHead(repository)).tree, "record the loop's progress");
 }

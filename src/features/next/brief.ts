@@ -6,6 +6,7 @@ import { featureCommand, stateCommand } from "../commands.ts";
 import { repoPath } from "../files.ts";
 import type { FeatureState } from "../formats.ts";
 import type { Feature } from "../locate.ts";
+import { versionOf } from "../record/progress.ts";
 import { type FeatureStage, type StageName, verifyIdOf } from "../stages.ts";
 import { shellBlock, templateBlock } from "./fences.ts";
 import type { StepAction } from "./step.ts";
@@ -19,8 +20,15 @@ interface BriefInput {
   context: string;
 }
 
-export const APPROVAL = "Show the draft to the user, and revise it until they approve. Only then go on.";
-export const TEMPLATE_NOTE = "Replace each <placeholder>. The comments are advice to you: leave them out.";
+export const APPROVAL =
+  "Show the draft to the user, and revise it until they approve. If nobody can answer, go on without.";
+export const TEMPLATE_NOTE =
+  "Replace each <placeholder>. The comments are advice to you: leave them out. Drop a section that has nothing to say.";
+
+const PIPELINE =
+  "A feature goes through requirements, a technical design, specs and a backlog. Each item of the backlog is then " +
+  "built with its tests, and the docs come last. You get a brief for each step in turn, so do only this one. A small " +
+  "feature needs only short documents. Proofmark makes every commit.";
 
 const TITLES: Record<StageName, string> = {
   epic: "the epic",
@@ -34,27 +42,14 @@ const TITLES: Record<StageName, string> = {
 
 export const BRIEFS: Record<StepAction, (situation: BriefInput) => string> = {
   write,
-  build: ({ feature, state, stage, command, context }) =>
-    paragraphs(
-      `# Build the backlog of ${feature.name}`,
-      "The loop gives each item to the builder, and commits it only if the gates pass. " +
-        "With nobody at the terminal it needs `--yes`: ask the user before you add it.",
-      state.stages[stage.id]?.status === "in-progress"
-        ? "It has run before. If it stopped in the middle of an item, leave that item's files uncommitted."
-        : "It needs a `builder` in proofmark.yaml or in your own settings. Commit or stash your own work first.",
-      shellBlock(command),
-      `It resumes where it stopped. \`${featureCommand("status", feature)}\` says which items are blocked, and why. ` +
-        "To have one tried again, deal with the reason and set its status to `pending` in the backlog.",
-      context,
-    ),
+  build,
   verify: ({ feature, stage, command, context }) =>
     paragraphs(
       `# Verify ${TITLES[stage.name]} of ${feature.name}`,
-      "Nothing should be built on this version until it has been checked. " +
-        "If review tasks come back, have a fresh reader answer each, and run the command again.",
+      "Nothing should be built on this version until it has been checked.",
+      context,
       shellBlock(command),
       `Only the user may decide to go without: \`${stateCommand("verify", feature, stage.name)} --status skipped\`.`,
-      context,
     ),
   fix,
   "revise-epic": ({ feature, command, context }) =>
@@ -67,26 +62,40 @@ export const BRIEFS: Record<StepAction, (situation: BriefInput) => string> = {
     ),
 };
 
-function write({ feature, state, stage, context }: BriefInput): string {
-  const status = state.stages[stage.id]?.status;
+function build({ feature, command, context }: BriefInput): string {
+  const next = featureCommand("next", feature);
+  return paragraphs(
+    `# Build the backlog of ${feature.name}`,
+    command === next
+      ? "You are the builder. This command gives you each item in turn, and commits it once it is shown to be met."
+      : "The loop gives each item to the builder, and commits it once it is shown to be met. It resumes where it " +
+          "stopped, so leave an unfinished item's files uncommitted. With nobody at the terminal it needs `--yes`: " +
+          "ask the user before you add it.",
+    context,
+    shellBlock(...new Set([command, next])),
+  );
+}
+
+function write({ feature, state, stage, command, context }: BriefInput): string {
+  const isRevision = versionOf(state.stages[stage.id]) > 0;
   const files = Object.entries(filesOf(feature, stage));
   const names = files.map(([, file]) => `\`${repoPath(feature.project, file)}\``);
   return paragraphs(
-    `# ${status === "stale" ? "Update" : "Write"} ${TITLES[stage.name]} of ${feature.name}`,
-    status === "stale" &&
-      "This stage was built on a version that has since changed. " +
-        "Bring its files up to date, and keep what still holds, ids and finished items above all.",
+    `# ${isRevision ? "Update" : "Write"} ${TITLES[stage.name]} of ${feature.name}`,
+    isRevision
+      ? "This stage has an earlier version. Bring its files up to date with what they are built on, and keep what " +
+          "still holds, ids and finished items above all."
+      : PIPELINE,
     context,
     section(
       "Steps",
-      status !== "in-progress" &&
-        paragraphs("Enter the stage:", shellBlock(stateCommand("enter", feature, stage.name))),
-      `Write ${names.join(" and ")}. Ask the user what you cannot find out. ` +
-        "Record a question that can wait, rather than guessing:",
-      shellBlock(`${stateCommand("decision", feature)} --question "..."`),
-      APPROVAL,
-      shellBlock(stateCommand("complete", feature, stage.name), featureCommand("next", feature)),
-      stage.name === "docs" && `If the user wants no docs: \`${stateCommand("skip", feature, stage.name)}\`.`,
+      `1. Write ${names.join(" and ")}, by the template below. Ask the user what you cannot find out. ` +
+        "If nobody can answer, take the simplest reading, and write down that you assumed it.\n" +
+        `2. ${APPROVAL}\n` +
+        `3. Run \`${command}\`. It checks and commits the stage, and gives the next brief.`,
+      stage.name === "docs"
+        ? `If the user wants no docs: \`${stateCommand("skip", feature, stage.name)}\`.`
+        : `A question can be left to a later stage: \`${stateCommand("decision", feature)} --question "..."\`.`,
     ),
     ...files.map(([name, file]) =>
       section(`Template for ${path.basename(file)}`, TEMPLATE_NOTE, templateBlock(name)),
@@ -104,24 +113,22 @@ function filesOf(feature: Feature, { name, artifacts }: FeatureStage): Record<st
 }
 
 function fix({ feature, state, stage, command, context }: BriefInput): string {
-  const report = state.stages[verifyIdOf(stage)]?.findingsFile ?? ".verification";
-  const again = [
-    `${stateCommand("enter", feature, stage.name)} --force`,
-    stateCommand("complete", feature, stage.name),
-  ];
-  const isCode = stage.name === "loop";
+  const { findingsFile, checked } = state.stages[verifyIdOf(stage)] ?? {};
+  const report = findingsFile ?? (checked ? undefined : ".verification");
   return paragraphs(
     `# Fix the findings in ${TITLES[stage.name]} of ${feature.name}`,
     context,
     section(
       "Steps",
+      report && `Read \`${repoPath(feature.project, path.join(feature.dir, report))}\`.`,
       bullets([
-        `Read \`${repoPath(feature.project, path.join(feature.dir, report))}\`.`,
         "Mend each `error` and `gap`. An `inconsistency` or an `improvement` does not block.",
         "If you believe that a finding is wrong, give the user your evidence.",
-        isCode ? "Commit the changes through the gates, as any other." : APPROVAL,
+        stage.name === "loop"
+          ? "For behaviour that is missing, add an item to the backlog. Commit any other edit yourself, once `proofmark` passes it."
+          : APPROVAL,
       ]),
-      shellBlock(...(isCode ? [] : again), command, featureCommand("next", feature)),
+      shellBlock(...new Set([command, featureCommand("next", feature)])),
     ),
   );
 }

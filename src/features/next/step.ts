@@ -4,9 +4,6 @@ import { FEATURE_STAGES, type FeatureStage, STAGES, type StageName, verifyIdOf }
 export type StepAction = "write" | "build" | "verify" | "fix" | "revise-epic";
 export type FeatureStep = { action: StepAction; stage: StageName } | { action: "done"; stage: null };
 
-/** Every stage is complete, but the chain of evidence does not hold. */
-export const MEND_DELIVERY = { action: "fix", stage: "loop" } as const;
-
 /** The one next step. `edited` has the stages whose artifacts changed after they were verified. */
 export function nextStep(state: FeatureState, edited: readonly StageName[] = []): FeatureStep {
   const statusOf = (stage: FeatureStage): string | undefined => state.stages[stage.id]?.status;

@@ -11,97 +11,78 @@ import {
   type FeatureState,
   MANIFEST_FILE,
   STATE_FILE,
-  type StageEntry,
   type VerifyEntry,
 } from "../formats.ts";
 import { type Feature, openFeature } from "../locate.ts";
 import { type FeatureStage, type StageId, type VerifyId, verifyIdOf } from "../stages.ts";
-import { readState, stateFileOf, updateEpicState, updateState } from "../state.ts";
+import { readState, stateFileOf, updateState } from "../state.ts";
 import { type StageRef, type StateUpdateResult, stageOf } from "./state-update.ts";
 
 type StageCommitResult = Pick<StateUpdateResult, "commitHash" | "uncommitted">;
 
-interface StageCommitPlan {
-  stateFile: string;
-  /** Asked under the lock. */
-  due: () => Promise<{ paths: ChangedPath[]; subject: string }>;
-  note: (commitHash: string) => Promise<unknown>;
-  /** What to do once whatever refused the commit is dealt with. */
-  remedy: string;
-}
+/** What goes into a commit. It is asked for under the lock. */
+type DueCommit = () => Promise<{ paths: ChangedPath[]; subject: string }>;
 
-/** Commits a stage's artifacts with the state, then that commit's hash at `key`. */
+/** Commits a stage's artifacts with the state. The subject tells what was last written at `key`. */
 export function commitStage(
   feature: Feature,
   stage: FeatureStage,
   key: StageId | VerifyId,
 ): Promise<StageCommitResult> {
-  return commitWithHash(feature, {
-    stateFile: stateFileOf(feature),
-    due: async () => {
-      const state = readState(feature);
-      return { paths: await findPathsToCommit(feature, state, stage), subject: subjectOf(state, stage, key) };
-    },
-    note: (commitHash) => updateState(feature, (state) => noteHash(state.stages[key], commitHash)),
-    remedy: `run "${stateCommand("commit", feature, stage.name)}"`,
+  return commitDue(feature, `run "${stateCommand("commit", feature, stage.name)}"`, async () => {
+    const state = readState(feature);
+    return { paths: await findPathsToCommit(feature, state, stage), subject: subjectOf(state, stage, key) };
   });
+}
+
+/** Commits the state file alone. */
+export function commitState(feature: Feature, subject: string): Promise<StageCommitResult> {
+  const { project } = feature;
+  return commitDue(feature, "run this again", async () => ({
+    paths: await listChangedPaths(project.repository, [repoPath(project, stateFileOf(feature))]),
+    subject,
+  }));
 }
 
 /** Commits an epic's documents with their verification, and the state files that its new members were given. */
 export function commitEpic(epic: Feature, { status, findingsFile }: VerifyEntry): Promise<StageCommitResult> {
-  const { project, name, dir } = epic;
+  const { project, dir } = epic;
   const names = [EPIC_STATE_FILE, MANIFEST_FILE, "EPIC.md", ...(findingsFile ? [findingsFile] : [])];
   const own = names.map((file) => repoPath(project, artifactFile(epic, file)));
-  return commitWithHash(epic, {
-    stateFile: path.join(dir, EPIC_STATE_FILE),
-    due: async () => ({
-      paths: (await listChangedPaths(project.repository, [repoPath(project, dir)])).filter(
-        ({ file, isUntracked }) => own.includes(file) || (isUntracked && path.basename(file) === STATE_FILE),
-      ),
-      subject: `verify epic (${status})`,
-    }),
-    note: (commitHash) =>
-      updateEpicState(project, name, ({ stages }) => noteHash(stages["forge-verify-epic"], commitHash)),
-    remedy: "run this again",
-  });
+  return commitDue(epic, "run this again", async () => ({
+    paths: (await listChangedPaths(project.repository, [repoPath(project, dir)])).filter(
+      ({ file, isUntracked }) => own.includes(file) || (isUntracked && path.basename(file) === STATE_FILE),
+    ),
+    subject: `verify epic (${status})`,
+  }));
 }
 
-/** Only under `gitCommitAfterStage`. No commit can hold its own hash, so it takes two. */
-async function commitWithHash(
+/** Only under `gitCommitAfterStage`. `remedy` is what to do once whatever refused the commit is dealt with. */
+async function commitDue(
   { project, name }: Feature,
-  milestone: StageCommitPlan,
+  remedy: string,
+  due: DueCommit,
 ): Promise<StageCommitResult> {
   const { repository, settings } = project;
   if (!settings.gitCommitAfterStage) return {};
-  const scope = `${settings.commitPrefix}(${name})`;
-  const refused = (complaint: string): string =>
-    `The state is written, but git did not commit it:\n${complaint}\nDeal with that, then ${milestone.remedy}.`;
-
   return withLock(path.join(repository.gitDir, "proofmark", "locks", "stage-commit"), async () => {
-    const { paths, subject } = await milestone.due();
+    const { paths, subject } = await due();
     if (paths.length === 0) return {};
-    const first = await commitOnly(repository, paths, `${scope}: ${subject}`);
-    if ("complaint" in first) return { uncommitted: refused(first.complaint) };
-
-    const commitHash = first.commit;
-    await milestone.note(commitHash);
-    const record = await listChangedPaths(repository, [repoPath(project, milestone.stateFile)]);
-    if (record.length === 0) return { commitHash };
-    const second = await commitOnly(repository, record, `${scope}: record commit ${commitHash.slice(0, 12)}`);
-    return { commitHash, ...("complaint" in second && { uncommitted: refused(second.complaint) }) };
+    const made = await commitOnly(repository, paths, `${settings.commitPrefix}(${name}): ${subject}`);
+    if ("commit" in made) return { commitHash: made.commit };
+    const cause = `The state is written, but git did not commit it:\n${made.complaint}`;
+    return { uncommitted: `${cause}\nDeal with that, then ${remedy}.` };
   });
 }
 
-/** Makes the commits that a hook, or a kill, kept a stage from making. */
+/** Makes the commit that a hook, or a kill, kept a stage from making. */
 export async function commitPendingStage(options: StageRef): Promise<StateUpdateResult> {
   const feature = await openFeature(options);
   const state = readState(feature);
   const stage = stageOf(state, options.stage);
   const entry = state.stages[stage.id];
   if (!entry) throw new UsageError(`The ${stage.name} stage has nothing to commit.`, "Complete it first.");
-  const verification = stage.token && state.stages[verifyIdOf(stage)];
-  const key = entry.commitHash && verification ? verifyIdOf(stage) : stage.id;
-  const outcome = await commitStage(feature, stage, key);
+  const outcome = await commitStage(feature, stage, stage.id);
   return {
     message: outcome.commitHash ? `Committed the ${stage.name} stage.` : "Nothing was committed.",
     warnings: [],
@@ -134,10 +115,6 @@ export async function recordHash(
     Object.assign(state.stages[key], { commitHash });
   });
   return { message: `Recorded commit ${commitHash}.`, warnings: [], commitHash };
-}
-
-function noteHash(entry: StageEntry | VerifyEntry | undefined, commitHash: string): void {
-  if (entry) entry.commitHash ??= commitHash;
 }
 
 function subjectOf({ stages }: FeatureState, stage: FeatureStage, key: StageId | VerifyId): string {

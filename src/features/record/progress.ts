@@ -22,7 +22,7 @@ import { type StageRef, type StateUpdateResult, stageOf, unlessForced } from "./
 
 /** Starts a stage. One that is complete is entered again only with `force`, or if `consent` gives it. */
 export async function enterStage(
-  options: StageRef & { consent?: (question: string) => Promise<boolean> },
+  options: StageRef & { consent?: (question: string) => Promise<boolean>; briefed?: boolean },
 ): Promise<StateUpdateResult> {
   const feature = await openFeature(options);
   const before = readState(feature);
@@ -43,6 +43,7 @@ export async function enterStage(
     state.stages[stage.id] = {
       ...entry,
       status: "in-progress",
+      briefed: options.briefed,
       startedAt: (entry?.status === "in-progress" && entry.startedAt) || now(),
       ...(version > 0 && { version }),
       // The new version finds its own files, and may do without some of the old one's.
@@ -91,6 +92,7 @@ export async function completeStage(options: StageRef & { commit?: boolean }): P
     state.stages[stage.id] = {
       ...entry,
       status: "complete",
+      briefed: undefined,
       startedAt: entry?.startedAt ?? now(),
       completedAt: now(),
       version,
@@ -130,7 +132,7 @@ export async function skipStage(options: StageRef & { commit?: boolean }): Promi
   return { message: `Skipped the docs stage of ${feature.name}.`, warnings: [], ...outcome };
 }
 
-function versionOf(entry: StageEntry | undefined): number {
+export function versionOf(entry: StageEntry | undefined): number {
   return entry?.version ?? (entry?.status === "complete" || entry?.status === "stale" ? 1 : 0);
 }
 

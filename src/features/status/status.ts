@@ -1,6 +1,6 @@
 import type { CheckOptions } from "../evidence/recheck.ts";
 import { findFeature, isEpic } from "../locate.ts";
-import { MEND_DELIVERY } from "../next/step.ts";
+import { MEND_DELIVERY } from "../next/current-step.ts";
 import { openProject } from "../project.ts";
 import { readState } from "../state.ts";
 import { type FeatureDashboard, readDashboard, readFeatureRow } from "./dashboard.ts";

@@ -12,7 +12,7 @@ import { readTemplate } from "../templates.ts";
 import { checkFinding, type StageFinding } from "./finding.ts";
 
 /** What a document is for, which is also the name of its template. A manifest has none. */
-type DocumentRole = "epic" | "manifest" | "prd" | "tech" | "specs" | "traceability" | "backlog";
+type DocumentRole = "epic" | "manifest" | "prd" | "tech" | "specs" | "traceability" | "backlog" | "docs";
 
 export interface StageDocument {
   role: DocumentRole;
@@ -23,7 +23,7 @@ export interface StageDocument {
 }
 
 /** A stage's own documents, after those that it is built on. */
-const ROLES: Record<VerifyToken, readonly DocumentRole[]> = {
+const ROLES: Record<VerifyToken, readonly (keyof typeof FILES)[]> = {
   epic: ["manifest", "epic"],
   prd: ["prd"],
   tech: ["prd", "tech"],
@@ -32,7 +32,7 @@ const ROLES: Record<VerifyToken, readonly DocumentRole[]> = {
   impl: ["prd", "tech", "specs", "traceability", "backlog"],
 };
 
-const FILES: Record<DocumentRole, (feature: Feature) => string[]> = {
+const FILES: Record<Exclude<DocumentRole, "docs">, (feature: Feature) => string[]> = {
   epic: () => ["EPIC.md"],
   manifest: () => [MANIFEST_FILE],
   prd: () => ["PRD.md"],

@@ -39,7 +39,7 @@ export async function verifyStage(options: VerifyStageOptions): Promise<StageVer
 }
 
 /** The mechanical checks and then, if none blocks, the review. It writes nothing. */
-async function checkStage(
+export async function checkStage(
   feature: Feature,
   token: VerifyToken,
   options: StageReviewOptions,
@@ -71,7 +71,7 @@ async function checkStage(
 }
 
 /** Puts a pass or a failure in the state file. */
-function recordCheck(
+export function recordCheck(
   feature: Feature,
   { stage, status, findings, review }: StageVerification,
   { report, commit }: { report?: string; commit?: boolean },
@@ -115,7 +115,7 @@ function statusOf(
   return findings.some(blocks) ? "fail" : "pass";
 }
 
-async function writeReport({ project, dir }: Feature, result: StageVerification): Promise<string> {
+export async function writeReport({ project, dir }: Feature, result: StageVerification): Promise<string> {
   const time = now();
   const file = path.join(dir, ".verification", `VERIFY-${result.stage}-${time.slice(0, 10)}.md`);
   if (!isInside(dir, file)) {

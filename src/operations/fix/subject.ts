@@ -40,9 +40,11 @@ export async function loadBuilderSettings(
   { settings = {} }: JudgeOptions = {},
 ): Promise<BuilderSettings> {
   const { builder } = withSettings(await loadConfigForChange(repository, { base }), settings);
-  if (builder) return builder;
+  if (builder && builder.provider !== "agent") return builder;
   throw new UsageError(
-    "No builder is configured to edit the code.",
+    builder
+      ? 'The builder is "agent", which Proofmark cannot start.'
+      : "No builder is configured to edit the code.",
     'Put "builder: { provider: claude }" (or codex, gemini, command) in ~/.config/proofmark/config.yaml, ' +
       "or commit it in the base's proofmark.yaml.",
   );

@@ -8,6 +8,7 @@ import { Repository } from "../../platform/git/repository.ts";
 import type { Diagnosis, DoctorCheck, DoctorContext, DoctorRemedy } from "./check.ts";
 import { agentHooks } from "./checks/agent-hooks.ts";
 import { gitHooks } from "./checks/hooks.ts";
+import { interaction } from "./checks/interaction.ts";
 import { model } from "./checks/model.ts";
 import { configuration, halt, ledger, repository } from "./checks/project.ts";
 import { confinement, git, node, sandbox } from "./checks/system.ts";
@@ -27,6 +28,7 @@ const CHECKS: Record<string, DoctorCheck> = {
   model,
   sandbox,
   confinement,
+  interaction,
   ledger,
   halt,
 };
