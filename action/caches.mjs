@@ -35,7 +35,7 @@ function gitDirectory() {
   return spawnSync("git", query, { encoding: "utf8" }).stdout?.trim() || path.resolve(".git");
 }
 
-/** Where the copies of the project lie on a runner: see "Where it lives" in docs/workspaces.md. */
+/** Where the copies of the project lie on a runner: see "Where it lives" in docs/gates.md. */
 function poolsFolder() {
   const home =
     env.XDG_CACHE_HOME?.includes("/.") === false

@@ -1,4 +1,4 @@
-// Calls of JavaScript and TypeScript. docs/gates/behaviour-javascript.md says how they are recorded and made
+// Calls of JavaScript and TypeScript. docs/internals/behaviour-javascript.md says how they are recorded and made
 // again.
 import type { CallBackend } from "../backend.ts";
 import { assertion } from "./assertion.ts";
