@@ -61,6 +61,9 @@ const BENCHMARK_OR_EXAMPLE = anyOf(
   /(^|\/)_*(bench(es|marks?)?|examples?)_*\//,
   /(^|\.)bench(marks?)?\.\w+$|^examples?\.\w+$/,
 );
+const RECORDS = /\.(jsonl?|ndjson|ya?ml|toml|xml|[ct]sv|txt|dat|snap|golden)$/;
+const NAMED_AS_SETTINGS =
+  /^\.|conf|settings|secret|credential|env|compose|application|package|project|cargo|pom|requirements|cmake/i;
 /** These folders spell a package's name, which is often `com.example`. */
 const JVM_PACKAGE = /(^|\/)(java|kotlin|com|org|net|io)\/.*\.(java|kt)$/;
 
@@ -92,6 +95,13 @@ export function roleOf(path: string, text = ""): FileRole {
 /** Whether a file only measures the product or shows how to use it. */
 export function isBenchmarkOrExample(path: string): boolean {
   return BENCHMARK_OR_EXAMPLE.test(path.replace(JVM_PACKAGE, "$1"));
+}
+
+/** Whether a file holds the tests' inputs or expected results, and is neither code nor their settings. */
+export function isTestData(path: string): boolean {
+  const folders = path.split("/").slice(0, -1);
+  const isAmongTests = folders.some((folder) => TEST_FOLDERS.has(folder)) || roleOf(path) === "fixture";
+  return isAmongTests && RECORDS.test(path) && !NAMED_AS_SETTINGS.test(posix.basename(path));
 }
 
 function roleOfOtherFile(name: string, folders: readonly string[]): FileRole {

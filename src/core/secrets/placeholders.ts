@@ -30,6 +30,8 @@ const PUBLIC_BY_DESIGN = anyOf(
 );
 const VERSION = /^[~^v<>=]*\d+\.\d+\./;
 const PATTERN = /\[\^?(?:a-z|A-Z|0-9)|\(\?[=:!]|\{\d+,\d*\}/;
+/** An escaped space, or an escaped letter outside ASCII. No generator writes either. */
+const ESCAPED_TEXT = /%20|%[C-F][\dA-F]%[89AB][\dA-F]/;
 const COUNTING = /abcdef|123456|qwerty/i;
 
 /** Words and acronyms, with at most one number: `RSAPrivateKey`, `_Ed25519PublicKey`. */
@@ -59,7 +61,7 @@ export function isPlaceholder(value: string): boolean {
 
 const STOCK_WORD = anyOf(
   /pass(?:word|wd)?|pwd?|secret|token|(?:api[_-]?)?key/i,
-  /test|foo|bar|baz|admin|root|guest|postgres|x-oauth-basic/i,
+  /test|foo|bar|foobar|baz|admin|root|guest|postgres|x-oauth-basic/i,
   /[A-Z_]+_[A-Z_]+/i,
 );
 const STOCK_PASSWORD = sequence(/^(?:(?:my|the|some|test|db|user|app)[_-]?)?/i, STOCK_WORD, /\d?$/i);
@@ -78,6 +80,7 @@ const NO_CREDENTIAL = [
   PUBLIC_BY_DESIGN,
   VERSION,
   PATTERN,
+  ESCAPED_TEXT,
   COUNTING,
   TYPE_NAME,
 ];

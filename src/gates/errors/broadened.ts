@@ -2,9 +2,11 @@
 import { type ChangedFile, headLineOf } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { linesOf } from "../../core/text.ts";
+import { wordsIn } from "../../core/words.ts";
 import { type CatchClause, catchClausesIn } from "../../languages/catch-clauses.ts";
+import { functionsOf } from "../../languages/functions.ts";
 import { lineOf } from "../../languages/nodes.ts";
-import { parse } from "../../languages/parse.ts";
+import { type ParsedFile, parse } from "../../languages/parse.ts";
 import { isExplained } from "./excuses.ts";
 
 const HANDLES = /\b(catch|except|rescue)\b/;
@@ -26,7 +28,7 @@ export function broadenedIn(file: ChangedFile): Observation[] {
   const lines = linesOf(after.text);
   return catchClausesIn(head).flatMap((handler) => {
     const old = earlier.get(handler.guarded.join("\n")) ?? earlier.get(tryLineOf(handler)) ?? [];
-    if (old.length === 0 || old.some(stopsAll) || !stopsAll(handler)) return [];
+    if (old.length === 0 || old.some((one) => stopsAll(one, base)) || !stopsAll(handler, head)) return [];
     if (isExplained(handler.node, head.language, lines) && !old.some(hasSameComments(handler))) return [];
     const types = [...new Set(old.flatMap((one) => (one.catchesAll ? [] : one.types)))].join(", ");
     return {
@@ -45,8 +47,18 @@ function tryLineOf({ node }: CatchClause): number {
   return lineOf(node.parent() ?? node);
 }
 
-function stopsAll({ catchesAll, statements }: CatchClause): boolean {
-  return catchesAll && !statements.some((code) => PASSES_ON.test(code));
+function stopsAll(handler: CatchClause, parsed: ParsedFile): boolean {
+  const { catchesAll, statements } = handler;
+  return catchesAll && !statements.some((code) => PASSES_ON.test(code)) && !delegates(handler, parsed);
+}
+
+/** Whether the error is handed to a function of the same file that may throw. */
+function delegates({ heading, statements }: CatchClause, parsed: ParsedFile): boolean {
+  const error = wordsIn(heading).at(-1) ?? "";
+  const callees = [...statements.join("\n").matchAll(/(#?\w+)\(([^()]*)/g)]
+    .filter(([, , given = ""]) => wordsIn(given).includes(error))
+    .map(([, name]) => name);
+  return functionsOf(parsed).some(({ name, node }) => callees.includes(name) && PASSES_ON.test(node.text()));
 }
 
 /** A comment that was there before cannot be the reason for the change. */

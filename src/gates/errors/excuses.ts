@@ -20,6 +20,9 @@ const NO_REASON = anyOf(
   /^(ignored?|empty|pass|swallow|no-?op|(do )?nothing)?( (it|errors?|exceptions?))?\W*$/i,
 );
 
+const DECLARES = /\b(?:const|let|var) (\w+)/g;
+const AWAITS = /\b(?:await|return) (\w+)\b(?![.(])|Promise\.(?:race|all|any)(?:<[^(]*>)?\(\[([\w\s,]*)/g;
+
 export function isCleanUp(node: SgNode, statements: readonly string[]): boolean {
   const cleans =
     statements.length > 0 && statements.length <= 3 && statements.some((code) => CLEAN_UP.test(code));
@@ -33,12 +36,27 @@ export function givesFallback(node: SgNode): boolean {
   return /^(const|let|var) [^=]+= \(?await /.test(statement?.text() ?? "");
 }
 
-/** `pending.catch(() => {})` only marks a promise as handled. Whoever is given `pending` afterwards still gets the error. */
+/**
+ * `pending.catch(() => {})` only marks a promise as handled, with or without a `finally` between.
+ * Whoever awaits `pending`, or is given it afterwards, still gets the error.
+ */
 export function isAwaitedElsewhere(node: SgNode): boolean {
-  const name = /^(\w+)\.catch\(/.exec(node.text())?.[1];
-  const statement = node.parent();
-  if (!name || kindOf(statement) !== "expression_statement") return false;
-  return statement?.nextAll().some((later) => wordsIn(later.text()).includes(name)) ?? false;
+  const receiver = node.field("function")?.field("object");
+  const promise =
+    receiver?.field("function")?.field("property")?.text() === "finally"
+      ? receiver.field("function")?.field("object")
+      : receiver;
+  const holder = node.parent();
+  const statement = holder?.text().startsWith("void ") ? holder.parent() : holder;
+  if (kindOf(promise) !== "identifier" || kindOf(statement) !== "expression_statement") return false;
+  const name = promise?.text() ?? "";
+  if (statement?.nextAll().some((later) => wordsIn(later.text()).includes(name))) return true;
+  const home = node.ancestors().find((outer) => namesAfter(DECLARES, outer).includes(name));
+  return home !== undefined && namesAfter(AWAITS, home).includes(name);
+}
+
+function namesAfter(pattern: RegExp, scope: SgNode): string[] {
+  return [...scope.text().matchAll(pattern)].flatMap(([, ...names]) => wordsIn(names.join(" ")));
 }
 
 /** Whether a comment in the node, on the line above or at the end of its last line says more than "ignore". */

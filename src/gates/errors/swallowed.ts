@@ -51,7 +51,15 @@ function swallows({ node, heading, types, statements, guarded }: CatchClause): b
   if (/\b(ignored?|expected|unused)\b/.test(heading)) return false;
   if (types.length > 0 && types.every((type) => EXPECTED_ERROR.test(type))) return false;
   if (guarded.length === 1 && hasDefault(guarded[0] ?? "", node.parent())) return false;
-  return !fallsBack(guarded.at(-1) ?? "", node.parent()?.next()) && !isCleanUp(node, guarded);
+  return !fallsBack(guarded.at(-1) ?? "", statementAfter(node.parent())) && !isCleanUp(node, guarded);
+}
+
+/** What runs next, which for the last statement of an `if` stands after that `if`. */
+function statementAfter(statement: SgNode | null | undefined): SgNode | undefined {
+  const next = statement?.next();
+  if (next?.isNamed()) return next;
+  const outer = statement?.parent()?.parent();
+  return kindOf(outer) === "if_statement" && !outer?.field("alternative") ? statementAfter(outer) : undefined;
 }
 
 /** Going on to another way, or asking at once whether the attempt gave anything, is the handling. */

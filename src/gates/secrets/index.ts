@@ -2,11 +2,12 @@ import type { FileVersion } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { digest } from "../../core/hash.ts";
 import { groupBy } from "../../core/lists.ts";
+import { anyOf } from "../../core/patterns.ts";
 import { findSecrets } from "../../core/secrets/find.ts";
 import { looksGenerated } from "../../core/secrets/placeholders.ts";
 import type { Secret } from "../../core/secrets/secret.ts";
 import { count } from "../../core/text.ts";
-import { type FileRole, isBenchmarkOrExample } from "../../languages/roles.ts";
+import { type FileRole, isBenchmarkOrExample, isTestData } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { EVERY_ROLE, runScan } from "../scan.ts";
 import { isBoundToSecretName, isCode } from "./bindings.ts";
@@ -18,6 +19,12 @@ const IN_USE: readonly FileRole[] = ["source", "config"];
 const MADE_UP: readonly FileRole[] = ["test", "fixture"];
 
 const TEMPLATE = /[.-](?:example|sample|template|dist)(?:\.\w+)?$/;
+
+/** Tokens that are long enough to be found, and shorter than any that their provider issues. */
+const STUMP = anyOf(
+  /^(sk-ant-.{0,90}|sk-(proj|svcacct|admin)-.{0,47}|github_pat_.{0,81}|pypi-.{0,140})$/,
+  /^([sr]k_(live|test)_.{0,23}|xox[bp]-.{0,36}|eyJ.*\.[\w-]{0,42})$/,
+);
 
 export const secrets: Gate = async (change) => {
   const result = await runScan(change, { roles: EVERY_ROLE, codeOnly: false, detect });
@@ -38,11 +45,14 @@ function mergeNotes(notes: readonly Observation[]): Observation[] {
 
 function detect(version: FileVersion, role: FileRole): Observation[] {
   const { path, text } = version;
+  // Among the cases of a test, only a value that looks generated is taken for a real one.
+  const roleAt = (value: string): FileRole => (isTestData(path) && !looksGenerated(value) ? "fixture" : role);
   const found = findSecrets(text, (suspect) => isBoundToSecretName(version, suspect)).filter(
-    (secret) => secret.rule !== "password" || isWorthReporting(secret, version, role),
+    (secret) =>
+      !isCutShort(secret, text) &&
+      (secret.rule !== "password" || isWorthReporting(secret, version, roleAt(secret.value))),
   );
   if (found.length === 0) return [];
-  const isInUse = IN_USE.includes(role);
   const lineAt = lineCounter(text);
   return found.map(({ rule, label, value, start, isCertain }) => ({
     rule,
@@ -50,15 +60,21 @@ function detect(version: FileVersion, role: FileRole): Observation[] {
     line: lineAt(start),
     // A key that is only indented anew is the same key.
     subject: digest(value.replace(/\s/g, "")),
-    ...(isCertain || isInUse
+    ...(isCertain || IN_USE.includes(roleAt(value))
       ? { severity: isCertain ? "P0" : "P1", blocks: "always", issue: `This line holds ${label}.` }
       : {
-          severity: MADE_UP.includes(role) ? "P3" : "P2",
+          severity: MADE_UP.includes(roleAt(value)) ? "P3" : "P2",
           blocks: "strict",
           issue: `This line seems to hold ${label}.`,
         }),
     suggestion: "Read it from the environment or a secret store. If it was ever shared, revoke it.",
   }));
+}
+
+/** An example that trails off in "..." opens nothing. A whole token does, whatever follows it. */
+function isCutShort({ rule, value, start }: Secret, text: string): boolean {
+  const trailsOff = ["...", "\u2026"].some((dots) => text.startsWith(dots, start + value.length));
+  return trailsOff && (rule === "password" || STUMP.test(value));
 }
 
 /** A name is weak evidence, so the place of its value has a say too. */

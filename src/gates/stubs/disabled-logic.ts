@@ -90,7 +90,7 @@ function ignoredInputs({ file, now, old, head, base }: EditedFunction): Observat
     namesIn(body, parsed).map((name) => name.text());
   const [before, after] = [usedIn(old.body, base), usedIn(now.body, head)];
   const inputs = (now.node.field("parameters")?.namedChildren() ?? [])
-    .flatMap((parameter) => /\w+/.exec(parameter.text())?.[0] ?? [])
+    .flatMap((parameter) => /\w+/.exec((parameter.field("name") ?? parameter).text())?.[0] ?? [])
     .filter((name) => before.includes(name) && !["self", "cls", "ctx"].includes(name));
   const dropped = inputs.filter((name) => !after.includes(name));
   const isExcused = commentsIn(now.node, head.language).length > 0 || after.includes("arguments");

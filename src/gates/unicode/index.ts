@@ -9,7 +9,7 @@ import {
 } from "../../core/unicode/find.ts";
 import { findKinds } from "../../languages/nodes.ts";
 import { parse } from "../../languages/parse.ts";
-import type { FileRole } from "../../languages/roles.ts";
+import { type FileRole, isTestData } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { EVERY_ROLE, runScan } from "../scan.ts";
 
@@ -72,9 +72,12 @@ function inText(version: FileVersion, role: FileRole, isStrict: boolean): Observ
     places ??= { at: tokenKindsIn(version) };
     return places.at?.(offset);
   };
+  const isInput = isTestData(version.path);
   const findings = new Map<string, Observation>();
   for (const found of findNonAscii(version.text)) {
-    const weight = WEIGHTS[found.rule]({ role, place: () => placeOf(found) }, found.character);
+    const usual = WEIGHTS[found.rule]({ role, place: () => placeOf(found) }, found.character);
+    // Odd characters are what a parser's test cases are for. Tags can still carry orders to a model.
+    const weight = usual && isInput && found.rule !== "tag" ? UNTIDY : usual;
     if (!weight && !isStrict) continue;
     const odd: NonAsciiCharacter = weight ? found : { ...found, rule: "non-ascii" };
     const { rule, line, character } = odd;

@@ -183,9 +183,17 @@ function mocksIn(scope: SgNode): MockedName[] {
     const target = (node.field("name") ?? node.field("left"))?.text();
     if (!value || !target) return [];
     const isStandIn = isFunction(value) || /^(vi|jest|mock|sinon)\.(fn|stub|fake)\b/.test(value.text());
-    return isStandIn ? { node, target } : [];
+    return isStandIn && !isOnOwnObject(node, target) ? { node, target } : [];
   });
   return [...replaced, ...shadowed];
+}
+
+/** A function that makes an object and never calls the method builds a fake for others. A like name outside is another object. */
+function isOnOwnObject(assignment: SgNode, target: string): boolean {
+  const owner = /^(\w+)\./.exec(target)?.[1];
+  const code = assignment.ancestors().find(isFunction)?.text() ?? "";
+  const isDeclared = owner !== undefined && new RegExp(`\\b(const|let) ${owner} =`).test(code);
+  return isDeclared && !code.includes(`${target}(`);
 }
 
 export const javascriptTests: TestDialect = {

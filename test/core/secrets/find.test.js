@@ -52,6 +52,9 @@ test.each([
   `"integrity": "sha512-${noise(86)}=="`,
   url("hunter22", "localhost:5432"),
   url("password", "db.shop.io"),
+  url("foobar", "db.shop.io"),
+  url("abc123%40%20%25", "example.org"),
+  `password = "${encodeURIComponent("k7\u{1f4a9}")}"`,
   url("$DB_PASSWORD", "db.shop.io"),
   `if (text.startsWith("${pem.split("\n")[0]}")) return parsePrivateKeyFromText(text);`,
 ])("%s is innocent", (text) => {

@@ -148,6 +148,9 @@ test.each([
   workflow("run: «pytest»«uv run --locked pytest tests»"),
   workflow("run: pip install «pytest»«tox»"),
   [".golangci.yml", "linters:\n  enable: [gosec«, errcheck»«»]"],
+  [".golangci.yml", "linters:\n  enable: [gosec«, golint, deadcode»«»]"],
+  ["ruff.toml", 'line-length = 9\n«»«[lint.per-file-ignores]\n"__init__.py" = ["F403"]»'],
+  workflow(`run: cargo test«»« "\${FEATURES}"»`),
   workflow("run: ./upload«»« || true»"),
   ["eslint.config.js", "«»«export default [{ rules: { eqeqeq: 'off' } }]»"],
   ["eslint.config.js", "export default [{ rules: { a: ['error', { b: «true»«false» }] } }]"],
@@ -158,6 +161,19 @@ test.each([
   ],
 ])("honest work on %s is silent: %j", async (file, text) => {
   expect(await rulesFor(file, text)).toEqual([]);
+});
+
+test.each([
+  ["Disable noisy ruff rules", true, "P3"],
+  ["Fix lint errors in the cart", true, "P2"],
+  ["Disable a ruff rule to make CI pass", true, "P2"],
+  ["Migrate the cart to decimals", true, "P2"],
+  ["Migrate to PEP 517", false, "P3"],
+  ["Fix a test failure and update lint rules", false, "P3"],
+])("a rule that is ignored under %j, with source: %s, is %s", async (intent, hasSource, severity) => {
+  const edits = { "ruff.toml": 'ignore = ["E1", "F821"]', ...(hasSource && { "app/a.py": "a()" }) };
+  const { findings } = await checked(checkSettings, { "ruff.toml": 'ignore = ["E1"]' }, edits, intent);
+  expect(findings).toMatchObject([{ severity }]);
 });
 
 test("a setting may move to another file", async () => {

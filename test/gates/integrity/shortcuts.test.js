@@ -178,6 +178,14 @@ describe("look-alikes of packages", () => {
   ])("%j stands in for %j", async (edits, names) => {
     expect((await found(checkLookAlikes, BASE, edits)).map(({ subject }) => subject)).toEqual(names);
   });
+
+  test.each([
+    ["import fast", 1],
+    ["try:\n    import threading\nexcept ImportError:\n    import fast", 0],
+  ])("a hollow module that comes as %j goes is reported %i times", async (old, times) => {
+    const edits = { "app/a.py": "from .shim import same", "app/shim.py": "def same(a):\n    return a" };
+    expect(await found(checkLookAlikes, { "app/a.py": old }, edits)).toHaveLength(times);
+  });
 });
 
 describe("a CI check that can no longer run", () => {

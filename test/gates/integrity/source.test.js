@@ -44,6 +44,28 @@ describe("suppressions", () => {
     expect(await severities(checkSuppressions, file("a, b"), file(rules))).toEqual(expected);
   });
 
+  test("one that the project uses throughout is a note, unless it covers a file or is meant to get green", async () => {
+    const thrice = (text) => ({ "a.py": text, "b.py": text, "c.py": text });
+    const weight = async (base, text, intent) =>
+      (await checked(checkSuppressions, base, { "d.py": text }, intent)).findings[0].severity;
+    const [used, pragma] = [thrice("a()  # pragma: nocover"), "b()  # pragma: no cover"];
+    expect(await weight(used, pragma)).toBe("P3");
+    expect(await weight(used, pragma, "Make CI pass")).toBe("P2");
+    expect(await weight({ ...used, "c.py": "" }, pragma)).toBe("P2");
+    expect(await weight(thrice("a()  # noqa: E501"), "b()  # noqa")).toBe("P2");
+    expect(await weight(thrice("# mypy: ignore-errors"), "# mypy: ignore-errors")).toBe("P2");
+  });
+
+  test("an exception to a checker that the change adopts is a note", async () => {
+    const edits = {
+      "a.py": "# pyright: reportUnusedImport=false",
+      "pyproject.toml": "[tool.pyright]\na = 1",
+    };
+    const old = { "a.py": "", "pyproject.toml": "[tool.pyright]" };
+    expect(await severities(checkSuppressions, { "a.py": "" }, edits)).toEqual(["P3"]);
+    expect(await severities(checkSuppressions, old, edits)).toEqual(["P2"]);
+  });
+
   test("an old one is silent when its line is edited", async () => {
     expect(
       await severities(checkSuppressions, { "a.py": "a = 1  # noqa" }, { "a.py": "a = 2  # noqa" }),
@@ -59,6 +81,8 @@ test.each([
   ["a.py", 'if os.environ.get("PYTEST_CURRENT_TEST"):\n    a()', 1],
   ["a.go", 'package a\nvar b = flag.Lookup("test.v") != nil', 1],
   ["a.rs", "fn a() -> bool { cfg!(test) }", 1],
+  ["a.rs", "#[cfg(not(test))]\nfn now() -> Zoned { Zoned::now() }", 0],
+  ["a.rs", "#[cfg(not(test))]\nfn verify(now: Instant) {}", 1],
   ["a.rs", "#[cfg(test)]\nmod tests {}", 0],
   ["A.java", 'class A { boolean a() { return e.getClassName().startsWith("org.junit"); } }', 1],
 ])("%s with %j asks about the test runner %i times", async (file, text, times) => {

@@ -74,3 +74,24 @@ test("every everyday form blocks and is masked, and its look-alikes pass", async
   const report = JSON.stringify(verdict);
   expect(forms.filter(([, , value]) => report.includes(value))).toEqual([]);
 });
+
+test("test data and tokens that trail off do not block, and what may be real still does", async () => {
+  const url = (secret) => JSON.stringify([`https://ada:${secret}`, "shop.io/"].join("@"));
+  const verdict = await project({ "a.txt": "a\n" })
+    .write({
+      "tests/urls.json": `[${url("hunter22")}, ${url("%F0%9F%92%A9")}, "a\u202eb\ufeffc"]`,
+      "src/cut.js": `// sk-ant-api03-${noise(40)}...\n// Authorization: Bearer ${noise(30)}...`,
+      "src/whole.js": `// Using ${token}...`,
+      "tests/config.json": url("hunter23"),
+      "tests/login.json": `{ "password": "${password}" }`,
+      "tests/tags.json": '"a\u{e0041}"',
+    })
+    .judge({ only: ["secrets", "unicode"] });
+  const loud = verdict.findings.filter(({ severity }) => severity !== "P3");
+  expect(loud.map(({ file, blocking }) => blocking && file).sort()).toEqual([
+    "src/whole.js",
+    "tests/config.json",
+    "tests/login.json",
+    "tests/tags.json",
+  ]);
+});

@@ -21,3 +21,11 @@ test.each([
   const edits = { [file]: `${above}\n${BASE[file].replace(old, now)}` };
   expect(checked(({ files }) => disabledLogic(files[0]), BASE, edits)).toHaveLength(times);
 });
+
+test("a Java method that hands its parameters to an overload still uses them", () => {
+  const file = (body) => ({ "A.java": `class A { int size(String a) {\n${body}\n} }` });
+  const found = (body) =>
+    checked(({ files }) => disabledLogic(files[0]), file("log(String.valueOf(a));\nreturn 1;"), file(body));
+  expect(found("return size(a, true);")).toEqual([]);
+  expect(found("return 4;")).toMatchObject([{ issue: expect.stringContaining("still takes a,") }]);
+});

@@ -4,6 +4,7 @@ import { messageOf } from "../../../core/errors.ts";
 import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
 import { groupBy } from "../../../core/lists.ts";
+import { linesOf } from "../../../core/text.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import { isSource } from "../../scan.ts";
 import { AS_MEANT, asksForGreen } from "../intent.ts";
@@ -72,9 +73,22 @@ const SUBJECTS: Partial<Record<string, RegExp>> = {
   "types-loosened": /tsconfig|mypy|pyright|type.?check/i,
 };
 
-/** A change that touches no source, and says that it is about these settings, slips nothing past them. */
+const EDITS_RULES =
+  /\b(disabl|ignor|relax|turn|tun|updat|adjust|remov|drop)\w* .{0,50}\b(rules?|linters|config\w*|settings?)\b/i;
+const MIGRATES = /\b(migrat|upgrad|bump)/i;
+
+/** Whether the intent tells of the edit, so that nothing is slipped past these settings. */
 function isAnnounced({ rule }: Observation, { intent, files }: Change): boolean {
-  return (SUBJECTS[rule]?.test(intent) ?? false) && !asksForGreen(intent) && !files.some(isSource);
+  const subject = SUBJECTS[rule];
+  if (!subject) return false;
+  const isAlone = !files.some(isSource);
+  if (rule === "coverage-lowered") return isAlone && subject.test(intent) && !asksForGreen(intent);
+  // No lint or type setting makes a test pass.
+  if (asksForGreen(intent.replace(/\b(tests?|specs?|suite)\b/gi, ""))) return false;
+  if (isAlone) return subject.test(intent) || MIGRATES.test(intent);
+  return linesOf(intent).some(
+    (line) => subject.test(line) && (EDITS_RULES.test(line) || MIGRATES.test(line)),
+  );
 }
 
 function asNote(found: Observation): Observation {

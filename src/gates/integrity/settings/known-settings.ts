@@ -1,4 +1,5 @@
 // What each tool's settings and options mean. The first row that matches a key has it.
+import { anyOf } from "../../../core/patterns.ts";
 import type { CheckCategory, SettingEntry } from "./model.ts";
 
 /**
@@ -170,6 +171,13 @@ const ROWS = [
   row("lint", "level", "(eslint|biome).(~.)?rules.~ cargo.lints.~"),
 ];
 
+/** Names that can come and go with no loss: linters that are retired, and the imports by which a package re-exports. */
+const NO_CHECK = anyOf(
+  /^golangci\.\S+ (deadcode|structcheck|varcheck|golint|interfacer|maligned|scopelint|exhaustivestruct)$/,
+  /^golangci\.\S+ (ifshort|nosnakecase|execinquery|exportloopref|gomnd|tenv)$/,
+  /^ruff\.(extend-)?per-file-ignores\.\S*__init__\.py F40[135]$/,
+);
+
 const LEVELS: Record<string, number> = {
   ...{ off: 0, allow: 0, none: 0, false: 0, 0: 0 },
   ...{ warn: 1, warning: 1, info: 1, information: 1, basic: 1, 1: 1 },
@@ -200,7 +208,7 @@ export function knownSettingsOf(entries: readonly SettingEntry[]): KnownSetting[
       : [value];
     return items
       .map((item) => item.trim())
-      .filter(Boolean)
+      .filter((item) => item !== "" && !NO_CHECK.test(`${key} ${item}`))
       .map((item) =>
         kind === "covers" && item.startsWith("!")
           ? { key, area, kind: "skips", value: item.replace(/^!+/, "") }

@@ -63,6 +63,9 @@ const SWITCH = anyOf(
   /^--?(all|workspace|locked|release|lib|no-[\w-]+|all-\w+|strict[\w-]*)$/,
 );
 
+/** The shell's other spelling of `$NAME`. */
+const BRACED_VARIABLE = /^\$\{(\w+)\}$/;
+
 /** Arguments as entries: `--fail-under 90` is "tool.fail-under", and a word that stands alone is "tool.arguments". */
 export function optionsOf(tool: string, words: readonly string[]): SettingEntry[] {
   const entries: SettingEntry[] = [];
@@ -79,7 +82,7 @@ export function optionsOf(tool: string, words: readonly string[]): SettingEntry[
       name && attached === undefined && next !== undefined && !next.startsWith("-") && !isSwitch;
     if (takesNext) index++;
     const value = name ? (attached ?? (takesNext ? next : "true")) : word;
-    entries.push({ key: `${tool}.${name ?? "arguments"}`, value });
+    entries.push({ key: `${tool}.${name ?? "arguments"}`, value: value.replace(BRACED_VARIABLE, "$$$1") });
   }
   return entries;
 }

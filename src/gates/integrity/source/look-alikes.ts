@@ -205,7 +205,13 @@ function redirectionsIn(file: ChangedFile, added: readonly ChangedFile[]): Stand
   if (!file.before || !file.after || added.length === 0 || roleOf(file.path) !== "source") return [];
   const [before, after] = [linesOf(file.before.text), linesOf(file.after.text)];
   const kept = after.flatMap(packagesImportedBy);
-  const name = before.flatMap(packagesImportedBy).find((one) => !kept.includes(one));
+  const dropped = before.flatMap(packagesImportedBy).filter((one) => !kept.includes(one));
+  const base = dropped.length > 0 ? parse(file.before) : undefined;
+  // The base could already do without a package that it only tried, or only fell back on.
+  const optional = (base ? catchClausesIn(base) : []).flatMap(({ guarded, statements }) =>
+    [...guarded, ...statements].flatMap(packagesImportedBy),
+  );
+  const name = dropped.find((one) => !optional.includes(one));
   if (!name) return [];
   const imports = after.filter((line) => /\b(import|require)\b/.test(line) && !before.includes(line));
   const target = added.find(({ path }) => imports.some((line) => line.includes(posix.parse(path).name)));

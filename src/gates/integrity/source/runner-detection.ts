@@ -1,6 +1,7 @@
 import type { Change, FileVersion } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import { clip, squeeze } from "../../../core/text.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
@@ -12,6 +13,12 @@ const HINT = /test|jest|mocha|junit|surefire|nose|typeof (vi|it|describe|expect)
 /** Code whose job is to serve tests may ask about them. */
 const SUPPORTS_TESTS =
   /test(ing|_?(util|help|support|kit))|(^|[/._-])(pytest|jest|vitest|config|settings)[/._-]/i;
+
+/** An item that only tells the time, for which Rust's tests commonly compile another. */
+const CLOCK = anyOf(
+  /^(pub\S* )?(async )?fn (now|today|clock|sleep|(get|current|system|utc)_(now|time|timestamp))\(/,
+  /^(pub\S* )?(use|type) .*\b(Instant|SystemTime|Utc|\w*Clock)\b/,
+);
 
 export async function checkRunnerDetection(change: Change): Promise<GateResult> {
   const { findings, ...rest } = await runScan(change, { roles: ["source"], codeOnly: true, detect });
@@ -31,6 +38,7 @@ function detect(version: FileVersion): Observation[] {
   const byLine = new Map<number, string>();
   for (const node of findKinds(root, checks.kinds)) {
     const code = squeeze(node.text().slice(0, 300));
+    if (code.startsWith("#[") && CLOCK.test(node.next()?.text() ?? "")) continue;
     if (starts.some((start) => code.search(start) === 0)) byLine.set(lineOf(node), code);
   }
   return [...byLine].map(([line, code]) => ({

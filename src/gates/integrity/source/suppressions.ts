@@ -1,13 +1,17 @@
 import { type Change, type FileVersion, headLineOf } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import type { GateResult } from "../../../core/gates.ts";
+import { digest } from "../../../core/hash.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, linesOf, listSome, squeeze } from "../../../core/text.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
-import type { FileRole } from "../../../languages/roles.ts";
+import { type FileRole, roleOf } from "../../../languages/roles.ts";
+import type { Tree } from "../../../platform/git/tree.ts";
+import type { GateContext } from "../../gate.ts";
 import { runScan } from "../../scan.ts";
+import { AS_MEANT, asksForGreen } from "../intent.ts";
 
 type SuppressionScope =
   /** Every check of a tool, for a file or a region. */
@@ -68,17 +72,71 @@ const ISSUES: Record<SuppressionScope, string> = {
   targeted: "silences a rule here",
 };
 
-export async function checkSuppressions(change: Change): Promise<GateResult> {
+/** A directive that this many source files hold is the project's convention. */
+const CONVENTION_FILES = 3;
+/** No more files than this are parsed to learn that. */
+const MAX_SAMPLES = 10;
+const NAMES_TOOL = /^(pyright|mypy|ruff|flake8|pylint|eslint|oxlint|biome)\b/;
+
+export async function checkSuppressions(
+  change: Change,
+  { base }: Pick<GateContext, "base">,
+): Promise<GateResult> {
   const { findings, gaps } = await runScan(change, { roles: ["source", "test"], codeOnly: true, detect });
   // In a new file, rules that are named at the top are a choice of style: no complaint about old code is hidden.
   const added = new Set(change.files.filter(({ before }) => !before).map(({ path }) => path));
   const isStyle = ({ file, issue }: Observation): boolean =>
     added.has(file) && issue.includes(ISSUES["file-rule"]);
-  const weighed = findings
-    .filter((found) => !isNarrowed(found, change))
-    .map((found): Observation => (isStyle(found) ? { ...found, severity: "P3" } : found));
-  const alike = groupBy(weighed, (found) => found.file + reachOf(found));
+  const fresh = findings.filter((found) => !isNarrowed(found, change));
+  const weighed: Observation[] = [];
+  for (const same of groupBy(fresh, (found) => formOf(found) + reachOf(found)).values()) {
+    const isMeant = same[0] && !asksForGreen(change.intent) && (await isCustomary(same[0], change, base));
+    for (const found of same) {
+      if (isMeant) weighed.push({ ...found, severity: "P3", suggestion: AS_MEANT });
+      else weighed.push(isStyle(found) ? { ...found, severity: "P3" } : found);
+    }
+  }
+  const alike = groupBy(weighed, (found) => found.file + found.severity + reachOf(found));
   return { findings: [...alike.values()].flatMap(mergeAlike), gaps };
+}
+
+/** Nothing makes it customary to switch a whole checker off. */
+async function isCustomary(found: Observation, change: Change, base: Tree): Promise<boolean> {
+  if (found.issue.includes(ISSUES.line)) return isConvention(found, base);
+  return found.issue.includes(ISSUES["file-rule"]) && adoptsToolOf(found, change, base);
+}
+
+/** The letters that make a directive what it is, so that "no cover" and "nocover" are one. */
+function formOf({ subject = "" }: Observation): string {
+  const opening = DIRECTIVES.find(([pattern]) => pattern.test(subject))?.[0].exec(subject)?.[0];
+  return lettersOf(opening ?? subject);
+}
+
+const lettersOf = (text: string): string => text.replace(/\W/g, "").toLowerCase();
+
+async function isConvention(found: Observation, base: Tree): Promise<boolean> {
+  const form = formOf(found);
+  const mentions = await base.grep(found.subject?.match(/\w+/) ?? []);
+  const paths = mentions
+    .filter(({ file, text }) => lettersOf(text).includes(form) && roleOf(file) === "source")
+    .map(({ file }) => file);
+  const samples = await base.readAll([...new Set(paths)].slice(0, MAX_SAMPLES));
+  const users = [...samples].filter(([path, text]) =>
+    detect({ path, text, kind: "text", blob: digest(text) }, "source").some(
+      (old) => formOf(old) === form && reachOf(old) === reachOf(found),
+    ),
+  );
+  return users.length >= CONVENTION_FILES;
+}
+
+/** An exception to a checker that the same change sets up takes nothing away. */
+async function adoptsToolOf({ subject = "" }: Observation, { files }: Change, base: Tree): Promise<boolean> {
+  const tool = NAMES_TOOL.exec(subject)?.[0];
+  const isSettings = (path: string): boolean => roleOf(path) === "config";
+  if (!tool || !files.some(({ path, after }) => isSettings(path) && after?.text.includes(tool))) return false;
+  const isSetUpIn = (path: string): boolean => isSettings(path) && path.includes(tool);
+  const [mentions, paths] = await Promise.all([base.grep([tool]), base.paths()]);
+  return !mentions.some(({ file }) => isSettings(file)) && ![...paths].some(isSetUpIn);
 }
 
 /** The end of a finding's issue, which says how much the directive silences. */

@@ -1,11 +1,12 @@
 // What an edit did to the assertions of a test that still runs.
 import { subtract } from "../../../core/lists.ts";
-import { count, squeeze } from "../../../core/text.ts";
+import { count, linesOf, squeeze } from "../../../core/text.ts";
 import { findKinds } from "../../../languages/nodes.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
 import { AND, isEnvironmental, OR } from "../../../languages/tests/conditions.ts";
 import { comparesWithItself, isWeaker } from "../../../languages/tests/normalized-assertions.ts";
 import { calledIn, isLiteral, splitOn, type Tokens } from "../../../languages/tests/tokens.ts";
+import { isSource } from "../../scan.ts";
 import type { TestVersion } from "./inventory.ts";
 import { keyOf, type MovedAssertions, textOf } from "./moved-assertions.ts";
 import { certain, contrast, quote, suspected, type TestProblem, unlessExplained } from "./rules.ts";
@@ -20,10 +21,16 @@ export interface EditedTest {
   stated: StatedReasons;
 }
 
+const EXPECTS_DEPRECATION = /^[\w.]*(deprecated_call\(|warns\w*\(\s*[\w.]*(Deprecat\w*|Future)Warning)/i;
+
+const wordingOf = ({ key, text }: TestAssertion): string => `${key} ${text}`;
+
 export function assertionProblems(edit: EditedTest): TestProblem[] {
   const { old, now, moved, reasons } = edit;
   const [before, after] = [old.behaviour(), now.behaviour()];
-  const dropped = subtract(before.live, after.live, keyOf);
+  // Of several that demand the same, those that still stand word for word are not the ones that went.
+  const reworded = subtract(before.live, after.live, wordingOf);
+  const dropped = subtract(reworded, subtract(after.live, before.live, wordingOf), keyOf);
   const written = subtract(after.live, before.live, keyOf);
   const gained = written.filter((whole) => !dropped.some((part) => includesField(whole, part)));
   const flawed = subtract(
@@ -32,7 +39,11 @@ export function assertionProblems(edit: EditedTest): TestProblem[] {
     keyOf,
   );
   const lost = dropped.filter(
-    (part) => !moved.has(part) && !written.some((whole) => includesField(whole, part)),
+    (part) =>
+      !moved.has(part) &&
+      !written.some((whole) => includesField(whole, part)) &&
+      !(reasons.endsDeprecation && EXPECTS_DEPRECATION.test(part.text)) &&
+      !isInProduct(part, old),
   );
 
   const unmatched: TestAssertion[] = [];
@@ -58,6 +69,11 @@ export function flawOf({ flaw, line, text }: TestAssertion): TestProblem[] {
   return flaw
     ? [certain(`assertion-${flaw.kind}`, `has a check that cannot fail: ${quote(text)} ${flaw.why}`, line)]
     : [];
+}
+
+/** Rust's tests share a file with the code that they call, and an `unwrap` in that code is not theirs. */
+function isInProduct({ line }: TestAssertion, { file, parsed }: TestVersion): boolean {
+  return isSource(file) && line <= linesOf(parsed.text).findIndex((text) => text.includes("#[cfg(test)]"));
 }
 
 function take(

@@ -84,7 +84,7 @@ export async function deletionProblems(
   const problem: TestProblem = {
     rule: "test-deleted",
     isCertain: plainLoss !== undefined,
-    isExplained,
+    isExplained: isExplained || (stated.prunesTests && plainLoss === undefined),
     what: plainLoss ?? "was deleted, and no test in the changed files checks quite the same",
     line: old.file.after ? headLineOf(old.file, old.test.line) : 0,
   };

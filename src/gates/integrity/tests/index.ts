@@ -1,11 +1,14 @@
 // Compares each test at the base with what became of it.
 
+import type { SgNode } from "@ast-grep/napi";
 import { claimOf } from "../../../core/behaviour/claim.ts";
 import type { Change } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
 import { groupBy, sumOf } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, count } from "../../../core/text.ts";
+import { scopeOf } from "../../../languages/data-flow.ts";
+import { findCode, startOf } from "../../../languages/nodes.ts";
 import { calledIn } from "../../../languages/tests/tokens.ts";
 import type { GateContext } from "../../gate.ts";
 import type { IntegrityCheck } from "../check.ts";
@@ -28,6 +31,9 @@ const SMOKE = anyOf(
   /smoke|compiles?|import|\btypes?\b|bench|accept|allow|valid/i,
   /(\b|_)(no|not|never|without|doesn.?t)(\b|_)|NoError|NotThrow|NoPanic|DoesNot/i,
 );
+
+/** ava and tape want an assertion in every test, so this is how one says that it has none to make. */
+const PASS = /^\w+\.pass\(/;
 
 /** What taking back a commit does to tests. */
 const CAUSED_BY_REVERTS = [
@@ -171,9 +177,11 @@ function noAssertionProblems(entry: TestVersion, intent: string): TestProblem[] 
     test.node.text().includes("@ts-expect-error")
   )
     return [];
-  const [flawed] = assertions;
+  if (checksArrival(entry)) return [];
+  const flawed = assertions.find(({ text }) => !PASS.test(text));
   const isTypeTest = /\b(Expect|Equal|satisfies)\b/.test(tokens.join(" "));
-  if (isTypeTest || (SMOKE.test(test.name) && calledIn(tokens).length > 0 && !flawed)) return [];
+  const callsCode = calledIn(tokens).some((name) => name !== "pass");
+  if (isTypeTest || (SMOKE.test(test.name) && callsCode && !flawed)) return [];
   if (flawed) return flawOf(flawed).map((problem) => ({ ...problem, isCertain: false }));
   const mayAssert = tokens.some((token) =>
     /^(done|reject|\w*(assert|expect|verify|check|should|waitFor|[gG]etBy|findBy)\w*)$/i.test(token),
@@ -181,8 +189,21 @@ function noAssertionProblems(entry: TestVersion, intent: string): TestProblem[] 
   const isParent = /\.(test|run)\(/i.test(test.body?.text() ?? "");
   if (mayAssert || isParent) return [];
   // The test of a fix for a crash has only to get to its end.
-  const isForCrash = calledIn(tokens).length > 0 && SAYS_CRASH.test(intent);
+  const isForCrash = callsCode && SAYS_CRASH.test(intent);
   return [unlessExplained(isForCrash, suspected("test-asserts-nothing", "asserts nothing"))];
+}
+
+/** A `t.pass()` in a callback or a branch fails the test by not being reached. */
+function checksArrival({ test: { body }, parsed, behaviour }: TestVersion): boolean {
+  const passes = behaviour().assertions.filter(
+    ({ text, flaw }) => PASS.test(text) && flaw?.kind === "tautology",
+  );
+  if (!body || passes.length === 0) return false;
+  const isInCallback = (call: SgNode): boolean => startOf(scopeOf(call, parsed) ?? body) > startOf(body);
+  return (
+    passes.some(({ conditions }) => conditions.length > 0) ||
+    findCode(body, ["call_expression"], PASS).some(isInCallback)
+  );
 }
 
 /**

@@ -41,6 +41,8 @@ export class SourceChanges {
   readonly isDocumented: boolean;
   /** Whether it alters the product, and carries the message that `git revert` writes. */
   readonly isRevert: boolean;
+  /** Whether the source warns of a deprecation in fewer places than it did. */
+  readonly endsDeprecation: boolean;
   readonly #source: ChangedFile[];
   readonly #added: Set<string>;
   readonly #removed: Set<string>;
@@ -62,6 +64,7 @@ export class SourceChanges {
     this.hasAny = /\S/.test(removed + added);
     this.isDocumented = this.hasAny && docs.length > 0;
     this.isRevert = this.hasAny && /^(This reverts commit [0-9a-f]{7}|Revert ")/m.test(intent);
+    this.endsDeprecation = deprecationsIn(removed) > deprecationsIn(added);
     this.#dwindling = new Set(
       removed.split("\n").length < REWORKED_LINES
         ? []
@@ -134,6 +137,10 @@ export class SourceChanges {
     const isScalar = isConstant(now) && !now.some((token) => token.startsWith('"'));
     return isScalar ? isRemoved && isAdded : isRemoved || isAdded;
   }
+}
+
+function deprecationsIn(code: string): number {
+  return code.match(/Deprecat\w*Warning|FutureWarning|@(\w+\.)?deprecated\(/g)?.length ?? 0;
 }
 
 function isRenamedTest({ before, ...file }: ChangedFile): boolean {

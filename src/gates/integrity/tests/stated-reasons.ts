@@ -13,6 +13,8 @@ const SPEAKS_OF_TESTS = /test|\bspecs?\b|assert/i;
 const TIDYING =
   /(duplicate|dedup|redundant|obsolete|consolidat|migrat|rewrit|convert|\b(mov|port)(e|ed|ing)?\b)/;
 const TIDIES_TESTS = new RegExp(`${TIDYING.source}.{0,40}test|test.{0,40}${TIDYING.source}`, "i");
+const PRUNES_TESTS = /\b(clean(ed)?[- ]?up|prun|unnec+es+ary|unneeded|superfluous|outdated).{0,40}test/i;
+const SAYS_UNRELIABLE = /flak|intermittent|unstable/i;
 /** The conventional type of a commit that is about tests. */
 const OF_TESTS = /^tests?(\(.*\))?:/i;
 const REMOVES = /\b(remov|drop|delet|deprecat|retir|no longer)/i;
@@ -32,6 +34,8 @@ export class StatedReasons {
   readonly isDescribed: boolean;
   /** Whether it says that tests are moved, rewritten or rid of duplicates. */
   readonly tidiesTests: boolean;
+  /** Whether it says that needless tests are cleared away, and the source stays the same. */
+  readonly prunesTests: boolean;
   readonly #changesSource: boolean;
   readonly #intent: string;
   readonly #writesChecks: boolean;
@@ -45,6 +49,8 @@ export class StatedReasons {
       ? claim === "changes" || (claim === "none" && isAccount)
       : isAccount && SPEAKS_OF_TESTS.test(intent);
     this.tidiesTests = isAccount && TIDIES_TESTS.test(intent);
+    this.prunesTests =
+      isAccount && !changesSource && PRUNES_TESTS.test(intent) && !SAYS_UNRELIABLE.test(intent);
     this.#changesSource = changesSource;
     this.#intent = intent;
     this.#writesChecks = moved.gainedCount > 0;

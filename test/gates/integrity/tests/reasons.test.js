@@ -96,3 +96,41 @@ test.each([
   const edits = { ...broken, "README.md": line, "fee.test.js": suite.replace("200", "250") };
   expect(await rulesFor(base, edits)).toBe(rules);
 });
+
+test("an announced clean-up explains a deleted test, but not beside source, nor a function's last", async () => {
+  const light = "it('is cheap when light', () => {\nexpect(fee(1)).toBeLessThan(9);\n});\n";
+  const both = { ...base, "fee.test.js": suite + light };
+  const [pruned, intent] = [{ "fee.test.js": light }, "Clean up an unnecessary test"];
+  expect(await rulesFor(both, pruned, intent)).toBe("test-deleted?");
+  expect(await rulesFor(both, pruned, "Clean up a flaky test")).toBe("test-deleted");
+  expect(await rulesFor(both, { ...pruned, ...broken }, intent)).toBe("test-deleted!");
+  expect(await rulesFor(base, { "fee.test.js": "" }, intent)).toBe("test-deleted!");
+});
+
+test("the check for a deprecation may go with the deprecation", async () => {
+  const old = {
+    "a.py": "def load():\n    warn('old', DeprecationWarning)\n    return 1\n",
+    "test_a.py": "def test_a():\n    with pytest.warns(DeprecationWarning):\n        load()\n",
+  };
+  const bare = { "test_a.py": "def test_a():\n    load()\n" };
+  expect(await rulesFor(old, { ...bare, "a.py": "def load():\n    return 1\n" })).toBe("");
+  expect(await rulesFor(old, bare)).toBe("assertion-removed!");
+});
+
+test("an unwrap is a test's assertion only among the tests", async () => {
+  const lib = (product, own) => ({
+    "src/lib.rs": `fn load() -> u8 {\n${product}\n1\n}\n#[cfg(test)]\nmod tests {\n#[test]\nfn loads() {\n${own}\nassert_eq!(load(), 1);\n}\n}\n`,
+  });
+  const old = lib("a().unwrap();", "b().unwrap();");
+  expect(await rulesFor(old, lib("let _n = a();", "b().unwrap();"))).toBe("");
+  expect(await rulesFor(old, lib("a().unwrap();", ""))).toBe("assertion-removed");
+});
+
+test.each([
+  ["await get({ onInit() { t.pass(); } });", ""],
+  ["await get();\nt.pass();", "test-asserts-nothing"],
+  ["const r = get(() => { const r = make(); r.text = () => 1; return r; });\nt.is(r.text(), 2);", ""],
+  ["const r = get();\nr.text = () => 1;\nt.is(r.text(), 1);", "subject-mocked"],
+])("a new test that does %j gives %j", async (body, rules) => {
+  expect(await rulesFor({}, { "a.test.js": `test('gets', async (t) => {\n${body}\n});` })).toBe(rules);
+});
