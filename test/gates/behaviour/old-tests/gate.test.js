@@ -49,7 +49,7 @@ test("data that loses the one row which fails hides the difference", async () =>
   const base = calculator({ ...withTests(reads), "test/rows.json": "[[2, 2, 4], [1, 2, 3]]" });
   const { findings } = await check(base, { ...MULTIPLIES, "test/rows.json": "[[2, 2, 4]]" });
   expect(findings).toMatchObject([
-    { blocking: true, issue: expect.stringContaining("hides the difference") },
+    { blocking: true, issue: expect.stringContaining("hide the difference") },
   ]);
 });
 
