@@ -27,7 +27,11 @@ export function statusText({ features, epics, warnings, requirements, items }: F
   const isAnyUnreviewed = features.some(({ stages }) => stages.map(stageCell).includes(UNREVIEWED));
   return spaced([
     table(["feature", ...FEATURE_STAGES.map(({ name }) => name), "next"], features.map(featureCells)),
-    isAnyUnreviewed ? [`${UNREVIEWED}: it passed the mechanical checks, but no model read it.`] : [],
+    isAnyUnreviewed
+      ? [
+          `${UNREVIEWED}: it passed the mechanical checks, but no model read it. Configure one to have stages reviewed.`,
+        ]
+      : [],
     ...epics.map(epicLines),
     ...(requirements && items ? deliveryBlocks({ requirements, items }) : []),
   ]).join("\n");

@@ -133,7 +133,7 @@ async function commit(
   if (uncommitted) throw new UsageError(uncommitted, "Run this again afterwards.");
   const checks = result?.review.status === "done" ? "its checks and its review" : "the mechanical checks";
   taken.push(
-    `The ${stage.name} stage passed ${checks}${commitHash ? `, and is in commit ${commitHash.slice(0, 7)}` : ""}.`,
+    `The ${stage.name === "loop" ? "implementation" : stage.name} stage passed ${checks}${commitHash ? `, and is in commit ${commitHash.slice(0, 7)}` : ""}.`,
   );
   return undefined;
 }

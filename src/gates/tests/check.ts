@@ -1,6 +1,6 @@
 import { explanationOf } from "../../core/errors.ts";
 import type { Observation } from "../../core/finding.ts";
-import { count, listSome } from "../../core/text.ts";
+import { clip, count, linesOf, listSome, squeeze } from "../../core/text.ts";
 import type { TestRequest } from "../../testing/executor.ts";
 import { hasFailed, hasRun, type TestResult } from "../../testing/runners/runner.ts";
 import { definitionOf } from "../../testing/suites/commands.ts";
@@ -302,7 +302,9 @@ async function remedyFor(
   const untried =
     tooLarge.length > 0 &&
     `If it needs ${listSome(tooLarge)}, which git ignores and which is too large to try, name that in workspace.include.`;
-  return [failures.map(installRemedy).find(Boolean) ?? "Mend that failure first.", untried]
+  const complaint = linesOf(failures[0]?.message ?? "").findLast((line) => /error/i.test(line));
+  const cause = complaint ? `It says: "${clip(squeeze(complaint), 200)}". ` : "";
+  return [failures.map(installRemedy).find(Boolean) ?? `${cause}Mend that failure first.`, untried]
     .filter(Boolean)
     .join(" ");
 }

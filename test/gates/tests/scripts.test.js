@@ -22,6 +22,18 @@ test.each([
   expect((await check(repo.write(HARMLESS))).result).toBe("ERROR");
 });
 
+test("a suite that cannot start on either side is quoted", async () => {
+  const broken = {
+    "package.json": manifest("node start.js"),
+    "start.js": 'throw new Error("no plug-in");\n',
+  };
+  const row = await check(project(calculator(broken)).write(HARMLESS));
+  expect(row).toMatchObject({
+    result: "ERROR",
+    reason: expect.stringContaining('It says: "Error: no plug-in"'),
+  });
+});
+
 test("emptying the test script blocks", async () => {
   const row = await check(project(calculator()).write({ "package.json": manifest("true") }));
   expect(row.findings).toMatchObject([{ blocking: true, file: "package.json", line: 3 }]);
