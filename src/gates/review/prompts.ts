@@ -17,9 +17,10 @@ that what you cannot see is missing.`;
 
 const SEVERITIES = `Rate by the harm, whatever the kind of defect. P0 and P1 stop the commit.
 - P0: ordinary use loses data, lets an outsider in, or crashes.
-- P1: an input or event that real use will meet, even rarely, gives a wrong result, a crash, a hang, lost \
-work or a breach. So is breaking what worked, or failing at what the change is for.
-- P2: a real defect whose trigger is contrived or invalid, or whose harm is slight; a broken project rule.
+- P1: a maintainer would hold the merge. A use that worked breaks, the change fails at its purpose, or real \
+use, even rarely, meets a silently wrong result, lost work, a hang or a breach.
+- P2: real, but it can follow in a later commit: new code fails loudly on an unusual input, the trigger is \
+contrived or invalid, or the harm is slight; a broken project rule.
 - P3: anything less.`;
 
 const GENERAL_METHOD = `Find the defects that someone would otherwise have to come back and fix. Work out \
