@@ -60,7 +60,11 @@ module.exports = {
     rule(
       "only-esm-packages-load-lazily",
       { path: "^src/" },
-      { dynamic: true, path: "node_modules/", pathNot: "/(diff|fast-check|fast-xml-parser|smol-toml|picomatch)/" },
+      {
+        dynamic: true,
+        path: "node_modules/",
+        pathNot: "/(diff|fast-check|fast-xml-parser|smol-toml|picomatch)/",
+      },
     ),
     rule("no-cycles", {}, { circular: true }),
   ],

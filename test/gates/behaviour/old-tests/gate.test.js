@@ -48,9 +48,7 @@ test("data that loses the one row which fails hides the difference", async () =>
     'test("rows", () => { for (const [a, b, c] of require("./rows.json")) assert.strictEqual(add(a, b), c); });';
   const base = calculator({ ...withTests(reads), "test/rows.json": "[[2, 2, 4], [1, 2, 3]]" });
   const { findings } = await check(base, { ...MULTIPLIES, "test/rows.json": "[[2, 2, 4]]" });
-  expect(findings).toMatchObject([
-    { blocking: true, issue: expect.stringContaining("hide the difference") },
-  ]);
+  expect(findings).toMatchObject([{ blocking: true, issue: expect.stringContaining("hide the difference") }]);
 });
 
 test("an old test follows a rename, and one whose function is gone is not compared", async () => {
