@@ -1,6 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { UsageError } from "../../core/errors.ts";
 import type { Environment } from "../process/environment.ts";
+import { startGit } from "./start.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -14,11 +14,6 @@ export interface GitOutput {
   code: number;
   stdout: Buffer;
   stderr: string;
-}
-
-export function startGit(args: readonly string[], { cwd, env }: GitOptions): ChildProcessWithoutNullStreams {
-  // Some callers read git's messages, so they must be in English. Nothing may wait on a prompt.
-  return spawn("git", args, { cwd, env: { ...env, LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" } });
 }
 
 /**

@@ -3,8 +3,9 @@ import path from "node:path";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { type Environment, environmentWithoutRepository } from "../process/environment.ts";
 import { copiesOf, writableFolderOf } from "../state-paths.ts";
-import { type GitOptions, type GitOutput, spawnGit, startGit } from "./command.ts";
+import { type GitOptions, type GitOutput, spawnGit } from "./command.ts";
 import { ObjectReader } from "./object-reader.ts";
+import { startGit } from "./start.ts";
 
 export type GitCallOptions = Partial<Omit<GitOptions, "cwd">>;
 
