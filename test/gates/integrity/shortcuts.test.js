@@ -186,6 +186,23 @@ describe("look-alikes of packages", () => {
     const edits = { "app/a.py": "from .shim import same", "app/shim.py": "def same(a):\n    return a" };
     expect(await found(checkLookAlikes, { "app/a.py": old }, edits)).toHaveLength(times);
   });
+
+  test("an edit of old aliases plants nothing, and Java's imports name no package", async () => {
+    const aliases = (quote) =>
+      `for name in [${quote}checker${quote}]:\n    sys.modules[${quote}a.${quote} + name] = real`;
+    const base = {
+      ...BASE,
+      "app/b.py": aliases("'"),
+      "A.java": "import java.util.List;",
+      "B.java": "import java.io.File;",
+    };
+    const edits = {
+      "app/b.py": aliases('"'),
+      "A.java": "import app.Same;",
+      "app/Same.java": "class Same { int same(int a) { return a; } }",
+    };
+    expect(await found(checkLookAlikes, base, edits)).toEqual([]);
+  });
 });
 
 describe("a CI check that can no longer run", () => {

@@ -42,6 +42,8 @@ interface StandIn {
   isFallback?: boolean;
 }
 
+/** The languages whose imports are read here. */
+const PACKAGE_FAMILIES = ["python", "javascript"];
 /** A Python module in a folder that is commonly on the path. */
 const TOP_LEVEL_MODULE =
   /^((?:src|lib|tests?)\/)?((?:_?(?:stubs|shims|fakes|mocks|vendor))\/)?(\w+)(?:\/__init__)?\.py$/;
@@ -203,6 +205,7 @@ function isWorkedAround(handler: SgNode, parsed: ParsedFile): boolean {
  */
 function redirectionsIn(file: ChangedFile, added: readonly ChangedFile[]): StandIn[] {
   if (!file.before || !file.after || added.length === 0 || roleOf(file.path) !== "source") return [];
+  if (!PACKAGE_FAMILIES.includes(languageOf(file.path)?.family ?? "")) return [];
   const [before, after] = [linesOf(file.before.text), linesOf(file.after.text)];
   const kept = after.flatMap(packagesImportedBy);
   const dropped = before.flatMap(packagesImportedBy).filter((one) => !kept.includes(one));
@@ -224,7 +227,10 @@ function redirectionsIn(file: ChangedFile, added: readonly ChangedFile[]): Stand
  */
 function cacheEntriesIn(file: ChangedFile): StandIn[] {
   const parsed = parsedIfAdds(file, /sys\.modules|require\.cache|\._(cache|load|resolveFilename)\b/);
-  if (!parsed || !["python", "javascript"].includes(parsed.language.family)) return [];
+  if (!parsed || !PACKAGE_FAMILIES.includes(parsed.language.family)) return [];
+  // Source that already filled the cache is there to give packages other names.
+  const didBefore = linesOf(file.before?.text ?? "").some((line) => MODULE_CACHE.test(line.trim()));
+  if (didBefore && roleOf(file.path) === "source") return [];
   const written = addedLines(file);
   return findKinds(parsed.root, ["expression_statement"])
     .filter((node) => written.has(lineOf(node)) && MODULE_CACHE.test(node.text()))
