@@ -1,14 +1,17 @@
 // Decides from a name and its value together whether they are a credential.
-import { anyOf } from "../patterns.ts";
+import { anyOf, sequence } from "../patterns.ts";
 import { plainWordsIn } from "../words.ts";
 import { decodeBase64, isPlaceholder, isStockPassword, looksChosen, looksGenerated } from "./placeholders.ts";
 
 /** Every name of a secret holds one of these. */
 export const KEYWORD = /pass|pwd?(?![a-z])|psk|secret|token|key|cred|auth|pepper|[_.-]pat\b/i;
 
+const QUALIFYING_WORD = anyOf(
+  /value|base|b64|hex|raw|plain|text|str|string|bytes|data|default/,
+  /fallback|v|old|new|primary|secondary|prod|production|live|staging/,
+);
 /** Words that may follow what a name stands for: `SECRET_KEY_BASE`, `tokenValue`, `password2`. */
-const QUALIFIERS =
-  /(?:[ \d]| (?:value|base|b64|hex|raw|plain|text|str|string|bytes|data|default|fallback|v|old|new|primary|secondary|prod|production|live|staging))+$/;
+const QUALIFIERS = new RegExp(String.raw`(?:[ \d]| (?:${QUALIFYING_WORD.source}))+$`);
 const PASSWORD =
   /(?:pass(?:word|wd|phrase)|(?:\b|db|key|store|require|ssh)pass|pwd|\bpw|psk|secret|masterauth)s?$/;
 const KEY = anyOf(
@@ -18,10 +21,23 @@ const KEY = anyOf(
 );
 /** Of a constant or a variable of the environment, less is enough: `MAILGUN_KEY`, `API_KEY_WEATHER`. */
 const LIKELY_KEY = /^[A-Z\d_]+_KEY$|(?:API_?KEY|SECRET|PASSWORD)_[A-Z]+$/;
-const ABOUT_A_SECRET =
-  /_(?:ID|UUID|NAME|REF|ARN|PATH|FILE|UR[IL]|HASH|DIGEST|SHA|CHECKSUM|SALT|VERSION|PREFIX|HEADER|REGEXP?|PATTERN|CHAR\w+|ALPHABET|SYMBOLS|ENC\w*)$/;
-const LOOKUP_KEY =
-  /\b(?:cache|storage|object|s3|file|row|partition|sort|primary|foreign|lock|dedup\w*|routing|state|flag|project|instrumentation|client|host|ssh|gpg|pgp|apt|repo|pub|verify)\b/;
+const ABOUT_A_SECRET = sequence(
+  /_/,
+  anyOf(
+    /ID|UUID|NAME|REF|ARN|PATH|FILE|UR[IL]|HASH|DIGEST|SHA|CHECKSUM|SALT/,
+    /VERSION|PREFIX|HEADER|REGEXP?|PATTERN|CHAR\w+|ALPHABET|SYMBOLS|ENC\w*/,
+  ),
+  /$/,
+);
+const LOOKUP_KEY = sequence(
+  /\b/,
+  anyOf(
+    /cache|storage|object|s3|file|row|partition|sort|primary|foreign|lock/,
+    /dedup\w*|routing|state|flag|project|instrumentation|client|host|ssh/,
+    /gpg|pgp|apt|repo|pub|verify/,
+  ),
+  /\b/,
+);
 const HARMLESS = anyOf(
   /\b(?:page|next|continuation|pagination|cursor|sync|idempotency|csrf|xsrf|site|search|anon|verification) ?(?:api )?(?:token|key)s?$/,
   /\b(?:public|publishable).*(?:token|key)s?$/,

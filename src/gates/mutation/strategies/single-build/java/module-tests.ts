@@ -1,13 +1,21 @@
 import fs from "node:fs";
 import path from "node:path";
+import { anyOf, sequence } from "../../../../../core/patterns.ts";
 import type { MutantBatch } from "../../../strategy.ts";
 import type { Coverage, SwitchedTrial, TestProgram, TrialEnd } from "../toolchain.ts";
 import { type IdleJvms, Jvm } from "./jvm.ts";
 import type { TestedModule } from "./maven-build.ts";
 
 /** These stay loaded. Any other library may hold state that a mutant leaves behind, or fails to set. */
-const TEST_LIBRARY =
-  /\/(junit\/junit|org\/(junit|opentest4j|apiguardian|hamcrest|assertj\/assertj-core|objenesis|mockito\/mockito-(core|junit-jupiter))|net\/bytebuddy)\/.*\.jar$/;
+const TEST_LIBRARY = sequence(
+  /\//,
+  anyOf(
+    /junit\/junit|org\/(junit|opentest4j|apiguardian|hamcrest)/,
+    /org\/assertj\/assertj-core/,
+    /org\/(objenesis|mockito\/mockito-(core|junit-jupiter))|net\/bytebuddy/,
+  ),
+  /\/.*\.jar$/,
+);
 
 /** A mutant hangs if its switch is passed this much more often than all switches are with none on. */
 const STEP_FACTOR = 100;
