@@ -6,7 +6,8 @@
 //   install           a shell command that installs its packages, once, at `ref`
 //   source, tests     patterns for the paths of its source and of its tests
 //   cases             how many of each kind: { "fix": 8, "refactoring": 8, "ordinary": 30, "mutants": 2, "timed": 3 }
-//   settings          Proofmark's configuration for it; path, env: folders to put first on PATH, and further variables
+//   settings          Proofmark's configuration for it, with a `test.command`
+//   path, env         folders to put first on PATH, and further variables
 //
 // Judge the `timed` cases apart from the others, with one job.
 import { execFile, execSync } from "node:child_process";
@@ -15,8 +16,9 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs, promisify } from "node:util";
 import { Clone, readJson, writeJson } from "./agreement/clone.mjs";
-import { findCases } from "./behaviour/cases.mjs";
+import { chooseCases } from "./behaviour/cases.mjs";
 import { report } from "./behaviour/table.mjs";
+import { readProjects } from "./lib/projects.mjs";
 
 const USAGE =
   "Usage: node bench/behaviour.mjs LIST.json [--projects A,B] [--kinds fix,...] [--jobs N] [--verdicts NAME] [--report]";
@@ -39,19 +41,7 @@ const { values, positionals } = parseArgs({
     report: { type: "boolean" },
   },
 });
-const [listFile = ""] = positionals;
-const list = readJson(listFile);
-if (!list) {
-  console.error(USAGE);
-  process.exit(2);
-}
-const projects = list.projects
-  .filter(({ name }) => values.projects?.split(",").includes(name) ?? true)
-  .map((project) => ({
-    ...list.defaults,
-    ...project,
-    folder: path.resolve(path.dirname(listFile), "work", project.name),
-  }));
+const projects = readProjects(positionals[0], values.projects, USAGE);
 const verdictFile = ({ folder }, { kind, id }) => path.join(folder, values.verdicts, `${kind}-${id}.json`);
 const casesOf = ({ folder }) => readJson(path.join(folder, "cases.json"));
 
@@ -69,7 +59,7 @@ async function drainQueue() {
     if (!casesOf(project)) {
       clone.git(["checkout", "--quiet", "--force", "--detach", project.ref]);
       execSync(project.install, { ...options, stdio: ["ignore", 2, 2] });
-      writeJson(path.join(project.folder, "cases.json"), findCases(clone, project));
+      writeJson(path.join(project.folder, "cases.json"), await chooseCases(clone));
     }
     for (const one of casesOf(project).filter(({ kind }) => values.kinds.split(",").includes(kind))) {
       if (fs.existsSync(verdictFile(project, one))) continue;

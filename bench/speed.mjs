@@ -16,6 +16,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { Clone, readJson, writeJson } from "./agreement/clone.mjs";
+import { readProjects } from "./lib/projects.mjs";
 import { pickCommits, STAGES } from "./speed/stages.mjs";
 import { report } from "./speed/table.mjs";
 
@@ -31,19 +32,7 @@ const { values, positionals } = parseArgs({
     report: { type: "boolean" },
   },
 });
-const [listFile = ""] = positionals;
-const list = readJson(listFile);
-if (!list) {
-  console.error(USAGE);
-  process.exit(2);
-}
-const projects = list.projects
-  .filter(({ name }) => values.projects?.split(",").includes(name) ?? true)
-  .map((project) => ({
-    ...list.defaults,
-    ...project,
-    folder: path.resolve(path.dirname(listFile), "work", project.name),
-  }));
+const projects = readProjects(positionals[0], values.projects, USAGE);
 const commitsFile = ({ folder }) => path.join(folder, "commits.json");
 const resultFile = ({ folder }, stage, commit) =>
   path.join(folder, values.results, `${stage}-${commit}.json`);

@@ -1,4 +1,5 @@
 // Picks the commits to replay, by their subjects and the files that they touch: always the newest that qualify.
+import path from "node:path";
 
 const BOTS = /\[bot\]|dependabot|renovate|pre-commit-ci/i;
 const FIX = /\b(fix(e[sd])?|bug(fix)?)\b/i;
@@ -6,6 +7,32 @@ const NO_BUG =
   /\b(typos?|lint\w*|docs?|docstrings?|tests?|ci|build|typ(es?|ing)|mypy|style|comments?|warnings?|deps)\b/i;
 const REFACTORING = /\b(refactor\w*|perf(ormance)?|tidy|clean ?up|simplif\w+|speed ?up|optimi[sz]\w+)\b/i;
 const MOST_LINES = 200;
+const CANDIDATES_PER_CASE = 2;
+
+/**
+ * A project is installed once, so the tests of an old commit may not run. A fix or a refactoring counts only if the
+ * project's own tests pass on its parent.
+ */
+export async function chooseCases(clone) {
+  const { project } = clone;
+  const { fix = 0, refactoring = 0 } = project.cases;
+  const cases = {
+    ...project.cases,
+    fix: fix * CANDIDATES_PER_CASE,
+    refactoring: refactoring * CANDIDATES_PER_CASE,
+  };
+  const command = `PATH=$PWD/node_modules/.bin:$PWD/.venv/bin:$PATH; ${project.settings.test.command}`;
+  const options = { log: path.join(project.folder, "own-tests.log"), limitMs: 30_000 };
+  const chosen = [];
+  for (const one of findCases(clone, { ...project, cases })) {
+    if (chosen.filter(({ kind }) => kind === one.kind).length === project.cases[one.kind]) continue;
+    const needsCheck = ["fix", "refactoring"].includes(one.kind);
+    if (needsCheck) clone.git(["checkout", "--quiet", "--force", "--detach", `${one.id}^`]);
+    if (!needsCheck || (await clone.shell(command, options)).code === 0) chosen.push(one);
+  }
+  clone.git(["checkout", "--quiet", "--force", "--detach", project.ref]);
+  return chosen;
+}
 
 /** A fix or a refactoring may lie on a branch that was merged. The other kinds are of the main line. */
 export function findCases(clone, project) {
