@@ -17,6 +17,7 @@ const KEYWORDS = wordSet("async await const let var def fn func function new sel
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
 /** The fixed start of the message of an error that the code raises on purpose. */
 const REFUSAL = /(?<=\b(?:raise|throw)\b[^"'`\n]{0,80}["'`])[^"'`${\n]{3,}/g;
+const PARAMETERS = /(?<=\bdef \w+\()[^)]*/g;
 const ACTS = /\w\(|[\w\]] = /;
 
 /** Whether the test failed before it could judge a result: on a wrong name or call, or for want of a file. */
@@ -34,7 +35,7 @@ export function isRepair(test: OldTest, source: string): boolean {
   const known = new Set(wordsOf([test.texts.before, source.replace(STRING, " ")]));
   return (
     gaveNoVerdict(test) ||
-    correctsSlips(edit, known) ||
+    correctsSlips(edit, known, source) ||
     onlyAddsSetUp(edit, test.code) ||
     (wasRefused(test, source) && onlyRepunctuates(edit))
   );
@@ -42,17 +43,32 @@ export function isRepair(test: OldTest, source: string): boolean {
 
 const isCode = (line: string): boolean => line.trim() !== "" && !isCommentLine(line);
 
-/** A forgotten `await`, or a misspelling of a word that the test or the source spells rightly elsewhere. */
-function correctsSlips({ removed, added }: Diff, known: ReadonlySet<string>): boolean {
+/**
+ * A forgotten `await`, a misspelling of a word that the test or the source spells rightly elsewhere, or a keyword
+ * argument that was taken for its look-alike.
+ */
+function correctsSlips({ removed, added }: Diff, known: ReadonlySet<string>, source: string): boolean {
   const partsOf = (lines: string[]): string[] => lines.join("\n").match(/[\p{L}\p{N}_$]+|\S/gu) ?? [];
   const [before, after] = [partsOf(removed), partsOf(added)];
   if (subtract(before, after, String).some((part) => WAITS.has(part))) return false;
   const [old = [], now = []] = [before, after].map((parts) => parts.filter((part) => !WAITS.has(part)));
   const isCorrected = (part: string, at: number): boolean => {
     const successor = now[at] ?? "";
-    return part === successor || (known.has(successor) && isMisspelling(part, successor));
+    if (part === successor || (known.has(successor) && isMisspelling(part, successor))) return true;
+    const isKeyword = /^[(,] \w+ = [^=]/.test(old.slice(at - 1, at + 3).join(" "));
+    return isKeyword && areLookAlikes(part, successor, source);
   };
   return before.join() !== after.join() && old.length === now.length && old.every(isCorrected);
+}
+
+/** Whether one function takes both, and they are a letter apart, as `doc_id` and `doc_ids` are. */
+function areLookAlikes(name: string, other: string, source: string): boolean {
+  const signatures = (source.match(PARAMETERS) ?? []).map((list): string[] => list.match(/\w+/g) ?? []);
+  return (
+    Math.min(name.length, other.length) >= 4 &&
+    distance(name, other) === 1 &&
+    signatures.some((names) => names.includes(name) && names.includes(other))
+  );
 }
 
 /** Another case or another ending may be just what the code gets wrong. */

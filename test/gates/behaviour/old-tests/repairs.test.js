@@ -21,6 +21,19 @@ test.each([
 });
 
 test.each([
+  ["get(doc_id=ids) == all", "get(doc_ids=ids) == all", true],
+  ["get(doc_id=ids) == all", "get(doc_ids=ids) == []", false],
+  ["get(doc_id=ids) == all", "get(cond=ids) == all", false],
+  ["get(1) == dict(item=1)", "get(1) == dict(items=1)", false],
+  ["get(1) == doc_id", "get(1) == doc_ids", false],
+])("a keyword's change from %j to %j is a repair: %s", (old, now, expected) => {
+  const edit = { removed: [old], added: [now] };
+  const failed = { result: { message: "AssertionError" }, code: "", texts: { before: "" }, edit };
+  const source = "def get(cond=None, doc_id=None, doc_ids=None):\n    return dict(items=1, item=2)";
+  expect(isRepair(failed, source)).toBe(expected);
+});
+
+test.each([
   ["ValueError: bad date", "2024-01-05", true],
   ["ValueError: bad date", "2024/01-06", false],
   ["assert 4 == 5", "2024-01-05", false],
