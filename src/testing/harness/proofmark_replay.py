@@ -15,7 +15,6 @@ import inspect
 import io
 import json
 import operator
-import re
 import sys
 from collections.abc import Callable, Iterator
 from os import _exit as end_process
@@ -25,13 +24,12 @@ from typing import Any
 
 from proofmark_isolation import TOO_SLOW, Isolation, OutOfTime, Sizes, Skipped
 from proofmark_loading import Scope, compile_expression, find_definition, load
-from proofmark_show import MOST_DRAINED, Display, TooLarge
+from proofmark_show import MOST_DRAINED, Display, TooLarge, without_addresses
 
 Value = dict[str, Any]
 
 LONGEST_TEXT = 2000
 TOO_LARGE = "it uses too much memory"
-ADDRESS = re.compile(r" (at 0x|@ )[0-9a-f]{8,}(?=[>, ])")
 COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset, "iterator": iter}
 #: A special method is called as its callers would call it, so `NotImplemented` gives what they would get.
 OPERATORS: dict[str, Callable[..., Any]] = {
@@ -149,7 +147,7 @@ class Replayer:
         return Display(False, self.hidden).show(thing)
 
     def _tidy(self, text: str) -> str:
-        text = ADDRESS.sub(r" \1…", text).replace(f"{self.root}/", "").replace(str(self.root), ".")
+        text = without_addresses(text).replace(f"{self.root}/", "").replace(str(self.root), ".")
         if len(text) <= LONGEST_TEXT:
             return text
         return f"{text[:LONGEST_TEXT]}… #{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"

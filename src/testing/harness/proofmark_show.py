@@ -10,6 +10,7 @@ import inspect
 import io
 import itertools
 import math
+import re
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView, Set
 from typing import Any
@@ -24,6 +25,7 @@ MOST_DRAINED_PARTS = 500
 MOST_OBJECT_DEPTH = 3
 BRACKETS = {list: "[]", tuple: "()", set: "{}"}
 ATOMS = (type(None), bool, str, bytes)
+ADDRESS = re.compile(r" (at 0x|@ )[0-9a-f]{8,}(?=[>, ])")
 
 
 class TooLarge(BaseException):
@@ -161,6 +163,10 @@ def quote(text: str) -> str:
     return shown if '"' in text or "'" in text else f'"{shown[1:-1]}"'
 
 
+def without_addresses(text: str) -> str:
+    return ADDRESS.sub(r" \1…", text)
+
+
 def _attempt(show: Callable[[], str]) -> str:
     try:
         return show()
@@ -191,7 +197,8 @@ def _own_text(thing: object) -> str:
     text = repr(thing) if _defines(type(thing), "__repr__") else ""
     for base in "dxX":
         text = text.replace(format(id(thing), base), "…")
-    return text
+    # An attribute's value must not be found, by chance, among the digits of an address.
+    return without_addresses(text)
 
 
 def _public_name(kind: type) -> str:
