@@ -53,3 +53,15 @@ export function withArgumentsOf(other: Value, call: Value, chance: Chance): Valu
   const added = other.args.length === args.length ? chance.one(absent ?? []) : undefined;
   return added && { ...call, named: [...named, added] };
 }
+
+/** Puts one value in the place of another wherever that stands, as a key too, so that parts which agreed still do. */
+export function replaceEverywhere(call: Value, old: Value, other: Value): Value {
+  const written = JSON.stringify(old);
+  const swap = (value: Value): Value =>
+    value.kind === old.kind && JSON.stringify(value) === written ? other : value;
+  return rewrite(call, (part) =>
+    swap(
+      part.kind === "map" ? { ...part, entries: part.entries.map(([key, item]) => [swap(key), item]) } : part,
+    ),
+  );
+}

@@ -3,7 +3,7 @@
 import { groupBy } from "../lists.ts";
 import { constantsAmong, substitute, withArgumentsOf } from "./call-edits.ts";
 import { Chance } from "./chance.ts";
-import type { Constants, Edit, Hints } from "./edit.ts";
+import type { Constants, Edit, EditContext, Hints } from "./edit.ts";
 import { editValue } from "./edits.ts";
 import { type Part, partsOf } from "./parts.ts";
 import { Peers } from "./peers.ts";
@@ -25,6 +25,8 @@ export interface NeighbourRules extends Hints {
   isChanged(branch: number): boolean;
   variantsOf?(value: Value): Value[];
   accepts?(value: Value): boolean;
+  /** A bolder edit of a whole call, which is always odd. */
+  guess?(call: Value, context: EditContext): Value | undefined;
 }
 
 /** Long calls are slow to vary, and make poor witnesses. This is in characters of JSON. */
@@ -40,6 +42,7 @@ const NO_PEERS = new Peers([]);
 /** The calls to make of one function, round by round. What one round showed steers the next. */
 export class Neighbourhood {
   #rules: NeighbourRules;
+  #rounds = 0;
   readonly #chance = new Chance();
   /** The given calls that have yet to be made. */
   readonly #waiting: Candidate[][];
@@ -75,6 +78,7 @@ export class Neighbourhood {
 
   /** Some of the given calls, and then as many as `most` neighbours. No call is handed out twice. */
   next(most: number): Candidate[] {
+    this.#rounds++;
     const starts = Object.values(STARTS_AT_ONCE)
       .flatMap((amount, at) => this.#waiting[at]?.splice(0, amount) ?? [])
       .filter((start) => this.#isNew(start));
@@ -139,7 +143,7 @@ export class Neighbourhood {
   }
 
   #vary(seed: Candidate): Candidate | undefined {
-    const edit = this.#editCall(seed);
+    const edit = this.#guess(seed) ?? this.#editCall(seed);
     const { origin, distance, isOdd } = seed;
     return edit && { call: edit.value, origin, distance: distance + 1, isOdd: isOdd || edit.isOdd === true };
   }
@@ -162,6 +166,19 @@ export class Neighbourhood {
       : editValue(part.value, { touched, nearby, examples, own, peers, chance });
     if (!edit || (accepts && !partsOf(edit.value).every(({ value }) => accepts(value)))) return undefined;
     return { value: part.replace(edit.value), isOdd: edit.isOdd };
+  }
+
+  /** The first round has none, since a plain neighbour makes a better witness. */
+  #guess(seed: Candidate): Edit | undefined {
+    const [chance, rules] = [this.#chance, this.#rules];
+    if (!rules.guess || this.#rounds < 2 || !chance.oneIn(4)) return undefined;
+    const value = rules.guess(seed.call, {
+      ...rules,
+      own: this.#inputsOf(seed).own,
+      peers: NO_PEERS,
+      chance,
+    });
+    return value && { value, isOdd: true };
   }
 
   #inputsOf(seed: Candidate): { parts: Part[]; own: Constants } {

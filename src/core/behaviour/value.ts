@@ -60,6 +60,8 @@ export interface RecordedCall {
 /** The calls that one function received. */
 export interface Recording {
   calls: RecordedCall[];
+  /** Objects of its class that the tests made, whether or not they called it on them. */
+  objects: Value[];
   /** Why there are none, as in `Outcome`'s `reason`. */
   whyNone: string;
 }

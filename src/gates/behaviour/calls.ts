@@ -1,10 +1,11 @@
 // Records the calls that the tests make to the changed code, and makes them and their neighbours on both sides.
 import { claimOf } from "../../core/behaviour/claim.ts";
 import { type Difference, isClearEnough, isRecorded } from "../../core/behaviour/difference.ts";
+import type { Start } from "../../core/behaviour/neighbourhood.ts";
 import type { Recording, Value } from "../../core/behaviour/value.ts";
 import { linesOf } from "../../core/text.ts";
 import { endLineOf, lineOf } from "../../languages/nodes.ts";
-import type { Entry } from "../../testing/calls/backend.ts";
+import type { Entry, GuessRequest } from "../../testing/calls/backend.ts";
 import { CallSession, type Version } from "../../testing/calls/call-session.ts";
 import { constantsBetween, constantsIn } from "../../testing/calls/constants.ts";
 import { examplesBetween } from "../../testing/calls/examples.ts";
@@ -80,14 +81,27 @@ async function compareGroup(
   );
   const results = new Map<Entry, EntryResult>();
   const subjects: Subject[] = [];
+  const keeps = claimOf(change.intent) === "keeps";
   for (const [entry, recording] of recordings) {
     const all = entries.includes(entry) ? startsFor(entry, recording, backend) : [];
     const [now = [], before = now] = [entry, code.formerOf(entry) ?? entry].map(parametersOf);
     const starts = entry.isIndirect
       ? spread(all, MOST_INDIRECT / entries.filter(({ isIndirect }) => isIndirect).length)
       : all.filter(({ call }) => meansTheSame(call, now, before));
-    if (starts.length > 0) subjects.push({ entry, starts, rules: await rulesOf(entry, code, probes) });
-    else results.set(entry, notCompared(all.length > 0 ? "its parameters changed" : recording.whyNone));
+    // A refactoring promises nothing of inputs that nobody gives.
+    const guesser = keeps ? undefined : backend.guesserFor?.(guessRequestOf(entry, code, recordings));
+    if (starts.length === 0) {
+      results.set(entry, notCompared(all.length > 0 ? "its parameters changed" : recording.whyNone));
+      const guessed = isOnlyWayIn(entry, code, recordings) ? (guesser?.starts() ?? []) : [];
+      const shared = guessed.filter((call) => meansTheSame(call, now, before));
+      starts.push(...shared.map((call): Start => ({ call, origin: "signature" })));
+    }
+    if (starts.length === 0) continue;
+    subjects.push({
+      entry,
+      starts,
+      rules: { ...(await rulesOf(entry, code, probes)), guess: guesser?.guess },
+    });
   }
   if (subjects.length === 0) return results;
 
@@ -97,8 +111,7 @@ async function compareGroup(
   const old = await building;
   const before: Version = (calls) => old(calls.map(code.onBase));
   // Under the claim, a recorded call weighs more than any invented one.
-  const isShown: IsShown =
-    claimOf(change.intent) === "keeps" ? (seen) => seen.some(isRecorded) : isClearEnough;
+  const isShown: IsShown = keeps ? (seen) => seen.some(isRecorded) : isClearEnough;
   const comparisons = await compareVersions({
     backend,
     subjects,
@@ -108,6 +121,8 @@ async function compareGroup(
       targetsOf(entry, code).some((target) => !isSettled(target, found, recordings, isShown)),
   });
   for (const [entry, comparison] of comparisons) {
+    // An entry that had only guesses stays not compared, unless they show a difference.
+    if (results.has(entry) && comparison.confirmed.length === 0) continue;
     const { calls = [], whyNone } = recordings.get(entry) ?? {};
     // Calls made up from a signature cannot stand in for real ones that were lost.
     const wereLost = calls.length + comparison.seen.length === 0 && whyNone !== UNTESTED;
@@ -124,6 +139,25 @@ function spread<T>(items: readonly T[], most: number): T[] {
 
 function targetsOf(entry: Entry, { targets }: ChangedCode): Target[] {
   return targets.filter((target) => entriesOf(target).includes(entry));
+}
+
+/** Whether it is public, and leads to a changed function of which no call was recorded. */
+function isOnlyWayIn(entry: Entry, code: ChangedCode, recordings: Recordings): boolean {
+  const isUnseen = ({ own }: Target): boolean => own !== undefined && !recordings.get(own)?.calls.length;
+  const isOpen = !entry.isIndirect && !/^_(?!_\w+__$)/.test(entry.definition.name);
+  return isOpen && code.formerOf(entry) !== undefined && targetsOf(entry, code).some(isUnseen);
+}
+
+function guessRequestOf(entry: Entry, code: ChangedCode, recordings: Recordings): GuessRequest {
+  const targets = targetsOf(entry, code);
+  const changed = targets.flatMap(({ own }) => own ?? []);
+  return {
+    entry,
+    changed,
+    lines: targets.flatMap(({ removed, added }) => [removed, added]).join("\n"),
+    nearby: [...recordings.keys()],
+    objects: [...new Set([entry, ...changed])].flatMap((one) => recordings.get(one)?.objects ?? []),
+  };
 }
 
 function isTested(entry: Entry, recordings: Recordings): boolean {

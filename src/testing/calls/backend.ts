@@ -1,3 +1,4 @@
+import type { NeighbourRules } from "../../core/behaviour/neighbourhood.ts";
 import type { Outcome, RecordedCall, Value } from "../../core/behaviour/value.ts";
 import type { FunctionDefinition } from "../../languages/functions.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
@@ -43,6 +44,24 @@ export interface Replayer {
   env?: Environment;
 }
 
+export interface GuessRequest {
+  entry: Entry;
+  /** The changed functions that it leads to, and the lines that the change took out of them or put in. */
+  changed: readonly Entry[];
+  lines: string;
+  /** Functions whose files may define what its calls name. */
+  nearby: readonly Entry[];
+  /** As in `Recording`, for it and for the changed functions. */
+  objects: readonly Value[];
+}
+
+/** Makes calls that the code may never have been meant to take. They can show a difference, but never agreement. */
+export interface Guesser {
+  /** For a function of which neither a test nor its signature tells how to call it. */
+  starts(): Value[];
+  guess: NeighbourRules["guess"];
+}
+
 /** All that differs between languages in recording calls and making them again. Each is listed in `index.ts`. */
 export interface CallBackend {
   /** Why this function cannot be called from outside, as in `Outcome`'s `reason`. Undefined if it may be. */
@@ -53,6 +72,7 @@ export interface CallBackend {
   callsFromSignature(entry: Entry, recorded: readonly RecordedCall[]): Value[];
   /** Neighbours that only this language has, such as an iterator in place of a list. */
   variantsOf?(value: Value): Value[];
+  guesserFor?(request: GuessRequest): Guesser;
   /** False for a neighbour that the types rule out, such as 256 for a byte. */
   accepts?(value: Value): boolean;
   /** Applies `edits` to the confined session, and builds what is needed. Rejects with the reason if it cannot. */

@@ -37,6 +37,8 @@ const SYNTAX: Partial<Record<LanguageId, ProbeSyntax>> = {
     },
     values: {
       return_statement: 0,
+      raise_statement: 0,
+      for_statement: "right",
       expression_statement: 0,
       assignment: "right",
       augmented_assignment: "right",

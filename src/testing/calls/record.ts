@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { RecordedCall, Recording } from "../../core/behaviour/value.ts";
+import type { RecordedCall, Recording, Value } from "../../core/behaviour/value.ts";
 import { tryParseJson } from "../../core/json.ts";
 import { groupBy } from "../../core/lists.ts";
 import { byText, linesOf } from "../../core/text.ts";
@@ -20,7 +20,7 @@ const MOST_FILES = 200;
 
 export const UNTESTED = "no test calls it";
 
-type Line = RecordedCall | { entry: number; unrecorded: string };
+type Line = RecordedCall | { entry: number; unrecorded: string } | { entry: number; object: Value };
 
 const keyOf = ({ file, definition, isIndirect }: Entry): string =>
   [file, definition.node.range().start.index, isIndirect].join(":");
@@ -60,7 +60,9 @@ export async function runRecording(
   for (const [index, entry] of entries.entries()) {
     const own = byEntry.get(index) ?? [];
     const [refusal = whyNone] = own.flatMap((line) => ("unrecorded" in line ? line.unrecorded : []));
-    tests.recordings.set(keyOf(entry), { calls: own.filter((line) => "call" in line), whyNone: refusal });
+    const calls = own.filter((line) => "call" in line);
+    const objects = own.flatMap((line) => ("object" in line ? line.object : []));
+    tests.recordings.set(keyOf(entry), { calls, objects, whyNone: refusal });
   }
   return run;
 }
@@ -78,6 +80,7 @@ function readLines(folder: string, { root, scratch }: Workspace): Line[] {
     const line = tryParseJson(text) as Line | undefined;
     // Each side has a copy of its own, so a path into this one would not mean the same on both.
     const hasPath = text.includes(root) || text.includes(scratch);
+    if (line && hasPath && "object" in line) return [];
     return line && hasPath
       ? { entry: line.entry, unrecorded: "it is given a path within the project" }
       : (line ?? []);

@@ -16,6 +16,8 @@ import type { Version } from "./call-session.ts";
 const ROUNDS = [600, 1400, 2000];
 /** An entry's share of a round, by where its best calls come from. Callers can use only what the tests can. */
 const SHARES = { test: 1, source: 0.25, signature: 0.15 };
+/** Callers are found by name. One whose calls pass no probe, where another's do, keeps only this much of its share. */
+const ASTRAY = 0.1;
 const ORIGINS = ["test", "source"] as const;
 /** So many of an entry's differences are passed on to the entries that have none. */
 const MOST_FOLLOWED = 10;
@@ -126,14 +128,16 @@ async function explore(search: Search): Promise<Map<Entry, EntryComparison>> {
     trials: [] as Trial[],
   }));
   for (const size of rounds) {
-    const shares = Math.max(
-      SHARES.source,
-      sumOf(open, ({ share }) => share),
-    );
+    const probed = open.filter(({ trials }) => trials.some((trial) => branchesOf(trial).length > 0));
+    const shareOf = (one: (typeof open)[number]): number =>
+      one.share * (probed.length === 0 || probed.includes(one) ? 1 : ASTRAY);
+    const shares = Math.max(SHARES.source, sumOf(open, shareOf));
     // The entries take turns, so that a slow one cannot use up the others' time.
     const inTurns = open
-      .flatMap(({ subject, neighbourhood, share }) =>
-        neighbourhood.next((size * share) / shares).map((candidate, turn) => ({ subject, candidate, turn })),
+      .flatMap((one) =>
+        one.neighbourhood
+          .next((size * shareOf(one)) / shares)
+          .map((candidate, turn) => ({ subject: one.subject, candidate, turn })),
       )
       .sort((a, b) => a.turn - b.turn);
     const made = groupBy(await callBoth(inTurns, search.probed), ({ subject }) => subject);

@@ -13,7 +13,7 @@ from typing import Any
 from proofmark_origin import settings
 from proofmark_spy import Place, replace_function, spy_on
 from proofmark_values import Value, member
-from proofmark_watch import Watch, project, readers
+from proofmark_watch import Watch, members, project
 
 CONSTRUCTORS = ("__new__", "__init__")
 #: Those that change an object, lead to another, or show it.
@@ -75,8 +75,8 @@ def _watch_class(kind: type, value: Value, path: str, entries: list[dict[str, An
                 if spied := replace_function(thing, role, functools.partial(spy_on, watcher=watcher.hear)):
                     watcher.place, thing = Place(kind, name, thing, spied), spied
                     watcher.place.put_spy()
-            if wanted and wanted[0]["takesNothing"] and role in ("method", "getter"):
-                readers.setdefault(kind, []).append(watcher)
+            if watcher.sample and role in ("method", "getter"):
+                members.setdefault(kind, []).append((watcher, wanted[0]["takesNothing"]))
 
 
 def _roles_of(name: str, thing: object) -> list[str]:

@@ -11,6 +11,7 @@ from proofmark_values import Unwritable, Value
 
 #: For each origin, so that the project's own calls leave room for the tests'.
 MOST_RECORDS = 600
+MOST_OBJECTS = 100
 
 
 class Sample:
@@ -21,6 +22,7 @@ class Sample:
         self.sites: Counter[object] = Counter()
         self._seen: set[int] = set()
         self._written: Counter[str] = Counter()
+        self._makers: set[object] = set()
 
     def offer(self, call: Value, origin: str, site: object) -> None:
         line = json.dumps({"entry": self.entry, "call": call, "origin": origin})
@@ -32,8 +34,21 @@ class Sample:
             self._written[origin] += 1
             self._append(line)
 
+    def wants_object(self, site: object) -> bool:
+        """Only the first from each line that makes one, so that they differ."""
+        is_wanted = site not in self._makers and len(self._makers) < MOST_OBJECTS
+        if is_wanted:
+            self._makers.add(site)
+        return is_wanted
+
+    def keep_object(self, made: Value) -> None:
+        self._append_once(json.dumps({"entry": self.entry, "object": made}))
+
     def refuse(self, obstacle: Unwritable) -> None:
-        line = json.dumps({"entry": self.entry, "unrecorded": f"it is given a value that is {obstacle}"})
+        reason = f"it is given a value that is {obstacle}"
+        self._append_once(json.dumps({"entry": self.entry, "unrecorded": reason}))
+
+    def _append_once(self, line: str) -> None:
         if hash(line) not in self._seen:
             self._seen.add(hash(line))
             self._append(line)

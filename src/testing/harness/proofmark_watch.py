@@ -29,13 +29,15 @@ MOST_INCIDENTAL_CALLS = 200
 #: Where the test's call was not heard, neither is its end. The spy may then miss a test, so it stays longer.
 CALLS_BETWEEN_RESTS = 2000
 MOST_SAMPLE_OBJECTS = 30
+#: A larger object is slow to make for each guess.
+MOST_OBJECT_PARTS = 30
 #: What these do to an object is no part of its history.
 READING_OPERATORS = ("__iter__", "__len__", "__contains__", "__str__")
 RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 project = Provenance()
-#: For each class, its entries that take no argument.
-readers: dict[type, list[Watch]] = {}
+#: For each class, its methods and properties that are entries, and whether they can do without an argument.
+members: dict[type, list[tuple[Watch, bool]]] = {}
 #: The watches whose spies have stepped aside.
 resting: list[Watch] = []
 #: The spies that the tests were given for closures, by the id of the closure.
@@ -197,7 +199,7 @@ class Watch:
                 made.reached |= reached
                 if is_part:
                     made.take_from(history, {"name": self.name} if self.role == "getter" else use)
-                _try_readers(thing, origin)
+                _show_to_members(thing, origin, site)
             if outer:
                 project.note_result(result, call, writer.parts)
             return spy
@@ -244,7 +246,7 @@ class Watch:
                 made.running = 0
                 made.begin(thing, call, writer.parts, origin)
                 made.reached |= outer.reached if outer else writer.reached
-                _try_readers(thing, origin)
+                _show_to_members(thing, origin, site)
                 if call and origin == "test":
                     project.note_result(thing, call, writer.parts)
 
@@ -296,11 +298,17 @@ def _follow_from_contents(thing: object) -> History | None:
     return None
 
 
-def _try_readers(thing: object, origin: str) -> None:
-    """Any object that a test makes can be asked for a changed property, whether the test asks or not."""
+def _show_to_members(thing: object, origin: str, site: object) -> None:
+    """Any object that a test makes can be asked for a changed property or method, whether the test asks or not."""
     for kind in type(thing).__mro__ if origin == "test" else ():
-        for reader in readers.get(kind, ()):
-            if reader.sample and reader.sample.sites[None] < MOST_SAMPLE_OBJECTS:
-                read = member(Writer(project).write(thing), reader.name)
-                call = read if reader.role == "getter" else {"kind": "call", "callee": read, "args": []}
-                reader.sample.offer(call, "signature", None)
+        for watch, takes_nothing in members.get(kind, ()):
+            sample = watch.sample
+            if takes_nothing and sample.sites[None] < MOST_SAMPLE_OBJECTS:
+                read = member(Writer(project).write(thing), watch.name)
+                call = read if watch.role == "getter" else {"kind": "call", "callee": read, "args": []}
+                sample.offer(call, "signature", None)
+            if sample.wants_object(site):
+                writer = Writer(project)
+                with contextlib.suppress(Unwritable):
+                    if (made := writer.write(thing)) and writer.parts <= MOST_OBJECT_PARTS:
+                        sample.keep_object(made)

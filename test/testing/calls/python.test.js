@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { Neighbourhood } from "../../../src/core/behaviour/neighbourhood.ts";
 import { nameOf } from "../../../src/languages/nodes.ts";
 import { parseText } from "../../../src/languages/parse.ts";
 import { entriesIn } from "../../../src/testing/calls/entries.ts";
@@ -48,7 +49,10 @@ function harnessFor(source, only, isIndirect) {
       folder.write({ ...Object.fromEntries(edits), "test_shop.py": `from shop import *\n${script}` });
       run(["python3", "test_shop.py"]);
       folder.write({ "shop.py": source });
-      return fs.readdirSync(records).flatMap((file) => linesIn(path.join(records, file)));
+      return fs
+        .readdirSync(records)
+        .flatMap((file) => linesIn(path.join(records, file)))
+        .filter((line) => !line.object);
     },
     async replay(calls) {
       const { command, env } = await pythonCalls.prepareReplay(request, new Map());
@@ -258,6 +262,9 @@ testWith("python3")("a call that touches the world, runs on or is missing is ski
 def run(action): return action(globals())
 class Tag:
     def __repr__(self): return f"Tag#{id(self)}#{id(self):X}"
+class Rule:
+    def __init__(self): self.count = 1
+    def __repr__(self): return "<function f at 0x7f1100001100>"
 def quietly():
     try: os.remove("shop.py")
     except OSError: return 1
@@ -280,6 +287,7 @@ def forever():
     [evaluating("itertools.count()"), { text: expect.stringMatching(/^iter\(\[0, 1, .* 99, …\]\)$/) }],
     [evaluating("(__file__, {'b': 1, 'a': 2})"), { text: '("shop.py", {"a": 2, "b": 1})' }],
     [evaluating("Tag(), repr(object())"), { text: '(Tag#…#…, "<object object at 0x…>")' }],
+    [evaluating("Rule()"), { text: "<function f at 0x…> with count=1" }],
     [evaluating("int('x')"), { isIncidental: true, text: expect.stringMatching(/^ValueError: invalid/) }],
   ];
   expect(await shop.replay(cases.map(([one]) => one))).toMatchObject(cases.map(([, outcome]) => outcome));
@@ -300,6 +308,68 @@ test.each([
   const recorded = args ? [{ entry: 0, origin: "test", call: call(named("f"), ...args) }] : [];
   expect(callsFromSignature(entriesOf(source)[0], recorded).map(render).slice(0, 1)).toEqual(expected);
 });
+
+test("guesses give other types, options, objects and next steps, and all are odd", () => {
+  const nearby = entriesOf(`class Tag:
+    def __init__(self, name): ...
+class Shelf:
+    def __init__(self, stock, strict=False, **options): ...
+    def count(self): ...
+    def put(self, item): return isinstance(item, Tag) and self.strict and self.options.get("loud")`);
+  const entry = nearby.at(-1);
+  const { guess, starts } = pythonCalls.guesserFor({
+    entry,
+    nearby,
+    changed: [entry],
+    lines: "isinstance(item, Tag)",
+    objects: [call(named("Shelf"), int(7))],
+  });
+  const shelf = call(named("Shelf"), { kind: "map", entries: [[str("a"), int(1)]] });
+  const start = { origin: "test", call: call({ kind: "member", object: shelf, name: "put" }, str("a")) };
+  const none = { numbers: [], strings: [] };
+  const rules = { touched: none, nearby: none, examples: [], isChanged: () => false, guess };
+  const neighbourhood = new Neighbourhood([start], rules);
+  neighbourhood.next(0);
+  const odd = neighbourhood.next(3000).filter(({ isOdd }) => isOdd);
+  expect(odd.map((one) => render(one.call))).toEqual(
+    expect.arrayContaining([
+      'Shelf({"a": 1}).put(None)',
+      'Shelf({"a": 1}).put(Tag("a"))',
+      'Shelf({"a": 1.5}).put("a")',
+      'Shelf({("a", "a"): 1}).put(("a", "a"))',
+      'Shelf({"a": 1}, strict=True).put("a")',
+      'Shelf({"a": 1}, loud=True).put("a")',
+      'Shelf(7).put("a")',
+      '[it := Shelf({"a": 1}), it.put("a")][0].put("a")',
+      '[it := Shelf({"a": 1}), it.put("a")][0].count()',
+    ]),
+  );
+  expect(starts().map(render)).toEqual(expect.arrayContaining(["Shelf(7).put(3)", "Shelf(7).put(Shelf(7))"]));
+});
+
+testWith("python3", "pytest")(
+  "guesses can show an untested method to differ, but never to agree",
+  async () => {
+    const shelf = (first, second) => `class Shelf:
+    def __init__(self, names): self._names = names
+    def first(self, count): return self._names[:${first}]
+    def last(self, count): return self._names[${second}:]
+`;
+    const repo = project({
+      "pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["."]\n',
+      "shop.py": shelf("count - 1", "-count"),
+      "test_shop.py": "from shop import Shelf\n\ndef test_it():\n    assert Shelf([1, 2, 3])\n",
+    }).write({ "shop.py": shelf("count", "(-count)") });
+    const verdict = await repo.judge({ only: ["behaviour"] });
+    expect(verdict.of("behaviour")).toMatchObject([
+      {
+        severity: "P3",
+        witness: { call: "Shelf([1, 2, 3]).first(3)", before: "[1, 2]", after: "[1, 2, 3]" },
+      },
+    ]);
+    expect(verdict.gates[0].notCompared).toMatchObject([{ name: "Shelf.last", reason: "no test calls it" }]);
+  },
+);
 
 test.each([
   [{ kind: "returned", text: "1", isLiteral: true }, "", 'assert f("a") == 1'],

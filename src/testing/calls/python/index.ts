@@ -2,6 +2,7 @@
 import type { Value } from "../../../core/behaviour/value.ts";
 import type { CallBackend } from "../backend.ts";
 import { whyUncallable } from "./definition.ts";
+import { guesserFor } from "./guesses.ts";
 import { instrument } from "./instrument.ts";
 import { call, code, int, zoneAt } from "./literals.ts";
 import { assertion, render, renderWithSources } from "./render.ts";
@@ -54,6 +55,7 @@ export const pythonCalls: CallBackend = {
   instrument,
   callsFromSignature,
   variantsOf,
+  guesserFor,
   prepareReplay,
   render: renderWithSources,
   assertion,

@@ -12,6 +12,7 @@ import { bool, type Call, call, code, int, literalArgumentsOf, literalOf, NONE, 
 
 /** So many calls are each tried with every other value of every parameter. */
 const MOST_STARTS = 4;
+const MOST_RECEIVERS = 15;
 const NAMES_FUNCTION = /key|func|^fn$|pred|callback|factory|cls|class|type/;
 const MINDS_ITS_CLASS = /\b(type\(self\)|__class__|cls\()/;
 const ANY_ITERABLE = /iterable|iterator/i;
@@ -43,6 +44,28 @@ export function callsFromSignature(
   return distinctBy([...documented, ...typical, ...varied, ...inherited, ...lazy], JSON.stringify);
 }
 
+/** Calls with one of the `values` for each parameter of an unknown type. A method is tried on the tests' `objects`. */
+export function blindCalls(
+  { file, definition: { node } }: Entry,
+  objects: readonly Value[],
+  values: readonly Value[],
+): Value[] {
+  const role = roleOf(node);
+  if (role === "getter" || role === "setter") return [];
+  const receivers = role === "method" ? objects.slice(0, MOST_RECEIVERS) : [];
+  const callees = [
+    ...calleesOf(file, node),
+    ...receivers.map((object): Value => ({ kind: "member", object, name: attributeOf(node) })),
+  ];
+  const parameters = parametersOf(node);
+  return callees.flatMap((callee) =>
+    // An operator, or a method such as `merge`, takes another object like its own.
+    [...values, ...(callee.kind === "member" && role === "method" ? [callee.object] : [])].flatMap((value) =>
+      typicalCall(callee, parameters, value),
+    ),
+  );
+}
+
 /** What names the function, if that takes no more than typical values. */
 function calleesOf(file: string, node: SgNode): Value[] {
   const classes = classesOf(node);
@@ -59,11 +82,11 @@ function calleesOf(file: string, node: SgNode): Value[] {
   return receivers.map((object) => ({ kind: "member", object, name: attributeOf(node) }));
 }
 
-/** None if a required parameter has no annotation to go by. */
-function typicalCall(callee: Value, parameters: readonly Parameter[]): Call[] {
+/** None if a required parameter has no annotation to go by, and there is no value to fall back on. */
+function typicalCall(callee: Value, parameters: readonly Parameter[], otherwise?: Value): Call[] {
   let typical = call(callee);
   for (const parameter of parameters.filter(({ fallback }) => !fallback)) {
-    const [value] = examplesOf(parameter.type);
+    const [value = otherwise] = examplesOf(parameter.type);
     if (!value) return [];
     typical = withArgument(typical, parameter, value);
   }
