@@ -1,5 +1,5 @@
 import type { Observation } from "../../../core/finding.ts";
-import { clip, squeeze } from "../../../core/text.ts";
+import { clip } from "../../../core/text.ts";
 import { AS_MEANT } from "../intent.ts";
 import type { TestVersion } from "./inventory.ts";
 
@@ -68,7 +68,11 @@ export function toFinding(
   };
 }
 
-export const quote = (code: string): string => `\`${clip(squeeze(code), 80)}\``;
+/** Spaces within a line stay, since those in a text may be what the test is about. */
+export function quote(code: string): string {
+  const lines = code.split("\n").map((line) => line.trim());
+  return `\`${clip(lines.filter(Boolean).join(" "), 80)}\``;
+}
 
 /** Quotes two versions of some code. Long ones are quoted from just before they differ. */
 export function contrast(was: string, is: string): string {
