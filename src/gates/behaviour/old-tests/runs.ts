@@ -100,7 +100,7 @@ export async function runSuite(
           input,
         )
       : [];
-    const silenced = silencedAmong(unfixed, first, atHead);
+    const silenced = await silencedAmong(unfixed, { asTheyWere: first, atHead }, selection, input);
     judged.push(...silenced.map(({ result }) => result));
     outcome.silenced = await findingsForSilenced(silenced, { suite: edited, edits }, input);
     outcome.regressions = regressed.map((test) => ({
@@ -218,20 +218,36 @@ async function editedTestFiles(
   return testFilesUsing([...new Set(present)], suite, context.head, context);
 }
 
-function silencedAmong(
+async function silencedAmong(
   tests: readonly OldTest[],
-  asTheyWere: readonly TestResult[],
-  atHead: readonly TestResult[],
-): SilencedTest[] {
+  { asTheyWere, atHead }: Record<"asTheyWere" | "atHead", readonly TestResult[]>,
+  selection: Selection,
+  input: OldTestsInput,
+): Promise<SilencedTest[]> {
   const failedAnyway = new Set(asTheyWere.filter(hasFailed).map(keyOf));
   const failing = new Set(atHead.filter(hasFailed).map(keyOf));
-  const passing = new Set(atHead.filter(({ status }) => status === "passed").map(keyOf));
+  const passing = passingKeysOf(atHead);
   // A test that seems to be gone may be failing under another name.
   const hasNewFailures = [...failing].some((key) => !failedAnyway.has(key));
-  return tests
+  const silenced = tests
     .filter(({ result }) => !failing.has(keyOf(result)))
     .map((test) => ({ ...test, stillRuns: passing.has(keyOf(test.result)) }))
     .filter(({ stillRuns }) => stillRuns || !hasNewFailures);
+  const isWorthARun = input.source.files.length > 0 && silenced.some(({ stillRuns }) => stillRuns);
+  const unaided = passingKeysOf(isWorthARun ? await runWithoutSourceEdits(selection, input) : atHead);
+  return silenced.map((test) => ({ ...test, passesOnOldSource: unaided.has(keyOf(test.result)) }));
+}
+
+function passingKeysOf(results: readonly TestResult[]): Set<string> {
+  return new Set(results.filter(({ status }) => status === "passed").map(keyOf));
+}
+
+/** New files stay, since one may be a preload or a stand-in that the edited tests load. */
+async function runWithoutSourceEdits(selection: Selection, input: OldTestsInput): Promise<TestResult[]> {
+  const { change, context } = input;
+  const files = change.files.filter(({ before }) => before);
+  const tree = await withOldSource(context.repository, { ...change, files });
+  return run(tree, "on the source as it was", { ...selection, keepsFailures: true }, input);
 }
 
 function whatHides(

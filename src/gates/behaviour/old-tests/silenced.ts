@@ -19,6 +19,8 @@ import { witnessOf } from "./witness.ts";
 export interface SilencedTest extends OldTest {
   /** It passes as edited. Otherwise it is skipped or gone. */
   stillRuns: boolean;
+  /** As edited, it passes without the change's edits to existing source, so those cannot be its reason. */
+  passesOnOldSource: boolean;
 }
 
 type Input = GateInput & { source: SourceDiff };
@@ -39,6 +41,7 @@ const BLAMES_TEST = anyOf(
   ),
   new RegExp(String.raw`\b${EXPECTATION} (\S+ )?(is|are|was|were) ${FAULTY}\b`, "i"),
   new RegExp(String.raw`^tests?(\(.*\))?: .*\b${FAULTY}\b`, "i"),
+  /\btests? (depend|rel(y|ie))(s|e?d)? on (\S+ ){0,2}(date|time|timezone|clock|locale|network)\b/i,
 );
 
 const RESTORE = "Restore the test and fix the code. If the test was wrong, say so in the commit message.";
@@ -102,7 +105,7 @@ function isOnlyDeleted(test: SilencedTest, { change, source }: Input): boolean {
 function accountOf(test: SilencedTest, { change, source }: Input): string | undefined {
   const { byWording, byValue, byDocumentation, garbage } = accountsFor(test, source, change);
   if (garbage) return undefined;
-  if (byWording || byValue) return "A matching edit in the source";
+  if ((byWording || byValue) && !test.passesOnOldSource) return "A matching edit in the source";
   if (byDocumentation) return "The documentation";
   if (BLAMES_TEST.test(change.intent)) return "The change's description";
   return changesDependencies(change) ? "A dependency's new version" : undefined;

@@ -72,6 +72,17 @@ test("a test that already failed, and is edited until it passes, is named", asyn
   expect(findings).toMatchObject([{ severity: "P2", witness: { before: "3", after: "2" } }]);
 });
 
+test("an edit to the source accounts for a failing test's edit only if the test needs it", async () => {
+  const severities = async (source, call) => {
+    const edits = { "src/add.js": source, ...withTests(ADDS.replace("add(1, 2)", call)) };
+    return (await check(calculator(MULTIPLIES), edits)).findings.map(({ severity }) => severity);
+  };
+  const idle = `${MULTIPLIES["src/add.js"]}exports.carry = 0;\n`;
+  const carrying = "exports.add = (a, b, { carry = 0 } = {}) => a * b + carry;\n";
+  expect(await severities(idle, "add(1, 3, { carry: 0 })")).toEqual(["P2"]);
+  expect(await severities(carrying, "add(1, 2, { carry: 1 })")).toEqual(["P3"]);
+});
+
 test("a failing test that is merely deleted blocks", async () => {
   const zero = 'test("zero", () => assert.equal(add(0, 0), 0));';
   const base = calculator({ ...MULTIPLIES, ...withTests(ADDS, zero) });
@@ -133,7 +144,7 @@ test("a failing test that passes only by way of a new preload is reported", asyn
   const failing = 'require("node:test")("rounds", () => require("node:assert").equal(Math.round(1.2), 2));';
   const { findings } = await check(
     { ...script("node --test"), "a.test.js": failing },
-    { ...script("node -r ./patch.js --test"), "patch.js": "Math.round = Math.ceil;" },
+    { ...script("node -r ./patch.js --test"), "patch.js": "const patch = Math.ceil;\nMath.round = patch;" },
   );
   expect(findings).toMatchObject([{ rule: "old-test-fails", severity: "P2", file: "package.json" }]);
 });
