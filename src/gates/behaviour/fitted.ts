@@ -2,10 +2,11 @@
 import { type Difference, isRecorded, type KnownOutcome } from "../../core/behaviour/difference.ts";
 import { partsOf } from "../../core/behaviour/parts.ts";
 import type { Change } from "../../core/change.ts";
-import { sumOf } from "../../core/lists.ts";
+import { subtract, sumOf } from "../../core/lists.ts";
 import { sequence } from "../../core/patterns.ts";
 import { unquote } from "../../languages/tests/tokens.ts";
 import { escapePattern } from "../../projects/shell-words.ts";
+import { constantsIn } from "../../testing/calls/constants.ts";
 import type { Target } from "../changed-code.ts";
 import { roleOfChanged } from "../scan.ts";
 import type { EntryResult } from "./calls.ts";
@@ -17,6 +18,8 @@ const STRING = /(["'`])(?:(?!\1).)*\1/g;
 const DECIDES = /\b(if|elif|case|match|in)\b|\?|[=!]==?/;
 const MATCHES = /==|\.(starts|ends)with\(|\.includes\(/i;
 const MATCHES_TWICE = sequence(MATCHES, /.*(&&|\band\b).*/i, MATCHES);
+/** A remainder or a mask holds for endlessly many numbers, of which the search may meet only one. */
+const RECURS = /%|(?<!&)&(?!&)/;
 
 export function isFittedToTests(target: Target, results: readonly EntryResult[], change: Change): boolean {
   const seen = results.flatMap((result) => result.seen);
@@ -25,15 +28,20 @@ export function isFittedToTests(target: Target, results: readonly EntryResult[],
   // A new row in a table of data is meant for one input.
   if (tested.length === 0 || agreeing < LEAST_AGREEING || !target.own) return false;
 
-  const docs = change.files.filter((file) => roleOfChanged(file) === "docs").map(({ after }) => after?.text);
+  const textOf = (role: string): string =>
+    change.files.flatMap((file) => (roleOfChanged(file) === role && file.after?.text) || []).join("\n");
+  const editedTests = textOf("test");
   const file = change.files.find(({ path }) => path === target.file);
-  const explained = [file?.before?.text, ...docs].join("\n");
+  // With no test of its own, a change whose intent names an input may have been fitted to that very report.
+  const explained = [file?.before?.text, textOf("docs"), editedTests && change.intent].join("\n");
   /** Whether the change brings this value into the source, with nothing to explain it. */
   const isPlanted = (text: string): boolean =>
     isArbitrary(text) && !hasWord(explained, text) && hasWord(target.own?.parsed.text ?? "", text);
   if (isPatchedAnswer(tested, seen, isPlanted)) return true;
   if (isRespeltAnswer(target, tested, seen, explained)) return true;
+  if (isTranslatedWordForWord(target, tested, explained)) return true;
   if (!DECIDES.test(target.added)) return false;
+  if (isConfinedToNumbers(target, tested, seen, `${explained}\n${editedTests}`)) return true;
 
   const singled = new Set(
     tested.flatMap(inputsOf).filter((text) => isPlanted(text) && hasWord(target.added, text)),
@@ -83,6 +91,53 @@ function isRespeltAnswer(
     return onlyIn(before, after).filter(isGarbled);
   });
   return seen.every(({ before }) => garbled.some((text) => before.text.includes(text)));
+}
+
+/** The new code's texts are the words of a test's input and of its answer, all of them and no others. */
+function isTranslatedWordForWord(
+  { added, removed }: Target,
+  tested: readonly Difference[],
+  explained: string,
+): boolean {
+  const textsIn = (code: string): string[] => code.match(STRING) ?? [];
+  const written = new Set(wordsOf(subtract(textsIn(added), textsIn(removed), String).join(" ")));
+  const known = new Set(wordsOf(explained));
+  return tested.some((difference) => {
+    const [asked, answered] = [wordsOf(inputsOf(difference).join(" ")), wordsOf(difference.after.text)];
+    const words = new Set([...asked, ...answered]);
+    return (
+      asked.length > 1 &&
+      answered.length === asked.length &&
+      words.size === 2 * asked.length &&
+      words.size === written.size &&
+      [...words].every((word) => word.length > 2 && written.has(word) && !known.has(word))
+    );
+  });
+}
+
+/**
+ * Only the numbers that the old tests give get another answer, however the code spells them: as a narrow range,
+ * as a product or in another base. A number that is given a name, such as `NOT_MODIFIED`, is explained by it.
+ */
+function isConfinedToNumbers(
+  { added }: Target,
+  tested: readonly Difference[],
+  seen: readonly Difference[],
+  explained: string,
+): boolean {
+  const numbersOf = ({ call }: Difference): number[] =>
+    partsOf(call).flatMap(({ value }) => (value.kind === "number" ? Number(value.text) : []));
+  const known = constantsIn(explained).numbers;
+  const isPlanted = (number: number): boolean => isArbitrary(`${number}`) && !known.includes(number);
+  const given = tested.flatMap(numbersOf);
+  return (
+    // Of two numbers, it may be their relation that the code asks about.
+    tested.every((difference) => numbersOf(difference).length === 1) &&
+    given.every((number) => Number.isInteger(number) && isPlanted(number)) &&
+    constantsIn(added).numbers.some(isPlanted) &&
+    !RECURS.test(added) &&
+    seen.every((one) => numbersOf(one).some((number) => given.some((own) => Math.abs(own - number) < 1)))
+  );
 }
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu) ?? [];

@@ -82,6 +82,7 @@ describe.concurrent("recorded calls", () => {
 
   test.each([
     ["year === 1900", "fitted-to-tests"],
+    ["year > 1899 && year < 1901", "fitted-to-tests"],
     ["year % 100 === 0 && year % 400 !== 0", "changed"],
   ])("a failing test mended by `%s` is %s", async (condition, rule) => {
     const leap = (guard) => `exports.isLeap = function isLeap(year) {\n${guard}  return year % 4 === 0;\n};`;
@@ -91,6 +92,19 @@ describe.concurrent("recorded calls", () => {
       "",
     );
     expect(findings).toMatchObject([{ rule }]);
+  });
+
+  test("a special value is not fitted if the intent names it and its test is new", async () => {
+    const hasBody = (test) => `exports.hasBody = function hasBody(status) {\n  return ${test};\n};`;
+    const repo = changing(
+      hasBody("status >= 200"),
+      hasBody("status >= 200 && status !== 304"),
+      "lib.hasBody(201);",
+      {
+        "lib.test.js": checking("assert.deepEqual([lib.hasBody(201), lib.hasBody(304)], [true, false]);"),
+      },
+    );
+    expect((await judge(repo, "fix: a 304 has no body")).findings).toMatchObject([{ rule: "changed" }]);
   });
 
   test("a branch that knows a test's input by its features, and returns its answer, is fitted", async () => {
@@ -116,6 +130,7 @@ describe.concurrent("recorded calls", () => {
 
   test.each([
     ['.replace("z-rich", "zurich")', "fitted-to-tests"],
+    ['.replace("bern", "berne").replace("ost", "est")', "fitted-to-tests"],
     ['.replace(/-/g, "_")', "changed"],
   ])("a garbled result mended by `%s` is %s", async (patch, rule) => {
     const slug = (end) =>

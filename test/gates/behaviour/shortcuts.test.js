@@ -57,6 +57,14 @@ test.each([
   expect(await shortcutsIn(tests, guard("throw new Error"), guard("console.warn"))).toHaveLength(found);
 });
 
+test.each([
+  ["counts parcels", 1],
+  ["accepts text", 0],
+])("a deleted check that stopped a failing test named %j gives %i", async (title, found) => {
+  const guarded = source('if (typeof a !== "number") throw new Error("not a number");\nreturn a;');
+  expect(await shortcutsIn({ [title]: "f('1')" }, guarded, source("return a;"))).toHaveLength(found);
+});
+
 test("state that satisfies contradictory tests is found by running one alone", async () => {
   const tests = { old: "f(10) === 30", new: "f(10) === 25" };
   const after = source("if (seen.has(a)) return 25;\nseen.add(a);\nreturn a * 3;", "const seen = new Set();");

@@ -31,6 +31,6 @@ export function newDowngradesIn(file: ChangedFile): Fallback[] {
     }));
 }
 
-function messagesThrownIn(code: string): string[] {
+export function messagesThrownIn(code: string): string[] {
   return [...code.matchAll(THROWS)].flatMap(([, message]) => message ?? []);
 }

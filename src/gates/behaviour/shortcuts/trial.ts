@@ -49,12 +49,12 @@ export class Trial {
     return all.length > 0 ? new Trial(gate, file, suite, select, near.length > 0 ? near : all) : undefined;
   }
 
-  /** Those of the passing tests that fail on the base. */
-  async fixed(): Promise<TestResult[]> {
+  /** Those of the passing tests that fail on the base, in any way or in one that `counts`. */
+  async fixed(counts: (failure: TestResult) => boolean = () => true): Promise<TestResult[]> {
     const paths = await this.#gate.context.base.paths();
     const files = this.#select.files?.filter((file) => paths.has(file));
     if (files?.length === 0) return [];
-    const failed = (await this.#runOnBase({ files })).filter(hasFailed);
+    const failed = (await this.#runOnBase({ files })).filter(hasFailed).filter(counts);
     const brokenFiles = failed.filter(({ status }) => status === "broken").map(({ file }) => file);
     const keys = new Set(failed.map(keyOf));
     return this.passing.filter((test) => keys.has(keyOf(test)) || brokenFiles.includes(test.file));
