@@ -5,7 +5,7 @@ import type { Value } from "../core/behaviour/value.ts";
 import { type ChangedFile, linesAt, linesIn } from "../core/change.ts";
 import { codeLinesOf } from "../languages/code-lines.ts";
 import { loadImportGraph } from "../languages/imports/index.ts";
-import { findKinds, lineOf, partsOf } from "../languages/nodes.ts";
+import { enclosing, findKinds, lineOf, partsOf } from "../languages/nodes.ts";
 import { parse } from "../languages/parse.ts";
 import { runsTheSame } from "../languages/same-code.ts";
 import { tokensOf } from "../languages/tests/tokens.ts";
@@ -40,6 +40,8 @@ export interface ChangedCode {
   surplus: Target[];
   /** An entry as the base has it. Undefined if it is new. */
   formerOf(entry: Entry): Entry | undefined;
+  /** Whether it is a new method of an old Python class, and may take the place of one that the class inherited. */
+  mayOverride(entry: Entry): boolean;
   /** A call, with the names and files that the base has for those that the change renames. */
   onBase(call: Value): Value;
 }
@@ -75,6 +77,7 @@ export async function findChangedCode({ change, context }: GateInput): Promise<C
     targets: targets.slice(0, MOST_TARGETS),
     surplus: targets.slice(MOST_TARGETS),
     formerOf: (entry) => (changedPaths.has(entry.file) ? pairs.get(entry) : entry),
+    mayOverride: (entry) => mayOverride(entry, pairs),
     onBase: renamer(pairs, change.files),
   };
 }
@@ -145,6 +148,17 @@ function pairUp(files: readonly ChangedFile[], entries: readonly Entry[]): Map<E
     }
   }
   return pairs;
+}
+
+function mayOverride(entry: Entry, pairs: ReadonlyMap<Entry, Entry>): boolean {
+  const { file, definition } = entry;
+  const owner = enclosing(definition.node, "class_definition").at(-1);
+  if (!owner || pairs.has(entry)) return false;
+  // Every class inherits special methods such as `__eq__`.
+  const inherits = owner.field("superclasses") !== null || /^__\w+__$/.test(definition.name);
+  return (
+    inherits && [...pairs.keys()].some((other) => other.file === file && ownerOf(other) === ownerOf(entry))
+  );
 }
 
 /** Only an unchanged body shows that a new name stands for the old function, and not for one that replaces it. */

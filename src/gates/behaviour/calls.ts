@@ -3,9 +3,10 @@ import { claimOf } from "../../core/behaviour/claim.ts";
 import { type Difference, isClearEnough, isRecorded } from "../../core/behaviour/difference.ts";
 import type { Start } from "../../core/behaviour/neighbourhood.ts";
 import type { Recording, Value } from "../../core/behaviour/value.ts";
+import type { Change } from "../../core/change.ts";
 import { linesOf } from "../../core/text.ts";
 import { endLineOf, lineOf } from "../../languages/nodes.ts";
-import type { Entry, GuessRequest } from "../../testing/calls/backend.ts";
+import type { Entry, Guesser, GuessRequest } from "../../testing/calls/backend.ts";
 import { CallSession, type Version } from "../../testing/calls/call-session.ts";
 import { constantsBetween, constantsIn } from "../../testing/calls/constants.ts";
 import { examplesBetween } from "../../testing/calls/examples.ts";
@@ -44,15 +45,23 @@ const notCompared = (whyNot: string): EntryResult => ({
   isTested: false,
 });
 
-/** The result for each entry that both sides have. */
+/** The result for each entry that both sides have, and for each new one that differs from what it overrides. */
 export async function compareCalls(code: ChangedCode, gate: GateInput): Promise<Map<Entry, EntryResult>> {
   const entries = [...new Set(code.targets.flatMap(entriesOf))];
   const { groups, refused } = await groupEntries(entries, gate.context);
   const results = new Map([...refused].map(([entry, reason]) => [entry, notCompared(reason)]));
-  for (const group of groups.filter((one) => one.entries.some(code.formerOf))) {
+  for (const group of groups.filter((one) => entriesToCall(one, code, gate.change).length > 0)) {
     for (const [entry, result] of await compareGroup(group, code, gate)) results.set(entry, result);
   }
-  return new Map([...results].filter(([entry]) => code.formerOf(entry)));
+  return new Map(
+    [...results].filter(([entry, { confirmed }]) => code.formerOf(entry) || confirmed.length > 0),
+  );
+}
+
+function entriesToCall({ entries }: EntryGroup, code: ChangedCode, { intent }: Change): Entry[] {
+  return entries.filter(
+    (entry) => code.formerOf(entry) || (claimOf(intent) !== "keeps" && code.mayOverride(entry)),
+  );
 }
 
 async function compareGroup(
@@ -61,12 +70,12 @@ async function compareGroup(
   { change, context }: GateInput,
 ): Promise<Map<Entry, EntryResult>> {
   const { backend } = group;
-  const entries = group.entries.filter(code.formerOf);
+  const entries = entriesToCall(group, code, change);
   const suite = (await context.tests.suites(context.base.id)).find((one) => isSameSuite(one, group.suite));
   const former = {
     backend,
     suite: suite ?? group.suite,
-    entries: entries.flatMap((one) => code.formerOf(one) ?? []),
+    entries: entries.map((one) => code.formerOf(one) ?? one),
   };
   await using base = await CallSession.open(former, context.base, context);
   // The old code is built while the tests run and the new code is built.
@@ -83,7 +92,7 @@ async function compareGroup(
   const subjects: Subject[] = [];
   const keeps = claimOf(change.intent) === "keeps";
   for (const [entry, recording] of recordings) {
-    const all = entries.includes(entry) ? startsFor(entry, recording, backend) : [];
+    const all = code.formerOf(entry) ? startsFor(entry, recording, backend) : [];
     const [now = [], before = now] = [entry, code.formerOf(entry) ?? entry].map(parametersOf);
     const starts = entry.isIndirect
       ? spread(all, MOST_INDIRECT / entries.filter(({ isIndirect }) => isIndirect).length)
@@ -92,7 +101,8 @@ async function compareGroup(
     const guesser = keeps ? undefined : backend.guesserFor?.(guessRequestOf(entry, code, recordings));
     if (starts.length === 0) {
       results.set(entry, notCompared(all.length > 0 ? "its parameters changed" : recording.whyNone));
-      const guessed = isOnlyWayIn(entry, code, recordings) ? (guesser?.starts() ?? []) : [];
+      const guessed =
+        guesser && entries.includes(entry) ? guessedStarts(entry, guesser, code, recordings) : [];
       const shared = guessed.filter((call) => meansTheSame(call, now, before));
       starts.push(...shared.map((call): Start => ({ call, origin: "signature" })));
     }
@@ -141,11 +151,12 @@ function targetsOf(entry: Entry, { targets }: ChangedCode): Target[] {
   return targets.filter((target) => entriesOf(target).includes(entry));
 }
 
-/** Whether it is public, and leads to a changed function of which no call was recorded. */
-function isOnlyWayIn(entry: Entry, code: ChangedCode, recordings: Recordings): boolean {
-  const isUnseen = ({ own }: Target): boolean => own !== undefined && !recordings.get(own)?.calls.length;
-  const isOpen = !entry.isIndirect && !/^_(?!_\w+__$)/.test(entry.definition.name);
-  return isOpen && code.formerOf(entry) !== undefined && targetsOf(entry, code).some(isUnseen);
+/** For a new method that may override another, and for a public way to a changed function that has no recorded call. */
+function guessedStarts(entry: Entry, guesser: Guesser, code: ChangedCode, recordings: Recordings): Value[] {
+  if (entry.isIndirect || /^_(?!_\w+__$)/.test(entry.definition.name)) return [];
+  const callsOf = (one: Entry): Value[] => recordings.get(one)?.calls.map(({ call }) => call) ?? [];
+  if (code.mayOverride(entry)) return callsOf(entry).length > 0 ? callsOf(entry) : guesser.starts();
+  return targetsOf(entry, code).some(({ own }) => own && callsOf(own).length === 0) ? guesser.starts() : [];
 }
 
 function guessRequestOf(entry: Entry, code: ChangedCode, recordings: Recordings): GuessRequest {

@@ -348,24 +348,31 @@ class Shelf:
 });
 
 testWith("python3", "pytest")(
-  "guesses can show an untested method to differ, but never to agree",
+  "guesses can show an untested or overriding method to differ, but never to agree",
   async () => {
-    const shelf = (first, second) => `class Shelf:
+    const shelf = (first, second, more = "") => `class Shelf:
     def __init__(self, names): self._names = names
     def first(self, count): return self._names[:${first}]
     def last(self, count): return self._names[${second}:]
-`;
+${more}`;
     const repo = project({
       "pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["."]\n',
       "shop.py": shelf("count - 1", "-count"),
       "test_shop.py": "from shop import Shelf\n\ndef test_it():\n    assert Shelf([1, 2, 3])\n",
-    }).write({ "shop.py": shelf("count", "(-count)") });
+    }).write({
+      "shop.py": shelf(
+        "count",
+        "(-count)",
+        "    def __eq__(self, other): return vars(self) == vars(other)\n",
+      ),
+    });
     const verdict = await repo.judge({ only: ["behaviour"] });
     expect(verdict.of("behaviour")).toMatchObject([
       {
         severity: "P3",
         witness: { call: "Shelf([1, 2, 3]).first(3)", before: "[1, 2]", after: "[1, 2, 3]" },
       },
+      { severity: "P3", witness: { call: "Shelf([1, 2, 3]) == Shelf([1, 2, 3])", after: "True" } },
     ]);
     expect(verdict.gates[0].notCompared).toMatchObject([{ name: "Shelf.last", reason: "no test calls it" }]);
   },

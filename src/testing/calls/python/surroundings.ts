@@ -67,7 +67,7 @@ export class Surroundings {
     const mentioned = wordsIn(text);
     const isMentioned = (option: Parameter): boolean => mentioned.has(option.name);
     const optional = (nodes: readonly SgNode[]): Parameter[] =>
-      nodes.flatMap(parametersOf).filter(({ fallback }) => fallback);
+      nodes.flatMap(parametersOf).filter((one) => one.fallback && !one.name.startsWith("_"));
     const nodes = this.#nodesOf(name);
     const own = optional(nodes);
     // A class that has no constructor here inherits one, and `**kwargs` are most often handed on.
