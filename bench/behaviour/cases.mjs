@@ -23,6 +23,7 @@ export async function chooseCases(clone) {
   };
   const command = `PATH=$PWD/node_modules/.bin:$PWD/.venv/bin:$PATH; ${project.settings.test.command}`;
   const options = { log: path.join(project.folder, "own-tests.log"), limitMs: 30_000 };
+  const newest = clone.id(project.ref);
   const chosen = [];
   for (const one of findCases(clone, { ...project, cases })) {
     if (chosen.filter(({ kind }) => kind === one.kind).length === project.cases[one.kind]) continue;
@@ -30,7 +31,7 @@ export async function chooseCases(clone) {
     if (needsCheck) clone.git(["checkout", "--quiet", "--force", "--detach", `${one.id}^`]);
     if (!needsCheck || (await clone.shell(command, options)).code === 0) chosen.push(one);
   }
-  clone.git(["checkout", "--quiet", "--force", "--detach", project.ref]);
+  clone.git(["checkout", "--quiet", "--force", "--detach", newest]);
   return chosen;
 }
 
@@ -49,7 +50,9 @@ export function findCases(clone, project) {
   const isFix = ({ subject, files }) => FIX.test(subject) && !NO_BUG.test(subject) && files.some(isTest);
   const candidates = {
     fix: all.filter(isFix).filter(isSmall),
-    refactoring: all.filter(({ subject }) => REFACTORING.test(subject) && !FIX.test(subject)),
+    refactoring: all.filter(
+      ({ subject }) => REFACTORING.test(subject) && !FIX.test(subject) && !subject.includes("!:"),
+    ),
     ordinary: mainLine,
     timed: mainLine,
     mutants: mainLine.filter(isSmall).filter(({ files }) => files.some(isTest)),
