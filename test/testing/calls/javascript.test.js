@@ -88,6 +88,26 @@ test("a recorded value is made again as the tests had it", async () => {
   ]);
 });
 
+test("a dictionary with an empty prototype is data, whatever its keys are called", async () => {
+  const harness = harnessFor({
+    "copy.mjs": `export const empty = () => Object.create(Object.create(null));
+      export const copy = (table) => Object.assign(empty(), table);`,
+    "a.test.mjs": 'import { copy, empty } from "./copy.mjs"; copy(Object.assign(empty(), { _id: 1 }));',
+  });
+  const { call } = (await harness.record("a.test.mjs")).find(({ entry }) => entry === 1);
+  expect(render(call)).toBe("copy({ __proto__: null, _id: 1 })");
+  expect(await harness.replay([call])).toEqual([{ kind: "returned", text: "{ _id: 1 }" }]);
+});
+
+test("a number drawn as a module loads counts as chance only in the results that it changes", async () => {
+  const { replay } = harnessFor({
+    "a.js":
+      "const mark = String(Math.random()); const show = () => mark; const use = () => mark.split(mark);",
+  });
+  const outcomes = await replay(["show", "use"].map((name) => callOf("a.js", name)));
+  expect(outcomes.map(({ usedChance }) => usedChance)).toEqual([true, undefined]);
+});
+
 test("an object is written as the calls that made and changed it", async () => {
   const harness = harnessFor({
     "stack.mjs": `export class Stack {
@@ -232,7 +252,7 @@ test("TypeScript is loaded with its aliases, and every call starts afresh", asyn
     { kind: "returned", text: 'new Date("2024-06-15T12:31:45.000Z")', isAwaited: true },
     expect.objectContaining({ changed: "Object.prototype.admin as true" }),
     expect.objectContaining({ changed: "Object.prototype.admin as true" }),
-    { kind: "threw", text: "TypeError" },
+    { kind: "threw", text: "TypeError", isIncidental: true },
     { kind: "skipped", reason: "only one version has it" },
   ]);
   expect(outcomes.at(-1).text).not.toBe(outcomes.at(-2).text);

@@ -17,18 +17,32 @@ const runMicrotasks: () => void = Reflect.get(process, "_tickCallback");
 
 export const realNow: () => number = performance.now.bind(performance);
 
-/** What the present call has used. */
-export const used = { clock: false, chance: false };
+/** What the present call has used, and whether the modules drew a random number as they were loaded for it. */
+export const used = { clock: false, chance: false, chanceInLoading: false };
 
 const pending = new Map<number, { due: number; period?: number; fire(): void }>();
 let elapsed = 0;
 let lastTimer = 0;
 let seed = 1;
+let isMirrored = false;
 
-export function resetClock(): void {
+/** If `mirrored`, each random number lies as far from 1 as it would otherwise lie from 0. */
+export function resetClock(mirrored: boolean): void {
   pending.clear();
-  [elapsed, lastTimer, seed] = [0, 0, 1];
-  used.clock = used.chance = false;
+  [elapsed, lastTimer, seed, isMirrored] = [0, 0, 1, mirrored];
+  used.clock = used.chance = used.chanceInLoading = false;
+}
+
+/** Notes the chance that some work uses as that of loading, and not as that of the call. */
+export function asLoading<T>(work: () => T): T {
+  const { chance } = used;
+  used.chance = false;
+  try {
+    return work();
+  } finally {
+    used.chanceInLoading ||= used.chance;
+    used.chance = chance;
+  }
 }
 
 /** Lets time pass until `isDone`, or until nothing is left to happen. */
@@ -114,7 +128,8 @@ function installChance(): void {
   Math.random = () => {
     used.chance = true;
     seed = (seed * 48271) % 2147483647;
-    return ((seed * 16807) % 2147483647) / 2147483647;
+    const drawn = ((seed * 16807) % 2147483647) / 2147483647;
+    return isMirrored ? 1 - drawn : drawn;
   };
   const notice = (holder: object, name: string): void => {
     const draw: Callable = Reflect.get(holder, name);

@@ -10,8 +10,15 @@ export function isObject(value: unknown): value is object {
 export function isPlain(value: object): boolean {
   const prototype: object | null = Object.getPrototypeOf(value);
   return (
-    prototype === null || (!Object.getPrototypeOf(prototype) && Object.hasOwn(prototype, "isPrototypeOf"))
+    isDictionary(value) ||
+    (prototype !== null && !Object.getPrototypeOf(prototype) && Object.hasOwn(prototype, "isPrototypeOf"))
   );
+}
+
+/** Whether it inherits nothing. For speed, many libraries give it an empty prototype in place of none. */
+export function isDictionary(value: object): boolean {
+  const prototype: object | null = Object.getPrototypeOf(value);
+  return !prototype || (!Object.getPrototypeOf(prototype) && Reflect.ownKeys(prototype).length === 0);
 }
 
 /** An object's prototypes, nearest first, without `Object.prototype`. */

@@ -7,7 +7,7 @@ import { Interpreter } from "./interpreter.ts";
 import { isObject } from "./objects.ts";
 import type { Project } from "./project.ts";
 import { PROBE, Skip } from "./protocol.ts";
-import { isIterator, MOST_ITEMS, Printer, showError, take } from "./show.ts";
+import { isCrash, isIterator, MOST_ITEMS, Printer, showError, take } from "./show.ts";
 
 type Known = Exclude<Outcome, { kind: "skipped" }>;
 
@@ -17,6 +17,7 @@ const EXHAUSTED =
 const SHARED_PROTOTYPES = [Object, Array, Function, String].map(({ name, prototype }) => ({
   name,
   prototype,
+  heir: Object.create(prototype) as object,
 }));
 /** Each copy of the project may have its own. */
 const FOLDERS = Object.entries({ "<tmp>": os.tmpdir(), "<home>": os.homedir() }).filter(
@@ -34,7 +35,18 @@ Object.defineProperty(globalThis, PROBE, {
 
 /** Makes one call, and says what it did. */
 export function outcomeOf(call: Value, project: Project, root: string): Outcome {
-  resetClock();
+  const outcome = observe(call, project, root, false);
+  if (outcome.kind === "skipped" || outcome.usedChance || !used.chanceInLoading) return outcome;
+  // A module may draw a marker or a salt as it loads. That matters only to a result that another draw would change.
+  project.unload();
+  const other = observe(call, project, root, true);
+  const isSame =
+    other.kind === outcome.kind && other.text === outcome.text && other.changed === outcome.changed;
+  return isSame ? outcome : { ...outcome, usedChance: true };
+}
+
+function observe(call: Value, project: Project, root: string, isChanceMirrored: boolean): Outcome {
+  resetClock(isChanceMirrored);
   branches.clear();
   Object.assign(effects, { refusal: undefined, trusted: 0 });
   const outcome = attempt(call, project);
@@ -76,7 +88,7 @@ function attempt(call: Value, project: Project): Outcome {
   } catch (error) {
     const reason = whySkipped(error);
     if (reason) return { kind: "skipped", reason };
-    outcome = { kind: "threw", text: showError(error, show) };
+    outcome = { kind: "threw", text: showError(error, show), isIncidental: isCrash(error) || undefined };
   }
   const changes = [
     ...undoPollution(show),
@@ -105,7 +117,7 @@ function whySkipped(error: unknown): string | undefined {
 
 /** What a call adds to a built-in prototype is one of its effects, and must not reach the next call. */
 function undoPollution(show: (value: unknown) => string): string[] {
-  return SHARED_PROTOTYPES.flatMap(({ name, prototype }) =>
+  return SHARED_PROTOTYPES.filter(({ heir }) => hasAnyKey(heir)).flatMap(({ name, prototype }) =>
     Object.entries(prototype).flatMap(([key, value]) => {
       // A library may add methods on purpose, as it loads.
       if (typeof value === "function") return [];
@@ -113,6 +125,12 @@ function undoPollution(show: (value: unknown) => string): string[] {
       return `${name}.prototype.${key} as ${show(value)}`;
     }),
   );
+}
+
+/** The engine remembers the keys that an object inherits, so this is much faster than to list a prototype's own. */
+function hasAnyKey(object: object): boolean {
+  for (const _ in object) return true;
+  return false;
 }
 
 /**

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { realNow } from "./clock.ts";
+import { asLoading, realNow } from "./clock.ts";
 import { trusting } from "./effects.ts";
 import type { Callable } from "./objects.ts";
 import { DEFAULT_AS, EXPORTS, type ReplayerSettings, Skip } from "./protocol.ts";
@@ -59,6 +59,11 @@ export class Project {
     this.#modules = isCheap ? new Map() : this.#first;
   }
 
+  /** Has the next call run the modules afresh, whatever that costs. */
+  unload(): void {
+    this.#modules = new Map();
+  }
+
   lookUp(file: string, name: string): unknown {
     const { exports, scopes } = this.#moduleOf(file);
     if (name === EXPORTS) return exports;
@@ -78,7 +83,7 @@ export class Project {
     const start = realNow();
     this.#isLoading = true;
     try {
-      return trusting(() => this.#load(absolute));
+      return asLoading(() => trusting(() => this.#load(absolute)));
     } catch {
       // It cannot run twice, as when it registers itself with an installed package.
       this.#rerunMs = Number.POSITIVE_INFINITY;

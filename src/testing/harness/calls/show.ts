@@ -1,6 +1,15 @@
 // Shows a value as its callers can see it. Two values that only differ inside must give the same text.
 import { types } from "node:util";
-import { type Callable, isObject, isPlain, keyText, prototypesOf, sourceOf, tagOf } from "./objects.ts";
+import {
+  type Callable,
+  isDictionary,
+  isObject,
+  isPlain,
+  keyText,
+  prototypesOf,
+  sourceOf,
+  tagOf,
+} from "./objects.ts";
 
 const MOST_PARTS = 5000;
 const MOST_DEPTH = 12;
@@ -8,12 +17,17 @@ export const MOST_ITEMS = 200;
 const INTERNAL = /^[_$]|_$|cache|memo/i;
 /** The engine words these after the variables and the order of the code, which callers do not rely on. */
 const ENGINE_MESSAGE =
-  /^Cannot (read|set|destructure|convert|use 'in')|is not (a function|iterable|a constructor|async iterable)/;
+  /^Cannot (read|set|destructure|convert|use 'in')|is not (a function|iterable|a constructor|async iterable)|^(URI malformed|Invalid regular expression|Maximum call stack)/;
 
 export function showError(error: unknown, show: (value: unknown) => string): string {
   if (!(error instanceof Error)) return show(error);
-  const isEngines = error.name === "TypeError" && ENGINE_MESSAGE.test(error.message);
+  const isEngines = error.name === "TypeError" && isCrash(error);
   return isEngines || !error.message ? error.name : `${error.name}: ${error.message}`;
+}
+
+/** Whether the engine threw it, and not the project's code. */
+export function isCrash(error: unknown): boolean {
+  return error instanceof Error && ENGINE_MESSAGE.test(error.message);
 }
 
 export function isIterator(value: unknown): value is Iterator<unknown> {
@@ -93,7 +107,7 @@ export class Printer {
 
   /** An object literal is data, whatever its keys are called, unless it has methods. */
   #record(value: object): string {
-    if (!Object.getPrototypeOf(value)) this.isLiteral = false;
+    if (isDictionary(value)) this.isLiteral = false;
     const keys = Object.keys(value);
     const isMethod = (key: string): boolean =>
       typeof Object.getOwnPropertyDescriptor(value, key)?.value === "function";

@@ -1,7 +1,7 @@
 import { types } from "node:util";
 import type { Value } from "../../../core/behaviour/value.ts";
 import { standaloneSource } from "./callbacks.ts";
-import { isObject, isPlain, tagOf } from "./objects.ts";
+import { isDictionary, isObject, isPlain, tagOf } from "./objects.ts";
 import { Skip, STAND_IN } from "./protocol.ts";
 import { names, provenanceOf, type Written } from "./provenance.ts";
 
@@ -100,7 +100,7 @@ export class Writer {
       this.#isExact &&= enumerable === true;
       return enumerable ? [[this.write(key), this.write(item)]] : [];
     });
-    return { kind: "map", entries, ...(Object.getPrototypeOf(value) ? {} : { type: "null-prototype" }) };
+    return { kind: "map", entries, ...(isDictionary(value) ? { type: "null-prototype" } : {}) };
   }
 }
 
