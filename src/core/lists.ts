@@ -32,3 +32,9 @@ export function subtract<T>(items: readonly T[], taken: readonly T[], keyOf: (it
   const waiting = groupBy(taken, keyOf);
   return items.filter((item) => waiting.get(keyOf(item))?.pop() === undefined);
 }
+
+/** About `most` of the items, at even steps. */
+export function spread<T>(items: readonly T[], most: number): T[] {
+  const step = Math.max(1, items.length / most);
+  return items.filter((_, at) => at % step < 1);
+}

@@ -1,5 +1,6 @@
 // When two outcomes of a call count as different, and which of many differences a person would want to see.
 import type { Candidate } from "./neighbourhood.ts";
+import { outlineOf } from "./outline.ts";
 import type { Outcome } from "./value.ts";
 import type { Witness } from "./witness.ts";
 
@@ -28,9 +29,11 @@ export function differ(candidate: Candidate, before: KnownOutcome, after: KnownO
   if (isSameOutcome(before, after)) return false;
   if (before.kind !== "threw" || after.kind !== "threw") return true;
   const isSameType = errorTypeOf(before) === errorTypeOf(after);
-  return isRecorded(candidate)
-    ? !(isSameType && before.isIncidental && after.isIncidental)
-    : !isSameType && before.isIncidental !== after.isIncidental;
+  if (isRecorded(candidate)) return !(isSameType && before.isIncidental && after.isIncidental);
+  // JavaScript's crashes are shown with no message, and have the type that a deliberate refusal would have.
+  const isBareCrash = ({ isIncidental, text }: KnownOutcome): boolean =>
+    Boolean(isIncidental) && !text.includes(":");
+  return before.isIncidental !== after.isIncidental && (!isSameType || [before, after].some(isBareCrash));
 }
 
 const errorTypeOf = ({ text }: KnownOutcome): string | undefined => text.split(":")[0];
@@ -44,10 +47,29 @@ function isRoundingOnly({ before, after }: Difference): boolean {
   return /\.\d{9}/.test(before.text + after.text) && rounded(before) === rounded(after);
 }
 
+/** Two results that show their callers the same, though a pattern is spelt otherwise or their inner records differ. */
+function isInnerOnly({ before, after }: Difference): boolean {
+  const areResults =
+    before.kind === "returned" && after.kind === "returned" && before.changed === after.changed;
+  return areResults && outlineOf(before.text) === outlineOf(after.text);
+}
+
+/**
+ * Whether a call that used to return now throws, with an error other than the `usual` ones that the tests' bad inputs
+ * get. One of those says that the invented input is bad too, and nothing shows that it is not.
+ */
+export function isNewRefusal({ before, after }: Difference, usual: readonly string[]): boolean {
+  // A message often goes on to quote the input.
+  const gistOf = (error: string): string | undefined => /^\w+: [\p{L} ]+/u.exec(error)?.[0];
+  if (before.kind !== "returned" || after.kind !== "threw") return false;
+  const gist = gistOf(after.text);
+  return gist === undefined || !usual.map(gistOf).includes(gist);
+}
+
 /** Whether anything suggests that the old code was not meant for this input, or that nobody would mind. */
 export function isDoubtful(difference: Difference): boolean {
   const { isOdd, distance, origin, before } = difference;
-  if (isRoundingOnly(difference)) return true;
+  if (isRoundingOnly(difference) || isInnerOnly(difference)) return true;
   if (isRecorded(difference)) return false;
   return (
     isOdd || distance > 1 || origin === "signature" || before.kind === "threw" || NONSENSE.test(before.text)

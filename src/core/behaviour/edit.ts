@@ -13,6 +13,8 @@ export interface Hints {
   /** The constants on the changed lines, and those of the functions around them. */
   touched: Constants;
   nearby: Constants;
+  /** Those of the conditions that lead to the changed lines, and of what the lines call. */
+  close?: Constants;
   /** Texts that the changed regular expressions match. */
   examples: readonly string[];
 }
@@ -21,6 +23,8 @@ export interface EditContext extends Hints {
   /** The constants that the same call has elsewhere. A result often turns on two of them being equal. */
   own: Constants;
   peers: Peers;
+  /** Whether a text may get edits that take no heed of its format. */
+  isBold?: boolean;
   chance: Chance;
 }
 
@@ -33,8 +37,10 @@ export interface Edit {
 /** One constant of the code or of the call, most often one that the change touched. */
 export function someConstant<Kind extends keyof Constants>(
   kind: Kind,
-  { touched, nearby, own, chance }: EditContext,
+  { touched, nearby, close = nearby, own, chance }: EditContext,
 ): Constants[Kind][number] | undefined {
-  const pools = [touched, touched, touched, nearby, nearby, own].map((constants) => constants[kind]);
+  const pools = [touched, touched, touched, touched, close, close, nearby, nearby, own].map(
+    (constants) => constants[kind],
+  );
   return chance.one<Constants[Kind][number]>(chance.one(pools.filter(({ length }) => length > 0)) ?? []);
 }

@@ -1,7 +1,8 @@
 // The small edits that turn one value into a neighbour of the same type.
 import type { Chance } from "./chance.ts";
 import { type Edit, type EditContext, someConstant } from "./edit.ts";
-import { classOf, editText, piecesOf } from "./text-edits.ts";
+import { NO_PEERS } from "./peers.ts";
+import { classOf, editText, INHERITED_NAMES, piecesOf } from "./text-edits.ts";
 import type { MapValue, Use, Value } from "./value.ts";
 
 type Of<Kind> = Extract<Value, { kind: Kind }>;
@@ -77,10 +78,17 @@ function withBorrowedUse(value: Of<"used">, { peers, own, chance }: EditContext)
   return { value: { ...value, calls }, isOdd: true };
 }
 
-function editList(value: Of<"list">, { peers, chance }: EditContext): Edit {
+function editList(value: Of<"list">, context: EditContext): Edit {
+  const { peers, chance } = context;
+  const { items } = value;
   const peer = chance.oneIn(4) ? chance.one(peers.values) : undefined;
   const item = peer?.kind === "list" && peer.type === value.type ? chance.one(peer.items) : undefined;
-  return { value: { ...value, items: item ? [...value.items, item] : resized(value.items, chance) } };
+  if (item) return { value: { ...value, items: [...items, item] } };
+  const model = chance.oneIn(3) ? chance.one(items) : undefined;
+  const sibling = model && editByKind(model, { ...context, peers: NO_PEERS });
+  if (!sibling) return { value: { ...value, items: resized(items, chance) } };
+  const longer = items.toSpliced(chance.below(items.length + 1), 0, sibling.value);
+  return { value: { ...value, items: longer }, isOdd: true };
 }
 
 function editMap(value: MapValue, context: EditContext): Edit | undefined {
@@ -103,11 +111,19 @@ function editMap(value: MapValue, context: EditContext): Edit | undefined {
   if (isRequired && peers.maps.length > 2 && !chance.oneIn(8)) return undefined;
   if (chance.oneIn(3)) return editTo(chance.oneIn(4) ? [] : entries.toSpliced(at, 1), isRequired);
   if (borrowed && chance.oneIn(3)) return editTo(entries.with(at, [key, borrowed[1]]), true);
-  const renamed = key.kind === "string" ? { ...key, value: editText(key.value, context).text } : key;
-  return hasKey(value, renamed) ? undefined : editTo(entries.with(at, [renamed, item]), true);
+  const renamed = key.kind === "string" ? { ...key, value: someKey(key.value, context) } : key;
+  // The entry moves to the new key, or is there under both.
+  const edited = entries.toSpliced(at, chance.below(2), [renamed, item]);
+  return hasKey(value, renamed) ? undefined : editTo(edited, true);
 }
 
-function hasKey({ entries }: MapValue, key: Value): boolean {
+function someKey(key: string, context: EditContext): string {
+  const { chance } = context;
+  const whole = chance.oneIn(3) ? chance.one(INHERITED_NAMES) : someConstant("strings", context);
+  return (chance.oneIn(2) && whole) || editText(key, context).text;
+}
+
+export function hasKey({ entries }: MapValue, key: Value): boolean {
   const written = JSON.stringify(key);
   return entries.some(([own]) => JSON.stringify(own) === written);
 }

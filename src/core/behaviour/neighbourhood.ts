@@ -3,10 +3,12 @@
 import { groupBy } from "../lists.ts";
 import { constantsAmong, substitute, withArgumentsOf } from "./call-edits.ts";
 import { Chance } from "./chance.ts";
+import { cross } from "./cross.ts";
 import type { Constants, Edit, EditContext, Hints } from "./edit.ts";
 import { editValue } from "./edits.ts";
 import { type Part, partsOf } from "./parts.ts";
-import { Peers } from "./peers.ts";
+import { NO_PEERS, Peers } from "./peers.ts";
+import { type BranchRules, Seeds } from "./seeds.ts";
 import type { RecordedCall, Value } from "./value.ts";
 
 export interface Candidate {
@@ -20,9 +22,16 @@ export interface Candidate {
 /** One that `isOdd` has only odd neighbours. */
 export type Start = Omit<RecordedCall, "entry"> & { isOdd?: boolean };
 
-export interface NeighbourRules extends Hints {
-  /** Whether a branch, as `Outcome` numbers them, is on a changed line. */
-  isChanged(branch: number): boolean;
+/** What can be edited in a call. */
+interface Inputs {
+  parts: Part[];
+  byArgument: Part[][];
+  own: Constants;
+}
+
+export interface NeighbourRules extends Hints, BranchRules {
+  /** What a value may become that is of a kind which the change starts or stops to look for, such as `null`. */
+  strangersFor?(value: Value): Value[];
   variantsOf?(value: Value): Value[];
   accepts?(value: Value): boolean;
   /** A bolder edit of a whole call, which is always odd. */
@@ -33,11 +42,10 @@ export interface NeighbourRules extends Hints {
 const LONGEST_SEED = 4000;
 /** So many of the given calls are made in one round. */
 const STARTS_AT_ONCE = { test: 400, source: 80, signature: 80 };
-/** An invented call becomes a seed only for a branch that has fewer than this. */
-const SEEDS_FOR_A_BRANCH = 6;
+/** Each round may put one more edit on top of another than the last, up to so many. */
+const MOST_EDITS = 3;
 /** A round ends after this many tries in a row that give nothing new. */
 const PATIENCE = 200;
-const NO_PEERS = new Peers([]);
 
 /** The calls to make of one function, round by round. What one round showed steers the next. */
 export class Neighbourhood {
@@ -50,12 +58,12 @@ export class Neighbourhood {
   /** Each call that was handed out, as JSON. */
   readonly #known = new Set<string>();
   readonly #sizes = new Map<Candidate, number>();
-  readonly #inputs = new Map<Candidate, { parts: Part[]; own: Constants }>();
-  readonly #starts: Candidate[] = [];
-  readonly #seedsByBranch = new Map<number, Candidate[]>();
+  readonly #inputs = new WeakMap<Candidate, Inputs>();
+  readonly #seeds: Seeds<Candidate>;
 
   constructor(starts: readonly Start[], rules: NeighbourRules) {
     this.#rules = rules;
+    this.#seeds = new Seeds(rules);
     const all = starts.map(
       ({ call, origin, isOdd = false }): Candidate => ({ call, origin, distance: 0, isOdd }),
     );
@@ -82,18 +90,17 @@ export class Neighbourhood {
     const starts = Object.values(STARTS_AT_ONCE)
       .flatMap((amount, at) => this.#waiting[at]?.splice(0, amount) ?? [])
       .filter((start) => this.#isNew(start));
-    this.#starts.push(...starts.filter((start) => this.#isShort(start)));
-    const branches = [...this.#seedsByBranch];
-    const pools = {
-      any: branches.map(([, seeds]) => seeds),
-      changed: branches.filter(([branch]) => this.#rules.isChanged(branch)).map(([, seeds]) => seeds),
-    };
+    this.#seeds.give(starts.filter((start) => this.#isShort(start)));
+    const mostEdits = Math.min(this.#rounds, MOST_EDITS);
+    const chance = this.#chance;
     const found: Candidate[] = [];
     for (let idle = 0; found.length < most && idle < PATIENCE; idle++) {
-      const seed = this.#someSeed(pools);
-      const near = seed && this.#vary(seed);
-      // Once the calls at one edit's distance run short, it pays to go two edits away.
-      const neighbour = near && this.#chance.below(PATIENCE) < idle * 4 - 8 ? this.#vary(near) : near;
+      const seed = this.#shorterOfTwo(this.#seeds.somePool(chance));
+      let neighbour = seed && this.#vary(seed);
+      // Once the calls at one edit's distance run short, it pays to go further even in the first round.
+      const further = Number(chance.below(PATIENCE) < idle * 4 - 8) + chance.below(mostEdits);
+      for (let edits = 0; neighbour && edits < further; edits++)
+        neighbour = this.#vary(neighbour) ?? neighbour;
       if (!neighbour || !this.#isNew(neighbour)) continue;
       found.push(neighbour);
       idle = 0;
@@ -103,12 +110,7 @@ export class Neighbourhood {
 
   /** Notes which branches a call took. */
   learn(candidate: Candidate, branches: readonly number[]): void {
-    if (!this.#isShort(candidate)) return;
-    for (const branch of branches) {
-      const seeds = this.#seedsByBranch.get(branch) ?? [];
-      if (candidate.distance === 0 || seeds.length < SEEDS_FOR_A_BRANCH) seeds.push(candidate);
-      this.#seedsByBranch.set(branch, seeds);
-    }
+    if (this.#isShort(candidate)) this.#seeds.learn(candidate, branches, candidate.distance === 0);
   }
 
   /** Hears of calls on which another function differs. Their texts may show the same difference through this one. */
@@ -129,16 +131,8 @@ export class Neighbourhood {
     return (this.#sizes.get(candidate) ?? 0) <= LONGEST_SEED;
   }
 
-  /** Each branch gets the same share, however few calls take it. Of two seeds, the shorter is taken. */
-  #someSeed(pools: Record<"any" | "changed", Candidate[][]>): Candidate | undefined {
-    const chance = this.#chance;
-    const kind = chance.weighted([
-      [pools.changed.length > 0 ? 7 : 0, pools.changed],
-      [pools.any.length > 0 ? 2 : 0, pools.any],
-      [1, [this.#starts]],
-    ]);
-    const seeds = chance.one(kind ?? []) ?? [];
-    const [one, other] = [chance.one(seeds), chance.one(seeds)];
+  #shorterOfTwo(seeds: readonly Candidate[]): Candidate | undefined {
+    const [one, other] = [this.#chance.one(seeds), this.#chance.one(seeds)];
     return one && other && (this.#sizes.get(other) ?? 0) < (this.#sizes.get(one) ?? 0) ? other : one;
   }
 
@@ -149,21 +143,34 @@ export class Neighbourhood {
   }
 
   #editCall(seed: Candidate): Edit | undefined {
-    const [chance, { touched, nearby, examples, variantsOf, accepts }] = [this.#chance, this.#rules];
-    const { parts, own } = this.#inputsOf(seed);
-    const other = chance.oneIn(12) ? chance.one(this.#starts) : undefined;
+    const [chance, { touched, close, nearby, examples, accepts }] = [this.#chance, this.#rules];
+    const { parts, byArgument, own } = this.#inputsOf(seed);
+    const other = chance.oneIn(10) ? this.#someMate() : undefined;
     const whole =
       other &&
       (withArgumentsOf(other.call, seed.call, chance) ?? substitute(seed.call, own, touched, chance));
-    if (whole) return { value: whole, isOdd: other.origin === "signature" && seed.origin !== "signature" };
+    if (whole) return { value: whole, isOdd: isLessSure(other, seed) };
 
-    const part = chance.one(parts);
+    // A large argument must not take all the edits from a small one beside it.
+    const part = chance.one(chance.oneIn(2) ? parts : (chance.one(byArgument) ?? []));
     if (!part) return undefined;
-    const variant = chance.oneIn(8) ? chance.one(variantsOf?.(part.value) ?? []) : undefined;
-    const peers = this.#peers.get(part.role) ?? NO_PEERS;
-    const edit = variant
-      ? { value: variant, isOdd: variant.kind !== part.value.kind }
-      : editValue(part.value, { touched, nearby, examples, own, peers, chance });
+    // A plain edit makes a better witness, so those have the first round to themselves.
+    const isBold = this.#rounds > 1;
+    const mate = isBold && chance.oneIn(4) ? this.#someMate() : undefined;
+    const gift = mate && chance.one(this.#inputsOf(mate).parts.filter(({ role }) => role === part.role));
+    const context = {
+      touched,
+      close,
+      nearby,
+      examples,
+      own,
+      peers: this.#peers.get(part.role) ?? NO_PEERS,
+      isBold,
+      chance,
+    };
+    const edit = gift
+      ? { value: cross(part.value, gift.value, chance), isOdd: true }
+      : (this.#someVariant(part.value, isBold) ?? editValue(part.value, context));
     if (!edit || (accepts && !partsOf(edit.value).every(({ value }) => accepts(value)))) return undefined;
     return { value: part.replace(edit.value), isOdd: edit.isOdd };
   }
@@ -181,15 +188,35 @@ export class Neighbourhood {
     return value && { value, isOdd: true };
   }
 
-  #inputsOf(seed: Candidate): { parts: Part[]; own: Constants } {
+  /** A call to take something from. */
+  #someMate(): Candidate | undefined {
+    const [chance, seeds] = [this.#chance, this.#seeds];
+    return chance.one(chance.oneIn(2) ? seeds.somePool(chance) : seeds.anyPool(chance));
+  }
+
+  #someVariant(value: Value, isBold: boolean): Edit | undefined {
+    const [chance, { variantsOf, strangersFor }] = [this.#chance, this.#rules];
+    const stranger = isBold && chance.oneIn(10) ? chance.one(strangersFor?.(value) ?? []) : undefined;
+    if (stranger) return { value: stranger, isOdd: true };
+    const variant = chance.oneIn(8) ? chance.one(variantsOf?.(value) ?? []) : undefined;
+    return variant && { value: variant, isOdd: variant.kind !== value.kind };
+  }
+
+  #inputsOf(seed: Candidate): Inputs {
     const known = this.#inputs.get(seed);
     if (known) return known;
     // Neither the call as a whole nor the function that it names is an input.
     const all = partsOf(seed.call).filter(({ role }) => role !== "" && !role.endsWith("!"));
     // A text has many more edits than a list or a flag, so it comes up more often.
     const parts = [...all, ...all.filter(({ value }) => value.kind === "string" || value.kind === "number")];
-    const inputs = { parts, own: constantsAmong(all) };
+    const byArgument = [...groupBy(parts, ({ role }) => /^\(\w+\)/.exec(role)?.[0]).values()];
+    const inputs = { parts, byArgument, own: constantsAmong(all) };
     this.#inputs.set(seed, inputs);
     return inputs;
   }
+}
+
+/** Whether what one call gives may be invalid, though the other call is not in doubt. */
+function isLessSure(giver: Candidate, taker: Candidate): boolean {
+  return giver.distance > 0 || (giver.origin === "signature" && taker.origin !== "signature");
 }

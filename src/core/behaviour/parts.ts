@@ -11,14 +11,16 @@ export interface Part {
 
 /** The value itself, and every value within it. */
 export function partsOf(value: Value): Part[] {
-  const inner = childrenOf(value).flatMap((child) =>
-    partsOf(child.value).map((part) => ({
-      value: part.value,
-      role: `${child.role}${part.role}`,
-      replace: (other: Value) => child.replace(part.replace(other)),
-    })),
-  );
-  return [{ value, role: "", replace: (other) => other }, ...inner];
+  const parts: Part[] = [];
+  const visit = (part: Part): void => {
+    parts.push(part);
+    for (const child of childrenOf(part.value)) {
+      const replace = (other: Value): Value => part.replace(child.replace(other));
+      visit({ value: child.value, role: part.role + child.role, replace });
+    }
+  };
+  visit({ value, role: "", replace: (other) => other });
+  return parts;
 }
 
 /** Rebuilds a value from the inside out. */

@@ -37,6 +37,8 @@ export class Peers {
   }
 }
 
+export const NO_PEERS = new Peers([]);
+
 /** Each three signs or words in a row. All words count as the same one, and blanks are left out. */
 function shapesIn(text: string): string[] {
   const outline = `\0${text.replace(/\s/g, "").replace(/[\p{L}\p{N}]+/gu, "w")}\0`;

@@ -7,10 +7,17 @@ type TextEdit = (pieces: readonly string[], context: EditContext) => readonly st
 
 const LONGEST_TEXT = 2000;
 const PUNCTUATION = [..."-_.,:/+=&?#@*()[]{}<>'| 01aZ"];
+/** Every object seems to have these keys. */
+export const INHERITED_NAMES = ["constructor", "__proto__", "toString", "length"];
 const ODD_PIECES = [
-  ...["\n", "\n", "\r\n", "\t", "é", "😀", "\\", "%", '"', "$&", "\u00a0", "İ", "٣"],
-  ...["constructor", "__proto__", "toString", "length"],
+  ...["\n", "\n", "\r\n", "\r", "\t", "\0", "\\", "\\", "%", "%20", "%2F", '"', "$&"],
+  ...["é", "É", "e\u0301", "ß", "中", "😀", "\u00a0", "İ", "٣"],
 ];
+/** The backslash comes up most often, since so many formats escape with it. */
+const SIGNS = [..."\\".repeat(3), ...`"';!$%^~`, ...PUNCTUATION.filter((piece) => classOf(piece) === "sign")];
+const BRACKETS = ["()", "[]", "{}", "<>", '""', "''", "``", "  "];
+/** Words that code may take for something other than a word. */
+const LITERALS = "0 1 007 -1 1.5 1e3 0x1f 9007199254740993 true false null A a".split(" ");
 
 /** Runs of digits, runs of letters, and each other character by itself. */
 export function piecesOf(text: string): string[] {
@@ -23,21 +30,24 @@ export function classOf(piece: string): "digits" | "letters" | "sign" {
 
 /** One edit, chosen by chance. The text may come out as it was. */
 export function editText(text: string, context: EditContext): { text: string; isOdd: boolean } {
-  const edit = context.chance.weighted(EDITS) ?? restyle;
+  const edit = context.chance.weighted(context.isBold ? ALL_EDITS : EDITS) ?? restyle;
   const edited = edit(piecesOf(text), context).join("");
   if (edited.length > LONGEST_TEXT) return { text, isOdd: false };
   return {
     text: edited,
-    isOdd: edit === addOddPiece || (edit !== flipSign && context.peers.isOddText(edited)),
+    isOdd:
+      edit === addOddPiece ||
+      BOLD_EDITS.some(([, bold]) => bold === edit) ||
+      (edit !== flipSign && context.peers.isOddText(edited)),
   };
 }
 
 const restyle: TextEdit = (pieces, { chance }) => {
   const text = pieces.join("");
-  return [
-    chance.one(["", ` ${text}`, `${text} `, text.toUpperCase(), text.toLowerCase(), text + text]) ?? "",
-  ];
+  return [chance.one([` ${text}`, `${text} `, text.toUpperCase(), text.toLowerCase(), text + text]) ?? ""];
 };
+
+const empty: TextEdit = () => [];
 
 const flipSign: TextEdit = (pieces, { chance }) => {
   const at = chance.one(placesOf(pieces, (piece, place) => isSignOfNumber(piece, pieces[place + 1])));
@@ -128,7 +138,59 @@ const addPunctuation: TextEdit = (pieces, context) =>
 const addOddPiece: TextEdit = (pieces, context) =>
   putIn(context.chance.one(ODD_PIECES) ?? "", pieces, context);
 
+/** As "a/b/c" becomes "a/b.c" or "a.b.c". */
+const swapSign: TextEdit = (pieces, context) => {
+  const { chance } = context;
+  const at = chance.one(placesOf(pieces, (piece) => classOf(piece) === "sign")) ?? 0;
+  const sign = someSign(context);
+  if (chance.oneIn(2)) return pieces.toSpliced(at, 1, sign);
+  return pieces.map((piece) => (piece === pieces[at] ? sign : piece));
+};
+
+/** Puts two signs around a span, which may be empty. Quotes and escapes take effect only in pairs. */
+const enclose: TextEdit = (pieces, context) => {
+  const { chance } = context;
+  const [open = "", close = ""] = chance.oneIn(3)
+    ? (chance.one(BRACKETS) ?? "")
+    : [someSign(context), someSign(context)];
+  if (chance.oneIn(5)) return [open, ...pieces, close];
+  const at = chance.below(pieces.length + 1);
+  return pieces.toSpliced(at + chance.below(3), 0, close).toSpliced(at, 0, open);
+};
+
+/** Puts a sign of the code at an end or at the edge of a word, where a parser most often trips over it. */
+const addSign: TextEdit = (pieces, context) => {
+  const { chance } = context;
+  const at = chance.one([0, pieces.length, pieces.length, chance.below(pieces.length)]) ?? 0;
+  const sign = someSign(context);
+  return pieces.toSpliced(at, 0, sign, chance.one(["", "", sign, someSign(context), "a"]) ?? "");
+};
+
+const swapWord: TextEdit = (pieces, { chance }) => {
+  const at = chance.one(placesOf(pieces, (piece) => classOf(piece) !== "sign")) ?? 0;
+  const word = chance.one(chance.oneIn(2) ? LITERALS : INHERITED_NAMES) ?? "";
+  return chance.oneIn(4) ? [word] : pieces.toSpliced(at, 1, word);
+};
+
+/** Makes the text as long as a number of the code, or one more. */
+const stretch: TextEdit = (pieces, context) => {
+  const length = (someConstant("numbers", context) ?? 0) + context.chance.below(2);
+  const at = someWord(pieces, context);
+  const missing = Math.min(length, LONGEST_TEXT) - pieces.join("").length;
+  return pieces.toSpliced(at, 0, "".padEnd(missing, pieces[at]));
+};
+
+/** These take no heed of a text's format, so what they make counts as odd. */
+const BOLD_EDITS: Weighted<TextEdit> = [
+  [4, addSign],
+  [4, swapSign],
+  [4, enclose],
+  [4, swapWord],
+  [1, stretch],
+];
+
 const EDITS: Weighted<TextEdit> = [
+  [3, empty],
   [3, restyle],
   [2, flipSign],
   [5, shorten],
@@ -142,6 +204,12 @@ const EDITS: Weighted<TextEdit> = [
   [4, addPunctuation],
   [4, addOddPiece],
 ];
+const ALL_EDITS = [...EDITS, ...BOLD_EDITS];
+
+function someSign(context: EditContext): string {
+  const constant = someConstant("strings", context);
+  return constant && classOf(constant) === "sign" ? constant : (context.chance.one(SIGNS) ?? "");
+}
 
 function putIn(piece: string, pieces: readonly string[], { chance }: EditContext): readonly string[] {
   const at = chance.below(pieces.length);

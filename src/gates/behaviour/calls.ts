@@ -4,22 +4,17 @@ import { type Difference, isClearEnough, isRecorded } from "../../core/behaviour
 import type { Start } from "../../core/behaviour/neighbourhood.ts";
 import type { Recording, Value } from "../../core/behaviour/value.ts";
 import type { Change } from "../../core/change.ts";
+import { spread } from "../../core/lists.ts";
 import { linesOf } from "../../core/text.ts";
 import { endLineOf, lineOf } from "../../languages/nodes.ts";
 import type { Entry, Guesser, GuessRequest } from "../../testing/calls/backend.ts";
 import { CallSession, type Version } from "../../testing/calls/call-session.ts";
-import { constantsBetween, constantsIn } from "../../testing/calls/constants.ts";
-import { examplesBetween } from "../../testing/calls/examples.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
+import { definitionsFor, type EditedLines, rulesFor } from "../../testing/calls/hints.ts";
 import { type Place, Probes } from "../../testing/calls/probes.ts";
 import { recordCalls, UNTESTED } from "../../testing/calls/record.ts";
-import {
-  type Comparisons,
-  compareVersions,
-  type EntryComparison,
-  type Subject,
-  startsFor,
-} from "../../testing/calls/search.ts";
+import { compareVersions, type Subject, startsFor } from "../../testing/calls/search.ts";
+import type { Comparisons, EntryComparison } from "../../testing/calls/trials.ts";
 import { isSameSuite } from "../../testing/suites/suite.ts";
 import { type ChangedCode, entriesOf, parametersOf, type Target } from "../changed-code.ts";
 import type { GateInput } from "../gate.ts";
@@ -37,8 +32,8 @@ type Recordings = ReadonlyMap<Entry, Recording>;
 
 const notCompared = (whyNot: string): EntryResult => ({
   compared: 0,
-  reaching: 0,
   variety: 0,
+  refusals: [],
   seen: [],
   confirmed: [],
   whyNot,
@@ -88,6 +83,10 @@ async function compareGroup(
   const probes = new Probes(
     code.targets.flatMap(placesOf).filter(({ entry }) => group.entries.includes(entry)),
   );
+  const definitions = await definitionsFor(
+    code.targets.map(({ file }) => file),
+    context,
+  );
   const results = new Map<Entry, EntryResult>();
   const subjects: Subject[] = [];
   const keeps = claimOf(change.intent) === "keeps";
@@ -110,7 +109,10 @@ async function compareGroup(
     subjects.push({
       entry,
       starts,
-      rules: { ...(await rulesOf(entry, code, probes)), guess: guesser?.guess },
+      rules: {
+        ...(await rulesFor(editOf(entry, code), { backend, definitions, probes })),
+        guess: guesser?.guess,
+      },
     });
   }
   if (subjects.length === 0) return results;
@@ -140,11 +142,6 @@ async function compareGroup(
     results.set(entry, { ...comparison, whyNot, isTested: isTested(entry, recordings) });
   }
   return results;
-}
-
-function spread<T>(items: readonly T[], most: number): T[] {
-  const step = Math.max(1, items.length / most);
-  return items.filter((_, at) => at % step < 1);
 }
 
 function targetsOf(entry: Entry, { targets }: ChangedCode): Target[] {
@@ -195,17 +192,14 @@ function placesOf({ own, lines, name, callers }: Target): Place[] {
   });
 }
 
-async function rulesOf(entry: Entry, code: ChangedCode, probes: Probes): Promise<Subject["rules"]> {
+function editOf(entry: Entry, code: ChangedCode): EditedLines {
   const targets = targetsOf(entry, code);
-  const removed = targets.map((target) => target.removed).join("\n");
-  const added = targets.map((target) => target.added).join("\n");
   const around = [...targets.map(({ own }) => own), entry, code.formerOf(entry)];
-  const changed = probes.branchesAt(targets.flatMap(placesOf));
   return {
-    touched: constantsBetween(removed, added),
-    nearby: constantsIn(around.map((one) => one?.definition.node.text()).join("\n")),
-    examples: await examplesBetween(removed, added),
-    isChanged: (branch) => changed.has(branch),
+    removed: targets.map((target) => target.removed).join("\n"),
+    added: targets.map((target) => target.added).join("\n"),
+    around: around.map((one) => one?.definition.node.text()).join("\n"),
+    places: targets.flatMap(placesOf),
   };
 }
 

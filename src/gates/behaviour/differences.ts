@@ -4,6 +4,7 @@ import {
   byClarity,
   type Difference,
   isDoubtful,
+  isNewRefusal,
   isRecorded,
   witnessOf,
 } from "../../core/behaviour/difference.ts";
@@ -101,7 +102,8 @@ function rule(
   }
   const sound = visible.filter((difference) => !isDoubtful(difference));
   const broken = claim === "keeps" ? breakOfClaim(name, sound, exposed, change) : undefined;
-  const refusal = sound.find(({ before, after }) => before.kind === "returned" && after.kind === "threw");
+  const usual = all.flatMap(({ refusals }) => refusals);
+  const refusal = sound.find((difference) => isNewRefusal(difference, usual));
   if (broken || !refusal || isErrorAnnounced(all, change)) {
     const issue = `${name} now behaves differently.`;
     const suggestion = isRecorded(clearest)

@@ -59,7 +59,7 @@ export interface GuessRequest {
 export interface Guesser {
   /** For a function of which neither a test nor its signature tells how to call it. */
   starts(): Value[];
-  guess: NeighbourRules["guess"];
+  guess?: NeighbourRules["guess"];
 }
 
 /** All that differs between languages in recording calls and making them again. Each is listed in `index.ts`. */
@@ -70,6 +70,8 @@ export interface CallBackend {
   instrument(request: BackendRequest, folder: string): Promise<Instrumentation>;
   /** Calls that follow from the signature: with an optional argument that no test gives, or from its types alone. */
   callsFromSignature(entry: Entry, recorded: readonly RecordedCall[]): Value[];
+  /** Gives a value's neighbours of the kinds that a change of these lines starts or stops to look for, such as `null`. */
+  strangersBetween?(removed: string, added: string): NeighbourRules["strangersFor"];
   /** Neighbours that only this language has, such as an iterator in place of a list. */
   variantsOf?(value: Value): Value[];
   guesserFor?(request: GuessRequest): Guesser;

@@ -1,7 +1,7 @@
 import type { Constants } from "../../core/behaviour/edit.ts";
 
 const LITERAL =
-  /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|`([^`\n]*)`|(?<=[=(,:!&|] ?)\/((?:[^/\\\n]|\\.)+)\//g;
+  /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|`([^`\n]*)`|(?<=[=(,:!&|?>] ?|return |^\s*)\/((?:[^/\\\n]|\\.)+)\//gm;
 const NUMBER = /(?<![\w.])(0x[\da-f]+|\d[\d_]*(\.\d+)?(e[+-]?\d+)?)/gi;
 const ESCAPES: Record<string, string> = {
   n: "\n",
@@ -14,6 +14,7 @@ const ESCAPES: Record<string, string> = {
   "0": "\0",
 };
 const LONGEST = 30;
+const READS_CHARACTER_CODES = /char_?code|code_?point|\bord\(|\bCHAR_/i;
 
 /** The numbers and strings that some code holds. A pattern or a long text gives its words and signs one by one. */
 export function constantsIn(code: string): Constants {
@@ -21,9 +22,11 @@ export function constantsIn(code: string): Constants {
   const strings = [...code.matchAll(LITERAL)].flatMap((match) => {
     const text = withoutEscapes(match.slice(1).join(""));
     const isSentence = /\w+ \w+ \w/.test(text);
-    const isPattern = match[4] !== undefined && /[\^$*+?|[(]/.test(text);
+    const isPattern = (match[4] === undefined ? /\[\^|\(\?|[\])][*+]/ : /[\^$*+?|[(]/).test(text);
     return isSentence ? [] : [...(isPattern ? [] : [text]), ...(text.match(/[\p{L}\d]+|[^\p{L}\d]/gu) ?? [])];
   });
+  const codes = READS_CHARACTER_CODES.test(code) ? numbers.filter((one) => one >= 9 && one <= 0xffff) : [];
+  strings.push(...codes.map((one) => String.fromCharCode(one)));
   return {
     numbers: [...new Set(numbers)].filter(Number.isFinite),
     strings: [...new Set(strings)].filter((text) => text !== "" && text.length <= LONGEST),

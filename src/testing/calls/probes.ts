@@ -2,7 +2,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { groupBy } from "../../core/lists.ts";
 import type { LanguageId } from "../../languages/language.ts";
-import { endLineOf, findKinds, kindOf, lineOf, partsOf, startOf } from "../../languages/nodes.ts";
+import { endLineOf, endOf, findKinds, kindOf, lineOf, partsOf, startOf } from "../../languages/nodes.ts";
 import { applyWraps, wrapOf } from "../../languages/wraps.ts";
 import { PROBE } from "../harness/calls/protocol.ts";
 import type { FileEdits } from "../session.ts";
@@ -19,12 +19,18 @@ interface ProbeSyntax {
 /** For the languages whose replayers hear probes. The others would have to be compiled once more. */
 const SYNTAX: Partial<Record<LanguageId, ProbeSyntax>> = {
   javascript: {
-    conditions: { if_statement: "condition", while_statement: "condition", ternary_expression: "condition" },
+    conditions: {
+      if_statement: "condition",
+      while_statement: "condition",
+      ternary_expression: "condition",
+      switch_case: "value",
+    },
     values: {
       return_statement: 0,
       throw_statement: 0,
       expression_statement: 0,
       variable_declarator: "value",
+      arrow_function: "body",
     },
     logical: "binary_expression",
   },
@@ -46,8 +52,8 @@ const SYNTAX: Partial<Record<LanguageId, ProbeSyntax>> = {
     logical: "boolean_operator",
   },
 };
-/** A function would lose its name as an argument, a string may be a directive, and the rest are no expressions. */
-const UNWRAPPABLE = /function|string$|^(class|(augmented_)?assignment)$/;
+/** A function would lose its name as an argument, and the rest are no expressions. */
+const UNWRAPPABLE = /function|^(class|statement_block|(augmented_)?assignment)$/;
 
 /** Some lines of a function. */
 export interface Place {
@@ -83,14 +89,47 @@ export class Probes {
 
   /** The branches on these lines, as `Outcome` numbers them: two for each probe, for a false value and a true one. */
   branchesAt(places: readonly Place[]): Set<number> {
+    return this.#branches(places, (node) => node);
+  }
+
+  /** The branches of the conditions that decide whether these lines run. */
+  branchesAround(places: readonly Place[]): Set<number> {
+    return this.#branches(places, reachOf);
+  }
+
+  /** The source of those conditions. */
+  guardsOf(places: readonly Place[]): string {
+    const guards = this.branchesAround(places);
+    return this.#sites.flatMap(({ node }, id) => (guards.has(2 * id) ? node.text() : [])).join("\n");
+  }
+
+  /** The branches of which a call takes one if it runs this span: those of the nearest probe around it, or else of all within. */
+  branchesOver({ file, start, end }: { file: string; start: number; end: number }): Set<number> {
+    const spans = this.#sites.flatMap(({ entry, node }, id) =>
+      entry.file === file ? { id, from: startOf(node), to: endOf(node) } : [],
+    );
+    const around = spans.filter(({ from, to }) => from <= start && end <= to);
+    const [nearest] = around.sort((a, b) => a.to - a.from - (b.to - b.from));
+    const chosen = nearest ? [nearest] : spans.filter(({ from, to }) => start <= from && to <= end);
+    return new Set(chosen.flatMap(({ id }) => [2 * id, 2 * id + 1]));
+  }
+
+  #branches(places: readonly Place[], extentOf: (node: SgNode, entry: Entry) => SgNode): Set<number> {
     return new Set(
       this.#sites.flatMap(({ entry, node }, id) =>
-        places.some((place) => place.entry === entry && touches(node, place.lines))
+        places.some((place) => place.entry === entry && touches(extentOf(node, entry), place.lines))
           ? [2 * id, 2 * id + 1]
           : [],
       ),
     );
   }
+}
+
+/** The whole statement that a condition governs. Any other probe reaches no further than itself. */
+function reachOf(node: SgNode, { parsed }: Entry): SgNode {
+  const conditions = SYNTAX[parsed.language.family]?.conditions ?? {};
+  const choice = node.ancestors().find((outer) => kindOf(outer) in conditions);
+  return choice && lineOf(choice) === lineOf(node) ? choice : node;
 }
 
 function touches(node: SgNode, lines: readonly number[]): boolean {
@@ -114,9 +153,12 @@ function sitesIn({ parsed, definition: { body } }: Entry, lines: readonly number
   const values = expressionsOf(syntax.values).filter((node) => touches(node, lines));
   return [...expressionsOf(syntax.conditions), ...operands, ...values]
     .map(withoutBrackets)
-    .filter(
-      (node) => !isLogical(node) && !UNWRAPPABLE.test(kindOf(node)) && !node.text().startsWith("super("),
-    );
+    .filter((node) => !isLogical(node) && isWrappable(node));
+}
+
+function isWrappable(node: SgNode): boolean {
+  const isDirective = kindOf(node).endsWith("string") && kindOf(node.parent()) === "expression_statement";
+  return !isDirective && !UNWRAPPABLE.test(kindOf(node)) && !node.text().startsWith("super(");
 }
 
 function expressionsIn(node: SgNode): SgNode[] {

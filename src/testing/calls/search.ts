@@ -1,16 +1,19 @@
 // Makes the same calls on two versions of the code, and keeps the differences that repeat.
-import { byClarity, type Difference, differ, isSameOutcome } from "../../core/behaviour/difference.ts";
-import {
-  type Candidate,
-  Neighbourhood,
-  type NeighbourRules,
-  type Start,
-} from "../../core/behaviour/neighbourhood.ts";
+import { Neighbourhood, type NeighbourRules, type Start } from "../../core/behaviour/neighbourhood.ts";
 import { partsOf } from "../../core/behaviour/parts.ts";
-import type { Outcome, RecordedCall, Recording } from "../../core/behaviour/value.ts";
-import { distinctBy, groupBy, sumOf } from "../../core/lists.ts";
+import type { RecordedCall, Recording } from "../../core/behaviour/value.ts";
+import { groupBy, sumOf } from "../../core/lists.ts";
 import type { CallBackend, Entry } from "./backend.ts";
 import type { Version } from "./call-session.ts";
+import {
+  branchesOf,
+  type Comparisons,
+  clearestOf,
+  type EntryComparison,
+  repeatedOn,
+  summarise,
+  type Trial,
+} from "./trials.ts";
 
 /** How many neighbours each round makes in all. The first knows nothing of the branches yet, so it is small. */
 const ROUNDS = [600, 1400, 2000];
@@ -25,23 +28,6 @@ const MOST_FOLLOWED = 10;
 const MOST_DEFINING = 80;
 /** No further round is begun after this long. */
 const SEARCH_MS = 4000;
-/** So many of an entry's differences of each kind are tried again. */
-const MOST_CONFIRMED = 4;
-
-export interface EntryComparison {
-  /** How many calls had an outcome on both sides, and how many of those reached a changed line. */
-  compared: number;
-  reaching: number;
-  /** How many different outcomes the first version gave. */
-  variety: number;
-  /** Every difference that was seen once, and those of the clearest that were seen again. */
-  seen: Difference[];
-  confirmed: Difference[];
-  /** Why the entry counts as not compared, as in `Outcome`'s `reason`. */
-  whyNot?: string;
-}
-
-export type Comparisons = ReadonlyMap<Entry, EntryComparison>;
 
 /** A function to call, with the calls to start from. */
 export interface Subject {
@@ -63,14 +49,6 @@ export interface Search {
   subjects: readonly Subject[];
   /** Whether more calls of an entry could still tell something, given what the rounds so far have shown. */
   isOpen(entry: Entry, results: Comparisons): boolean;
-  rounds?: readonly number[];
-}
-
-interface Trial<Call extends Candidate = Candidate> {
-  subject: Subject;
-  candidate: Call;
-  before?: Outcome;
-  after?: Outcome;
 }
 
 /** The calls that the tests made, and those that follow from the signature. */
@@ -96,29 +74,40 @@ function withFewDefinitions(calls: readonly RecordedCall[]): RecordedCall[] {
 }
 
 export async function compareVersions(search: Search): Promise<Map<Entry, EntryComparison>> {
-  const results = await explore(search);
-  // A fresh process and another order show up a result that rests on the clock or on an earlier call.
-  const doubted = search.subjects.flatMap((subject) =>
-    clearestOf(results.get(subject.entry)?.seen ?? []).map((candidate) => ({ subject, candidate })),
-  );
+  const { results } = await explore(search, ROUNDS);
+  const doubted = [...results.values()].flatMap(({ seen }) => clearestOf(seen));
   if (doubted.length === 0) return results;
-  const again = await callBoth(doubted.toReversed(), await search.unprobed());
-  for (const { subject, candidate, before, after } of again) {
-    const repeats = isSameOutcome(before, candidate.before) && isSameOutcome(after, candidate.after);
-    if (repeats) results.get(subject.entry)?.confirmed.unshift(candidate);
-  }
+  const { before, after } = await search.unprobed();
+  const sides = await Promise.all([
+    repeatedOn("before", before, doubted),
+    repeatedOn("after", after, doubted),
+  ]);
   for (const result of results.values()) {
+    result.confirmed = result.seen.filter((one) => sides.every((repeated) => repeated.has(one)));
     if (result.seen.length > 0 && result.confirmed.length === 0) result.whyNot = "its results do not repeat";
   }
   return results;
 }
 
-async function explore(search: Search): Promise<Map<Entry, EntryComparison>> {
-  const { backend, subjects, isOpen, rounds = ROUNDS } = search;
+/** Explores one version alone, so that many others can then be compared with it. */
+export async function survey(
+  version: Version,
+  search: Pick<Search, "backend" | "subjects">,
+  rounds: readonly number[],
+): Promise<Trial[]> {
+  const probed = { before: version, after: async () => [] };
+  return (await explore({ ...search, probed, isOpen: () => true }, rounds)).trials;
+}
+
+async function explore(
+  search: Omit<Search, "unprobed">,
+  rounds: readonly number[],
+): Promise<{ results: Map<Entry, EntryComparison>; trials: Trial[] }> {
+  const { backend, subjects, isOpen } = search;
   const { variantsOf, accepts } = backend;
   const deadline = performance.now() + SEARCH_MS;
   const results = new Map<Entry, EntryComparison>();
-  let open = subjects.map((subject) => ({
+  const all = subjects.map((subject) => ({
     subject,
     neighbourhood: new Neighbourhood(subject.starts, { ...subject.rules, variantsOf, accepts }),
     share:
@@ -127,6 +116,7 @@ async function explore(search: Search): Promise<Map<Entry, EntryComparison>> {
       ],
     trials: [] as Trial[],
   }));
+  let open = all;
   for (const size of rounds) {
     const probed = open.filter(({ trials }) => trials.some((trial) => branchesOf(trial).length > 0));
     const shareOf = (one: (typeof open)[number]): number =>
@@ -137,12 +127,12 @@ async function explore(search: Search): Promise<Map<Entry, EntryComparison>> {
       .flatMap((one) =>
         one.neighbourhood
           .next((size * shareOf(one)) / shares)
-          .map((candidate, turn) => ({ subject: one.subject, candidate, turn })),
+          .map((candidate, turn) => ({ entry: one.subject.entry, candidate, turn })),
       )
       .sort((a, b) => a.turn - b.turn);
-    const made = groupBy(await callBoth(inTurns, search.probed), ({ subject }) => subject);
+    const made = groupBy(await callBoth(inTurns, search.probed), ({ entry }) => entry);
     for (const { subject, neighbourhood, trials } of open) {
-      for (const trial of made.get(subject) ?? []) {
+      for (const trial of made.get(subject.entry) ?? []) {
         trials.push(trial);
         neighbourhood.learn(trial.candidate, branchesOf(trial));
       }
@@ -153,62 +143,12 @@ async function explore(search: Search): Promise<Map<Entry, EntryComparison>> {
     const telling = [...results.values()].flatMap(({ seen }) => seen.slice(0, MOST_FOLLOWED));
     for (const { neighbourhood } of open) neighbourhood.follow(telling.map(({ call }) => call));
   }
-  return results;
+  return { results, trials: all.flatMap(({ trials }) => trials) };
 }
 
-async function callBoth<Call extends Candidate>(
-  trials: readonly Trial<Call>[],
-  versions: Versions,
-): Promise<Trial<Call>[]> {
+async function callBoth(trials: readonly Trial[], versions: Versions): Promise<Trial[]> {
   const calls = trials.map(({ candidate }) => candidate.call);
   if (calls.length === 0) return [];
   const [before, after] = await Promise.all([versions.before(calls), versions.after(calls)]);
   return trials.map((trial, at) => ({ ...trial, before: before[at], after: after[at] }));
-}
-
-/** Only one of the two versions has probes. */
-function branchesOf({ before, after }: Trial): number[] {
-  return [before, after].flatMap((outcome) => (outcome?.kind !== "skipped" && outcome?.branches) || []);
-}
-
-/** Where both versions fail for want of a global that the tests set up, their agreement shows nothing. */
-function lacksName(outcome: Outcome): boolean {
-  return outcome.kind === "threw" && /^(ReferenceError|NameError)\b/.test(outcome.text);
-}
-
-function summarise(trials: readonly Trial[], render: CallBackend["render"]): EntryComparison {
-  const seen: Difference[] = [];
-  const reasons: string[] = [];
-  const outcomes: string[] = [];
-  for (const { candidate, before, after } of trials) {
-    if (!before || !after) continue;
-    if (before.kind === "skipped") reasons.push(before.reason);
-    else if (after.kind === "skipped") reasons.push(after.reason);
-    else if ([before, after].every(lacksName)) reasons.push(`it cannot run on its own (${after.text})`);
-    else if (!differ(candidate, before, after)) outcomes.push(before.text + before.changed);
-    else if (before.usedChance || after.usedChance) reasons.push("its results rest on chance");
-    else seen.push({ ...candidate, text: render(candidate.call), before, after });
-  }
-  // Invented inputs that both sides refuse say nothing of a function whose real calls could not be made.
-  const hasResult = trials.some(
-    ({ before, after }) => before?.kind === "returned" && after?.kind === "returned",
-  );
-  const isKnown = seen.length > 0 || (outcomes.length > 0 && (hasResult || reasons.length === 0));
-  return {
-    compared: isKnown ? outcomes.length + seen.length : 0,
-    reaching: trials.filter((trial) => branchesOf(trial).some(trial.subject.rules.isChanged)).length,
-    variety: new Set(outcomes).size,
-    seen: seen.sort(byClarity),
-    confirmed: [],
-    whyNot: isKnown ? undefined : reasons[0],
-  };
-}
-
-/** The policy tells these kinds apart, so each needs a witness of its own. */
-function clearestOf(seen: readonly Difference[]): Difference[] {
-  const kinds = groupBy(seen, ({ origin, distance, before, after }) =>
-    [origin, distance > 0, before.kind, after.kind].join(),
-  );
-  const chosen = [...kinds.values()].flatMap((alike) => alike.slice(0, MOST_CONFIRMED));
-  return distinctBy(chosen, ({ text }) => text).sort(byClarity);
 }

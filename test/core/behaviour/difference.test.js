@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { differ, isDoubtful } from "../../../src/core/behaviour/difference.ts";
+import { differ, isDoubtful, isNewRefusal } from "../../../src/core/behaviour/difference.ts";
 
 const recorded = { origin: "test", distance: 0, isOdd: false };
 
@@ -18,6 +18,7 @@ test("an invented call that both sides refuse differs only where one side crashe
   const refusal = (text) => ({ kind: "threw", text });
   expect(differ(invented, crash("OverflowError"), refusal("ValueError: too large"))).toBe(true);
   expect(differ(invented, crash("ValueError: bad"), refusal("ValueError: too large"))).toBe(false);
+  expect(differ(invented, crash("TypeError"), refusal("TypeError: not a string"))).toBe(true);
   expect(differ(invented, crash("OverflowError"), crash("TypeError"))).toBe(false);
   expect(differ(invented, refusal("KeyError"), refusal("ValueError"))).toBe(false);
 });
@@ -29,4 +30,27 @@ test.each([
 ])("%s against %s is mere rounding: %s", (before, after, expected) => {
   const returned = (text) => ({ kind: "returned", text });
   expect(isDoubtful({ ...recorded, before: returned(before), after: returned(after) })).toBe(expected);
+});
+
+const fields = Array.from({ length: 20 }, (_, at) => `f${at}: 0`).join(", ");
+
+test.each([
+  [String.raw`/a\-b/`, "/a-b/", true],
+  [String.raw`/a\.b/`, "/a.b/", false],
+  [String.raw`/[a\-c]/`, "/[a-c]/", false],
+  [`{ ${fields}, state: { at: 1 } }`, `{ ${fields}, state: { index: 1 } }`, true],
+  [`{ ${fields}, ok: true }`, `{ ${fields}, ok: false }`, false],
+  ["{ state: { at: 1 } }", "{ state: { at: 2 } }", false],
+])("%s against %s differs only within: %s", (before, after, expected) => {
+  const returned = (text) => ({ kind: "returned", text });
+  expect(isDoubtful({ ...recorded, before: returned(before), after: returned(after) })).toBe(expected);
+});
+
+test("an error that the tests' own bad inputs get is no new refusal", () => {
+  const difference = {
+    before: { kind: "returned" },
+    after: { kind: "threw", text: "TypeError: Invalid URL: b" },
+  };
+  const usual = [["TypeError: Invalid URL: a"], ["TypeError: Expected a string"], []];
+  expect(usual.map((errors) => isNewRefusal(difference, errors))).toEqual([false, true, true]);
 });

@@ -59,6 +59,21 @@ test.each([
   ).toContain(wanted);
 });
 
+test("a small argument gets its share of the edits beside a large one", () => {
+  const large = { kind: "list", items: Array.from({ length: 60 }, (_, at) => string(`r${at}`)) };
+  const near = around([recorded(large, string("a/b"))], {}, 200);
+  expect(near.filter(({ call }) => call.args[1].value !== "a/b").length).toBeGreaterThan(25);
+});
+
+test("later rounds bring together what the tests try apart", () => {
+  const options = (key) => ({ kind: "map", entries: [[string(key), integer(1)]] });
+  const calls = [recorded(string("a/b"), options("base")), recorded(string("c"), options("windows"))];
+  const neighbourhood = neighbourhoodOf(calls, { touched: { numbers: [], strings: ["\\"] } });
+  for (const [at, start] of neighbourhood.next(0).entries()) neighbourhood.learn(start, [at]);
+  const hasBoth = ({ call: { args } }) => args[0].value.includes("a\\b") && args[1].entries.length === 2;
+  expect(neighbourhood.next(1400).some(hasBoth)).toBe(true);
+});
+
 test("a text that the tests' many examples show to be malformed is odd", () => {
   const types = "text/html text/plain image/png image/gif a/b c/d e/f g/h".split(" ");
   const near = oneEditFrom(types.map((type) => recorded(string(type))));

@@ -148,6 +148,12 @@ describe.concurrent("recorded calls", () => {
     expect(row.notCompared).toMatchObject([{ file: "lib.js", name: "save" }]);
   });
 
+  test("an exported function without tests or types is tried on guesses", async () => {
+    const stem = (end) => `${fee("weight > 30")}\nexports.stem = (name) => name.slice(0, name.${end}("."));`;
+    const { findings } = await judge(changing(stem("indexOf"), stem("lastIndexOf"), FEES), "");
+    expect(findings).toMatchObject([{ severity: "P3", call: expect.stringMatching(/^stem\(".*\..*\./) }]);
+  });
+
   test("parameters that change places are not compared", async () => {
     const minus = (parameters) => `exports.minus = function minus(${parameters}) { return a - b; };`;
     const repo = changing(minus("a, b"), minus("b, a"), "assert.ok(lib.minus(5, 2));");

@@ -5,9 +5,9 @@ import { assertion } from "./assertion.ts";
 import { instrument } from "./instrument.ts";
 import { render } from "./render.ts";
 import { prepareReplay } from "./replayer.ts";
-import { callsFromSignature } from "./signature.ts";
+import { callsFromSignature, guessCalls } from "./signature.ts";
 import { siteOf } from "./sites.ts";
-import { variantsOf } from "./variants.ts";
+import { strangersBetween, variantsOf } from "./variants.ts";
 
 export const javascriptCalls: CallBackend = {
   whyUncallable(entry) {
@@ -16,7 +16,9 @@ export const javascriptCalls: CallBackend = {
   },
   instrument,
   callsFromSignature,
+  guesserFor: ({ entry }) => ({ starts: () => guessCalls(entry) }),
   variantsOf,
+  strangersBetween,
   prepareReplay,
   render,
   assertion,

@@ -21,7 +21,10 @@ type Aliases = ReplayerSettings["aliases"];
 const MEMORY_MB = 512;
 const MOST_READERS = 300;
 /** After a dot, or in a pattern that a declaration unpacks. */
-const PROPERTY_READ = /(?<=[\w)\]?!]\.|\b(?:const|let) \{[\w ,]{0,80})\b[A-Za-z]\w*\b(?!\()/g;
+const PROPERTY_READ = /\b(?=[A-Za-z])(?<=[\w)\]?!]\.|\b(?:const|let) \{[\w ,]{0,80})[A-Za-z]\w*\b(?!\()/g;
+
+/** Each mutant is another version of the same tree. */
+const namesByTree = new WeakMap<Tree, Map<string, Promise<Set<string>>>>();
 
 export async function prepareReplay(request: BackendRequest, edits: FileEdits): Promise<Replayer> {
   const { session, tree, counterpart = tree, suite, entries } = request;
@@ -68,7 +71,14 @@ function exposed(file: string, text: string): string {
 /**
  * JavaScript seldom marks a field as private, so one counts as public only if a test or a document reads it.
  */
-async function namesReadIn(tree: Tree, dir: string): Promise<Set<string>> {
+function namesReadIn(tree: Tree, dir: string): Promise<Set<string>> {
+  const byFolder = namesByTree.get(tree) ?? new Map();
+  namesByTree.set(tree, byFolder);
+  if (!byFolder.has(dir)) byFolder.set(dir, findNamesReadIn(tree, dir));
+  return byFolder.get(dir);
+}
+
+async function findNamesReadIn(tree: Tree, dir: string): Promise<Set<string>> {
   const isReader = (file: string): boolean =>
     isWithin(dir, file) && /\.([cm]?[jt]sx?|md)$/.test(file) && ["test", "docs"].includes(roleOf(file));
   const texts = await tree.readAll([...(await tree.paths())].filter(isReader).slice(0, MOST_READERS));

@@ -21,6 +21,13 @@ interface Slot extends Member {
 /** How many recorded calls are tried with each new argument. */
 const BASES = 3;
 const MOST_KEYS = 24;
+const GUESSES: Value[] = [
+  ...["a", "a/b.c", "Hello world", "a=1"].map(string),
+  number(3),
+  { kind: "list", items: ["a", "b"].map(string) },
+  { kind: "map", entries: [[string("a"), number(1)]] },
+  string("b"),
+];
 const OPTIONS = /^_?(o|opts?|\w*(options|config|settings))$/i;
 
 export function callsFromSignature(entry: Entry, recorded: readonly RecordedCall[]): Value[] {
@@ -57,13 +64,21 @@ function withArgument(call: Call, at: number, value: Value): Call {
   return { ...call, args: args.with(at, value) };
 }
 
-function callsFromTypes(entry: Entry, parameters: readonly Slot[]): Call[] {
+/** For a public function that no test calls, and whose parameters do not all have plain types. */
+export function guessCalls(entry: Entry): Value[] {
+  return entry.definition.isPublic ? callsFromTypes(entry, parametersOf(entry), GUESSES) : [];
+}
+
+/** A parameter whose type has no samples is given the `others`. */
+function callsFromTypes(entry: Entry, parameters: readonly Slot[], others: Value[] = []): Call[] {
   const site = siteOf(entry);
   if (typeof site === "string" || !site.address || site.kind === "getter") return [];
   const { address, kind, hasReceiver } = site;
   if (hasReceiver && kind !== "constructor") return [];
   const required = parameters.slice(0, parameters.findLastIndex(({ isOptional }) => !isOptional) + 1);
-  const samples = required.map(({ type = "" }) => samplesOf(type, entry.parsed));
+  const samples = required
+    .map(({ type = "" }) => samplesOf(type, entry.parsed))
+    .map((some) => (some.length > 0 ? some : others));
   if (samples.some((some) => some.length === 0)) return [];
   return Array.from({ length: Math.max(1, ...samples.map(({ length }) => length)) }, (_, turn) => ({
     kind: "call",
