@@ -2,8 +2,7 @@
 
 use self::std::convert::TryFrom;
 use self::std::fmt::{Debug, Display};
-use self::std::hash::{Hash, Hasher};
-use self::std::io::BufRead;
+use self::std::hash::Hash;
 use self::std::iter::FromIterator;
 use self::std::time::{Duration, Instant};
 
@@ -12,28 +11,54 @@ const LONGEST_TEXT: usize = 2000;
 // A result that rests on the order of a hash table often comes out the same twice, so a quick call is made many times.
 const MOST_REPEATS: usize = 12;
 const REPEAT_FOR: Duration = Duration::from_millis(10);
+/// After so many steady calls in a row, the rest are made once. Those that show a difference are tried again in a
+/// new process, and there are fewer of them than this.
+const ENOUGH_STEADY: usize = 100;
 
 /// Calls a function once for each line of the input. `call` gives nothing if the arguments do not fit.
 pub(crate) fn serve(call: fn(&mut Words<'_>) -> Option<String>) {
-    let lines: Vec<String> = std::io::stdin().lock().lines().map_while(Result::ok).collect();
+    let mut input = String::new();
+    while matches!(std::io::stdin().read_line(&mut input), Ok(size) if size > 0) {}
     std::panic::set_hook(Box::new(|_| {}));
-    let print = |text: &str| std::io::stdout().write_all(format!("{}{}\n", MARK, text).as_bytes()).unwrap();
+    let print = |text: &str| assert!(std::io::stdout().write_all(format!("{}{}\n", MARK, text).as_bytes()).is_ok());
     print("");
-    for line in &lines {
+    let mut lines = input.as_str();
+    let mut steady = 0;
+    while !lines.is_empty() {
+        let line = take_until(b'\n', &mut lines);
         let start = Instant::now();
         let first = attempt(call, line);
-        let mut repeats = (1..MOST_REPEATS).take_while(|_| start.elapsed() < REPEAT_FOR);
-        let is_steady = repeats.all(|_| attempt(call, line) == first);
-        print(&if is_steady { first } else { skipped("its results do not repeat") });
+        let mut repeats = if steady < ENOUGH_STEADY { 1 } else { MOST_REPEATS };
+        steady += 1;
+        while steady > 0 && repeats < MOST_REPEATS && start.elapsed() < REPEAT_FOR {
+            steady = if attempt(call, line) == first { steady } else { 0 };
+            repeats += 1;
+        }
+        print(&if steady > 0 { first } else { skipped("its results do not repeat") });
     }
 }
 
+/// Takes the text before a separator, and the separator, off `rest`.
+fn take_until<'a>(separator: u8, rest: &mut &'a str) -> &'a str {
+    let (all, bytes) = (*rest, rest.as_bytes());
+    let mut end = 0;
+    while end < bytes.len() && bytes[end] != separator {
+        end += 1;
+    }
+    *rest = if end < all.len() { &all[end + 1..] } else { "" };
+    &all[..end]
+}
+
 fn attempt(call: fn(&mut Words<'_>) -> Option<String>, line: &str) -> String {
-    match std::panic::catch_unwind(|| call(&mut Words(line.split_whitespace()))) {
-        Ok(outcome) => outcome.unwrap_or_else(|| skipped("the arguments do not fit its parameters")),
+    match std::panic::catch_unwind(|| call(&mut Words(line))) {
+        Ok(Some(outcome)) => outcome,
+        Ok(None) => skipped("the arguments do not fit its parameters"),
         Err(cause) => {
-            let formatted = cause.downcast_ref::<String>().map(String::as_str);
-            let message = formatted.or_else(|| cause.downcast_ref::<&str>().copied()).unwrap_or("");
+            let message = match (cause.downcast_ref::<String>(), cause.downcast_ref::<&str>()) {
+                (Some(formatted), _) => formatted,
+                (_, Some(&literal)) => literal,
+                _ => "",
+            };
             known("threw", &format!("panic: {}", message), false, None)
         }
     }
@@ -45,24 +70,32 @@ fn skipped(reason: &str) -> String {
 
 fn known(kind: &str, text: &str, is_literal: bool, changed: Option<String>) -> String {
     let literal = if is_literal && text.len() <= LONGEST_TEXT { ",\"isLiteral\":true" } else { "" };
-    let changed = changed.map(|text| format!(",\"changed\":{}", clipped(&text))).unwrap_or_default();
+    let changed = match changed {
+        Some(text) => format!(",\"changed\":{}", clipped(&text)),
+        None => String::new(),
+    };
     format!("{{\"kind\":\"{}\",\"text\":{}{}{}}}", kind, clipped(text), literal, changed)
 }
 
 /// As JSON, with a checksum in place of the end of a long text.
 fn clipped(text: &str) -> String {
-    let mut hasher = std::collections::hash_map::DefaultHasher::new();
-    text.hash(&mut hasher);
-    match text.char_indices().nth(LONGEST_TEXT) {
-        Some((end, _)) => json_string(&format!("{}… (checksum {:x})", &text[..end], hasher.finish())),
-        None => json_string(text),
+    let mut start = String::new();
+    let (mut length, mut checksum) = (0, 0xcbf2_9ce4_8422_2325_u64);
+    for c in text.chars() {
+        if length < LONGEST_TEXT {
+            start.push(c);
+        }
+        length += 1;
+        // FNV-1a.
+        checksum = (checksum ^ c as u64).wrapping_mul(0x100_0000_01b3);
     }
+    json_string(&if length > LONGEST_TEXT { format!("{}… (checksum {:x})", start, checksum) } else { start })
 }
 
 // Reading arguments
 
 /// Each word is a letter for its kind, and then a number, a string in hexadecimal, or how many items follow.
-pub(crate) struct Words<'a>(std::str::SplitWhitespace<'a>);
+pub(crate) struct Words<'a>(&'a str);
 
 impl<'a> Words<'a> {
     pub(crate) fn read<T: Argument>(&mut self) -> Option<T> {
@@ -70,17 +103,26 @@ impl<'a> Words<'a> {
     }
 
     pub(crate) fn end(&mut self) -> Option<()> {
-        self.0.next().map_or(Some(()), |_| None)
+        if self.0.is_empty() { Some(()) } else { None }
+    }
+
+    fn next(&mut self, kind: char) -> Option<&'a str> {
+        let word = take_until(b' ', &mut self.0);
+        if !word.is_empty() && word.as_bytes()[0] == kind as u8 { Some(&word[1..]) } else { None }
     }
 
     fn parse<T: std::str::FromStr>(&mut self, kind: char) -> Option<T> {
-        self.0.next()?.strip_prefix(kind)?.parse().ok()
+        self.next(kind)?.parse().ok()
     }
 
     fn text(&mut self) -> Option<String> {
-        let hex: String = self.parse('s')?;
-        let bytes = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).ok());
-        String::from_utf8(bytes.collect::<Option<_>>()?).ok()
+        let digit = |hex: u8| if hex <= b'9' { hex - b'0' } else { hex - b'a' + 10 };
+        let (mut hex, mut bytes) = (self.next('s')?.as_bytes(), Vec::new());
+        while let [high, low, rest @ ..] = hex {
+            bytes.push(16 * digit(*high) + digit(*low));
+            hex = rest;
+        }
+        String::from_utf8(bytes).ok()
     }
 
     fn items<T: Argument, C: FromIterator<T>>(&mut self) -> Option<C> {
@@ -95,6 +137,7 @@ pub(crate) trait Argument: Sized {
 macro_rules! argument {
     ($([$($generics:tt)*] $argument:ty, $words:ident => $read:expr;)*) => {
         $(impl<$($generics)*> Argument for $argument {
+            #[inline]
             fn read($words: &mut Words<'_>) -> Option<Self> {
                 $read
             }
@@ -108,7 +151,7 @@ argument! {
     [] char, words => words.text()?.parse().ok();
     [] String, words => words.text();
     [] Box<str>, words => words.text().map(Box::from);
-    ['a] &'a str, words => Some(Box::leak(words.read::<Box<str>>()?));
+    ['a] &'a str, words => Some(Box::leak(Box::new(words.text()?)).as_str());
     ['a] Cow<'a, str>, words => words.text().map(Cow::Owned);
     ['a, T: Argument] &'a T, words => Some(Box::leak(words.read::<Box<T>>()?));
     ['a, T: Argument] &'a mut T, words => Some(Box::leak(words.read::<Box<T>>()?));
@@ -175,11 +218,15 @@ impl<T: Display> HasFace for &&Probe<'_, T> {
 /// An enum's variants are public. A struct, which shows braces or its own name, may have private fields.
 impl<T: Debug> HasFace for &Probe<'_, T> {
     fn face(&self) -> Face {
-        let text = format!("{:?}", self.0);
-        let mut names = std::any::type_name::<T>().split(|c: char| !c.is_alphanumeric());
-        let shows_name = names.any(|name| !name.is_empty() && text.contains(&format!("{}(", name)));
-        if shows_name || text.contains('{') { Face::Hidden } else { Face::Debugged(text) }
+        debugged(format!("{:?}", self.0), std::any::type_name::<T>())
     }
+}
+
+#[inline]
+fn debugged(text: String, type_name: &str) -> Face {
+    let mut names = type_name.split(|c: char| !c.is_alphanumeric());
+    let shows_name = names.any(|name| !name.is_empty() && text.contains(&format!("{}(", name)));
+    if shows_name || text.contains('{') { Face::Hidden } else { Face::Debugged(text) }
 }
 
 impl<T> HasFace for Probe<'_, T> {
@@ -212,7 +259,7 @@ fn show(value: &Value) -> String {
         Value::Number(_, text) => text.clone(),
         Value::Text(name, text) if bare(name) == "char" => format!("{:?}", text.chars().next().unwrap()),
         Value::Text(_, text) => format!("{:?}", text),
-        Value::List(name, items) => match (bare(name), joined(items.iter().map(show))) {
+        Value::List(name, items) => match (bare(name), joined(items, show)) {
             ("Option", _) if items.is_empty() => "None".to_string(),
             ("Option", item) => format!("Some({})", item),
             ("tuple", all) => format!("({}{})", all, if items.len() == 1 { "," } else { "" }),
@@ -220,7 +267,7 @@ fn show(value: &Value) -> String {
             (_, all) => format!("[{}]", all),
         },
         Value::Map(_, entries) => {
-            format!("{{{}}}", joined(entries.iter().map(|(key, item)| format!("{}: {}", show(key), show(item)))))
+            format!("{{{}}}", joined(entries, |(key, item)| format!("{}: {}", show(key), show(item))))
         }
     }
 }
@@ -236,11 +283,11 @@ fn is_ordered(value: &Value) -> bool {
 
 /// The arguments that a function may change.
 pub(crate) fn snapshot(args: &[&dyn Plain]) -> String {
-    joined(args.iter().map(|&arg| show(&arg.value())))
+    joined(args, |&arg| show(&arg.value()))
 }
 
 pub(crate) fn outcome(is_result: bool, result: Result<Face, Face>, before: String, after: String) -> String {
-    let changed = Some(after).filter(|after| *after != before);
+    let changed = if after == before { None } else { Some(after) };
     let text_of = |face: &Face| match face {
         Face::Plain(value) => show(value),
         Face::Displayed(text) => format!("<{}>", text),

@@ -1,5 +1,8 @@
 // Plain values, and how they are written down. This file, followed by record.rs or replay.rs, becomes a module of the
 // project's own crate. So it must compile in every edition, without the standard prelude, and under any lints.
+//
+// Every build compiles it again for each changed file. So it keeps to plain loops, since each iterator adaptor and
+// each collection is compiled anew too, and what few crates need is `#[inline]`, which is compiled only where it is used.
 
 extern crate std;
 
@@ -10,7 +13,7 @@ use self::std::prelude::v1::*;
 use self::std::{format, vec};
 
 /// Each `String` before the contents is the value's type, in the words that calls/rust/render.ts reads.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) enum Value {
     Boolean(bool),
     Number(String, String),
@@ -22,11 +25,12 @@ pub(crate) enum Value {
 
 impl Value {
     /// The same value behind a reference or a box.
+    #[inline]
     fn behind(mut self, prefix: &str) -> Value {
         match &mut self {
             Value::Boolean(_) => {}
             Value::Number(name, _) | Value::Text(name, _) | Value::List(name, _) | Value::Map(name, _) => {
-                name.insert_str(0, prefix)
+                *name = format!("{}{}", prefix, name)
             }
         }
         self
@@ -35,19 +39,32 @@ impl Value {
 
 /// A type without the references and boxes before it.
 fn bare(name: &str) -> &str {
-    name.rsplit(|c| c == '&' || c == ' ').next().unwrap_or(name)
+    let mut start = name.len();
+    while start > 0 && !matches!(name.as_bytes()[start - 1], b'&' | b' ') {
+        start -= 1;
+    }
+    &name[start..]
 }
 
-fn joined<I: Iterator<Item = String>>(texts: I) -> String {
-    texts.collect::<Vec<_>>().join(", ")
+fn joined<T>(mut items: &[T], text_of: fn(&T) -> String) -> String {
+    let mut all = String::new();
+    while let [item, rest @ ..] = items {
+        all.push_str(&text_of(item));
+        all.push_str(if rest.is_empty() { "" } else { ", " });
+        items = rest;
+    }
+    all
 }
 
 fn json_string(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' | '\0'..='\x1f' => format!("\\u{:04x}", u32::from(c)),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            '"' | '\\' | '\0'..='\x1f' => escaped.push_str(&format!("\\u{:04x}", c as u32)),
+            _ => escaped.push(c),
+        }
+    }
+    format!("\"{}\"", escaped)
 }
 
 pub(crate) trait Plain {
@@ -55,7 +72,11 @@ pub(crate) trait Plain {
 }
 
 fn list<'a, T: Plain + 'a, I: IntoIterator<Item = &'a T>>(name: &str, items: I) -> Value {
-    Value::List(name.to_string(), items.into_iter().map(Plain::value).collect())
+    let mut values = Vec::new();
+    for item in items {
+        values.push(item.value());
+    }
+    Value::List(name.to_string(), values)
 }
 
 fn entries<'a, K: Plain + 'a, V: Plain + 'a, I: IntoIterator<Item = (&'a K, &'a V)>>(name: &str, all: I) -> Value {
@@ -63,6 +84,7 @@ fn entries<'a, K: Plain + 'a, V: Plain + 'a, I: IntoIterator<Item = (&'a K, &'a 
 }
 
 /// A hash table's order differs from run to run.
+#[inline]
 fn sorted(mut value: Value) -> Value {
     match &mut value {
         Value::List(_, items) => items.sort_by_cached_key(|item| format!("{:?}", item)),
@@ -75,6 +97,7 @@ fn sorted(mut value: Value) -> Value {
 macro_rules! plain {
     ($([$($generics:tt)*] $plain:ty, $this:ident => $value:expr;)*) => {
         $(impl<$($generics)*> Plain for $plain {
+            #[inline]
             fn value(&self) -> Value {
                 let $this = self;
                 $value
