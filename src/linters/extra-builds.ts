@@ -10,7 +10,12 @@ import { captures } from "../languages/imports/reader.ts";
 import { foldersAbove } from "../platform/folders.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import { type BuildFlags, cargoFeatureFlags, goTagFlags } from "../projects/build-flags.ts";
-import { cargoFeaturesIn, cargoPackageIn, withImpliedFeatures } from "../projects/build-tools.ts";
+import {
+  cargoFeaturesIn,
+  cargoPackageIn,
+  choosesOtherFeatures,
+  withImpliedFeatures,
+} from "../projects/build-tools.ts";
 import { type CiCommand, readCiCommands } from "../projects/ci-commands.ts";
 import type { BuildVariant, ExtraBuilds, LintJob } from "./linter.ts";
 
@@ -94,8 +99,13 @@ export async function planCargoBuilds(
   jobs: readonly LintJob[],
   tree: Tree,
 ): Promise<ExtraBuilds> {
+  const roots = await tree.readAll(jobs.map(({ folder }) => path.join(folder, "Cargo.toml")));
+  const otherFeatures = (commands: readonly CiCommand[], folder: string): BuildFlags[] =>
+    cargoFeatureFlags(commands, folder).filter(({ args }) =>
+      choosesOtherFeatures(args, roots.get(path.join(folder, "Cargo.toml"))),
+    );
   const planned: ExtraBuilds = {
-    jobs: await planCiBuilds(jobs, tree, cargoFeatureFlags, asCargoCheck),
+    jobs: await planCiBuilds(jobs, tree, otherFeatures, asCargoCheck),
     unchecked: [],
   };
   for (const change of changed) {

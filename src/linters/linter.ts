@@ -196,6 +196,12 @@ export interface Linter {
   ranWith: readonly number[];
   /** Parses the output, with no I/O. It throws on output that it does not understand. */
   read(output: LinterOutput, job: LintJob): LintDiagnostic[];
+  /** For a tool that does another's work too, as Clippy does the compiler's. It runs first, and spares that one its run. */
+  subsumes?: {
+    name: string;
+    /** What that tool would have printed for the same job. Undefined if this run does not tell. */
+    stdoutOf(output: LinterOutput, job: LintJob): string | undefined;
+  };
   /** For a tool that passes over ignored files in silence: how to learn which it took. The rest are left out. */
   checkedFiles?: {
     /** Lists them, where the report does not. */

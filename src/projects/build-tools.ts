@@ -76,10 +76,9 @@ export function cargoFeaturesIn(manifest: string): Map<string, string[]> {
       .split(/^\[features\]/m)[1]
       ?.split(/^\[/m)[0] ?? "";
   return new Map(
-    [...section.matchAll(/^([\w-]+) *= *\[([^[\]]*)\]/gm)].map(([, name = "", implied = ""]) => [
-      name,
-      implied.split(/["',\s]+/),
-    ]),
+    [...section.matchAll(/^ *["']?([\w+.-]+)["']? *= *\[([^[\]]*)\]/gm)].map(
+      ([, name = "", implied = ""]) => [name, implied.split(/["',\s]+/)],
+    ),
   );
 }
 
@@ -91,6 +90,21 @@ export function withImpliedFeatures(
   const enabled = new Set(names);
   for (const name of enabled) for (const implied of features.get(name) ?? []) enabled.add(implied);
   return enabled;
+}
+
+/** Whether these flags of Cargo's may build a manifest's code with other features than its default ones. */
+export function choosesOtherFeatures(args: readonly string[], manifest: string | undefined): boolean {
+  // The members of a workspace switch on each other's features, so even the choice of packages counts.
+  if (manifest === undefined || workspaceTable(manifest) !== undefined) return true;
+  const declared = cargoFeaturesIn(manifest);
+  const usual = withImpliedFeatures(["default"], declared);
+  return args.some((arg) => {
+    if (arg === "--no-default-features") return declared.has("default");
+    if (arg === "--all-features")
+      return /\boptional *= *true/.test(manifest) || [...declared.keys()].some((name) => !usual.has(name));
+    const named = /^--features=(.*)/.exec(arg)?.[1]?.split(",") ?? [];
+    return arg.startsWith("--package=") || named.some((name) => !usual.has(name));
+  });
 }
 
 /** The files with one of these names that lie beside or above `file`, the nearest first. */

@@ -4,7 +4,7 @@ import type { TreeId } from "../core/change.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import type { CacheStore } from "../platform/store.ts";
 import type { IgnoredCandidates } from "../workspace/ignored.ts";
-import type { Workspace, Workspaces } from "../workspace/workspace.ts";
+import type { Workspace, WorkspaceRequest, Workspaces } from "../workspace/workspace.ts";
 import type { Pace } from "./pace.ts";
 import type { RunHistory, RunKey } from "./run-history.ts";
 import type { TestSelection } from "./runners/runner.ts";
@@ -119,7 +119,11 @@ export class TestExecutor implements AsyncDisposable {
   }
 
   /** Holds a workspace for many runs of a suite, each of which really runs. A gate may hold several at once. */
-  async open(tree: TreeId, suite: Suite): Promise<TestSession> {
+  async open(
+    tree: TreeId,
+    suite: Suite,
+    purpose: WorkspaceRequest["purpose"] = "suite",
+  ): Promise<TestSession> {
     const { workspaces } = this.#context;
     await this.takeTurn();
     const { TestSession } = await import("./session.ts");
@@ -128,6 +132,7 @@ export class TestExecutor implements AsyncDisposable {
       tree,
       environment,
       ignoredFiles: await this.ignoredFiles(),
+      purpose,
     });
     return new TestSession(workspace, tree, suite);
   }
@@ -194,7 +199,8 @@ export class TestExecutor implements AsyncDisposable {
   async #checkOut({ tree, environment, ignoredFiles }: RunKey): Promise<Workspace> {
     const held = this.#workspaces.get(environment.id);
     await held?.checkout(tree, ignoredFiles);
-    const workspace = held ?? (await this.#context.workspaces.acquire({ tree, environment, ignoredFiles }));
+    const workspace =
+      held ?? (await this.#context.workspaces.acquire({ tree, environment, ignoredFiles, purpose: "suite" }));
     this.#workspaces.set(environment.id, workspace);
     return workspace;
   }

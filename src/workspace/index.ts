@@ -12,9 +12,14 @@ export function openWorkspaces(repository: Repository, settings: WorkspaceSettin
   };
   return {
     environmentOf,
-    async acquire({ tree, environment, ignoredFiles = [] }) {
+    async acquire({ tree, environment, ignoredFiles = [], purpose = "other" }) {
       const { acquireWorkspace } = await import("./pool.ts");
-      const request = { tree, environment: environment ?? (await environmentOf(tree)), ignoredFiles };
+      const request = {
+        tree,
+        environment: environment ?? (await environmentOf(tree)),
+        ignoredFiles,
+        purpose,
+      };
       return acquireWorkspace(repository, request, settings);
     },
     async installTool(release) {

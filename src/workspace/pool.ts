@@ -18,6 +18,7 @@ export async function acquireWorkspace(
     const workspace = new PooledWorkspace(repository, slot, request.environment, settings);
     try {
       await workspace.open(request.tree, request.ignoredFiles);
+      slot.serve(request.purpose);
       return workspace;
     } catch (error) {
       if (slot.recall() && settings.signal.aborted) slot.release();
@@ -30,13 +31,17 @@ export async function acquireWorkspace(
   return (used && (await fill(used).catch(() => undefined))) ?? fill(Slot.create(pool));
 }
 
-/** A free slot with the right dependencies, and with the right tree too if one has it. */
-function takeUsedSlot(pool: string, { tree, environment }: Required<WorkspaceRequest>): Slot | undefined {
+/** A free slot with the right dependencies, and if possible one that has served the purpose or has the tree. */
+function takeUsedSlot(
+  pool: string,
+  { tree, environment, purpose }: Required<WorkspaceRequest>,
+): Slot | undefined {
   const fits = (slot: Slot): boolean => slot.recall()?.environment === environment.id;
   // A slot with no record is in use, or was cut short and can be cleared away.
   const slots = Slot.allIn(pool).filter((slot) => fits(slot) || !slot.recall()?.environment);
-  const holdingTree = slots.filter((slot) => slot.recall()?.tree === tree);
-  for (const slot of new Set([...holdingTree, ...slots])) {
+  const merit = (slot: Slot): number =>
+    2 * Number(slot.hasServed(purpose)) + Number(slot.recall()?.tree === tree);
+  for (const slot of slots.sort((a, b) => merit(b) - merit(a))) {
     if (!slot.take()) continue;
     if (fits(slot)) return slot;
     slot.discard();

@@ -17,6 +17,9 @@ const LONGEST_LEASE_MS = 24 * 60 * 60 * 1000;
 /** Absent while the copy is being updated, so a slot without it was cut short. */
 const RECORD = "record.json";
 
+/** A file `served.<purpose>` marks each kind of build that the slot's caches have seen. */
+const SERVED = "served.";
+
 /** The folder that tools keep their caches in. */
 export const CACHE = "cache";
 
@@ -92,6 +95,14 @@ export class Slot {
       }
       remove(this.folder);
     });
+  }
+
+  serve(purpose: string): void {
+    succeeds(() => fs.writeFileSync(this.path(SERVED + purpose), ""));
+  }
+
+  hasServed(purpose: string): boolean {
+    return fs.existsSync(this.path(SERVED + purpose));
   }
 
   recall(): SlotRecord | undefined {

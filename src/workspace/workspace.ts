@@ -100,6 +100,8 @@ export interface WorkspaceRequest {
   environment?: DependencyEnvironment;
   /** Ignored files and folders to bring, as `missingIgnored` names them, besides those of `workspace.include`. */
   ignoredFiles?: readonly string[];
+  /** What will be built there. A copy that has served the same purpose is preferred, since its caches fit. */
+  purpose?: "suite" | "lint" | "calls" | "former-calls" | "other";
 }
 
 /** One version of a tool, as a project pins it. */

@@ -1,5 +1,10 @@
 import { expect, test } from "vitest";
-import { findCargoManifest, findGradleRoot, findRootPom } from "../../src/projects/build-tools.ts";
+import {
+  choosesOtherFeatures,
+  findCargoManifest,
+  findGradleRoot,
+  findRootPom,
+} from "../../src/projects/build-tools.ts";
 
 const files = {
   "Cargo.toml": '[workspace]\nmembers = ["core"]\nexclude = ["demo/"]\n',
@@ -26,4 +31,17 @@ test.each([
   ["phone/src/Screen.kt", undefined, findGradleRoot],
 ])("the build of %s is %s", async (file, manifest, findBuild) => {
   expect(await findBuild(file, tree)).toBe(manifest);
+});
+
+test.each([
+  ["--lib --no-default-features", "[features]\nnight = []\n", false],
+  ["--no-default-features", '[features]\n"default" = []\n', true],
+  ["--all-features", '[features]\ndefault = ["std"]\nstd = ["alloc"]\nalloc = []\n', false],
+  ["--all-features", "[features]\n  night = []\n", true],
+  ["--all-features", '[dependencies]\nlog = { version = "1", optional = true }\n', true],
+  ["--features=std", '[features]\ndefault = ["std"]\nstd = []\n', false],
+  ["--features=log/std,std", '[features]\ndefault = ["std"]\nstd = []\n', true],
+  ["--no-default-features", '[workspace]\nmembers = ["core"]\n', true],
+])("cargo test %s on %j builds other code than a plain run: %s", (flags, manifest, isOther) => {
+  expect(choosesOtherFeatures(flags.split(" "), manifest)).toBe(isOther);
 });

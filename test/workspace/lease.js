@@ -4,10 +4,10 @@ import { openWorkspaces } from "../../src/workspace/index.ts";
 export const treeOf = (project) => project.git("rev-parse", "HEAD^{tree}");
 
 /** Lends `use` a copy of the project's last commit, or of `tree`. */
-export async function lease(project, use, { tree = treeOf(project), ...settings } = {}) {
+export async function lease(project, use, { tree = treeOf(project), purpose, ...settings } = {}) {
   const defaults = { include: [], memoryMb: 4096, secretNames: [], signal: new AbortController().signal };
   const workspaces = openWorkspaces(await Repository.open(project.root), { ...defaults, ...settings });
-  await using workspace = await workspaces.acquire({ tree });
+  await using workspace = await workspaces.acquire({ tree, purpose });
   return await use(workspace);
 }
 

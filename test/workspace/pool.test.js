@@ -18,6 +18,17 @@ test("holders at the same time get different copies, and later the one that has 
   expect([await lease(user, rootOf, { tree }), await lease(user, rootOf)]).toEqual([inner, outer]);
 });
 
+test("a copy that has served the same purpose is preferred to one that has the tree", async () => {
+  const user = project({ a: "1" });
+  const tree = treeOf(user);
+  user.write({ a: "2" }).commit();
+  const [, forSuite] = await lease(user, async ({ root }) => [
+    root,
+    await lease(user, rootOf, { tree, purpose: "suite" }),
+  ]);
+  expect(await lease(user, rootOf, { purpose: "suite" })).toBe(forSuite);
+});
+
 test("a holder that throws gives the copy back, and the next finds the scratch folder empty", async () => {
   const user = project({ a: "" });
   const failing = lease(user, ({ root, scratch }) => {

@@ -67,23 +67,25 @@ export async function compareWithBase(
 }
 
 async function runAtBase(
-  { linter, touched, base }: LintTask,
+  { linter, touched, files, base }: LintTask,
   now: readonly LintJobResult[],
   runner: LintRunner,
 ): Promise<LintJobResult[]> {
   const said = diagnosticsOf(now);
-  if (said.length === 0 && !now.some(({ kind }) => kind === "failed")) return [];
+  const hasFailed = now.some(({ kind }) => kind === "failed");
+  if (said.length === 0 && !hasFailed) return [];
   const sources = [...new Set([...touched.sources, ...said.map(({ file }) => file)])];
   const usual = await planJobs(linter, { ...touched, sources }, base);
+  const before = await runner.runCached(linter, usual, base);
+  if (!hasFailed && newDiagnostics(diagnosticsOf(before), said, files).length === 0) return before;
   const extra = await extraBuildsAtBase(
     now.map(({ job }) => job),
     usual,
     base,
   );
   // A further build fails at the base if its feature or its files are new, and then there is nothing old to find.
-  return (await runner.runCached(linter, [...usual, ...extra], base)).filter(
-    ({ job, kind }) => !job.build || kind !== "failed",
-  );
+  const further = extra.length > 0 ? await runner.runCached(linter, extra, base) : [];
+  return [...before, ...further.filter(({ kind }) => kind !== "failed")];
 }
 
 function countErrors(outcomes: readonly LintJobResult[], { config }: LintJob): number {

@@ -62,24 +62,26 @@ export const lint: Gate = async (change, context) => {
     return { ...skipped("the project has no linter set up for the changed files"), leftOut: unlinted };
   }
 
-  await using workspace = await context.workspaces.acquire({ tree: change.tree });
+  await using workspace = await context.workspaces.acquire({ tree: change.tree, purpose: "lint" });
   const runner = new LintRunner(workspace, context);
   const reports: LinterReport[] = [];
-  for (const task of tasks) reports.push(await runTask(task, runner, context));
+  for (const task of tasks.toSorted((a, b) => Number(!a.linter.subsumes) - Number(!b.linter.subsumes)))
+    reports[tasks.indexOf(task)] = await runTask(task, runner, context);
+  const tools = tasks.flatMap(({ linter }) => runner.tools.filter(({ name }) => name === linter.name));
   const gaps = [...reports.flatMap((report) => report.gaps), ...unchecked];
   const faults = [...new Set(reports.flatMap((report) => report.faults))];
   const leftOut = [...unlinted, ...reports.flatMap((report) => report.leftOut)];
-  if (runner.tools.length + gaps.length + faults.length === 0 && leftOut.length > 0) {
+  if (tools.length + gaps.length + faults.length === 0 && leftOut.length > 0) {
     return { ...skipped("every changed file is left out of the linters' checks"), leftOut };
   }
   return {
     findings: reports.flatMap((report) => report.findings),
-    summary: [...new Set(runner.tools.map(({ name }) => name))].join(", ") || undefined,
+    summary: [...new Set(tools.map(({ name }) => name))].join(", ") || undefined,
     gaps,
     faults,
     provisional: gaps.length + faults.length > 0,
     leftOut,
-    tools: runner.tools,
+    tools,
   };
 };
 

@@ -38,6 +38,8 @@ export class LintRunner {
   readonly #context: GateContext;
   readonly #tools = new Map<string, ToolUse>();
   readonly #versions = new Map<string, string | undefined>();
+  /** The runs that need not be made, since another tool has done their work. */
+  readonly #spared = new Map<string, RunResult>();
   #checkedOut: string;
 
   /** `workspace` holds the head. */
@@ -83,6 +85,7 @@ export class LintRunner {
   }
 
   async #runJob(linter: Linter, job: LintJob, tree: Tree): Promise<LintJobResult> {
+    if (this.#sparedRun(linter, job, tree)) return this.#runProgram(linter, job, tree);
     if (this.#checkedOut !== tree.id) await this.#workspace.checkout(tree.id);
     this.#checkedOut = tree.id;
     return withBuilds(await findBuildsFor(linter, job, tree), this.#workspace, {
@@ -91,6 +94,15 @@ export class LintRunner {
       complaints: (outcome) => (outcome.kind === "ran" ? unresolvedIn(outcome.diagnostics) : ""),
       timeoutMs: this.#context.config.lint.timeout * 1000,
     });
+  }
+
+  #sparedRun({ name, isCustom }: Linter, job: LintJob, tree: Tree): RunResult | undefined {
+    return isCustom ? undefined : this.#spared.get(keyOfRun(name, job, tree));
+  }
+
+  #spare({ subsumes }: Linter, job: LintJob, tree: Tree, result: RunResult): void {
+    const stdout = subsumes?.stdoutOf({ ...result, code: result.code ?? 0, report: "" }, job);
+    if (subsumes && stdout) this.#spared.set(keyOfRun(subsumes.name, job, tree), { ...result, stdout });
   }
 
   async #runProgram(linter: Linter, job: LintJob, tree: Tree): Promise<LintJobResult> {
@@ -123,7 +135,7 @@ export class LintRunner {
         env: { NO_COLOR: "1", FORCE_COLOR: undefined, ...linter.env?.(invocation), ...job.build?.env },
         timeoutMs: config.lint.timeout * 1000,
       });
-    const result = await execute(linter.command(invocation));
+    const result = this.#sparedRun(linter, job, tree) ?? (await execute(linter.command(invocation)));
     if (result.code !== 0 && linter.missingWhen?.test(result.stderr + result.stdout)) {
       return { kind: "missing", job };
     }
@@ -131,6 +143,7 @@ export class LintRunner {
     const report = await fs.readFile(invocation.report, "utf8").catch(() => "");
     const outcome = await this.#interpret(linter, job, tree, { ...result, report });
     if (outcome.kind === "failed") return { ...outcome, pin };
+    if (outcome.kind === "ran") this.#spare(linter, job, tree, result);
     const { checkedFiles } = linter;
     if (outcome.kind !== "ran" || !checkedFiles || job.build || tree.id !== head.id) return outcome;
     const listing = checkedFiles.command ? await execute(checkedFiles.command(invocation)) : result;
@@ -191,6 +204,10 @@ export class LintRunner {
     this.#versions.set(key, version);
     return version;
   }
+}
+
+function keyOfRun(name: string, { folder, files, build, excluded }: LintJob, tree: Tree): string {
+  return JSON.stringify([name, tree.id, folder, files, build, excluded]);
 }
 
 function withIgnored(outcome: LintJobResult, ignored: readonly LocatedDiagnostic[]): LintJobResult {

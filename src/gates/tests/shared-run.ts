@@ -52,7 +52,8 @@ async function groupToRecord(request: TestRequest, gate: GateInput): Promise<Ent
   if (!isWanted || !isPossible || (await context.tests.recall(request))) return undefined;
   const { targets } = await findChangedCode(gate);
   const { groups } = await groupEntries([...new Set(targets.flatMap(entriesOf))], context);
-  const group = groups.find((one) => isSameSuite(one.suite, suite));
+  // A variant has another script. Its calls would only take the place of those that the plain run has recorded.
+  const group = groups.find((one) => isSameSuite(one.suite, suite) && one.suite.script === suite.script);
   return group && !(await mayHideFailure(group, context)) ? group : undefined;
 }
 

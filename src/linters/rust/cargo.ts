@@ -33,6 +33,8 @@ interface Span {
 }
 
 const CLIPPY = "clippy::";
+const LEVEL_FLAG = /^(-[AWD]|--(allow|warn|deny))$/;
+const EVENT_LINE = /^\{"reason".*/gm;
 
 const DOWNLOAD_FAILURE = /(?<=^error: )failed to (download|get `).*/m;
 const NEEDS_NIGHTLY = "E0554";
@@ -78,7 +80,25 @@ export const clippy: Linter = {
   missingWhen: /no such (sub)?command: `clippy`|'cargo-clippy' is not installed/,
   command: (run) => [run.program, "clippy", ...cargoArgs(run), "--", ...clippyLevels(run)],
   read: (output, job) => readCargo(output).flatMap((said) => clippysOwn(said, job)),
+  subsumes: { name: cargoCheck.name, stdoutOf: withoutClippy },
 };
+
+/** Clippy's errors keep other crates from being checked, and the levels that it is given may be the compiler's own. */
+function withoutClippy({ stdout }: LinterOutput, job: LintJob): string | undefined {
+  if (clippyLevels(job).some((word) => !word.includes(CLIPPY) && !LEVEL_FLAG.test(word))) return undefined;
+  const lines = stdout.match(EVENT_LINE) ?? [];
+  const kept: string[] = [];
+  for (const line of lines) {
+    const { message: said } = jsonObject<CargoEvent>(line);
+    const code = said?.code?.code ?? "";
+    // The compiler words these, but only under Clippy does it know Clippy's lints.
+    const isAboutClippy = code !== "" && said?.message.includes(`\`${CLIPPY}`);
+    if (code === "unfulfilled_lint_expectations") return undefined;
+    if (!code.startsWith(CLIPPY) && !isAboutClippy) kept.push(line);
+    else if (said?.level !== "warning") return undefined;
+  }
+  return kept.join("\n");
+}
 
 /** A cargo-fuzz member compiles libFuzzer, which takes longer than checking most crates. */
 async function findUntouchedFuzzers(root: string, touched: readonly string[], tree: Tree): Promise<string[]> {
@@ -118,7 +138,7 @@ function clippysOwn(said: LintDiagnostic, { deniesWarnings }: LintJob): LintDiag
 function readCargo({ stdout, stderr }: LinterOutput): LintDiagnostic[] {
   const offline = failedDownload(stderr, DOWNLOAD_FAILURE, "cargo fetch");
   if (offline) return offline;
-  const entries = (stdout.match(/^\{"reason".*/gm) ?? []).map(jsonObject<CargoEvent>);
+  const entries = (stdout.match(EVENT_LINE) ?? []).map(jsonObject<CargoEvent>);
   if (!entries.some(({ reason }) => reason === "build-finished")) throw unexpected(stdout);
   if (/^error: failed to run custom build command/m.test(stderr)) throw unexpected(stderr);
   const said = entries.flatMap(diagnosticsOf);

@@ -32,7 +32,8 @@ export class CallSession implements AsyncDisposable {
 
   /** The group's entries are those of `tree`. */
   static async open(group: EntryGroup, tree: Tree, context: CallContext): Promise<CallSession> {
-    const session = await context.tests.open(tree.id, group.suite);
+    const purpose = tree.id === context.head.id ? "calls" : "former-calls";
+    const session = await context.tests.open(tree.id, group.suite, purpose);
     const request = { original: context.repository.root, edited: group.entries.map(({ file }) => file) };
     session.workspace = await confine(session.workspace, request).catch(async (error: unknown) => {
       await session[Symbol.asyncDispose]();

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { quote } from "../../core/shell.ts";
 import { cargoFeatureFlags } from "../../projects/build-flags.ts";
-import { findCargoManifest } from "../../projects/build-tools.ts";
+import { choosesOtherFeatures, findCargoManifest } from "../../projects/build-tools.ts";
 import { readCiCommands } from "../../projects/ci-commands.ts";
 import { NAME_SEPARATOR, splitAt, withoutFlags, words } from "../../projects/shell-words.ts";
 import { readLibtest } from "./formats/libtest.ts";
@@ -48,10 +48,14 @@ export const cargoTest: Runner = {
     const commands = suites.size > 0 ? await readCiCommands(tree) : [];
     return [...suites.values()].map((suite) => ({
       ...suite,
-      variants: cargoFeatureFlags(commands, suite.dir).map(({ args, needsServices }) => ({
-        script: ["cargo", "test", ...args].map(quote).join(" "),
-        needsServices,
-      })),
+      variants: cargoFeatureFlags(commands, suite.dir)
+        .filter(({ args }) =>
+          choosesOtherFeatures(args, manifests.get(path.posix.join(suite.dir, "Cargo.toml"))),
+        )
+        .map(({ args, needsServices }) => ({
+          script: ["cargo", "test", ...args].map(quote).join(" "),
+          needsServices,
+        })),
     }));
   },
 

@@ -1,5 +1,8 @@
+import { expect, test } from "vitest";
 import { cargoCheck, clippy } from "../../../src/linters/rust/cargo.ts";
-import { testLinter } from "../../support/linters.js";
+import { linted, testLinter } from "../../support/linters.js";
+import { project } from "../../support/project.js";
+import { testWith } from "../../support/tools.js";
 
 const manifest = (name) => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n`;
 const total = (name) => `pub fn ${name}() -> u32 {\n    1\n}\n`;
@@ -23,4 +26,34 @@ testLinter(clippy, {
   clean: { "src/lib.rs": total("total") },
   faulty: { "src/lib.rs": "pub fn Same(a: u32) -> bool {\n    return a == a;\n}\n" },
   finds: ["src/lib.rs:2 error eq_op", "src/lib.rs:2 warning needless_return"],
+});
+
+const event = (level, code, message = "") =>
+  JSON.stringify({ reason: "compiler-message", message: { level, message, code: { code } } });
+const UNUSED = event("warning", "dead_code");
+
+test.each([
+  [event("warning", "clippy::needless_return"), ["-W", "clippy::all", "-D", "warnings"], UNUSED],
+  [event("warning", "unknown_lints", "unknown lint: `clippy::gone`"), [], UNUSED],
+  [event("error", "clippy::eq_op"), [], undefined],
+  [event("warning", "unfulfilled_lint_expectations"), [], undefined],
+  ["", ["-A", "unused"], undefined],
+])(
+  "Clippy's run tells what the compiler alone would say, unless it may differ (%#)",
+  (line, options, told) => {
+    expect(clippy.subsumes.stdoutOf({ stdout: `${line}\n${UNUSED}\n` }, { options })).toBe(told);
+  },
+);
+
+testWith("cargo", "cargo-clippy")("one run on each side gives the new findings of both tools", async () => {
+  const old = total("Old");
+  const repo = project({ "Cargo.toml": manifest("cart"), "clippy.toml": "\n", "src/lib.rs": old });
+  const { found, lint } = await linted(
+    repo.write({ "src/lib.rs": `${old}pub fn New() -> u32 {\n    return 1;\n}\n` }),
+  );
+  expect(found.sort()).toEqual([
+    "src/lib.rs:4 cargo-check/non_snake_case",
+    "src/lib.rs:5 clippy/needless_return",
+  ]);
+  expect(lint.summary).toBe("cargo-check, clippy");
 });

@@ -29,12 +29,29 @@ async function targetsOf({ entries, suite, tree }: BackendRequest): Promise<stri
   for (const { file } of entries) {
     const { dir, text } = await manifestAbove(file, "Cargo.toml", tree);
     const manifest = parseToml(text) as { package?: { name: string }; lib?: object };
-    packages.add(`--package=${manifest.package?.name}`);
+    packages.add(manifest.package?.name ?? "");
     if (manifest.lib || (await tree.read(posix.join(dir, "src/lib.rs"))) !== undefined) targets.add("--lib");
   }
   // A feature that the suite names may be that of any member.
   const namesFeatures = flags.some((flag) => flag.startsWith("--features"));
-  return [...flags, ...(namesFeatures ? ["--workspace"] : packages), ...targets];
+  const chosen = namesFeatures ? ["--workspace"] : [...packages].map((name) => `--package=${name}`);
+  const profile = flags.includes("--release") ? "release" : "test";
+  return [
+    ...flags,
+    ...chosen,
+    ...targets,
+    ...[...packages].flatMap((name) => withoutDebugInfo(name, profile)),
+  ];
+}
+
+/**
+ * It is set for one package alone, so that the dependencies stay as they are built. It also gives these
+ * builds an incremental cache of their own, which the suite's builds do not overwrite.
+ */
+function withoutDebugInfo(name: string, profile: string): string[] {
+  return ["debug=0", 'strip="debuginfo"'].map(
+    (setting) => `--config=profile.${profile}.package.${name}.${setting}`,
+  );
 }
 
 /** Those of the suite's flags that choose which code is built. */

@@ -3,7 +3,16 @@ import fs from "node:fs";
 import type { SgNode } from "@ast-grep/napi";
 import { groupBy } from "../../../core/lists.ts";
 import { squeeze } from "../../../core/text.ts";
-import { enclosing, endOf, kindOf, lineOf, modifiersOf, partsOf, startOf } from "../../../languages/nodes.ts";
+import {
+  enclosing,
+  endOf,
+  findKinds,
+  kindOf,
+  lineOf,
+  modifiersOf,
+  partsOf,
+  startOf,
+} from "../../../languages/nodes.ts";
 import { parseText } from "../../../languages/parse.ts";
 import { attributesOf, contentOf } from "../../../languages/rust/assertions.ts";
 import { isForTests } from "../../../languages/rust/tests.ts";
@@ -91,7 +100,8 @@ export async function prepareReplay(request: BackendRequest, given: FileEdits): 
       keys.set(name, keyOf(calleeOf(entry)));
       return { offset: endOf(implOf(entry) ?? entry.definition.node), text: testOf(entry, name) };
     });
-    edits.set(file, withHarness(withInsertions(text, tests), "replay", "#[cfg(test)]"));
+    const unmarked = parsed ? withoutOwnTests(parsed.root) : [];
+    edits.set(file, withHarness(withInsertions(text, [...tests, ...unmarked]), "replay", "#[cfg(test)]"));
   }
   await request.session.edit(edits);
 
@@ -101,6 +111,17 @@ export async function prepareReplay(request: BackendRequest, given: FileEdits): 
     if (key) commands.set(key, [program, "--exact", "--nocapture", test]);
   }
   return replayerOf(request, commands);
+}
+
+/** A function that is no longer marked as a test is dead code, for which the compiler generates nothing. */
+function withoutOwnTests(root: SgNode): Insertion[] {
+  return findKinds(root, ["attribute_item"])
+    .filter((attribute) => attribute.text() === "#[test]")
+    .flatMap((attribute) => [
+      { offset: startOf(attribute) + "#[".length, text: "cfg_attr(any(), " },
+      { offset: endOf(attribute) - "]".length, text: ")" },
+      { offset: endOf(attribute), text: ALLOW },
+    ]);
 }
 
 function isAt({ definition }: Entry): (other: Entry) => boolean {
