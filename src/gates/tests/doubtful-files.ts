@@ -1,18 +1,18 @@
 // Holds a run's results against the tests that are written, to see which files could have lost one.
-import type { Change, ChangedFile } from "../../core/change.ts";
-import { groupBy, subtract, sumOf } from "../../core/lists.ts";
-import { linesOf } from "../../core/text.ts";
+import type { Change } from "../../core/change.ts";
+import { groupBy, sumOf } from "../../core/lists.ts";
 import { effectsOf } from "../../languages/effects.ts";
 import { kindOf, partsOf } from "../../languages/nodes.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { ParsedTest } from "../../languages/tests/dialect.ts";
 import { isWithin } from "../../platform/folders.ts";
 import { ownNameOf, testsDeclaredIn } from "../../testing/declarations.ts";
-import { DOC_TEST, hasFailed, hasRun, type TestResult } from "../../testing/runners/runner.ts";
+import { hasFailed, hasRun, type TestResult } from "../../testing/runners/runner.ts";
 import type { Suite, SuiteRun } from "../../testing/suites/suite.ts";
 import { listTestFiles } from "../../testing/suites/test-files.ts";
 import type { GateInput } from "../gate.ts";
 import { isNamedAsTest } from "./runner-settings.ts";
+import { withoutSettledRustTests } from "./rust-tests.ts";
 
 export interface CountedRun {
   suite: Suite;
@@ -40,14 +40,15 @@ export async function findDoubtfulFiles(
   const listed = files ?? (await listTestFiles(suite, context.head));
   const expected = listed ?? [...(await context.head.paths())].filter(isTestFile);
   const keepsChoice = keepsChoiceOfFiles(change);
-  const keepsDoctests = keepsChoice && change.files.every(keepsRustDoctests);
-  const isDeclared = ({ name }: TestResult): boolean => !(keepsDoctests && name.endsWith(DOC_TEST));
   const doubtful = [...(await context.head.readAll([...expected, ...byFile.keys()]))].flatMap(
     ([file, text]) => {
       const [declared, own] = [testsDeclaredIn(file, text), byFile.get(file) ?? []];
       // A page or a module has as many doctests as are written in it.
       const isDoctested = keepsChoice && declared.length === 0 && text.includes(">>> ") && own.every(hasRun);
-      return isDoctested || isAccountedFor(declared, own.filter(isDeclared)) ? [] : file;
+      const [counted, given] = keepsChoice
+        ? withoutSettledRustTests(file, [declared, own], change)
+        : [declared, own];
+      return isDoctested || isAccountedFor(counted, given) ? [] : file;
     },
   );
   if (doubtful.length === 0) return [];
@@ -64,15 +65,6 @@ export async function findDoubtfulFiles(
 function keepsChoiceOfFiles({ files }: Change): boolean {
   return files.every(
     (file) => roleOf(file.path) === "source" || isNamedAsTest(file.path) || !effectsOf(file).includes("code"),
-  );
-}
-
-/** A doctest is lost only with its fence or its module, or to a condition or a comment around it. */
-function keepsRustDoctests({ before, after }: ChangedFile): boolean {
-  const [old = [], now = []] = [before, after].map((version) => linesOf(version?.text ?? ""));
-  return (
-    !subtract(old, now, String).some((line) => /```|~~~|\b(mod|doc|cfg)\b/.test(line)) &&
-    !subtract(now, old, String).some((line) => /\bcfg(?!\(test\))|\/\*/.test(line))
   );
 }
 

@@ -109,18 +109,28 @@ test("a failing test that is still written, but no longer registered, is a warni
   expect((await check(repo)).rules).toEqual(["failure-not-run"]);
 });
 
-testWith("cargo")("Rust's doctests make the base run only if the change could have lost one", async () => {
-  const documented = (name, body) =>
-    `/// \`\`\`\n/// shop::${name}();\n/// \`\`\`\npub fn ${name}() -> u8 {\n${body}\n}\n`;
-  const lib = (sum, condition = "") => documented("one", "1") + condition + documented("add", sum);
-  const repo = project({
-    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\n',
-    "src/lib.rs": lib("1"),
-  });
-  const steps = new Set();
-  const onProgress = ({ doing }) => doing?.startsWith("running") && steps.add(doing);
-  const judge = (text) => repo.write({ "src/lib.rs": text }).judge({ only: ["tests"], onProgress });
-  expect([(await judge(lib("2"))).row("tests").result, steps.size]).toEqual(["PASS", 1]);
-  await judge(lib("2", "#[cfg(any())]\n"));
-  expect(steps.size).toBe(2);
-});
+testWith("cargo")(
+  "Rust's doctests and conditional tests make the base run only if the change could have lost one",
+  async () => {
+    const documented = (name, body) =>
+      `/// \`\`\`\n/// shop::${name}();\n/// \`\`\`\npub fn ${name}() -> u8 {\n${body}\n}\n`;
+    const tests = (feature) =>
+      `#[test]\n#[should_panic]\nfn stops() { panic!() }\n#[test]\n#[cfg(any(\nfeature = "a",\n${feature}\n))]\nfn rare() {}\n`;
+    const lib = (sum, condition = "", feature = "windows") =>
+      documented("one", "1") + condition + documented("add", sum) + tests(feature);
+    const repo = project({
+      "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\n',
+      "src/lib.rs": lib("1"),
+    });
+    const steps = new Set();
+    const onProgress = ({ doing }) => doing?.startsWith("running") && steps.add(doing);
+    const judge = (text) =>
+      repo.write({ "src/lib.rs": text }).judge({ only: ["tests"], cache: false, onProgress });
+    expect([(await judge(lib("2"))).row("tests").result, steps.size]).toEqual(["PASS", 1]);
+    for (const text of [lib("2", "#[cfg(any())]\n"), lib("2", "", 'feature = "b"')]) {
+      steps.clear();
+      await judge(text);
+      expect(steps.size).toBe(2);
+    }
+  },
+);

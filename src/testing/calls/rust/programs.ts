@@ -1,5 +1,6 @@
 // What is added to a copy of a crate, to record calls and to make them again. No line of the project's moves.
 import fs from "node:fs";
+import { posix } from "node:path";
 import type { SgNode } from "@ast-grep/napi";
 import { groupBy } from "../../../core/lists.ts";
 import { squeeze } from "../../../core/text.ts";
@@ -20,7 +21,7 @@ import { shippedPath } from "../../../platform/package.ts";
 import type { FileEdits } from "../../session.ts";
 import type { BackendRequest, Entry, Instrumentation, Replayer } from "../backend.ts";
 import { type Callee, replayerOf } from "../compiled/replayer.ts";
-import { type Insertion, withInsertions } from "../compiled/source.ts";
+import { type Insertion, manifestAbove, withInsertions } from "../compiled/source.ts";
 import { entriesIn } from "../entries.ts";
 import { buildUnitTests } from "./cargo.ts";
 import { calleeOf, implOf, parametersOf, pathOf } from "./signature.ts";
@@ -87,7 +88,7 @@ function firstTestLine(root: SgNode): string {
 
 /** Puts a unit test beside each function, which reaches it even if it is private, and builds them all at once. */
 export async function prepareReplay(request: BackendRequest, given: FileEdits): Promise<Replayer> {
-  const edits = new Map(given);
+  const edits = new Map([...(await withoutOtherTests(request)), ...given]);
   const keys = new Map<string, string>();
   for (const [file, own] of groupBy(request.entries, (entry) => entry.file)) {
     const text = given.get(file) ?? (own[0] as Entry).parsed.text;
@@ -113,6 +114,23 @@ export async function prepareReplay(request: BackendRequest, given: FileEdits): 
   return replayerOf(request, commands);
 }
 
+/** The other files of the entries' crates, with their tests unmarked. */
+async function withoutOtherTests({ entries, tree }: BackendRequest): Promise<FileEdits> {
+  const own = new Set(entries.map(({ file }) => file));
+  const manifests = await Promise.all([...own].map((file) => manifestAbove(file, "Cargo.toml", tree)));
+  const marks = await tree.grep(
+    ["#[test]"],
+    manifests.map(({ dir }) => posix.join(dir, "src/*.rs")),
+  );
+  const texts = await tree.readAll(new Set(marks.map(({ file }) => file).filter((file) => !own.has(file))));
+  return new Map(
+    [...texts].flatMap(([file, text]) => {
+      const parsed = parseText(file, text);
+      return parsed ? [[file, withInsertions(text, withoutOwnTests(parsed.root))]] : [];
+    }),
+  );
+}
+
 /** A function that is no longer marked as a test is dead code, for which the compiler generates nothing. */
 function withoutOwnTests(root: SgNode): Insertion[] {
   return findKinds(root, ["attribute_item"])
@@ -120,7 +138,7 @@ function withoutOwnTests(root: SgNode): Insertion[] {
     .flatMap((attribute) => [
       { offset: startOf(attribute) + "#[".length, text: "cfg_attr(any(), " },
       { offset: endOf(attribute) - "]".length, text: ")" },
-      { offset: endOf(attribute), text: ALLOW },
+      { offset: endOf(attribute), text: `#[cfg(test)] ${ALLOW}` },
     ]);
 }
 

@@ -13,8 +13,16 @@ const STANDARD = /^(::)?(std|core|alloc)::/;
 /** The names that a file gives to types. Null for one that is not an alias, such as its own `String`. */
 export type TypeScope = ReadonlyMap<string, SgNode | null>;
 
+const NAMES_BY_FILE = new WeakMap<SgNode, TypeScope>();
+
 /** `self` is the type of the `impl` around the function. */
 export function typeScopeOf(root: SgNode, self?: SgNode | null): TypeScope {
+  const names = NAMES_BY_FILE.get(root) ?? typeNamesIn(root);
+  NAMES_BY_FILE.set(root, names);
+  return new Map([...names, ["Self", self ?? null]]);
+}
+
+function typeNamesIn(root: SgNode): TypeScope {
   const imported = findKinds(root, ["use_declaration"])
     .map((use) => use.field("argument")?.text() ?? "")
     .flatMap((path) => (STANDARD.test(path) ? [] : (path.match(/\b[A-Z]\w*/g) ?? [])));
@@ -24,7 +32,6 @@ export function typeScopeOf(root: SgNode, self?: SgNode | null): TypeScope {
   return new Map([
     ...imported.map((name) => [name, null] as const),
     ...items.map((item) => [nameOf(item), item.field("type")] as const),
-    ["Self", self ?? null],
   ]);
 }
 

@@ -1,0 +1,66 @@
+// Rust decides which tests exist as it compiles, so the text of a change tells whether it can have lost one.
+import { posix as path } from "node:path";
+import type { Change, ChangedFile } from "../../core/change.ts";
+import { subtract } from "../../core/lists.ts";
+import { linesOf } from "../../core/text.ts";
+import { effectsOf } from "../../languages/effects.ts";
+import type { ParsedTest } from "../../languages/tests/dialect.ts";
+import { ownNameOf, testsDeclaredIn } from "../../testing/declarations.ts";
+import { DOC_TEST, type TestResult } from "../../testing/runners/runner.ts";
+
+type Accounts = [declared: ParsedTest[], results: TestResult[]];
+
+/**
+ * A file's tests and their results, without those that need no counting: doctests that the change cannot have lost,
+ * and tests that are compiled, or not, just as on the base. The change must leave the choice of files alone.
+ */
+export function withoutSettledRustTests(
+  file: string,
+  [declared, results]: Accounts,
+  { files }: Change,
+): Accounts {
+  if (!file.endsWith(".rs") && !results.some(({ name }) => name.endsWith(DOC_TEST)))
+    return [declared, results];
+  const keepsModules = files.every(keepsDoctestsAndModules);
+  const changed = files.find(({ path }) => path === file);
+  const isComparable = keepsModules && files.every(keepsBuild);
+  const former = isComparable && changed ? testsDeclaredIn(file, changed.before?.text) : declared;
+  const isSettled = (name: string): boolean =>
+    isComparable &&
+    conditionsOf(name, declared) !== "" &&
+    conditionsOf(name, declared) === conditionsOf(name, former);
+  return [
+    declared.filter(({ name }) => !isSettled(name)).map(withoutAwaitedPanic),
+    results.filter(
+      (result) => !(keepsModules && result.name.endsWith(DOC_TEST)) && !isSettled(ownNameOf(result)),
+    ),
+  ];
+}
+
+/** A doctest is lost only with its fence or its module, or to a condition or a comment around it. */
+function keepsDoctestsAndModules({ before, after }: ChangedFile): boolean {
+  const [old = [], now = []] = [before, after].map((version) => linesOf(version?.text ?? ""));
+  return (
+    !subtract(old, now, String).some((line) => /```|~~~|\b(mod|doc|cfg)\b/.test(line)) &&
+    !subtract(now, old, String).some((line) => /\bcfg(?!\(test\))|\/\*/.test(line))
+  );
+}
+
+/** A manifest or a build script may change what a condition comes to. */
+function keepsBuild(file: ChangedFile): boolean {
+  const isPlainCode = file.path.endsWith(".rs") && path.basename(file.path) !== "build.rs";
+  return isPlainCode || !effectsOf(file).includes("code");
+}
+
+/** Empty unless every test of this name is compiled only under some condition. */
+function conditionsOf(name: string, tests: readonly ParsedTest[]): string {
+  const conditions = tests
+    .filter((test) => test.name === name)
+    .map(({ marks }) => marks.map(({ node }) => node.text()).filter((text) => /^#!?\[cfg\(/.test(text)));
+  return conditions.every(({ length }) => length > 0) ? conditions.join("\n") : "";
+}
+
+/** It counts among a test's tables, since it is part of what the test expects, but it adds no case. */
+function withoutAwaitedPanic(test: ParsedTest): ParsedTest {
+  return { ...test, tables: test.tables?.filter((table) => !table.text().startsWith("#[should_panic")) };
+}
