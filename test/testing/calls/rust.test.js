@@ -120,6 +120,7 @@ testWith("cargo")(
   async () => {
     const source = (comparison) => `#![no_std]
 #![deny(warnings)]
+mod other;
 pub fn shipping(total: u32) -> u32 {
     if total ${comparison} 50 { 0 } else { 5 }
 }
@@ -127,7 +128,14 @@ pub fn shipping(total: u32) -> u32 {
 #[test]
 fn is_free() { assert_eq!(shipping(80), 0); }
 `;
-    const repo = project({ "Cargo.toml": manifest(2015), "src/lib.rs": source(">=") });
+    const repo = project({
+      "Cargo.toml": manifest(2015),
+      "src/lib.rs": source(">="),
+      // The program needs a build of the library in which these tests would not compile.
+      "src/main.rs": "fn main() {}\n",
+      "src/other.rs":
+        "#[cfg(test)]\nfn stop() { panic!() }\n#[test]\n#[should_panic]\nfn stops() { stop() }\n#[ignore]\n#[test]\nfn slow() {}\n",
+    });
     const verdict = await repo
       .write({ "src/lib.rs": source(">").replace("80", "90") })
       .judge({ only: ["behaviour"] });
