@@ -6,7 +6,7 @@ import { Chance } from "./chance.ts";
 import { cross } from "./cross.ts";
 import type { Constants, Edit, EditContext, Hints } from "./edit.ts";
 import { editValue } from "./edits.ts";
-import { type Part, partsOf } from "./parts.ts";
+import { type Part, partsOf, shapeOf } from "./parts.ts";
 import { NO_PEERS, Peers } from "./peers.ts";
 import { type BranchRules, Seeds } from "./seeds.ts";
 import type { RecordedCall, Value } from "./value.ts";
@@ -67,9 +67,10 @@ export class Neighbourhood {
     const all = starts.map(
       ({ call, origin, isOdd = false }): Candidate => ({ call, origin, distance: 0, isOdd }),
     );
-    this.#waiting = Object.keys(STARTS_AT_ONCE).map((kind) =>
-      this.#chance.shuffled(all.filter(({ origin }) => origin === kind)),
-    );
+    this.#waiting = Object.entries(STARTS_AT_ONCE).map(([kind, amount]) => {
+      const own = this.#chance.shuffled(all.filter(({ origin }) => origin === kind));
+      return own.length > amount ? inTurnsByShape(own) : own;
+    });
     const [tested = [], inner = [], made = []] = this.#waiting.map((some) =>
       some.slice(0, STARTS_AT_ONCE.test),
     );
@@ -219,4 +220,12 @@ export class Neighbourhood {
 /** Whether what one call gives may be invalid, though the other call is not in doubt. */
 function isLessSure(giver: Candidate, taker: Candidate): boolean {
   return giver.distance > 0 || (giver.origin === "signature" && taker.origin !== "signature");
+}
+
+/** A large suite may give an option in only one of thousands of calls, which must not be left out. */
+function inTurnsByShape(starts: readonly Candidate[]): Candidate[] {
+  return [...groupBy(starts, ({ call }) => shapeOf(call)).values()]
+    .flatMap((alike) => alike.map((start, turn) => ({ start, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ start }) => start);
 }

@@ -23,6 +23,12 @@ export function partsOf(value: Value): Part[] {
   return parts;
 }
 
+/** The same for two calls whose arguments have the same kinds and the same keys. */
+export function shapeOf(value: Value): string {
+  const inner = ["call", "member", "map"].includes(value.kind) ? childrenOf(value) : [];
+  return `${value.kind}(${inner.map((child) => child.role + shapeOf(child.value))})`;
+}
+
 /** Rebuilds a value from the inside out. */
 export function rewrite(value: Value, change: (part: Value) => Value): Value {
   let whole = value;

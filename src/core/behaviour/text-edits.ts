@@ -169,7 +169,10 @@ const addSign: TextEdit = (pieces, context) => {
 const swapWord: TextEdit = (pieces, { chance }) => {
   const at = chance.one(placesOf(pieces, (piece) => classOf(piece) !== "sign")) ?? 0;
   const word = chance.one(chance.oneIn(2) ? LITERALS : INHERITED_NAMES) ?? "";
-  return chance.oneIn(4) ? [word] : pieces.toSpliced(at, 1, word);
+  // It may also end the text, as the last step of a path does.
+  const separator = chance.one(pieces.filter((piece) => classOf(piece) === "sign")) ?? ".";
+  const ending = [...pieces.slice(0, at + 1), separator, word];
+  return chance.oneIn(2) ? pieces.toSpliced(at, 1, word) : chance.oneIn(3) ? [word] : ending;
 };
 
 /** Makes the text as long as a number of the code, or one more. */

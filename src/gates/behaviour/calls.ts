@@ -105,6 +105,7 @@ async function compareGroup(
       const shared = guessed.filter((call) => meansTheSame(call, now, before));
       starts.push(...shared.map((call): Start => ({ call, origin: "signature" })));
     }
+    if (!keeps) starts.push(...withNewArguments(entry, all, now, before));
     if (starts.length === 0) continue;
     subjects.push({
       entry,
@@ -216,4 +217,15 @@ function meansTheSame(call: Value, now: readonly string[], old: readonly string[
     call.args.every((_, at) => isInPlace(first + at)) &&
     (call.named ?? []).every(([name]) => isShared(name))
   );
+}
+
+/** The calls that give a parameter which the change adds at the end. In JavaScript, the old code simply ignores it. */
+function withNewArguments(
+  entry: Entry,
+  all: readonly Start[],
+  now: readonly string[],
+  old: readonly string[],
+): Start[] {
+  if (entry.parsed.language.family !== "javascript" || old.some((name, at) => now[at] !== name)) return [];
+  return all.flatMap(({ call }) => (meansTheSame(call, now, old) ? [] : { call, origin: "signature" }));
 }

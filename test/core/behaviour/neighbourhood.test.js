@@ -65,6 +65,12 @@ test("a small argument gets its share of the edits beside a large one", () => {
   expect(near.filter(({ call }) => call.args[1].value !== "a/b").length).toBeGreaterThan(25);
 });
 
+test("the one call with an option is made at once, among thousands without it", () => {
+  const common = Array.from({ length: 3000 }, (_, at) => recorded(string(`text ${at}`)));
+  const rare = recorded(string("a"), { kind: "map", entries: [[string("depth"), integer(1)]] });
+  expect(around([...common, rare], {}, 0).map(({ call }) => call)).toContain(rare.call);
+});
+
 test("later rounds bring together what the tests try apart", () => {
   const options = (key) => ({ kind: "map", entries: [[string(key), integer(1)]] });
   const calls = [recorded(string("a/b"), options("base")), recorded(string("c"), options("windows"))];

@@ -154,6 +154,15 @@ describe.concurrent("recorded calls", () => {
     expect(findings).toMatchObject([{ severity: "P3", call: expect.stringMatching(/^stem\(".*\..*\./) }]);
   });
 
+  test("a new last parameter is shown by a call that gives it", async () => {
+    const pad = (more, fill) =>
+      `exports.pad = function pad(text${more}) { return text.padEnd(2, ${fill}); };`;
+    const repo = changing(pad("", '" "'), pad(', fill = " "', "fill"), 'lib.pad("a", "-");');
+    expect((await judge(repo, "")).findings).toMatchObject([
+      { severity: "P3", call: 'pad("a", "-")', after: '"a-"' },
+    ]);
+  });
+
   test("parameters that change places are not compared", async () => {
     const minus = (parameters) => `exports.minus = function minus(${parameters}) { return a - b; };`;
     const repo = changing(minus("a, b"), minus("b, a"), "assert.ok(lib.minus(5, 2));");
