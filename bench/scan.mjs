@@ -1,4 +1,6 @@
 // How long an uncached `scan` takes beside `node -e 0`, as the change and the repository grow.
+//
+// Usage: node bench/scan.mjs [ROW...]    for example, "small" times the first row alone
 import { compareWithNode, PROOFMARK, timed } from "./lib/measure.mjs";
 import { repositoryWith } from "./lib/repository.mjs";
 
@@ -39,7 +41,7 @@ function modules(count, functions) {
 }
 
 /** A change that adds functions and their tests to modules that have five already. */
-function scanOf(name, { count, added, bystanders = 0, staged = false }) {
+function scanOf({ name, count, added, bystanders = 0, staged = false }) {
   const others = Object.fromEntries(times(bystanders, (n) => [`lib/${n % 500}/file${n}.ts`, source(n)]));
   const cwd = repositoryWith({ ...others, ...modules(count, 5) }, modules(count, 5 + added));
   if (staged) timed({ command: ["git", "add", "--all"], cwd });
@@ -50,10 +52,18 @@ function scanOf(name, { count, added, bystanders = 0, staged = false }) {
   };
 }
 
-compareWithNode([
-  scanOf("20 lines", { count: 1, added: 1 }),
-  scanOf("20 lines, among 50,000 files", { count: 1, added: 1, bystanders: 50_000 }),
-  scanOf("the same, `--staged`", { count: 1, added: 1, bystanders: 50_000, staged: true }),
-  scanOf("2,000 lines", { count: 10, added: 10 }),
-  scanOf("20,000 lines", { count: 100, added: 10 }),
-]);
+const ROWS = {
+  small: { name: "20 lines", count: 1, added: 1 },
+  crowded: { name: "20 lines, among 50,000 files", count: 1, added: 1, bystanders: 50_000 },
+  staged: { name: "the same, `--staged`", count: 1, added: 1, bystanders: 50_000, staged: true },
+  medium: { name: "2,000 lines", count: 10, added: 10 },
+  large: { name: "20,000 lines", count: 100, added: 10 },
+};
+
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
+const unknown = asked.find((row) => !Object.hasOwn(ROWS, row));
+if (unknown !== undefined) {
+  console.error(`There is no row "${unknown}". Choose among ${Object.keys(ROWS).join(", ")}.`);
+  process.exit(2);
+}
+compareWithNode(asked.map((row) => scanOf(ROWS[row])));
