@@ -40,6 +40,36 @@ export const LAUNCHER = {
   banner: { js: '"use strict"; const __url_ = require("node:url").pathToFileURL(__filename).href;' },
 };
 
+/** What every scan loads. */
+const SCAN = [
+  "src/cli/main.ts",
+  "src/pipeline/judge.ts",
+  "src/pipeline/verdicts/last-run.ts",
+  "src/state/ledger/record.ts",
+  ...["syntax", "unicode", "secrets", "stubs", "integrity", "errors", "scope"].map(
+    (gate) => `src/gates/${gate}/index.ts`,
+  ),
+];
+
+/**
+ * esbuild makes a chunk for each set of lazy imports that share code, which cuts a scan into over a hundred, and each
+ * costs time to read and link. Once every lazy import needs all of the scan, the scan is one chunk.
+ */
+const SCAN_IN_ONE_CHUNK = {
+  name: "scan-in-one-chunk",
+  setup(build) {
+    build.onResolve({ filter: /\.ts$/ }, ({ kind, resolveDir, path: specifier }) =>
+      kind === "dynamic-import"
+        ? { namespace: "lazy", path: path.relative(".", path.resolve(resolveDir, specifier)) }
+        : undefined,
+    );
+    build.onLoad({ namespace: "lazy", filter: /./ }, ({ path: file }) => ({
+      contents: `${SCAN.map((part) => `import "./${part}";`).join("")} export * from "./${file}";`,
+      resolveDir: ".",
+    }));
+  },
+};
+
 /** The command line. Each lazy import becomes a chunk, so a command reads only the code that it runs. */
 export const COMMAND_LINE = {
   ...SHARED,
@@ -49,8 +79,12 @@ export const COMMAND_LINE = {
   splitting: true,
   outExtension: { ".js": ".cjs" },
   define: { ...PAGE_ASSETS, "import.meta.url": "__fileUrl" },
+  plugins: [SCAN_IN_ONE_CHUNK],
   write: false,
 };
+
+/** For each default import, esbuild copies all of the module's properties as getters. Inheriting them is quicker. */
+const COPIED_BUILT_IN = /__toESM\(\s*(require\(\s*"node:[\w/]+"\))(?:,\s*1)?\)/g;
 
 /** esbuild splits only ES modules, and Node 20 keeps the compiled code only of scripts, so each chunk is made one. */
 export async function buildCommandLine() {
@@ -63,7 +97,8 @@ export async function buildCommandLine() {
   );
   fs.rmSync(outdir, { recursive: true, force: true });
   fs.mkdirSync(outdir, { recursive: true });
-  for (const [at, { code }] of scripts.entries()) fs.writeFileSync(outputFiles[at].path, code);
+  for (const [at, { code }] of scripts.entries())
+    fs.writeFileSync(outputFiles[at].path, code.replace(COPIED_BUILT_IN, "({__proto__:$1,default:$1})"));
 }
 
 const SERVE = "src/hooks/agents/serve.ts";

@@ -24,16 +24,18 @@ import { addFeatureCommands } from "./feature/index.ts";
 import { groupCommands, missingOptionsOf, suggestCommand } from "./help.ts";
 import { refuseNestedRun } from "./nested.ts";
 
-export const program = new Command("proofmark")
-  .description("Says whether a change is fit to commit, and why.")
-  .version(VERSION)
-  .exitOverride()
-  .hook("preAction", (_, command) => refuseNestedRun(command))
-  // Commander's complaints reach the user through reportFailure, like every other wrong call.
-  .configureOutput({ outputError: () => undefined })
-  .addHelpText(
-    "after",
-    `
+/** The command line. Defining every command takes time, so a call whose `first` word judges a change gets only those. */
+export function createProgram(first?: string): Command {
+  const program = new Command("proofmark")
+    .description("Says whether a change is fit to commit, and why.")
+    .version(VERSION)
+    .exitOverride()
+    .hook("preAction", (_, command) => refuseNestedRun(command))
+    // Commander's complaints reach the user through reportFailure, like every other wrong call.
+    .configureOutput({ outputError: () => undefined })
+    .addHelpText(
+      "after",
+      `
 Examples:
   proofmark                 judge the uncommitted work or, with none, the branch
   proofmark --staged        judge what is about to be committed
@@ -42,28 +44,31 @@ Examples:
 
 Exit codes: 0 passed, 1 blocked, 2 wrong call or configuration, 3 a gate could
 not decide, 4 waiting for an agent's review, or halted for a person.`,
-  );
-addJudgeCommands(program);
-addWatchCommand(program);
-addMergeCommand(program);
-addReportCommand(program);
-addPublishCommand(program);
-addReceiptCommands(program);
-addSetupCommands(program);
-addTaskCommands(program);
-addFindingsCommands(program);
-addFixCommand(program);
-addFeatureCommands(program);
-addUnblockCommand(program);
-addOverseerCommands(program);
-addStatsCommand(program);
-addTeachingCommands(program);
-addHookCommand(program);
-addHooksCommands(program);
-addEvalCommand(program);
-addMcpCommand(program);
-addCompletionsCommand(program);
-groupCommands(program);
+    );
+  addJudgeCommands(program);
+  if (program.commands.some((command) => command.name() === first)) return program;
+  addWatchCommand(program);
+  addMergeCommand(program);
+  addReportCommand(program);
+  addPublishCommand(program);
+  addReceiptCommands(program);
+  addSetupCommands(program);
+  addTaskCommands(program);
+  addFindingsCommands(program);
+  addFixCommand(program);
+  addFeatureCommands(program);
+  addUnblockCommand(program);
+  addOverseerCommands(program);
+  addStatsCommand(program);
+  addTeachingCommands(program);
+  addHookCommand(program);
+  addHooksCommands(program);
+  addEvalCommand(program);
+  addMcpCommand(program);
+  addCompletionsCommand(program);
+  groupCommands(program);
+  return program;
+}
 
 /** Does what the process's arguments ask, and sets its exit code. */
 export async function main(): Promise<void> {
@@ -74,6 +79,7 @@ export async function main(): Promise<void> {
     });
   }
 
+  const program = createProgram(process.argv[2]);
   const called = [program];
   trackSubcommands(program, called);
   // A process that runs out of work before its answer must not exit 0.

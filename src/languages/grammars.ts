@@ -79,7 +79,7 @@ function unpack({ name, hash, spans }: PackedGrammar, folder: string): string {
 
   const zlib: typeof Zlib = load("node:zlib");
   const libraries = zlib.brotliDecompressSync(fs.readFileSync(shippedPath(`dist/grammars/${name}.br`)));
-  writeAtomicallySync(file, libraries.subarray(span.start, span.start + span.size));
+  writeAtomicallySync(file, libraries.subarray(span.start, span.start + span.size), { mode: 0o600 });
   const failure = loadFailure(file);
   if (failure) throw new Error(failure);
   return file;

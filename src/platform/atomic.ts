@@ -26,13 +26,18 @@ export async function writeAtomically(
   }
 }
 
-/** The same, into a folder that exists, for a caller that cannot wait. */
-export function writeAtomicallySync(file: string, content: Uint8Array): void {
+/** The same, into a folder that exists. For a small file, waiting costs less than handing each step to a thread. */
+export function writeAtomicallySync(
+  file: string,
+  content: string | Uint8Array,
+  options: WriteOptions = {},
+): void {
   const draft = `${file}.${randomUUID()}.tmp`;
   try {
-    writeFileSync(draft, content, { mode: 0o600 });
+    writeFileSync(draft, content, options);
     renameSync(draft, file);
-  } finally {
+  } catch (error) {
     rmSync(draft, { force: true });
+    throw error;
   }
 }

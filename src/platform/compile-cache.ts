@@ -87,7 +87,7 @@ function writeCachedCode(entry: string, stamp: string, code: CompiledCode): void
   const body = Buffer.concat([Buffer.from(`${JSON.stringify(sizes)}\n`), ...code.values()]);
   const folder = path.dirname(entry);
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeAtomicallySync(entry, Buffer.concat([checksumOf(stamp, body), body]));
+  writeAtomicallySync(entry, Buffer.concat([checksumOf(stamp, body), body]), { mode: 0o600 });
   for (const name of fs.readdirSync(folder)) {
     const other = path.join(folder, name);
     if (ageOf(other) > KEEP_UNUSED_MS) fs.rmSync(other, { force: true });

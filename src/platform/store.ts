@@ -1,7 +1,9 @@
+import { mkdirSync, readFileSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
 import { digest } from "../core/hash.ts";
-import { writeAtomically } from "./atomic.ts";
+import { writeAtomicallySync } from "./atomic.ts";
+import { statOf } from "./files.ts";
 import { VERSION } from "./package.ts";
 import { findState, writableFolderOf } from "./state-paths.ts";
 
@@ -23,7 +25,7 @@ export function openStore(directory: string, salt: string): CacheStore {
     async get<T>(key: unknown): Promise<T | undefined> {
       try {
         const file = findState(path.join(directory, nameOf(key)));
-        return file === undefined ? undefined : (JSON.parse(await fs.readFile(file, "utf8")) as T);
+        return file === undefined ? undefined : (JSON.parse(readFileSync(file, "utf8")) as T);
       } catch {
         return undefined;
       }
@@ -31,7 +33,8 @@ export function openStore(directory: string, salt: string): CacheStore {
     async set(key: unknown, value: unknown): Promise<void> {
       try {
         writable ??= writableFolderOf(directory);
-        await writeAtomically(path.join(writable, nameOf(key)), JSON.stringify(value));
+        mkdirSync(writable, { recursive: true });
+        writeAtomicallySync(path.join(writable, nameOf(key)), JSON.stringify(value));
         pruned ??= pruneDaily(writable);
         await pruned;
       } catch {
@@ -62,8 +65,7 @@ export async function remembered<T>(
 /** Removes the files under a folder that nothing has written for a month, at most once a day. It never rejects. */
 export async function pruneDaily(directory: string): Promise<void> {
   const marker = path.join(directory, "last-pruned");
-  const ageOf = async (file: string): Promise<number> => Date.now() - (await fs.stat(file)).mtimeMs;
-  if ((await ageOf(marker).catch(() => Number.POSITIVE_INFINITY)) < PRUNE_EVERY_MS) return;
+  if (Date.now() - (statOf(marker)?.mtimeMs ?? 0) < PRUNE_EVERY_MS) return;
   try {
     await fs.writeFile(marker, "");
     for (const name of await fs.readdir(directory, { recursive: true })) {

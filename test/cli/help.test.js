@@ -2,9 +2,11 @@ import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { suggestCommand } from "../../src/cli/help.ts";
-import { program } from "../../src/cli/main.ts";
+import { createProgram } from "../../src/cli/main.ts";
 import { which } from "../../src/platform/process/which.ts";
 import { checkoutRoot, Project, project, tempDir } from "../support/project.js";
+
+const program = createProgram();
 
 function treeOf(command, call = command.name()) {
   const below = command.commands.flatMap((child) => treeOf(child, `${call} ${child.name()}`));

@@ -1,8 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { program } from "../../src/cli/main.ts";
+import { createProgram } from "../../src/cli/main.ts";
 import { checkoutRoot } from "../support/project.js";
+
+const program = createProgram();
 
 const pages = ["docs", "examples/ci", "skills", "templates"]
   .flatMap((folder) =>

@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import { anyOf } from "../../core/patterns.ts";
-import { findKinds, kindOf, startOf } from "../nodes.ts";
+import { findCode, findKinds, kindOf, startOf } from "../nodes.ts";
 import type { AssertionMeaning } from "../tests/assertion-readers.ts";
 import type { AssertionKind, WrittenAssertion } from "../tests/dialect.ts";
 import { argumentsOf, type CallChain, callsTo, chainOf, isFunction } from "./calls.ts";
@@ -36,13 +36,12 @@ const NOT_ASSERTIONS = anyOf(
   /^(assertions|hasAssertions|any\w*|extend|\w+Containing|stringMatching)$/,
 );
 const LINKS = /^(call|member)_expression$/;
-const OPENING = "^(chai\\.)?(expect|expectTypeOf|assertType|assert|strict)\\s*[.(<]|^(t|tt|st)\\.";
+const OPENING = /^(chai\.)?(expect|expectTypeOf|assertType|assert|strict)\s*[.(<]|^(t|tt|st)\./;
 
 export function assertionsIn(scope: SgNode): WrittenAssertion[] {
-  const kinds = [{ kind: "call_expression" }, { kind: "member_expression" }];
   const starts = new Set<number>();
   // Every link of a chain matches. The whole chain comes first.
-  const chains = scope.findAll({ rule: { any: kinds, regex: OPENING } }).flatMap((node) => {
+  const chains = findCode(scope, ["call_expression", "member_expression"], OPENING).flatMap((node) => {
     const start = startOf(node);
     if (starts.has(start)) return [];
     const chain = chainOf(node).filter(({ name }, index) => index > 0 || name !== "chai");

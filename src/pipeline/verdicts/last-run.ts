@@ -2,7 +2,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { Verdict } from "../../core/verdict.ts";
-import { writeAtomically } from "../../platform/atomic.ts";
+import { writeAtomicallySync } from "../../platform/atomic.ts";
 import { tryRead } from "../../platform/files.ts";
 import { Repository } from "../../platform/git/repository.ts";
 import { findState, removeState, writablePathOf } from "../../platform/state-paths.ts";
@@ -21,7 +21,7 @@ export async function saveLastRun(repository: Repository, verdict: Verdict): Pro
   const file = lastRunFile(repository);
   if (await addsNothing(verdict, file)) return;
   try {
-    await writeAtomically(writablePathOf(file), JSON.stringify(verdict));
+    writeAtomicallySync(writablePathOf(file), JSON.stringify(verdict));
   } catch {
     // Or an earlier run would be reported as this one.
     tryRead(() => removeState(file));

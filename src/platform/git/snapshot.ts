@@ -1,12 +1,13 @@
 // Turns uncommitted work into a git tree. Each snapshot goes through a private copy of the index,
 // and writes to Proofmark's own store of objects, so the user's git directory stays as it was.
-import fs from "node:fs/promises";
+import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { TreeId } from "../../core/change.ts";
 import { UsageError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
 import { decodeText } from "../encoding.ts";
+import { tryRead } from "../files.ts";
 import type { Environment } from "../process/environment.ts";
 import { pruneDaily } from "../store.ts";
 import { splitNul } from "./command.ts";
@@ -20,17 +21,19 @@ export function emptyTree(repository: Repository): Promise<TreeId> {
 
 /** What a commit made now would hold. */
 export function snapshotIndex(repository: Repository): Promise<TreeId> {
-  return treeOfPrivateIndex(repository, (env) => copyIndex(repository, env)).catch(async (error: unknown) => {
-    // Git writes no tree of an index with conflicts.
-    await refuseConflicts(repository);
-    throw error;
-  });
+  return treeOfPrivateIndex(repository, async (env) => copyIndex(repository, env)).catch(
+    async (error: unknown) => {
+      // Git writes no tree of an index with conflicts.
+      await refuseConflicts(repository);
+      throw error;
+    },
+  );
 }
 
 /** What `git add --all` and a commit would hold. */
 export function snapshotWorkingTree(repository: Repository): Promise<TreeId> {
   return treeOfPrivateIndex(repository, async (env) => {
-    await copyIndex(repository, env);
+    copyIndex(repository, env);
     const [{ code, stderr }] = await Promise.all([
       // Without --sparse, git refuses a new file that lies outside a sparse checkout.
       repository.tryGit(["add", "--all", "--sparse", "--ignore-errors"], { env }),
@@ -117,22 +120,22 @@ async function treeOfPrivateIndex(
   fill: (env: PrivateIndex) => Promise<void>,
 ): Promise<TreeId> {
   await pruneDaily(repository.objectDirectories[0]);
-  const folder = await fs.mkdtemp(path.join(os.tmpdir(), "proofmark-index-"));
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "proofmark-index-"));
   try {
     const env = { GIT_INDEX_FILE: path.join(folder, "index") };
     await fill(env);
     return await repository.gitText(["write-tree"], { env });
   } finally {
-    await fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
-async function copyIndex(repository: Repository, env: PrivateIndex): Promise<void> {
-  const original = await fs.stat(repository.indexFile).catch(() => undefined);
+function copyIndex(repository: Repository, env: PrivateIndex): void {
+  const original = tryRead(() => fs.statSync(repository.indexFile));
   if (!original) return;
-  await fs.copyFile(repository.indexFile, env.GIT_INDEX_FILE);
+  fs.copyFileSync(repository.indexFile, env.GIT_INDEX_FILE);
   // Git rereads files that are as new as the index. A fresher copy would hide an edit made in the same instant.
-  await fs.utimes(env.GIT_INDEX_FILE, original.atime, Math.floor(original.mtimeMs / 1000));
+  fs.utimesSync(env.GIT_INDEX_FILE, original.atime, Math.floor(original.mtimeMs / 1000));
 }
 
 async function refuseConflicts(repository: Repository): Promise<void> {
