@@ -26,6 +26,26 @@ test("new secrets block in any file and encoding, a moved one is silent, and a t
   for (const value of [token, password, ...keyLines]) expect(JSON.stringify(verdict)).not.toContain(value);
 });
 
+test("a private key that was made for tests or examples passes, and any other blocks", async () => {
+  const madeUp = [
+    "tests/certs/server.key",
+    "tls/testdata/a.pem",
+    "fixtures/id_rsa",
+    "examples/https/key.pem",
+  ];
+  const inUse = ["certs/server.key", "latest/key.pem", "overlays/test/secret.yaml", "res/com/example/a.pem"];
+  const verdict = await project()
+    .write({
+      ...Object.fromEntries([...madeUp, ...inUse].map((file) => [file, pem])),
+      "tls_test.go": `package tls\n\nconst key = \`${pem}\`\n`,
+      "tests/account.json": JSON.stringify({ private_key_id: "1", private_key: pem }),
+    })
+    .judge({ only: ["secrets"] });
+  expect(verdict.findings.map(({ file, blocking }) => [file, blocking]).sort()).toEqual(
+    [...inUse, "tests/account.json"].sort().map((file) => [file, true]),
+  );
+});
+
 test("without the gate, no secret reaches a report, a prompt or the cache, and a masked quote anchors", async () => {
   const claim = rawClaim({ file: "src/a.js", quote: 'const key = "[masked]";', issue: `It leaks ${token}.` });
   const model = scriptedModel([{ reply: { findings: [claim] } }]);
