@@ -11,6 +11,8 @@ test.each([
   ["token", `"one\\n${token}"`, token],
   ["token", `AKIA${noise(16).toUpperCase()}`, noise(16).toUpperCase()],
   ["token", `sk-ant-api03-${noise(90)}`, noise(90)],
+  ["token", `cfut_${noise(40)}0a1b2c3d`, noise(40)],
+  ["token", `ghs_4821_eyJ${noise(20)}.eyJ${noise(40)}.${noise(43)}`, noise(43)],
   ["token", `url?key=AIza${noise(35)}&x=1`, noise(35)],
   ["url-password", url(password, "db.shop.io"), password],
   ["url-password", url("hunter22", "db.shop.io"), "hunter22"],
