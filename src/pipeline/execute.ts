@@ -1,3 +1,4 @@
+import { whyUnconfigured } from "../config/unconfigured.ts";
 import type { Finding } from "../core/finding.ts";
 import { toFindings } from "../core/fingerprint.ts";
 import { faulted, GATES, type GateName, type GateResult, skipped } from "../core/gates.ts";
@@ -28,17 +29,16 @@ export async function execute(run: PipelineRun, steps: readonly GateStep[]): Pro
     const own = GATES[step.gate].wholeMerge ? { ...timed, ...run.wholeMerge } : timed;
     const outcome = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []))
       .then((earlier) => executeStep(own, step, withoutAnsweredGuesses(earlier)))
-      .catch((error: unknown) => (run.signal.aborted ? interrupted(step) : Promise.reject(error)));
+      .catch((error: unknown) => (run.signal.aborted ? interrupted(run, step) : Promise.reject(error)));
     outcomes.set(step.gate, outcome);
   }
   await Promise.allSettled(outcomes.values());
   return withoutAnsweredGuesses(await Promise.all(outcomes.values()));
 }
 
-function interrupted(step: GateStep): ExecutedStep {
-  const result = step.skip
-    ? skipped(step.skip)
-    : faulted("the run was interrupted before this gate finished");
+function interrupted({ config }: PipelineRun, step: GateStep): ExecutedStep {
+  const skip = step.skip ?? whyUnconfigured(step.gate, config);
+  const result = skip ? skipped(skip) : faulted("the run was interrupted before this gate finished");
   return { row: rowOf(step.gate, result, [], 0), findings: [], waived: [], step, result };
 }
 

@@ -132,6 +132,7 @@ test("an interrupted run prints what it had decided, and earns no receipt", asyn
   expect(verdict).toMatchObject({ passed: false, status: "error", error: { cause: "Stopped by SIGTERM." } });
   const results = Object.fromEntries(verdict.gates.map(({ gate, result }) => [gate, result]));
   expect(results).toMatchObject({ secrets: "PASS", tests: "ERROR", mutation: "ERROR" });
+  expect(results).toMatchObject({ smoke: "SKIP", review: "SKIP" });
   expect(repo.cli(["verify"]).code).toBe(1);
 });
 

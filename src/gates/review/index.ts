@@ -1,13 +1,12 @@
 import type { Config } from "../../config/config.ts";
 import { modelNamed, reviewerOf } from "../../config/models.ts";
+import { NO_MODEL } from "../../config/unconfigured.ts";
 import type { Change } from "../../core/change.ts";
 import { faulted, type GateResult, skipped } from "../../core/gates.ts";
 import { maskChange } from "../../core/secrets/mask.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { OverseerBundle } from "../../state/overseer-bundles.ts";
 import type { Gate } from "../gate.ts";
-
-const HOW_TO_ENABLE = 'name one under `models:` in proofmark.yaml; "proofmark doctor" suggests some';
 
 export const review: Gate = async (change, context) => {
   const { config } = context;
@@ -22,9 +21,9 @@ export const review: Gate = async (change, context) => {
   if (chosen !== undefined) return lacksModel("The review", chosen);
   if (config.profile === "strict" || required) {
     const demand = required ? "`review.required`" : "The strict profile";
-    return faulted(`${demand} needs a review, and no model is configured: ${HOW_TO_ENABLE}.`);
+    return faulted(`${demand} needs a review, and ${NO_MODEL}.`);
   }
-  return skipped(`no model is configured: ${HOW_TO_ENABLE}`);
+  return skipped(NO_MODEL);
 };
 
 /** What the overseer would be sent about a change. Undefined if the change holds nothing for it to read. */

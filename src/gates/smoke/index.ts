@@ -1,4 +1,5 @@
 import { CONFIG_FILES } from "../../config/config.ts";
+import { NO_SMOKE_COMMAND } from "../../config/unconfigured.ts";
 import type { Observation } from "../../core/finding.ts";
 import { faulted, skipped } from "../../core/gates.ts";
 import { linesOf } from "../../core/text.ts";
@@ -33,7 +34,7 @@ export const smoke: Gate = async (change, context) => {
 
 const runCommand: Gate = async (change, context) => {
   const { command, timeout } = context.config.smoke;
-  if (!command) return skipped("no smoke.command is configured");
+  if (!command) return skipped(NO_SMOKE_COMMAND);
   const title = `"${typeof command === "string" ? command : command.join(" ")}"`;
   await context.tests.takeTurn();
   context.progress(`running ${title}`);
