@@ -38,13 +38,21 @@ export function asidesOf(verdict: Verdict): RemarkSection[] {
   const dropped = droppedIn(review).map(
     (claim) => `${placeOf(claim)} ${short(claim.issue)} (${short(claim.reason)})`,
   );
+  const newWaivers = waivers.filter(({ added }) => added);
+  // A waiver has the id of its finding, so the line of a new one already names it.
+  const waivedBefore = waived.filter(
+    ({ id }) => !newWaivers.some((waiver) => waiver.counts && waiver.id === id),
+  );
   const sections: RemarkSection[] = [
     ["Advice", laneLines(review)],
     ["Fixed", briefly(fixed)],
     ["Claims that did not hold up", briefly(dropped)],
-    ["Waived", briefly(waived.map((finding) => `${placeOf(finding)} · ${finding.rule} · ${finding.id}`))],
+    [
+      "Waived",
+      briefly(waivedBefore.map((finding) => `${placeOf(finding)} · ${finding.rule} · ${finding.id}`)),
+    ],
     // Every one, since whoever reads the report is asked to agree to them.
-    ["Waivers that this change adds", waivers.filter(({ added }) => added).map(waiverLine)],
+    ["Waivers that this change adds", newWaivers.map(waiverLine)],
     ["Left out", briefly(gates.flatMap(leftOutFiles))],
     ["Notes", [...notes, ...briefly(review?.warnings)]],
   ];

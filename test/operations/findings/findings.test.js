@@ -21,7 +21,8 @@ test("a rejection waives a finding without a rerun, and accepting it takes the w
   const { repo, scan, cwd, ids } = await scanned({ "refund.js": stub });
   const [id] = ids;
   repo.write({ [FILE]: "# Ask first.\r\nversion: 1\r\n" });
-  expect(repo.cli(["findings", "reject", "F1", "--reason", "intentional", "--why", "Off"]).code).toBe(0);
+  const { code, stdout } = repo.cli(["findings", "reject", "F1", "--reason", "intentional", "--why", "Off"]);
+  expect([code, stdout.includes(id), stdout.includes("F1")]).toEqual([0, true, false]);
   expect(repo.read(FILE)).toMatch(/^# Ask first.\r\n.*why: Off\r\n/s);
   expect(await scan()).toMatchObject({ status: "pass", gates: [{ cached: true }] });
   expect(await api.showFinding({ cwd, id })).toMatchObject({ outcome: "rejected", reason: "INTENTIONAL" });

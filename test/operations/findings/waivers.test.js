@@ -26,6 +26,7 @@ test("a waiver holds when the line moves, and covers no other finding", async ()
     waived: [{ id, blocking: false }],
     waivers: [{ id, added: true, applied: true }],
   });
+  expect(renderText(await scan(), { colour: false, width: 200 }).split(id)).toHaveLength(2);
   repo.write({ "other.js": stub });
   expect((await scan()).blocking).toMatchObject([{ file: "other.js" }]);
 });

@@ -38,7 +38,7 @@ export function entryText(finding: LedgerEntry, style: TerminalStyle): string {
 }
 
 export function decisionText({ finding, notes }: FindingDecisionResult, style: TerminalStyle): string {
-  const headline = `F${finding.number} ${finding.severity} ${placeOf(finding)} · ${statusOf(finding)}`;
+  const headline = `${finding.severity} ${placeOf(finding)} · ${finding.rule} · ${finding.id} · ${statusOf(finding)}`;
   return textOf([headline, ...notes].flatMap((text) => hanging(style, "", text)));
 }
 
