@@ -8,7 +8,7 @@ on:
     branches: [main]
 
 permissions:
-  contents: read
+  contents: read # "write" would resolve fixed threads, but also let the code under test push
   pull-requests: write # the review
   security-events: write # code scanning
   actions: read # code scanning, in a private repository
