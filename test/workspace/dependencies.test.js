@@ -171,6 +171,18 @@ testWith("python3")("an edit of the same size in the same second is not hidden b
   });
 });
 
+testWith("python3")("a copy runs what another has compiled, under its own path", async () => {
+  const user = project({ "shop.py": "def where(): return where.__code__.co_filename\n" });
+  const where = ["python3", "-c", "import shop; print(shop.where())"];
+  await lease(user, async (first) => {
+    await output(first, where);
+    await lease(user, async (second) => {
+      expect(await output(second, where)).toBe(path.join(second.root, "shop.py"));
+      expect(listing(path.join(second.cache, "bytecode"))).toEqual([]);
+    });
+  });
+});
+
 test("the version module that an install generates is copied, and other ignored modules are not", async () => {
   const user = project({ ".gitignore": "_version.py\nconversion.py\n", "src/shop/__init__.py": "" }).write({
     "src/shop/_version.py": 'version = "1.2"\n',

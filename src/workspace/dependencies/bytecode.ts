@@ -1,5 +1,5 @@
 // Python trusts its own bytecode by a file's size and second, which two versions of a file can share. So copies
-// keep theirs apart, and know it by the source's content.
+// keep theirs apart, and know it by the source's content. Each writes only its own, and reads that of all.
 
 /** Names the folder. Without it, nothing is kept. */
 export const BYTECODE_VARIABLE = "PROOFMARK_BYTECODE";
@@ -7,9 +7,22 @@ export const BYTECODE_VARIABLE = "PROOFMARK_BYTECODE";
 /** Part of the start-up hook. It uses only built-in modules, which cost nothing to load and which tests do not mock. */
 export const KEEP_BYTECODE = `
 BYTECODE = os.environ.get("${BYTECODE_VARIABLE}")
+SLOT = os.path.dirname(HOOKS)
 VERSIONS_OF_A_FILE = 8
 # pytest leaves these frames out of the report of a file that does not compile.
 __tracebackhide__ = True
+
+
+def bytecode_folders():
+    yield BYTECODE
+    pool = SLOT.rpartition("/")[0]
+    try:
+        slots = ["%s/%s" % (pool, name) for name in posix.listdir(pool)]
+    except OSError:
+        return
+    for slot in slots:
+        if slot != SLOT:
+            yield BYTECODE.replace(SLOT, slot)
 
 
 def compiled(path, source, manner, compile_now):
@@ -19,16 +32,20 @@ def compiled(path, source, manner, compile_now):
         return compile_now()
     # Where warnings are errors, the same source may not compile.
     errors = [each for each in getattr(sys.modules.get("warnings"), "filters", ()) if each[0] == "error"]
-    place = ascii((path, manner, sys.version, sys.flags.optimize, errors)).encode()
+    place = ascii((path.replace(SLOT, ""), manner, sys.version, sys.flags.optimize, errors)).encode()
     stamp = _imp.source_hash(0, place + source)
-    file = "%s/%s-%d" % (BYTECODE, _imp.source_hash(0, place).hex(), stamp[0] % VERSIONS_OF_A_FILE)
-    try:
-        with _io.FileIO(file) as kept:
-            if kept.read(len(stamp)) == stamp:
-                return marshal.loads(kept.readall())
-    except (OSError, EOFError, ValueError):
-        pass
+    name = "/%s-%d" % (_imp.source_hash(0, place).hex(), stamp[0] % VERSIONS_OF_A_FILE)
+    for folder in bytecode_folders():
+        try:
+            with _io.FileIO(folder + name) as kept:
+                if kept.read(len(stamp)) == stamp:
+                    code = marshal.loads(kept.readall())
+                    _imp._fix_co_filename(code, path)
+                    return code
+        except (OSError, EOFError, ValueError):
+            pass
     code = compile_now()
+    file = BYTECODE + name
     try:
         draft = "%s.%d.%d" % (file, posix.getpid(), _thread.get_ident())
         with _io.FileIO(draft, "w") as kept:
