@@ -114,11 +114,33 @@ if compiled and rewrite_now and version.split(".")[0] in ("7", "8", "9"):
     rewrite._rewrite_test = rewrite_once
 `;
 
+/** Measuring coverage slows every test, and decides nothing unless it has a threshold. */
+const SKIP_COVERAGE = `
+import pytest
+
+def sets_threshold(name):
+    try:
+        with open(name, "rb") as file:
+            return b"fail_under" in file.read()
+    except OSError:
+        return False
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config):
+    options = early_config.known_args_namespace
+    if getattr(options, "cov_source", None) and not options.cov_fail_under:
+        usual = [".coveragerc", ".coveragerc.toml", "setup.cfg", "tox.ini", "pyproject.toml"]
+        if not any(map(sets_threshold, [options.cov_config, os.environ.get("COVERAGE_RCFILE", ""), *usual])):
+            options.no_cov = True
+    yield
+`;
+
 /** Hides our arguments from the tests. The workers of pytest-xdist load it too, and have none of them. */
-const plugIn = ({ report, ownArguments }: RunnerRequest): string => `
+const plugIn = ({ report, ownArguments, isWholeScript }: RunnerRequest): string => `
 import os, sys
 ${END_IF_STUCK}
 ${KEEP_REWRITTEN}
+${isWholeScript ? SKIP_COVERAGE : ""}
 is_main = any(${JSON.stringify(report)} in argument for argument in sys.argv)
 if is_main:
     with open(${JSON.stringify(ownArguments())}, "rb") as file:

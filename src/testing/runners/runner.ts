@@ -74,6 +74,8 @@ export interface RunnerRequest extends TestSelection {
   report: string;
   /** A folder that outlasts the call, for what it builds. Each suite has its own. */
   cache: string;
+  /** The script has no other command, so nothing reads what the call leaves behind. */
+  isWholeScript?: boolean;
   /** Writes a file that the call needs, such as a reporter, and returns its path. */
   provide(name: string, content: string): string;
   /** The path of a file with the project's own arguments, for hiding ours from the tests. A NUL ends each. */

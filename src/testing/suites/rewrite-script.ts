@@ -182,6 +182,7 @@ class Planner {
       cache: this.#folders?.cache ?? this.#folder,
       ...selection,
       report: step.report,
+      isWholeScript: commandsOf(this.#suite).length === 1,
       provide: (name, content) => this.#provide(name, content),
       ownArguments() {
         const print = own.length > 0 ? `printf '%s\\0' ${textsOf(own).join(" ")}` : ":";
