@@ -3,9 +3,12 @@ import type { Change } from "../../core/change.ts";
 import { groupBy, sumOf } from "../../core/lists.ts";
 import { effectsOf } from "../../languages/effects.ts";
 import { kindOf, partsOf } from "../../languages/nodes.ts";
+import { parse } from "../../languages/parse.ts";
+import { fixtureTablesIn } from "../../languages/python/tests.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { ParsedTest } from "../../languages/tests/dialect.ts";
 import { isWithin } from "../../platform/folders.ts";
+import type { Tree } from "../../platform/git/tree.ts";
 import { ownNameOf, testsDeclaredIn } from "../../testing/declarations.ts";
 import { hasFailed, hasRun, type TestResult } from "../../testing/runners/runner.ts";
 import type { Suite, SuiteRun } from "../../testing/suites/suite.ts";
@@ -22,6 +25,10 @@ export interface CountedRun {
 }
 
 const MOST_FILES_ALONE = 100;
+const OF_THE_INTERPRETER =
+  /\b(sys\.(version_info|platform|implementation)|os\.name|platform\.\w+)(\.\w+)*|\b(not|and|or|in)\b|"[^"]*"|'[^']*'/g;
+/** Outside a decorator, these add or drop cases that no test shows. */
+const OTHER_SOURCES_OF_CASES = ["parametrize", "pytest_generate_tests", "pytest_collection_modifyitems"];
 
 export const namesFiles = ({ tests }: SuiteRun): boolean => tests.some(({ file }) => file !== undefined);
 
@@ -40,6 +47,7 @@ export async function findDoubtfulFiles(
   const listed = files ?? (await listTestFiles(suite, context.head));
   const expected = listed ?? [...(await context.head.paths())].filter(isTestFile);
   const keepsChoice = keepsChoiceOfFiles(change);
+  const mayRepeat = keepsChoice && run.runners.includes("pytest") && (await repeatsByFixtures(context.head));
   const doubtful = [...(await context.head.readAll([...expected, ...byFile.keys()]))].flatMap(
     ([file, text]) => {
       const [declared, own] = [testsDeclaredIn(file, text), byFile.get(file) ?? []];
@@ -48,7 +56,7 @@ export async function findDoubtfulFiles(
       const [counted, given] = keepsChoice
         ? withoutSettledRustTests(file, [declared, own], change)
         : [declared, own];
-      return isDoctested || isAccountedFor(counted, given) ? [] : file;
+      return isDoctested || isAccountedFor(counted, given, mayRepeat) ? [] : file;
     },
   );
   if (doubtful.length === 0) return [];
@@ -68,8 +76,29 @@ function keepsChoiceOfFiles({ files }: Change): boolean {
   );
 }
 
-/** Whether each written case gave one result, and ran unless its own file always excuses it. */
-function isAccountedFor(declared: readonly ParsedTest[], results: readonly TestResult[]): boolean {
+/** Whether fixtures repeat some tests, and only by tables that are spelled out, with nothing else to add or drop a case. */
+async function repeatsByFixtures(tree: Tree): Promise<boolean> {
+  const mentions = await tree.grep(["params", ...OTHER_SOURCES_OF_CASES], ["*.py"]);
+  const hidesCases = (line: string): boolean =>
+    !/^\s*@/.test(line) && OTHER_SOURCES_OF_CASES.some((word) => line.includes(word));
+  if (mentions.some(({ text }) => hidesCases(text))) return false;
+  const texts = await tree.readAll(new Set(mentions.map(({ file }) => file)));
+  const tables = [...texts].flatMap(([path, text]) => {
+    const parsed = text.includes("fixture") && parse({ path, blob: "", kind: "text", text });
+    return parsed ? fixtureTablesIn(parsed).map((table) => ({ path, table })) : [];
+  });
+  return (
+    tables.length > 0 &&
+    tables.every(({ path, table }) => roleOf(path) === "test" && casesOf({ tables: [table] }) > 0)
+  );
+}
+
+/** Whether each written case gave its results, and ran unless its own file always excuses it. */
+function isAccountedFor(
+  declared: readonly ParsedTest[],
+  results: readonly TestResult[],
+  mayRepeat: boolean,
+): boolean {
   const written = groupBy(declared, ({ name }) => name);
   const reported = groupBy(results, (result) =>
     written.has(ownNameOf(result)) ? ownNameOf(result) : ownNameOf(result).replace(/\[.*\]$/s, ""),
@@ -78,15 +107,17 @@ function isAccountedFor(declared: readonly ParsedTest[], results: readonly TestR
     written.size === reported.size &&
     [...written].every(([name, namesakes]) => {
       const own = reported.get(name) ?? [];
-      return (
-        own.length === sumOf(namesakes, casesOf) && (own.every(hasRun) || namesakes.every(isAlwaysSkipped))
-      );
+      const times = own.length / sumOf(namesakes, casesOf);
+      const isRepeated = mayRepeat && Number.isInteger(times) && own.some(({ name }) => name.endsWith("]"));
+      const isExcused = (result: TestResult): boolean =>
+        namesakes.every((test) => isAlwaysSkipped(test, result));
+      return (times === 1 || isRepeated) && own.every((result) => hasRun(result) || isExcused(result));
     })
   );
 }
 
 /** NaN where a table is not spelled out, since it may then come from the changed source. */
-function casesOf({ tables = [] }: ParsedTest): number {
+function casesOf({ tables = [] }: Pick<ParsedTest, "tables">): number {
   return tables.reduce((product, table) => {
     const rows = partsOf(table);
     const isSpelledOut =
@@ -95,6 +126,14 @@ function casesOf({ tables = [] }: ParsedTest): number {
   }, 1);
 }
 
-function isAlwaysSkipped({ marks }: ParsedTest): boolean {
-  return marks.some(({ kind, condition }) => kind === "skip" && condition === undefined);
+/** A condition on the interpreter alone holds for the base too. Its reason shows that it is what skipped the test. */
+function isAlwaysSkipped({ marks }: ParsedTest, { message }: TestResult): boolean {
+  return marks.some(
+    ({ kind, condition, node }) =>
+      kind === "skip" &&
+      (condition === undefined ||
+        (message &&
+          node.text().includes(message) &&
+          !/[a-z]/i.test(condition.replace(OF_THE_INTERPRETER, "")))),
+  );
 }

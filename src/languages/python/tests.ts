@@ -120,6 +120,11 @@ function tableOf(decorator: SgNode): SgNode[] {
   return table ? [table] : [];
 }
 
+/** The `params` of a file's fixtures. A test that uses one runs once for each of its rows. */
+export function fixtureTablesIn({ root }: SyntaxTree): SgNode[] {
+  return callsTo(root, "^[\\w.]*fixture\\(").flatMap((call) => argumentsOf(call).named.get("params") ?? []);
+}
+
 function marksIn(scope: SgNode): TestMarker[] {
   if (!/skip|xfail/i.test(scope.text())) return [];
   return callsTo(scope, "^((pytest\\.)?(skip|xfail)|self\\.skipTest|(unittest\\.)?SkipTest)\\(").map(

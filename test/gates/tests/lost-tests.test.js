@@ -77,9 +77,23 @@ testWith("pytest")("the base runs only the files whose results leave a doubt", a
     "fare.py": "sizes = [1, 2]\n",
     "test_a.py": file("spelled", `${table("[1, 2]")}@pytest.mark.skip\ndef test_later(): pass\n`),
     "test_b.py": file("drawn", table("fare.sizes")),
+    "conftest.py": "import pytest\n@pytest.fixture(params=[1, 2])\ndef zone(request): return request.param\n",
+    "test_c.py": file(
+      "repeated",
+      'import sys\n@pytest.mark.skipif(sys.version_info > (3,), reason="old")\ndef test_old(): pass\ndef test_zone(zone): assert zone\n',
+    ),
   });
   expect((await check(repo.write({ "fare.py": "sizes = [3, 4]\n" }))).rules).toEqual([]);
-  expect(fs.readFileSync(log, "utf8")).toBe("spelled drawn drawn ");
+  expect(fs.readFileSync(log, "utf8")).toBe("spelled drawn repeated drawn ");
+});
+
+testWith("pytest")("cases that vanish from a fixture's list in the source are a warning", async () => {
+  const repo = project({
+    "fare.py": "zones = [1, 2, 3]\n",
+    "test_fare.py":
+      "import pytest, fare\n@pytest.fixture(params=fare.zones)\ndef zone(request): return request.param\ndef test_zone(zone): assert zone\n",
+  });
+  expect((await check(repo.write({ "fare.py": "zones = [1, 2]\n" }))).rules).toHaveLength(1);
 });
 
 testWith("pytest")("a module that no longer imports does not turn its tests into a pass", async () => {
