@@ -12,6 +12,9 @@ export const SCRIPT_FILES = [
   "{.gitlab-ci.yml,Taskfile.yml,Taskfile.yaml,tox.ini}",
 ];
 
+/** These are installed, and need not be run. */
+const TOX_DEPENDENCIES = /^deps *=.*(\r?\n[ \t].*)*/gm;
+
 /** Markers for the build files, hooks and CI jobs in which `name` shows that a project runs a tool. */
 export function scriptsRunning(name: RegExp): LinterMarker[] {
   const section = (text: string): string | undefined => callsIn(text, name).join("\n") || undefined;
@@ -44,7 +47,10 @@ export function optionsAmong(words: readonly string[], names: readonly string[])
 
 /** Each call, from the tool's name to the end of the command, or of the pre-commit hook. */
 export function callsIn(script: string, name: RegExp): string[] {
-  const text = script.replace(/(^|[ \t])#.*/gm, "").replace(/\\\r?\n/g, " ");
+  const text = script
+    .replace(/(^|[ \t])#.*/gm, "")
+    .replace(/\\\r?\n/g, " ")
+    .replace(TOX_DEPENDENCIES, "");
   const tool = `(?:${name.source})`;
   const hook = String.raw`(?<=\bid: *)${tool}(?![\w]).*(?:\r?\n(?!\s*- (?:id|repo):).*)*`;
   const command = String.raw`(?<![\w.-]|\b(?:install|name:) .*)${tool}(?![\w./:-]|"?:)[^\n;&|]*`;

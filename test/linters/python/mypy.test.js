@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { mypy } from "../../../src/linters/python/mypy.ts";
 import { linted, testLinter } from "../../support/linters.js";
 import { project } from "../../support/project.js";
@@ -23,6 +23,12 @@ testWith("mypy")("an edit of the same size is seen in an importer, though mypy k
   const repo = project({ ...setup, "shop/size.py": width("int") });
   const { found } = await linted(repo.write({ "shop/size.py": width("str") }));
   expect(found).toEqual(["shop/page.py:3 mypy/assignment"]);
+});
+
+test("tox runs it only if a command does, and not for being a dependency", () => {
+  const { section } = mypy.usedWhen.find(({ file }) => file.includes("tox.ini"));
+  const installs = "[testenv]\ndeps = pytest\n    mypy\n";
+  expect([installs, `${installs}commands = mypy shop\n`].map(section)).toEqual([undefined, "mypy shop"]);
 });
 
 testWith("mypy")("a plug-in that is not installed leaves a gap, and blames no code", async () => {
