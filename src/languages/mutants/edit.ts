@@ -20,6 +20,7 @@ export const OPERATOR_PRIORITY = [
   "swap-assignment",
   "opposite-method",
   "drop-method",
+  "drop-argument",
   "change-pattern",
   "change-literal",
   "empty-collection",

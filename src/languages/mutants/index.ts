@@ -22,6 +22,7 @@ import { blocks, cases, throws } from "./operators/javascript/blocks.ts";
 import { collections, refinements, signs, texts, truthFallbacks } from "./operators/javascript/values.ts";
 import { literals } from "./operators/literals.ts";
 import { patterns } from "./operators/patterns.ts";
+import { firstValues, keywordArguments, textRefinements } from "./operators/python.ts";
 import { returns } from "./operators/returns.ts";
 import { shell } from "./operators/shell.ts";
 import { statements } from "./operators/statements.ts";
@@ -60,6 +61,7 @@ const JAVASCRIPT_OPERATORS: readonly MutationOperator[] = [
 const OWN_OPERATORS: Partial<Record<LanguageId, readonly MutationOperator[]>> = {
   javascript: JAVASCRIPT_OPERATORS,
   typescript: JAVASCRIPT_OPERATORS,
+  python: [...OPERATORS, keywordArguments, textRefinements, firstValues],
   shell: [shell],
 };
 

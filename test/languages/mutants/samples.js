@@ -30,7 +30,11 @@ export const SAMPLES = {
         item.seen = True
     while total >= 100 and not exact:
         total = halve(total, rate)
-    cart.close()
+    name = cart.name.strip()
+    cart.close(
+        name=name,  # The buyer's.
+        rate=rate
+    )
     return min(total, 9) if exact else total or 1
 `,
   "shop.go": `package shop
