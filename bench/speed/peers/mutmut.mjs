@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 
 const READER = fileURLToPath(new URL("mutmut_places.py", import.meta.url));
 
-/** Every peer gives its time, how many mutants it tried, and the lines on which one lived. */
+/** Every peer gives its time, how many mutants it tried, and the changed lines on which one lived. */
 export async function runPeer({ clone, changed, options, run }) {
   const read = async (what) => {
     const { code, stdout, stderr } = await run([
@@ -30,7 +30,10 @@ export async function runPeer({ clone, changed, options, run }) {
     const mutants = await read("results");
     if (mutants.length === 0)
       return { ms, mutants: 0, weakLines: [], error: `${stdout}${stderr}`.slice(-2000) };
-    const weak = mutants.filter(({ lives }) => lives).map(({ place }) => place);
+    const written = [...changed].flatMap(([file, lines]) => lines.map((line) => `${file}:${line}`));
+    const weak = mutants
+      .filter(({ lives, place }) => lives && written.includes(place))
+      .map(({ place }) => place);
     return { ms, mutants: mutants.length, weakLines: [...new Set(weak)] };
   } finally {
     fs.rmSync(copy, { recursive: true, force: true });
