@@ -29,6 +29,15 @@ UNSHARED = (os.devnull, ":memory:", os.environ.get("PROOFMARK_BYTECODE", os.devn
 NATIVE_CLIENTS = {"psycopg", "psycopg2", "MySQLdb", "pyodbc", "oracledb", "duckdb", "grpc", "zmq", "pycurl"}
 
 
+def path_of(item: Any) -> str:
+    return str(getattr(item, "path", None) or item.fspath)
+
+
+def name_of(item: pytest.Item) -> str:
+    """Without its class or its case."""
+    return item.name.partition("[")[0]
+
+
 class Observer:
     def __init__(self, folder: str, sources: Sources, observed: bool) -> None:
         self._folder = folder
@@ -44,7 +53,7 @@ class Observer:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Iterator[None]:
-        self._write(started=str(getattr(item, "path", None) or item.fspath))
+        self._write(started=path_of(item), name=name_of(item))
         self._shares, self._reached = False, set()
         before = process_time()
         yield
@@ -71,6 +80,8 @@ class Observer:
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.failed:
             self._write(failed=report.nodeid)
+        elif self._observed and report.when == "call":
+            self._write(called=(report.nodeid, report.passed))
 
     def pytest_unconfigure(self) -> None:
         self._log.close()

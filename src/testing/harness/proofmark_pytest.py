@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import json
 import os
-import sys
 import tempfile
 import threading
 import warnings
@@ -14,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from proofmark_observer import Observer
+from proofmark_fork_server import ForkServer
+from proofmark_observer import Observer, name_of, path_of
 from proofmark_scheduler import Scheduler
 from proofmark_source import Mutant, Sources
 from proofmark_trials import Pool, Trial
@@ -35,19 +35,15 @@ OVERRIDES = {
     "maxfail": 1,
 }
 
-# All taken before the project's code can change them.
-ENVIRONMENT = dict(os.environ)
-FOLDER = os.getcwd()
-PROGRAM = ["-m", "pytest"] if sys.argv[0].endswith("__main__.py") else sys.argv[:1]
-COMMAND = [sys.executable, *getattr(sys, "orig_argv", ["", *PROGRAM, *sys.argv[1:]])[1:]]
 JOB = json.loads(Path(os.environ.pop("PROOFMARK_JOB")).read_bytes())
-#: Set in a new interpreter that runs a single trial.
-TRIAL = json.loads(os.environ.pop("PROOFMARK_TRIAL", "null"))
-
 LINES = [[Mutant(**mutant) for mutant in line] for line in JOB["lines"]]
 SOURCES = Sources(JOB["texts"], [mutant for line in LINES for mutant in line], JOB["folder"])
 SOURCES.install()
+SERVER = ForkServer()
+#: Set in a new interpreter that runs a single trial.
+TRIAL = SERVER.request
 if TRIAL:
+    os.environ["TMPDIR"] = tempfile.tempdir = TRIAL["folder"]
     SOURCES.active = [mutant for mutant in SOURCES.mutants if mutant.id in TRIAL["mutants"]]
 else:
     SOURCES.write_load_markers()
@@ -71,6 +67,16 @@ def pytest_cmdline_main(config: Any) -> Iterator[None]:
     yield
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtestloop(session: pytest.Session) -> Iterator[None]:
+    if TRIAL and TRIAL["tests"]:
+        collected = {item.nodeid: item for item in session.items}
+        # A mutant may rename a test's cases. Then nothing runs, and so nothing fails.
+        is_whole = all(test in collected for test in TRIAL["tests"])
+        session.items = [collected[test] for test in TRIAL["tests"] if is_whole]
+    yield
+
+
 class Coordinator:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -82,7 +88,7 @@ class Coordinator:
 
         def perform(trial: Trial, folder: str) -> int:
             warnings.filters = filters
-            return run_afresh(trial, folder) if trial.tests is None else run_collected(session, trial, folder)
+            return (run_afresh if trial.swaps is None else run_collected)(session, trial, folder)
 
         # A fork would lose the threads that importing has started.
         can_fork = threading.active_count() == 1
@@ -92,14 +98,20 @@ class Coordinator:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             Scheduler(JOB, SOURCES, Pool(JOB["workers"], perform), report, can_fork).run(
-                LINES, len(session.items)
+                LINES, len(session.items), likely_killers(session)
             )
         return True
 
 
+def likely_killers(session: pytest.Session) -> tuple[int, ...]:
+    """The tests that the job names, with all their cases."""
+    named = {(test["file"], test["name"]) for test in JOB["likelyKillers"]}
+    return tuple(index for index, item in enumerate(session.items) if (path_of(item), name_of(item)) in named)
+
+
 def run_collected(session: pytest.Session, trial: Trial, folder: str) -> int:
     SOURCES.active = trial.mutants
-    for function, code in trial.swaps:
+    for function, code in trial.swaps or ():
         function.__code__ = code
     os.environ["TMPDIR"] = tempfile.tempdir = folder
     session.config.pluginmanager.register(Observer(folder, SOURCES, trial.observed))
@@ -111,15 +123,13 @@ def run_collected(session: pytest.Session, trial: Trial, folder: str) -> int:
     return 1 if session.testsfailed else 0
 
 
-def run_afresh(trial: Trial, folder: str) -> int:
-    request = {
-        "folder": folder,
-        "observed": trial.observed,
-        "mutants": [mutant.id for mutant in trial.mutants],
-    }
-    os.chdir(FOLDER)
-    os.execve(
-        sys.executable, COMMAND, {**ENVIRONMENT, "TMPDIR": folder, "PROOFMARK_TRIAL": json.dumps(request)}
+def run_afresh(session: pytest.Session, trial: Trial, folder: str) -> int:
+    return SERVER.run(
+        folder,
+        seconds=trial.seconds,
+        observed=trial.observed,
+        mutants=[mutant.id for mutant in trial.mutants],
+        tests=[session.items[index].nodeid for index in trial.tests or ()],
     )
 
 

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import replace
-from typing import Any, Callable
+from typing import Any, Callable, Optional
 
 from proofmark_source import Mutant, Sources
 from proofmark_trials import Pool, Trial, TrialPlan, TrialResult
@@ -17,6 +17,9 @@ HANG_MARGIN_SECONDS = 1
 QUICK_SECONDS, QUICK_CHECKS, SLOW_CHECKS = 0.2, 4, 2
 #: How often a trial is made while its failures are put down to chance.
 MOST_TRIES = 3
+
+#: A trial's tests, and whether it is in a new interpreter.
+Setting = tuple[Optional[tuple[int, ...]], bool]
 
 
 class Scheduler:
@@ -34,8 +37,8 @@ class Scheduler:
         self._seconds: dict[int, float] = {}
         self._sharing: set[int] = set()
         self._kills: Counter[int] = Counter()
-        #: Sequences of tests that pass unmutated. None is the whole suite in a new interpreter.
-        self._green: set[tuple[int, ...] | None] = set()
+        #: The trials that pass unmutated.
+        self._green: set[Setting] = set()
         #: Mutants that their covering tests let through, each with the rest of its line.
         self._unconfirmed: dict[Mutant, Sequence[Mutant]] = {}
         self._pending: list[Sequence[Mutant]] = []
@@ -44,34 +47,64 @@ class Scheduler:
         #: Mutants that live in this process, though their files also run where no mutant is served.
         self._unserved: list[Mutant] = []
 
-    def run(self, lines: Sequence[Sequence[Mutant]], test_count: int) -> None:
-        self._pool.run_plans([self._control(lines, test_count)])
+    def run(self, lines: Sequence[Sequence[Mutant]], test_count: int, likely: tuple[int, ...]) -> None:
+        if self._job["exhaustive"]:
+            lines = [[mutant] for line in lines for mutant in line]
+        if self._can_fork and 0 < len(likely) <= test_count / 2:
+            self._pool.run_plans([self._control(lines, likely, is_whole=False)])
+            if self._pending:
+                self._pending = []
+                self._pool.run_plans(self._try_likely(line, likely) for line in lines)
+                lines, self._pending = self._pending, []
+        if lines:
+            self._pool.run_plans([self._control(lines, tuple(range(test_count)), is_whole=True)])
         while self._pending:
             lines, self._pending, self._unconfirmed = self._pending, [], {}
             self._pool.run_plans(self._try_line(line) for line in lines)
-            self._pool.run_plans(
-                self._confirm(batch) for batch in _batches(list(self._unconfirmed), self._pool.workers)
-            )
+            batches = _batches(list(self._unconfirmed), 1 if self._sharing else self._pool.workers)
+            self._pool.run_plans(self._confirm(batch) for batch in batches)
         for batch in _batches(self._unserved, 1):
             self._pool.run_plans([self._confirm_on_disk(batch)])
 
-    def _control(self, lines: Sequence[Sequence[Mutant]], test_count: int) -> TrialPlan:
-        tests = tuple(range(test_count)) if self._can_fork else None
+    def _control(
+        self, lines: Sequence[Sequence[Mutant]], tests: tuple[int, ...], is_whole: bool
+    ) -> TrialPlan:
+        """Learns what the tests reach. The lines become pending only if they pass."""
+        trial = Trial(tests=tests, swaps=[], observed=True) if self._can_fork else Trial(observed=True)
+        # Earlier trials have set probes too.
+        self._sources.take_reached()
+        self._covering = {}
         for _ in range(self._job["controlRuns"]):
-            outcome = yield Trial(tests=tests, observed=True)
+            outcome = yield trial
             if outcome.end != "passed":
-                failed_test = next(iter(outcome.values("failed")), "the suite")
-                self._report(fallback=f"{failed_test} fails with no mutant")
+                # A part of the suite may fail for want of the rest.
+                if is_whole:
+                    failed_test = next(iter(outcome.values("failed")), "the suite")
+                    self._report(fallback=f"{failed_test} fails with no mutant")
                 return
-            for index, test in enumerate(outcome.values("observed")):
+            for index, test in zip(tests, outcome.values("observed")):
                 self._seconds[index] = test["seconds"]
                 self._sharing.update([index] if test["shares"] else [])
                 for reached in test["reached"]:
                     self._covering.setdefault(reached, set()).add(index)
-        self._green.add(tests)
-        self._pending = (
-            [[mutant] for line in lines for mutant in line] if self._job["exhaustive"] else list(lines)
-        )
+        if is_whole:
+            # A test's own report follows those of its subtests.
+            self._report(passed=sum(dict(outcome.values("called")).values()))
+        self._green.add(_setting_of(trial))
+        self._pending = list(lines)
+
+    def _try_likely(self, line: Sequence[Mutant], likely: tuple[int, ...]) -> TrialPlan:
+        """A kill needs only the test that fails. The line is left for the whole suite at the first other outcome."""
+        for index, mutant in enumerate(line):
+            if not self._sources.compiles(mutant):
+                self._report(id=mutant.id, result={"kind": "invalid"})
+                continue
+            trial = self._quick_trial(mutant)
+            if mutant.id in self._at_import:
+                trial = replace(self._whole_trial([mutant]), tests=likely)
+            if not trial or (yield from self._attempt(trial)) != "killed":
+                self._pending.append(line[index:])
+                return
 
     def _try_line(self, line: Sequence[Mutant]) -> TrialPlan:
         for index, mutant in enumerate(line):
@@ -143,29 +176,30 @@ class Scheduler:
             if "passed" in ends and len(ends) > 1:
                 return "chance"
             # The failure must come back, for which the tests before it are seldom needed.
-            for ran in dict.fromkeys([(killer,), ran] if ran and ends == {"passed"} else [ran]):
+            for ran in dict.fromkeys([(killer,), ran] if ends == {"passed"} else [ran]):
                 again = yield replace(trial, tests=ran)
                 if (again.end, again.values("failed")[:1]) == ("failure", outcome.values("failed")[:1]):
                     break
             else:
                 return "chance"
-        if trial.alone or ran not in self._green:
-            if (yield replace(trial, mutants=(), swaps=[], tests=ran)).end != "passed":
+        control = replace(trial, mutants=(), swaps=None if trial.swaps is None else [], tests=ran)
+        if trial.alone or _setting_of(control) not in self._green:
+            if (yield control).end != "passed":
                 return "unknown"
-            self._green.add(ran)
+            self._green.add(_setting_of(control))
         self._kills.update(ran[-1:] if ran else [])
-        failed_test = {"by": started[-1]} if started else {}
-        self._report(id=trial.mutants[0].id, result={"kind": "killed", "how": outcome.end, **failed_test})
+        result = {"kind": "killed", "how": outcome.end, **({"by": started[-1]} if started else {})}
+        self._report(id=trial.mutants[0].id, result=result, name=(outcome.values("name") or [None])[-1])
         return "killed"
 
     def _run_alone(self, test: int) -> Generator[Trial, TrialResult, set[str]]:
         """The ways in which a test ends with no mutant. A flaky one has more than one."""
         ends, seconds = self._ends_alone.setdefault(test, []), self._seconds[test]
-        trial = Trial(tests=(test,), seconds=_limit(seconds), alone=test in self._sharing)
+        trial = Trial(tests=(test,), swaps=[], seconds=_limit(seconds), alone=test in self._sharing)
         while len(ends) < (QUICK_CHECKS if seconds < QUICK_SECONDS else SLOW_CHECKS):
             ends.append((yield trial).end)
         if set(ends) == {"passed"}:
-            self._green.add((test,))
+            self._green.add(_setting_of(trial))
         return set(ends)
 
     def _quick_trial(self, mutant: Mutant) -> Trial | None:
@@ -202,6 +236,10 @@ class Scheduler:
     def _report_alive(self, mutant: Mutant, kind: str) -> None:
         if self._can_live(mutant):
             self._report(id=mutant.id, result={"kind": kind})
+
+
+def _setting_of(trial: Trial) -> Setting:
+    return trial.tests, trial.swaps is None
 
 
 def _limit(seconds: float) -> float:

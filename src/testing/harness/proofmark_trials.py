@@ -10,7 +10,7 @@ import tempfile
 from collections import deque
 from collections.abc import Generator, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from select import select
 from typing import Any, Callable
 
@@ -24,9 +24,10 @@ WALL_FACTOR = 10
 @dataclass
 class Trial:
     mutants: tuple[Mutant, ...] = ()
-    #: Indexes of collected tests, to run in a fork. None runs the whole suite in a new interpreter.
+    #: Indexes of collected tests. None is the whole suite, as the trial itself collects it.
     tests: tuple[int, ...] | None = None
-    swaps: Swaps = field(default_factory=list)
+    #: With these it runs in a fork of the collected session. With None it imports and collects afresh.
+    swaps: Swaps | None = None
     #: The processor time after which it counts as hung. 0 is no limit.
     seconds: float = 0
     #: Its tests use files or ports that another trial could disturb.
@@ -92,8 +93,7 @@ class Pool:
         if pid == 0:
             try:
                 os.setpgid(0, 0)
-                signal.signal(signal.SIGPROF, signal.SIG_DFL)
-                signal.setitimer(signal.ITIMER_PROF, trial.seconds)
+                limit_processor_time(trial.seconds)
                 os._exit(self._perform(trial, folder))
             finally:
                 os.kill(os.getpid(), signal.SIGKILL)
@@ -114,6 +114,11 @@ class Pool:
         code = os.waitstatus_to_exitcode(status)
         end = {0: "passed", -signal.SIGPROF: "hang"}.get(code, "failure" if code > 0 else "unknown")
         self._advance(running.plan, TrialResult(end, events))
+
+
+def limit_processor_time(seconds: float) -> None:
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def log_in(folder: str) -> str:

@@ -2,18 +2,31 @@ import { readFileSync } from "node:fs";
 import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
+import { linesIn } from "../../../../core/change.ts";
 import type { Mutant, MutantResult } from "../../../../core/mutation/mutant.ts";
 import { quote } from "../../../../core/shell.ts";
+import { roleOf } from "../../../../languages/roles.ts";
 import { shippedPath } from "../../../../platform/package.ts";
 import { describeEnd, type RunResult } from "../../../../platform/process/run.ts";
 import { commandsIn } from "../../../../projects/shell.ts";
+import { testsDeclaredIn } from "../../../../testing/declarations.ts";
 import { runnerCallIn } from "../../../../testing/suites/calls.ts";
 import { describeSuite } from "../../../../testing/suites/suite.ts";
 import type { BatchResult, MutantBatch, WorkerStrategy } from "../../strategy.ts";
+import type { KillingTest } from "../../test-order.ts";
 import { withProgress } from "./progress.ts";
 
 /** A line of the plug-in's results. */
-type ResultLine = { id: number; result: MutantResult } | { fallback: string };
+type ResultLine =
+  /** `name` is that of the test that killed it. */
+  | { id: number; result: MutantResult; name?: string | null }
+  | { fallback: string }
+  /** How many tests passed in the unmutated run of the whole suite. */
+  | { passed: number };
+
+interface PlugInResult extends BatchResult {
+  killers: Map<number, KillingTest>;
+}
 
 /** Rewriting assertions only improves their messages, and would compile every test file twice. */
 const FLAGS = "-p proofmark_pytest --assert=plain";
@@ -29,10 +42,11 @@ async function run(job: MutantBatch): Promise<BatchResult> {
   const folder = await fs.mkdtemp(path.join(workspace.scratch, "pytest-"));
   const [jobFile, resultFile] = [path.join(folder, "job.json"), path.join(folder, "results.jsonl")];
   const described = describe(job);
-  await fs.writeFile(jobFile, JSON.stringify({ ...described, folder, results: resultFile }));
+  const likelyKillers = likelyKillersOf(job);
+  await fs.writeFile(jobFile, JSON.stringify({ ...described, likelyKillers, folder, results: resultFile }));
   await fs.writeFile(resultFile, "");
 
-  const read = (): BatchResult => readResults(readFileSync(resultFile, "utf8"), workspace.root);
+  const read = (): PlugInResult => readResults(readFileSync(resultFile, "utf8"), job);
   const launch = (): Promise<RunResult> =>
     workspace.run(script, {
       cwd: suite.dir,
@@ -42,7 +56,11 @@ async function run(job: MutantBatch): Promise<BatchResult> {
   const ending = await restoring(Object.keys(described.texts), () =>
     withProgress(job, () => read().results.size, launch),
   );
-  const result = read();
+  const { killers, ...result } = read();
+  for (const mutant of job.lines.flat()) {
+    const killer = killers.get(mutant.id);
+    if (killer) job.order.record(mutant, killer);
+  }
   if (ending.code !== 0 && result.fallbackReasons.length === 0)
     result.fallbackReasons.push(`pytest ${describeEnd(ending)}`);
   return result;
@@ -78,6 +96,20 @@ function describe({ workspace: { root }, lines, texts, exhaustive, controlRuns }
   return { root, lines: described, texts: sources, exhaustive, controlRuns, workers };
 }
 
+/** The tests that the change writes or edits, and those that have killed nearest to each line. */
+function likelyKillersOf({ change, lines, order, workspace }: MutantBatch): KillingTest[] {
+  const testFiles = change.files.filter((file) => file.path.endsWith(".py") && roleOf(file.path) === "test");
+  const changed = testFiles.flatMap(({ path: file, after, hunks }) => {
+    const written = hunks.flatMap(({ added }) => linesIn(added));
+    return testsDeclaredIn(file, after?.text)
+      .filter(({ line, endLine }) => written.some((number) => line <= number && number <= endLine))
+      .map(({ name }) => ({ file, name }));
+  });
+  // One line's mutants may each have a killer of their own.
+  const earlier = lines.flatMap((line) => (line[0] ? order.killersNear(line[0]).slice(0, line.length) : []));
+  return [...changed, ...earlier].map(({ file, name }) => ({ file: path.join(workspace.root, file), name }));
+}
+
 /** The plug-in edits the files, and may be stopped at any moment. */
 async function restoring<T>(files: readonly string[], use: () => Promise<T>): Promise<T> {
   const saved = await Promise.all(files.map(async (file) => ({ file, content: await fs.readFile(file) })));
@@ -88,14 +120,22 @@ async function restoring<T>(files: readonly string[], use: () => Promise<T>): Pr
   }
 }
 
-function readResults(text: string, root: string): BatchResult {
+function readResults(text: string, { workspace: { root }, baseline }: MutantBatch): PlugInResult {
   const results = new Map<number, MutantResult>();
+  const killers = new Map<number, KillingTest>();
   const reasons = new Set<string>();
+  const passedWhenFree = baseline?.tests.filter(({ status }) => status === "passed").length;
+  let wasUnhindered = false;
   for (const line of text.split("\n").slice(0, -1)) {
     const parsed: ResultLine = JSON.parse(line);
     if ("fallback" in parsed) reasons.add(parsed.fallback);
+    else if ("passed" in parsed) wasUnhindered = parsed.passed === passedWhenFree;
     else if (parsed.result.kind !== "killed" || !parsed.result.by) results.set(parsed.id, parsed.result);
-    else results.set(parsed.id, { ...parsed.result, by: path.relative(root, parsed.result.by) });
+    else {
+      const by = path.relative(root, parsed.result.by);
+      results.set(parsed.id, { ...parsed.result, by });
+      killers.set(parsed.id, { file: by, name: parsed.name ?? undefined });
+    }
   }
-  return { results, fallbackReasons: [...reasons] };
+  return { results, killers, wasUnhindered, fallbackReasons: [...reasons] };
 }

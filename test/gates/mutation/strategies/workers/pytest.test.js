@@ -50,7 +50,7 @@ def test_fits(cart): assert cart
 `;
 
 /** Tries `[original, replacement]` edits of shop.py. Each list in `lines` is one line's. */
-function attempt(files, lines, { script = "pytest", then = () => {} } = {}) {
+function attempt(files, lines, { script = "pytest", killers = [], then = () => {} } = {}) {
   const text = files["shop.py"].replace(/^\uFEFF/, "");
   let id = 0;
   const mutants = lines.map((line) =>
@@ -63,6 +63,8 @@ function attempt(files, lines, { script = "pytest", then = () => {} } = {}) {
     const progress = vi.fn();
     const { results, fallbackReasons } = await pytestStrategy.run({
       context: { progress },
+      change: { files: [] },
+      order: { killersNear: () => killers, record: () => {} },
       workspace,
       suite: { dir: ".", script, env: {} },
       lines: mutants,
@@ -130,6 +132,37 @@ def test_second(): assert seen and shop.double(2) == 4
 `;
   const { results } = await attempt({ "shop.py": DOUBLE, "test_shop.py": tests }, EDITS);
   expect(results).toEqual(["failure", "survived", undefined]);
+});
+
+test("mutants that the likely tests kill need no run of the others, even if they act on import", async () => {
+  const files = {
+    "shop.py": `BY = 2\n${DOUBLE.replace("2", "BY")}`,
+    "test_shop.py": `import shop\n${CHECK}def test_other(): open("ran", "w"); assert shop.double(3) == 6\n`,
+  };
+  const killers = [{ file: "test_shop.py", name: "test_double" }];
+  const ran = [];
+  const then = ({ root }) => ran.push(fs.existsSync(path.join(root, "ran")));
+  const results = async (lines) => (await attempt(files, lines, { killers, then })).results;
+  expect(await results([[["BY = 2", "BY = 3"]], [["n * BY", "n"]]])).toEqual(["failure", "failure"]);
+  expect(await results([["n + BY", "n + n"].map((code) => ["n * BY", code])])).toEqual([
+    "failure",
+    "survived",
+  ]);
+  expect(ran).toEqual([false, true]);
+});
+
+test("a mutant that hangs on import is killed, and one that only renames a likely test's case is not", async () => {
+  const files = {
+    "shop.py": "SIZES = [1]\nwhile False: pass\n",
+    "test_shop.py": `import pytest, shop
+@pytest.mark.parametrize("size", shop.SIZES)
+def test_size(size): assert size
+def test_other(): pass
+`,
+  };
+  const killers = [{ file: "test_shop.py", name: "test_size" }];
+  const { results } = await attempt(files, [[["[1]", "[2]"]], [["False", "True"]]], { killers });
+  expect(results).toEqual(["survived", "hang"]);
 });
 
 test("a thread that importing starts still serves the tests", async () => {
