@@ -1,5 +1,6 @@
 // Which functions a change alters, how they can be called, and what each was on the base.
 import { posix } from "node:path";
+import type { SgNode } from "@ast-grep/napi";
 import { rewrite } from "../core/behaviour/parts.ts";
 import type { Value } from "../core/behaviour/value.ts";
 import { type ChangedFile, linesAt, linesIn } from "../core/change.ts";
@@ -10,7 +11,15 @@ import { parse } from "../languages/parse.ts";
 import { runsTheSame } from "../languages/same-code.ts";
 import { tokensOf } from "../languages/tests/tokens.ts";
 import type { Entry } from "../testing/calls/backend.ts";
-import { CallGraph, entriesIn, holdsLine, labelOf, ownerOf, type Unit } from "../testing/calls/entries.ts";
+import {
+  CallGraph,
+  entriesIn,
+  holdsLine,
+  indirectOf,
+  labelOf,
+  ownerOf,
+  type Unit,
+} from "../testing/calls/entries.ts";
 import type { GateInput } from "./gate.ts";
 import { filesFor, isSource } from "./scan.ts";
 
@@ -60,6 +69,8 @@ export async function findChangedCode({ change, context }: GateInput): Promise<C
     unitsByFile.flat().flatMap(({ entry }) => entry ?? []),
   );
   const changedPaths = new Set(change.files.map(({ path }) => path));
+  const formerOf: ChangedCode["formerOf"] = (entry) =>
+    changedPaths.has(entry.file) ? pairs.get(entry) : entry;
 
   const edited = files.flatMap((file, at) => editedUnits(file, unitsByFile[at] ?? []));
   // An indirect call may hold a call of any public function, and must mean the same on both sides.
@@ -67,16 +78,20 @@ export async function findChangedCode({ change, context }: GateInput): Promise<C
   const targets: Target[] = [];
   for (const [index, { unit, ...target }] of edited.entries()) {
     const { own } = target;
-    const former = own && pairs.get(own);
-    const isTraced = keepsParameters && former && own.parsed.language.family === "python";
-    const indirect: Entry | undefined = isTraced ? { ...own, isIndirect: true } : undefined;
+    const callers = index < MOST_TARGETS ? await graph.callersOf(unit) : [];
+    // A constant takes effect where it is read. A reader that was edited too answers for its own calls.
+    const isReader = (entry: Entry): boolean =>
+      entry.definition.node.text().includes(target.name) && edited.every((other) => other.own !== entry);
+    const traced = own ?? callers.find(isReader);
+    const former = traced && (formerOf(traced) ?? (mayBeLookedUp(traced, pairs) ? traced : undefined));
+    const indirect = keepsParameters && traced && former ? indirectOf(traced) : undefined;
     if (indirect && former) pairs.set(indirect, former);
-    targets.push({ ...target, indirect, callers: index < MOST_TARGETS ? await graph.callersOf(unit) : [] });
+    targets.push({ ...target, indirect, callers });
   }
   return {
     targets: targets.slice(0, MOST_TARGETS),
     surplus: targets.slice(MOST_TARGETS),
-    formerOf: (entry) => (changedPaths.has(entry.file) ? pairs.get(entry) : entry),
+    formerOf,
     mayOverride: (entry) => mayOverride(entry, pairs),
     onBase: renamer(pairs, change.files),
   };
@@ -151,14 +166,23 @@ function pairUp(files: readonly ChangedFile[], entries: readonly Entry[]): Map<E
 }
 
 function mayOverride(entry: Entry, pairs: ReadonlyMap<Entry, Entry>): boolean {
-  const { file, definition } = entry;
-  const owner = enclosing(definition.node, "class_definition").at(-1);
-  if (!owner || pairs.has(entry)) return false;
+  const owner = oldClassOfNew(entry, pairs);
   // Every class inherits special methods such as `__eq__`.
-  const inherits = owner.field("superclasses") !== null || /^__\w+__$/.test(definition.name);
-  return (
-    inherits && [...pairs.keys()].some((other) => other.file === file && ownerOf(other) === ownerOf(entry))
-  );
+  return !!owner && (owner.field("superclasses") !== null || /^__\w+__$/.test(entry.definition.name));
+}
+
+/** Whether old code may find a new method by a name that it works out, as a visitor finds `visit_list`. */
+function mayBeLookedUp(entry: Entry, pairs: ReadonlyMap<Entry, Entry>): boolean {
+  const prefix = /^_?[a-z]+_/.exec(entry.definition.name)?.[0];
+  const text = oldClassOfNew(entry, pairs)?.text() ?? "";
+  return prefix !== undefined && text.includes("getattr(self") && new RegExp(`["']${prefix}`).test(text);
+}
+
+/** The Python class to which the change adds this method, if the base has that class. */
+function oldClassOfNew(entry: Entry, pairs: ReadonlyMap<Entry, Entry>): SgNode | undefined {
+  const isSibling = (other: Entry): boolean => other.file === entry.file && ownerOf(other) === ownerOf(entry);
+  const owner = enclosing(entry.definition.node, "class_definition").at(-1);
+  return owner && !pairs.has(entry) && [...pairs.keys()].some(isSibling) ? owner : undefined;
 }
 
 /** Only an unchanged body shows that a new name stands for the old function, and not for one that replaces it. */

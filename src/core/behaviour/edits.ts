@@ -1,6 +1,7 @@
 // The small edits that turn one value into a neighbour of the same type.
 import type { Chance } from "./chance.ts";
 import { type Edit, type EditContext, someConstant } from "./edit.ts";
+import { editMarkup } from "./markup-edits.ts";
 import { NO_PEERS } from "./peers.ts";
 import { classOf, editText, INHERITED_NAMES, piecesOf } from "./text-edits.ts";
 import type { MapValue, Use, Value } from "./value.ts";
@@ -22,6 +23,8 @@ function editByKind(value: Value, context: EditContext): Edit | undefined {
     case "number":
       return editNumber(value, context);
     case "string": {
+      const markup = editMarkup(value.value, context);
+      if (markup !== undefined) return { value: { ...value, value: markup }, isOdd: true };
       const { text, isOdd } = editText(value.value, context);
       return { value: { ...value, value: text }, isOdd };
     }

@@ -62,6 +62,8 @@ export interface Recording {
   calls: RecordedCall[];
   /** Objects of its class that the tests made, whether or not they called it on them. */
   objects: Value[];
+  /** For an indirect entry, some of the tests' calls, whether or not they lead to it. */
+  others: Value[];
   /** Why there are none, as in `Outcome`'s `reason`. */
   whyNone: string;
 }

@@ -102,7 +102,7 @@ async function compareGroup(
       results.set(entry, notCompared(all.length > 0 ? "its parameters changed" : recording.whyNone));
       const guessed =
         guesser && entries.includes(entry) ? guessedStarts(entry, guesser, code, recordings) : [];
-      const shared = guessed.filter((call) => meansTheSame(call, now, before));
+      const shared = guessed.filter((call) => entry.isIndirect || meansTheSame(call, now, before));
       starts.push(...shared.map((call): Start => ({ call, origin: "signature" })));
     }
     if (!keeps) starts.push(...withNewArguments(entry, all, now, before));
@@ -149,9 +149,13 @@ function targetsOf(entry: Entry, { targets }: ChangedCode): Target[] {
   return targets.filter((target) => entriesOf(target).includes(entry));
 }
 
-/** For a new method that may override another, and for a public way to a changed function that has no recorded call. */
+/** For a new method that may override another, and for the public ways to changed code that has no recorded call. */
 function guessedStarts(entry: Entry, guesser: Guesser, code: ChangedCode, recordings: Recordings): Value[] {
-  if (entry.isIndirect || /^_(?!_\w+__$)/.test(entry.definition.name)) return [];
+  if (entry.isIndirect) {
+    const isReached = (target: Target): boolean => entriesOf(target).some((one) => isTested(one, recordings));
+    return targetsOf(entry, code).every(isReached) ? [] : (recordings.get(entry)?.others ?? []);
+  }
+  if (/^_(?!_\w+__$)/.test(entry.definition.name)) return [];
   const callsOf = (one: Entry): Value[] => recordings.get(one)?.calls.map(({ call }) => call) ?? [];
   if (code.mayOverride(entry)) return callsOf(entry).length > 0 ? callsOf(entry) : guesser.starts();
   return targetsOf(entry, code).some(({ own }) => own && callsOf(own).length === 0) ? guesser.starts() : [];
@@ -163,7 +167,8 @@ function guessRequestOf(entry: Entry, code: ChangedCode, recordings: Recordings)
   return {
     entry,
     changed,
-    lines: targets.flatMap(({ removed, added }) => [removed, added]).join("\n"),
+    removed: targets.map(({ removed }) => removed).join("\n"),
+    added: targets.map(({ added }) => added).join("\n"),
     nearby: [...recordings.keys()],
     objects: [...new Set([entry, ...changed])].flatMap((one) => recordings.get(one)?.objects ?? []),
   };

@@ -6,7 +6,7 @@ import { count } from "../../core/text.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { CallBackend } from "../../testing/calls/backend.ts";
-import { CallGraph, holdsLine } from "../../testing/calls/entries.ts";
+import { CallGraph, holdsLine, indirectOf } from "../../testing/calls/entries.ts";
 import { groupEntries } from "../../testing/calls/groups.ts";
 import type { GateContext } from "../gate.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
@@ -37,7 +37,7 @@ export async function findWitnesses(
         mutant,
         own,
         isCovered: result.kind === "survived",
-        entries: [...(own ? [own] : []), ...(await graph.callersOf(unit))],
+        entries: [own ?? [], await graph.callersOf(unit), (own && indirectOf(own)) ?? []].flat(),
       });
   }
   const { groups } = await groupEntries([...new Set(suspects.flatMap(({ entries }) => entries))], context);

@@ -48,7 +48,8 @@ export interface GuessRequest {
   entry: Entry;
   /** The changed functions that it leads to, and the lines that the change took out of them or put in. */
   changed: readonly Entry[];
-  lines: string;
+  removed: string;
+  added: string;
   /** Functions whose files may define what its calls name. */
   nearby: readonly Entry[];
   /** As in `Recording`, for it and for the changed functions. */

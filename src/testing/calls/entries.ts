@@ -44,6 +44,16 @@ export function labelOf(entry: Entry): string {
   return [ownerOf(entry), entry.definition.name].filter(Boolean).join(".");
 }
 
+const indirectEntries = new WeakMap<Entry, Entry>();
+
+/** Stands for the tests' calls that lead to a function, in a language whose recorder can tell which do. */
+export function indirectOf(entry: Entry): Entry | undefined {
+  if (entry.parsed.language.family !== "python") return undefined;
+  const indirect = indirectEntries.get(entry) ?? { ...entry, isIndirect: true };
+  indirectEntries.set(entry, indirect);
+  return indirect;
+}
+
 function isInlineTest(node: SgNode, { language }: ParsedFile): boolean {
   return language.id === "rust" && isForTests(node);
 }

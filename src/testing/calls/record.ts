@@ -20,7 +20,8 @@ const MOST_FILES = 200;
 
 export const UNTESTED = "no test calls it";
 
-type Line = RecordedCall | { entry: number; unrecorded: string } | { entry: number; object: Value };
+type Line =
+  RecordedCall | ({ entry: number } & ({ unrecorded: string } | { object: Value } | { other: Value }));
 
 const keyOf = ({ file, definition, isIndirect }: Entry): string =>
   [file, definition.node.range().start.index, isIndirect].join(":");
@@ -62,7 +63,8 @@ export async function runRecording(
     const [refusal = whyNone] = own.flatMap((line) => ("unrecorded" in line ? line.unrecorded : []));
     const calls = own.filter((line) => "call" in line);
     const objects = own.flatMap((line) => ("object" in line ? line.object : []));
-    tests.recordings.set(keyOf(entry), { calls, objects, whyNone: refusal });
+    const others = own.flatMap((line) => ("other" in line ? line.other : []));
+    tests.recordings.set(keyOf(entry), { calls, objects, others, whyNone: refusal });
   }
   return run;
 }
@@ -80,7 +82,7 @@ function readLines(folder: string, { root, scratch }: Workspace): Line[] {
     const line = tryParseJson(text) as Line | undefined;
     // Each side has a copy of its own, so a path into this one would not mean the same on both.
     const hasPath = text.includes(root) || text.includes(scratch);
-    if (line && hasPath && "object" in line) return [];
+    if (line && hasPath && ("object" in line || "other" in line)) return [];
     return line && hasPath
       ? { entry: line.entry, unrecorded: "it is given a path within the project" }
       : (line ?? []);

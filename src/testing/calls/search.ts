@@ -54,10 +54,10 @@ export interface Search {
 /** The calls that the tests made, and those that follow from the signature. */
 export function startsFor(entry: Entry, recording: Recording, backend: CallBackend): Start[] {
   const calls = withFewDefinitions(recording.calls);
-  // These are calls of many functions, so what one is given says little of what another may be.
-  if (entry.isIndirect) return calls.map((call) => ({ ...call, isOdd: true }));
   const made = backend.callsFromSignature(entry, calls);
-  return [...calls, ...made.map((call): Start => ({ call, origin: "signature" }))];
+  const starts = [...calls, ...made.map((call): Start => ({ call, origin: "signature" }))];
+  // These are calls of many functions, so what one is given says little of what another may be.
+  return entry.isIndirect ? starts.map((start) => ({ ...start, isOdd: true })) : starts;
 }
 
 /** A call that needs the tests' own classes or functions is slow, so only those that need the fewest lines are kept. */

@@ -8,7 +8,7 @@ from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from proofmark_sample import Sample
 from proofmark_values import Value
 
-#: A larger call is slow to make, and no witness that a person would read.
+#: A larger call is slow to make, and no witness that a person would read. A long text can be cut down.
 MOST_PARTS = 100
 
 
@@ -17,6 +17,8 @@ class Running(threading.local):
 
 
 running = Running()
+#: The samples of the calls that lead to a changed function.
+traced: list[Sample] = []
 
 
 class OuterCall:
@@ -28,6 +30,8 @@ class OuterCall:
         self._around, running.call = running.call, self
         for sample in reached:
             self.reach(sample)
+        for sample in traced if self._call else ():
+            sample.offer_other(self._call, site)
 
     def reach(self, sample: Sample) -> None:
         if sample not in self.reached:

@@ -14,6 +14,7 @@ import hashlib
 import inspect
 import io
 import json
+import math
 import operator
 import sys
 from collections.abc import Callable, Iterator
@@ -24,7 +25,7 @@ from typing import Any
 
 from proofmark_isolation import TOO_SLOW, Isolation, OutOfTime, Sizes, Skipped
 from proofmark_loading import Scope, compile_expression, find_definition, load
-from proofmark_show import MOST_DRAINED, Display, TooLarge, without_addresses
+from proofmark_show import MOST_DRAINED, MOST_FIELDS, Display, TooLarge, WorkingState, without_addresses
 
 Value = dict[str, Any]
 
@@ -117,7 +118,10 @@ class Replayer:
             if not self._is_deliberate(error):
                 manner["isIncidental"] = True
             return {"kind": "threw", "text": self._tidy(_describe(error)), **manner}
-        changed = [text for written, made in inputs if (text := self._if_changed(written, made))]
+        # Callers rely on what a converter gives, and not on the state in which that leaves it.
+        is_command = result is None or any(result is made for _, made in inputs[:1])
+        most_fields = math.inf if is_command else MOST_FIELDS
+        changed = [text for written, made in inputs if (text := self._if_changed(written, made, most_fields))]
         return {**outcome, "changed": self._tidy(", ".join(changed))} if changed else outcome
 
     def _is_deliberate(self, error: Exception) -> bool:
@@ -129,22 +133,18 @@ class Replayer:
         is_own = code.co_filename.startswith(f"{self.root}/") and "-packages/" not in code.co_filename
         return is_own and dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
 
-    def _if_changed(self, written: Value, made: Any) -> str | None:
+    def _if_changed(self, written: Value, made: Any, most_fields: float) -> str | None:
         """It is compared with an untouched twin, since a look before the call might fill its caches."""
         if written["kind"] in ("boolean", "number", "string", "code", "name"):
             return None
-        key = json.dumps(written)
         try:
-            after = self._shown(made)
+            after, key = Display(False, self.hidden, most_fields).show(made), json.dumps(written)
             # Many calls share an object, and most leave it as it was, which spares making the twin again.
             if after != self._twins.get(key):
-                self._twins[key] = self._shown(self._evaluate(written))
-        except Exception:
+                self._twins[key] = Display(False, self.hidden).show(self._evaluate(written))
+        except (Exception, WorkingState):
             return None
         return after if self._tidy(after) != self._tidy(self._twins[key]) else None
-
-    def _shown(self, thing: object) -> str:
-        return Display(False, self.hidden).show(thing)
 
     def _tidy(self, text: str) -> str:
         text = without_addresses(text).replace(f"{self.root}/", "").replace(str(self.root), ".")

@@ -12,6 +12,8 @@ from proofmark_values import Unwritable, Value
 #: For each origin, so that the project's own calls leave room for the tests'.
 MOST_RECORDS = 600
 MOST_OBJECTS = 100
+#: Of the calls that may not lead to an entry, the first are all kept, and then one from each line.
+FIRST_OTHERS, MOST_OTHERS = 40, 120
 
 
 class Sample:
@@ -23,6 +25,7 @@ class Sample:
         self._seen: set[int] = set()
         self._written: Counter[str] = Counter()
         self._makers: set[object] = set()
+        self._others: list[object] = []
 
     def offer(self, call: Value, origin: str, site: object) -> None:
         line = json.dumps({"entry": self.entry, "call": call, "origin": origin})
@@ -33,6 +36,13 @@ class Sample:
         if self.sites[site] <= 3 or self._written[origin] < MOST_RECORDS:
             self._written[origin] += 1
             self._append(line)
+
+    def offer_other(self, call: Value, site: object) -> None:
+        """Any call of a test's. If none leads to the entry, a neighbour of one still may."""
+        kept = self._others
+        is_wanted = len(kept) < FIRST_OTHERS or (len(kept) < MOST_OTHERS and site not in kept)
+        if is_wanted and self._append_once(json.dumps({"entry": self.entry, "other": call})):
+            kept.append(site)
 
     def wants_object(self, site: object) -> bool:
         """Only the first from each line that makes one, so that they differ."""
@@ -48,10 +58,12 @@ class Sample:
         reason = f"it is given a value that is {obstacle}"
         self._append_once(json.dumps({"entry": self.entry, "unrecorded": reason}))
 
-    def _append_once(self, line: str) -> None:
-        if hash(line) not in self._seen:
+    def _append_once(self, line: str) -> bool:
+        is_new = hash(line) not in self._seen
+        if is_new:
             self._seen.add(hash(line))
             self._append(line)
+        return is_new
 
     def _append(self, line: str) -> None:
         # Tests may fork, or close every descriptor, so none is kept.

@@ -23,6 +23,8 @@ MOST_DRAINED = 100
 MOST_DRAINED_PARTS = 500
 #: Objects within objects, as properties may lead on for ever.
 MOST_OBJECT_DEPTH = 3
+#: An object with more attributes than this, those of its parts included, is most likely a parser or the like.
+MOST_FIELDS = 20
 BRACKETS = {list: "[]", tuple: "()", set: "{}"}
 ATOMS = (type(None), bool, str, bytes)
 ADDRESS = re.compile(r" (at 0x|@ )[0-9a-f]{8,}(?=[>, ])")
@@ -32,14 +34,20 @@ class TooLarge(BaseException):
     pass
 
 
+class WorkingState(BaseException):
+    pass
+
+
 class Display:
     """Shows one value. Iterators are used up if it `drains`, and otherwise left alone."""
 
-    def __init__(self, drains: bool, hidden: frozenset[str]) -> None:
+    def __init__(self, drains: bool, hidden: frozenset[str], most_fields: float = math.inf) -> None:
         #: Whether the text is an expression that equals the value.
         self.is_literal = True
         self._drains = drains
         self._hidden = hidden
+        self._most_fields = most_fields
+        self._fields: set[tuple[type, str]] = set()
         self._parts = 0
         self._object_depth = 0
         self._open: set[int] = set()
@@ -105,6 +113,10 @@ class Display:
             return f"frozenset({self._sequence(thing, set)})"
         if kind is collections.deque or isinstance(thing, MappingView):
             return f"{kind.__name__}({self._sequence(thing, list)})"
+        if kind is re.Pattern:
+            # Its own text ends after 200 characters.
+            flags = int(thing.flags & ~re.UNICODE)
+            return f"re.compile({thing.pattern!r}{f', {re.RegexFlag(flags)!r}' if flags else ''})"
         if _has_standard_repr(kind):
             return repr(thing)
         if self._object_depth >= MOST_OBJECT_DEPTH + 3 * dataclasses.is_dataclass(thing):
@@ -132,11 +144,11 @@ class Display:
     def _object(self, thing: Any) -> str:
         kind = type(thing)
         own = _attempt(lambda: _own_text(thing))
-        fields = {
-            name: _attempt(lambda name=name: self.show(getattr(thing, name)))
-            for name in _public_attributes(thing, with_properties=not own)
-            if name not in self._hidden
-        }
+        names = [name for name in _public_attributes(thing, not own) if name not in self._hidden]
+        self._fields.update((kind, name) for name in names)
+        if len(self._fields) > self._most_fields:
+            raise WorkingState
+        fields = {name: _attempt(lambda name=name: self.show(getattr(thing, name))) for name in names}
         # An attribute that the object's own text shows would only say the same again.
         parts = [f"{name}={text}" for name, text in fields.items() if not own or text.strip('"') not in own]
         if own:

@@ -19,6 +19,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 from proofmark_functions import as_lambda, library_name
+from proofmark_tables import table_name
 
 Value = dict[str, Any]
 
@@ -61,6 +62,8 @@ class Writer:
 
     def __init__(self, project: Project) -> None:
         self.parts = 0
+        #: Those of them that stand for the length of a text.
+        self.text_parts = 0
         #: The changed functions that had a hand in the objects written so far.
         self.reached: set[Any] = set()
         self._depth = 0
@@ -88,7 +91,8 @@ class Writer:
         try:
             self.spend(1)
             project = self._project
-            written = self._plain(thing) or project.name_of(thing) or project.origin_of(thing, self)
+            written = table_name(thing) or self._plain(thing)
+            written = written or project.name_of(thing) or project.origin_of(thing, self)
             written = written or self.from_contents(thing) or self._callable(thing) or self._library(thing)
         finally:
             self._depth -= 1
@@ -108,6 +112,7 @@ class Writer:
             return {"kind": "number", "text": NON_FINITE.get(text, text), "isInteger": kind is int}
         if kind in (str, bytes):
             self.spend(len(thing) // 10)
+            self.text_parts += len(thing) // 10
             if kind is str:
                 return {"kind": "string", "value": thing}
             return {"kind": "string", "value": thing.decode("latin-1"), "type": "bytes"}

@@ -15,7 +15,7 @@ from typing import Any
 
 from proofmark_origin import origin_of_file, settings
 from proofmark_provenance import History, Provenance
-from proofmark_reach import OuterCall, running
+from proofmark_reach import OuterCall, running, traced
 from proofmark_sample import Sample
 from proofmark_spy import Finish, Place, spy_on
 from proofmark_values import Unwritable, Value, Writer, code, member
@@ -77,6 +77,8 @@ class Watch:
         samples = {each["isIndirect"]: Sample(each["index"], settings["folder"]) for each in entries[::-1]}
         #: Its own calls if it is an entry and, if it was changed, the tests' calls that lead to it.
         self.sample, self._indirect = samples.get(False), samples.get(True)
+        if self._indirect:
+            traced.append(self._indirect)
         self.place: Place | None = None
         self._only_reads = role == "getter" or name in READING_OPERATORS
         self._calls: Counter[object] = Counter()
@@ -210,7 +212,7 @@ class Watch:
         """An entry has its own sample, so its calls need no second place."""
         if origin != "test":
             return None
-        return OuterCall(None if self.sample else call, writer.parts, site, writer.reached)
+        return OuterCall(None if self.sample else call, writer.parts - writer.text_parts, site, writer.reached)
 
     def _look_at_constructor(
         self, args: tuple[Any, ...], named: Any, origin: str, site: object

@@ -52,7 +52,7 @@ function harnessFor(source, only, isIndirect) {
       return fs
         .readdirSync(records)
         .flatMap((file) => linesIn(path.join(records, file)))
-        .filter((line) => !line.object);
+        .filter((line) => !line.object && !line.other);
     },
     async replay(calls) {
       const { command, env } = await pythonCalls.prepareReplay(request, new Map());
@@ -80,6 +80,8 @@ testWith("python3")("a recorded value is made again as the tests had it", async 
     ['io.StringIO("a")', 'StringIO("a")'],
     ["lambda x: operator.neg(x) + 1", "<function>"],
     ["Size.BIG"],
+    ["PRICES", `[${"1, ".repeat(29)}1]`],
+    [`re.compile('${"a".repeat(300)}')`],
     ["Point(x=1, y=[2])"],
   ];
   const shop = harnessFor(`import dataclasses, enum
@@ -89,8 +91,10 @@ class Size(enum.Enum):
 class Point:
     x: int
     y: list
+PRICES = [1] * 30
 def same(value): return value`);
-  const recorded = await shop.record(`import datetime, io, operator, threading\nfrom decimal import Decimal
+  const recorded =
+    await shop.record(`import datetime, io, operator, re, threading\nfrom decimal import Decimal
 ${values.map(([value]) => `same(${value})`).join("\n")}
 assert next(same(iter([1, 2]))) == 1
 same(threading.Lock())`);
@@ -309,19 +313,73 @@ test.each([
   expect(callsFromSignature(entriesOf(source)[0], recorded).map(render).slice(0, 1)).toEqual(expected);
 });
 
+test("a long document is also tried in parts", () => {
+  const [entry] = entriesOf("def f(text): ...");
+  const texts = [
+    `<body>${"<p><b>a</b></p>".repeat(30)}<i>b</i></body>`,
+    `${"c\nd\n\n".repeat(70)}e`,
+    "short\n\ntext",
+  ];
+  const recorded = texts.map((text) => ({ origin: "test", call: call(named("f"), str(text)) }));
+  expect(callsFromSignature({ ...entry, isIndirect: true }, recorded).map(render)).toEqual([
+    'f("<p><b>a</b></p>")',
+    'f("c\\nd")',
+    'f("<i>b</i>")',
+    'f("e")',
+  ]);
+});
+
+testWith("python3")("a parser's working state counts only after a call that gives nothing", async () => {
+  const shop = harnessFor(`class Parser:
+    def __init__(self): vars(self).update({f"flag{at}": False for at in range(30)})
+    def feed(self): self.flag0 = True
+    def convert(self): return self.feed() or "text"`);
+  const calls = ["feed", "convert"].map((name) =>
+    call({ kind: "member", object: call(named("Parser")), name }),
+  );
+  const outcomes = await shop.replay(calls);
+  expect(outcomes.map(({ changed }) => changed)).toEqual([expect.stringContaining("flag0=True"), undefined]);
+});
+
+testWith("python3", "pytest")(
+  "a new method that is found by its name is shown through the tests' calls",
+  async () => {
+    const converter = (more) => `import re
+class Converter:
+    def convert(self, html): return re.sub(r"<(\\w+)>(.*?)</\\1>", self._element, html)
+    def _element(self, match): return getattr(self, f"on_{match[1]}", str)(match[2])
+    def on_b(self, text): return f"**{text}**"
+${more}`;
+    const repo = project({
+      "pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["."]\n',
+      "shop.py": converter(""),
+      "test_shop.py":
+        'from shop import *\n\ndef test_it():\n    assert Converter().convert("<b>a</b>") == "**a**"\n',
+    }).write({ "shop.py": converter('    def on_del(self, text): return f"~{text}~"\n') });
+    expect((await repo.judge({ only: ["behaviour"] })).of("behaviour")).toMatchObject([
+      {
+        severity: "P3",
+        line: 6,
+        witness: { call: expect.stringMatching(/^Converter\(\)\.convert\(".*<del>/) },
+      },
+    ]);
+  },
+);
+
 test("guesses give other types, options, objects and next steps, and all are odd", () => {
   const nearby = entriesOf(`class Tag:
     def __init__(self, name): ...
 class Shelf:
-    def __init__(self, stock, strict=False, **options): ...
+    def __init__(self, stock, strict=False, **options): self.sorts = False
     def count(self): ...
-    def put(self, item): return isinstance(item, Tag) and self.strict and self.options.get("loud")`);
+    def put(self, item): return isinstance(item, Tag) and self.strict and self.options.get("loud") or self.sorts`);
   const entry = nearby.at(-1);
   const { guess, starts } = pythonCalls.guesserFor({
     entry,
     nearby,
     changed: [entry],
-    lines: "isinstance(item, Tag)",
+    removed: "item ~ ~",
+    added: "isinstance(item, Tag) ~",
     objects: [call(named("Shelf"), int(7))],
   });
   const shelf = call(named("Shelf"), { kind: "map", entries: [[str("a"), int(1)]] });
@@ -340,6 +398,8 @@ class Shelf:
       'Shelf({"a": 1}, strict=True).put("a")',
       'Shelf({"a": 1}, loud=True).put("a")',
       'Shelf(7).put("a")',
+      'Shelf({"a": 1}).put("a~")',
+      `[it := Shelf({"a": 1}), setattr(it, 'sorts', True)][0].put("a")`,
       '[it := Shelf({"a": 1}), it.put("a")][0].put("a")',
       '[it := Shelf({"a": 1}), it.put("a")][0].count()',
     ]),

@@ -35,8 +35,10 @@ export function guesserFor(request: GuessRequest): Guesser {
     starts: () => blindCalls(request.entry, request.objects, FIRST_TRIES),
     guess(seed, context) {
       const guess = context.chance.weighted([
-        [6, withStandIn],
+        [5, withStandIn],
         [4, withOption],
+        [around.settings.length > 0 ? 4 : 0, withSetting],
+        [4, withClue],
         [1, withOtherCount],
         [1, onOtherObject],
         [1, goOn],
@@ -119,6 +121,21 @@ const withOption: Guess = (seed, context, around) => {
     );
   const option = context.chance.one(absent);
   return option && site.replace({ args, named: [...named, [option.name, settingOf(option, context)]] });
+};
+
+/** An object is configured by an attribute before it is used. */
+const withSetting: Guess = (seed, context, { settings }) => {
+  const setting = context.chance.one(settings);
+  const receiver = partsOf(seed).find(({ role }) => role === "!@");
+  if (!setting || !receiver || receiver.value.kind === "name") return undefined;
+  const use = { name: "__setattr__", args: [code(`'${setting.name}'`), settingOf(setting, context)] };
+  return receiver.replace({ kind: "used", object: receiver.value, calls: [use] });
+};
+
+const withClue: Guess = (seed, context, { clues }) => {
+  const part = context.chance.one(partsOf(seed).filter(({ value }) => value.kind === "string"));
+  const edit = part && editValue(part.value, { ...context, touched: { numbers: [], strings: clues } });
+  return edit && part.replace(edit.value);
 };
 
 function settingOf({ type, fallback }: Parameter, context: EditContext): Value {

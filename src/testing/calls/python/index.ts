@@ -2,6 +2,7 @@
 import type { Value } from "../../../core/behaviour/value.ts";
 import type { CallBackend } from "../backend.ts";
 import { whyUncallable } from "./definition.ts";
+import { callsOnExcerpts } from "./excerpts.ts";
 import { guesserFor } from "./guesses.ts";
 import { instrument } from "./instrument.ts";
 import { call, code, int, zoneAt } from "./literals.ts";
@@ -53,7 +54,10 @@ const inSubclass = (base: string, value: Value): Value =>
 export const pythonCalls: CallBackend = {
   whyUncallable,
   instrument,
-  callsFromSignature,
+  callsFromSignature: (entry, recorded) => [
+    ...(entry.isIndirect ? [] : callsFromSignature(entry, recorded)),
+    ...callsOnExcerpts(recorded),
+  ],
   variantsOf,
   guesserFor,
   prepareReplay,

@@ -2,7 +2,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Value } from "../../../core/behaviour/value.ts";
 import { distinctBy, groupBy } from "../../../core/lists.ts";
-import { nameOf } from "../../../languages/nodes.ts";
+import { enclosing, findKinds, nameOf } from "../../../languages/nodes.ts";
 import type { Entry, GuessRequest } from "../backend.ts";
 import { entriesIn, ownerOf } from "../entries.ts";
 import { classesOf, type Parameter, parametersOf, roleOf, whyUncallable } from "./definition.ts";
@@ -11,10 +11,25 @@ import { call, code } from "./literals.ts";
 
 /** As in `kwargs.get("strict")` and `self.options["strict"]`. */
 const READS_KEYWORD = /(?<=\b_?(?:kw|opt)\w*(?:\.get\(|\.pop\(|\[)["'])\w+/g;
+const READS_ATTRIBUTE = /(?<=\bself\.)[a-z]\w*/g;
 const CONVERTS = /^(str|int|float|bool|list|tuple|set|frozenset|dict|bytearray)$/;
 
 const wordsIn = (text: string): Set<string> => new Set(text.match(/[A-Za-z]\w*/g));
 const listOf = (node: SgNode): string => node.field("parameters")?.text() ?? "";
+const isMaker = (node: SgNode): boolean => roleOf(node) === "constructor";
+
+/** The name that an assignment sets on `self` or in the body of a class. Empty for any other. */
+function attributeSetBy(assignment: SgNode): string {
+  const target = assignment.field("left")?.text() ?? "";
+  if (target.startsWith("self.")) return target.slice("self.".length);
+  return enclosing(assignment, "function_definition").length === 0 ? target : "";
+}
+
+/** Those that stand more often in one text than in the other. */
+function signsBetween(one: string, other: string): string[] {
+  const signs = new Set(`${one}${other}`.match(/[^\w\s]/gu));
+  return [...signs].filter((sign) => one.split(sign).length !== other.split(sign).length);
+}
 
 export class Surroundings {
   readonly objects: readonly Value[];
@@ -22,6 +37,8 @@ export class Surroundings {
   readonly #options = new Map<string, Parameter[]>();
   #callables?: Map<string, Entry[]>;
   #readers?: string[];
+  #settings?: Parameter[];
+  #clues?: string[];
 
   constructor(request: GuessRequest) {
     this.#request = request;
@@ -40,6 +57,33 @@ export class Surroundings {
     return this.#readers;
   }
 
+  /** The public attributes that the changed methods read, and that their class sets only as it makes an object. */
+  get settings(): Parameter[] {
+    this.#settings ??= this.#request.changed.flatMap(({ definition: { node } }) => {
+      const owner = classesOf(node).at(-1);
+      const assignments = owner ? findKinds(owner, ["assignment", "augmented_assignment"]) : [];
+      const byName = groupBy(assignments, attributeSetBy);
+      return [...new Set(node.text().match(READS_ATTRIBUTE))].flatMap((name) => {
+        const [only, ...others] = byName.get(name) ?? [];
+        const isSetting =
+          only && others.length === 0 && enclosing(only, "function_definition").every(isMaker);
+        const fallback = only?.field("right") ?? undefined;
+        return isSetting ? { name, type: only.field("type")?.text() ?? "", fallback } : [];
+      });
+    });
+    return this.#settings;
+  }
+
+  /** Pieces of text that no literal shows: the signs that a changed pattern gains or loses, and the last word of a name. */
+  get clues(): string[] {
+    const { changed, removed, added } = this.#request;
+    this.#clues ??= [
+      ...signsBetween(removed, added),
+      ...changed.flatMap(({ definition }) => /(?<=[a-z]_)[a-z\d]+$/.exec(definition.name) ?? []),
+    ];
+    return this.#clues;
+  }
+
   /** The optional parameters of a function or class. Those that the changed functions mention are there thrice. */
   optionsOf(name: string): Parameter[] {
     const options = this.#options.get(name) ?? this.#findOptions(name);
@@ -53,7 +97,7 @@ export class Surroundings {
 
   /** Values of the types that the changed lines name, made from this one where the type can take it. */
   ofNamedTypes(value: Value): Value[] {
-    return [...wordsIn(this.#request.lines)].flatMap((name) => {
+    return [...wordsIn(`${this.#request.removed}\n${this.#request.added}`)].flatMap((name) => {
       if (CONVERTS.test(name)) return [call(code(name), value), ...examplesOf(name)];
       const made = this.#byName()
         .get(name)
