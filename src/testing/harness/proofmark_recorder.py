@@ -18,7 +18,7 @@ from proofmark_watch import Watch, members, project
 CONSTRUCTORS = ("__new__", "__init__")
 #: Those that change an object, lead to another, or show it.
 OPERATORS = re.compile(
-    r"__((get|set|del)item|i?(add|sub|mul|truediv|or|and|xor)|call|next|enter|iter|len|contains|str)__"
+    r"__((get|set|del)item|getattr|i?(add|sub|mul|truediv|or|and|xor)|call|next|enter|iter|len|contains|str)__"
 )
 
 

@@ -39,6 +39,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
         f"__{each.__name__}__": each
         for each in (bool, float, format, int, iter, len, next, repr, str, setattr)
     },
+    "__getattr__": getattr,
 }
 #: Asking for the truth of any other value would run the project's code.
 PLAIN = frozenset((bool, int, float, str, bytes, list, tuple, dict, set, type(None)))

@@ -33,6 +33,8 @@ MOST_SAMPLE_OBJECTS = 30
 MOST_OBJECT_PARTS = 30
 #: What these do to an object is no part of its history.
 READING_OPERATORS = ("__iter__", "__len__", "__contains__", "__str__")
+#: These lead from an object to a part of it.
+LOOKUPS = ("__getitem__", "__getattr__")
 RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 project = Provenance()
@@ -91,6 +93,9 @@ class Watch:
         # Another module may have imported the spy, and goes on calling it.
         if self._is_resting or thread.is_recording:
             return None
+        # Libraries ask any object for names such as `__deepcopy__`.
+        if self.name == "__getattr__" and str(args[-1]).startswith("_"):
+            return None
         frame, origin = sys._getframe(1), None
         while not origin and frame.f_back:
             frame = frame.f_back
@@ -100,7 +105,7 @@ class Watch:
         if is_incidental and self._incidental_calls > MOST_INCIDENTAL_CALLS:
             self._rest()
             return None
-        if is_incidental and (self._only_reads or self.name == "__getitem__"):
+        if is_incidental and (self._only_reads or self.name in LOOKUPS):
             return None
         site = (frame.f_code.co_filename, frame.f_code.co_firstlineno, frame.f_lasti)
         count = self._calls[site] = self._calls[site] + 1
@@ -193,7 +198,7 @@ class Watch:
             thing = result if spy is None else spy
             # An outer call ends later, so the last word on a new object is that of the outermost.
             is_new = spy is not None or project.is_new(result, serial)
-            is_way = self.role == "getter" or self.name == "__getitem__" or not (is_new or has_changed)
+            is_way = self.role == "getter" or self.name in LOOKUPS or not (is_new or has_changed)
             is_part = is_way and outer and history and result is not args[0] and project.is_own(result)
             if is_new or is_part:
                 made = (is_part and project.history_of(thing)) or project.follow(thing)

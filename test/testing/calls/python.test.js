@@ -166,6 +166,24 @@ assert spied == ["function"], spied`);
   expect((await shop.replay(calls)).map(({ text }) => text)).toEqual(['"B"', '"C"']);
 });
 
+testWith("python3")("an object that a computed attribute gives is written as the way to it", async () => {
+  const shop = harnessFor(
+    `class Path:
+    def __init__(self): self._steps = ()
+    def __getattr__(self, step):
+        longer = Path()
+        longer._steps = (*self._steps, step)
+        return longer
+    def join(self): return "/".join(self._steps)`,
+    "join",
+  );
+  const calls = (await shop.record('getattr(Path().a, "b c").join()')).filter(
+    ({ origin }) => origin === "test",
+  );
+  expect(calls.map((line) => render(line.call))).toEqual(['getattr(Path().a, "b c").join()']);
+  expect(await shop.replay(calls.map((line) => line.call))).toMatchObject([{ text: '"a/b c"' }]);
+});
+
 testWith("python3")("a test's calls are kept if they reach a function, or use what it shaped", async () => {
   const shop = harnessFor(
     `def _trim(text): return text.strip()

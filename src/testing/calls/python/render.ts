@@ -9,6 +9,7 @@ const OPERATORS = new Map(
     .map((pair) => [`__${pair.split(":")[0]}__`, pair.split(":")[1]]),
 );
 const BUILT_IN = /^__(abs|bool|float|format|int|iter|len|next|repr|str|setattr)__$/;
+const NAME = /^[\p{L}_][\p{L}\p{N}_]*$/u;
 const SHORT_ESCAPES: Record<string, string> = {
   "\n": "\\n",
   "\r": "\\r",
@@ -100,9 +101,7 @@ function renderList({ items, type }: Extract<Value, { kind: "list" }>): string {
 
 function renderArguments({ args, named = [] }: Arguments): string[] {
   const keyword = ([name, value]: [string, Value]): string =>
-    /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name)
-      ? `${name}=${render(value)}`
-      : `**{${asciiLiteral(name)}: ${render(value)}}`;
+    NAME.test(name) ? `${name}=${render(value)}` : `**{${asciiLiteral(name)}: ${render(value)}}`;
   return [...args.map(render), ...named.map(keyword)];
 }
 
@@ -113,6 +112,8 @@ function renderMethod(receiver: string, name: string, given: Arguments): string 
   if (only && OPERATORS.has(name)) return `${receiver} ${OPERATORS.get(name)} ${operand(only)}`;
   if (only && name === "__contains__") return `${operand(only)} in ${receiver}`;
   if (only && name === "__getitem__") return `${receiver}[${all}]`;
+  if (only?.kind === "string" && name === "__getattr__")
+    return NAME.test(only.value) ? `${receiver}.${only.value}` : `getattr(${receiver}, ${all})`;
   if (BUILT_IN.test(name)) return `${name.slice(2, -2)}(${[receiver, ...all].join(", ")})`;
   return `${receiver}${name === "__call__" ? "" : `.${name}`}(${all.join(", ")})`;
 }
