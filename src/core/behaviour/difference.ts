@@ -49,6 +49,7 @@ function isRoundingOnly({ before, after }: Difference): boolean {
 
 /** Two results that show their callers the same, though a pattern is spelt otherwise or their inner records differ. */
 function isInnerOnly({ before, after }: Difference): boolean {
+  if (before.isWorkingState && after.isWorkingState) return true;
   const areResults =
     before.kind === "returned" && after.kind === "returned" && before.changed === after.changed;
   return areResults && outlineOf(before.text) === outlineOf(after.text);

@@ -86,6 +86,8 @@ export type Outcome =
       isDrained?: true;
       /** The error is the language's or a library's, so its wording is not the project's. */
       isIncidental?: true;
+      /** It shows an object with so many attributes that callers are unlikely to rely on each, such as a parser. */
+      isWorkingState?: true;
       /** For each probe that the call passed, twice its number, and one more if it saw a true value. */
       branches?: number[];
     }

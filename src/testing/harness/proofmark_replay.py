@@ -14,7 +14,6 @@ import hashlib
 import inspect
 import io
 import json
-import math
 import operator
 import sys
 from collections.abc import Callable, Iterator
@@ -25,7 +24,7 @@ from typing import Any
 
 from proofmark_isolation import TOO_SLOW, Isolation, OutOfTime, Sizes, Skipped
 from proofmark_loading import Scope, compile_expression, find_definition, load
-from proofmark_show import MOST_DRAINED, MOST_FIELDS, Display, TooLarge, WorkingState, without_addresses
+from proofmark_show import MOST_DRAINED, Display, TooLarge, WorkingState, without_addresses
 
 Value = dict[str, Any]
 
@@ -121,8 +120,14 @@ class Replayer:
             return {"kind": "threw", "text": self._tidy(_describe(error)), **manner}
         # Callers rely on what a converter gives, and not on the state in which that leaves it.
         is_command = result is None or any(result is made for _, made in inputs[:1])
-        most_fields = math.inf if is_command else MOST_FIELDS
-        changed = [text for written, made in inputs if (text := self._if_changed(written, made, most_fields))]
+        changed = []
+        for written, made in inputs:
+            after = Display(False, self.hidden, shuns_state=not is_command)
+            if text := self._if_changed(written, made, after):
+                changed.append(text)
+                display.has_state |= after.has_state
+        if display.has_state:
+            outcome["isWorkingState"] = True
         return {**outcome, "changed": self._tidy(", ".join(changed))} if changed else outcome
 
     def _is_deliberate(self, error: Exception) -> bool:
@@ -134,12 +139,12 @@ class Replayer:
         is_own = code.co_filename.startswith(f"{self.root}/") and "-packages/" not in code.co_filename
         return is_own and dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
 
-    def _if_changed(self, written: Value, made: Any, most_fields: float) -> str | None:
+    def _if_changed(self, written: Value, made: Any, display: Display) -> str | None:
         """It is compared with an untouched twin, since a look before the call might fill its caches."""
         if written["kind"] in ("boolean", "number", "string", "code", "name"):
             return None
         try:
-            after, key = Display(False, self.hidden, most_fields).show(made), json.dumps(written)
+            after, key = display.show(made), json.dumps(written)
             # Many calls share an object, and most leave it as it was, which spares making the twin again.
             if after != self._twins.get(key):
                 self._twins[key] = Display(False, self.hidden).show(self._evaluate(written))

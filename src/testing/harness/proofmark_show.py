@@ -25,6 +25,8 @@ MOST_DRAINED_PARTS = 500
 MOST_OBJECT_DEPTH = 3
 #: An object with more attributes than this, those of its parts included, is most likely a parser or the like.
 MOST_FIELDS = 20
+#: So is one that holds more objects than this.
+MOST_HELD = 40
 BRACKETS = {list: "[]", tuple: "()", set: "{}"}
 ATOMS = (type(None), bool, str, bytes)
 ADDRESS = re.compile(r" (at 0x|@ )[0-9a-f]{8,}(?=[>, ])")
@@ -39,14 +41,20 @@ class WorkingState(BaseException):
 
 
 class Display:
-    """Shows one value. Iterators are used up if it `drains`, and otherwise left alone."""
+    """Shows one value. Iterators are used up if it `drains`, and otherwise left alone.
 
-    def __init__(self, drains: bool, hidden: frozenset[str], most_fields: float = math.inf) -> None:
+    One that `shuns_state` gives up on a working state, with `WorkingState`.
+    """
+
+    def __init__(self, drains: bool, hidden: frozenset[str], shuns_state: bool = False) -> None:
         #: Whether the text is an expression that equals the value.
         self.is_literal = True
+        #: Whether it showed a single object with that many attributes.
+        self.has_state = False
         self._drains = drains
         self._hidden = hidden
-        self._most_fields = most_fields
+        self._shuns_state = shuns_state
+        self._objects = 0
         self._fields: set[tuple[type, str]] = set()
         self._parts = 0
         self._object_depth = 0
@@ -146,7 +154,9 @@ class Display:
         own = _attempt(lambda: _own_text(thing))
         names = [name for name in _public_attributes(thing, not own) if name not in self._hidden]
         self._fields.update((kind, name) for name in names)
-        if len(self._fields) > self._most_fields:
+        self._objects += 1
+        self.has_state |= len(names) > MOST_FIELDS
+        if self._shuns_state and (len(self._fields) > MOST_FIELDS or self._objects > MOST_HELD):
             raise WorkingState
         fields = {name: _attempt(lambda name=name: self.show(getattr(thing, name))) for name in names}
         # An attribute that the object's own text shows would only say the same again.

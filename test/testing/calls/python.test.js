@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { isDoubtful } from "../../../src/core/behaviour/difference.ts";
 import { Neighbourhood } from "../../../src/core/behaviour/neighbourhood.ts";
 import { nameOf } from "../../../src/languages/nodes.ts";
 import { parseText } from "../../../src/languages/parse.ts";
@@ -357,6 +358,9 @@ testWith("python3")("a parser's working state counts only after a call that give
   );
   const outcomes = await shop.replay(calls);
   expect(outcomes.map(({ changed }) => changed)).toEqual([expect.stringContaining("flag0=True"), undefined]);
+  const isDoubted = (one) =>
+    isDoubtful({ origin: "test", distance: 0, before: one, after: { ...one, text: "1" } });
+  expect(outcomes.map(isDoubted)).toEqual([true, false]);
 });
 
 testWith("python3", "pytest")(
