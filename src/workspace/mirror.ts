@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { sideBySide } from "../core/side-by-side.ts";
 import {
   ensureFile,
   ensureFolder,
@@ -37,21 +38,35 @@ const TURN_MS = 50;
 /** Package archives date every file alike, long ago. */
 const FIXED_DATES_BEFORE = Date.UTC(2000, 0);
 
+/** Copying mostly waits for the disk, so several files go at once. */
+const COPIES_AT_ONCE = 8;
+
+interface MissingFile extends PathPair {
+  /** The date to give the copy, in milliseconds. */
+  date: number;
+}
+
 /** Makes `entry.copy` stand for `entry.original`, writing only what differs. No write to it can reach the original. */
 export async function mirror(entry: PathPair, rules: MirrorRules): Promise<void> {
   const pending = [entry];
+  const missing: MissingFile[] = [];
   let turnEnds = performance.now() + TURN_MS;
   for (let next = pending.pop(); next; next = pending.pop()) {
-    for (const child of mirrorEntry(next, rules)) pending.push(child);
+    for (const child of mirrorEntry(next, rules, missing)) pending.push(child);
     if (performance.now() < turnEnds) continue;
     await nextTurn();
     rules.signal.throwIfAborted();
     turnEnds = performance.now() + TURN_MS;
   }
+  await sideBySide(missing, COPIES_AT_ONCE, async ({ original, copy, date }) => {
+    rules.signal.throwIfAborted();
+    await fs.promises.copyFile(original, copy, fs.constants.COPYFILE_FICLONE);
+    fs.utimesSync(copy, date / 1000, date / 1000);
+  });
 }
 
-/** Returns a folder's entries, which are still to do. */
-function mirrorEntry(entry: PathPair, rules: MirrorRules): PathPair[] {
+/** Returns a folder's entries, which are still to do. A file that must be copied is added to `missing`. */
+function mirrorEntry(entry: PathPair, rules: MirrorRules, missing: MissingFile[]): PathPair[] {
   const action = rules.treat(entry);
   if (action === "own") return [];
   const stat = statOf(entry.original);
@@ -65,8 +80,10 @@ function mirrorEntry(entry: PathPair, rules: MirrorRules): PathPair[] {
   }
   if (!stat) remove(entry.copy);
   else if (stat.isSymbolicLink()) ensureLink(entry.copy, relocatedTarget(entry.original, rules));
-  else if (stat.isFile() && action === "script") copyScript(entry, stat, rules);
-  else if (stat.isFile()) copyFile(entry, stat, rules);
+  else if (stat.isFile() && !(action === "script" && tryToCopyScript(entry, stat, rules))) {
+    const date = stat.mtimeMs < FIXED_DATES_BEFORE ? stat.ctimeMs : stat.mtimeMs;
+    if (!tryToReuse(entry.copy, stat, date, rules)) missing.push({ ...entry, date });
+  }
   return [];
 }
 
@@ -79,17 +96,16 @@ function relocatedTarget(link: string, { relocations }: MirrorRules): string {
   return relocate(real, relocations) === real ? target : relocate(real, relocations);
 }
 
-function copyScript(script: PathPair, stat: fs.Stats, rules: MirrorRules): void {
+/** False for a file that is too large or not text. */
+function tryToCopyScript(script: PathPair, stat: fs.Stats, rules: MirrorRules): boolean {
   const bytes = stat.size <= LARGEST_SCRIPT ? fs.readFileSync(script.original) : undefined;
-  if (!bytes || !isUtf8(bytes) || bytes.includes(0)) {
-    copyFile(script, stat, rules);
-    return;
-  }
+  if (!bytes || !isUtf8(bytes) || bytes.includes(0)) return false;
   let text = bytes.toString();
   for (const { original, copy } of rules.relocations) {
     text = text.replace(mentionsOf(original), () => copy);
   }
   ensureFile(script.copy, text, stat.mode);
+  return true;
 }
 
 /** Matches a folder's path where it is not part of a longer name. */
@@ -99,18 +115,15 @@ function mentionsOf(folder: string): RegExp {
 }
 
 /** A copy is known to be up to date by its size, its mode and the date that it was given. */
-function copyFile(file: PathPair, stat: fs.Stats, { twinsOf }: MirrorRules): void {
-  const date = stat.mtimeMs < FIXED_DATES_BEFORE ? stat.ctimeMs : stat.mtimeMs;
+function tryToReuse(copy: string, stat: fs.Stats, date: number, { twinsOf }: MirrorRules): boolean {
   const isCurrent = (candidate: string): boolean => {
     const held = statOf(candidate);
     // Setting a time loses its last digits.
     return held?.size === stat.size && held.mode === stat.mode && Math.abs(held.mtimeMs - date) < 0.01;
   };
-  if (isCurrent(file.copy)) return;
-  remove(file.copy);
-  if (twinsOf?.(file.copy).some((twin) => isCurrent(twin) && tryToLink(twin, file.copy))) return;
-  fs.copyFileSync(file.original, file.copy, fs.constants.COPYFILE_FICLONE);
-  fs.utimesSync(file.copy, stat.atimeMs / 1000, date / 1000);
+  if (isCurrent(copy)) return true;
+  remove(copy);
+  return twinsOf?.(copy).some((twin) => isCurrent(twin) && tryToLink(twin, copy)) ?? false;
 }
 
 /** The other workspace may remove its file at any moment. */

@@ -15,6 +15,7 @@ import type { Repository } from "../platform/git/repository.ts";
 import { isHookFile, isVirtualEnvironment } from "./dependencies/virtual-environment.ts";
 import { ALWAYS_DEPENDENCIES, dependenciesAmong, includedAmong, type UntrackedEntry } from "./ignored.ts";
 import { type MirrorAction, type MirrorRules, mirror } from "./mirror.ts";
+import { mirrorIfTouched } from "./mirror-stamps.ts";
 import { TrackedFiles } from "./tracked.ts";
 import type { DependencyEnvironment } from "./workspace.ts";
 
@@ -111,7 +112,8 @@ export async function borrow(target: CopyTarget, { borrowed, tracked }: Inventor
       return actionFor(entry.kind, copy.slice(entry.copy.length + 1).split("/"));
     };
     const relocations = [entry, real, { original: entry.checkout, copy: project.copy }];
-    await mirror(real, { relocations, treat, twinsOf: isCopied ? undefined : twinsOf, signal });
+    if (isCopied) await mirror(real, { relocations, treat, signal });
+    else await mirrorIfTouched(real, { relocations, treat, twinsOf, signal }, target.sideFolder("mirrored"));
   }
 }
 

@@ -237,6 +237,18 @@ test("a write to an installed package reaches neither the user's installation no
   );
 });
 
+test.each(["rm a/deep/b.js", "printf 2 >>a/deep/b.js", "touch a/deep/c.js", "touch c.js"])(
+  'after "%s" among the packages, the copy is mended',
+  async (spoil) => {
+    const user = monorepo().write({ "node_modules/a/deep/b.js": "1" });
+    await lease(user, (workspace) => output(workspace, spoil, { cwd: "node_modules" }));
+    const look = "find . -type f -print -exec cat {} +";
+    expect(await lease(user, (workspace) => output(workspace, look, { cwd: "node_modules" }))).toBe(
+      "./a/deep/b.js\n1",
+    );
+  },
+);
+
 test("copies share the disk space of installed packages with each other, and not with the user", async () => {
   const user = monorepo().write({ "node_modules/a/index.js": "1" });
   const inode = ({ root }) => fs.statSync(path.join(root, "node_modules/a/index.js")).ino;

@@ -1,6 +1,7 @@
 // Compiles all mutants in once, each behind a switch, and runs for each only the tests that reach it.
 import { availableParallelism } from "node:os";
 import { isAlive, type Mutant, type MutantResult } from "../../../../core/mutation/mutant.ts";
+import { sideBySide } from "../../../../core/side-by-side.ts";
 import type { BatchResult, MutantBatch, WorkerStrategy } from "../../strategy.ts";
 import { withProgress } from "../workers/progress.ts";
 import type { Coverage, SwitchedBuild, Toolchain } from "./toolchain.ts";
@@ -96,18 +97,4 @@ async function observeAll(
     observed.push(alone);
   }
   return { observed, width };
-}
-
-/** Waits for all of the work even if some throws, so that none is left running. */
-async function sideBySide<T>(
-  items: readonly T[],
-  width: number,
-  work: (item: T) => Promise<void>,
-): Promise<void> {
-  const queue = items.values();
-  const lanes = Array.from({ length: width }, async () => {
-    for (const item of queue) await work(item);
-  });
-  await Promise.allSettled(lanes);
-  await Promise.all(lanes);
 }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { sideBySide } from "../../../../../core/side-by-side.ts";
 import type { RunResult } from "../../../../../platform/process/run.ts";
 import type {
   WorkerHandshake,
@@ -122,17 +123,11 @@ export class WorkerSlot {
   }
 }
 
-/** Shares items among the slots. It waits for all of them even if one throws, so that none is left running. */
-export async function distribute<T>(
+/** Shares items among the slots. */
+export function distribute<T>(
   slots: readonly WorkerSlot[],
   items: readonly T[],
   work: (item: T, slot: WorkerSlot) => Promise<void>,
 ): Promise<void> {
-  const queue = items.values();
-  const ends = await Promise.allSettled(
-    slots.map(async (slot) => {
-      for (const item of queue) await work(item, slot);
-    }),
-  );
-  for (const end of ends) if (end.status === "rejected") throw end.reason;
+  return sideBySide(items, slots.length, (item, lane) => work(item, slots[lane] as WorkerSlot));
 }
