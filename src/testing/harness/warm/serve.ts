@@ -76,7 +76,7 @@ export function serveTasks(driver: RunnerDriver, folder: string, root: string): 
       const isStuck = isQuiet && driver.isStuck?.() === true;
       const isFit = isQuiet && !isStuck && process.memoryUsage().heapUsed < MAX_HEAP_BYTES;
       const spent = !(isFit && modules?.forget());
-      const ending = code === 0 && !isStuck ? "passed" : "failure";
+      const ending = code === 0 && !isStuck && recorder.failed === undefined ? "passed" : "failure";
       const end = board.runaway ? "hang" : ending;
       const { failed, reached, times, steps } = recorder;
       mailbox.send({ end, failed, fired: board.fired, spent, reached, times, steps });

@@ -8,25 +8,30 @@ interface Test extends EventEmitter {
   _skip: boolean;
 }
 
-/** Runs tape's own command line each time. Only its entry module holds state, so the rest stays loaded. */
+/** Runs tape's own command line each time. Any of its own modules may hold the state of a run, so they load afresh. */
 export function tapeDriver(bin: string, root: string): RunnerDriver {
   const inTape = (file: string): string => path.join(bin, "../..", file);
-  const pristine = new WeakMap<object, (test: Test) => void>();
+  const [testClass, stream] = [inTape("lib/test.js"), inTape("lib/default_stream.js")];
+  const isForgotten = (file: string): boolean =>
+    file === bin || (path.dirname(file) === inTape("lib") && file !== testClass && file !== stream);
+  let hasRun = false;
   return {
     stateful: inTape("index.js"),
     warmUp() {
-      loadWithReplacements(inTape("lib/test.js"));
-      silence(inTape("lib/default_stream.js"));
+      loadWithReplacements(testClass);
+      silence(stream);
     },
     start(_task, observer) {
+      // A preload may have loaded tape for the first run.
+      if (hasRun)
+        for (const file of Object.keys(require.cache).filter(isForgotten)) delete require.cache[file];
+      hasRun = true;
       const results = require(inTape("lib/results.js")).prototype;
-      const push = pristine.get(results) ?? results.push;
-      pristine.set(results, push);
+      const { push } = results;
       results.push = function (test: Test): void {
         follow(test, testId(NO_TEST, declaringFile(root)), NO_TEST, observer);
         push.call(this, test);
       };
-      delete require.cache[bin];
       require(bin);
     },
   };

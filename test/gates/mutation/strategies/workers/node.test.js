@@ -73,7 +73,7 @@ const MUTANTS = EDITS.map(([original, replacement], index) => {
   return { id: index + 1, file: "lib.js", line: 1, start, end, site: "expression", original, replacement };
 });
 
-async function tryFast(made, runner, script, progress = () => {}) {
+async function tryFast(made, runner, script, { progress = () => {}, onLaunch } = {}) {
   const { results, fallbackReasons } = await runInWarmWorkers(
     await batchOf({
       progress,
@@ -81,8 +81,10 @@ async function tryFast(made, runner, script, progress = () => {}) {
       workspace: {
         root: made.root,
         scratch: tempDir(),
-        run: (command, { env, timeoutMs }) =>
-          run(command, { cwd: made.root, env: { ...process.env, ...env }, timeoutMs }),
+        run(command, { env, timeoutMs }) {
+          onLaunch?.();
+          return run(command, { cwd: made.root, env: { ...process.env, ...env }, timeoutMs });
+        },
       },
       lines: [MUTANTS],
       exhaustive: true,
@@ -106,11 +108,12 @@ for (const [runner, type, script, needs] of [
   testWith(...needs)(
     `"${script}" (${type}) decides a leak, a loop, a memo and a load-time mutant`,
     async () => {
-      const progress = vi.fn();
-      expect(await tryFast(sample(runner, type), runner, script, progress)).toEqual({
+      const [progress, onLaunch] = [vi.fn(), vi.fn()];
+      expect(await tryFast(sample(runner, type), runner, script, { progress, onLaunch })).toEqual({
         results: RESULTS,
         fallbackReasons: [],
       });
+      expect(onLaunch.mock.calls.length, "processes started").toBeLessThan(MUTANTS.length);
       expect(progress).toHaveBeenNthCalledWith(1, "breaking lines (0 of 6 mutants decided)");
       expect(progress).toHaveBeenLastCalledWith("breaking lines (6 of 6 mutants decided)");
     },
