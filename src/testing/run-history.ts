@@ -99,8 +99,10 @@ export class RunHistory {
 }
 
 /** The run with this very selection, or else the part of a wider one that concerns the selected files. */
-function answerFrom(runs: readonly SelectedRun[], select: TestSelection): RecordedRun | undefined {
-  const same = runs.find((earlier) => digest(earlier.select) === digest(select));
+function answerFrom(all: readonly SelectedRun[], select: TestSelection): RecordedRun | undefined {
+  const runs = all.filter((earlier) => select.skipsChecks || !earlier.select.skipsChecks);
+  const testsIn = ({ skipsChecks: _, ...tests }: TestSelection): string => digest(tests);
+  const same = runs.find((earlier) => testsIn(earlier.select) === testsIn(select));
   const { files } = select;
   if (same || !files) return same;
   const wider = runs.find(

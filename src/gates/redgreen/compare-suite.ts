@@ -89,7 +89,8 @@ function runOn(
 ): Promise<SuiteRun> {
   const describe = (command: string): string => `running ${command} ${how}`;
   const onOldSource = tree !== change.tree && { pacedBy: change.tree, keepsFailures: true };
-  return context.tests.run({ tree, suite, select, describe, ...onOldSource }).then(withoutSteps);
+  const request = { tree, suite, select: { ...select, skipsChecks: true }, describe, ...onOldSource };
+  return context.tests.run(request).then(withoutSteps);
 }
 
 /** Whether the tests import edited source, and yet do not notice when the copy of it cannot load. */
@@ -112,7 +113,7 @@ async function loadsOtherCopy(
     context.config.test.timeout * 1000;
   const run = async (edits: FileEdits): Promise<SuiteRun> => {
     await session.edit(edits);
-    return session.run({ select, timeoutMs });
+    return session.run({ select: { ...select, skipsChecks: true }, timeoutMs });
   };
   return !(await noticesCanary(await context.head.readAll(files), run, head));
 }

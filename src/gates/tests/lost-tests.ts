@@ -46,7 +46,7 @@ export async function findLostTests(head: HeadRun, gate: GateInput): Promise<Los
   const doubtful = await findDoubtfulFiles(head, gate);
   if (doubtful?.length === 0) return nothing;
   const runBase = (files: HeadRun["files"]): Promise<SuiteRun | InstallError> =>
-    runOnBase(head.baseSuite, gate, { files, fresh: false }).catch((error: unknown) => {
+    runOnBase(head.baseSuite, gate, { files, skipsChecks: true, fresh: false }).catch((error: unknown) => {
       if (error instanceof InstallError) return error;
       throw error;
     });

@@ -33,7 +33,8 @@ export async function runFirst(request: TestRequest, gate: GateInput): Promise<S
     // Only the real run can show that the suite hangs, so only that is given the whole timeout.
     const timeoutMs =
       (await tests.limitFor(request)) ?? Math.min(config.test.timeout * 1000, LONGEST_RECORDING_MS);
-    const recorded = await runRecording(session, group, { select: request.select, timeoutMs }, gate.context);
+    const select = { ...request.select, skipsChecks: true };
+    const recorded = await runRecording(session, group, { select, timeoutMs }, gate.context);
     // The suite may have grown slower. Its real run will tell how much time a recording needs.
     if (recorded.end === "timed-out" && timeoutMs < LONGEST_RECORDING_MS) tests.recordings.clear();
     const isGreen = hasPassed(recorded) && recorded.tests.some(hasRun);

@@ -1,6 +1,6 @@
 // Finds out, by running them again on both sides, whether the change is why tests fail.
 import type { Change } from "../../core/change.ts";
-import type { TestResult } from "../../testing/runners/runner.ts";
+import type { TestResult, TestSelection } from "../../testing/runners/runner.ts";
 import { isComplete, type Suite, type SuiteRun } from "../../testing/suites/suite.ts";
 import type { GateInput } from "../gate.ts";
 import { type ClassifiedFailure, classifyAgainstBase, classifyUnrepeated, failedIn } from "./classify.ts";
@@ -114,13 +114,14 @@ function rerunOnHead(
 export async function runOnBase(
   suite: Suite,
   { change, context }: GateInput,
-  { files: atHead, fresh = true }: { files?: readonly string[]; fresh?: boolean } = {},
+  { files: atHead, skipsChecks, fresh = true }: TestSelection & { fresh?: boolean } = {},
 ): Promise<SuiteRun> {
   const paths = await context.base.paths();
   const files = atHead?.map((file) => basePathOf(file, change)).filter((file) => paths.has(file));
   if (files?.length === 0) return NO_RUN;
   const describe = (command: string): string => `running ${command} without the change`;
-  const run = await context.tests.run({ tree: change.base, suite, select: { files }, fresh, describe });
+  const select = { files, skipsChecks };
+  const run = await context.tests.run({ tree: change.base, suite, select, fresh, describe });
   return { ...run, tests: run.tests.map((test) => atHeadPath(test, change)) };
 }
 

@@ -38,11 +38,12 @@ export const jest: Runner = {
   tests: isJavaScript,
   matches: (program, [command]) => program === "jest" || (FRONT_ENDS.includes(program) && command === "test"),
 
-  arguments(args, { report, files, names, bail }) {
+  arguments(args, { report, files, names, bail, skipsChecks }) {
     const command = args[0]?.value === "test" ? args.slice(0, 1) : [];
     let own = withoutFlags(args.slice(command.length), ["--watch", "--watchAll"], /^(true|false)$/);
     own = withoutFlags(own, ["--bail", "-b"], /^\d+$/);
     own = withoutFlags(own, ["--outputFile", ...(names ? ["-t", "--testNamePattern"] : [])], /./);
+    if (skipsChecks && files) own = withoutFlags(own, ["--coverage"], /^(true|false)$/);
     return [
       ...command,
       ...withoutTargets(own, files),

@@ -66,6 +66,8 @@ export interface TestSelection {
   alone?: boolean;
   /** Stop at the first failure. Otherwise go on to the end, even where the project's flags say to stop. */
   bail?: boolean;
+  /** Only the tests' results are wanted. Leave out the script's linters, and the coverage of chosen files. */
+  skipsChecks?: boolean;
 }
 
 /** One call of a runner. Every path here is absolute. */

@@ -12,11 +12,12 @@ export const vitest: Runner = {
   tests: isJavaScript,
   matches: (program, [command = ""]) => program === "vitest" && !OTHER_COMMANDS.includes(command),
 
-  arguments(args, { report, files, names, bail }) {
+  arguments(args, { report, files, names, bail, skipsChecks }) {
     // Vitest refuses an option that is given twice.
     let own = RUN_COMMANDS.includes(args[0]?.value ?? "") ? args.slice(1) : args;
     own = withoutFlags(own, ["--run", "--watch", "-w", "--no-watch", "--ui"], /^(true|false)$/);
     own = withoutFlags(own, ["--bail", "--outputFile", "--outputFile.json"], /^[^-]/);
+    if (skipsChecks && files) own = withoutFlags(own, ["--coverage"], /^(true|false)$/);
     if (names) own = withoutFlags(own, ["-t", "--testNamePattern"], /./);
     return [
       ...words(...(files ?? [])),

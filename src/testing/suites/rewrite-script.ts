@@ -214,7 +214,8 @@ class Planner {
     const isAlone = !hasRunner && commandsOf(this.#suite).length === commandsOf(part).length;
     if (role === "preparation" || isAlone || (role === "unknown" && !hasRunner)) return undefined;
     // A run that stops at the first failure asks only whether the tests notice something.
-    if (selection.bail) return role === "check" ? "true" : undefined;
+    if (role === "check" && (selection.bail || selection.skipsChecks)) return "true";
+    if (selection.bail) return undefined;
     const stem = path.join(this.#folder, `other-${this.otherSteps.length}`);
     const step = {
       name: part.dir === this.#suite.dir ? text : `${text} (in ${part.dir})`,

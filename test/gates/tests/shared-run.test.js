@@ -50,6 +50,23 @@ describe.concurrent("the first run of a suite", () => {
     expect(verdict.row("tests").result).toBe("FAIL");
   });
 
+  test("is the only one to call the script's linter", async () => {
+    const log = path.join(tempDir(), "lints");
+    const scripts = { lint: `node lint.js`, test: "npm run lint && node --test" };
+    const check = (weight) => `const test = require("node:test");
+const assert = require("node:assert");
+test("heavy", () => { assert.equal(require("./lib.js").fee(${weight}), 9); });\n`;
+    const verdict = await project({
+      "package.json": JSON.stringify({ scripts }),
+      "lint.js": `require("fs").appendFileSync(${JSON.stringify(log)}, "x");`,
+      "lib.js": fee("weight > 30"),
+      "lib.test.js": check(31),
+    })
+      .write({ "lib.js": fee("weight >= 30"), "lib.test.js": check(30) })
+      .judge({ only: ["tests", "behaviour", "redgreen"] });
+    expect([verdict.row("redgreen").result, fs.readFileSync(log, "utf8")]).toEqual(["PASS", "x"]);
+  });
+
   test("is of the real code under a threshold of coverage", async () => {
     const { runs, call } = await judge({ files: { ".c8rc.json": '{ "check-coverage": true }' } });
     expect([runs, call]).toEqual(["ri", "fee(30)"]);

@@ -150,7 +150,8 @@ async function run(
   const describe = (command: string): string => `running ${command} ${how}`;
   const { suite } = request;
   const pacedBy = tree === change.tree || tree === change.base ? undefined : change.tree;
-  const ended = await context.tests.run({ ...request, tree, select: { files }, pacedBy, describe });
+  const select = { files, skipsChecks: true };
+  const ended = await context.tests.run({ ...request, tree, select, pacedBy, describe });
   const obstacle = obstacleIn(ended, suite, context.config);
   if (obstacle) throw new UnusableRun(obstacle);
   return resultsOf(ended, suite);

@@ -41,7 +41,7 @@ export class Trial {
       (await context.tests.run({
         tree: change.tree,
         suite,
-        select: files.length > 0 ? { files } : undefined,
+        select: { files: files.length > 0 ? files : undefined, skipsChecks: true },
       }));
     const all = run.tests.filter(({ status, isStep }) => status === "passed" && !isStep);
     const near = all.filter((test) => test.file && files.includes(test.file));
@@ -79,12 +79,15 @@ export class Trial {
     context.progress(`finding out why the tests of ${this.#file} pass`);
     await using session = await context.tests.open(change.tree, this.#suite);
     if (text !== undefined) await session.edit(new Map([[this.#file, text]]));
-    return (await session.run({ select, timeoutMs: context.config.test.timeout * 1000 })).tests;
+    const timeoutMs = context.config.test.timeout * 1000;
+    return (await session.run({ select: { ...select, skipsChecks: true }, timeoutMs })).tests;
   }
 
   async #runOnBase(select: TestSelection): Promise<TestResult[]> {
     const { change, context } = this.#gate;
     const suite = (await context.tests.suites(change.base)).find((one) => isSameSuite(one, this.#suite));
-    return suite ? (await context.tests.run({ tree: change.base, suite, select })).tests : [];
+    if (!suite) return [];
+    return (await context.tests.run({ tree: change.base, suite, select: { ...select, skipsChecks: true } }))
+      .tests;
   }
 }
