@@ -7,6 +7,7 @@ import { describeEnd, type RunResult } from "../../platform/process/run.ts";
 import { which } from "../../platform/process/which.ts";
 import type { Workspace } from "../workspace.ts";
 import { bubblewrap } from "./bubblewrap.ts";
+import { goModuleOf, lendGoPackages } from "./go-packages.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { seatbelt } from "./seatbelt.ts";
 import { copyWithout, inPlaceOf, makeHome, makeToolCaches, writeInside } from "./throwaway.ts";
@@ -69,6 +70,8 @@ export async function runConfined(
     copyWithout(root, copy, [...includedFiles(workspace, original), ...uncopied]);
     for (const [file, text] of Object.entries(files)) writeInside(copy, file, text);
     makeHome(home);
+    const module = goModuleOf(Object.keys(files), root);
+    const env = { ...variablesFor(home), ...(module && (await lendGoPackages(workspace, module, home))) };
     // A model names the command, so a path in it must not widen the view.
     const view = viewFrom(workspace, original, sandbox.system, path.basename(command[0] ?? ""));
     const confined = [
@@ -77,7 +80,7 @@ export async function runConfined(
       ...ANNOUNCED,
       ...command,
     ];
-    const start = (): Promise<RunResult> => workspace.run(confined, { timeoutMs, env: variablesFor(home) });
+    const start = (): Promise<RunResult> => workspace.run(confined, { timeoutMs, env });
     const result = await (sandbox.mounts ? start() : inPlaceOf(root, copy, start));
     if (result.stdout.startsWith(STARTED) || result.end === "too-much-output") {
       return { kind: "ran", result: { ...result, stdout: result.stdout.replace(STARTED, "") } };

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { attemptProbe } from "../../../src/testing/probes/attempt.ts";
 import { runProbe } from "../../../src/testing/probes/run.ts";
 import { probeContext, SANDBOX, testConfined } from "../../support/probes.js";
 import { project, tempDir } from "../../support/project.js";
@@ -84,4 +85,16 @@ test("files that leave the workspace or overwrite the project's are refused", as
     expect(text, file).toContain("It was not run");
   }
   expect(fs.readdirSync(outside)).toEqual([]);
+});
+
+testWith(SANDBOX, "go")("a Go probe finds the standard library compiled", async () => {
+  const context = await probeContext(
+    project({ "go.mod": "module fee\n\ngo 1.19\n", "fee.go": "package fee\n" }),
+  );
+  const files = {
+    "probe_test.go": 'package fee\nimport "testing"\nfunc TestFee(t *testing.T) { t.Error() }\n',
+  };
+  const script = 'go test -x 2>log; echo "stale: $(grep -c -e "-p testing " log)"; exit 1';
+  const attempt = await attemptProbe({ files, command: ["sh", "-c", script] }, context);
+  expect(attempt).toMatchObject({ kind: "failed", output: expect.stringContaining("stale: 0") });
 });
