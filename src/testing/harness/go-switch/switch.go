@@ -1,9 +1,10 @@
-// Package proofmarkswitch turns one mutant on, and logs the switches that tests pass. It has to build with old versions of Go.
+// Package proofmarkswitch turns mutants on, and logs the switches that tests pass. It has to build with old versions of Go.
 package proofmarkswitch
 
 import (
 	"os"
 	"strconv"
+	"strings"
 )
 
 // The toolchain fills these in.
@@ -12,34 +13,39 @@ const (
 	strayLog  = ""
 )
 
-// As the active mutant, this turns none on and logs every switch.
-const observing = -1
+// In place of a list of mutants, this turns none on and logs every switch.
+const observing = "-1"
 
 var (
-	active, log = start()
-	isLogged    [highestID + 1]bool
+	isActive, isObserving, log = start()
+	isLogged                   [highestID + 1]bool
 )
 
 // A process that a test starts without our variables cannot be given a mutant, so it logs what it reaches elsewhere.
-func start() (int, *os.File) {
-	name := os.Getenv("PROOFMARK_SWITCH_LOG")
-	id, err := strconv.Atoi(os.Getenv("PROOFMARK_MUTANT"))
-	if err != nil || name == "" {
-		id, name = observing, strayLog
+func start() ([highestID + 1]bool, bool, *os.File) {
+	ids, name := os.Getenv("PROOFMARK_MUTANT"), os.Getenv("PROOFMARK_SWITCH_LOG")
+	if ids == "" || name == "" {
+		ids, name = observing, strayLog
+	}
+	var active [highestID + 1]bool
+	for _, word := range strings.Split(ids, ",") {
+		if id, err := strconv.Atoi(word); err == nil && id > 0 && id <= highestID {
+			active[id] = true
+		}
 	}
 	file, _ := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0600)
-	return id, file
+	return active, ids == observing, file
 }
 
-// On reports whether a mutant is the active one. It takes no lock, which would hide races from the race detector.
+// On reports whether a mutant is active. It takes no lock, which would hide races from the race detector.
 //
 //go:norace
 func On(id int) bool {
-	if (id == active || active == observing) && !isLogged[id] {
+	if (isActive[id] || isObserving) && !isLogged[id] {
 		isLogged[id] = true
 		log.WriteString(strconv.Itoa(id) + "\n")
 	}
-	return id == active
+	return isActive[id]
 }
 
 // Text switches a string literal.
@@ -54,7 +60,7 @@ func Text(id int, mutated, original string) string {
 //
 //go:norace
 func Enter(test string) {
-	if active == observing {
+	if isObserving {
 		isLogged = [highestID + 1]bool{}
 		log.WriteString(test + "\n")
 	}

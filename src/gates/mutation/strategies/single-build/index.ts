@@ -55,10 +55,10 @@ async function decideAll(batch: MutantBatch, build: SwitchedBuild, result: Batch
       if (isAlive(result.results.get(mutant.id)) && !batch.exhaustive) return;
     }
   };
-  // A test may show itself to be flaky only after it has seemed to kill a mutant.
+  // A test may show itself to be flaky only after it has seemed to kill a mutant, and a survivor may be unconfirmed.
   for (let lines = batch.lines; lines.length > 0; ) {
     await sideBySide(lines, width, tryLine);
-    const doubted = trials.takeKilledByFlakyTests();
+    const doubted = [...trials.takeKilledByFlakyTests(), ...(await trials.takeUnconfirmed())];
     for (const { id } of doubted) result.results.delete(id);
     lines = batch.lines.filter((line) => line.some((mutant) => doubted.includes(mutant)));
   }

@@ -31,6 +31,8 @@ export interface TestProgram {
   observe(timeoutMs: number): Promise<Coverage>;
   /** Runs up to the first failure, from a fresh state. It may be called again while it runs. */
   run(trial: SwitchedTrial, timeoutMs: number): Promise<TrialEnd>;
+  /** Runs all its tests with several mutants on. Gives those whose code ran, or none unless the tests passed. */
+  runTogether?(mutants: readonly number[], timeoutMs: number): Promise<number[]>;
 }
 
 export interface SwitchedTrial {
@@ -46,6 +48,8 @@ export interface TrialEnd {
   failed?: string;
   /** The mutated code ran. */
   fired: boolean;
+  /** The mutant has a build of its own, and so can share no run. */
+  isApart?: boolean;
 }
 
 export interface Coverage {
@@ -62,4 +66,6 @@ export interface CoveredTest {
   /** From the repository's root. */
   file?: string;
   reached: ReadonlySet<number>;
+  /** It takes at least this long, where the runner tells. */
+  ms?: number;
 }

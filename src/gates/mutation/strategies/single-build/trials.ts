@@ -1,3 +1,4 @@
+import { groupBy, sumOf } from "../../../../core/lists.ts";
 import type { Mutant, MutantResult } from "../../../../core/mutation/mutant.ts";
 import type { MutantBatch } from "../../strategy.ts";
 import type { Coverage, CoveredTest, TestProgram, TrialEnd } from "./toolchain.ts";
@@ -6,6 +7,8 @@ const SLOWDOWN = 4;
 const SLACK_MS = 1000;
 /** A program quicker than this runs whole at once, since starting it costs about as much. */
 const QUICK_MS = 100;
+/** A test is slow if it takes this much of its program's time. */
+const SLOW_SHARE = 0.1;
 const LIKELY_KILLERS = 3;
 const TRIES_OF_FLAKY_TEST = 3;
 
@@ -21,12 +24,18 @@ interface Kill {
   test: CoveredTest;
 }
 
+const namesOf = (tests: readonly CoveredTest[]): string[] => tests.map(({ name }) => name);
+
 /** Decides mutants by running the test programs that reach them. */
 export class Trials {
   readonly #batch: MutantBatch;
   readonly #programs: readonly ObservedProgram[];
   readonly #flaky = new Set<CoveredTest>();
   #kills: Kill[] = [];
+  /** Those that the covering tests let live, and that have yet to meet the rest of a program's tests. */
+  #unconfirmed: { mutant: Mutant; observed: ObservedProgram }[] = [];
+  /** Those that a shared run could not confirm. */
+  readonly #alone = new Set<Mutant>();
 
   constructor(batch: MutantBatch, programs: readonly ObservedProgram[]) {
     this.#batch = batch;
@@ -43,6 +52,8 @@ export class Trials {
     let isSure = green.length === this.#programs.length;
     for (const program of reaching) {
       const result = await this.#tryOn(program, mutant);
+      if (result?.kind === "killed")
+        this.#unconfirmed = this.#unconfirmed.filter((one) => one.mutant !== mutant);
       if (result?.kind === "killed") return result;
       isSure &&= result !== undefined;
     }
@@ -56,30 +67,61 @@ export class Trials {
     return doubted.map(({ mutant }) => mutant);
   }
 
+  /** Runs each program whole, once for all its survivors. Gives those that must still meet it alone. */
+  async takeUnconfirmed(): Promise<Mutant[]> {
+    const doubted = new Set<Mutant>();
+    for (const [{ program, ms }, own] of groupBy(this.#unconfirmed.splice(0), ({ observed }) => observed)) {
+      const ids = own.map(({ mutant }) => mutant.id);
+      const isInTime = performance.now() < this.#batch.deadline;
+      const confirmed = isInTime ? await program.runTogether?.(ids, SLOWDOWN * ms + SLACK_MS) : [];
+      for (const { mutant } of own) if (!confirmed?.includes(mutant.id)) doubted.add(mutant);
+    }
+    for (const mutant of doubted) this.#alone.add(mutant);
+    return [...doubted];
+  }
+
   async #tryOn(observed: ObservedProgram, mutant: Mutant): Promise<MutantResult | undefined> {
     const flakyBefore = this.#flaky.size;
-    const selections = this.#selectionsFor(observed, mutant);
+    const { selections, covering } = this.#selectionsFor(observed, mutant);
+    const mayShare = observed.program.runTogether && !this.#alone.has(mutant) && flakyBefore === 0;
     for (const [at, tests] of selections.entries()) {
       const end = await this.#run(observed, mutant.id, tests);
       const kill = end.end !== "passed" && (await this.#confirm(observed, mutant, tests, end));
       if (kill) return kill;
-      if (at === selections.length - 1 && end.end === "passed" && end.fired) return { kind: "survived" };
+      if (end.end !== "passed" || !end.fired) continue;
+      if (at === selections.length - 1) return { kind: "survived" };
+      if (tests === covering && mayShare && !end.isApart) {
+        this.#unconfirmed.push({ mutant, observed });
+        return { kind: "survived" };
+      }
     }
     return this.#flaky.size > flakyBefore ? this.#tryOn(observed, mutant) : undefined;
   }
 
-  /** The likeliest killers come first. All tests come last, since one may see what a mutant left in shared state. */
-  #selectionsFor({ coverage, ms }: ObservedProgram, mutant: Mutant): (string[] | undefined)[] {
+  /**
+   * The likeliest killers come first, then the quick ones of the covering tests, and then all of those. All tests come
+   * last, since one may see what a mutant left in shared state.
+   */
+  #selectionsFor(
+    { coverage, ms }: ObservedProgram,
+    mutant: Mutant,
+  ): { selections: (string[] | undefined)[]; covering?: string[] } {
     const sound = coverage.tests.filter((test) => !this.#flaky.has(test));
-    const all = sound.length < coverage.tests.length ? sound.map(({ name }) => name) : undefined;
-    const covering = sound.filter(({ reached }) => reached.has(mutant.id)).map(({ name }) => name);
-    const killers = new Set(this.#batch.order.killersNear(mutant).map(({ name }) => name ?? ""));
-    const likely = [...killers].filter((name) => covering.includes(name)).slice(0, LIKELY_KILLERS);
-    const shortcuts = [
-      likely.length * 4 < covering.length ? likely : [],
-      covering.length * 2 < sound.length ? covering : [],
-    ];
-    return [...(ms > QUICK_MS ? shortcuts.filter(({ length }) => length > 0) : []), all];
+    const all = sound.length < coverage.tests.length ? namesOf(sound) : undefined;
+    if (ms <= QUICK_MS) return { selections: [all] };
+    // The time that no test answers for is spread evenly.
+    const timeOf = (tests: readonly CoveredTest[]): number => sumOf(tests, (test) => test.ms ?? 0);
+    const evenMs = Math.max(1, ms - timeOf(coverage.tests)) / coverage.tests.length;
+    const costOf = (tests: readonly CoveredTest[]): number => timeOf(tests) + tests.length * evenMs;
+    const reaching = sound.filter(({ reached }) => reached.has(mutant.id));
+    const killers = new Set(this.#batch.order.killersNear(mutant).map(({ name }) => name));
+    const likely = [...killers].flatMap((name) => reaching.find((test) => test.name === name) ?? []);
+    const quick = reaching.filter((test) => (test.ms ?? 0) < ms * SLOW_SHARE);
+    const early = [likely.slice(0, LIKELY_KILLERS), quick].filter(
+      (tests) => tests.length > 0 && costOf(tests) * 4 < costOf(reaching),
+    );
+    const covering = reaching.length > 0 && costOf(reaching) * 2 < costOf(sound) ? [namesOf(reaching)] : [];
+    return { selections: [...early.map(namesOf), ...covering, all], covering: covering[0] };
   }
 
   /** A failure is a kill only if the same tests pass without the mutant, and then fail with it again. */

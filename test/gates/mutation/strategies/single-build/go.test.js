@@ -117,3 +117,42 @@ testWith("go")("a single build agrees with the plain path, mutant for mutant", a
     gaps: [expect.stringContaining("No test run compiles other.go:6")],
   });
 });
+
+testWith("go")(
+  "a test that sees only what a mutant left behind kills it, among survivors that share a run",
+  async () => {
+    const source = (sign) => `package shop
+
+var total int
+
+func Book(n int) { total = n ${sign} 2 }
+
+func Fee(n int) int { return n ${sign} 3 }
+`;
+    const tests = `package shop
+
+import (
+	"testing"
+	"time"
+)
+
+func TestBook(t *testing.T) { Book(5); Fee(5) }
+
+func TestLater(t *testing.T) {
+	if total != 7 {
+		t.Fatal()
+	}
+	time.Sleep(200 * time.Millisecond)
+}
+`;
+    const verdict = await project({
+      "go.mod": "module shop\n\ngo 1.19\n",
+      "proofmark.yaml": "gates: { behaviour: off }",
+      "shop.go": source("-"),
+      "shop_test.go": tests,
+    })
+      .write({ "shop.go": source("+") })
+      .judge({ only: ["mutation"] });
+    expect(verdict.of("mutation").map(({ line }) => line)).toEqual([7]);
+  },
+);

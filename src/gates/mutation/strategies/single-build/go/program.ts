@@ -14,6 +14,7 @@ const OBSERVING = -1;
 /** The names become one argument, whose length the system limits. */
 const MOST_NAMES = 1000;
 const FILTER = "-test.run=";
+const PASSED = /^--- PASS: (\S+) \(([\d.]+)s\)$/gm;
 /** A program's last word, unless something called os.Exit(0) first. A TestMain may do so on purpose, and then says so. */
 const FINISHED = /PASS$|\b(skip|Skip|SKIP)/m;
 
@@ -46,7 +47,7 @@ export class GoTestProgram implements TestProgram {
   /** What a parallel test reaches may be put down to a later one. That costs only time, since survivors meet all tests. */
   async observe(timeoutMs: number): Promise<Coverage> {
     const verbose = { ...this.#binary, args: ["-test.v", ...this.#binary.args] };
-    const { ending, log } = await this.#start(verbose, { mutant: OBSERVING }, timeoutMs);
+    const { ending, log } = await this.#start(verbose, [OBSERVING], timeoutMs);
     const shared = this.#strays();
     const byTest = new Map<string, Set<number>>();
     let reached = shared;
@@ -57,10 +58,14 @@ export class GoTestProgram implements TestProgram {
         byTest.set(line, reached);
       }
     }
+    const seconds = new Map(
+      [...ending.stdout.matchAll(PASSED)].map(([, name, time]) => [name, Number(time)]),
+    );
     const tests = [...byTest].map(([name, ids]) => ({
       name,
       file: this.#context.fileOfTest(this.#dir, name),
       reached: ids,
+      ms: (seconds.get(name) ?? 0) * 1000,
     }));
     return { hasPassed: endOf(ending) === "passed", tests, shared, skipped: skippedIn(ending.stdout) };
   }
@@ -69,20 +74,30 @@ export class GoTestProgram implements TestProgram {
     const own = this.#context.binaryWith(trial.mutant, this.#binary.dir);
     const binary = own ? await own : this.#binary;
     if (!binary) return { end: "passed", fired: false };
-    const { ending, log } = await this.#start(binary, trial, timeoutMs);
+    const { ending, log } = await this.#start(binary, [trial.mutant], timeoutMs, trial.tests);
     // A binary of its own does not log the mutant. Only a program that a test has built without it does.
     const wasOn = log.includes(String(trial.mutant)) !== (own !== undefined);
     return {
       end: endOf(ending),
       failed: /^--- FAIL: (\S+)/m.exec(ending.stdout)?.[1],
       fired: wasOn && !this.#strays().has(trial.mutant),
+      isApart: own !== undefined,
     };
+  }
+
+  async runTogether(mutants: readonly number[], timeoutMs: number): Promise<number[]> {
+    const { ending, log } = await this.#start(this.#binary, mutants, timeoutMs);
+    const strays = this.#strays();
+    return endOf(ending) === "passed"
+      ? mutants.filter((id) => log.includes(String(id)) && !strays.has(id))
+      : [];
   }
 
   async #start(
     { dir, file, args, variables }: TestBinary,
-    { mutant, tests }: SwitchedTrial,
+    mutants: readonly number[],
     timeoutMs: number,
+    tests?: readonly string[],
   ): Promise<{ ending: RunResult; log: string[] }> {
     const { workspace, env, folder } = this.#context;
     const logFile = path.join(folder, `${randomUUID()}.log`);
@@ -91,7 +106,7 @@ export class GoTestProgram implements TestProgram {
       {
         cwd: dir,
         timeoutMs,
-        env: { ...env, PROOFMARK_MUTANT: String(mutant), PROOFMARK_SWITCH_LOG: logFile },
+        env: { ...env, PROOFMARK_MUTANT: mutants.join(), PROOFMARK_SWITCH_LOG: logFile },
       },
     );
     const log = linesOf(textOf(logFile) ?? "").filter(Boolean);
