@@ -72,7 +72,7 @@ export async function prepareReplay(request: BackendRequest, given: FileEdits): 
   const { root, scratch } = session.workspace;
   const edits = new Map(given);
   const offered = [...request.entries, ...(await findConstructors(request))];
-  const programs = new Map<string, Entry[]>();
+  const programs = new Map<string, { entries: Entry[]; edited: string[] }>();
   for (const [dir, members] of groupBy(offered, ({ file }) => posix.dirname(file))) {
     const first = members[0] as Entry;
     const { harness, own } = await addHarness(edits, first.file, request);
@@ -84,14 +84,16 @@ export async function prepareReplay(request: BackendRequest, given: FileEdits): 
     }
     const [file, text] = mainFileFor(packageOf(first.parsed), own, harness);
     edits.set(posix.join(dir, file), text);
-    programs.set(path.join(root, dir, posix.dirname(file)), members);
+    programs.set(path.join(root, dir, posix.dirname(file)), { entries: members, edited: [own, harness] });
   }
   await session.edit(edits);
 
   const commands = new Map<string, string[]>();
-  for (const [index, [source, entries]] of [...programs].entries()) {
+  for (const [index, [source, { entries, edited }]] of [...programs].entries()) {
     const program = path.join(scratch, `go-calls-${index}`);
-    const build = ["go", "build", ...buildFlagsOf(suite), "-ldflags=-s -w", "-o", program, source];
+    // No cache has the edited packages, and optimising them would take longer than all the calls.
+    const flags = [...edited.map((name) => `-gcflags=${name}=-N -l -dwarf=false`), "-ldflags=-s -w"];
+    const build = ["go", "build", ...buildFlagsOf(suite), ...flags, "-o", program, source];
     // Go runs none of the code that it builds, so only the calls are confined, and they need no build cache.
     await compile(request, build, {}, session.workspace.unconfined);
     for (const key of entries.map(calleeOf).map(keyOf)) commands.set(key, [program, key]);
