@@ -4,6 +4,7 @@ import { subtract } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { isCommentLine } from "../../../languages/blocks.ts";
 import { doctestsIn, examplesIn, withDoctestsOf } from "../../../languages/doctests.ts";
+import { inertAdditions } from "../../../languages/go/additions.ts";
 import { endLineOf, findKinds, lineOf } from "../../../languages/nodes.ts";
 import { type ParsedFile, parse } from "../../../languages/parse.ts";
 import { roleOf } from "../../../languages/roles.ts";
@@ -137,6 +138,7 @@ function onlyAddsTests(old: ParsedFile, now: ParsedFile, removed: Line[], added:
   const assertions = (testDialect?.assertionsIn?.(now.root) ?? []).map(({ node }) => spanOf(node));
   const harmless = [
     ...newImports,
+    ...(id === "go" ? inertAdditions(old.root, now.root).map(spanOf) : []),
     ...testsIn(now)
       .filter(({ fullName }) => !known.has(fullName))
       .map(({ node }) => spanOf(node)),
