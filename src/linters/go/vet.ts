@@ -15,6 +15,9 @@ const DOWNLOAD_FAILURE = /^.*: (Get "|reading https?:|module lookup disabled).*/
 const MISSING_C_LIBRARY =
   /fatal error: .*(No such file|not found).*|.*not found in the pkg-config search path/;
 
+/** Only -json names the analyzers. But with any flag, Go cannot use what the user's own runs have left in its cache. */
+const PLAIN_FIRST = '"$0" vet "$@" >/dev/null 2>&1 || exec "$0" vet -json "$@"';
+
 /** These also object to code that works. */
 const ADVISORY = ["composites", "stdmethods", "unreachable", "unsafeptr"];
 
@@ -34,7 +37,7 @@ export const goVet: Linter = {
   versionArgs: ["version"],
   command: ({ program, build, files }) => {
     const packages = build && !build.isWhole ? new Set(files.map((file) => path.dirname(file))) : ["./..."];
-    return [program, "vet", "-json", ...(build?.args ?? []), ...packages];
+    return ["sh", "-c", PLAIN_FIRST, program, ...(build?.args ?? []), ...packages];
   },
   ranWith: [0, 1],
   read: ({ stdout, stderr }, { build }) => {
