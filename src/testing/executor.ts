@@ -105,7 +105,7 @@ export class TestExecutor implements AsyncDisposable {
     };
     const { shared, cache } = this.#context;
     await shared.history.add(await this.#keyOf(request), { run, inputs: workspace.inputs() });
-    if (run.end === "exited" && !run.crashed && !request.pacedBy)
+    if (run.end === "exited" && !run.crashed && !request.pacedBy && !request.select?.lean)
       await cache.set(paceKeyOf(request), { ms: run.ms, runners: run.runners } satisfies Pace);
     return run;
   }

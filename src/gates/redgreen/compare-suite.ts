@@ -70,6 +70,7 @@ async function compareByName(
   const selection = {
     files: [...new Set(written.map(({ file }) => file))],
     names: written.map(({ name }) => name),
+    lean: true,
   };
   const head = await runOn(input.change.tree, "with the change", suite, selection, input);
   if (obstacleIn(head, suite, input.context.config) || !head.tests.some(hasRun)) return undefined;

@@ -16,6 +16,7 @@ import { listTestFiles } from "../../testing/suites/test-files.ts";
 import type { GateInput } from "../gate.ts";
 import { isNamedAsTest } from "./runner-settings.ts";
 import { withoutSettledRustTests } from "./rust-tests.ts";
+import { foldSubtests } from "./subtests.ts";
 
 export interface CountedRun {
   suite: Suite;
@@ -50,7 +51,7 @@ export async function findDoubtfulFiles(
   const mayRepeat = keepsChoice && run.runners.includes("pytest") && (await repeatsByFixtures(context.head));
   const doubtful = [...(await context.head.readAll([...expected, ...byFile.keys()]))].flatMap(
     ([file, text]) => {
-      const [declared, own] = [testsDeclaredIn(file, text), byFile.get(file) ?? []];
+      const [declared, own] = foldSubtests(file, testsDeclaredIn(file, text), byFile.get(file) ?? []);
       // A page or a module has as many doctests as are written in it.
       const isDoctested = keepsChoice && declared.length === 0 && text.includes(">>> ") && own.every(hasRun);
       const [counted, given] = keepsChoice

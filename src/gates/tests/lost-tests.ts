@@ -7,7 +7,7 @@ import { effectsOf } from "../../languages/effects.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { ParsedTest } from "../../languages/tests/dialect.ts";
 import { declarationOf, ownNameOf, testsDeclaredIn } from "../../testing/declarations.ts";
-import { hasRun, keyOf, type TestResult } from "../../testing/runners/runner.ts";
+import { hasRun, keyOf, type TestResult, type TestSelection } from "../../testing/runners/runner.ts";
 import {
   describeSuite,
   hasPassed,
@@ -45,13 +45,13 @@ export async function findLostTests(head: HeadRun, gate: GateInput): Promise<Los
   if (head.run.crashed || head.run.byExitCode) return nothing;
   const doubtful = await findDoubtfulFiles(head, gate);
   if (doubtful?.length === 0) return nothing;
-  const runBase = (files: HeadRun["files"]): Promise<SuiteRun | InstallError> =>
-    runOnBase(head.baseSuite, gate, { files, skipsChecks: true, fresh: false }).catch((error: unknown) => {
+  const runBase = (select: TestSelection): Promise<SuiteRun | InstallError> =>
+    runOnBase(head.baseSuite, gate, { ...select, skipsChecks: true, fresh: false }).catch((error: unknown) => {
       if (error instanceof InstallError) return error;
       throw error;
     });
   // Files may fare otherwise alone than among the rest, so such a run can only clear them.
-  const part = doubtful && (await runBase(doubtful));
+  const part = doubtful && (await runBase({ files: doubtful, lean: true }));
   const isClear =
     part &&
     !(part instanceof InstallError) &&
@@ -59,7 +59,7 @@ export async function findLostTests(head: HeadRun, gate: GateInput): Promise<Los
     (await compare(head, part, gate)).length === 0;
   if (isClear) return nothing;
 
-  const base = part instanceof InstallError ? part : await runBase(head.files);
+  const base = part instanceof InstallError ? part : await runBase({ files: head.files });
   if (base instanceof InstallError) {
     const gap = `Whether the change keeps tests from running is unknown, since on the base ${base.message} ${base.remedy}`;
     // A base that cannot be installed anywhere has no tests that pass.

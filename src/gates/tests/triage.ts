@@ -114,13 +114,13 @@ function rerunOnHead(
 export async function runOnBase(
   suite: Suite,
   { change, context }: GateInput,
-  { files: atHead, skipsChecks, fresh = true }: TestSelection & { fresh?: boolean } = {},
+  { files: atHead, skipsChecks, lean, fresh = true }: TestSelection & { fresh?: boolean } = {},
 ): Promise<SuiteRun> {
   const paths = await context.base.paths();
   const files = atHead?.map((file) => basePathOf(file, change)).filter((file) => paths.has(file));
   if (files?.length === 0) return NO_RUN;
   const describe = (command: string): string => `running ${command} without the change`;
-  const select = { files, skipsChecks };
+  const select = { files, skipsChecks, lean };
   const run = await context.tests.run({ tree: change.base, suite, select, fresh, describe });
   return { ...run, tests: run.tests.map((test) => atHeadPath(test, change)) };
 }

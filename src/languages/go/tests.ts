@@ -15,6 +15,7 @@ import { skipUnlessBuilt } from "../tests/build-conditions.ts";
 import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
 import { caseAround } from "../tests/skip-calls.ts";
 import { assertionsIn, outputOf } from "./assertions.ts";
+import { countSubtests } from "./subtests.ts";
 
 const DISCOVERED = /^(Test|Fuzz)(?!\p{Ll})/u;
 const TAKES_T = /^\(\s*(\w+\s+)?\*(\w+\.)?[TFC],?\s*\)$/;
@@ -26,6 +27,7 @@ export const goTests: TestDialect = {
   // The go command passes over files and folders whose names begin with a dot or an underscore.
   collects: (path) => path.endsWith("_test.go") && !/(^|\/)([._][^/]*|testdata\/.*)$/.test(path),
   tests,
+  countSubtests,
   markersIn: marksIn,
   assertionsIn,
   mocksIn,

@@ -105,6 +105,8 @@ export interface TestDialect {
   collects?(path: string): boolean;
   /** In source order. Subtests that share their parent's variables, as with `t.Run`, are part of the parent. */
   tests(parsed: SyntaxTree): DeclaredTest[];
+  /** How many subtests a test is written to start. NaN where that is not spelled out in its file. */
+  countSubtests?(test: DeclaredTest): number;
   /** Calls below `scope` that skip or excuse the running test. The conditions around them are added later. */
   markersIn?(scope: SgNode): TestMarker[];
   /** The assertions below `scope`, a test's body or a helper's. Calls to helpers are followed later. */

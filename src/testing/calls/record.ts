@@ -35,7 +35,7 @@ export async function recordCalls(group: EntryGroup, context: CallContext): Prom
   const entries = group.entries.filter((entry) => !known.has(keyOf(entry)));
   if (entries.length > 0) {
     const unknown = { ...group, entries };
-    const select = { files: await chooseTests(unknown, context), skipsChecks: true };
+    const select = { files: await chooseTests(unknown, context), skipsChecks: true, lean: true };
     await using session = await context.tests.open(context.head.id, withoutCheckers(group.suite));
     context.progress("recording the calls that the tests make");
     const limitMs = await context.tests.limitFor({ tree: context.head.id, suite: group.suite, select });

@@ -51,20 +51,24 @@ export const goTest: Runner = {
     });
   },
 
-  arguments(args, { files, names, bail }) {
+  arguments(args, { files, names, bail, lean }) {
     const [own, forTests] = splitAt(args.slice(1), "-args");
-    const flags = withoutFlags(withoutFlags(own, ["-json", "-failfast"]), names ? ["-run"] : [], /./);
+    const dropped = ["-json", "-failfast", ...(lean ? ["-race"] : [])];
+    const flags = withoutFlags(withoutFlags(own, dropped), names ? ["-run"] : [], /./);
     const hasOwnFilter = args.some(({ value }) => /^--?(test\.)?run(=|$)/.test(value));
     const chosen = names?.map(functionOf) ?? (files && !hasOwnFilter ? testsDeclaredIn(files) : undefined);
     return [
       // Any -count keeps Go from answering with an earlier run's result.
-      ...words("test", "-json", "-count=1", ...(bail ? ["-failfast"] : [])),
+      ...words("test", "-json", "-count=1", ...(bail ? ["-failfast"] : []), ...(lean ? ["-vet=off"] : [])),
       ...words(...(chosen ? [`-run=^(${[...new Set(chosen)].map(escapePattern).join("|")})$`] : [])),
       ...withoutTargets(flags, files, SWITCHES),
       ...words(...new Set(files?.map((file) => path.dirname(file)))),
       ...forTests,
     ];
   },
+
+  // The race detector would sleep for a second at each exit. This is enough for the goroutines that can still run.
+  prelude: () => 'export GORACE="atexit_sleep_ms=50 $GORACE"',
 
   narrow: (suite, edited, workspace) =>
     narrowToAffectedPackages([...edited.keys()], dropUnneededRaceFlag(edited.values(), suite), workspace),
@@ -74,11 +78,15 @@ export const goTest: Runner = {
   read: readGoJson,
 
   locate({ owner = "", name }, cwd, sources) {
-    const manifest = sources.above(cwd, "go.mod");
-    const module = manifest && /^module\s+"?([^\s"]+)/m.exec(sources.read(manifest) ?? "")?.[1];
-    if (!manifest || !module || !`${owner}/`.startsWith(`${module}/`)) return undefined;
-    const dir = path.join(path.dirname(manifest), owner.slice(module.length));
-    const files = sources.list(dir).filter((file) => file.endsWith("_test.go"));
-    return sources.declaration(files, "func", functionOf(name) || "TestMain");
+    const test = functionOf(name) || "TestMain";
+    // A function may have thousands of subtests.
+    return sources.once(`${owner} ${test}`, () => {
+      const manifest = sources.above(cwd, "go.mod");
+      const module = manifest && /^module\s+"?([^\s"]+)/m.exec(sources.read(manifest) ?? "")?.[1];
+      if (!manifest || !module || !`${owner}/`.startsWith(`${module}/`)) return undefined;
+      const dir = path.join(path.dirname(manifest), owner.slice(module.length));
+      const files = sources.list(dir).filter((file) => file.endsWith("_test.go"));
+      return sources.declaration(files, "func", test);
+    });
   },
 };

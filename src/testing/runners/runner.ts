@@ -68,6 +68,8 @@ export interface TestSelection {
   bail?: boolean;
   /** Only the tests' results are wanted. Leave out the script's linters, and the coverage of chosen files. */
   skipsChecks?: boolean;
+  /** Leave out the runner's own costly checks too, such as a race detector. Such a run cannot stand for the suite's. */
+  lean?: boolean;
 }
 
 /** One call of a runner. Every path here is absolute. */

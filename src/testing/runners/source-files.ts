@@ -12,6 +12,13 @@ export interface TestLocation {
 export class SourceFiles {
   readonly #texts = new Map<string, string | undefined>();
   readonly #listings = new Map<string, string[]>();
+  readonly #found = new Map<string, TestLocation | undefined>();
+
+  /** What `find` gave the first time that it was asked under this key. */
+  once(key: string, find: () => TestLocation | undefined): TestLocation | undefined {
+    if (!this.#found.has(key)) this.#found.set(key, find());
+    return this.#found.get(key);
+  }
 
   read(file: string): string | undefined {
     if (!this.#texts.has(file)) this.#texts.set(file, textOf(file));

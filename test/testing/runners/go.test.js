@@ -72,6 +72,13 @@ test("a file chooses the tests that it declares, where that runs all of them", (
   expect(filtersFor(["a_test.go"], "-run=Unit")).toEqual(["-run=Unit"]);
 });
 
+test("only a lean run goes without the race detector and vet", () => {
+  const flagsFor = (request) =>
+    goTest.arguments(words("test", "-race", "./..."), request).map(({ value }) => value);
+  expect(flagsFor({})).toEqual(["test", "-json", "-count=1", "-race", "./..."]);
+  expect(flagsFor({ lean: true })).toEqual(["test", "-json", "-count=1", "-vet=off", "./..."]);
+});
+
 async function suiteBeside(file, text) {
   const repo = project({ ...files, [file]: text });
   const [suite] = await goTest.detect(new Tree(await Repository.open(repo.root), repo.git("write-tree")));
