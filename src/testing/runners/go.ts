@@ -15,6 +15,7 @@ import { readGoJson } from "./formats/go-json.ts";
 import { testsDeclaredIn } from "./go-functions.ts";
 import { narrowToAffectedPackages } from "./go-packages.ts";
 import { canDetectRaces, dropUnneededRaceFlag, isRaceTested, PLAIN, RACED } from "./go-race.ts";
+import { smallStackFlags } from "./go-stack.ts";
 import { findFilesNamed, findProjectsWithTests } from "./projects.ts";
 import type { DetectedSuite, Runner } from "./runner.ts";
 
@@ -51,7 +52,8 @@ export const goTest: Runner = {
     });
   },
 
-  arguments(args, { files, names, bail, lean }) {
+  arguments(args, request) {
+    const { files, names, bail, lean } = request;
     const [own, forTests] = splitAt(args.slice(1), "-args");
     const dropped = ["-json", "-failfast", ...(lean ? ["-race"] : [])];
     const flags = withoutFlags(withoutFlags(own, dropped), names ? ["-run"] : [], /./);
@@ -59,7 +61,13 @@ export const goTest: Runner = {
     const chosen = names?.map(functionOf) ?? (files && !hasOwnFilter ? testsDeclaredIn(files) : undefined);
     return [
       // Any -count keeps Go from answering with an earlier run's result.
-      ...words("test", "-json", "-count=1", ...(bail ? ["-failfast"] : []), ...(lean ? ["-vet=off"] : [])),
+      ...words(
+        "test",
+        "-json",
+        "-count=1",
+        ...(bail ? ["-failfast"] : []),
+        ...(lean ? ["-vet=off", ...smallStackFlags(request)] : []),
+      ),
       ...words(...(chosen ? [`-run=^(${[...new Set(chosen)].map(escapePattern).join("|")})$`] : [])),
       ...withoutTargets(flags, files, SWITCHES),
       ...words(...new Set(files?.map((file) => path.dirname(file)))),

@@ -5,7 +5,8 @@ import { words } from "../../../src/projects/shell-words.ts";
 import { goTest } from "../../../src/testing/runners/go.ts";
 import { dropUnneededRaceFlag } from "../../../src/testing/runners/go-race.ts";
 import { project } from "../../support/project.js";
-import { liveWith, testRunner } from "../../support/runners.js";
+import { liveWith, runIn, testRunner } from "../../support/runners.js";
+import { testWith } from "../../support/tools.js";
 
 const add = (body) => ({ "sums/add.go": `package sums\n\nfunc Add(a, b int) int { ${body} }\n` });
 const files = {
@@ -77,6 +78,12 @@ test("only a lean run goes without the race detector and vet", () => {
     goTest.arguments(words("test", "-race", "./..."), request).map(({ value }) => value);
   expect(flagsFor({})).toEqual(["test", "-json", "-count=1", "-race", "./..."]);
   expect(flagsFor({ lean: true })).toEqual(["test", "-json", "-count=1", "-vet=off", "./..."]);
+});
+
+testWith("go")("a lean run ends an endless recursion early", async () => {
+  const repo = project({ ...files, ...add("var wide [999]int; wide[a] = b; return Add(a, b) + wide[b]") });
+  const run = await runIn(repo, { files: ["sums/add_test.go"], lean: true });
+  expect(run.tests.find(({ status }) => status === "failed").message).toContain("250000000-byte limit");
 });
 
 async function suiteBeside(file, text) {

@@ -3,6 +3,7 @@ package proofmarkswitch
 
 import (
 	"os"
+	"runtime/debug"
 	"strconv"
 	"strings"
 )
@@ -23,6 +24,8 @@ var (
 
 // A process that a test starts without our variables cannot be given a mutant, so it logs what it reaches elsewhere.
 func start() ([highestID + 1]bool, bool, *os.File) {
+	// This is Go's own limit on 32-bit systems. A mutant that recurses without end would otherwise take a gigabyte.
+	debug.SetMaxStack(250000000)
 	ids, name := os.Getenv("PROOFMARK_MUTANT"), os.Getenv("PROOFMARK_SWITCH_LOG")
 	if ids == "" || name == "" {
 		ids, name = observing, strayLog
