@@ -100,7 +100,9 @@ export class RunHistory {
 
 /** The run with this very selection, or else the part of a wider one that concerns the selected files. */
 function answerFrom(all: readonly SelectedRun[], select: TestSelection): RecordedRun | undefined {
-  const runs = all.filter(({ select: { skipsChecks, lean } }) => (select.skipsChecks || !skipsChecks) && (select.lean || !lean));
+  const runs = all.filter(
+    ({ select: { skipsChecks, lean } }) => (select.skipsChecks || !skipsChecks) && (select.lean || !lean),
+  );
   const testsIn = ({ skipsChecks: _checks, lean: _lean, ...tests }: TestSelection): string => digest(tests);
   const same = runs.find((earlier) => testsIn(earlier.select) === testsIn(select));
   const { files } = select;

@@ -46,10 +46,12 @@ export async function findLostTests(head: HeadRun, gate: GateInput): Promise<Los
   const doubtful = await findDoubtfulFiles(head, gate);
   if (doubtful?.length === 0) return nothing;
   const runBase = (select: TestSelection): Promise<SuiteRun | InstallError> =>
-    runOnBase(head.baseSuite, gate, { ...select, skipsChecks: true, fresh: false }).catch((error: unknown) => {
-      if (error instanceof InstallError) return error;
-      throw error;
-    });
+    runOnBase(head.baseSuite, gate, { ...select, skipsChecks: true, fresh: false }).catch(
+      (error: unknown) => {
+        if (error instanceof InstallError) return error;
+        throw error;
+      },
+    );
   // Files may fare otherwise alone than among the rest, so such a run can only clear them.
   const part = doubtful && (await runBase({ files: doubtful, lean: true }));
   const isClear =

@@ -7,9 +7,9 @@ import { hasRun, type TestResult } from "../../testing/runners/runner.ts";
 /** A file's tests and results, in which a test that ran just the subtests that it spells out is one plain test. */
 export function foldSubtests(
   file: string,
-  declared: readonly ParsedTest[],
-  results: readonly TestResult[],
-): [declared: readonly ParsedTest[], results: readonly TestResult[]] {
+  declared: ParsedTest[],
+  results: TestResult[],
+): [declared: ParsedTest[], results: TestResult[]] {
   const countSubtests = languageOf(file)?.testDialect?.countSubtests;
   if (!countSubtests) return [declared, results];
   const names = new Set(declared.map(({ name }) => name));
