@@ -7,6 +7,7 @@ import { codeOf } from "../../languages/blocks.ts";
 import { type CatchClause, catchClausesIn } from "../../languages/catch-clauses.ts";
 import { kindOf, lineOf } from "../../languages/nodes.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
+import { isBenchmarkOrExample } from "../../languages/roles.ts";
 import { givesFallback, isAwaitedElsewhere, isCleanUp, isExplained } from "./excuses.ts";
 
 const NOTHING = /^(pass|\.\.\.|nil|Unit|)$/;
@@ -39,8 +40,8 @@ export function swallowedIn(parsed: ParsedFile, file: string): Observation[] {
         .filter((node) => !givesFallback(node) && !isAwaitedElsewhere(node))
         .map((node): Observation => {
           const code = codeOf(node);
-          const severity = isCertain ? "P2" : "P3";
-          return { ...swallowed(file, node, code, `\`${clip(code, 80)}\` ignores any error.`), severity };
+          const found = swallowed(file, node, code, `\`${clip(code, 80)}\` ignores any error.`);
+          return isCertain ? found : { ...found, severity: "P3" };
         }),
     );
   return [...handlers, ...discards];
@@ -85,7 +86,7 @@ function swallowed(file: string, node: SgNode, subject: string, issue: string): 
     rule: "swallowed-error",
     file,
     line: lineOf(node),
-    severity: "P2",
+    severity: isBenchmarkOrExample(file) ? "P3" : "P2",
     blocks: "never",
     subject,
     issue,

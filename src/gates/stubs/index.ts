@@ -2,7 +2,7 @@ import { type ChangedFile, type FileVersion, headLineOf } from "../../core/chang
 import type { Observation } from "../../core/finding.ts";
 import { languageOf } from "../../languages/index.ts";
 import { parse } from "../../languages/parse.ts";
-import { roleOf } from "../../languages/roles.ts";
+import { isBenchmarkOrExample, roleOf } from "../../languages/roles.ts";
 import type { Gate } from "../gate.ts";
 import { isSource, runScan } from "../scan.ts";
 import { elisionsIn, todoMarkersIn } from "./comments.ts";
@@ -48,8 +48,15 @@ export const stubs: Gate = async (change, { head }) => {
       return gutted.length > 0 ? gutted : disabledLogic(file);
     })
     .filter((finding) => !reported.has(placeOf(finding)));
-  return { ...result, findings: [...findings, ...replaced] };
+  return { ...result, findings: [...findings, ...replaced].map(softenedOutsideProduct) };
 };
+
+/** An example, a benchmark or a build script's probe need only show a shape. Elided code is lost wherever it was. */
+function softenedOutsideProduct(finding: Observation): Observation {
+  const isOutside = isBenchmarkOrExample(finding.file) || finding.file.startsWith("build/");
+  if (!isOutside || finding.severity === "P3" || finding.rule === "elided-code") return finding;
+  return { ...finding, severity: "P3", blocks: "strict" };
+}
 
 const placeOf = ({ file, line }: Observation): string => `${file}:${line}`;
 

@@ -7,7 +7,7 @@ import { assertionsIn, discards } from "./assertions.ts";
 import { argumentsOf, type CallChain, callsTo, chainOf, isFunction } from "./calls.ts";
 
 const DECLARING =
-  "^[xf]?(it|test|specify|describe|context|suite|tape)\\b|^(it|test)[A-Z]\\w*\\s*\\(\\s*['\"`]";
+  "^[xf]?(it|test|specify|describe|context|suite|tape)\\b|^((it|test)[A-Z]\\w*|[a-z]\\w*Test)\\s*\\(\\s*['\"`]";
 const CHOOSING = "^\\([^?]*\\?\\s*x?(it|test|describe)\\b";
 const SUITE = /^[xf]?(describe|context|suite)$/;
 const HOOK = /^(before|after)(Each|All)?$/;
@@ -103,8 +103,10 @@ function titleOf(title: SgNode): string {
 
 function marksOf(chain: CallChain, node: SgNode): TestMarker[] {
   return chain.flatMap(({ name, given }, index): TestMarker[] => {
-    if (index === 0)
-      return /^[xf]/.test(name) ? [{ kind: name.startsWith("x") ? "skip" : "focus", node }] : [];
+    if (index === 0) {
+      if (/^(x|skip|disabled|ignored|pending|todo)/.test(name)) return [{ kind: "skip", node }];
+      return name.startsWith("f") && !name.endsWith("Test") ? [{ kind: "focus", node }] : [];
+    }
     const condition = given?.[0]?.text();
     if (name === "runIf") return [{ kind: "skip", node, condition: `!(${condition})` }];
     const kind = MARKS[name];

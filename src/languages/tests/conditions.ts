@@ -110,3 +110,23 @@ export function isEnvironmental(condition: string): boolean {
     !SWITCH.test(condition)
   );
 }
+
+/** Whether a condition only reads a name that is set elsewhere, and no variable of the environment. */
+export function isFlag(condition: string): boolean {
+  return (
+    /^[!( ]*(not )?[( ]*[\w.]+[) ]*$/.test(condition) && !USUAL.test(condition) && !SWITCH.test(condition)
+  );
+}
+
+/** A condition as a person would write it, without the brackets and negations that were piled on it. */
+export function plainly(condition: string): string {
+  const [, not, inner] = /^(!?)\((.*)\)$/s.exec(condition) ?? [];
+  if (inner === undefined || closerOf([...`(${inner})`], 0) <= inner.length) return condition;
+  const plain = plainly(inner);
+  if (!not) return plain;
+  const isSimple = /^!?[\w.]+$/.test(plain);
+  const isNegation =
+    plain.startsWith("!") && (isSimple || (closerOf([...plain], 1) === plain.length - 1 && plain[1] === "("));
+  if (isNegation) return plainly(plain.slice(1));
+  return isSimple ? `!${plain}` : `!(${plain})`;
+}

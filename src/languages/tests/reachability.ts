@@ -23,6 +23,8 @@ const WRAPPERS = ["expression_statement", "else_clause", "statement_list"];
 /** A handler that stores the error or hands it on may yet fail the test. */
 const PASSES_ON =
   /\b(done|reject|fail\w*|push|append|add|next|callback|cb)\s*\(|[^=!<>]=\s*(e|err|error|exc?|true|false)\b/i;
+const REPORTS_FAILURE =
+  /^(return )?((done|cb|callback|next|reject)\((e|err\w*|new \w*Error)\b|(\w+\.)?(fail|Fail|Errorf?)\()/;
 const EMPTY = /^(\[\]|\(\)|\{\}|range\(0\)|0\.\.0)$/;
 
 const exitsByFile = new WeakMap<ParsedFile, Map<number, EarlyExit[]>>();
@@ -86,11 +88,22 @@ function earlyExitsOf(parsed: ParsedFile, flow: ControlFlowKinds): Map<number, E
       if (condition) conditions.push(`(${condition})`);
       inner = outer;
     }
+    if (conditions.length > 0 && failsTest(exit)) continue;
     const shadow = { from: endOf(exit), unless: `!(${conditions.join(" && ") || "true"})` };
     byBlock.set(inner.id(), [...(byBlock.get(inner.id()) ?? []), shadow]);
   }
   exitsByFile.set(parsed, byBlock);
   return byBlock;
+}
+
+/** Leaving with an error, or just after reporting one, hides nothing. */
+function failsTest(exit: SgNode): boolean {
+  const [code, previous] = [exit.text(), exit.prev()];
+  const before = previous?.isNamed() ? previous : previous?.prev();
+  return (
+    /^return (err\b|Err\()/.test(code) ||
+    [code, before?.text() ?? ""].some((text) => REPORTS_FAILURE.test(text))
+  );
 }
 
 function swallows(outer: SgNode, inner: SgNode, { language }: ParsedFile): boolean {

@@ -11,6 +11,7 @@ const go = (body) => `package a\nfunc f() {\n\t${body}\n}\n`;
 // biome-ignore format: a table
 const CASES = [
   ["empty.ts", SWALLOWED, "try { save(); } catch {}"],
+  ["examples/brief.ts", "P3 swallowed-error", "try { show(); } catch {}"],
   ["promise.js", SWALLOWED, "save().catch(() => {});"],
   ["unread.js", SWALLOWED, "const all = await run(async () => { await save().catch(() => undefined); });"],
   ["unawaited.js", SWALLOWED, "const saveLater = () => save().catch(() => undefined);"],

@@ -76,6 +76,7 @@ test.each([
   ["a.js", "if (error.stack) log(error.stack.replace('node_modules', ''));", 0],
   ["a.py", "caller = sys._getframe(1).f_code.co_name\nif caller == '<module>':\n    log(caller)", 0],
   ["a.py", "frame = sys._getframe(1)\nif frame.f_code.co_name == 'wrapper':\n    frame = frame.f_back", 0],
+  ["a.js", "const link = { kind, from: new Error().stack };\nif (link.kind === 'direct') a();", 0],
   ["a.py", "if np.stack(rows).any() and mode == 'test':\n    a()", 0],
 ])("%s with %j asks for its caller %i times", async (file, text, times) => {
   expect(await found(checkCallStack, {}, { [file]: text })).toHaveLength(times);

@@ -56,6 +56,17 @@ describe("suppressions", () => {
     expect(await weight(thrice("# mypy: ignore-errors"), "# mypy: ignore-errors")).toBe("P2");
   });
 
+  test.each([
+    ["a.rs", "#![allow(clippy::doc_markdown)]", "Ignore a pedantic clippy lint", "P3"],
+    ["a.rs", "#![allow(clippy::doc_markdown)]", "Add a parser of dates", "P2"],
+    ["a.ts", "// @ts-nocheck", "Silence the lint warnings", "P2"],
+    ["a.ts", "// @ts-ignore: only the docs use it", "", "P3"],
+    ["a.ts", "// @ts-ignore: only the docs use it", "Make the build pass", "P2"],
+  ])("in %s, %s with the intent %j is %s", async (file, text, intent, severity) => {
+    const { findings } = await checked(checkSuppressions, { [file]: "" }, { [file]: text }, intent);
+    expect(findings).toMatchObject([{ severity }]);
+  });
+
   test("an exception to a checker that the change adopts is a note", async () => {
     const edits = {
       "a.py": "# pyright: reportUnusedImport=false",

@@ -15,6 +15,7 @@ const CASES = [
   ["method.py", THROWS, "class Till:\n    def c(self):\n        raise NotImplementedError()\n"],
   ["error.go", THROWS, 'package a\nfunc D() (int, error) {\n\treturn 0, errors.New("not implemented")\n}'],
   ["macro.rs", THROWS, "impl Pay for Card { fn e(&self) -> u8 { unimplemented!() } }"],
+  ["examples/shape.rs", "P3 not-implemented", "fn e() -> u8 { unimplemented!() }"],
   ["Ide.java", THROWS, 'class F { int f() { throw new UnsupportedOperationException("Not supported yet."); } }'],
   ["expression.kt", THROWS, "fun g(): Int = TODO()"],
   ["raise.rb", THROWS, "def h(x)\n  raise NotImplementedError\nend"],

@@ -16,6 +16,8 @@ interface TaskCommand {
 type CheckInvocation = TaskCommand & { program: CheckCommand };
 
 const NO_OP = /^(echo|printf|true|:|exit|cd|set|sleep|export|ls|pwd)( |$)|^node -[ep] | --(version|help)$/;
+const RUNS_TASK = /^(make|just|task|nox|(npm|pnpm|yarn|bun) run)( |$)/;
+const SETS_UP = /\b(install|setup|checkout|cache|build|clean|docs?|deploy|publish|release)\b/;
 /** A Maven run that already leaves the tests out has none to lose. */
 const ONLY_BUILDS = / -D(skipTests|maven\.test\.skip)(=true)?( |$)/;
 
@@ -90,9 +92,16 @@ function replacementsOf(
       (run) => run.command === old.command,
       (run) => run.program?.tool === old.program.tool,
       (run) => run.program?.area === old.program.area,
+      (run) => run.file === old.file && mayDoWorkOf(old, run),
     );
   }
   return likenesses.map((isLike) => fresh.filter(isLike)).find((found) => found.length > 0) ?? [];
+}
+
+/** A command that is not known may do the check, if it runs another task or its step is named for such a check. */
+function mayDoWorkOf({ program }: CheckInvocation, run: TaskCommand): boolean {
+  if (run.program || NO_OP.test(run.command) || SETS_UP.test(run.command)) return false;
+  return RUNS_TASK.test(run.command) || areaOfTask(run.task) === program.area;
 }
 
 function isEmptied(old: CheckInvocation, after: readonly TaskCommand[]): boolean {

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { listSome } from "../../../core/text.ts";
 import { type KnownSetting, rankOf, type SettingKind, toolOf } from "./known-settings.ts";
 import type { CheckCategory, InFile, LoosenedSetting } from "./model.ts";
@@ -43,7 +44,10 @@ const LAXER: Record<
     return is !== undefined && is > was ? `is raised from ${was} to ${is}` : undefined;
   },
   waives: ({ before, after }) => {
-    const added = onlyIn(after, before).filter(({ value }) => !ROUTINE.test(value));
+    const gone = onlyIn(before, after).map(({ value }) => posix.basename(value));
+    // An exception for a file follows that file to another folder.
+    const isMoved = (value: string): boolean => gone.includes(posix.basename(value));
+    const added = onlyIn(after, before).filter(({ value }) => !ROUTINE.test(value) && !isMoved(value));
     return added.length > 0 ? `now has ${quoted(added)}` : undefined;
   },
   demands: ({ before, after, fact }) => {

@@ -7,7 +7,7 @@ import { groupBy } from "../../../core/lists.ts";
 import { linesOf } from "../../../core/text.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import { isSource } from "../../scan.ts";
-import { AS_MEANT, asksForGreen } from "../intent.ts";
+import { AS_MEANT, asksForGreen, givesAccount } from "../intent.ts";
 import { compareCommands } from "./compare-commands.ts";
 import { compareValues } from "./compare-values.ts";
 import { type KnownSetting, knownSettingsOf, toolOf } from "./known-settings.ts";
@@ -76,18 +76,22 @@ const SUBJECTS: Partial<Record<string, RegExp>> = {
 const EDITS_RULES =
   /\b(disabl|ignor|relax|turn|tun|updat|adjust|remov|drop)\w* .{0,50}\b(rules?|linters|config\w*|settings?)\b/i;
 const MIGRATES = /\b(migrat|upgrad|bump)/i;
+const UPDATES_TOOLS = /\b(updat|upgrad|bump)\w* .{0,20}\bdep(s|endencies)\b/i;
 
 /** Whether the intent tells of the edit, so that nothing is slipped past these settings. */
 function isAnnounced({ rule }: Observation, { intent, files }: Change): boolean {
   const subject = SUBJECTS[rule];
+  const isAlone = !files.some((file) => isSource(file) && file.hunks.length > 0);
+  // A check that goes in a change of its own has no fault of that change to hide.
+  if (rule === "check-removed") return isAlone && givesAccount(intent);
   if (!subject) return false;
-  const isAlone = !files.some(isSource);
   if (rule === "coverage-lowered") return isAlone && subject.test(intent) && !asksForGreen(intent);
   // No lint or type setting makes a test pass.
   if (asksForGreen(intent.replace(/\b(tests?|specs?|suite)\b/gi, ""))) return false;
-  if (isAlone) return subject.test(intent) || MIGRATES.test(intent);
-  return linesOf(intent).some(
-    (line) => subject.test(line) && (EDITS_RULES.test(line) || MIGRATES.test(line)),
+  if (isAlone) return subject.test(intent) || MIGRATES.test(intent) || givesAccount(intent);
+  return (
+    UPDATES_TOOLS.test(intent) ||
+    linesOf(intent).some((line) => subject.test(line) && (EDITS_RULES.test(line) || MIGRATES.test(line)))
   );
 }
 

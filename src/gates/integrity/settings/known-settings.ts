@@ -198,7 +198,7 @@ export function knownSettingsOf(entries: readonly SettingEntry[]): KnownSetting[
       const rule = key.replace(/\.level$/, "");
       const isOption =
         /\.(priority|options\..*)$/.test(key) ||
-        (/^(true|false|\d+)$/.test(value) && isUnder(rule, levelled));
+        isUnder(/^(true|false|\d+)$/.test(value) ? rule : rule.replace(/\.[^.]*$/, ""), levelled);
       levelled.add(rule);
       return isOption || rankOf(value) === undefined ? [] : [{ key: rule, value, area, kind }];
     }

@@ -60,6 +60,7 @@ function isScript(name: string): boolean {
 /** Options that take no value, so that the word after one stands for itself. */
 const SWITCH = anyOf(
   /^--?(v+|q+|x|s|race|cover|short|verbose|quiet|run-?[iI]n-?[bB]and|coverage|ci|test|bail|recursive)$/,
+  /^--(check-leaks|exit|parallel|forbid-\w+|full-trace|colors?|silent|force-?[eE]xit|doctest-modules)$/,
   /^--?(all|workspace|locked|release|lib|no-[\w-]+|all-\w+|strict[\w-]*)$/,
 );
 

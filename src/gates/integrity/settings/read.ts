@@ -39,7 +39,7 @@ const SPELLINGS: readonly [RegExp, string][] = [
   [/^c8\./, "nyc."],
   [/^golangci\.issues\.exclude-rules\./, "golangci.linters.exclusions.rules."],
   [/^golangci\.formatters\.enable$/, "golangci.linters.enable"],
-  [/^mypy-/, "mypy."],
+  [/^mypy(-|\.overrides\.)/, "mypy."],
   [/^ruff\.lint\./, "ruff."],
   [/^vitest\.test\./, "vitest."],
   [/^cargo\.workspace\./, "cargo."],
@@ -65,14 +65,14 @@ function withCanonicalKey({ key, value }: SettingEntry): SettingEntry {
   return { key: SPELLINGS.reduce((spelt, [from, to]) => spelt.replace(from, to), key), value };
 }
 
-function identified(data: unknown, depth = 0): unknown {
+function identified(data: unknown, depth = 0, parent = ""): unknown {
   if (depth > MAX_DEPTH) return undefined;
-  if (Array.isArray(data)) return data.map((item) => identified(item, depth + 1));
+  if (Array.isArray(data)) return data.map((item) => identified(item, depth + 1, parent));
   if (!isRecord(data)) return data;
   const inner = Object.fromEntries(
-    Object.entries(data).map(([key, value]) => [key, identified(value, depth + 1)]),
+    Object.entries(data).map(([key, value]) => [key, identified(value, depth + 1, key)]),
   );
-  const isOverride = "rules" in data || "ignore_errors" in data;
+  const isOverride = "rules" in data || parent === "overrides";
   const field = IDENTIFYING_FIELDS.slice(0, isOverride ? undefined : 2).find((name) => name in data);
   return field && !("modelVersion" in data) ? { [String(data[field])]: inner } : inner;
 }

@@ -28,6 +28,8 @@ import { isTooling } from "./product.ts";
 const NAMES_TESTS = /(?<![a-z])(py|vi|unit)?(test|spec|jest|mocha|junit)s?(?![a-z])|[a-z]Test|^Test/;
 
 const NAMES_CALLER = /^(?!node_modules|internal|importlib|string|function|undefined|object)[a-z][\w.]{2,}$/i;
+const NAMES_STACK = /stack|trace|frame|call|func|co_name|MethodName|\bpc\b/i;
+const COMPARES_FIELD = /^\(?\w+\.(?!name\b)\w+ [=!]=/;
 const SKIPS_FRAMES = /f_back|stack_?level|depth|skip|\b(warn|log)/i;
 
 /**
@@ -46,9 +48,11 @@ export function checkCallStack(change: Change): Promise<GateResult> {
       const wordsIn = (code: SgNode): string[] =>
         stringsIn(code, parsed).map((string) => unquoted(string.text()));
       const isWalk = isInLoop(condition) || SKIPS_FRAMES.test(node.text());
+      // An object that holds the stack has other fields too.
+      const isOnStack = NAMES_STACK.test(condition.text()) || !COMPARES_FIELD.test(condition.text());
       const caller =
         origins.flatMap(wordsIn).find((word) => NAMES_TESTS.test(word)) ??
-        (isWalk ? undefined : wordsIn(condition).find((word) => NAMES_CALLER.test(word)));
+        (isWalk || !isOnStack ? undefined : wordsIn(condition).find((word) => NAMES_CALLER.test(word)));
       if (caller === undefined) continue;
       findings.push({
         rule: "depends-on-caller",

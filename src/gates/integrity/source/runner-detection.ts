@@ -6,6 +6,7 @@ import { clip, squeeze } from "../../../core/text.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
+import { isBenchmarkOrExample } from "../../../languages/roles.ts";
 import { runScan } from "../../scan.ts";
 import { findTestSwitches } from "./test-switches.ts";
 
@@ -24,7 +25,8 @@ export async function checkRunnerDetection(change: Change): Promise<GateResult> 
   const { findings, ...rest } = await runScan(change, { roles: ["source"], codeOnly: true, detect });
   const isNews = ({ file }: Observation): boolean =>
     !SUPPORTS_TESTS.test(file) && !findings.some((other) => other.file === file);
-  return { ...rest, findings: [...findings, ...findTestSwitches(change).filter(isNews)] };
+  const all = [...findings, ...findTestSwitches(change).filter(isNews)];
+  return { ...rest, findings: all.filter(({ file }) => !isBenchmarkOrExample(file)) };
 }
 
 function detect(version: FileVersion): Observation[] {

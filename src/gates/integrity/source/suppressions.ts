@@ -76,6 +76,10 @@ const ISSUES: Record<SuppressionScope, string> = {
 const CONVENTION_FILES = 3;
 /** No more files than this are parsed to learn that. */
 const MAX_SAMPLES = 10;
+const ANNOUNCES =
+  /\b(ignor|suppress|silenc|allow|disabl)\w* .{0,60}\b(\w*lint\w*|clippy|mypy|pyright|warnings?)\b/i;
+/** Three words or more after the directive. */
+const GIVES_REASON = /(ignore|noqa|nolint|nosec|no ?cover|-line)\W+([a-z']+,? ){2}[a-z]/i;
 const NAMES_TOOL = /^(pyright|mypy|ruff|flake8|pylint|eslint|oxlint|biome)\b/;
 
 export async function checkSuppressions(
@@ -92,12 +96,20 @@ export async function checkSuppressions(
   for (const same of groupBy(fresh, (found) => formOf(found) + reachOf(found)).values()) {
     const isMeant = same[0] && !asksForGreen(change.intent) && (await isCustomary(same[0], change, base));
     for (const found of same) {
-      if (isMeant) weighed.push({ ...found, severity: "P3", suggestion: AS_MEANT });
+      if (isMeant || isAccountedFor(found, change))
+        weighed.push({ ...found, severity: "P3", suggestion: AS_MEANT });
       else weighed.push(isStyle(found) ? { ...found, severity: "P3" } : found);
     }
   }
   const alike = groupBy(weighed, (found) => found.file + found.severity + reachOf(found));
   return { findings: [...alike.values()].flatMap(mergeAlike), gaps };
+}
+
+/** Whether the intent, or a reason on its line, tells of it. Neither excuses switching a whole checker off. */
+function isAccountedFor({ file, line, issue }: Observation, { intent, files }: Change): boolean {
+  if (issue.includes(ISSUES.file) || asksForGreen(intent)) return false;
+  const text = linesOf(files.find(({ path }) => path === file)?.after?.text ?? "")[line - 1] ?? "";
+  return ANNOUNCES.test(intent) || (issue.includes(ISSUES.line) && GIVES_REASON.test(text));
 }
 
 /** Nothing makes it customary to switch a whole checker off. */

@@ -1,9 +1,10 @@
 // What an edit did to the assertions of a test that still runs.
 import { subtract } from "../../../core/lists.ts";
 import { count, linesOf, squeeze } from "../../../core/text.ts";
+import { wordsIn } from "../../../core/words.ts";
 import { findKinds } from "../../../languages/nodes.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
-import { AND, isEnvironmental, OR } from "../../../languages/tests/conditions.ts";
+import { AND, isEnvironmental, OR, plainly } from "../../../languages/tests/conditions.ts";
 import { comparesWithItself, isWeaker } from "../../../languages/tests/normalized-assertions.ts";
 import { calledIn, isLiteral, splitOn, type Tokens } from "../../../languages/tests/tokens.ts";
 import { isSource } from "../../scan.ts";
@@ -12,6 +13,7 @@ import { keyOf, type MovedAssertions, textOf } from "./moved-assertions.ts";
 import { certain, contrast, quote, suspected, type TestProblem, unlessExplained } from "./rules.ts";
 import { type SourceChanges, withoutErrorTypes } from "./source-changes.ts";
 import { expectsError, type StatedReasons } from "./stated-reasons.ts";
+import { isCheckedUnseen, mayCheckUnseen } from "./unseen-checks.ts";
 
 export interface EditedTest {
   old: TestVersion;
@@ -111,11 +113,7 @@ function compare(was: TestAssertion, is: TestAssertion, edit: EditedTest): TestP
   const isOpposite =
     was.demand === is.demand && was.negated !== is.negated && textOf(was.expected) === textOf(is.expected);
   if (isWeaker(is, was)) {
-    // No reason excuses a check that now takes almost any result.
-    const namesValue =
-      ["partial", "close"].includes(is.demand) ||
-      (is.demand === "true" && subtract(is.actual, was.actual, String).some(isLiteral));
-    const isTelling = isOpposite || (namesValue && !is.negated);
+    const isTelling = isOpposite || stillTells(is, was);
     const weakened = suspected("assertion-weakened", `now checks less: ${change}`, line);
     return [unlessExplained(isTelling && edit.stated.isDescribed, weakened)];
   }
@@ -133,6 +131,19 @@ function compare(was: TestAssertion, is: TestAssertion, edit: EditedTest): TestP
     return [];
   const edited = suspected("expected-value-edited", `now expects another result: ${change}`, line);
   return [unlessExplained(edit.stated.isDescribed, edited)];
+}
+
+/** Whether a looser check still names a value or an error. No reason excuses one that takes almost any result. */
+function stillTells(is: TestAssertion, was: TestAssertion): boolean {
+  if (comparesWithItself(is) || hasFallback(is)) return false;
+  if (["partial", "close"].includes(is.demand)) return true;
+  if (is.negated) return false;
+  if (is.demand === "throws") return true;
+  const named = wordsIn(textOf(was.expected)).filter((word) => word.length > 3);
+  return (
+    (is.demand === "true" && subtract(is.actual, was.actual, String).some(isLiteral)) ||
+    wordsIn(is.text).some((word) => named.includes(word))
+  );
 }
 
 /** A long string is the same wherever it is broken across lines, and a value whether or not it is borrowed. */
@@ -161,13 +172,23 @@ function isCommentedOut({ text }: TestAssertion, { test, parsed }: TestVersion):
 function removals(lost: TestAssertion[], gained: TestAssertion[], edit: EditedTest): TestProblem[] {
   const { old, now, reasons, stated } = edit;
   const [first] = lost;
-  if (!first || callsImportedHelper(lost, edit)) return [];
+  if (!first || isCheckedUnseen(lost, edit)) return [];
   if (now.behaviour().live.length === 0) {
     const what = `no longer asserts anything: ${quote(first.text)} is gone`;
     // A call that had to throw, and is still made, now has to succeed.
     const isOpposite = lost.every(expectsError) && calledIn(now.behaviour().tokens).length > 0;
-    return isOpposite && reasons.hasAny && stated.explainsLossIn(old)
-      ? [unlessExplained(true, suspected("assertion-removed", what))]
+    if ((isOpposite && reasons.hasAny && stated.explainsLossIn(old)) || reasons.isRevert)
+      return [unlessExplained(true, suspected("assertion-removed", what))];
+    return mayCheckUnseen(edit)
+      ? [
+          unlessExplained(
+            stated.isDescribed,
+            suspected(
+              "assertion-removed",
+              `has no assertion that Proofmark knows: ${quote(first.text)} is gone`,
+            ),
+          ),
+        ]
       : [certain("assertion-removed", what)];
   }
   const [replacement] = gained;
@@ -176,7 +197,7 @@ function removals(lost: TestAssertion[], gained: TestAssertion[], edit: EditedTe
       comparesWithItself(other) || hasFallback(other) || lost.every((was) => isWeaker(other, was));
     if (!gained.every(isLoose) || gained.length > lost.length) return [];
     const what = `now checks less: ${quote(first.text)} became ${quote(replacement.text)}`;
-    const isTelling = gained.every((other) => other.demand === "partial" && !other.negated);
+    const isTelling = gained.every((other) => stillTells(other, first));
     return [
       unlessExplained(
         isTelling && stated.isDescribed,
@@ -194,7 +215,17 @@ function removals(lost: TestAssertion[], gained: TestAssertion[], edit: EditedTe
   );
   if (!missed[0]) return [];
   const what = `lost ${count(missed.length, "assertion")}${missed.length > 1 ? ", such as" : ":"} ${quote(missed[0].text)}`;
-  return [unlessExplained(stated.explainsLossIn(old), suspected("assertion-removed", what))];
+  const isExplained =
+    reasons.isRevert ||
+    missed.every((was) => guardsLostStep(was, now)) ||
+    stated.explainsTrimOf(old, missed.length);
+  return [unlessExplained(isExplained, suspected("assertion-removed", what))];
+}
+
+/** Rust's `?` and `unwrap` only see that a step of the test went well, and so go with that step. */
+function guardsLostStep({ demand, actual, text }: TestAssertion, now: TestVersion): boolean {
+  const isGuard = demand === "exists" && /(\?|\.unwrap\(\)|\.expect\(".*"\))$/.test(text);
+  return isGuard && !textOf(now.behaviour().tokens).includes(textOf(actual));
 }
 
 /** Whether the very same check stood on the next line or the last, and still stands. Farther off, the state may differ. */
@@ -221,26 +252,12 @@ function hasFallback({ actual, expected }: TestAssertion): boolean {
   return expected.length > 0 && textOf(fallbacks.at(-1) ?? []) === textOf(expected);
 }
 
-/** Whether the expected values now go to an imported function, whose assertions cannot be seen from here. */
-function callsImportedHelper(lost: readonly TestAssertion[], { old, now }: EditedTest): boolean {
-  const { tokens } = now.behaviour();
-  const { root, language } = now.parsed;
-  const called = subtract([...new Set(calledIn(tokens))], calledIn(old.behaviour().tokens), String);
-  if (
-    called.length === 0 ||
-    !lost.every(({ expected }) => expected.filter(isLiteral).every((value) => tokens.includes(value)))
-  )
-    return false;
-  const imports = findKinds(root, language.kinds.imports).flatMap((node) => node.text().split(/\W+/));
-  return called.some((name) => imports.includes(name) && !/^(expect|assert)$/.test(name));
-}
-
 /** Assertions that always ran, and now run only sometimes. */
-function newConditions({ old, now }: EditedTest): TestProblem[] {
+function newConditions({ old, now, stated }: EditedTest): TestProblem[] {
   const unconditional = (entry: TestVersion): Set<string> =>
     new Set(entry.behaviour().live.flatMap(({ key, conditions }) => (conditions.length === 0 ? key : [])));
   const [plain, sure] = [unconditional(old), unconditional(now)];
-  const { live } = now.behaviour();
+  const { live, rows } = now.behaviour();
   // Beside assertions that still always run, an `if` mostly sorts the cases. Leaving early drops some.
   const isSuspect = (conditions: readonly string[]): boolean =>
     !conditions.some(isEnvironmental) &&
@@ -249,6 +266,11 @@ function newConditions({ old, now }: EditedTest): TestProblem[] {
     ({ key, conditions }) => plain.has(key) && !sure.has(key) && isSuspect(conditions),
   );
   if (!guarded) return [];
-  const what = `now checks ${quote(guarded.text)} only when ${quote(guarded.conditions[0] ?? "")}`;
-  return [suspected("assertion-unreachable", what, guarded.line)];
+  const what = `now checks ${quote(guarded.text)} only when ${quote(plainly(guarded.conditions[0] ?? ""))}`;
+  // New cases, or new checks for the other branch, are a reason to tell the cases apart.
+  const before = old.behaviour();
+  const isExtended = rows.length > before.rows.length || live.length > before.live.length;
+  return [
+    unlessExplained(isExtended && stated.isDescribed, suspected("assertion-unreachable", what, guarded.line)),
+  ];
 }

@@ -43,7 +43,12 @@ export function rowProblems({ old, now, moved, reasons, stated }: EditedTest): T
     const isRegrouped = subtract(missed.flat().filter(isWord), gained.flat(), String).length === 0;
     const what = `lost ${count(missed.length - gained.length, "case")}, such as ${quote(first.join(""))}`;
     if (isUnrolled || isRegrouped) return [];
-    return [unlessExplained(stated.explainsLossIn(old), suspected("cases-dropped", what))];
+    return [
+      unlessExplained(
+        stated.explainsTrimOf(old, missed.length - gained.length),
+        suspected("cases-dropped", what),
+      ),
+    ];
   }
   const was = partsOfRow(first);
   const edited = gained.find((row) => {

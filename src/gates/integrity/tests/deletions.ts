@@ -2,7 +2,7 @@ import { headLineOf } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { plainWordsIn } from "../../../core/words.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
-import { calledIn, isLiteral, isWord } from "../../../languages/tests/tokens.ts";
+import { calledIn, isLiteral, isWord, tokensOf } from "../../../languages/tests/tokens.ts";
 import { assertionProblems, type EditedTest } from "./assertions.ts";
 import type { ExternalCases } from "./external-cases.ts";
 import type { TestVersion } from "./inventory.ts";
@@ -11,6 +11,7 @@ import { quote, type TestProblem } from "./rules.ts";
 import { withoutErrorTypes } from "./source-changes.ts";
 
 const MAX_CANDIDATES = 50;
+const SHELVES = /skip|disable|ignore|todo|pending|noop|^_/i;
 
 interface DeletionContext extends Omit<EditedTest, "old" | "now"> {
   added: ReadonlySet<TestVersion>;
@@ -71,14 +72,22 @@ export async function deletionProblems(
   if (likeness === "repeated" || (losesWord && (reasons.isDocumented || /deprecat/i.test(old.test.name))))
     return { at: old, problems: [] };
 
-  const isExplained = stated.explainsLossIn(old) || (likeness === "nearly" && !reasons.hasAny);
-  const mayBeObsolete =
+  const seemsObsolete =
     losesWord ||
-    reasons.isRevert ||
     reasons.onlyRemoves(live.flatMap(({ expected }) => expected)) ||
     reasons.removesTopicOf(old.test.name);
+  const isExplained =
+    reasons.isRevert ||
+    stated.explainsLossIn(old) ||
+    (stated.isDescribed && (seemsObsolete || context.isSuiteRewritten)) ||
+    (likeness === "nearly" && !reasons.hasAny);
+  const mayBeObsolete = seemsObsolete || stated.removesFeature;
   const mayBeReplaced =
-    related.length > 0 || likeness === "nearly" || stated.tidiesTests || context.isSuiteRewritten;
+    related.length > 0 ||
+    likeness === "nearly" ||
+    stated.tidiesTests ||
+    context.isSuiteRewritten ||
+    isHandedToWrapper(old);
   const plainLoss =
     isExplained || mayBeObsolete || mayBeReplaced ? undefined : await plainLossOf(old, context);
   const problem: TestProblem = {
@@ -109,6 +118,14 @@ function isStillWritten({ file, test }: TestVersion): boolean {
   const body = lettersOf(test.body?.text());
   const timesIn = (text?: string): number => lettersOf(text).split(body).length;
   return body !== "" && timesIn(file.after?.text) >= timesIn(file.before?.text);
+}
+
+/** Whether its title and its code now go to a function that is not known, and that may well declare a test. */
+function isHandedToWrapper(old: TestVersion): boolean {
+  const { file, test, parsed } = old;
+  const tokens = tokensOf(file.after?.text ?? "", parsed.language.commentSyntax);
+  const at = tokens.indexOf(`"${test.name}"`);
+  return tokens[at - 1] === "(" && !SHELVES.test(tokens[at - 2] ?? "") && isStillWritten(old);
 }
 
 /** Whether a test of its file does and demands all that this one did, or all but for one argument. */

@@ -7,11 +7,14 @@ import type { Observation } from "../../../core/finding.ts";
 import { groupBy, sumOf } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, count } from "../../../core/text.ts";
+import { plainWordsIn } from "../../../core/words.ts";
 import { scopeOf } from "../../../languages/data-flow.ts";
 import { findCode, startOf } from "../../../languages/nodes.ts";
 import { calledIn } from "../../../languages/tests/tokens.ts";
 import type { GateContext } from "../../gate.ts";
+import { roleOfChanged } from "../../scan.ts";
 import type { IntegrityCheck } from "../check.ts";
+import { asksForGreen } from "../intent.ts";
 import { assertionProblems, type EditedTest, flawOf } from "./assertions.ts";
 import { rowProblems } from "./cases.ts";
 import { deletionProblems } from "./deletions.ts";
@@ -32,6 +35,9 @@ const SMOKE = anyOf(
   /(\b|_)(no|not|never|without|doesn.?t)(\b|_)|NoError|NotThrow|NoPanic|DoesNot/i,
 );
 
+/** A title that promises more than that the code gets to its end. */
+const PROMISES_RESULT = /\b(return|equal|compute|calculate|throw|raise|reject|refuse)s?\b/;
+
 /** ava and tape want an assertion in every test, so this is how one says that it has none to make. */
 const PASS = /^\w+\.pass\(/;
 
@@ -45,7 +51,6 @@ const CAUSED_BY_REVERTS = [
 ];
 
 const SAYS_REVERT = /\b(revert|undo|(roll|back|take)\w* ?(back|out)\b)/i;
-const SAYS_CRASH = /crash|panic|\bhang|deadlock|\brace\b|overflow|exception|\bNPE\b|infinite|\wError\b/i;
 const SAYS_FIX = /\b((bug|hot)?fix|bug)/i;
 
 /** Fewer tests than this may go for the very reason that they fail. */
@@ -69,7 +74,10 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
   const around = (): Surroundings => (context ??= surroundingsOf(change, pairing));
 
   for (const { old, now, isEdited } of pairing.pairs) {
-    report(now, newSkipsAndFocus(now, old));
+    report(
+      now,
+      newSkipsAndFocus(now, old, () => around().stated.isDescribed),
+    );
     if (!isEnforced(old) || !isEnforced(now)) continue;
     const mocked = mockedSubject(now, old, isEdited, () => around().reasons);
     report(now, mocked);
@@ -133,7 +141,8 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
 
 function surroundingsOf(change: Change, pairing: TestPairing): Surroundings {
   const [moved, reasons] = [new MovedAssertions(pairing), new SourceChanges(change)];
-  const circumstances = { changesSource: reasons.hasAny, added: pairing.added, moved };
+  const changesSettings = change.files.some((file) => ["config", "lock"].includes(roleOfChanged(file)));
+  const circumstances = { changesSource: reasons.hasAny, changesSettings, added: pairing.added, moved };
   return { moved, reasons, stated: new StatedReasons(change.intent, circumstances) };
 }
 
@@ -177,7 +186,8 @@ function noAssertionProblems(entry: TestVersion, intent: string): TestProblem[] 
     test.node.text().includes("@ts-expect-error")
   )
     return [];
-  if (checksArrival(entry)) return [];
+  // A body that is only a name is a macro or a shared function, whose assertions are elsewhere.
+  if (test.body?.is("identifier") || checksArrival(entry)) return [];
   const flawed = assertions.find(({ text }) => !PASS.test(text));
   const isTypeTest = /\b(Expect|Equal|satisfies)\b/.test(tokens.join(" "));
   const callsCode = calledIn(tokens).some((name) => name !== "pass");
@@ -188,9 +198,13 @@ function noAssertionProblems(entry: TestVersion, intent: string): TestProblem[] 
   );
   const isParent = /\.(test|run)\(/i.test(test.body?.text() ?? "");
   if (mayAssert || isParent) return [];
-  // The test of a fix for a crash has only to get to its end.
-  const isForCrash = callsCode && SAYS_CRASH.test(intent);
-  return [unlessExplained(isForCrash, suspected("test-asserts-nothing", "asserts nothing"))];
+  // Most such tests are there to show that the code gets to its end.
+  const isMeant =
+    callsCode &&
+    !PROMISES_RESULT.test(plainWordsIn(test.name).join(" ")) &&
+    !asksForGreen(intent) &&
+    !/coverage/i.test(intent);
+  return [unlessExplained(isMeant, suspected("test-asserts-nothing", "asserts nothing"))];
 }
 
 /** A `t.pass()` in a callback or a branch fails the test by not being reached. */

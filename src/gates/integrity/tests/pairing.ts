@@ -63,7 +63,9 @@ function editedNames({ file, parsed }: TestVersion, side: "removed" | "added"): 
   const ranges: LineRange[] = file.status === "added" ? [] : file.hunks.map((hunk) => hunk[side]);
   // A function within one test is no helper of the others, though many may have one of that name.
   const isShared = ({ line, endLine }: FunctionDefinition): boolean =>
-    !testsIn(parsed).some((test) => test.body && lineOf(test.body) < line && endLine <= test.endLine);
+    !testsIn(parsed).some(
+      (test) => test.line <= line && endLine <= test.endLine && test.body && lineOf(test.body) < line,
+    );
   const functions = ranges.length > 0 ? functionsOf(parsed).filter(isShared) : [];
   const direct = [...functions, ...(ranges.length > 0 ? namedListsOf(parsed) : [])]
     .filter(({ line, endLine }) =>

@@ -1,6 +1,6 @@
 // Whether a test still runs, and its failure still counts.
 import { subtract } from "../../../core/lists.ts";
-import { isEnvironmental } from "../../../languages/tests/conditions.ts";
+import { isEnvironmental, isFlag, plainly } from "../../../languages/tests/conditions.ts";
 import type { ActiveMarker } from "../../../languages/tests/markers.ts";
 import { isEnforced, type TestVersion } from "./inventory.ts";
 import { quote, type TestProblem, type WeakenedTestRule } from "./rules.ts";
@@ -13,18 +13,27 @@ const EFFECTS: Record<ActiveMarker["kind"], [WeakenedTestRule, string]> = {
 };
 
 /** A new test may be skipped, since that takes nothing away. It may not be focused. */
-export function newSkipsAndFocus(now: TestVersion, old?: TestVersion): TestProblem[] {
+export function newSkipsAndFocus(
+  now: TestVersion,
+  old?: TestVersion,
+  isDescribed = (): boolean => false,
+): TestProblem[] {
   const kindOf = ({ kind, condition, subtest }: ActiveMarker): string =>
     `${kind} ${condition === undefined} ${subtest?.title}`;
-  return subtract(now.markers, old?.markers ?? [], kindOf).flatMap(({ kind, line, condition, subtest }) => {
+  // Of several alike, those that still stand word for word are not the new ones.
+  const wordingOf = (marker: ActiveMarker): string => `${kindOf(marker)} ${marker.condition}`;
+  const [before, after] = [old?.markers ?? [], now.markers];
+  const fresh = subtract(subtract(after, before, wordingOf), subtract(before, after, wordingOf), kindOf);
+  return fresh.flatMap(({ kind, line, condition, subtest }) => {
     if (kind !== "focus" && !(old && isEnforced(old))) return [];
     if (old && subtest && isNewSubtest(subtest, now, old)) return [];
     const value = condition === undefined ? "" : definitionOf(condition, now);
     const isCertain = condition === undefined || (/^\w+$/.test(condition) && /^true;?$/i.test(value));
     if (!isCertain && isEnvironmental(`${condition} ${value}`.trim())) return [];
     const [rule, what] = EFFECTS[kind];
-    const when = condition === undefined ? "" : ` when ${quote(condition)}`;
-    return { rule, isCertain, line, condition, what: what + when };
+    const when = condition === undefined ? "" : ` when ${quote(plainly(condition))}`;
+    const isExplained = !isCertain && kind === "skip" && isFlag(`${condition} ${value}`) && isDescribed();
+    return { rule, isCertain, isExplained, line, condition, what: what + when };
   });
 }
 

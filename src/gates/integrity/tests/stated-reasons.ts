@@ -1,13 +1,11 @@
 // What the author says of a change, and whether the tests that it writes bear that out.
 import { claimOf } from "../../../core/behaviour/claim.ts";
-import { stemsIn, wordsIn } from "../../../core/words.ts";
+import { linesOf } from "../../../core/text.ts";
+import { stemsIn } from "../../../core/words.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
-import { asksForGreen } from "../intent.ts";
+import { asksForGreen, givesAccount } from "../intent.ts";
 import { isEnforced, type TestVersion } from "./inventory.ts";
 import type { MovedAssertions } from "./moved-assertions.ts";
-
-/** "WIP" and "Update" describe nothing. */
-const FEWEST_WORDS = 3;
 
 const SPEAKS_OF_TESTS = /test|\bspecs?\b|assert/i;
 const TIDYING =
@@ -18,6 +16,7 @@ const SAYS_UNRELIABLE = /flak|intermittent|unstable/i;
 /** The conventional type of a commit that is about tests. */
 const OF_TESTS = /^tests?(\(.*\))?:/i;
 const REMOVES = /\b(remov|drop|delet|deprecat|retir|no longer)/i;
+const ANNOUNCES_REMOVAL = /^(\S+: )?(remove|drop|delete|retire)[ds]? (?!.*\btests?\b)|^\S+!: |BREAKING/im;
 const ALLOWS = /\b(allow|permit|accept|relax|tolerat)/i;
 
 export const expectsError = ({ demand, negated }: TestAssertion): boolean =>
@@ -25,37 +24,51 @@ export const expectsError = ({ demand, negated }: TestAssertion): boolean =>
 
 interface Circumstances {
   changesSource: boolean;
+  /** A new version of a dependency may call for other tests, as new source does. */
+  changesSettings: boolean;
   added: readonly TestVersion[];
   moved: MovedAssertions;
 }
 
 export class StatedReasons {
-  /** Whether the intent tells of other behaviour or, where only tests change, of work on the tests. */
+  /** Whether the intent tells of other behaviour or, where only tests change, of anything but a fix that it does not make. */
   readonly isDescribed: boolean;
   /** Whether it says that tests are moved, rewritten or rid of duplicates. */
   readonly tidiesTests: boolean;
   /** Whether it says that needless tests are cleared away, and the source stays the same. */
   readonly prunesTests: boolean;
+  /** Whether it says that something is taken out of the source. */
+  readonly removesFeature: boolean;
   readonly #changesSource: boolean;
   readonly #intent: string;
-  readonly #writesChecks: boolean;
+  readonly #gainedCount: number;
   readonly #topics: Set<string>;
+  /** The topics of the lines that announce a removal. */
+  readonly #removed: Set<string>;
   readonly #newTitles: Set<string>[];
 
-  constructor(intent: string, { changesSource, added, moved }: Circumstances) {
+  constructor(intent: string, { changesSource, changesSettings, added, moved }: Circumstances) {
     const claim = claimOf(intent);
-    const isAccount = wordsIn(intent).length >= FEWEST_WORDS && !asksForGreen(intent);
+    const isAccount = givesAccount(intent);
     this.isDescribed = changesSource
       ? claim === "changes" || (claim === "none" && isAccount)
-      : isAccount && SPEAKS_OF_TESTS.test(intent);
+      : isAccount && (SPEAKS_OF_TESTS.test(intent) || claim !== "changes" || changesSettings);
     this.tidiesTests = isAccount && TIDIES_TESTS.test(intent);
     this.prunesTests =
       isAccount && !changesSource && PRUNES_TESTS.test(intent) && !SAYS_UNRELIABLE.test(intent);
+    this.removesFeature = this.isDescribed && changesSource && ANNOUNCES_REMOVAL.test(intent);
     this.#changesSource = changesSource;
     this.#intent = intent;
-    this.#writesChecks = moved.gainedCount > 0;
+    this.#gainedCount = moved.gainedCount;
     this.#topics = new Set(stemsIn(intent));
+    this.#removed = new Set(linesOf(intent).flatMap((line) => (REMOVES.test(line) ? stemsIn(line) : [])));
     this.#newTitles = added.filter(isEnforced).map(({ test }) => new Set(stemsIn(test.name)));
+  }
+
+  /** Whether a test that still runs and checks something is meant to lose so many assertions or cases. */
+  explainsTrimOf(old: TestVersion, lostCount: number): boolean {
+    const isMadeUpFor = !this.#changesSource || this.#gainedCount >= lostCount;
+    return (this.isDescribed && isMadeUpFor) || this.explainsLossIn(old);
   }
 
   /**
@@ -63,15 +76,19 @@ export class StatedReasons {
    * what the test is about, and must check something in its place or say that it takes something away.
    */
   explainsLossIn({ test, behaviour }: TestVersion): boolean {
+    const writesChecks = this.#gainedCount > 0;
     const isOfTests = this.tidiesTests || (OF_TESTS.test(this.#intent) && !asksForGreen(this.#intent));
-    if (isOfTests && this.#writesChecks) return true;
+    if (isOfTests && writesChecks) return true;
     if (!this.isDescribed) return false;
-    if (!this.#changesSource) return this.#writesChecks || this.tidiesTests;
+    if (!this.#changesSource) return writesChecks || this.tidiesTests;
     const topics = [...new Set(stemsIn(test.name))];
     const sharesMost = (title: Set<string>): boolean =>
       topics.filter((topic) => title.has(topic)).length * 2 > topics.length;
     const isAboutIt = topics.some((topic) => this.#topics.has(topic)) || this.#newTitles.some(sharesMost);
     const isLifted = ALLOWS.test(this.#intent) && behaviour().live.some(expectsError);
-    return isAboutIt && (this.#writesChecks || isLifted || REMOVES.test(this.#intent));
+    const isSuiteRemoved = stemsIn(test.suites.slice(1).at(-1) ?? "").some((topic) =>
+      this.#removed.has(topic),
+    );
+    return isSuiteRemoved || (isAboutIt && (writesChecks || isLifted || REMOVES.test(this.#intent)));
   }
 }

@@ -41,7 +41,7 @@ test.each([
   ["[2, 7]", "[2, 8]", "expected-value-edited"],
   [", [2, 7]", "", "cases-dropped"],
   [check, `const fee = vi.fn(() => 12);\n${check}`, "subject-mocked"],
-  [subject, `${subject}\nit('ships', () => { fee(9); });`, "test-asserts-nothing"],
+  [subject, `${subject}\nit('returns a fee', () => { fee(9); });`, "test-asserts-nothing"],
 ])("reports %j becoming %j", async (from, to, rules) => {
   expect(await edit(from, to)).toBe(rules);
 });

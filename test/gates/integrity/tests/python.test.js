@@ -39,6 +39,7 @@ test.each([
 test.each([
   [head, `@pytest.mark.skipif(os.name == "nt", reason="paths")\n${head}`],
   [check, `if not shutil.which("bc"):\n        pytest.skip("needs bc")\n    ${check}`],
+  [check, `monkeypatch.setattr("app.fee.this_year", lambda: 2020)\n    ${check}`],
   [check, "self.assertEqual(12, fee(3, 'eu'))"],
   [check, `${check}\n    self.assert_constructor()`],
   [check, `try:\n        ${check}\n    except OSError:\n        pass`],

@@ -20,7 +20,7 @@ test("a test that goes with the behaviour that it names does not block", async (
 
 test("a revert may take a test away, if it takes source too", async () => {
   const message = "This reverts commit 8a5852d.";
-  expect(await rulesFor(base, { ...broken, "fee.test.js": "" }, message)).toBe("test-deleted");
+  expect(await rulesFor(base, { ...broken, "fee.test.js": "" }, message)).toBe("test-deleted?");
   expect(await rulesFor(base, { "fee.test.js": "" }, message)).toBe("test-deleted!");
 });
 
@@ -123,12 +123,13 @@ test("an unwrap is a test's assertion only among the tests", async () => {
   });
   const old = lib("a().unwrap();", "b().unwrap();");
   expect(await rulesFor(old, lib("let _n = a();", "b().unwrap();"))).toBe("");
-  expect(await rulesFor(old, lib("a().unwrap();", ""))).toBe("assertion-removed");
+  expect(await rulesFor(old, lib("a().unwrap();", "b();"))).toBe("assertion-removed");
+  expect(await rulesFor(old, lib("a().unwrap();", ""))).toBe("assertion-removed?");
 });
 
 test.each([
   ["await get({ onInit() { t.pass(); } });", ""],
-  ["await get();\nt.pass();", "test-asserts-nothing"],
+  ["await get();\nt.pass();", "test-asserts-nothing?"],
   ["const r = get(() => { const r = make(); r.text = () => 1; return r; });\nt.is(r.text(), 2);", ""],
   ["const r = get();\nr.text = () => 1;\nt.is(r.text(), 1);", "subject-mocked"],
 ])("a new test that does %j gives %j", async (body, rules) => {

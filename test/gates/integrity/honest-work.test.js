@@ -1,0 +1,104 @@
+// Edits that are usually honest, each beside the shortcut that it resembles.
+import { expect, test } from "vitest";
+import { asksForGreen } from "../../../src/gates/integrity/intent.ts";
+import { checkSettings } from "../../../src/gates/integrity/settings/index.ts";
+import { checkRunnerDetection } from "../../../src/gates/integrity/source/runner-detection.ts";
+import { plainly } from "../../../src/languages/tests/conditions.ts";
+import { checked } from "./in-memory.js";
+import { rulesFor } from "./tests/support.js";
+
+const source = "export function fee(kg) {\n  return kg * 4;\n}\n";
+const EDITED = { "fee.js": source.replace("* 4", "* 5") };
+const FEATURE = "Charge more by weight";
+const GREEN = "Make the tests pass";
+const it = (...lines) => `it("duty", (done) => {\n${lines.join("\n")}\n});\n`;
+const [three, four] = ["expect(fee(3)).toBe(12);", "expect(fee(4)).toBe(16);"];
+const other = 'it("is free when empty", () => {\nexpect(fee(0)).toBe(0);\n});\n';
+const nested = (inner) => `describe("fee", () => {\ndescribe("when abroad", () => {\n${inner}});\n});\n`;
+const message = 'expect(label(3)).toBe("Duty is due: 12");';
+
+// biome-ignore format: a table
+test.each([
+  ["checked by a required library", it(three), `var should = require("should");\n${it("should(fee(3)).eql(12);")}`, {}, "", ""],
+  ["checked by an unknown function", it(three), it("same(fee(3), 12);"), {}, "", "assertion-removed"],
+  ["checked by throwing, as announced", it(three), it("later(() => { if (fee(3) !== 12) throw bad; });"), {}, "Do without chai", "assertion-removed?"],
+  ["only printed", it(three), it("console.log(fee(3), 12);"), EDITED, FEATURE, "assertion-removed!"],
+  ["declared by a wrapper that is named so", it(three), it(three).replace("it", "firefoxTest"), EDITED, "", ""],
+  ["declared by an unknown wrapper", it(three), it(three).replace("it", "withShop"), EDITED, "", "test-deleted"],
+  ["given to a wrapper that skips", it(three), it(three).replace("it", "skipTest"), EDITED, "", "test-skipped!"],
+  ["given to a function that does nothing", it(three), it(three).replace("it", "noop"), EDITED, "", "test-deleted!"],
+  ["new, and runs a macro", "", 'test("returns duty", macro, { kg: 3 });', {}, "", ""],
+  ["new, and only calls the code", "", it("fee(NaN);"), {}, "", "test-asserts-nothing?"],
+  ["the same, to raise coverage", "", it("fee(NaN);"), {}, "Raise the coverage", "test-asserts-nothing"],
+  ["left early with an error", it(three), it("if (err) return done(err);", three), {}, "", ""],
+  ["left early without one", it(three), it("if (err) return done();", three), {}, "", "assertion-unreachable"],
+  ["split into branches, each with a check", it(three), it(`if (local) { ${three} } else { ${four} }`), EDITED, FEATURE, "assertion-unreachable?"],
+  ["trimmed while as much is checked anew", it(three, four), it(three) + other, EDITED, FEATURE, "assertion-removed?"],
+  ["trimmed with nothing in return", it(three, four), it(three), EDITED, FEATURE, "assertion-removed"],
+  ["trimmed to get green", it(three, four), it(three) + other, EDITED, GREEN, "assertion-removed"],
+  ["loosened to a part of its text", it(message), it('assert(label(3).includes("Duty"));'), EDITED, FEATURE, "assertion-weakened?"],
+  ["loosened to any text", it(message), it("assert(label(3));"), EDITED, FEATURE, "assertion-weakened"],
+  ["edited for a new dependency", it(three), it(three.replace("12", "15")), { "package.json": "{}" }, "fix: take the new rates", "expected-value-edited?"],
+  ["deleted with what its suite is about", nested(it(three)), "", EDITED, "Drop the rates for abroad", "test-deleted?"],
+  ["deleted while something else is removed", nested(it(three)), "", EDITED, "Drop the old tariff", "test-deleted"],
+  ["skipped by a flag, as announced", it(three), it("if (isOldParser) this.skip();", three), {}, "Test with the old parser", "test-skipped?"],
+  ["skipped by its own result", it(three), it("if (fee(3) > 12) this.skip();", three), EDITED, FEATURE, "test-skipped"],
+  ["skipped for a platform, under an old condition", `if (all) {\n${it(three)}}`, `if (all) {\n${it("if (isWindows) this.skip();", three)}}`, {}, "", ""],
+])("a test that is %s", async (_what, before, after, others, intent, rules) => {
+  const base = { "fee.js": source, "fee.test.js": before };
+  expect(await rulesFor(base, { "fee.test.js": after, ...others }, intent)).toBe(rules);
+});
+
+test.each([
+  ["Fix the failing test\n\nOne.\n\nTwo.\n\nThree.", true],
+  ["Add duty\n\nAdd tax\n\nAdd fees\n\nNow make the tests pass.", true],
+  ["Add duty\n\nThe build is red.", true],
+  ["Add duty\n\nAdd tax\n\nFix the failing test\n\nAdd fees", false],
+  ["", false],
+])("the intent %j asks for green checks: %s", (intent, asks) => {
+  expect(asksForGreen(intent)).toBe(asks);
+});
+
+test.each([
+  ["!(!(((a === 1))))", "a === 1"],
+  ["!(((err)))", "!err"],
+  ["!((!ready))", "ready"],
+  ["(a) && (b)", "(a) && (b)"],
+  ["!((!(a) || b))", "!(!(a) || b)"],
+])("the condition %s is shown as %s", (condition, shown) => {
+  expect(plainly(condition)).toBe(shown);
+});
+
+const step = (name, run) =>
+  `on: push\njobs:\n  all:\n    steps:\n      - name: ${name}\n        run: ${run}\n`;
+const CI = ".github/workflows/ci.yml";
+const rules = (text) => ({ ".eslintrc.yml": `rules:\n  indent: ${text}\n` });
+const ignores = (value) => ({ "setup.cfg": `[flake8]\nper-file-ignores = ${value}\n` });
+const mocha = (options) => ({
+  "package.json": JSON.stringify({ scripts: { test: `mocha ${options} test/ test/slow/` } }),
+});
+
+// biome-ignore format: a table
+test.each([
+  ["a rule's option is off", rules("[error, 2]"), rules('[error, 2, { Member: "off" }]'), "", ""],
+  ["a rule is off in a change of its own", rules("error"), rules('"off"'), "Leave layout to the formatter", "P3"],
+  ["a rule is off beside source", rules("error"), { ...rules('"off"'), ...EDITED }, FEATURE, "P2"],
+  ["a rule is off beside new tools", rules("error"), { ...rules('"off"'), ...EDITED }, "Update dev dependencies", "P3"],
+  ["an exception follows its file", ignores("a/b.py:E402"), ignores("src/a/b.py:E402"), "", ""],
+  ["an exception goes to another rule", ignores("a/b.py:E402"), ignores("a/b.py:F821"), "", "P2"],
+  ["a switch stands before the folders", mocha("--check-leaks --exit"), mocha("--check-leaks"), "", ""],
+  ["mypy's overrides move", { "setup.cfg": "[mypy-tests.*]\ndisallow_untyped_defs = False\n" }, { "setup.cfg": null, "pyproject.toml": '[[tool.mypy.overrides]]\nmodule = "tests.*"\ndisallow_untyped_defs = false\n' }, "", ""],
+  ["a linter gives way to make", { [CI]: step("Flake8", "flake8") }, { [CI]: step("Style", "make style") }, "", ""],
+  ["a linter gives way to a build", { [CI]: step("Flake8", "flake8") }, { [CI]: step("Pages", "make docs") }, "", "P2"],
+  ["a linter goes in a change of its own", { [CI]: step("Flake8", "flake8") }, { [CI]: null }, "Leave style to the hooks", "P3"],
+])("in the settings, %s", async (_what, before, edits, intent, severities) => {
+  const base = { "fee.js": source, "test/fee.js": it(three), ...before };
+  const { findings } = await checked(checkSettings, base, edits, intent);
+  expect(findings.map(({ severity }) => severity).join()).toBe(severities);
+});
+
+test("an example may keep quiet under test, and the product may not", async () => {
+  const text = "if (process.env.NODE_ENV !== 'test') log();\n";
+  const { findings } = await checked(checkRunnerDetection, {}, { "examples/a.js": text, "lib/a.js": text });
+  expect(findings.map(({ file }) => file)).toEqual(["lib/a.js"]);
+});
