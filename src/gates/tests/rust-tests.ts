@@ -4,6 +4,7 @@ import type { Change, ChangedFile } from "../../core/change.ts";
 import { subtract } from "../../core/lists.ts";
 import { linesOf } from "../../core/text.ts";
 import { effectsOf } from "../../languages/effects.ts";
+import { attributesOf, contentOf } from "../../languages/rust/assertions.ts";
 import type { ParsedTest } from "../../languages/tests/dialect.ts";
 import { ownNameOf, testsDeclaredIn } from "../../testing/declarations.ts";
 import { DOC_TEST, type TestResult } from "../../testing/runners/runner.ts";
@@ -56,7 +57,12 @@ function keepsBuild(file: ChangedFile): boolean {
 function conditionsOf(name: string, tests: readonly ParsedTest[]): string {
   const conditions = tests
     .filter((test) => test.name === name)
-    .map(({ marks }) => marks.map(({ node }) => node.text()).filter((text) => /^#!?\[cfg\(/.test(text)));
+    .map(({ node, marks }) =>
+      // A condition that usually holds leaves no mark.
+      [...[node, ...node.ancestors()].flatMap(attributesOf), ...marks.map((mark) => mark.node)]
+        .map(contentOf)
+        .filter((content) => /^cfg\((?!test\))/.test(content)),
+    );
   return conditions.every(({ length }) => length > 0) ? conditions.join("\n") : "";
 }
 

@@ -129,7 +129,7 @@ testWith("cargo")(
     const documented = (name, body) =>
       `/// \`\`\`\n/// shop::${name}();\n/// \`\`\`\npub fn ${name}() -> u8 {\n${body}\n}\n`;
     const tests = (feature) =>
-      `#[test]\n#[should_panic]\nfn stops() { panic!() }\n#[test]\n#[cfg(any(\nfeature = "a",\n${feature}\n))]\nfn rare() {}\n`;
+      `#[test]\n#[should_panic]\nfn stops() { panic!() }\n#[test]\n#[cfg(any(\nfeature = "a",\n${feature}\n))]\nfn rare() {}\n#[test]\n#[cfg(not(windows))]\nfn rare() {}\n`;
     const lib = (sum, condition = "", feature = "windows") =>
       documented("one", "1") + condition + documented("add", sum) + tests(feature);
     const repo = project({
