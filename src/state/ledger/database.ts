@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import Sqlite from "libsql";
+import type Libsql from "libsql";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { withLock } from "../../platform/lock.ts";
 import { findState, writablePathOf } from "../../platform/state-paths.ts";
 import { MIGRATIONS } from "./migrations.ts";
+import { Sqlite } from "./sqlite.ts";
 
 /** Never a boolean: libsql aborts the process when it is asked to bind one. */
 type SqlValue = string | number | null | undefined;
@@ -28,10 +29,10 @@ const BUSY_TIMEOUT = "PRAGMA busy_timeout = 30000";
 const DURABILITY = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL";
 
 export class LedgerDatabase {
-  readonly #connection: Sqlite.Database;
-  readonly #statements = new Map<string, Sqlite.Statement<[SqlValue[]]>>();
+  readonly #connection: Libsql.Database;
+  readonly #statements = new Map<string, Libsql.Statement<[SqlValue[]]>>();
 
-  constructor(connection: Sqlite.Database) {
+  constructor(connection: Libsql.Database) {
     this.#connection = connection;
   }
 
@@ -39,12 +40,12 @@ export class LedgerDatabase {
     return this.#prepared(sql).all(values.map(bindable)) as Row[];
   }
 
-  run(sql: string, ...values: SqlValue[]): Sqlite.RunResult {
+  run(sql: string, ...values: SqlValue[]): Libsql.RunResult {
     return this.#prepared(sql).run(values.map(bindable));
   }
 
   /** The keys of `row` are columns, and go into the statement as they are. */
-  insert(table: string, row: Record<string, SqlValue>, onConflict = ""): Sqlite.RunResult {
+  insert(table: string, row: Record<string, SqlValue>, onConflict = ""): Libsql.RunResult {
     const columns = Object.keys(row);
     const sql = `INSERT INTO ${table} (${columns}) VALUES (${columns.map(() => "?")}) ${onConflict}`;
     return this.run(sql, ...Object.values(row));
@@ -64,7 +65,7 @@ export class LedgerDatabase {
     }
   }
 
-  #prepared(sql: string): Sqlite.Statement<[SqlValue[]]> {
+  #prepared(sql: string): Libsql.Statement<[SqlValue[]]> {
     const statement = this.#statements.get(sql) ?? this.#connection.prepare<[SqlValue[]]>(sql);
     this.#statements.set(sql, statement);
     return statement;
@@ -82,7 +83,7 @@ export async function withDatabase<T>(
 ): Promise<T> {
   const file = await takeNewestCopy(ledgerFile(place));
   let opened: number | undefined;
-  let connection: Sqlite.Database | undefined;
+  let connection: Libsql.Database | undefined;
   try {
     if (!fs.existsSync(file)) await create(file);
     opened = inodeOf(file);
@@ -151,7 +152,7 @@ function versionOf(db: LedgerDatabase): number {
   return db.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
 }
 
-function migrate(connection: Sqlite.Database, db: LedgerDatabase, file: string): void {
+function migrate(connection: Libsql.Database, db: LedgerDatabase, file: string): void {
   const versionNow = (): number => {
     const version = versionOf(db);
     if (version <= MIGRATIONS.length) return version;
