@@ -40,7 +40,7 @@ jobs:
     if: always()
     runs-on: ubuntu-latest
     permissions:
-      contents: read
+      contents: write # resolving the threads of fixed findings
       pull-requests: write
       security-events: write
       actions: read
