@@ -1,5 +1,6 @@
 import type { NotCompared } from "./behaviour/witness.ts";
 import type { Observation } from "./finding.ts";
+import type { DeletionTrial } from "./mutation/deletion.ts";
 import type { MutantCounts } from "./mutation/mutant.ts";
 import type { ReviewSummary } from "./review/summary.ts";
 
@@ -220,6 +221,8 @@ export interface GateResult {
    * needless.
    */
   answered?: string[];
+  /** For each file whose deleted tests `integrity` reported, whether they are a loss. */
+  deletions?: DeletionTrial[];
   mutants?: MutantCounts;
   /** How many of them each file of tests was the first to kill, where that is known. */
   killedBy?: Record<string, number>;

@@ -5,7 +5,7 @@ import { faulted, GATES, type GateName, type GateResult, skipped } from "../core
 import { isBlocking } from "../core/policy.ts";
 import { linesOf } from "../core/text.ts";
 import { applyWaivers } from "../core/waiver.ts";
-import { withoutAnsweredGuesses } from "./guesses.ts";
+import { awaitsTrial, withoutAnsweredGuesses } from "./guesses.ts";
 import { maskFor } from "./masking.ts";
 import { withoutInherited } from "./merge-in-progress.ts";
 import { type GateOutcome, rowOf } from "./outcome.ts";
@@ -28,7 +28,7 @@ export async function execute(run: PipelineRun, steps: readonly GateStep[]): Pro
   for (const step of steps) {
     const own = GATES[step.gate].wholeMerge ? { ...timed, ...run.wholeMerge } : timed;
     const outcome = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []))
-      .then((earlier) => executeStep(own, step, withoutAnsweredGuesses(earlier)))
+      .then((earlier) => executeStep(own, step, withoutAnsweredGuesses(earlier), steps))
       .catch((error: unknown) => (run.signal.aborted ? interrupted(run, step) : Promise.reject(error)));
     outcomes.set(step.gate, outcome);
   }
@@ -46,10 +46,11 @@ async function executeStep(
   run: PipelineRun,
   step: GateStep,
   earlier: readonly GateOutcome[],
+  steps: readonly GateStep[],
 ): Promise<ExecutedStep> {
   run.signal.throwIfAborted();
   const started = performance.now();
-  const result = await withSecretsInBookkeeping(run, step, await resultOf(run, step, earlier));
+  const result = await withSecretsInBookkeeping(run, step, await resultOf(run, step, earlier, steps));
   const { findings, waived } = applyWaivers(await findingsOf(run, step, result), run.waivers);
   const row = rowOf(step.gate, result, findings, Math.round(performance.now() - started));
   run.emit({ kind: "finished", row });
@@ -60,9 +61,12 @@ async function resultOf(
   run: PipelineRun,
   step: GateStep,
   earlier: readonly GateOutcome[],
+  steps: readonly GateStep[],
 ): Promise<GateResult> {
   if (step.skip) return skipped(step.skip);
-  const blocker = earlier.find(({ row }) => row.result === "FAIL" && step.needs.includes(row.gate));
+  const blocker = earlier
+    .filter(({ row }) => row.result === "FAIL" && step.needs.includes(row.gate))
+    .find((failed) => !awaitsTrial(failed, step, steps));
   if (blocker) return skipped(`not run, because ${blocker.row.gate} failed`);
 
   run.emit({ kind: "started", gate: step.gate });

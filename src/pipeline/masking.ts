@@ -19,12 +19,16 @@ export function maskFor(change: Change): Mask {
 
 /** Every gate's result passes through here before it is stored or shown, whichever gates were asked for. */
 export async function maskResult(result: GateResult, change: Change, head: Tree): Promise<GateResult> {
-  const { findings, faults, gaps, notCompared, caveat, unproven, review } = result;
+  const { findings, faults, gaps, notCompared, caveat, unproven, review, deletions = [] } = result;
   // What is left of a clean result is counts and names, and most results are clean.
-  const isClean = [findings, faults, gaps, notCompared].every((list) => !list?.length);
+  const isClean = [findings, faults, gaps, notCompared, deletions].every((list) => !list?.length);
   if (isClean && !(caveat || unproven || review)) return result;
   const changed = new Set(change.files.map((file) => file.path));
-  const named = [...findings.map(({ file }) => file), ...(await findEchoedFiles(result, head))];
+  const named = [
+    ...findings.map(({ file }) => file),
+    ...deletions.flatMap(({ source }) => source ?? []),
+    ...(await findEchoedFiles(result, head)),
+  ];
   const others = [...(await head.readAll([...new Set(named)].filter((file) => !changed.has(file)))).values()];
   const masked = maskAll(result, maskFor(change));
   const whole = others.length > 0 ? maskAll(masked, maskerFor(others)) : masked;

@@ -3,6 +3,7 @@ import { saysFix } from "../core/behaviour/claim.ts";
 import { type Change, codeTreesOf } from "../core/change.ts";
 import type { Finding } from "../core/finding.ts";
 import { GATES, type GateResult } from "../core/gates.ts";
+import { filesLosingTests } from "../core/mutation/deletion.ts";
 import { stampOf, toolchainStamp } from "../platform/stamps.ts";
 import type { CacheStore } from "../platform/store.ts";
 import type { GateStep } from "./plan.ts";
@@ -47,6 +48,7 @@ export function cachedResult(
     intent: GATES[gate].readsIntent && change.intent,
     // Mutation reads no more of the intent than this, and is too slow to run again for each prompt.
     isFix: gate === "mutation" && saysFix(change.intent),
+    deletions: gate === "mutation" && filesLosingTests(earlier),
     earlier: earlier
       .filter((finding) => finding.gate === GATES[gate].readsFindingsOf)
       .map(({ id, severity }) => [id, severity]),

@@ -63,8 +63,6 @@ export function describeNotBuilt(queue: MutantQueue): string[] {
 function findingOf(mutant: Mutant, { kind }: MutantResult, text: string): Observation {
   const { file, start, original, replacement } = mutant;
   const before = text.slice(0, start).split("\n");
-  const verb = mutant.operator === "restore-old" ? "goes back to the old" : "becomes";
-  const edit = squeeze(replacement) ? `${verb} ${quoted(replacement)}` : "is removed";
   const cause = kind === "survived" ? "The tests still pass" : "No test runs this code, so none fails";
   return {
     rule: kind,
@@ -73,12 +71,18 @@ function findingOf(mutant: Mutant, { kind }: MutantResult, text: string): Observ
     column: (before.at(-1)?.length ?? 0) + 1,
     severity: "P2",
     blocks: "always",
-    issue: `${cause} when ${quoted(original)} ${edit}.`,
+    issue: `${cause} when ${describeBreak(mutant)}.`,
     suggestion: mutant.missingTest,
     original,
     replacement,
     subject: `${original} → ${replacement}`,
   };
+}
+
+/** Completes "The tests still pass when …". */
+export function describeBreak({ operator, original, replacement }: Mutant): string {
+  const verb = operator === "restore-old" ? "goes back to the old" : "becomes";
+  return `${quoted(original)} ${squeeze(replacement) ? `${verb} ${quoted(replacement)}` : "is removed"}`;
 }
 
 function quoted(code: string): string {

@@ -4,17 +4,16 @@ import { emptyShare, NONE_COMPILED } from "../../core/mutation/tally.ts";
 import { shareOf } from "../../core/shard.ts";
 import { count } from "../../core/text.ts";
 import { describeUncovered } from "../../testing/suites/faults.ts";
-import type { Gate, GateContext } from "../gate.ts";
+import type { Gate, GateContext, GateInput } from "../gate.ts";
+import { tryDeletedTests, withDeletions } from "./deleted-tests/index.ts";
 import { countKills, describeNotBuilt, describeResults } from "./findings.ts";
 import { MutantQueue } from "./mutant-queue.ts";
 import { ResultsBySuite, reaches } from "./results-by-suite.ts";
+import { runRounds } from "./rounds.ts";
 import { BudgetEndedError, UnusableSuiteError } from "./strategy.ts";
-import { SuiteMutationRun } from "./suite-mutation-run.ts";
+import type { SuiteMutationRun } from "./suite-mutation-run.ts";
 import { NOTHING_TO_BREAK, targetsOf } from "./targets.ts";
-import { TestOrder } from "./test-order.ts";
 import { findWitnesses } from "./witnesses.ts";
-
-const STRICT_CONTROL_RUNS = 3;
 
 type Remarks = Required<Pick<GateResult, "gaps" | "faults">>;
 
@@ -25,6 +24,12 @@ export const mutation: Gate = async (change, context) => {
   if (engine !== "built-in")
     return (await import("./strategies/external/index.ts")).runExternalEngine(engine, change, context);
   const deadline = performance.now() + config.mutation.budget * 1000;
+  const result = await mutateChangedLines({ change, context }, deadline);
+  return withDeletions(result, await tryDeletedTests({ change, context }, deadline), context);
+};
+
+async function mutateChangedLines({ change, context }: GateInput, deadline: number): Promise<GateResult> {
+  const { config } = context;
   const { mutants, texts, leftOut, gaps } = targetsOf(change, config.mutation);
   if (mutants.length === 0) return { ...skipped(NOTHING_TO_BREAK), leftOut, gaps };
 
@@ -34,27 +39,7 @@ export const mutation: Gate = async (change, context) => {
 
   const suites = await context.tests.suites(change.tree, config.mutation.testCommand);
   const results = new ResultsBySuite(share, suites, config.mutation.exhaustive);
-  const controlRuns = config.profile === "strict" ? STRICT_CONTROL_RUNS : 1;
-  await context.tests.takeTurn();
-  const runs = await Promise.all(
-    results.suites.map(async (suite) => {
-      const job = {
-        change,
-        context,
-        suite,
-        texts: new Map([...texts].filter(([file]) => reaches(suite, file))),
-      };
-      const baseline = await context.tests.recall({ tree: change.tree, suite });
-      return new SuiteMutationRun({
-        ...job,
-        controlRuns,
-        baseline,
-        deadline,
-        order: await TestOrder.load(job),
-      });
-    }),
-  );
-  await runRounds(results, runs);
+  const runs = await runRounds(results, { change, context, texts, deadline });
 
   const result = describeResults(results.queue, texts, await findWitnesses(results.queue, texts, context));
   const untested = [...texts.keys()].filter((file) => !suites.some((suite) => reaches(suite, file)));
@@ -71,20 +56,6 @@ export const mutation: Gate = async (change, context) => {
     faults: remarks.faults,
     provisional: left.length > 0,
   };
-};
-
-/** A kill in a later suite opens a line's next mutant to the earlier ones, so this goes round until none has work. */
-async function runRounds(results: ResultsBySuite, runs: readonly SuiteMutationRun[]): Promise<void> {
-  for (let hasWorked = true; hasWorked; ) {
-    hasWorked = false;
-    for (const run of runs) {
-      const round = results.roundFor(run.job.suite);
-      if (run.stop || round.pending().length === 0) continue;
-      await run.runRound(round);
-      results.record(run.job.suite, round);
-      hasWorked = true;
-    }
-  }
 }
 
 /** Why mutants were left undecided. */

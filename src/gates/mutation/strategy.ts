@@ -16,7 +16,7 @@ export interface MutationJob {
   texts: ReadonlyMap<string, string>;
   /** Another gate's run of this suite on the head, if there was one. */
   baseline?: SuiteRun;
-  /** The only test files to run, when the others cannot run confined or cannot kill. */
+  /** The only test files to run, when the others cannot run confined, cannot kill or are not asked. More may run. */
   testFiles?: readonly string[];
   order: TestOrder;
   /** How many unmutated runs of the covering tests must agree: 3 under `strict`, else 1. */
@@ -69,6 +69,18 @@ export interface MutantBatch extends MutationJob {
   lines: readonly (readonly Mutant[])[];
   /** Otherwise a line is done once one of its mutants lives. */
   exhaustive: boolean;
+  /** No mutant is tried. The tests run once, to give `BatchResult.coverage`. */
+  isSurvey?: boolean;
+}
+
+/** The mutants that one test reaches, or a whole file where the runner does not tell its tests apart. */
+export interface TestCoverage {
+  /** From the repository's root, where it is known. */
+  file?: string;
+  /** Absent for a whole file. */
+  name?: string;
+  /** How often it reaches each, by id. That is 1 where the runner does not count. */
+  hits: Record<number, number>;
 }
 
 export interface BatchResult {
@@ -87,6 +99,8 @@ export interface BatchResult {
   fallbackReasons: string[];
   /** Confinement was seen to keep no test from running, so survivors need no other run to show that. */
   wasUnhindered?: boolean;
+  /** What a survey found, if every test passed. */
+  coverage?: TestCoverage[];
 }
 
 /**

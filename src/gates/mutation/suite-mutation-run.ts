@@ -89,7 +89,8 @@ export class SuiteMutationRun {
 
   /** A mutant has not survived if a test that confinement kept from running might have killed it. */
   async #withdrawUnfairResults(round: MutantQueue): Promise<void> {
-    if (this.#wasUnhindered) return;
+    // A job for chosen files makes no claim about the suite.
+    if (this.#wasUnhindered || this.job.testFiles) return;
     const living = round.decided().filter(({ result }) => isAlive(result));
     const reached = await this.#refused.reachedAmong([...new Set(living.map(({ mutant }) => mutant.file))]);
     if (reached.length === 0) return;

@@ -64,7 +64,10 @@ class Observer:
         shares = (
             self._shares or any(shared for _, shared in used) or bool(NATIVE_CLIENTS & sys.modules.keys())
         )
-        self._write(observed={"reached": list(reached), "shares": shares, "seconds": process_time() - before})
+        seconds = process_time() - before
+        self._write(
+            observed={"name": item.nodeid, "reached": list(reached), "shares": shares, "seconds": seconds}
+        )
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Iterator[None]:

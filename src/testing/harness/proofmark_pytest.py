@@ -67,6 +67,11 @@ def pytest_cmdline_main(config: Any) -> Iterator[None]:
     yield
 
 
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    if "testFiles" in JOB:
+        items[:] = [item for item in items if path_of(item) in JOB["testFiles"]]
+
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtestloop(session: pytest.Session) -> Iterator[None]:
     if TRIAL and TRIAL["tests"]:

@@ -50,7 +50,7 @@ class Scheduler:
     def run(self, lines: Sequence[Sequence[Mutant]], test_count: int, likely: tuple[int, ...]) -> None:
         if self._job["exhaustive"]:
             lines = [[mutant] for line in lines for mutant in line]
-        if self._can_fork and 0 < len(likely) <= test_count / 2:
+        if self._can_fork and not self._job["isSurvey"] and 0 < len(likely) <= test_count / 2:
             self._pool.run_plans([self._control(lines, likely, is_whole=False)])
             if self._pending:
                 self._pending = []
@@ -87,6 +87,10 @@ class Scheduler:
                 self._sharing.update([index] if test["shares"] else [])
                 for reached in test["reached"]:
                     self._covering.setdefault(reached, set()).add(index)
+        if self._job["isSurvey"]:
+            tested = zip(outcome.values("started"), outcome.values("observed"))
+            self._report(tests=[{"file": file, **test} for file, test in tested])
+            return
         if is_whole:
             # A test's own report follows those of its subtests.
             self._report(passed=sum(dict(outcome.values("called")).values()))

@@ -225,6 +225,8 @@ def _rewrite(path: str, content: bytes) -> None:
 
 def _position(text: str, offset: int) -> tuple[int, int]:
     """As `ast` counts: lines from 1, columns in UTF-8 bytes."""
+    if "\r" not in text:
+        return text.count("\n", 0, offset) + 1, len(text[text.rfind("\n", 0, offset) + 1 : offset].encode())
     lines = LINE_BREAK.split(text[:offset])
     return len(lines), len(lines[-1].encode())
 

@@ -19,6 +19,8 @@ export interface MutantSwitches {
 export interface SwitchUsage {
   /** The mutants whose sites ran. */
   reached: number[];
+  /** How often each of them ran, by id. */
+  hits: Record<number, number>;
   /** Those of them that ran while their own file was loading. */
   atLoad: number[];
   /** Switches passed and loop turns taken. */
@@ -36,7 +38,7 @@ export class Switchboard implements MutantSwitches {
   #selected = 0;
   #limit = Number.POSITIVE_INFINITY;
   #steps = 0;
-  #reached = new Set<number>();
+  #hits = new Map<number, number>();
   #atLoad = new Set<number>();
 
   /** Turns on one mutant, or none for 0, here and in the processes and threads that start from now on. */
@@ -52,7 +54,7 @@ export class Switchboard implements MutantSwitches {
   isOn(id: number, loaded: boolean): boolean {
     this.turn();
     if (this.#selected === 0) {
-      this.#reached.add(id);
+      this.#hits.set(id, (this.#hits.get(id) ?? 0) + 1);
       if (!loaded) this.#atLoad.add(id);
     }
     if (id !== this.#selected) return false;
@@ -71,8 +73,13 @@ export class Switchboard implements MutantSwitches {
 
   /** The usage since the last call. Coverage is recorded only while no mutant is on. */
   drain(): SwitchUsage {
-    const usage = { reached: [...this.#reached], atLoad: [...this.#atLoad], steps: this.#steps };
-    this.#reached = new Set();
+    const usage = {
+      reached: [...this.#hits.keys()],
+      hits: Object.fromEntries(this.#hits),
+      atLoad: [...this.#atLoad],
+      steps: this.#steps,
+    };
+    this.#hits = new Map();
     this.#atLoad = new Set();
     this.#steps = 0;
     return usage;

@@ -56,6 +56,8 @@ export interface WorkerTaskResult {
   spent: boolean;
   /** Each test that ran and, if no mutant was on, the mutants that it reached. */
   reached: Record<WorkerTestId, number[]>;
+  /** How often each of them reached each mutant. */
+  hits: Record<WorkerTestId, Record<number, number>>;
   /** How long each of them took, without its subtests. */
   times: Record<WorkerTestId, number>;
   steps: number;

@@ -21,6 +21,7 @@ const MAX_HEAP_BYTES = 350e6;
 /** What is seen during one task. */
 class TaskRecorder implements TestObserver {
   readonly reached: WorkerTaskResult["reached"] = {};
+  readonly hits: WorkerTaskResult["hits"] = {};
   readonly times: WorkerTaskResult["times"] = {};
   steps = 0;
   failed?: WorkerTestId;
@@ -37,7 +38,10 @@ class TaskRecorder implements TestObserver {
   }
 
   enter(test: WorkerTestId): void {
-    const { reached, atLoad, steps } = switchboard().drain();
+    const { reached, hits, atLoad, steps } = switchboard().drain();
+    const known = this.hits[this.#current] ?? {};
+    for (const id of reached) known[id] = (known[id] ?? 0) + (hits[id] ?? 0);
+    this.hits[this.#current] = known;
     this.steps += steps;
     this.#note(this.#current, reached);
     // A module that one test loads stays loaded for the others.
@@ -78,8 +82,8 @@ export function serveTasks(driver: RunnerDriver, folder: string, root: string): 
       const spent = !(isFit && modules?.forget());
       const ending = code === 0 && !isStuck && recorder.failed === undefined ? "passed" : "failure";
       const end = board.runaway ? "hang" : ending;
-      const { failed, reached, times, steps } = recorder;
-      mailbox.send({ end, failed, fired: board.fired, spent, reached, times, steps });
+      const { failed, reached, hits, times, steps } = recorder;
+      mailbox.send({ end, failed, fired: board.fired, spent, reached, hits, times, steps });
       if (spent) reallyExit(0);
       restore();
       next();

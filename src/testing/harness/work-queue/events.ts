@@ -9,6 +9,8 @@ export interface WorkerConfig {
   lines: number[][];
   exhaustive: boolean;
   controlRuns: number;
+  /** Only the control runs are wanted. */
+  isSurvey?: boolean;
   /** Test files that are likely to kill, the likeliest first. */
   likelyKillers: string[];
   /** The files that hold the mutants. */
@@ -35,6 +37,8 @@ export interface TestJobResult extends TestJob {
   outcome: TestJobOutcome;
   /** The mutants whose sites ran. With a mutant on, only that one is recorded. */
   reached: number[];
+  /** With no mutant on, how often each of them ran. */
+  hits?: Record<number, number>;
   steps: number;
   ms: number;
 }

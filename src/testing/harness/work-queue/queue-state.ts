@@ -11,6 +11,8 @@ export interface QueuedFileState extends QueuedFile {
   /** It fails unmutated, even in a new worker. */
   broken: boolean;
   reached: Set<number>;
+  /** How often its last unmutated run reached each mutant. */
+  hits?: Record<number, number>;
   /** The mutants that it passed with. */
   passedWith: Set<number>;
   /** How often it has failed with each mutant, and then passed without. */
@@ -67,7 +69,8 @@ export class QueueState {
     );
     const others = free.flatMap((file) => {
       // The general path needs to know which files reach a mutant that is left to it.
-      const isNeeded = wanted.length > 0 || this.abandoned.size > 0 || file.isIsolated;
+      const isNeeded =
+        this.config.isSurvey || wanted.length > 0 || this.abandoned.size > 0 || file.isIsolated;
       if (file.unconfirmed || !isNeeded) return [];
       const mutant = this.hasPassedControls(file) ? wanted.find((id) => awaits(file, id)) : 0;
       return mutant === undefined ? [] : { file: file.index, mutant };
@@ -99,6 +102,7 @@ export class QueueState {
 
   /** Of each line, the first mutant that may yet be killed; of an exhaustive run, all of them. */
   #wanted(): number[] {
+    if (this.config.isSurvey) return [];
     const sound = this.files.filter((file) => !file.broken);
     const areControlsOver = sound.every((file) => this.hasPassedControls(file));
     const awaitingControl = new Set(sound.map(({ unconfirmed }) => unconfirmed?.mutant));
@@ -126,7 +130,8 @@ export class QueueState {
     }
   }
 
-  #recordControl(file: QueuedFileState, { reached, steps, ms }: TestJobResult): void {
+  #recordControl(file: QueuedFileState, { reached, hits, steps, ms }: TestJobResult): void {
+    file.hits = hits;
     for (const id of file.reached) if (!reached.includes(id)) this.unstable.add(id);
     for (const id of reached) file.reached.add(id);
     file.controls++;

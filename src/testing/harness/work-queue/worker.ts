@@ -58,5 +58,5 @@ async function runJob(
   const reached = board.fired ? [job.mutant] : usage.reached;
   const outcome = board.runaway ? "runaway" : ending;
   board.select(0);
-  return { ...job, outcome, reached, steps: usage.steps, ms: now() - started };
+  return { ...job, outcome, reached, hits: usage.hits, steps: usage.steps, ms: now() - started };
 }

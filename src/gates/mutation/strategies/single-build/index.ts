@@ -43,6 +43,17 @@ async function decideAll(batch: MutantBatch, build: SwitchedBuild, result: Batch
   const red = observed.filter(({ coverage }) => !coverage.hasPassed);
   result.fallbackReasons.push(...red.map(({ program }) => `${program.name} fails with no mutant on`));
   result.wasUnhindered = observed.every(({ coverage }) => isAsWhenFree(coverage, batch));
+  if (batch.isSurvey) {
+    if (red.length > 0) return;
+    result.coverage = observed
+      .flatMap(({ coverage }) => coverage.tests)
+      .map(({ file, name, reached }) => ({
+        file,
+        name,
+        hits: Object.fromEntries([...reached].map((id) => [id, 1])),
+      }));
+    return;
+  }
   const trials = new Trials(batch, observed);
   const switched = new Set(build.switched);
   const decide = (mutant: Mutant): Promise<MutantResult | undefined> =>

@@ -81,6 +81,26 @@ export async function tryInWorkers(
   }
 }
 
+/** Which tests reach which mutants, by one unmutated run. Undefined if no worker strategy can tell. */
+export async function surveyInWorkers(
+  job: MutationJob,
+  mutants: readonly Mutant[],
+): Promise<BatchResult["coverage"]> {
+  const { context, suite } = job;
+  const strategy = context.config.mutation.fast ? strategyFor(suite) : undefined;
+  if (!strategy) return undefined;
+  await using session = await openConfined({ ...job, suite: withoutCheckers(suite) });
+  const { workspace } = session;
+  if (findBuiltPackages(suite.builds ?? [], workspace).length > 0) return undefined;
+  try {
+    return (await strategy.run({ ...job, workspace, lines: [mutants], exhaustive: true, isSurvey: true }))
+      .coverage;
+  } catch {
+    context.signal.throwIfAborted();
+    return undefined;
+  }
+}
+
 /** The covering files of each mutant, less those whose pass in a worker can be trusted. */
 function filesLeftToRun(
   { results, coveredBy, passedBy }: BatchResult,

@@ -22,7 +22,9 @@ type ResultLine =
   | { id: number; result: MutantResult; name?: string | null }
   | { fallback: string }
   /** How many tests passed in the unmutated run of the whole suite. */
-  | { passed: number };
+  | { passed: number }
+  /** What a survey found. */
+  | { tests: { file: string; name: string; reached: number[] }[] };
 
 interface PlugInResult extends BatchResult {
   killers: Map<number, KillingTest>;
@@ -43,7 +45,8 @@ async function run(job: MutantBatch): Promise<BatchResult> {
   const [jobFile, resultFile] = [path.join(folder, "job.json"), path.join(folder, "results.jsonl")];
   const described = describe(job);
   const likelyKillers = likelyKillersOf(job);
-  await fs.writeFile(jobFile, JSON.stringify({ ...described, likelyKillers, folder, results: resultFile }));
+  const testFiles = job.testFiles?.map((file) => path.join(workspace.root, file));
+  await fs.writeFile(jobFile, JSON.stringify({ ...described, likelyKillers, testFiles, folder, results: resultFile }));
   await fs.writeFile(resultFile, "");
 
   const read = (): PlugInResult => readResults(readFileSync(resultFile, "utf8"), job);
@@ -79,7 +82,14 @@ function withPlugIn(script: string): string | undefined {
 }
 
 /** The job in Python's terms: absolute paths, and offsets in code points. */
-function describe({ workspace: { root }, lines, texts, exhaustive, controlRuns }: MutantBatch): {
+function describe({
+  workspace: { root },
+  lines,
+  texts,
+  exhaustive,
+  controlRuns,
+  isSurvey = false,
+}: MutantBatch): {
   texts: Record<string, string>;
   [setting: string]: unknown;
 } {
@@ -89,11 +99,21 @@ function describe({ workspace: { root }, lines, texts, exhaustive, controlRuns }
     const upTo = (offset: number): string => text.slice(0, offset).replace(/^\uFEFF/, "");
     const absolute = path.join(root, file);
     sources[absolute] = upTo(text.length);
-    return { id, path: absolute, start: [...upTo(start)].length, end: [...upTo(end)].length, replacement };
+    return {
+      id,
+      path: absolute,
+      start: codePointsIn(upTo(start)),
+      end: codePointsIn(upTo(end)),
+      replacement,
+    };
   };
   const described = lines.map((line) => line.map(describeMutant));
   const workers = os.availableParallelism();
-  return { root, lines: described, texts: sources, exhaustive, controlRuns, workers };
+  return { root, lines: described, texts: sources, exhaustive, controlRuns, isSurvey, workers };
+}
+
+function codePointsIn(text: string): number {
+  return text.length - (text.match(/[\uD800-\uDBFF][\uDC00-\uDFFF]/g)?.length ?? 0);
 }
 
 /** The tests that the change writes or edits, and those that have killed nearest to each line. */
@@ -126,16 +146,23 @@ function readResults(text: string, { workspace: { root }, baseline }: MutantBatc
   const reasons = new Set<string>();
   const passedWhenFree = baseline?.tests.filter(({ status }) => status === "passed").length;
   let wasUnhindered = false;
+  let coverage: BatchResult["coverage"];
   for (const line of text.split("\n").slice(0, -1)) {
     const parsed: ResultLine = JSON.parse(line);
     if ("fallback" in parsed) reasons.add(parsed.fallback);
     else if ("passed" in parsed) wasUnhindered = parsed.passed === passedWhenFree;
-    else if (parsed.result.kind !== "killed" || !parsed.result.by) results.set(parsed.id, parsed.result);
+    else if ("tests" in parsed) {
+      coverage = parsed.tests.map(({ file, name, reached }) => ({
+        file: path.relative(root, file),
+        name: name.replace(/\[.*\]$/s, ""),
+        hits: Object.fromEntries(reached.map((id) => [id, 1])),
+      }));
+    } else if (parsed.result.kind !== "killed" || !parsed.result.by) results.set(parsed.id, parsed.result);
     else {
       const by = path.relative(root, parsed.result.by);
       results.set(parsed.id, { ...parsed.result, by });
       killers.set(parsed.id, { file: by, name: parsed.name ?? undefined });
     }
   }
-  return { results, killers, wasUnhindered, fallbackReasons: [...reasons] };
+  return { results, killers, coverage, wasUnhindered, fallbackReasons: [...reasons] };
 }

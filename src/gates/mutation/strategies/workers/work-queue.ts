@@ -70,6 +70,7 @@ async function runWorkQueue(
       return switched.filter(({ id }) => state.kills.has(id) || state.isAlive(id)).length;
     };
     const ending = await withProgress(job, countDecided, () => launchUntilDone(job, script, configFile, log));
+    if (job.isSurvey) return surveyOf(job, log.read());
     const result = await resultOf(job, log.read(), switched, trail);
     // A launch times out only when the budget ends, which is no cause of slowness.
     if (log.read().turns() === 0 && result.fallbackReasons.length === 0 && ending.end !== "timed-out") {
@@ -93,6 +94,7 @@ function workerConfigOf(job: MutantBatch, switched: readonly Mutant[], log: stri
     lines: job.lines.map((line) => line.map(({ id }) => id).filter((id) => ids.has(id))),
     exhaustive: job.exhaustive,
     controlRuns: job.controlRuns,
+    isSurvey: job.isSurvey,
     likelyKillers: (job.testFiles ?? job.order.likelyFiles()).map(absolute),
     sources: [...job.texts.keys()].map(absolute),
   };
@@ -131,6 +133,18 @@ async function writeScriptWith(flag: string, suite: Suite, folder: string): Prom
   };
   for (const [file, content] of plan.files) await fs.writeFile(file, withFlag(content));
   return withFlag(plan.script);
+}
+
+function surveyOf({ workspace }: MutantBatch, state: QueueState): BatchResult {
+  const coverage = state.files.map(({ path: file, hits = {} }) => ({
+    file: path.relative(workspace.root, file),
+    hits,
+  }));
+  return {
+    results: new Map(),
+    fallbackReasons: [],
+    coverage: state.hasFullCoverage() ? coverage : undefined,
+  };
 }
 
 async function resultOf(

@@ -93,7 +93,7 @@ test("tells what ran while the file loaded from what ran later", () => {
   ]);
   evaluate(`${instrument("a.js", text, mutants).text} later()`, board);
 
-  expect(board.drain()).toEqual({ reached: [1, 2], atLoad: [1], steps: 2 });
+  expect(board.drain()).toEqual({ reached: [1, 2], hits: { 1: 1, 2: 1 }, atLoad: [1], steps: 2 });
 });
 
 test("breaks an endless loop, even one that catches errors", () => {

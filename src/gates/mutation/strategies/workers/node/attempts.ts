@@ -62,7 +62,7 @@ function withinSuite(
   const shortcuts = [neighbours, covering].filter((only) => only.length > 0 && timeOf(only) < limit);
   return [
     ...(unit.cold ? [] : shortcuts).map((only) => ({ unit, only, isShortcut: true })),
-    { unit, only: [NO_TEST], isShortcut: false },
+    { unit, only: unit.scope, isShortcut: false },
   ];
 }
 
@@ -131,8 +131,8 @@ export async function tryMutant(
     if (isShortcut) return { kind: "passed" };
   }
 
-  const last = await run(mutant.id, [NO_TEST], true);
-  const result = await confirm(last, [NO_TEST], true);
+  const last = await run(mutant.id, unit.scope, true);
+  const result = await confirm(last, unit.scope, true);
   if (result.kind === "unsure") unsteady.add(last.failed ?? NO_TEST);
   return result;
 }

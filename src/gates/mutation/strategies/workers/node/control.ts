@@ -12,6 +12,8 @@ import { FallbackError, type WorkerSlot } from "./worker.ts";
 export interface TestUnit {
   /** Empty for the whole suite. */
   file: string;
+  /** The tests that count as all of it. */
+  scope: WorkerTestId[];
   isGreen: boolean;
   /** It passes only in a process of its own. */
   cold: boolean;
@@ -19,6 +21,7 @@ export interface TestUnit {
   steps: number;
   /** For each mutant, the tests that reach it. */
   coverage: Map<number, Set<WorkerTestId>>;
+  hits?: WorkerTaskResult["hits"];
   /** Its tests, and the milliseconds that each takes. */
   tests: Map<WorkerTestId, number>;
 }
@@ -26,9 +29,14 @@ export interface TestUnit {
 /** A file that hangs only in a warm worker must not use up the whole budget. */
 const WARM_FILE_TIMEOUT_MS = 30_000;
 
-export async function runControl(file: string, slot: WorkerSlot, runs: number): Promise<TestUnit> {
+export async function runControl(
+  { file, scope }: Pick<TestUnit, "file" | "scope">,
+  slot: WorkerSlot,
+  runs: number,
+): Promise<TestUnit> {
   const unit: TestUnit = {
     file,
+    scope,
     isGreen: true,
     cold: false,
     ms: 0,
@@ -40,7 +48,7 @@ export async function runControl(file: string, slot: WorkerSlot, runs: number): 
     if (!unit.cold) await slot.worker.handshake();
     const started = performance.now();
     const timeoutMs = file && !unit.cold ? WARM_FILE_TIMEOUT_MS : Number.POSITIVE_INFINITY;
-    const outcome = await slot.run({ unit: file, only: [NO_TEST], mutant: 0, cold: unit.cold }, timeoutMs);
+    const outcome = await slot.run({ unit: file, only: scope, mutant: 0, cold: unit.cold }, timeoutMs);
     note(unit, outcome, performance.now() - started);
     return outcome.end === "passed";
   };
@@ -70,9 +78,10 @@ export async function warmUp(slot: WorkerSlot): Promise<void> {
   if (end !== "passed") await slot.stop();
 }
 
-function note(unit: TestUnit, { reached, times, steps, end }: WorkerTaskResult, ms: number): void {
+function note(unit: TestUnit, { reached, hits, times, steps, end }: WorkerTaskResult, ms: number): void {
   if (end === "passed") unit.ms = Math.max(unit.ms, ms);
   unit.steps = Math.max(unit.steps, steps);
+  unit.hits = hits;
   unit.tests = new Map(Object.entries(times));
   for (const [test, mutants] of Object.entries(reached)) {
     for (const id of mutants) unit.coverage.set(id, (unit.coverage.get(id) ?? new Set()).add(test));

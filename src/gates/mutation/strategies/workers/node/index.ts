@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { isAlive, type Mutant, type MutantResult } from "../../../../../core/mutation/mutant.ts";
 import { fileOf, NO_TEST, testId } from "../../../../../testing/harness/warm/protocol.ts";
-import type { BatchResult, MutantBatch } from "../../../strategy.ts";
+import type { BatchResult, MutantBatch, TestCoverage } from "../../../strategy.ts";
 import { UnsteadyTests } from "../../../unsteady-tests.ts";
 import { writeInstrumented } from "../javascript/instrument.ts";
 import { Reach } from "../javascript/reach.ts";
@@ -59,12 +59,13 @@ async function runControls(
   const chosen = job.testFiles?.map((file) => path.join(job.workspace.root, file));
   const files = handshake?.targets ? (chosen ?? (await listTestFiles(job, handshake.targets, folder))) : [""];
   if (handshake?.targets && slots[0]) await proveFailuresAreSeen(slots[0], folder);
+  const scope = chosen && !handshake?.targets ? chosen.map((file) => testId(NO_TEST, file)) : [NO_TEST];
   const units: TestUnit[] = [];
   // Where the suite is one unit, one slot runs the control and the others warm up meanwhile.
   const warmUps = handshake?.targets ? [] : slots.slice(1).map(() => undefined);
   await distribute(slots, [...files, ...warmUps], async (file, slot) => {
     if (file === undefined) await warmUp(slot);
-    else units.push(await runControl(file, slot, job.controlRuns));
+    else units.push(await runControl({ file, scope }, slot, job.controlRuns));
   });
 
   const red = units.filter((unit) => !unit.isGreen);
@@ -84,6 +85,11 @@ async function decideAll(
   { units, reach }: ControlResults,
   result: BatchResult,
 ): Promise<void> {
+  if (job.isSurvey) {
+    if (units.every(({ isGreen }) => isGreen))
+      result.coverage = units.flatMap((unit) => coverageOf(unit, job));
+    return;
+  }
   const absolute = (file: string): string => path.join(job.workspace.root, file);
   const likelyFiles = new Set(job.order.likelyFiles().map(absolute));
   const unsteady = new UnsteadyTests();
@@ -139,6 +145,14 @@ async function decideAll(
       reach.handOver((mutant) => passes.get(mutant) ?? []),
     );
   }
+}
+
+function coverageOf(unit: TestUnit, job: MutantBatch): TestCoverage[] {
+  return Object.entries(unit.hits ?? {}).flatMap(([test, hits]) => {
+    if (test === NO_TEST) return [];
+    const file = treePathOf(fileOf(test), job);
+    return unit.file ? { file, hits } : { file, name: test.slice(fileOf(test).length), hits };
+  });
 }
 
 function treePathOf(file: string, { workspace }: MutantBatch): string | undefined {

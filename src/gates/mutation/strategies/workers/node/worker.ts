@@ -84,7 +84,7 @@ class WarmWorker {
   }
 
   #lost(): WorkerTaskResult {
-    return { end: this.#causeOfLoss(), fired: true, spent: true, reached: {}, times: {}, steps: 0 };
+    return { end: this.#causeOfLoss(), fired: true, spent: true, reached: {}, hits: {}, times: {}, steps: 0 };
   }
 
   #causeOfLoss(): WorkerTaskResult["end"] {
