@@ -5,7 +5,7 @@ import type { PipelineRun } from "./run-gate.ts";
 /** Long enough for a quick tool to add its findings to the same report. */
 const GRACE_MS = 2000;
 
-/** Brings a run's time limit forward once a gate blocks: no result that is still to come can make it pass. */
+/** Brings a run's time limit forward once a gate blocks. Only the trial of a deleted test could lift that, and it is slow. */
 export function endingOnBlock(run: PipelineRun): PipelineRun {
   if (!run.timeUp) return run;
   const blocked = new AbortController();

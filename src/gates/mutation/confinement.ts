@@ -120,10 +120,11 @@ export class RefusedTests {
   }
 
   async #runIn(opening: Promise<TestSession>): Promise<SuiteRun> {
-    const { context, deadline } = this.#job;
+    const { context, deadline, testFiles } = this.#job;
     await using session = await opening;
     const limitMs = context.config.test.timeout * 1000;
     const run = await session.run({
+      select: testFiles && { files: testFiles },
       timeoutMs: Math.max(1, Math.min(limitMs, deadline - performance.now())),
     });
     if (performance.now() >= deadline) throw new BudgetEndedError();

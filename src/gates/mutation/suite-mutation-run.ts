@@ -75,7 +75,7 @@ export class SuiteMutationRun {
   /** The suite passes when free, and failed confined. It may only have lacked a download, which it now has. */
   async #scheduleWithoutRefused(round: MutantQueue, coveredBy: BatchResult["coveredBy"]): Promise<void> {
     const testFiles = isGreen(await this.#refused.runConfined())
-      ? undefined
+      ? this.job.testFiles
       : await this.#refused.unaffectedFiles();
     if (testFiles?.length === 0) throw await this.#refused.describe();
     this.#scheduler = await MutantScheduler.open({ ...this.job, testFiles });
@@ -89,8 +89,7 @@ export class SuiteMutationRun {
 
   /** A mutant has not survived if a test that confinement kept from running might have killed it. */
   async #withdrawUnfairResults(round: MutantQueue): Promise<void> {
-    // A job for chosen files makes no claim about the suite.
-    if (this.#wasUnhindered || this.job.testFiles) return;
+    if (this.#wasUnhindered) return;
     const living = round.decided().filter(({ result }) => isAlive(result));
     const reached = await this.#refused.reachedAmong([...new Set(living.map(({ mutant }) => mutant.file))]);
     if (reached.length === 0) return;

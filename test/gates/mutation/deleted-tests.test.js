@@ -117,7 +117,7 @@ describe("the sample", () => {
     expect(sampleByNames(deletion, large).doubt).toContain("too few");
   });
 
-  test("is not taken for a deleted test that is skipped here", () => {
+  test("is not taken unless each deleted test is seen to pass", () => {
     const runWith = (status) => ({
       end: "exited",
       tests: [
@@ -127,5 +127,8 @@ describe("the sample", () => {
     });
     expect(whyNotPassing(deletion, runWith("skipped"))).toBe('"edge" does not run here');
     expect(whyNotPassing(deletion, runWith("passed"))).toBeUndefined();
+    expect(whyNotPassing(deletion, { end: "exited", tests: [], byExitCode: true })).toContain("does not say");
+    const none = deletionOf(testsOf("small"), testsOf("small"));
+    expect(whyNotPassing(none, runWith("passed"))).toContain("could not be told");
   });
 });

@@ -66,11 +66,12 @@ export function withTestsRestored(
 
 /** Why a run of the restored file does not show that each deleted test passes, if it does not. */
 export function whyNotPassing({ path, declared, deleted }: Deletion, run: SuiteRun): string | undefined {
+  if (deleted.length === 0) return "the deleted tests could not be told from those that remain";
   const results = withoutSteps(run).tests.filter(({ file = path }) => file === path);
   const failure = results.find(hasFailed);
   if (failure) return `"${clip(failure.name || path, 100)}" fails on the new source`;
   if (!isComplete(run) || run.missing || run.buildFailed) return "the deleted tests could not be run";
-  if (run.byExitCode) return run.crashed ? "the deleted tests fail on the new source" : undefined;
+  if (run.byExitCode) return "the test command does not say which tests it runs";
   const passed = results
     .filter(({ status }) => status === "passed")
     .map((result) => declarationOf(result, declared));

@@ -79,15 +79,19 @@ export async function compareKills(
   const sampled = samples.flatMap(({ sample }) => sample.mutants);
   const testFiles = deletions.filter(({ hasRemaining }) => hasRemaining).map(({ file }) => file.path);
   const nearby = await tryOn({ ...now, testFiles }, testFiles.length > 0 ? sampled : [], [suite]);
-  const ended = [...nearby].filter(([, result]) => !isAlive(result));
-  const living = sampled.filter((mutant) => !ended.some(([id]) => id === mutant.id));
+  const killedNearby = new Map([...nearby].filter(([, { kind }]) => kind === "killed"));
+  const living = sampled.filter(({ id }) => !killedNearby.has(id));
   const withDeleted = await tryOn(before, living, [suite]);
   const overall = await tryOn(
     now,
     living.filter(({ id }) => withDeleted.get(id)?.kind === "killed"),
     suites,
   );
-  const comparison = { mutants: now.mutants, now: new Map([...ended, ...overall]), before: withDeleted };
+  const comparison = {
+    mutants: now.mutants,
+    now: new Map([...killedNearby, ...overall]),
+    before: withDeleted,
+  };
   return samples.map(({ deletion, sample }) => judge(deletion, sample, comparison, deletions.length === 1));
 }
 
@@ -131,12 +135,13 @@ function judge(
     return { file, outcome: "lost", evidence, source: lost.file };
   }
 
-  const isKept = ({ id }: Mutant): boolean =>
-    now.has(id) ? !isAlive(now.get(id)) : before.has(id) && before.get(id)?.kind !== "killed";
-  const open = sample.mutants.filter((mutant) => !isKept(mutant)).length;
+  const isKilled = ({ id }: Mutant): boolean => now.get(id)?.kind === "killed";
+  const wasMissed = ({ id }: Mutant): boolean => before.has(id) && before.get(id)?.kind !== "killed";
+  const open = sample.mutants.filter((mutant) => !isKilled(mutant) && !wasMissed(mutant)).length;
   if (open > 0)
     return unknown(deletion, `${open} of ${count(sample.mutants.length, "mutant")} could not be decided`);
   if (sample.doubt) return unknown(deletion, sample.doubt);
-  const hasKill = sample.mutants.some(({ id }) => now.get(id)?.kind === "killed");
-  return hasKill ? { file, outcome: "kept" } : unknown(deletion, "the deleted tests kill none of them");
+  return sample.mutants.some(isKilled)
+    ? { file, outcome: "kept" }
+    : unknown(deletion, "the deleted tests kill no mutant");
 }

@@ -46,7 +46,10 @@ async function run(job: MutantBatch): Promise<BatchResult> {
   const described = describe(job);
   const likelyKillers = likelyKillersOf(job);
   const testFiles = job.testFiles?.map((file) => path.join(workspace.root, file));
-  await fs.writeFile(jobFile, JSON.stringify({ ...described, likelyKillers, testFiles, folder, results: resultFile }));
+  await fs.writeFile(
+    jobFile,
+    JSON.stringify({ ...described, likelyKillers, testFiles, folder, results: resultFile }),
+  );
   await fs.writeFile(resultFile, "");
 
   const read = (): PlugInResult => readResults(readFileSync(resultFile, "utf8"), job);
