@@ -30,9 +30,7 @@ export async function runFirst(request: TestRequest, gate: GateInput): Promise<S
   if (group) {
     await using session = await tests.open(request.tree, withoutCheckers(request.suite));
     gate.context.progress(request.describe?.(session.command) ?? `running ${session.command}`);
-    // Only the real run can show that the suite hangs, so only that is given the whole timeout.
-    const timeoutMs =
-      (await tests.limitFor(request)) ?? Math.min(config.test.timeout * 1000, LONGEST_RECORDING_MS);
+    const timeoutMs = (await tests.limitFor(request)) ?? config.test.timeout * 1000;
     const select = { ...request.select, skipsChecks: true };
     const recorded = await runRecording(session, group, { select, timeoutMs }, gate.context);
     // The suite may have grown slower. Its real run will tell how much time a recording needs.
@@ -60,6 +58,13 @@ async function groupToRecord(request: TestRequest, gate: GateInput): Promise<Ent
 
 /** Whether the suite could pass on instrumented code, and fail on the real code. */
 async function mayHideFailure({ suite, entries }: EntryGroup, context: GateContext): Promise<boolean> {
+  // Go's recorder takes a lock, and so orders the accesses that the race detector would find unordered.
+  if (
+    commandsOf(suite)
+      .flat()
+      .some(({ value }) => /^--?race$/.test(value))
+  )
+    return true;
   const rustFiles = entries.map(({ file }) => file).filter((file) => file.endsWith(".rs"));
   if (rustFiles.length > 0) {
     // The recorder uses every parameter, so the compiler would no longer find one unused.

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { project, tempDir } from "../../support/project.js";
+import { testWith } from "../../support/tools.js";
 
 const fee = (test) => `exports.fee = function fee(weight) { return ${test} ? 9 : 4; };\n`;
 
@@ -71,4 +72,24 @@ test("heavy", () => { assert.equal(require("./lib.js").fee(${weight}), 9); });\n
     const { runs, call } = await judge({ files: { ".c8rc.json": '{ "check-coverage": true }' } });
     expect([runs, call]).toEqual(["ri", "fee(30)"]);
   });
+});
+
+testWith("go", "gcc")("the recorder's lock hides no data race", async () => {
+  const source = (test, effect = "") =>
+    `package shop\n\nvar Last int\n\nfunc Fee(weight int) int {\n\tif ${test} {\n\t\treturn 9\n\t}\n\treturn 4\n}\n\nfunc Note() { ${effect} }\n`;
+  const verdict = await project({
+    "go.mod": "module shop\n\ngo 1.19\n",
+    Makefile: "test:\n\tgo test -race ./...\n",
+    "shop.go": source("weight > 30"),
+    "shop_test.go": `package shop
+import ("testing"; "time")
+func TestFee(t *testing.T) {
+	go func() { Note(); Fee(1) }()
+	time.Sleep(100 * time.Millisecond)
+	t.Log(Fee(2), Last)
+}\n`,
+  })
+    .write({ "shop.go": source("weight >= 30", "Last++") })
+    .judge({ only: ["tests", "behaviour"] });
+  expect(verdict.row("tests").result).toBe("FAIL");
 });
