@@ -3,7 +3,7 @@ import { deletionIn, whyNotPassing } from "../../../src/gates/mutation/deleted-t
 import { sampleByCoverage, sampleByNames } from "../../../src/gates/mutation/deleted-tests/sample.ts";
 import { mutantsOf } from "../../../src/languages/mutants/index.ts";
 import { parseText } from "../../../src/languages/parse.ts";
-import { project } from "../../support/project.js";
+import { project, tempDir } from "../../support/project.js";
 
 const FEE = "exports.fee = function fee(total) {\n  return total >= 50 ? 0 : 5;\n};\n";
 const CASES = { small: [10, 5], large: [100, 0], edge: [50, 0], tiny: [3, 5] };
@@ -55,6 +55,19 @@ describe("a run", () => {
     const { findings } = await made.judge({ only: ["integrity", "mutation"] });
     const detail = expect.stringContaining('"edge" fails on the new source');
     expect(findings.filter(({ gate }) => gate === "integrity")).toEqual([{ ...guess, detail }]);
+  });
+
+  test("leaves the finding on a deleted test that cannot run confined", async () => {
+    const write = `require("node:fs").writeFileSync(${JSON.stringify(`${tempDir()}/note`)}, "");`;
+    const made = project({
+      "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+      "fee.js": FEE,
+      "fee.test.js": testsOf("small", "large", "edge").replace("assert.equal(fee(50)", `${write} $&`),
+    }).write({ "fee.test.js": testsOf("small", "large") });
+    const { findings } = await made.judge({ only: ["integrity", "mutation"] });
+    expect(findings).toMatchObject([
+      { rule: "test-deleted", detail: expect.stringContaining("could not be decided") },
+    ]);
   });
 });
 
