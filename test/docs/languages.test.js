@@ -48,20 +48,22 @@ test("the manual lists every language and tool", async () => {
   ].reverse();
   await expect(`# Languages and tools
 
-This page is generated from the code. † marks a tool that was never run: its reader follows the tool's
-documentation alone. Every other tool's reader is tested on its recorded output.
+This page is generated from the code. † marks a tool that Proofmark was never tested with: the code that reads its
+output follows the tool's documentation alone. For every other tool, that code is tested on real output.
 
 ## Languages
 
-The scans work on all of these with nothing installed.
+The scans work on all of these with nothing installed. The other gates use the tools that your project already has.
+In a Python project, for example, \`python3\` [confirms a suspected syntax error](gates/scans.md#which-parser-is-used), ruff runs
+if the project has set it up, and pytest runs the tests.
 
 ${table(["Language", "Confirms a syntax error", "Linters", "Test runners"], languages.map(languageRow))}
 
 ## Linters
 
-A [linter](gates/lint.md) checks a file only if one of its markers lies in that file's folder or above. A marker
-with \\* counts only where it mentions the tool. "A script" is a call of the tool in a build file, \`package.json\`,
-pre-commit or CI.
+A [linter](gates/lint.md) runs only where the project uses it. A *marker* is a file that shows this: \`tsc\`, for example, checks
+a file only if there is a \`tsconfig.json\` in that file's folder or above. A marker with \\* counts only if it mentions the tool.
+"A script" means a call of the tool in a build file, \`package.json\`, pre-commit or CI.
 
 ${table(["Tool", "Checks", "Markers"], LINTERS.map(linterRow))}
 `).toMatchFileSnapshot("../../docs/languages.md");
