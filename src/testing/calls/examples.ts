@@ -1,4 +1,5 @@
 // Texts that a regular expression matches. A fix to a pattern shows on texts that small edits seldom reach.
+import { runInNewContext } from "node:vm";
 
 /** A JavaScript literal, a raw string in Python, Go or Rust, or the string that a compiling function is given. */
 const PATTERN =
@@ -6,6 +7,8 @@ const PATTERN =
 const LOOKAROUND = /\(\?<?[=!](?:[^()\\]|\\.|\([^()]*\))*\)/g;
 const MOST_PATTERNS = 6;
 const EXAMPLES_OF_EACH = 40;
+/** The generator draws for ever on a class that has no printable ASCII character, such as `[^ -~]`. */
+const PATIENCE_MS = 300;
 
 /** Examples of the patterns that only one of two versions of some code has. */
 export async function examplesBetween(before: string, after: string): Promise<string[]> {
@@ -16,9 +19,10 @@ export async function examplesBetween(before: string, after: string): Promise<st
   const examples = changed.slice(0, MOST_PATTERNS).flatMap((pattern) => {
     try {
       const matching = stringMatching(new RegExp(`^(?:${loosened(pattern)})$`), { size: "xsmall" });
-      return sample(matching, { seed: 1, numRuns: EXAMPLES_OF_EACH });
+      const draw = (): string[] => sample(matching, { seed: 1, numRuns: EXAMPLES_OF_EACH });
+      return runInNewContext("draw()", { draw }, { timeout: PATIENCE_MS }) as string[];
     } catch {
-      // It is in another dialect, or is only a piece of a pattern.
+      // It is in another dialect, is only a piece of a pattern, or took too long.
       return [];
     }
   });

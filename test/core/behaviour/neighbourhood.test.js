@@ -102,6 +102,10 @@ test.each([
   expect(await examplesBetween(before, before)).toEqual([]);
 });
 
+test("a pattern that matches no printable text does not keep the others from giving examples", async () => {
+  expect(await examplesBetween("const wide = /[^\\x00-\\x7f]/;", "const day = /36[0]/;")).toEqual(["360"]);
+});
+
 test("a negative number is odd only where no recorded call has one", () => {
   const minusOne = (...numbers) =>
     around(numbers.map((number) => recorded(integer(number)))).find(({ call }) => call.args[0].text === "-1");
