@@ -8,16 +8,18 @@ export function isObject(value: unknown): value is object {
 }
 
 export function isPlain(value: object): boolean {
-  const prototype: object | null = Object.getPrototypeOf(value);
-  return (
-    isDictionary(value) ||
-    (prototype !== null && !Object.getPrototypeOf(prototype) && Object.hasOwn(prototype, "isPrototypeOf"))
-  );
+  return isRootPrototype(Object.getPrototypeOf(value)) || isDictionary(value);
+}
+
+/** Whether it is some realm's `Object.prototype`. */
+function isRootPrototype(prototype: object | null): boolean {
+  return prototype !== null && !Object.getPrototypeOf(prototype) && Object.hasOwn(prototype, "isPrototypeOf");
 }
 
 /** Whether it inherits nothing. For speed, many libraries give it an empty prototype in place of none. */
 export function isDictionary(value: object): boolean {
   const prototype: object | null = Object.getPrototypeOf(value);
+  if (isRootPrototype(prototype)) return false;
   return !prototype || (!Object.getPrototypeOf(prototype) && Reflect.ownKeys(prototype).length === 0);
 }
 

@@ -26,6 +26,8 @@ interface Callee extends Site {
   closure?: object;
   /** How often it was called from outside the instrumented code, and from within. */
   counts: [outer: number, inner: number];
+  /** How many parts of its arguments have been written down, and how many calls to pass over because of that. */
+  cost: { weight: number; pause: number };
 }
 
 interface Call {
@@ -40,6 +42,8 @@ interface Call {
 
 /** So many outer and inner calls of a function are all looked at. After that, ever fewer are. */
 const SAMPLED_IN_FULL = [2000, 200] as const;
+/** Large arguments are slow to write down, so calls are passed over ever more once a function's have so many parts. */
+const WEIGHT_IN_FULL = 50_000;
 
 /** What instrumented code calls. */
 export class Recorder {
@@ -53,7 +57,11 @@ export class Recorder {
   readonly #unobserved: Frame = { gives: (result) => result, leave: () => void this.#depth-- };
 
   constructor(settings: RecorderSettings) {
-    this.#callees = settings.sites.map((site) => ({ ...site, counts: [0, 0] }));
+    this.#callees = settings.sites.map((site) => ({
+      ...site,
+      counts: [0, 0],
+      cost: { weight: 0, pause: 0 },
+    }));
     this.#log = new CallLog(settings);
   }
 
@@ -188,9 +196,11 @@ export class Recorder {
   }
 }
 
-function isSampled({ counts }: Callee, place: 0 | 1): boolean {
+function isSampled({ counts, cost }: Callee, place: 0 | 1): boolean {
   const count = ++counts[place];
-  return count % Math.ceil(count / SAMPLED_IN_FULL[place]) === 0;
+  if (cost.pause-- > 0 || count % Math.ceil(count / SAMPLED_IN_FULL[place]) !== 0) return false;
+  cost.pause = Math.floor((cost.weight / WEIGHT_IN_FULL) ** 2);
+  return true;
 }
 
 /** The object whose method is called, if it is known how that was made. */
@@ -214,7 +224,11 @@ function writeCall(call: Call, receiver: object | undefined): Written {
 
 function writeArguments({ callee, args }: Call, writer: Writer): Value[] {
   const seen = Array.from(args).slice(0, callee.closure ? undefined : callee.arity);
-  return seen.map((arg) => writer.write(arg));
+  try {
+    return seen.map((arg) => writer.write(arg));
+  } finally {
+    callee.cost.weight += writer.weight;
+  }
 }
 
 /** Whether it is of a class that is not built in. */

@@ -19,6 +19,10 @@ export class Writer {
   #isExact = true;
   readonly #open = new Set<object>();
 
+  get weight(): number {
+    return this.#weight;
+  }
+
   finish(value: Value): Written {
     return { value, weight: this.#weight, isExact: this.#isExact };
   }
