@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { judge } from "../dist/index.js";
+import { judge } from "../dist/index.mjs";
 import { scratchFolder } from "../scripts/lib/example.mjs";
 
 const { values, positionals } = parseArgs({

@@ -30,6 +30,8 @@ for (const file of files) {
 }
 // This merges with the real type, and stands in for it where a project has neither the DOM's types nor Node's.
 fs.appendFileSync(path.join(OUT, "index.d.ts"), "declare global {\n  interface AbortSignal {}\n}\n");
+// The rest of dist/ is CommonJS, and these describe an ES module.
+fs.writeFileSync(path.join(OUT, "package.json"), '{ "type": "module" }\n');
 
 function declarationOf(file) {
   let text;

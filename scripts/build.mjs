@@ -5,7 +5,10 @@ import { BIN, buildCommandLine, HARNESS, HOOK, LAUNCHER, MODULES } from "./lib/b
 import { packGrammars } from "./lib/grammars.mjs";
 
 fs.mkdirSync("dist", { recursive: true });
-for (const name of fs.readdirSync("dist").filter((file) => /\.c?js$/.test(file))) fs.rmSync(`dist/${name}`);
+for (const name of fs.readdirSync("dist").filter((file) => /\.[cm]?js$/.test(file)))
+  fs.rmSync(`dist/${name}`);
+// Node starts a script sooner than an ES module, and proofmark.js is one only under this.
+fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 
 await Promise.all([
   ...[BIN, LAUNCHER, HOOK, MODULES, HARNESS].map((bundle) => build(bundle)),

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { renderText } from "../dist/index.js";
+import { renderText } from "../dist/index.mjs";
 import { launchChromium } from "./lib/chromium.mjs";
 import { changeExample, commitExample, INTENT, scratchFolder } from "./lib/example.mjs";
 import { terminalPage } from "./lib/terminal-page.mjs";

@@ -1,6 +1,6 @@
 // Judges one commit of the repository in the current folder, and prints the verdict.
 // With the tests gate among the gates, it also says how much the others add, and how long the tests alone run.
-import { judge } from "../../dist/index.js";
+import { judge } from "../../dist/index.mjs";
 
 const [commit, gates, settings] = process.argv.slice(2);
 

@@ -26,7 +26,7 @@ const SHARED = {
 export const BIN = {
   ...SHARED,
   entryPoints: { proofmark: "src/cli/bin.ts" },
-  format: "esm",
+  format: "cjs",
   target: "node12.20",
 };
 
@@ -123,7 +123,7 @@ export const HOOK = {
       name: "guards-are-built-apart",
       setup: (build) =>
         build.onResolve({ filter: /\.ts$/ }, ({ kind, path: specifier }) =>
-          kind === "dynamic-import" ? { path: `./${guardName(specifier)}.js`, external: true } : undefined,
+          kind === "dynamic-import" ? { path: `./${guardName(specifier)}.mjs`, external: true } : undefined,
         ),
     },
   ],
@@ -135,6 +135,7 @@ export const MODULES = {
   entryPoints: { index: "src/index.ts", ...GUARDS },
   format: "esm",
   splitting: true,
+  outExtension: { ".js": ".mjs" },
   // Bundled CommonJS packages call require() for Node's own modules.
   banner: {
     js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',

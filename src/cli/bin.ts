@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 // Built on its own, in syntax that Node 12 reads, so that an old Node gets as far as the message.
-import { createRequire } from "node:module";
 
 const OLDEST_MAJOR = 20;
 const [command, ...rest] = process.argv.slice(2);
-const load = createRequire(import.meta.url);
+// Under another name, the bundler leaves these files to be loaded at run time.
+const load = require;
 
 if (Number.parseInt(process.versions.node, 10) < OLDEST_MAJOR) {
   console.error(`proofmark: Node ${process.versions.node} is too old.\nInstall Node 20.20 or later.`);

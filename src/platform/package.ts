@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 /** This module is in src/platform/ when run from source and in dist/ when bundled, so look upward. */
 function findRoot(): string {
   let directory = path.dirname(fileURLToPath(import.meta.url));
-  while (!fs.existsSync(path.join(directory, "package.json")) && directory !== path.dirname(directory)) {
+  while (!fs.existsSync(path.join(directory, "schema.json")) && directory !== path.dirname(directory)) {
     directory = path.dirname(directory);
   }
   return directory;
