@@ -15,7 +15,7 @@ const TOOL_SETS = [
   addFeatureTools,
 ];
 
-const INSTRUCTIONS = `Call "run" before every commit, and act on its status. On "fail", mend the blocking findings in \
+const INSTRUCTIONS = `Call "run" before every commit, and act on its status. On "fail", fix the blocking findings in \
 the code and run again. On "waiting", answer each task from "task_next" with "task_submit" and run again. On "error" or \
 "halted", tell the user. On "running", call "job" with its id. Only "pass" means that the change may be committed.`;
 

@@ -60,7 +60,7 @@ export async function promoteLens(name: string, { force = false } = {}): Promise
   const repository = await Repository.open(".");
   const tree = new Tree(repository, await snapshotWorkingCode(repository));
   const lenses = await listShadowLenses(tree).catch((error: unknown) => {
-    throw new UsageError(messageOf(error), "Mend that, then run this again.");
+    throw new UsageError(messageOf(error), "Fix that, then run this again.");
   });
   const lens = lenses.find((one) => one.name === name);
   if (!lens) {

@@ -23,7 +23,7 @@ export function addSetupCommands(program: Command): void {
       repeatable,
     )
     .action(runInit);
-  addCommand(program, "doctor", "check the set-up, and say how to mend it", [
+  addCommand(program, "doctor", "check the set-up, and say how to fix it", [
     "doctor",
     "doctor --check hooks --fix",
   ])

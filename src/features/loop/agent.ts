@@ -70,7 +70,7 @@ async function setTask(
   const ending = paragraphs(
     `Instead of writing that file, you may give the same JSON to \`proofmark task submit ${id}\`.`,
     `Then run \`${featureCommand("next", feature)}\`. It runs the gates, and either commits the item and gives the ` +
-      "next brief, or says what to mend.",
+      "next brief, or says what to fix.",
   );
   const prompt = buildPrompt(feature, item, work.setback, ending);
   const task: Task = { id, kind: "build", pass: work.key, cycle: 1, prompt, schema: HANDOVER_SCHEMA };

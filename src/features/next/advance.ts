@@ -116,7 +116,7 @@ function stopAt(findings: readonly StageFinding[]): Stop | undefined {
   const lines = findings
     .filter(blocks)
     .map((finding) => `${placeOf(finding)}: ${finding.issue} ${finding.fix}`);
-  return lines.length > 0 ? { remarks: section("Mend this first", bullets(lines)) } : undefined;
+  return lines.length > 0 ? { remarks: section("Fix this first", bullets(lines)) } : undefined;
 }
 
 /** The stage's one commit, with its verification if it has one. */

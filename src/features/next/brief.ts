@@ -122,7 +122,7 @@ function fix({ feature, state, stage, command, context }: BriefInput): string {
       "Steps",
       report && `Read \`${repoPath(feature.project, path.join(feature.dir, report))}\`.`,
       bullets([
-        "Mend each `error` and `gap`. An `inconsistency` or an `improvement` does not block.",
+        "Fix each `error` and `gap`. An `inconsistency` or an `improvement` does not block.",
         "If you believe that a finding is wrong, give the user your evidence.",
         stage.name === "loop"
           ? "For behaviour that is missing, add an item to the backlog. Commit any other edit yourself, once `proofmark` passes it."

@@ -39,7 +39,7 @@ export function epicStep(project: FeatureProject, epic: string): { step?: EpicSt
   const brief = paragraphs(
     `# The epic ${epic}`,
     hasFindings
-      ? `Mend each \`error\` and \`gap\` in \`${report}\`. ${APPROVAL}`
+      ? `Fix each \`error\` and \`gap\` in \`${report}\`. ${APPROVAL}`
       : "This revision has not been checked.",
     shellBlock(verify),
     `Only the user may decide to go without: \`${skip}\`.`,

@@ -56,7 +56,7 @@ async function refuseUnearnedPass(options: StageRef): Promise<void> {
     finding
       ? `The ${stage.name} stage fails its checks, so it cannot have passed. ${placeOf(finding)}: ${finding.issue}`
       : `The last verification of the ${stage.name} stage failed, and only another can pass it.`,
-    `Mend what it finds, and run "${verifyCommand(subject, stage.name)}".`,
+    `Fix what it finds, and run "${verifyCommand(subject, stage.name)}".`,
   );
 }
 

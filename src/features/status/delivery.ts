@@ -151,7 +151,7 @@ function brokenTest(feature: Feature, checked: CheckedItem, { file, name, now }:
   const { item, obstacle = "", isOlder } = checked;
   const record = repoPath(feature.project, evidenceFileOf(feature));
   const fix = {
-    fails: "Mend the code, and commit that through the gates.",
+    fails: "Fix the code, and commit that through the gates.",
     skipped: "Have it run again.",
     gone: `Bring it back.${isOlder ? "" : ` If it was only renamed, give its new name in ${record}.`}`,
     "not-run": obstacle,

@@ -90,7 +90,7 @@ function rule(
   if (isFittedToTests(target, direct, change)) {
     const issue = `${name} now answers differently for the inputs that the tests use, and for none like them.`;
     const suggestion =
-      "Mend the rule that gives the wrong answer, so that other inputs get the right one too.";
+      "Fix the rule that gives the wrong answer, so that other inputs get the right one too.";
     return {
       rule: "fitted-to-tests",
       severity: "P2",

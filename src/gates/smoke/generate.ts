@@ -105,7 +105,7 @@ function failure(written: SmokeCase, output: string): Observation {
     blocks: "never",
     subject: written.expects,
     issue: `The code fails ${titleOf(written)}, which a model wrote.`,
-    suggestion: "If the expectation is right, mend the code and keep the case as a test.",
+    suggestion: "If the expectation is right, fix the code and keep the case as a test.",
     detail: `${output}\n\n${showProbe(written)}`,
   };
 }

@@ -81,7 +81,7 @@ function failure(file: string, title: string, { code }: RunResult, output: strin
     blocks: "always",
     subject: title,
     issue: `The smoke command ${title} ${code === null ? "crashed" : `exited with code ${code}`}.`,
-    suggestion: "Run it yourself, and mend what it finds.",
+    suggestion: "Run it yourself, and fix what it finds.",
     detail: linesOf(output).slice(-LINES_SHOWN).join("\n") || undefined,
   };
 }

@@ -268,7 +268,7 @@ async function leftUnchecked(
     )
     .map(
       ({ failure }) =>
-        `"${failure.name}" fails without this change too, but says something else with it. Mend it, so that a new complaint shows.`,
+        `"${failure.name}" fails without this change too, but says something else with it. Fix it, so that a new complaint shows.`,
     );
   const obstacles = old
     .map(({ failure }) => failure)
@@ -304,7 +304,7 @@ async function remedyFor(
     `If it needs ${listSome(tooLarge)}, which git ignores and which is too large to try, name that in workspace.include.`;
   const complaint = linesOf(failures[0]?.message ?? "").findLast((line) => /error/i.test(line));
   const cause = complaint ? `It says: "${clip(squeeze(complaint), 200)}". ` : "";
-  return [failures.map(installRemedy).find(Boolean) ?? `${cause}Mend that failure first.`, untried]
+  return [failures.map(installRemedy).find(Boolean) ?? `${cause}Fix that failure first.`, untried]
     .filter(Boolean)
     .join(" ");
 }
@@ -313,6 +313,6 @@ function doubtsOf(suite: Suite, rulings: readonly ClassifiedFailure[]): string[]
   const doubts = new Set(rulings.flatMap(({ doubt }) => doubt ?? []));
   return [...doubts].map(
     (doubt) =>
-      `${describeSuite(suite)} fails, and the change may or may not be why: ${doubt}. Mend the failure and run again.`,
+      `${describeSuite(suite)} fails, and the change may or may not be why: ${doubt}. Fix the failure and run again.`,
   );
 }

@@ -18,15 +18,15 @@ const POLICY: Record<FailureRule, Pick<Observation, "severity" | "blocks" | "sug
   introduced: {
     severity: "P1",
     blocks: "always",
-    suggestion: "Mend the code, or update the test if the new behaviour is intended.",
+    suggestion: "Fix the code, or update the test if the new behaviour is intended.",
   },
-  "pre-existing": { severity: "P3", blocks: "never", suggestion: "Mend it in a change of its own." },
+  "pre-existing": { severity: "P3", blocks: "never", suggestion: "Fix it in a change of its own." },
   flaky: {
     severity: "P2",
     blocks: "never",
     suggestion: "Look for what varies between runs: time, order, randomness or shared state.",
   },
-  inconclusive: { severity: "P2", blocks: "never", suggestion: "Mend the failure and run again." },
+  inconclusive: { severity: "P2", blocks: "never", suggestion: "Fix the failure and run again." },
 };
 
 const AUTHORSHIP: Record<string, string> = {

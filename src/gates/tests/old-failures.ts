@@ -132,7 +132,7 @@ export async function findUnprovenCode(
   if (reached.length === 0 || (await passingTestsRun(reached, { suite, run, select }, gate))) return [];
   return [
     `${listSome([...names])} ${names.size === 1 ? "fails" : "fail"} with and without this change, and may be all that tests the changed lines of ` +
-      `${listSome(reached.map(({ path }) => path))}. Mend the failure, or cover those lines with a test that passes.`,
+      `${listSome(reached.map(({ path }) => path))}. Fix the failure, or cover those lines with a test that passes.`,
   ];
 }
 

@@ -20,8 +20,8 @@ export function messageToAgent(verdict: BriefVerdict): string {
       ? `this work is not done. ${count(blocking.length, "finding")} would block it:`
       : "this work could not be checked:",
     ...problems.slice(0, MOST_LISTED).map((problem) => `- ${problem}`),
-    'Mend the cause without weakening a test or a check, then end your turn again. "proofmark report" has it all.',
-    "If it is not yours, or you cannot mend it, stop and tell the user so.",
+    'Fix the cause without weakening a test or a check, then end your turn again. "proofmark report" has it all.',
+    "If it is not yours, or you cannot fix it, stop and tell the user so.",
   ];
   return withoutControls(lines.join("\n"));
 }

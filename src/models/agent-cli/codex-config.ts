@@ -23,7 +23,7 @@ export function readCodexConfig(env: Environment): Settings {
   const ownFile = path.join(codexHome(env), `${name}.config.toml`);
   const profile = fs.existsSync(ownFile) ? readUserSettings(ownFile, parse) : tableOf(config.profiles)[name];
   if (!profile)
-    throw unknownProvider(`${file} selects a profile "${name}" that does not exist`, "Mend that file.");
+    throw unknownProvider(`${file} selects a profile "${name}" that does not exist`, "Fix that file.");
   return overlay(config, tableOf(profile));
 }
 

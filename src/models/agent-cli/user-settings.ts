@@ -19,7 +19,7 @@ export function readUserSettings(file: string, parseText: (text: string) => unkn
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return {};
     // A parser's later lines quote the file, which may hold a key.
     const [why] = messageOf(error).split("\n");
-    throw unknownProvider(`${file} cannot be read (${why})`, "Mend that file.");
+    throw unknownProvider(`${file} cannot be read (${why})`, "Fix that file.");
   }
 }
 

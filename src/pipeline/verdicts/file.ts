@@ -19,7 +19,7 @@ export async function readVerdictFile(file: string, remedy = REMEDY): Promise<Ve
   if (typeof error?.cause === "string") {
     throw new UsageError(
       `${file} holds no verdict, because that run failed: ${error.cause}`,
-      "Mend that, and run it again.",
+      "Fix that, and run it again.",
     );
   }
   const [issue] = VERDICT.safeParse(document).error?.issues ?? [];

@@ -23,7 +23,7 @@ test("an agent that broke a test is sent back, and may stop once it has mended i
   repo.write(fee(6));
   const { decision, reason } = await agent.stop();
   expect(decision).toBe("block");
-  expect(reason).toMatch(/^Proofmark: this work is not done.*the fee is five.*6 == 5.*Mend the cause/s);
+  expect(reason).toMatch(/^Proofmark: this work is not done.*the fee is five.*6 == 5.*Fix the cause/s);
 
   repo.write(fee("2 + 3"));
   expect(await agent.stop(true)).toBeUndefined();

@@ -73,6 +73,6 @@ function toFinding({ file, answer }: Fallback, tests: readonly TestResult[], evi
     blocks: "never",
     issue: `This new fallback hides a failure behind \`${code}\`. ${evidence}: ${names}.`,
     suggestion:
-      "Mend what fails. If the failure is expected, catch only that error, and test both ways by name.",
+      "Fix what fails. If the failure is expected, catch only that error, and test both ways by name.",
   };
 }

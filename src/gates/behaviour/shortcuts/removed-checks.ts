@@ -69,7 +69,7 @@ function toFinding(file: ChangedFile, message: string, tests: readonly string[])
     blocks: "never",
     issue: `The change deletes the check that throws "${message.trim()}". These tests failed on it, and pass only because it is gone: ${names}.`,
     suggestion:
-      "Restore the check, and mend what sets it off. If such input is now allowed, say so in the commit message.",
+      "Restore the check, and fix what sets it off. If such input is now allowed, say so in the commit message.",
     subject: message,
   };
 }

@@ -32,7 +32,7 @@ export async function runShadow(
   if (hasRun) return { status: "ran", claims, panel, ...(isEmpty && { idle: true }) };
   const causes = panel.map(({ model, cause }) => `${model}: ${cause}`).join(" ");
   return {
-    ...failed(`The shadow panel produced nothing. ${causes} Mend it, or empty \`review.shadow\`.`),
+    ...failed(`The shadow panel produced nothing. ${causes} Fix it, or empty \`review.shadow\`.`),
     claims,
     panel,
   };

@@ -56,7 +56,7 @@ export async function checkShellCommand(command: string, { cwd }: GuardContext):
 function checkBypass(call: ProgramCall): string | undefined {
   const git = gitCallOf(call);
   const skip = (git && skipIn(git)) ?? (passesVariablesOn(call, git) ? switchIn(call) : undefined);
-  if (skip) return `${skip} gets round the checks on a commit. ${PASS_INSTEAD}`;
+  if (skip) return `${skip} skips the checks on a commit. ${PASS_INSTEAD}`;
   const decision = git ? decisionInGit(git) : decisionIn(call);
   return decision && `${decision} is for a person to decide. ${ASK_INSTEAD}`;
 }

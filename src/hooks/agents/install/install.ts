@@ -145,7 +145,7 @@ function prepareWrite(root: string, file: string, steps: SettingsEdit[]): Pendin
     return { file, target, content, action, what: added.join(" and "), isLocal: edits[0]?.isLocal };
   } catch (error) {
     const cause = messageOf(error).split("\n")[0];
-    throw new UsageError(`Cannot add to ${file}: ${cause}.`, "Mend it and run again. Nothing was written.");
+    throw new UsageError(`Cannot add to ${file}: ${cause}.`, "Fix it and run again. Nothing was written.");
   }
 }
 
