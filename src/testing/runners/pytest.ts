@@ -131,7 +131,8 @@ def pytest_load_initial_conftests(early_config):
     if getattr(options, "cov_source", None) and not options.cov_fail_under:
         usual = [".coveragerc", ".coveragerc.toml", "setup.cfg", "tox.ini", "pyproject.toml"]
         if not any(map(sets_threshold, [options.cov_config, os.environ.get("COVERAGE_RCFILE", ""), *usual])):
-            options.no_cov = True
+            # Under --no-cov, pytest-cov fails every test that is marked no_cover.
+            options.cov_source = []
     yield
 `;
 

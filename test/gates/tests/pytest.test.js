@@ -11,7 +11,7 @@ testWith("pytest")("a failure reads as plain text though the project forces colo
   expect(detail).toMatch(/^\s*- today\n\s*\+ tomorrow$/m);
 });
 
-/** The options of pytest-cov, which it reads at the same moment. */
+/** The options of pytest-cov, which starts at this same moment if it has a source to measure. */
 const COVERAGE = `import os, pytest
 def pytest_addoption(parser):
     parser.addoption("--cov", dest="cov_source", action="append")
@@ -19,7 +19,7 @@ def pytest_addoption(parser):
     parser.addoption("--cov-config", default=".coveragerc")
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config):
-    os.environ["IS_MEASURED"] = str(not getattr(early_config.known_args_namespace, "no_cov", False))
+    os.environ["IS_MEASURED"] = str(bool(early_config.known_args_namespace.cov_source))
 `;
 
 for (const [when, isMeasured, files] of [
