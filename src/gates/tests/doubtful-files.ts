@@ -26,9 +26,12 @@ export interface CountedRun {
 }
 
 const MOST_FILES_ALONE = 100;
-const OF_THE_INTERPRETER =
+/** What a skip's condition may hold, besides numbers and signs, and still depend on the interpreter alone. */
+const INTERPRETER_TERMS =
   /\b(sys\.(version_info|platform|implementation)|os\.name|platform\.\w+)(\.\w+)*|\b(not|and|or|in)\b|"[^"]*"|'[^']*'/g;
-/** Outside a decorator, these add or drop cases that no test shows. */
+/** The one decorator whose cases are counted. Plug-ins have others, such as `parametrize_with_cases`. */
+const COUNTED_DECORATOR = /^\s*@[\w.]*\bparametrize\(/;
+/** Anywhere else, these add or drop cases that no test shows. */
 const OTHER_SOURCES_OF_CASES = ["parametrize", "pytest_generate_tests", "pytest_collection_modifyitems"];
 
 export const namesFiles = ({ tests }: SuiteRun): boolean => tests.some(({ file }) => file !== undefined);
@@ -81,7 +84,7 @@ function keepsChoiceOfFiles({ files }: Change): boolean {
 async function repeatsByFixtures(tree: Tree): Promise<boolean> {
   const mentions = await tree.grep(["params", ...OTHER_SOURCES_OF_CASES], ["*.py"]);
   const hidesCases = (line: string): boolean =>
-    !/^\s*@/.test(line) && OTHER_SOURCES_OF_CASES.some((word) => line.includes(word));
+    !COUNTED_DECORATOR.test(line) && OTHER_SOURCES_OF_CASES.some((word) => line.includes(word));
   if (mentions.some(({ text }) => hidesCases(text))) return false;
   const texts = await tree.readAll(new Set(mentions.map(({ file }) => file)));
   const tables = [...texts].flatMap(([path, text]) => {
@@ -135,6 +138,6 @@ function isAlwaysSkipped({ marks }: ParsedTest, { message }: TestResult): boolea
       (condition === undefined ||
         (message &&
           node.text().includes(message) &&
-          !/[a-z]/i.test(condition.replace(OF_THE_INTERPRETER, "")))),
+          !/[a-z]/i.test(condition.replace(INTERPRETER_TERMS, "")))),
   );
 }
