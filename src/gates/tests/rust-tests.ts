@@ -66,7 +66,7 @@ function conditionsOf(name: string, tests: readonly ParsedTest[]): string {
   return conditions.every(({ length }) => length > 0) ? conditions.join("\n") : "";
 }
 
-/** It counts among a test's tables, since it is part of what the test expects, but it adds no case. */
+/** `#[should_panic]` counts among a test's tables, since it is part of what the test expects, but it adds no case. */
 function withoutAwaitedPanic(test: ParsedTest): ParsedTest {
   return { ...test, tables: test.tables?.filter((table) => !table.text().startsWith("#[should_panic")) };
 }

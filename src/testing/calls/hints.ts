@@ -60,7 +60,7 @@ async function hintsFor(
   };
 }
 
-/** Those of some files, and of the files that they import. */
+/** The definitions in some files, and in the files that they import. */
 export async function definitionsFor(files: readonly string[], context: CallContext): Promise<Definitions> {
   const graph = await loadImportGraph(context.head, context);
   const near = [...new Set([...files, ...files.flatMap((file) => graph.importsOf(file))])].slice(

@@ -7,7 +7,7 @@ import { foldersAbove } from "../../platform/folders.ts";
 import type { Environment } from "../../platform/process/environment.ts";
 import type { Workspace } from "../workspace.ts";
 
-/** It compiles what the user's cache lacks, and runs none of it. */
+/** Lists each package's compiled archive. It compiles what the user's cache lacks, and runs none of it. */
 const LISTING = ["go", "list", "-e", "-export", "-deps", "-test", "-f", "{{.BuildID}}\t{{.Export}}"];
 /** The program that Go generates to call the tests needs these, even in a project that has no test yet. */
 const FOR_TESTS = ["testing", "testing/internal/testdeps"];
@@ -38,7 +38,7 @@ export async function lendGoPackages(workspace: Workspace, cwd: string, home: st
   return { GOCACHE: cache, GOFLAGS: "-vet=off", ...(fs.existsSync(modules) && { GOMODCACHE: modules }) };
 }
 
-/** Its archive, and the index entry that leads there. A build id begins as that entry's name does. */
+/** A package's archive, and the index entry that leads there. A build id begins as that entry's name does. */
 function filesOfPackage(line: string): string[] {
   const [id = "", archive = ""] = line.split("\t");
   const key = Buffer.from(id.split("/")[0] ?? "", "base64url").toString("hex");

@@ -82,7 +82,7 @@ async function tryInSuite(
   return compareKills(deletions, { ...input, restored });
 }
 
-/** The gate's result with the trials in it. One that settled something has not been idle. */
+/** The gate's result with the trials in it. If they settled anything, the gate no longer counts as skipped. */
 export function withDeletions(
   result: GateResult,
   { deletions, provisional }: Deletions,
