@@ -3,6 +3,7 @@ import type { Difference } from "../../core/behaviour/difference.ts";
 import type { Outcome, Recording } from "../../core/behaviour/value.ts";
 import { groupBy, spread } from "../../core/lists.ts";
 import { applyMutant, type Mutant } from "../../core/mutation/mutant.ts";
+import { sideBySide } from "../../core/side-by-side.ts";
 import type { Entry } from "../../testing/calls/backend.ts";
 import { CallSession, type Version } from "../../testing/calls/call-session.ts";
 import type { EntryGroup } from "../../testing/calls/groups.ts";
@@ -86,6 +87,8 @@ export async function searchGroup(
     if (performance.now() > deadline) hunt.isCutShort = true;
     return !hunt.isCutShort;
   };
+  // The real code's copy is idle while mutants are tried, and takes a share unless it would have to be built again.
+  const sessions = edits.size > 0 ? [broken, real] : [broken];
   for (const { rounds, most } of edits.size > 0 ? STAGES : SINGLE_STAGE) {
     const open = hunts.filter(({ found }) => found.length === 0);
     if (open.filter(hasTime).length === 0) break;
@@ -97,19 +100,13 @@ export async function searchGroup(
       subjects.push({ entry, starts: own, rules });
     }
     const surveyed = await survey(probed, { backend, subjects }, rounds);
-    const waiting = open.values();
-    const tryInTurn = async (session: CallSession): Promise<void> => {
-      for (const hunt of waiting) {
-        const [{ mutant }, trials] = [hunt, chooseTrials(hunt, surveyed, most)];
-        if (trials.length === 0 || !hasTime(hunt)) continue;
-        const mutated = new Map([[mutant.file, applyMutant(texts.get(mutant.file) ?? "", mutant)]]);
-        await tryMutant(hunt, trials, await session.version(mutated), { group, recordings });
-      }
-    };
-    // The real code's copy is idle meanwhile, and takes a share unless it would have to be built again.
-    const lanes = (edits.size > 0 ? [broken, real] : [broken]).map(tryInTurn);
-    await Promise.allSettled(lanes);
-    await Promise.all(lanes);
+    await sideBySide(open, sessions.length, async (hunt, lane) => {
+      const [{ mutant }, trials] = [hunt, chooseTrials(hunt, surveyed, most)];
+      if (trials.length === 0 || !hasTime(hunt)) return;
+      const mutated = new Map([[mutant.file, applyMutant(texts.get(mutant.file) ?? "", mutant)]]);
+      const version = await (sessions[lane] as CallSession).version(mutated);
+      await tryMutant(hunt, trials, version, { group, recordings });
+    });
   }
   const doubted = hunts.flatMap(({ found }) => found);
   const sure = doubted.length > 0 ? await repeatedOn("before", await real.version(), doubted) : new Set();
@@ -155,7 +152,7 @@ function reaches(trial: Trial, { signs }: Hunt): boolean {
 }
 
 function chooseTrials(hunt: Hunt, surveyed: readonly Trial[], most: number): Trial[] {
-  // A call that is remembered keeps its outcome, which so stands for it.
+  // `remembering` gives the same outcome object for the same call, so that object identifies the call.
   const tried = new Set(hunt.trials.map(({ before }) => before));
   const fresh = surveyed.filter(
     ({ entry, before }) => hunt.entries.includes(entry) && before?.kind !== "skipped" && !tried.has(before),

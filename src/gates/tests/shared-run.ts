@@ -4,6 +4,7 @@ import { loadImportGraph } from "../../languages/imports/index.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
 import { LONGEST_RECORDING_MS, runRecording } from "../../testing/calls/record.ts";
 import type { TestRequest } from "../../testing/executor.ts";
+import { isRaceFlag } from "../../testing/runners/go-race.ts";
 import { hasRun } from "../../testing/runners/runner.ts";
 import { runnerCallIn } from "../../testing/suites/calls.ts";
 import { withoutCheckers } from "../../testing/suites/checkers.ts";
@@ -59,12 +60,7 @@ async function groupToRecord(request: TestRequest, gate: GateInput): Promise<Ent
 /** Whether the suite could pass on instrumented code, and fail on the real code. */
 async function mayHideFailure({ suite, entries }: EntryGroup, context: GateContext): Promise<boolean> {
   // Go's recorder takes a lock, and so orders the accesses that the race detector would find unordered.
-  if (
-    commandsOf(suite)
-      .flat()
-      .some(({ value }) => /^--?race$/.test(value))
-  )
-    return true;
+  if (commandsOf(suite).some((words) => words.some(({ value }) => isRaceFlag(value)))) return true;
   const rustFiles = entries.map(({ file }) => file).filter((file) => file.endsWith(".rs"));
   if (rustFiles.length > 0) {
     // The recorder uses every parameter, so the compiler would no longer find one unused.

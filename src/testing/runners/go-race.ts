@@ -7,9 +7,11 @@ export const RACED = "go test -race ./...";
 
 const CONCURRENCY = /"[\w./-]*\bsync\b[\w/]*"|^\s*go\s|\bchan\b|<-|\.(R?Lock|Wait)\(/m;
 
+export const isRaceFlag = (word: string): boolean => /^--?race$/.test(word);
+
 /** Whether a build file or a CI job, beside or above a module, runs its tests under the race detector. */
 export function isRaceTested(dir: string, commands: readonly CiCommand[]): boolean {
-  return goTestCalls(commands, dir).some(({ words }) => words.some((word) => /^--?race$/.test(word)));
+  return goTestCalls(commands, dir).some(({ words }) => words.some(isRaceFlag));
 }
 
 /** On Linux the race detector needs cgo, and so a C compiler. */
