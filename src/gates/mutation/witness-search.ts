@@ -43,9 +43,9 @@ export interface SearchResult {
 }
 
 /** The search for one mutant. */
-interface Hunt extends Suspect {
+interface MutantSearch extends Suspect {
   /** The branches that show a call to have reached it. Empty if none would. */
-  signs: ReadonlySet<number>;
+  branches: ReadonlySet<number>;
   trials: Trial[];
   /** The differences that repeat on the mutant, the best first. */
   found: Difference[];
@@ -53,7 +53,7 @@ interface Hunt extends Suspect {
   isCutShort?: true;
 }
 
-interface Ground {
+interface RecordedGroup {
   group: EntryGroup;
   recordings: ReadonlyMap<Entry, Recording>;
 }
@@ -77,20 +77,25 @@ export async function searchGroup(
     callable.map(({ mutant }) => mutant.file),
     context,
   );
-  const hunts = callable.map(
-    (suspect): Hunt => ({ ...suspect, signs: probes.branchesOver(suspect.mutant), trials: [], found: [] }),
+  const searches = callable.map(
+    (suspect): MutantSearch => ({
+      ...suspect,
+      branches: probes.branchesOver(suspect.mutant),
+      trials: [],
+      found: [],
+    }),
   );
   const edits = probes.edits();
   const probed = remembering(async (calls) => (await real.version(edits))(calls));
   const deadline = performance.now() + BUDGET_MS;
-  const hasTime = (hunt: Hunt): boolean => {
-    if (performance.now() > deadline) hunt.isCutShort = true;
-    return !hunt.isCutShort;
+  const hasTime = (search: MutantSearch): boolean => {
+    if (performance.now() > deadline) search.isCutShort = true;
+    return !search.isCutShort;
   };
   // The real code's copy is idle while mutants are tried, and takes a share unless it would have to be built again.
   const sessions = edits.size > 0 ? [broken, real] : [broken];
   for (const { rounds, most } of edits.size > 0 ? STAGES : SINGLE_STAGE) {
-    const open = hunts.filter(({ found }) => found.length === 0);
+    const open = searches.filter(({ found }) => found.length === 0);
     if (open.filter(hasTime).length === 0) break;
     const subjects: Subject[] = [];
     for (const [entry, own] of starts) {
@@ -100,22 +105,22 @@ export async function searchGroup(
       subjects.push({ entry, starts: own, rules });
     }
     const surveyed = await survey(probed, { backend, subjects }, rounds);
-    await sideBySide(open, sessions.length, async (hunt, lane) => {
-      const [{ mutant }, trials] = [hunt, chooseTrials(hunt, surveyed, most)];
-      if (trials.length === 0 || !hasTime(hunt)) return;
+    await sideBySide(open, sessions.length, async (search, lane) => {
+      const [{ mutant }, trials] = [search, chooseTrials(search, surveyed, most)];
+      if (trials.length === 0 || !hasTime(search)) return;
       const mutated = new Map([[mutant.file, applyMutant(texts.get(mutant.file) ?? "", mutant)]]);
       const version = await (sessions[lane] as CallSession).version(mutated);
-      await tryMutant(hunt, trials, version, { group, recordings });
+      await tryMutant(search, trials, version, { group, recordings });
     });
   }
-  const doubted = hunts.flatMap(({ found }) => found);
+  const doubted = searches.flatMap(({ found }) => found);
   const sure = doubted.length > 0 ? await repeatedOn("before", await real.version(), doubted) : new Set();
   return new Map(
-    hunts.map((hunt) => [
-      hunt,
+    searches.map((search) => [
+      search,
       {
-        difference: hunt.found.find((one) => sure.has(one)),
-        agreeing: countAgreeing(hunt, { group, recordings }),
+        difference: search.found.find((one) => sure.has(one)),
+        agreeing: countAgreeing(search, { group, recordings }),
       },
     ]),
   );
@@ -147,36 +152,36 @@ function editOf(suspects: readonly Suspect[], entry: Entry): EditedLines {
   };
 }
 
-function reaches(trial: Trial, { signs }: Hunt): boolean {
-  return signs.size === 0 || branchesOf(trial).some((branch) => signs.has(branch));
+function reaches(trial: Trial, { branches }: MutantSearch): boolean {
+  return branches.size === 0 || branchesOf(trial).some((branch) => branches.has(branch));
 }
 
-function chooseTrials(hunt: Hunt, surveyed: readonly Trial[], most: number): Trial[] {
+function chooseTrials(search: MutantSearch, surveyed: readonly Trial[], most: number): Trial[] {
   // `remembering` gives the same outcome object for the same call, so that object identifies the call.
-  const tried = new Set(hunt.trials.map(({ before }) => before));
+  const tried = new Set(search.trials.map(({ before }) => before));
   const fresh = surveyed.filter(
-    ({ entry, before }) => hunt.entries.includes(entry) && before?.kind !== "skipped" && !tried.has(before),
+    ({ entry, before }) => search.entries.includes(entry) && before?.kind !== "skipped" && !tried.has(before),
   );
-  const byReach = groupBy(fresh, (trial) => reaches(trial, hunt));
+  const byReach = groupBy(fresh, (trial) => reaches(trial, search));
   return [...spread(byReach.get(true) ?? [], most), ...spread(byReach.get(false) ?? [], MOST_UNREACHING)];
 }
 
 async function tryMutant(
-  hunt: Hunt,
+  search: MutantSearch,
   trials: readonly Trial[],
   mutated: Version,
-  ground: Ground,
+  recorded: RecordedGroup,
 ): Promise<void> {
   const outcomes = await mutated(trials.map(({ candidate }) => candidate.call));
   const made = trials.map((trial, at) => ({ ...trial, after: outcomes[at] }));
-  hunt.trials.push(...made);
-  const doubted = differencesAmong(made, ground);
+  search.trials.push(...made);
+  const doubted = differencesAmong(made, recorded);
   const repeated = await repeatedOn("after", mutated, doubted);
-  hunt.found = doubted.filter((one) => repeated.has(one));
+  search.found = doubted.filter((one) => repeated.has(one));
 }
 
 /** A test can only be written for a function that it can reach. Those that the tests already call come first. */
-function differencesAmong(trials: readonly Trial[], { group, recordings }: Ground): Difference[] {
+function differencesAmong(trials: readonly Trial[], { group, recordings }: RecordedGroup): Difference[] {
   const isTested = (entry: Entry): boolean =>
     recordings.get(entry)?.calls.some(({ origin }) => origin === "test") ?? false;
   const isOnlyPublic = (entry: Entry): boolean => entry.definition.isPublic && !isTested(entry);
@@ -189,15 +194,15 @@ function differencesAmong(trials: readonly Trial[], { group, recordings }: Groun
   });
 }
 
-function countAgreeing(hunt: Hunt, { group: { backend }, recordings }: Ground): number {
-  const { own, trials, isCutShort } = hunt;
+function countAgreeing(search: MutantSearch, { group: { backend }, recordings }: RecordedGroup): number {
+  const { own, trials, isCutShort } = search;
   if (isCutShort) return 0;
   if (!own || !recordings.get(own)?.calls.length || summarise(trials, backend.render).seen.length > 0)
     return 0;
   const direct = trials.filter(({ entry }) => entry === own);
   if (summarise(direct, backend.render).variety <= 1) return 0;
   return summarise(
-    direct.filter((trial) => reaches(trial, hunt)),
+    direct.filter((trial) => reaches(trial, search)),
     backend.render,
   ).compared;
 }
