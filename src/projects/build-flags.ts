@@ -102,3 +102,5 @@ function distinct(flags: BuildFlags[]): BuildFlags[] {
   const plainFirst = flags.sort((a, b) => Number(a.needsServices) - Number(b.needsServices));
   return distinctBy(plainFirst, ({ args }) => args.join(" "));
 }
+
+export const isRaceFlag = (word: string): boolean => /^--?race$/.test(word);

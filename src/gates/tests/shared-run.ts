@@ -1,10 +1,10 @@
 // Lets the suite's first run record the calls that later gates need, so that they make no run of their own.
 import { anyOf } from "../../core/patterns.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
+import { isRaceFlag } from "../../projects/build-flags.ts";
 import { type EntryGroup, groupEntries } from "../../testing/calls/groups.ts";
 import { LONGEST_RECORDING_MS, runRecording } from "../../testing/calls/record.ts";
 import type { TestRequest } from "../../testing/executor.ts";
-import { isRaceFlag } from "../../testing/runners/go-race.ts";
 import { hasRun } from "../../testing/runners/runner.ts";
 import { runnerCallIn } from "../../testing/suites/calls.ts";
 import { withoutCheckers } from "../../testing/suites/checkers.ts";

@@ -1,4 +1,4 @@
-import { goTestCalls } from "../../projects/build-flags.ts";
+import { goTestCalls, isRaceFlag } from "../../projects/build-flags.ts";
 import type { CiCommand } from "../../projects/ci-commands.ts";
 import type { DetectedSuite, InstalledTools } from "./runner.ts";
 
@@ -6,8 +6,6 @@ export const PLAIN = "go test ./...";
 export const RACED = "go test -race ./...";
 
 const CONCURRENCY = /"[\w./-]*\bsync\b[\w/]*"|^\s*go\s|\bchan\b|<-|\.(R?Lock|Wait)\(/m;
-
-export const isRaceFlag = (word: string): boolean => /^--?race$/.test(word);
 
 /** Whether a build file or a CI job, beside or above a module, runs its tests under the race detector. */
 export function isRaceTested(dir: string, commands: readonly CiCommand[]): boolean {
