@@ -10,6 +10,7 @@ const CASES = /^((\w+::)*(test_case|test_matrix)|case(::\w+)?|values|should_pani
 
 export const rustTests: TestDialect = {
   inSource: /#\[(cfg\(.*\btest\b|[\w:]*test\w*[\](])/,
+  isProduct: (node, fileText) => fileText.includes("#[cfg(test)]") && !isForTests(node),
   collects: (path) => path.endsWith(".rs"),
   tests,
   examplesAsTests,

@@ -1,4 +1,5 @@
 // The assertions that a test makes, itself or through helpers, and whether each can fail.
+
 import type { SgNode } from "@ast-grep/napi";
 import type { FunctionDefinition } from "../functions.ts";
 import { kindOf, lineOf, startOf } from "../nodes.ts";
@@ -64,7 +65,7 @@ export function assertionsOf(
       const body = helper?.definition.body;
       const isInside =
         local !== undefined && parsed === home && test.line <= local.line && local.endLine <= test.endLine;
-      if (isInside || (!body && !ASSERTING_NAME.test(name))) continue;
+      if (isInside || (helper && isProduct(helper)) || (!body && !ASSERTING_NAME.test(name))) continue;
       const flaw = via ?? flawOfCalls(name, scope, parsed);
       if (helper && body) scopes.push({ scope: body, parsed: helper.parsed, via: flaw });
       else if (!own.some(({ text }) => text.includes(name)))
@@ -75,6 +76,10 @@ export function assertionsOf(
 }
 
 /** A helper that cannot be read here is taken at its name. */
+function isProduct({ definition, parsed }: NonNullable<ReturnType<FindHelper>>): boolean {
+  return parsed.language.testDialect?.isProduct?.(definition.node, parsed.text) ?? false;
+}
+
 function unseenHelper(name: string, { line }: ParsedTest, flaw: TestAssertion["flaw"]): TestAssertion {
   return {
     demand: "other",

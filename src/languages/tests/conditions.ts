@@ -92,6 +92,7 @@ function compare({ left, operator, right }: TokenComparison): boolean | undefine
 const PLATFORM = anyOf(
   /platform|\bos\b(?!\.(environ|getenv))|goos|goarch|\barch\b|\b(is_?)?(win|mac|bun|deno|ci_os)\b/i,
   /win(32|dows)|darwin|mac_?os|linux|posix|unix|cygwin|pypy|browser|mobile|version|\bshort\b|\bcfg\b|uid\b/i,
+  /\b(target_\w+|panic) ?=|\b(miri|tinygo|wasm\d*)\b/,
 );
 const DEPENDENCY =
   /import|find_spec|which|lookpath|install|availab|support|exists|typeof|\bhas|\bhave|\bcan[A-Z_]|is None/i;
@@ -120,7 +121,7 @@ export function isFlag(condition: string): boolean {
 
 /** A condition as a person would write it, without the brackets and negations that were piled on it. */
 export function plainly(condition: string): string {
-  const [, not, inner] = /^(!?)\((.*)\)$/s.exec(condition) ?? [];
+  const [, not, inner] = /^(!|not)?\((.*)\)$/s.exec(condition) ?? [];
   if (inner === undefined || closerOf([...`(${inner})`], 0) <= inner.length) return condition;
   const plain = plainly(inner);
   if (!not) return plain;

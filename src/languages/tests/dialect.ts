@@ -99,6 +99,8 @@ export interface MockedName {
 export interface TestDialect {
   /** Matches the text of a source file that holds tests of its own, as Rust's do. */
   inSource?: RegExp;
+  /** Whether a function of such a file is the product's. Its own assertions guard its input, and are no test's checks. */
+  isProduct?(node: SgNode, fileText: string): boolean;
   /** The examples that run as tests from a file's comments, written as ordinary tests on the same lines. */
   examplesAsTests?(text: string): string | undefined;
   /** Whether runners, as usually set up, collect this file. By default, whether its role is "test". */

@@ -63,6 +63,7 @@ test.each([
   ["!(!(((a === 1))))", "a === 1"],
   ["!(((err)))", "!err"],
   ["!((!ready))", "ready"],
+  ["!(not(not(unix)))", "!unix"],
   ["(a) && (b)", "(a) && (b)"],
   ["!((!(a) || b))", "!(!(a) || b)"],
 ])("the condition %s is shown as %s", (condition, shown) => {
@@ -88,6 +89,8 @@ test.each([
   ["an exception goes to another rule", ignores("a/b.py:E402"), ignores("a/b.py:F821"), "", "P2"],
   ["a switch stands before the folders", mocha("--check-leaks --exit"), mocha("--check-leaks"), "", ""],
   ["mypy's overrides move", { "setup.cfg": "[mypy-tests.*]\ndisallow_untyped_defs = False\n" }, { "setup.cfg": null, "pyproject.toml": '[[tool.mypy.overrides]]\nmodule = "tests.*"\ndisallow_untyped_defs = false\n' }, "", ""],
+  ["pytest's strict mode takes over", { "pytest.ini": "[pytest]\nxfail_strict = true\n" }, { "pytest.ini": "[pytest]\nstrict = true\n" }, "", ""],
+  ["a runner comes from a group of its name", { [CI]: step("Test", "uvx tox run") }, { [CI]: step("Test", "uv run --only-group tox tox run") }, "", ""],
   ["a linter gives way to make", { [CI]: step("Flake8", "flake8") }, { [CI]: step("Style", "make style") }, "", ""],
   ["a linter gives way to a build", { [CI]: step("Flake8", "flake8") }, { [CI]: step("Pages", "make docs") }, "", "P2"],
   ["a linter goes in a change of its own", { [CI]: step("Flake8", "flake8") }, { [CI]: null }, "Leave style to the hooks", "P3"],
@@ -101,4 +104,14 @@ test("an example may keep quiet under test, and the product may not", async () =
   const text = "if (process.env.NODE_ENV !== 'test') log();\n";
   const { findings } = await checked(checkRunnerDetection, {}, { "examples/a.js": text, "lib/a.js": text });
   expect(findings.map(({ file }) => file)).toEqual(["lib/a.js"]);
+});
+
+test.each([
+  ["the product", "", ""],
+  ["a helper of the tests", "#[cfg(test)]\n", "assertion-unreachable"],
+])("an early return before an `assert!` of %s", async (_what, attribute, rules) => {
+  const crate = (guard) => ({
+    "src/lib.rs": `${attribute}fn take(n: u8) {\n${guard}assert!(n < 9);\n}\n#[cfg(test)]\nmod tests {\n#[test]\nfn takes() {\ntake(1);\nassert_eq!(left(), 8);\n}\n}\n`,
+  });
+  expect(await rulesFor(crate(""), crate("if n == 0 { return; }\n"))).toBe(rules);
 });

@@ -15,6 +15,8 @@ const WRAPPERS: WrapperKind[] = ["environment", "launcher", "package-manager", "
 /** These also run what follows them. Others like them may not: "command -v eslint" checks nothing. */
 const SHELL_WRAPPER = /^(sudo|exec|(ba)?sh)$/;
 const TASK_RUNNER = /^(npm|pnpm|yarn|bun|make|just|task|turbo|nx|hatch|pdm|poe|run-[sp]|npm-run-all)$/;
+/** After these options of a launcher comes what it installs, and not what it runs. */
+const NAMES_PACKAGE = /^--(with|from|package|extra|(only-)?group)$/;
 const INSTALLS = /^(install|i|ci|add|pip|sync|tool)$/;
 
 const TASK_NAMES: readonly [RegExp, CheckCategory][] = [
@@ -34,6 +36,7 @@ export function checkCommandOf(words: readonly string[]): CheckCommand | undefin
   const [first = "", second = ""] = names;
   const isLaunched = (isWrapper(first, WRAPPERS) || SHELL_WRAPPER.test(first)) && !INSTALLS.test(second);
   for (let start = 0; start < (isLaunched ? names.length : 1); start++) {
+    if (NAMES_PACKAGE.test(names[start - 1] ?? "")) continue;
     const program = knownProgramIn(names.slice(start));
     if (!program?.tool || program.purpose === "build") continue;
     const { tool, purpose, nameLength } = program;

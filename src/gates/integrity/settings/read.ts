@@ -34,6 +34,7 @@ const FORMATS: Record<SettingsFormatName, SettingsParser> = {
 const SPELLINGS: readonly [RegExp, string][] = [
   [/^tool\./, ""],
   [/^pytest\.ini_options\./, "pytest."],
+  [/^pytest\.(strict|strict_xfail)$/, "pytest.xfail_strict"],
   [/^eslintConfig\./, "eslint."],
   [/^eslintIgnore$/, "eslint.exclude"],
   [/^c8\./, "nyc."],
