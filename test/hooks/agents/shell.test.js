@@ -28,7 +28,7 @@ describe("with an unjudged change", () => {
       "git ci -m x",
     ],
     "No receipts cover": ["git push", "git push origin HEAD:trunk"],
-    "gets round": [
+    "skips the checks": [
       "git commit --no-verify -m x",
       "git commit -anm x",
       "git commit -m x --no-verif",
