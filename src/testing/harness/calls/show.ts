@@ -1,5 +1,6 @@
 // Shows a value as its callers can see it. Two values that only differ inside must give the same text.
 import { types } from "node:util";
+import { anyOf } from "../../../core/patterns.ts";
 import {
   type Callable,
   isDictionary,
@@ -16,8 +17,11 @@ const MOST_DEPTH = 12;
 export const MOST_ITEMS = 200;
 const INTERNAL = /^[_$]|_$|cache|memo/i;
 /** The engine words these after the variables and the order of the code, which callers do not rely on. */
-const ENGINE_MESSAGE =
-  /^Cannot (read|set|destructure|convert|use 'in')|is not (a function|iterable|a constructor|async iterable)|^(URI malformed|Invalid regular expression|Maximum call stack)/;
+const ENGINE_MESSAGE = anyOf(
+  /^Cannot (read|set|destructure|convert|use 'in')/,
+  /is not (a function|iterable|a constructor|async iterable)/,
+  /^(URI malformed|Invalid regular expression|Maximum call stack)/,
+);
 
 export function showError(error: unknown, show: (value: unknown) => string): string {
   if (!(error instanceof Error)) return show(error);
