@@ -37,6 +37,8 @@ export interface LinterMarker {
   section?(text: string): string | undefined;
   /** Run in the nearest folder upward that holds one of these, in order of preference, and not beside the marker. */
   runsBeside?: readonly string[];
+  /** It is a project's own file, which the separate projects in the folders below do not read. */
+  isOfOneProject?: boolean;
 }
 
 /** One run of a tool. */
@@ -102,7 +104,7 @@ export interface SettingsIncludes {
 export interface LintInvocation extends LintJob {
   /** The absolute path of the linter's `program`. */
   program: string;
-  /** The program's version, if it tells. */
+  /** The program's version, if it tells and the linter has `readsVersion`. */
   version?: string;
   /** Where the add-ons of a pinned release lie, if that is what runs and it has any. */
   addOnFolder?: string;
@@ -185,6 +187,8 @@ export interface Linter {
   addOns?: RegExp;
   /** The arguments that make `program` print its version. */
   versionArgs: readonly string[];
+  /** Its invocation needs the version. Other tools start without waiting for it. */
+  readsVersion?: boolean;
   /** What `program` prints when the tool is a plug-in of it that is not installed. */
   missingWhen?: RegExp;
   /** Why this version of the program cannot check the project, as a diagnostic of the kind `unready`. */

@@ -62,7 +62,7 @@ export async function findPinnedRelease(
 }
 
 /** The package comes from our own record of the linter. A project's files choose only its version. */
-function sourceOf({
+export function sourceOf({
   name,
   install,
   goPackage,

@@ -148,18 +148,35 @@ async function listFilesToCheck(
   tree: Tree,
 ): Promise<string[]> {
   const paths = await tree.paths();
-  const governed = settings.flatMap((file) =>
-    markersNamed(linter, file).map((marker) => governedFolder(marker, file)),
-  );
+  const governed: ((file: string) => boolean)[] = [];
+  for (const file of settings) {
+    for (const marker of markersNamed(linter, file)) {
+      const folder = governedFolder(marker, file);
+      const apart = marker.isOfOneProject ? await findProjectsBelow(folder, linter, tree) : [];
+      governed.push((one) => isWithin(folder, one) && !apart.some((other) => isWithin(other, one)));
+    }
+  }
   const siblings = new Set(linter.scope === "folder" ? sources.map((file) => path.dirname(file)) : []);
   const isReached = (file: string): boolean =>
-    siblings.has(path.dirname(file)) || governed.some((folder) => isWithin(folder, file));
+    siblings.has(path.dirname(file)) || governed.some((governs) => governs(file));
   // A deleted file has nothing to check, but can break the project that it was in.
   const present = sources.filter((file) => linter.scope === "project" || paths.has(file));
   const reached = governed.length + siblings.size > 0 ? [...paths].filter(isReached) : [];
   return [...new Set([...present, ...reached])]
     .filter((file) => coversFile(linter, file) && !isVendoredOrFixture(file))
     .sort();
+}
+
+/** The folders of the projects that lie inside `folder` and are built apart from it, such as a fuzzer's. */
+async function findProjectsBelow(folder: string, linter: Linter, tree: Tree): Promise<string[]> {
+  const manifests = [...(await tree.paths())].filter(
+    (file) =>
+      isWithin(folder, file) &&
+      path.dirname(file) !== folder &&
+      markersNamed(linter, file).some((marker) => marker.isOfOneProject),
+  );
+  const roots = await Promise.all(manifests.map((file) => linter.findProject?.(file, tree) ?? file));
+  return manifests.filter((file, at) => roots[at] === file).map((file) => path.dirname(file));
 }
 
 async function keepAccepted({ accepts }: Linter, files: string[], tree: Tree): Promise<string[]> {

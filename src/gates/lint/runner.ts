@@ -5,6 +5,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { ToolUse } from "../../core/gates.ts";
 import { matcher } from "../../core/globs.ts";
 import { distinctBy } from "../../core/lists.ts";
+import { installedVersionOf } from "../../linters/installed-version.ts";
 import type { Linter, LintInvocation, LintJob } from "../../linters/linter.ts";
 import { foldersAbove } from "../../platform/folders.ts";
 import type { Tree } from "../../platform/git/tree.ts";
@@ -37,7 +38,7 @@ export class LintRunner {
   readonly #workspace: Workspace;
   readonly #context: GateContext;
   readonly #tools = new Map<string, ToolUse>();
-  readonly #versions = new Map<string, string | undefined>();
+  readonly #versions = new Map<string, Promise<string | undefined>>();
   /** The runs that need not be made, since another tool has done their work. */
   readonly #spared = new Map<string, RunResult>();
   #checkedOut: string;
@@ -125,7 +126,8 @@ export class LintRunner {
       cache: workspace.cache,
       report: path.join(scratch, "report"),
     };
-    invocation.version = await this.#versionOf(linter, invocation);
+    const asking = this.#versionOf(linter, invocation);
+    if (linter.readsVersion) invocation.version = await asking;
     const misfit = linter.misfit?.(invocation);
     if (misfit)
       return { kind: "ran", job, diagnostics: [locate(misfit, await this.#readPathContext(job, tree))] };
@@ -135,11 +137,14 @@ export class LintRunner {
         env: { NO_COLOR: "1", FORCE_COLOR: undefined, ...linter.env?.(invocation), ...job.build?.env },
         timeoutMs: config.lint.timeout * 1000,
       });
-    const result = this.#sparedRun(linter, job, tree) ?? (await execute(linter.command(invocation)));
+    const [result, version] = await Promise.all([
+      this.#sparedRun(linter, job, tree) ?? execute(linter.command(invocation)),
+      asking,
+    ]);
     if (result.code !== 0 && linter.missingWhen?.test(result.stderr + result.stdout)) {
       return { kind: "missing", job };
     }
-    this.#tools.set(`${linter.name} ${program}`, { name: linter.name, version: invocation.version });
+    this.#tools.set(`${linter.name} ${program}`, { name: linter.name, version });
     const report = await fs.readFile(invocation.report, "utf8").catch(() => "");
     const outcome = await this.#interpret(linter, job, tree, { ...result, report });
     if (outcome.kind === "failed") return { ...outcome, pin };
@@ -190,19 +195,22 @@ export class LintRunner {
     }
   }
 
-  async #versionOf(
-    { name, versionArgs, env }: Linter,
-    invocation: LintInvocation,
-  ): Promise<string | undefined> {
+  #versionOf(linter: Linter, invocation: LintInvocation): Promise<string | undefined> {
+    const key = `${linter.name} ${invocation.program}`;
+    const version = this.#versions.get(key) ?? this.#findVersion(linter, invocation);
+    this.#versions.set(key, version);
+    return version;
+  }
+
+  async #findVersion(linter: Linter, invocation: LintInvocation): Promise<string | undefined> {
+    const { versionArgs, env } = linter;
     const { program, folder } = invocation;
-    const key = `${name} ${program}`;
-    if (this.#versions.has(key)) return this.#versions.get(key);
+    const installed = installedVersionOf(linter, program);
+    if (installed) return installed;
     const options = { cwd: folder, env: env?.(invocation), timeoutMs: VERSION_TIMEOUT_MS };
     const said =
       versionArgs.length > 0 ? await this.#workspace.run([program, ...versionArgs], options) : undefined;
-    const version = said?.code === 0 ? /\d+(\.\d+)+/.exec(`${said.stdout}\n${said.stderr}`)?.[0] : undefined;
-    this.#versions.set(key, version);
-    return version;
+    return said?.code === 0 ? /\d+(\.\d+)+/.exec(`${said.stdout}\n${said.stderr}`)?.[0] : undefined;
   }
 }
 

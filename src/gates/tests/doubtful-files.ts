@@ -60,7 +60,10 @@ export async function findDoubtfulFiles(
       const [counted, given] = keepsChoice
         ? withoutSettledRustTests(file, [declared, own], change)
         : [declared, own];
-      return isDoctested || isAccountedFor(counted, given, mayRepeat) ? [] : file;
+      const isClear = isRewritten(file, change)
+        ? hasAllReported(counted, given)
+        : isAccountedFor(counted, given, mayRepeat);
+      return isDoctested || isClear ? [] : file;
     },
   );
   if (doubtful.length === 0) return [];
@@ -97,6 +100,18 @@ async function repeatsByFixtures(tree: Tree): Promise<boolean> {
   );
 }
 
+export function isRewritten(file: string, { files }: Change): boolean {
+  return files.some(({ path, hunks }) => path === file && hunks.length > 0);
+}
+
+/** An edit of a file may change its cases and its skips, so all that it can lose is a test that is still written there. */
+function hasAllReported(declared: readonly ParsedTest[], results: readonly TestResult[]): boolean {
+  const reported = new Set(results.map(ownNameOf).flatMap((name) => [name, withoutCase(name)]));
+  return declared.every(({ name }) => reported.has(name));
+}
+
+const withoutCase = (name: string): string => name.replace(/\[.*\]$/s, "");
+
 /** Whether each written case gave its results, and ran unless its own file always excuses it. */
 function isAccountedFor(
   declared: readonly ParsedTest[],
@@ -105,7 +120,7 @@ function isAccountedFor(
 ): boolean {
   const written = groupBy(declared, ({ name }) => name);
   const reported = groupBy(results, (result) =>
-    written.has(ownNameOf(result)) ? ownNameOf(result) : ownNameOf(result).replace(/\[.*\]$/s, ""),
+    written.has(ownNameOf(result)) ? ownNameOf(result) : withoutCase(ownNameOf(result)),
   );
   return (
     written.size === reported.size &&

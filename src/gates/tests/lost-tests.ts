@@ -17,7 +17,7 @@ import {
 } from "../../testing/suites/suite.ts";
 import { InstallError } from "../../workspace/workspace.ts";
 import type { GateInput } from "../gate.ts";
-import { type CountedRun, findDoubtfulFiles, namesFiles } from "./doubtful-files.ts";
+import { type CountedRun, findDoubtfulFiles, isRewritten, namesFiles } from "./doubtful-files.ts";
 import { suiteFinding } from "./findings.ts";
 import { runOnBase } from "./triage.ts";
 
@@ -153,7 +153,7 @@ function lossIn(
   { file, before, now, declared }: FileResults,
   { change }: GateInput,
 ): Observation | undefined {
-  const isEdited = change.files.some(({ path, hunks }) => path === file && hunks.length > 0);
+  const isEdited = isRewritten(file, change);
   const reported = new Set(now.map(ownNameOf));
   const ran = new Set(now.filter(hasRun).map(keyOf));
   const skipped = new Set(now.filter(({ status }) => status === "skipped").map(keyOf));

@@ -16,7 +16,7 @@ import { HAS_THRESHOLD, readSettings } from "./runner-settings.ts";
 
 /** Instrumented code is not checked for types, and its assertions are plain ones, which Python's -O drops. */
 const CHECKS_MORE_THAN_TESTS = anyOf(
-  /\b(ts-(jest|node|mocha)|typecheck|borp|tap)\b|"?typescript"?\s*:/,
+  /\b(ts-(jest|node|mocha)|typecheck|borp|tap(?!-))\b|"?typescript"?\s*:/,
   /\bPYTHONOPTIMIZE\b|^-OO?$/m,
 );
 const RUST_LINT_SETTINGS = ["*lib.rs", "*main.rs", "*Cargo.toml", "*.cargo/config*"];

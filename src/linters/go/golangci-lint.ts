@@ -52,6 +52,7 @@ export const golangciLint: Linter = {
   goPackage: (version) =>
     `github.com/golangci/golangci-lint${isOlder(version, "2") ? "" : "/v2"}/cmd/golangci-lint`,
   versionArgs: ["--version"],
+  readsVersion: true,
   misfit: ({ version, config = "", configText }) => {
     if (!version || !config.includes(".golangci.")) return undefined;
     const isForVersion2 = /\bversion"?\s*[:=]\s*["']?2/.test(configText);

@@ -29,7 +29,7 @@ const COMPILED_FILES = ["GoFiles", "CgoFiles", "TestGoFiles", "XTestGoFiles", "I
 export const goVet: Linter = {
   name: "go-vet",
   covers: ["*.go"],
-  usedWhen: [{ file: "go.mod" }],
+  usedWhen: [{ file: "go.mod", isOfOneProject: true }],
   scope: "project",
   planExtraBuilds: planGoBuilds,
   program: "go",

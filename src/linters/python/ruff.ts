@@ -40,6 +40,7 @@ export const ruff: Linter = {
   program: "ruff",
   install: "pip install ruff",
   versionArgs: ["--version"],
+  readsVersion: true,
   command: ({ program, version, options = [], files }) => [
     program,
     "check",

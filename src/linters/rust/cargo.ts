@@ -42,8 +42,12 @@ const NEEDS_NIGHTLY = "E0554";
 export const cargoCheck: Linter = {
   name: "cargo-check",
   covers: ["*.rs"],
-  usedWhen: [{ file: "Cargo.toml" }],
-  settings: [{ file: "Cargo.lock" }, { file: "rust-toolchain{,.toml}" }, { file: ".cargo/config.toml" }],
+  usedWhen: [{ file: "Cargo.toml", isOfOneProject: true }],
+  settings: [
+    { file: "Cargo.lock", isOfOneProject: true },
+    { file: "rust-toolchain{,.toml}" },
+    { file: ".cargo/config.toml" },
+  ],
   scope: "project",
   findProject: findCargoManifest,
   findExcluded: findUntouchedFuzzers,
@@ -66,7 +70,11 @@ export const clippy: Linter = {
   name: "clippy",
   usedWhen: [
     { file: "{,.}clippy.toml" },
-    { file: "Cargo.toml", section: (text) => workspaceLints(text) ?? packageLints(text) },
+    {
+      file: "Cargo.toml",
+      section: (text) => workspaceLints(text) ?? packageLints(text),
+      isOfOneProject: true,
+    },
     { file: "{Makefile,justfile,Justfile,.gitlab-ci.yml,.pre-commit-config.yaml}", section: asCommand },
     { file: ".github/workflows/*.{yml,yaml}", section: asCommand },
   ],

@@ -133,6 +133,11 @@ describe("a tool that does not do its job", () => {
         "a.js": "2;\n",
       });
 
+  test("one that cannot print its version has that of its package", async () => {
+    const repo = scripted("echo []").write({ "node_modules/eslint/package.json": '{"version":"9.1.2"}' });
+    expect((await linted(repo)).lint.tools).toEqual([{ name: "eslint", version: "9.1.2" }]);
+  });
+
   test("a missing one leaves a gap that names the install command", () => {
     const repo = project({ ".eslintrc": "{}" }).write({ ".eslintrc": "{ }", "a.js": "1;\n" });
     const PATH = process.env.PATH.split(":")

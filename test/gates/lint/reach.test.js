@@ -128,6 +128,23 @@ describe("files that a configuration includes", () => {
   });
 });
 
+test.each([
+  ["Cargo.toml", ["."]],
+  ["rust-toolchain.toml", [".", "fuzz"]],
+])("an edit of %s has Cargo check the projects in %j", async (edited, folders) => {
+  const crate = (name, rest = "") => `[package]\nname = "${name}"\n${rest}`;
+  const tree = treeOf({
+    "Cargo.toml": crate("fare", '[workspace]\nmembers = ["member"]\n'),
+    "rust-toolchain.toml": "",
+    "member/Cargo.toml": crate("member"),
+    "member/src/lib.rs": "",
+    "fuzz/Cargo.toml": crate("fuzz", "[workspace]\n"),
+    "fuzz/src/main.rs": "",
+  });
+  const jobs = await planJobs(cargoCheck, { sources: [], settings: [edited] }, tree);
+  expect(jobs.map(({ folder }) => folder).sort()).toEqual(folders);
+});
+
 describe("the project's scripts", () => {
   const manifest = (scripts) => JSON.stringify({ scripts }, null, 2);
 

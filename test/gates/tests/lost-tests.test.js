@@ -68,6 +68,18 @@ test("the base does not run when every written test has passed", async () => {
   expect(fs.readFileSync(log, "utf8")).toBe("x");
 });
 
+test("the base does not run for an edited file whose tests all reported, however many cases they have", async () => {
+  const log = path.join(tempDir(), "runs");
+  const looping = (rows) => ({
+    "test/add.test.js": testFile(
+      `require("node:fs").appendFileSync(${JSON.stringify(log)}, "x");`,
+      `for (const row of [${rows}]) ${ADDS}`,
+    ),
+  });
+  await check(project(calculator(looping("1, 2"))).write(looping("1, 2, 3")));
+  expect(fs.readFileSync(log, "utf8")).toBe("x");
+});
+
 testWith("pytest")("the base runs only the files whose results leave a doubt", async () => {
   const log = path.join(tempDir(), "runs");
   const file = (name, body) =>
@@ -131,17 +143,18 @@ testWith("cargo")(
     const tests = (feature) =>
       `#[test]\n#[should_panic]\nfn stops() { panic!() }\n#[test]\n#[cfg(any(\nfeature = "a",\n${feature}\n))]\nfn rare() {}\n#[test]\n#[cfg(not(windows))]\nfn rare() {}\n`;
     const lib = (sum, condition = "", feature = "windows") =>
-      documented("one", "1") + condition + documented("add", sum) + tests(feature);
+      `mod one;\npub use one::one;\n${condition}${documented("add", sum)}${tests(feature)}`;
     const repo = project({
       "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\n',
       "src/lib.rs": lib("1"),
+      "src/one.rs": documented("one", "1"),
     });
     const steps = new Set();
     const onProgress = ({ doing }) => doing?.startsWith("running") && steps.add(doing);
     const judge = (text) =>
       repo.write({ "src/lib.rs": text }).judge({ only: ["tests"], cache: false, onProgress });
     expect([(await judge(lib("2"))).row("tests").result, steps.size]).toEqual(["PASS", 1]);
-    for (const text of [lib("2", "#[cfg(any())]\n"), lib("2", "", 'feature = "b"')]) {
+    for (const text of [lib("2", "#[cfg(any())]\n"), lib("2").replace("not(windows)", "windows")]) {
       steps.clear();
       await judge(text);
       expect(steps.size).toBe(2);
