@@ -56,6 +56,8 @@ export interface GateDefinition {
   needs?: readonly GateName[];
   /** The gates that it waits for whatever they find, so that the order of a run never depends on timing. */
   follows?: readonly GateName[];
+  /** Among those, the gates that it waits for only until they are done with the project's tests. */
+  overlaps?: readonly GateName[];
   /** When it runs under the quick profile. The default is always. */
   quick?: "never" | "large-changes";
   /** It runs under `--hotfix`. */
@@ -118,6 +120,7 @@ export const GATES: Record<GateName, GateDefinition> = {
     mode: "block-under-strict",
     needs: ["tests"],
     follows: ["behaviour"],
+    overlaps: ["behaviour"],
     readsFindingsOf: "behaviour",
     quick: "never",
   },
@@ -127,6 +130,7 @@ export const GATES: Record<GateName, GateDefinition> = {
     mode: "block-under-strict",
     needs: ["tests"],
     follows: ["behaviour", "redgreen"],
+    overlaps: ["behaviour"],
     quick: "never",
     resetsCleanCycles: true,
   },

@@ -37,6 +37,8 @@ export interface GateContext {
   share?: Share;
   /** Tells the user what the gate is busy with: "running eslint". */
   progress(doing: string): void;
+  /** Says that the gate is done with the project's tests, and what it has found so far. The gates that overlap it start. */
+  handOver(soFar: GateResult["findings"]): Promise<void>;
   /** Hears each task for a model. */
   onTask?: (task: Task) => void;
   signal: AbortSignal;

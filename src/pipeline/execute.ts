@@ -1,4 +1,5 @@
 import { whyUnconfigured } from "../config/unconfigured.ts";
+import { deferred } from "../core/deferred.ts";
 import type { Finding } from "../core/finding.ts";
 import { toFindings } from "../core/fingerprint.ts";
 import { faulted, GATES, type GateName, type GateResult, skipped } from "../core/gates.ts";
@@ -10,7 +11,7 @@ import { maskFor } from "./masking.ts";
 import { withoutInherited } from "./merge-in-progress.ts";
 import { type GateOutcome, rowOf } from "./outcome.ts";
 import type { GateStep } from "./plan.ts";
-import { type PipelineRun, runGate } from "./run-gate.ts";
+import { type HandOverListener, type PipelineRun, runGate } from "./run-gate.ts";
 import { endingOnBlock, withinTimeLimit } from "./time-limit.ts";
 
 export interface ExecutedStep extends GateOutcome {
@@ -25,14 +26,24 @@ export interface ExecutedStep extends GateOutcome {
 export async function execute(run: PipelineRun, steps: readonly GateStep[]): Promise<ExecutedStep[]> {
   const timed = endingOnBlock(run);
   const outcomes = new Map<GateName, Promise<ExecutedStep>>();
+  const interims = new Map<GateName, Promise<ExecutedStep>>();
   for (const step of steps) {
-    const own = GATES[step.gate].wholeMerge ? { ...timed, ...run.wholeMerge } : timed;
-    const outcome = Promise.all(step.after.flatMap((gate) => outcomes.get(gate) ?? []))
-      .then((earlier) => executeStep(own, step, withoutAnsweredGuesses(earlier), steps))
+    const { wholeMerge, overlaps } = GATES[step.gate];
+    const own = wholeMerge ? { ...timed, ...run.wholeMerge } : timed;
+    const awaited = step.after.flatMap(
+      (gate) => (overlaps?.includes(gate) ? interims : outcomes).get(gate) ?? [],
+    );
+    const { promise: handedOver, resolve } = deferred<GateResult>();
+    const outcome = Promise.all(awaited)
+      .then((earlier) => executeStep(own, step, withoutAnsweredGuesses(earlier), steps, resolve))
       .catch((error: unknown) => (run.signal.aborted ? interrupted(run, step) : Promise.reject(error)));
     outcomes.set(step.gate, outcome);
+    interims.set(
+      step.gate,
+      Promise.race([outcome, handedOver.then((result) => judged(own, step, result, 0))]),
+    );
   }
-  await Promise.allSettled(outcomes.values());
+  await Promise.allSettled([...outcomes.values(), ...interims.values()]);
   return withoutAnsweredGuesses(await Promise.all(outcomes.values()));
 }
 
@@ -47,14 +58,28 @@ async function executeStep(
   step: GateStep,
   earlier: readonly GateOutcome[],
   steps: readonly GateStep[],
+  onHandOver: HandOverListener,
 ): Promise<ExecutedStep> {
   run.signal.throwIfAborted();
   const started = performance.now();
-  const result = await withSecretsInBookkeeping(run, step, await resultOf(run, step, earlier, steps));
+  const result = await withSecretsInBookkeeping(
+    run,
+    step,
+    await resultOf(run, step, earlier, steps, onHandOver),
+  );
+  const outcome = await judged(run, step, result, Math.round(performance.now() - started));
+  run.emit({ kind: "finished", row: outcome.row });
+  return outcome;
+}
+
+async function judged(
+  run: PipelineRun,
+  step: GateStep,
+  result: GateResult,
+  ms: number,
+): Promise<ExecutedStep> {
   const { findings, waived } = applyWaivers(await findingsOf(run, step, result), run.waivers);
-  const row = rowOf(step.gate, result, findings, Math.round(performance.now() - started));
-  run.emit({ kind: "finished", row });
-  return { row, findings, waived, step, result };
+  return { row: rowOf(step.gate, result, findings, ms), findings, waived, step, result };
 }
 
 async function resultOf(
@@ -62,6 +87,7 @@ async function resultOf(
   step: GateStep,
   earlier: readonly GateOutcome[],
   steps: readonly GateStep[],
+  onHandOver: HandOverListener,
 ): Promise<GateResult> {
   if (step.skip) return skipped(step.skip);
   const blocker = earlier
@@ -72,7 +98,7 @@ async function resultOf(
   run.emit({ kind: "started", gate: step.gate });
   const found = earlier.flatMap((outcome) => outcome.findings);
   return withinTimeLimit(run, step.gate, async (timed) =>
-    withoutInherited(timed, step, await runGate(timed, step, run.change, found), found),
+    withoutInherited(timed, step, await runGate(timed, step, run.change, found, onHandOver), found),
   );
 }
 

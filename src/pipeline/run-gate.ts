@@ -49,12 +49,16 @@ export interface PipelineRun {
   onTask?: (task: Task) => void;
 }
 
+/** Hears what a gate has found by the time that it is done with the project's tests. */
+export type HandOverListener = (soFar: GateResult) => void;
+
 /** Runs one gate on one change, or recalls its result. A gate that crashes has not decided. */
 export async function runGate(
   run: PipelineRun,
   step: GateStep,
   change: Change,
   earlier: readonly Finding[],
+  onHandOver?: HandOverListener,
 ): Promise<GateResult> {
   const { kind } = GATES[step.gate];
   // The review remembers each reply by itself, and must count the calls of this run only.
@@ -71,7 +75,11 @@ export async function runGate(
     const gate = await GATE_LOADERS[step.gate]();
     const context = contextFor(run, step, change, inputs);
     await using tests = context.tests;
-    result = await gate(change, { ...context, tests, earlier });
+    const handOver = async (findings: GateResult["findings"]): Promise<void> => {
+      await tests.endTurn();
+      onHandOver?.(await maskResult({ findings }, change, run.head));
+    };
+    result = await gate(change, { ...context, tests, earlier, handOver });
   } catch (error) {
     result = faulted(explanationOf(error));
   }
@@ -121,6 +129,7 @@ export function contextFor(
     share: step.share,
     waivers: run.waivers.inForce,
     progress,
+    handOver: async () => {},
     onTask: run.onTask,
     workspaces,
     tests: new TestExecutor({ config, treeOf, workspaces, cache, shared: run.tests, onInput, progress }),

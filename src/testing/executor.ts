@@ -1,6 +1,7 @@
 import type { Config } from "../config/config.ts";
 import type { Recording } from "../core/behaviour/value.ts";
 import type { TreeId } from "../core/change.ts";
+import { deferred } from "../core/deferred.ts";
 import type { Tree } from "../platform/git/tree.ts";
 import type { CacheStore } from "../platform/store.ts";
 import type { IgnoredCandidates } from "../workspace/ignored.ts";
@@ -32,7 +33,7 @@ export interface TestRequest {
 /** What the executors of one verdict's gates have in common. */
 export interface SharedTestState {
   history: RunHistory;
-  /** Settles when the last gate that asked for a turn has ended. */
+  /** Settles when the last gate that asked for a turn has ended it. */
   lastTurn: Promise<void>;
   /** The calls that the head's tests make, by the function that is called. */
   recordings: Map<string, Recording>;
@@ -53,7 +54,7 @@ export interface ExecutorContext {
 
 /**
  * The one way for a gate to run the project's tests. Each gate has its own, which keeps its workspaces
- * until the gate ends. The runners' code loads on first use, since a scan needs none.
+ * until its turn ends. The runners' code loads on first use, since a scan needs none.
  */
 export class TestExecutor implements AsyncDisposable {
   readonly #context: ExecutorContext;
@@ -125,7 +126,8 @@ export class TestExecutor implements AsyncDisposable {
     purpose: WorkspaceRequest["purpose"] = "suite",
   ): Promise<TestSession> {
     const { workspaces } = this.#context;
-    await this.takeTurn();
+    // Calls are made in a sandbox, and start no test.
+    if (purpose !== "calls" && purpose !== "former-calls") await this.takeTurn();
     const { TestSession } = await import("./session.ts");
     const environment = await workspaces.environmentOf(tree, suite);
     const workspace = await workspaces.acquire({
@@ -158,23 +160,32 @@ export class TestExecutor implements AsyncDisposable {
 
   /**
    * The project's code may hold a port or a database, so one gate runs it at a time. This waits for the gates that
-   * asked earlier to end. `run` and `open` call it, and so must a gate that starts the project's code in another way.
+   * asked earlier to end their turns. `run` and `open` call it, and so must a gate that starts the project's code in another way.
    */
   takeTurn(): Promise<void> {
     if (this.#turn) return this.#turn;
     const { shared } = this.#context;
-    const ended = new Promise<void>((resolve) => {
-      this.#endTurn = resolve;
-    });
+    const { promise: ended, resolve } = deferred<void>();
+    this.#endTurn = resolve;
     this.#turn = shared.lastTurn;
     shared.lastTurn = this.#turn.then(() => ended);
     return this.#turn;
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
+  /** Frees the workspaces for the next gate, and lets it go on. A later run waits for a new turn. */
+  async endTurn(): Promise<void> {
     await this.#lastRun;
-    this.#endTurn?.();
-    for (const workspace of this.#workspaces.values()) await workspace[Symbol.asyncDispose]();
+    try {
+      for (const workspace of this.#workspaces.values()) await workspace[Symbol.asyncDispose]();
+    } finally {
+      this.#workspaces.clear();
+      this.#turn = undefined;
+      this.#endTurn?.();
+    }
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.endTurn();
   }
 
   async #keyOf(request: TestRequest): Promise<RunKey> {

@@ -40,13 +40,27 @@ const notCompared = (whyNot: string): EntryResult => ({
   isTested: false,
 });
 
-/** The result for each entry that both sides have, and for each new one that differs from what it overrides. */
-export async function compareCalls(code: ChangedCode, gate: GateInput): Promise<Map<Entry, EntryResult>> {
+/**
+ * The result for each entry that both sides have, and for each new one that differs from what it overrides.
+ * `onRecorded` is called when only the last search is left, which runs no test.
+ */
+export async function compareCalls(
+  code: ChangedCode,
+  gate: GateInput,
+  onRecorded: () => Promise<void>,
+): Promise<Map<Entry, EntryResult>> {
   const entries = [...new Set(code.targets.flatMap(entriesOf))];
   const { groups, refused } = await groupEntries(entries, gate.context);
   const results = new Map([...refused].map(([entry, reason]) => [entry, notCompared(reason)]));
-  for (const group of groups.filter((one) => entriesToCall(one, code, gate.change).length > 0)) {
-    for (const [entry, result] of await compareGroup(group, code, gate)) results.set(entry, result);
+  const callable = groups.filter((one) => entriesToCall(one, code, gate.change).length > 0);
+  for (const group of callable) {
+    const compared = await compareGroup(
+      group,
+      code,
+      gate,
+      group === callable.at(-1) ? onRecorded : undefined,
+    );
+    for (const [entry, result] of compared) results.set(entry, result);
   }
   return new Map(
     [...results].filter(([entry, { confirmed }]) => code.formerOf(entry) || confirmed.length > 0),
@@ -63,6 +77,7 @@ async function compareGroup(
   group: EntryGroup,
   code: ChangedCode,
   { change, context }: GateInput,
+  onRecorded?: () => Promise<void>,
 ): Promise<Map<Entry, EntryResult>> {
   const { backend } = group;
   const entries = entriesToCall(group, code, change);
@@ -120,6 +135,7 @@ async function compareGroup(
 
   context.progress("calling the old and the new code");
   await using head = await CallSession.open({ ...group, entries }, context.head, context);
+  await onRecorded?.();
   const after = await head.version(probes.edits(), context.base);
   const old = await building;
   const before: Version = (calls) => old(calls.map(code.onBase));

@@ -20,8 +20,11 @@ export const behaviour: Gate = async (change, context) => {
   // Only the calls are divided between shards.
   const isFirst = (context.share?.index ?? 1) === 1;
   const { ran, ...old }: OldTestsResult = isFirst ? await runOldTests(gate) : { findings: [], ran: 0 };
-  const { calls, ...called } = await callBothSides(gate);
-  const findings = [...old.findings, ...called.findings, ...(isFirst ? await findShortcuts(gate) : [])];
+  const shortcuts = isFirst ? await findShortcuts(gate) : [];
+  const { calls, ...called } = await callBothSides(gate, () =>
+    context.handOver([...old.findings, ...shortcuts]),
+  );
+  const findings = [...old.findings, ...called.findings, ...shortcuts];
   const notCompared = [...(old.notCompared ?? []), ...called.notCompared];
   const differing = findings.filter(({ witness }) => witness).length;
   const isIdle = calls + ran + findings.length === 0;
@@ -43,7 +46,7 @@ export const behaviour: Gate = async (change, context) => {
   };
 };
 
-async function callBothSides(gate: GateInput): Promise<CallsResult> {
+async function callBothSides(gate: GateInput, onRecorded: () => Promise<void>): Promise<CallsResult> {
   const { change, context } = gate;
   if (context.config.profile === "quick" || context.isAudit)
     return { findings: [], calls: 0, notCompared: [] };
@@ -51,7 +54,7 @@ async function callBothSides(gate: GateInput): Promise<CallsResult> {
   const share = context.share && takeShare(whole, context.share);
   const code = share?.code ?? whole;
   const started = performance.now();
-  const results = await compareCalls(code, gate);
+  const results = await compareCalls(code, gate, onRecorded);
   return {
     work: share?.accountOf(performance.now() - started),
     findings: describeDifferences(code, results, change),
