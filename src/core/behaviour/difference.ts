@@ -87,19 +87,26 @@ export function isClearEnough(seen: readonly Difference[]): boolean {
 
 /** The clearest comes first: valid beyond doubt, with results and not errors, near a call of the tests, and short. */
 export function byClarity(a: Difference, b: Difference): number {
-  const rankOf = (difference: Difference): number[] => {
-    const { before, after, distance, text, isOdd } = difference;
-    const errors = Number(before.kind === "threw") + Number(after.kind === "threw");
-    return [
-      Number(isDoubtful(difference)),
-      Number(isOdd),
-      errors,
-      distance,
-      text.length + after.text.length / 4,
-    ];
-  };
   const [first, second] = [rankOf(a), rankOf(b)];
   return first.map((rank, at) => rank - (second[at] ?? 0)).find(Boolean) ?? 0;
+}
+
+/** A sort asks for each rank many times, and a rank may take parsing the results. */
+const RANKS = new WeakMap<Difference, number[]>();
+
+function rankOf(difference: Difference): number[] {
+  const { before, after, distance, text, isOdd } = difference;
+  const errors = Number(before.kind === "threw") + Number(after.kind === "threw");
+  const length = text.length + after.text.length / 4;
+  const rank = RANKS.get(difference) ?? [
+    Number(isDoubtful(difference)),
+    Number(isOdd),
+    errors,
+    distance,
+    length,
+  ];
+  RANKS.set(difference, rank);
+  return rank;
 }
 
 export function witnessOf(difference: Difference): Witness {

@@ -92,8 +92,8 @@ export async function searchGroup(
     if (performance.now() > deadline) search.isCutShort = true;
     return !search.isCutShort;
   };
-  // The real code's copy is idle while mutants are tried, and takes a share unless it would have to be built again.
-  const sessions = edits.size > 0 ? [broken, real] : [broken];
+  // The real code's copy is idle while mutants are tried, so it takes a share.
+  const sessions = [broken, real];
   for (const { rounds, most } of edits.size > 0 ? STAGES : SINGLE_STAGE) {
     const open = searches.filter(({ found }) => found.length === 0);
     if (open.filter(hasTime).length === 0) break;

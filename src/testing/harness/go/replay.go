@@ -13,7 +13,10 @@ import (
 const mark = "\nproofmark-outcome:"
 
 // A result that rests on the order of a map often comes out the same twice, so a quick call is made many times.
+// Among many calls only a sample is, until one proves unsteady. A difference is always confirmed in a short list.
 const (
+	shortList   = 500
+	sampleEvery = 10
 	mostRepeats = 12
 	repeatFor   = 10 * time.Millisecond
 )
@@ -41,21 +44,27 @@ func Serve(packageName string) {
 		lines = append(lines, input.Text())
 	}
 	fmt.Println(mark)
-	for _, line := range lines {
-		fmt.Println(mark + steadyOutcome(scope(packageName), function, line))
+	repeatsAll := len(lines) <= shortList
+	for at, line := range lines {
+		result := func() string { return toJSON(outcome(scope(packageName), function, line)) }
+		start := time.Now()
+		first := result()
+		if (repeatsAll || at%sampleEvery == 0) && !isSteady(first, result, start) {
+			repeatsAll = true
+			first = toJSON(object{"kind": "skipped", "reason": "its results do not repeat"})
+		}
+		fmt.Println(mark + first)
 	}
 	os.Exit(0)
 }
 
-func steadyOutcome(s scope, function reflect.Value, line string) string {
-	start := time.Now()
-	first := toJSON(outcome(s, function, line))
+func isSteady(first string, result func() string, start time.Time) bool {
 	for i := 1; i < mostRepeats && time.Since(start) < repeatFor; i++ {
-		if toJSON(outcome(s, function, line)) != first {
-			return toJSON(object{"kind": "skipped", "reason": "its results do not repeat"})
+		if result() != first {
+			return false
 		}
 	}
-	return first
+	return true
 }
 
 func outcome(s scope, function reflect.Value, line string) object {
