@@ -1,5 +1,6 @@
 // What the pipeline, the ledger and the review make of the behaviour gate's results. A stand-in gives them here.
 import { expect, onTestFinished, test, vi } from "vitest";
+import { deferred } from "../../src/core/deferred.ts";
 import { listFindings } from "../../src/index.ts";
 import { GATE_LOADERS } from "../../src/pipeline/registry.ts";
 import { rawClaim } from "../core/review/support.js";
@@ -92,4 +93,33 @@ test("the reviewer is asked about the differences once, and may block on one tha
   gateGives({ findings: [differs({ call: "lateFee(29.5)" })] });
   const again = await repo.write({ "README.md": "# Fees\n" }).judge({ only });
   expect([again.of("behaviour")[0].witness.call, again.review.calls]).toEqual(["lateFee(29.5)", 0]);
+});
+
+test("once the gate hands over, the later ones run the tests, and know what it had found", async () => {
+  const checking = (days) =>
+    `import assert from "node:assert";\nimport test from "node:test";\nimport { lateFee } from "./src/fee.js";\ntest("fee", () => assert.equal(lateFee(30), ${days}));\n`;
+  const manifest = '{ "type": "module", "scripts": { "test": "node --test" } }';
+  const repo = changed({ "package.json": manifest, "fee.test.js": checking(10) }).write({
+    "fee.test.js": checking(0),
+  });
+  const findings = [{ ...differs(), rule: "old-test-fails", file: "fee.test.js", severity: "P2" }];
+  const mutated = deferred();
+  const spy = vi.spyOn(GATE_LOADERS, "behaviour").mockResolvedValue(async (_change, context) => {
+    await context.tests.takeTurn();
+    await context.handOver(findings);
+    await mutated.promise;
+    return { findings };
+  });
+  onTestFinished(() => spy.mockRestore());
+
+  const ended = [];
+  const onProgress = ({ row }) => {
+    if (row) ended.push(row.gate);
+    if (row?.gate === "mutation") mutated.resolve();
+  };
+  const verdict = await repo.judge({ only: ["behaviour", "redgreen", "mutation"], onProgress });
+  expect(ended).toEqual(["redgreen", "mutation", "behaviour"]);
+  expect(verdict.row("redgreen").summary).toContain(
+    "red only through an edit that the behaviour gate reports",
+  );
 });
