@@ -18,6 +18,7 @@ export const OPERATOR_PRIORITY = [
   "swap-logical",
   "swap-arithmetic",
   "swap-assignment",
+  "end-loop",
   "opposite-method",
   "drop-method",
   "drop-argument",
@@ -46,6 +47,8 @@ export interface NodeEdit {
   isStatement?: boolean;
   /** The part that differs, where it may lie on a later line than the node starts on. */
   focus?: SgNode;
+  /** A later node that is replaced too, such as the comma after an argument. */
+  through?: SgNode;
 }
 
 export interface FileToMutate extends ParsedFile {

@@ -2,7 +2,7 @@ import type { SgNode } from "@ast-grep/napi";
 import type { ChangedFile } from "../../core/change.ts";
 import type { Mutant } from "../../core/mutation/mutant.ts";
 import type { LanguageId } from "../language.ts";
-import { endLineOf, kindOf, lineOf } from "../nodes.ts";
+import { endLineOf, endOf, kindOf, lineOf, startOf } from "../nodes.ts";
 import { type ParsedFile, parse } from "../parse.ts";
 import {
   type FileToMutate,
@@ -21,6 +21,7 @@ import { fallbacks } from "./operators/fallbacks.ts";
 import { blocks, cases, throws } from "./operators/javascript/blocks.ts";
 import { collections, refinements, signs, texts, truthFallbacks } from "./operators/javascript/values.ts";
 import { literals } from "./operators/literals.ts";
+import { runningValues, skips } from "./operators/loops.ts";
 import { patterns } from "./operators/patterns.ts";
 import { firstValues, keywordArguments, textRefinements } from "./operators/python.ts";
 import { returns } from "./operators/returns.ts";
@@ -56,12 +57,13 @@ const JAVASCRIPT_OPERATORS: readonly MutationOperator[] = [
   blocks,
   throws,
   cases,
+  runningValues,
 ];
 
 const OWN_OPERATORS: Partial<Record<LanguageId, readonly MutationOperator[]>> = {
   javascript: JAVASCRIPT_OPERATORS,
   typescript: JAVASCRIPT_OPERATORS,
-  python: [...OPERATORS, keywordArguments, textRefinements, firstValues],
+  python: [...OPERATORS, keywordArguments, textRefinements, firstValues, runningValues, skips],
   shell: [shell],
 };
 
@@ -109,13 +111,13 @@ export function oldCodeMutantsOf(file: ChangedFile, lines: ReadonlySet<number>):
 
 function describe(edit: NodeEdit, source: FileToMutate): Omit<Mutant, "id" | "file" | "line"> {
   const { node, replacement, operator, missingTest } = edit;
-  const { start, end } = node.range();
+  const [start, end] = [startOf(node), endOf(edit.through ?? node)];
   const site = siteOf(edit, source);
   return {
-    start: start.index,
-    end: end.index,
+    start,
+    end,
     site,
-    original: node.text(),
+    original: source.text.slice(start, end),
     replacement,
     operator,
     missingTest,

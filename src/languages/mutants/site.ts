@@ -26,7 +26,7 @@ export function widenToChain(edit: NodeEdit): NodeEdit {
 
 export function siteOf({ node, isStatement }: NodeEdit, { language }: FileToMutate): Mutant["site"] {
   if (isStatement) return "statement";
-  if (language.id === "shell") return "other";
+  if (language.id === "shell" || node.kind() === "keyword_argument") return "other";
   if (!assignmentOf(node) || ["javascript", "typescript"].includes(language.id)) return "expression";
   return "other";
 }

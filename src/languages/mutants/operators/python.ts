@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { wordSet } from "../../../core/patterns.ts";
-import { endOf, nameOf, startOf } from "../../nodes.ts";
-import { type FileToMutate, type NodeEdit, quoted } from "../edit.ts";
+import { endLineOf, endOf, lineOf, nameOf, startOf } from "../../nodes.ts";
+import { type FileToMutate, isTooLong, type NodeEdit, quoted } from "../edit.ts";
 import { isExempt } from "../exempt.ts";
 import { callOf, functionAround, hasKind } from "../expressions.ts";
 import { isMessage } from "../messages.ts";
@@ -18,12 +18,17 @@ export function keywordArguments(node: SgNode): NodeEdit[] {
   return (callOf(node)?.args ?? []).flatMap((argument): NodeEdit | [] => {
     const value = argument.kind() === "keyword_argument" ? argument.field("value") : undefined;
     if (!value || !hasKind(value, COMPUTED) || isMessage(value) || TUNING.test(nameOf(argument))) return [];
+    const missingTest = `No test notices if ${quoted(argument)} is not passed.`;
+    // A finding could not show the difference within so long a call, nor point to its line.
+    if (isTooLong(node) || lineOf(node) !== endLineOf(node)) {
+      const through = argument.nextAll().find((next) => next.kind() === ",");
+      return { operator: "drop-argument", node: argument, through, replacement: "", missingTest };
+    }
     const before = node.text().slice(0, startOf(argument) - startOf(node));
     const after = node.text().slice(endOf(argument) - startOf(node));
     const replacement = after.startsWith(")")
       ? before.replace(/, $/, "") + after
       : before + after.replace(/^\s*, ?/, "");
-    const missingTest = `No test notices if ${quoted(argument)} is not passed.`;
     return { operator: "drop-argument", node, focus: argument, replacement, missingTest };
   });
 }
