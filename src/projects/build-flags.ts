@@ -16,6 +16,8 @@ const SERVICE_WORDS =
   external slow stress soak bench fuzz docker container k8s kube cloud aws gcp azure database postgres mysql mariadb
   mssql oracle mongo redis kafka rabbit elastic`.split(/\s+/);
 const SERVICES = new RegExp(`(?<![a-z])(${SERVICE_WORDS.join("|")}|db(?![a-z]))`, "i");
+/** A call after `cd tests` is the project's too. One in another folder may be that of a project below. */
+const TEST_FOLDER = /^test(s|ing)?$/;
 const NEEDS_NIGHTLY = /nightly|unstable/;
 
 /** The arguments of each call of a program that can concern `dir`. `name` matches the words that call it. */
@@ -71,19 +73,27 @@ export function pytestFlags(
   dir: string,
   exists: (target: string) => boolean,
 ): BuildFlags[] {
-  const calls = callsOf(/^py\.?test( |$)/, commands, dir).filter((call) => call.dir === dir);
-  const flags = calls.map(({ words, hasServices }) => {
-    const targets = words
+  const calls = commands
+    .filter((command) => isWithin(dir, command.dir))
+    .flatMap((command) => callsOf(/^py\.?test( |$)/, [command], command.dir));
+  const flags = calls.flatMap(({ dir: cwd, words, hasServices }) => {
+    const folder = path.relative(dir, cwd);
+    if (folder && !TEST_FOLDER.test(folder)) return [];
+    const named = words
       .filter(
         (_, index) => !/^(-[ckmopW]|--(cov|ignore.*|deselect|rootdir|.*-glob))$/.test(words[index - 1] ?? ""),
       )
-      .map((word) => path.join(word, ".").replace(/\/$/, ""))
-      .filter((word) => !word.startsWith("-") && word !== "." && exists(word));
+      .filter((word) => !word.startsWith("-"))
+      .map((word) => path.join(folder, word, ".").replace(/\/$/, ""))
+      .filter((word) => word !== "." && exists(word));
+    const targets = folder && named.length === 0 ? [folder] : named;
     const options = ["--doctest-glob", "--ignore", "--import-mode"].flatMap((name) =>
-      optionValues(words, name).map((value) => `${name}=${value}`),
+      optionValues(words, name).map(
+        (value) => `${name}=${folder && name === "--ignore" ? path.join(folder, value) : value}`,
+      ),
     );
     // Without the paths that it was given, a search for doctests would import every script of the project.
-    const lacksTargets = targets.length === 0 && words.some((word) => /^(\$|--pyargs)/.test(word));
+    const lacksTargets = named.length === 0 && words.some((word) => /^(\$|--pyargs)/.test(word));
     if (lacksTargets) return { args: [], needsServices: hasServices };
     const args = [...words.filter((word) => word === "--doctest-modules"), ...options, ...targets];
     const needsServices = hasServices || targets.some((target) => SERVICES.test(target));

@@ -39,7 +39,10 @@ async function detect(tree: Tree): Promise<DetectedSuite[]> {
     // Where CI has one call, and that takes in every test file, it is the project's own command.
     const [only, other] = calls;
     const targets = targetsIn(only?.args ?? []);
-    const takesAll = pytestFiles.every((file) => targets.some((target) => holds(target, file)));
+    const isTaken = (file: string): boolean => targets.some((target) => holds(target, file));
+    const takesAll =
+      pytestFiles.every((file) => isTaken(file) || isAside(path.posix.relative(dir, file))) &&
+      (pytestFiles.length === 0 || pytestFiles.some(isTaken));
     if (only && !other && (takesAll || targets.length === 0)) return { dir, ...withArguments(only.args) };
     const variants = calls
       .filter(collectsMore)
@@ -47,6 +50,10 @@ async function detect(tree: Tree): Promise<DetectedSuite[]> {
     return { dir, ...withArguments([]), variants };
   });
 }
+
+/** Files in such folders often need packages that only their authors have, so where CI leaves them out, so do we. */
+const isAside = (file: string): boolean =>
+  /^(extras?|contrib|scripts|tools|examples?|samples?|demos?|docs?|perf|bench(marks?)?)\//.test(file);
 
 const targetsIn = (args: readonly string[]): string[] => args.filter((arg) => !arg.startsWith("-"));
 

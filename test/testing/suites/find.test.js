@@ -47,6 +47,11 @@ test.each([
     { Makefile: "unit:\n\tpytest tests/a\n", "tests/a/test_a.py": "", "tests/test_b.py": "" },
     [". pytest"],
   ],
+  [
+    "a call of pytest in the tests' folder, which leaves out only an example",
+    { Makefile: "unit:\n\tcd tests/ && pytest\n", "tests/test_a.py": "", "examples/test_b.py": "" },
+    [". pytest tests"],
+  ],
   ["Python without tests", { "pyproject.toml": "[project]\n", "a.py": "" }, []],
   ["Go modules", { "go.mod": "", "a/go.mod": "", "a/b/c_test.go": "" }, ["a go test ./..."]],
   [
