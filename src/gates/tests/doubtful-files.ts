@@ -58,7 +58,7 @@ export async function findDoubtfulFiles(
       // A page or a module has as many doctests as are written in it.
       const isDoctested = keepsChoice && declared.length === 0 && text.includes(">>> ") && own.every(hasRun);
       const [counted, given] = keepsChoice
-        ? withoutSettledRustTests(file, [declared, own], change)
+        ? withoutSettledRustTests({ file, text }, [declared, own], change)
         : [declared, own];
       const isClear = isRewritten(file, change)
         ? hasAllReported(counted, given)

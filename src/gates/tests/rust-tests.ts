@@ -7,16 +7,20 @@ import { effectsOf } from "../../languages/effects.ts";
 import { attributesOf, contentOf } from "../../languages/rust/assertions.ts";
 import type { ParsedTest } from "../../languages/tests/dialect.ts";
 import { ownNameOf, testsDeclaredIn } from "../../testing/declarations.ts";
-import { DOC_TEST, type TestResult } from "../../testing/runners/runner.ts";
+import { DOC_TEST, hasRun, type TestResult } from "../../testing/runners/runner.ts";
 
 type Accounts = [declared: ParsedTest[], results: TestResult[]];
 
+/** A macro's text, up to the first line that closes a bracket at its own depth. */
+const MACRO_DEFINITION = /^([ \t]*)\S*macro_rules![\s\S]*?(^\1[})]|$(?![\s\S]))/gm;
+const WRITES_TESTS = /macro_rules![\s\S]*#\[test\]/;
+
 /**
  * A file's tests and their results, without those that need no counting: doctests that the change cannot have lost,
- * and tests that are compiled, or not, just as on the base. The change must leave the choice of files alone.
+ * tests that are compiled, or not, just as on the base, and those that unchanged macros write. The change must leave the choice of files alone.
  */
 export function withoutSettledRustTests(
-  file: string,
+  { file, text }: { file: string; text: string },
   [declared, results]: Accounts,
   { files }: Change,
 ): Accounts {
@@ -30,10 +34,16 @@ export function withoutSettledRustTests(
     isComparable &&
     conditionsOf(name, declared) !== "" &&
     conditionsOf(name, declared) === conditionsOf(name, former);
+  const keepsMacros = isComparable && !changed && WRITES_TESTS.test(text) && files.every(keepsOwnMacros);
+  const isOfMacro = (result: TestResult): boolean =>
+    keepsMacros && hasRun(result) && !declared.some(({ name }) => name === ownNameOf(result));
   return [
     declared.filter(({ name }) => !isSettled(name)).map(withoutAwaitedPanic),
     results.filter(
-      (result) => !(keepsModules && result.name.endsWith(DOC_TEST)) && !isSettled(ownNameOf(result)),
+      (result) =>
+        !(keepsModules && result.name.endsWith(DOC_TEST)) &&
+        !isSettled(ownNameOf(result)) &&
+        !isOfMacro(result),
     ),
   ];
 }
@@ -45,6 +55,12 @@ function keepsDoctestsAndModules({ before, after }: ChangedFile): boolean {
     !subtract(old, now, String).some((line) => /```|~~~|\b(mod|doc|cfg)\b/.test(line)) &&
     !subtract(now, old, String).some((line) => /\bcfg(?!\(test\))|\/\*/.test(line))
   );
+}
+
+/** Whether the edit of a file can change no macro that another file could call. */
+function keepsOwnMacros({ before, after }: ChangedFile): boolean {
+  const [old, now] = [before, after].map((version) => version?.text?.match(MACRO_DEFINITION)?.join("\n"));
+  return old === now && !before?.text?.includes("proc_macro");
 }
 
 /** A manifest or a build script may change what a condition comes to. */

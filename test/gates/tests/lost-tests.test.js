@@ -161,3 +161,21 @@ testWith("cargo")(
     }
   },
 );
+
+testWith("cargo")("tests that a macro writes make the base run only if a macro changes", async () => {
+  const lib = (fare, unit) =>
+    `macro_rules! unit {\n    () => { ${unit} };\n}\nmod cases;\npub fn fare() -> u8 {\n    ${fare} * unit!()\n}\n`;
+  const repo = project({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\n',
+    "src/lib.rs": lib(1, 1),
+    "src/cases.rs":
+      "macro_rules! case {\n    ($name:ident) => { #[test] fn $name() { assert!(crate::fare() > 0); } };\n}\ncase!(by_day);\n",
+  });
+  const runsFor = async (text) => {
+    const steps = new Set();
+    const onProgress = ({ doing }) => doing?.startsWith("running") && steps.add(doing);
+    await repo.write({ "src/lib.rs": text }).judge({ only: ["tests"], cache: false, onProgress });
+    return steps.size;
+  };
+  expect([await runsFor(lib(2, 1)), await runsFor(lib(1, 2))]).toEqual([1, 2]);
+});
