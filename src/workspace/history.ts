@@ -1,6 +1,8 @@
 // Gives a copy a repository of its own, with the user's history, branches and tags. It only reads the user's objects.
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { deflateSync } from "node:zlib";
 import { linesOf } from "../core/text.ts";
 import { remove, tryRead } from "../platform/files.ts";
 import type { Repository } from "../platform/git/repository.ts";
@@ -68,12 +70,18 @@ export async function copyHistory(
     `author ${signature}`,
     `committer ${signature}`,
   ];
+  // This is the form of a loose object, which spares each copy a call of git.
+  const writeCommit = (text: string): string => {
+    const object = `commit ${text.length}\0${text}`;
+    const id = createHash(tree.length === SHA256_DIGITS ? "sha256" : "sha1")
+      .update(object)
+      .digest("hex");
+    write(`objects/${id.slice(0, 2)}/${id.slice(2)}`, deflateSync(object));
+    return id;
+  };
   const head =
     commits.find((commit) => commit.tree === tree)?.id ??
-    (await repository.gitText(["hash-object", "-t", "commit", "-w", "--stdin"], {
-      env: { GIT_DIR: gitDir, GIT_OBJECT_DIRECTORY: path.join(own, "objects") },
-      input: `${header.join("\n")}\n\nThe tree under test\n`,
-    }));
+    writeCommit(`${header.join("\n")}\n\nThe tree under test\n`);
   write(branch ?? "HEAD", `${head}\n`);
   if (branch) write("HEAD", `ref: ${branch}\n`);
 }

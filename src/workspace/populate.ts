@@ -169,8 +169,11 @@ async function checkOut(target: CopyTarget, folder: string, revision: string): P
   if (!tree) {
     throw new Error(`Submodule ${folder} lacks commit ${revision}. Run "git fetch" in it.`);
   }
+  const listing = files.ignoredInOriginal(ALWAYS_DEPENDENCIES);
+  // If it fails, that is thrown only once git has stopped writing to the copy.
+  listing.catch(() => undefined);
   const { paths, submodules } = await files.update(tree);
-  const ignored = await files.ignoredInOriginal(ALWAYS_DEPENDENCIES);
+  const ignored = await listing;
   const dependencies = dependenciesAmong(ignored, pair.original);
   const fromRoot = (file: string): string => (folder === "." ? file : `${folder}/${file}`);
   const checkouts: CheckedOutFolder[] = [

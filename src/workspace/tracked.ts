@@ -2,6 +2,7 @@ import path from "node:path";
 import { digest } from "../core/hash.ts";
 import { ensureFolder, type PathPair, parentsOf } from "../platform/files.ts";
 import { splitNul } from "../platform/git/command.ts";
+import { listTree, SUBMODULE_MODE, type TreeEntry } from "../platform/git/entries.ts";
 import type { Repository } from "../platform/git/repository.ts";
 import { copyHistory } from "./history.ts";
 
@@ -57,8 +58,8 @@ export class TrackedFiles {
     ensureFolder(this.#folder.copy);
     ensureFolder(path.dirname(this.#index));
     await this.#git(["read-tree", "--reset", "-u", tree]);
-    const [listing] = await Promise.all([
-      this.#git(["ls-files", "-z", "--stage"]),
+    const [entries] = await Promise.all([
+      this.#gitDir === this.#repository.gitDir ? listTree(this.#repository, tree) : this.#listIndex(),
       copyHistory(this.#repository, {
         gitDir: this.#gitDir,
         copy: this.#folder.copy,
@@ -66,7 +67,15 @@ export class TrackedFiles {
         tree,
       }),
     ]);
-    return readContents(splitNul(listing));
+    return readContents(entries);
+  }
+
+  /** A submodule's trees are not among the repository's objects. */
+  async #listIndex(): Promise<TreeEntry[]> {
+    return splitNul(await this.#git(["ls-files", "-z", "--stage"])).map((record) => {
+      const [mode = "", blob = ""] = record.split(" ", 2);
+      return { path: record.slice(record.indexOf("\t") + 1), mode, blob };
+    });
   }
 
   /** Removes what commands left in the copy, apart from `spared`. Ignored files go too, as in a fresh clone, unless kept. */
@@ -106,12 +115,10 @@ export class TrackedFiles {
   }
 }
 
-function readContents(indexEntries: readonly string[]): TreeContents {
+function readContents(entries: readonly TreeEntry[]): TreeContents {
   const contents: TreeContents = { paths: new Set(), submodules: [] };
-  for (const entry of indexEntries) {
-    const file = entry.slice(entry.indexOf("\t") + 1);
-    const [mode, commit = ""] = entry.split(" ", 2);
-    if (mode === "160000") contents.submodules.push({ folder: file, commit });
+  for (const { path: file, mode, blob: commit } of entries) {
+    if (mode === SUBMODULE_MODE) contents.submodules.push({ folder: file, commit });
     contents.paths.add(file);
     if (contents.paths.has(path.dirname(file))) continue;
     for (const parent of parentsOf(file)) contents.paths.add(parent);

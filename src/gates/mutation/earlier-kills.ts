@@ -5,7 +5,7 @@ import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
 import type { ImportGraph } from "../../languages/imports/graph.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
 import { roleOf } from "../../languages/roles.ts";
-import { splitNul } from "../../platform/git/command.ts";
+import { listTree } from "../../platform/git/entries.ts";
 import { toolchainStamp } from "../../platform/stamps.ts";
 import { CallGraph, holdsLine, ownerOf, type Unit } from "../../testing/calls/entries.ts";
 import { describeSuite, hasPassed } from "../../testing/suites/suite.ts";
@@ -55,11 +55,8 @@ export class EarlierKills {
     const holdsTests = (path: string): boolean =>
       roleOf(path) === "test" && baseline.tests.some(({ file }) => file === path);
     const tests = await context.head.readAll(change.files.map(({ path }) => path).filter(holdsTests));
-    const listing = splitNul(await context.repository.git(["ls-tree", "-r", "-z", change.tree]));
-    const otherFiles = listing.filter((entry) => {
-      const path = entry.slice(entry.indexOf("\t") + 1);
-      return !texts.has(path) && !tests.has(path);
-    });
+    const listing = await listTree(context.repository, change.tree);
+    const otherFiles = listing.filter(({ path }) => !texts.has(path) && !tests.has(path));
     const betweenFunctions = [...texts].map(([file, text]) =>
       [...functions.keys()]
         .filter((unit) => unit.file === file)

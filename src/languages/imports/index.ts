@@ -1,5 +1,5 @@
 import { decodeText } from "../../platform/encoding.ts";
-import { splitNul } from "../../platform/git/command.ts";
+import { listTree, SUBMODULE_MODE } from "../../platform/git/entries.ts";
 import type { Repository } from "../../platform/git/repository.ts";
 import type { Tree } from "../../platform/git/tree.ts";
 import type { CacheStore } from "../../platform/store.ts";
@@ -58,10 +58,9 @@ async function buildGraph(tree: Tree, sources: ImportGraphContext): Promise<Impo
 }
 
 async function listFiles(tree: Tree, repository: Repository): Promise<TreeFile[]> {
-  return splitNul(await repository.git(["ls-tree", "-r", "-z", tree.id])).flatMap((record) => {
-    const [, mode, blob = "", path] = /^(\d+) blob (\w+)\t(.*)$/s.exec(record) ?? [];
-    return path && !INSTALLED.test(path) ? { path, blob, isLink: mode === SYMBOLIC_LINK } : [];
-  });
+  return (await listTree(repository, tree.id))
+    .filter(({ path, mode }) => mode !== SUBMODULE_MODE && !INSTALLED.test(path))
+    .map(({ path, mode, blob }) => ({ path, blob, isLink: mode === SYMBOLIC_LINK }));
 }
 
 async function scanAll(

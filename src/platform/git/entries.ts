@@ -9,6 +9,8 @@ export interface TreeEntry {
   blob: string;
 }
 
+export const SUBMODULE_MODE = "160000";
+
 export interface TreeEntryPair {
   /** The head's path, or the base's when the file was deleted. */
   path: string;
@@ -30,6 +32,30 @@ export const DIFF_TREE = [
   "--no-color",
   "--ignore-submodules=none",
 ];
+
+const LISTINGS = new WeakMap<Repository, Map<TreeId, Promise<readonly TreeEntry[]>>>();
+const MOST_LISTINGS_KEPT = 8;
+
+/** Every file, link and submodule of a tree. Many parts of a run ask, so the latest answers are kept. */
+export function listTree(repository: Repository, tree: TreeId): Promise<readonly TreeEntry[]> {
+  const known = LISTINGS.get(repository) ?? new Map<TreeId, Promise<readonly TreeEntry[]>>();
+  LISTINGS.set(repository, known);
+  const listing =
+    known.get(tree) ??
+    repository.git(["ls-tree", "-r", "-z", tree]).then((output) => splitNul(output).map(readEntry));
+  listing.catch(() => known.delete(tree));
+  known.delete(tree);
+  known.set(tree, listing);
+  for (const old of [...known.keys()].slice(0, -MOST_LISTINGS_KEPT)) known.delete(old);
+  return listing;
+}
+
+/** A record is "MODE TYPE ID", a tab and the path. */
+function readEntry(record: string): TreeEntry {
+  const tab = record.indexOf("\t");
+  const [mode = "", , blob = ""] = record.slice(0, tab).split(" ");
+  return { path: record.slice(tab + 1), mode, blob };
+}
 
 /** The paths that differ between two trees, with renames followed. */
 export async function listChangedEntries(

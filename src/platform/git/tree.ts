@@ -1,6 +1,6 @@
 import type { TreeId } from "../../core/change.ts";
 import { decodeText } from "../encoding.ts";
-import { splitNul } from "./command.ts";
+import { listTree } from "./entries.ts";
 import type { Repository } from "./repository.ts";
 
 export interface GrepMatch {
@@ -26,9 +26,7 @@ export class Tree {
 
   /** Every path in the tree. The cost grows with the repository, so a scan should do without. */
   paths(): Promise<ReadonlySet<string>> {
-    this.#paths ??= this.#repository
-      .git(["ls-tree", "-r", "-z", "--name-only", this.id])
-      .then((output) => new Set(splitNul(output)));
+    this.#paths ??= listTree(this.#repository, this.id).then((all) => new Set(all.map(({ path }) => path)));
     return this.#paths;
   }
 
