@@ -108,6 +108,17 @@ describe("the report", () => {
     }),
   );
 
+  test("has a section for the shadow lane only if it had something to do, and always for the other two", () => {
+    const idle = { status: "absent", idle: true };
+    const lanes = { prose: idle, overseer: idle, shadow: idle };
+    const headingsOf = (text) => text.match(/^## (Overseer|Prose|Shadow)/gm);
+    expect(headingsOf(report)).toEqual(["## Overseer", "## Prose", "## Shadow"]);
+    expect(headingsOf(renderMarkdown(verdict({ review: review({ lanes }) })))).toEqual([
+      "## Overseer",
+      "## Prose",
+    ]);
+  });
+
   test("numbers findings within their grade", () => {
     expect(report.match(/^### \w\d.*/gm)).toEqual([
       "### C1. `src/cart.js`",

@@ -75,12 +75,13 @@ function claimOf(claim: DroppedClaim): HtmlContent {
     <p class="reason">${prose(claim.reason)}</p>`;
 }
 
-/** Each lane's status, then its advice. What the shadow lane found is never shown. */
-export function lanesSection({ review }: Verdict): PageSection {
-  const statuses = LANES.map((lane): DefinitionRow => {
+/** The status of each lane that had something to do, then its advice. What the shadow lane found is never shown. */
+export function lanesSection({ review }: Verdict): PageSection | undefined {
+  const statuses = LANES.flatMap((lane): DefinitionRow[] => {
     const record = review?.lanes?.[lane];
-    return [lane, record ? prose(advisoryStatus(record)) : "absent. The lanes run only after a review."];
+    return record && !record.idle ? [[lane, prose(advisoryStatus(record))]] : [];
   });
+  if (statuses.length === 0 && !review?.advisory.length) return undefined;
   return {
     id: "advice",
     title: "Advice",

@@ -1,4 +1,4 @@
-// The review's sections. They are always there, and say why when they did not run.
+// The review's sections. All but the shadow lane's are always there, and say why when they did not run.
 import { groupBy } from "../../core/lists.ts";
 import type { AdvisoryItem, LaneRecords } from "../../core/review/advisory.ts";
 import type { DroppedClaim, PassRecord } from "../../core/review/summary.ts";
@@ -9,11 +9,14 @@ import { bullets, section, tableIfAny } from "./blocks.ts";
 import { code, prose } from "./escape.ts";
 import type { SeverityGroup } from "./findings.ts";
 
+const ON_TRIAL = 'What it found is on trial, and counts only in "proofmark stats".';
+
 export function reviewSections(verdict: Verdict, grades: readonly SeverityGroup[]): string[] {
   const { passes = [], accepted = [], warnings = [], learned = [] } = verdict.review ?? {};
   const reports = [...groupBy(passes, ({ pass }) => pass)].flatMap(([pass, records]) =>
     passReport(pass, records, grades),
   );
+  const shadow = verdict.review?.lanes?.shadow;
   return [
     "## Review passes",
     ...(reports.length > 0 ? reports : [`No pass was finished. ${whyNot(verdict)}`]),
@@ -23,12 +26,7 @@ export function reviewSections(verdict: Verdict, grades: readonly SeverityGroup[
     ...section('### Facts that "proofmark learn" would keep', [bullets(learned.map(prose))]),
     ...laneSection("Overseer", "overseer", verdict, "It raised no objection."),
     ...laneSection("Prose review", "prose", verdict, "It found nothing to remark on."),
-    ...laneSection(
-      "Shadow review",
-      "shadow",
-      verdict,
-      'What it found is on trial, and counts only in "proofmark stats".',
-    ),
+    ...(shadow && !shadow.idle ? laneSection("Shadow review", "shadow", verdict, ON_TRIAL) : []),
   ];
 }
 

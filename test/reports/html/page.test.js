@@ -94,11 +94,22 @@ describe("the page says", () => {
     expect(renderHtml(narrowed, diff)).toContain("differ in 3 files, of which this run judged 1");
   });
 
-  test("why there was no review and no advice", () => {
+  test("why there was no review", () => {
     const gates = [{ gate: "review", result: "SKIP", reason: "no model is configured", ms: 0 }];
     const page = renderHtml({ ...verdict, gates, review: undefined }, diff);
     expect(page).toContain("No review ran: no model is configured.");
-    expect(page.match(/The lanes run only after a review/g)).toHaveLength(3);
+    expect(page).not.toContain('id="advice"');
+  });
+
+  test("the status of a lane only if it had something to do", () => {
+    const idle = { status: "absent", reason: "Nothing to read.", idle: true };
+    const pageWith = (lanes) =>
+      renderHtml({ ...verdict, review: { ...verdict.review, advisory: [], lanes } }, diff);
+    const page = pageWith({ prose: idle, overseer: { status: "failed", reason: "It timed out." } });
+    expect(page).toContain('id="advice"');
+    expect(page).toContain("It timed out.");
+    expect(page).not.toContain("Nothing to read.");
+    expect(pageWith({ prose: idle, overseer: idle })).not.toContain('id="advice"');
   });
 
   test.each([
