@@ -1,13 +1,15 @@
-// What an agent and its user are told when a turn ends on a change that does not pass. Hosts cut long messages short.
+// What an agent and its user are told when a turn ends on a change that is blocked or not fully checked.
+// Hosts cut long messages short.
 import type { Finding } from "../../core/finding.ts";
-import { isPostponed } from "../../core/policy.ts";
+import { hasPostponedTool, isPostponed } from "../../core/policy.ts";
 import { clip, count, linesOf, listSome } from "../../core/text.ts";
 import { withoutControls } from "../../reports/sanitize.ts";
 import { witnessLine } from "../../reports/witness.ts";
-import { faultsOf, place } from "../../reports/wording.ts";
+import { faultsOf, gapsOf, place } from "../../reports/wording.ts";
 import type { BriefVerdict } from "../../state/judged-changes.ts";
 
 const MOST_LISTED = 5;
+const MOST_GAPS = 3;
 const MOST_DETAILED = 2;
 const DETAIL_LINES = 12;
 const LONGEST_VALUE = 80;
@@ -36,7 +38,11 @@ function describeState(verdict: BriefVerdict): string {
   if (first) return `with its work blocked. ${place(first)}: ${clip(first.issue, 200)}${more}`;
   const [fault] = faultsIn(verdict);
   if (fault) return `with its work unchecked. ${fault}`;
-  return `before these gates had run: ${listSome(verdict.gates.filter(isPostponed).map(({ gate }) => gate))}.`;
+  if (hasPostponedTool(verdict.gates))
+    return `before these gates had run: ${listSome(verdict.gates.filter(isPostponed).map(({ gate }) => gate))}.`;
+  const gaps = verdict.gates.flatMap(gapsOf).map((gap) => `${clip(gap, 200).replace(/\.$/, "")}.`);
+  const unlisted = gaps.length > MOST_GAPS ? [`And ${gaps.length - MOST_GAPS} more.`] : [];
+  return ["with part of its work unchecked.", ...gaps.slice(0, MOST_GAPS), ...unlisted].join(" ");
 }
 
 function blockingIn({ findings }: BriefVerdict): Finding[] {

@@ -65,7 +65,8 @@ export async function endTurn(isRepeat: boolean, context: GuardContext): Promise
     store.recordTurn({ base: now.base, tree: now.tree, holds: 0 }),
     recordTurnEnd(worktree, now, hasWork),
   ]);
-  if (!verdict || !(isStopped || hasPostponedTool(verdict.gates))) return {};
+  const isPartial = verdict?.gates.some(({ result }) => result === "PARTIAL");
+  if (!verdict || !(isStopped || isPartial || hasPostponedTool(verdict.gates))) return {};
   return { toPerson: (await import("./stop-message.ts")).messageToPerson(verdict) };
 }
 

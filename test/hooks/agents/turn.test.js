@@ -83,6 +83,23 @@ test("what could not be checked is never passed in silence", async () => {
   expect((await agentIn(misconfigured).stop()).systemMessage).toMatch(/was not checked.*profile/s);
 });
 
+test("a turn that passes with gaps ends, and the person is told the first of them", async () => {
+  const settings = ["a", "b", "c", "d"].map((folder) => `${folder}/pyproject.toml`);
+  const filled = (text) => Object.fromEntries(settings.map((file) => [file, text]));
+  const repo = project({
+    "proofmark.yaml": "gates: { syntax: off, lint: off }\n",
+    ...filled("[tool.ruff]\n"),
+  });
+  const agent = agentIn(repo.write(filled("[tool.ruff\n")));
+  expect(await agent.stop()).toEqual({
+    systemMessage: expect.stringMatching(
+      /part of its work unchecked\. integrity: .*a\/pyproject.* And 1 more\. Run/,
+    ),
+  });
+  await agent.prompt("What was left out?");
+  expect(await agent.stop()).toBeUndefined();
+});
+
 test("Cursor is answered in its own words, and a turn that the user broke off stays so", async () => {
   const { root } = project().write({ "refund.js": STUB });
   const stop = (status) => send("cursor", { hook_event_name: "stop", workspace_roots: [root], status });
