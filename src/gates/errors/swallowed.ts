@@ -10,6 +10,8 @@ import type { ParsedFile } from "../../languages/parse.ts";
 import { isBenchmarkOrExample } from "../../languages/roles.ts";
 import { givesFallback, isAwaitedElsewhere, isCleanUp, isExplained } from "./excuses.ts";
 
+/** The scripts with which a project builds and releases itself. Deeper down, such a folder may well hold the product. */
+const CHORE = /^(scripts?|hack|docs?|xtask|\.[\w-]+)\//;
 const NOTHING = /^(pass|\.\.\.|nil|Unit|)$/;
 /** Errors that are an answer ("not there", "no more"), and no failure. */
 const EXPECTED_ERROR = anyOf(
@@ -17,20 +19,27 @@ const EXPECTED_ERROR = anyOf(
   /^(Stop(Async)?Iteration|KeyboardInterrupt|Empty|ENOENT|EEXIST|(NoSuch\w+|ClassNotFound)Exception|\w*DoesNotExist)$/,
 );
 
+/** Errors that say "not of this form". Around one conversion, they are how code asks whether a value converts. */
+const WRONG_FORM = /^((Value|Type|Unicode\w*)Error|(NumberFormat|\w*Parse)Exception)$/;
+const CONVERTS =
+  /\b(int|float|Decimal|UUID|loads|index|valueOf|strptime|from_?iso\w+|(de|en)code|parse\w*)\(/;
+
 export function swallowedIn(parsed: ParsedFile, file: string): Observation[] {
   const { root, language, text } = parsed;
   const lines = linesOf(text);
   const handlers = catchClausesIn(parsed)
     .filter(swallows)
     .filter(({ node }) => !isExplained(node, language, lines))
-    .map(({ node, heading }) =>
-      swallowed(
-        file,
-        node,
-        heading,
-        "This catches an error and does nothing with it, so a failure goes unnoticed.",
-      ),
-    );
+    .map(({ node, heading, types, guarded }): Observation => {
+      const issue = "This catches an error and does nothing with it, so a failure goes unnoticed.";
+      const found = swallowed(file, node, heading, issue);
+      const isProbe =
+        guarded.length === 1 &&
+        CONVERTS.test(guarded[0] ?? "") &&
+        types.length > 0 &&
+        types.every((type) => WRONG_FORM.test(type) || EXPECTED_ERROR.test(type));
+      return isProbe ? { ...found, severity: "P3" } : found;
+    });
   const discards = (language.errorHandling?.discards ?? [])
     .filter(({ hint }) => hint.test(text))
     .flatMap(({ kind, regex, isCertain }) =>
@@ -86,7 +95,7 @@ function swallowed(file: string, node: SgNode, subject: string, issue: string): 
     rule: "swallowed-error",
     file,
     line: lineOf(node),
-    severity: isBenchmarkOrExample(file) ? "P3" : "P2",
+    severity: isBenchmarkOrExample(file) || CHORE.test(file) ? "P3" : "P2",
     blocks: "never",
     subject,
     issue,

@@ -12,6 +12,9 @@ const go = (body) => `package a\nfunc f() {\n\t${body}\n}\n`;
 const CASES = [
   ["empty.ts", SWALLOWED, "try { save(); } catch {}"],
   ["examples/brief.ts", "P3 swallowed-error", "try { show(); } catch {}"],
+  ["scripts/of-the-product.js", SWALLOWED, "try { announce(); } catch {}"],
+  ["converts.py", "P3 swallowed-error", python("ValueError", "pass").replace("save()", "size = int(size)")],
+  ["invalid.py", SWALLOWED, python("ValueError", "pass")],
   ["promise.js", SWALLOWED, "save().catch(() => {});"],
   ["unread.js", SWALLOWED, "const all = await run(async () => { await save().catch(() => undefined); });"],
   ["unawaited.js", SWALLOWED, "const saveLater = () => save().catch(() => undefined);"],
@@ -71,4 +74,14 @@ test("nothing blocks", () => {
 test("a changed test covers new error paths in its own language only", async () => {
   const files = { "a.ts": "throw new Error('a');", "a.test.js": "run();", "b.py": "raise KeyError('b')\n" };
   expect((await scan(project().write(files))).findings.map(({ file }) => file)).toEqual(["b.py"]);
+});
+
+test("an error that the project's own scripts drop is a note", async () => {
+  const dropped = "try { announce(); } catch {}";
+  const repo = project().write({ "bin/shop.js": dropped, "scripts/release.js": dropped });
+  const { findings } = await repo.judge({ only: ["errors"] });
+  expect(findings.map(({ severity, file }) => `${severity} ${file}`)).toEqual([
+    "P2 bin/shop.js",
+    "P3 scripts/release.js",
+  ]);
 });
