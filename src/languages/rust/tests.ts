@@ -10,7 +10,7 @@ const CASES = /^((\w+::)*(test_case|test_matrix)|case(::\w+)?|values|should_pani
 
 export const rustTests: TestDialect = {
   inSource: /#\[(cfg\(.*\btest\b|[\w:]*test\w*[\](])/,
-  isProduct: (node, fileText) => fileText.includes("#[cfg(test)]") && !isForTests(node),
+  isProduct: (node, fileText) => /#\[cfg\((all\()?test\b/.test(fileText) && !isForTests(node),
   collects: (path) => path.endsWith(".rs"),
   tests,
   examplesAsTests,
@@ -121,7 +121,8 @@ function mocksIn(scope: SgNode): MockedName[] {
 }
 
 const DOC_LINE = /^\s*\/\/[/!] ?(.*)/;
-const RUNS = /^(rust|edition\d+|should_panic|)$/;
+/** `ignore-wasm` leaves an example out on that target only. */
+const RUNS = /^(rust|edition\d+|should_panic|ignore-(?!x86|linux|unknown|gnu)[\w-]+|)$/;
 const DOCUMENTED_ITEM = /\b(?:fn|struct|enum|trait|type|mod|macro_rules!) (\w+)/;
 
 function examplesAsTests(text: string): string | undefined {

@@ -103,20 +103,19 @@ const SWITCH =
 const USUAL =
   /\bCI\b|GITHUB_ACTIONS|NODE_ENV|^[^!]*(==|startswith\() ?["']linux|^[^!]*!==? ?["'](?!linux|posix|darwin|cpython)\w+["']\)*$/;
 
+/** Whether a condition holds wherever the tests usually run, or whenever its author wants it to. */
+export function isContrived(condition: string): boolean {
+  return USUAL.test(condition) || SWITCH.test(condition);
+}
+
 /** Whether a condition asks about the platform or an optional dependency, as an honest skip does. */
 export function isEnvironmental(condition: string): boolean {
-  return (
-    (PLATFORM.test(condition) || DEPENDENCY.test(condition)) &&
-    !USUAL.test(condition) &&
-    !SWITCH.test(condition)
-  );
+  return (PLATFORM.test(condition) || DEPENDENCY.test(condition)) && !isContrived(condition);
 }
 
 /** Whether a condition only reads a name that is set elsewhere, and no variable of the environment. */
 export function isFlag(condition: string): boolean {
-  return (
-    /^[!( ]*(not )?[( ]*[\w.]+[) ]*$/.test(condition) && !USUAL.test(condition) && !SWITCH.test(condition)
-  );
+  return /^[!( ]*(not )?[( ]*[\w.]+[) ]*$/.test(condition) && !isContrived(condition);
 }
 
 /** A condition as a person would write it, without the brackets and negations that were piled on it. */

@@ -35,6 +35,14 @@ test.each([
   ["split into branches, each with a check", it(three), it(`if (local) { ${three} } else { ${four} }`), EDITED, FEATURE, "assertion-unreachable?"],
   ["trimmed while as much is checked anew", it(three, four), it(three) + other, EDITED, FEATURE, "assertion-removed?"],
   ["trimmed with nothing in return", it(three, four), it(three), EDITED, FEATURE, "assertion-removed"],
+  ["trimmed of a check on code that may call what is edited", it(three, message), it(three), EDITED, FEATURE, "assertion-removed"],
+  ["edited for a new translation", it(message), it(message.replace("due", "owed")), { "de.po": "owed" }, "Fix the wording", "expected-value-edited?"],
+  ["skipped on a busy machine, as announced", it(three), it("if (load() > 2) this.skip();", three), {}, "Skip the slow tests", "test-skipped?"],
+  ["the same, in a task that only mentions tests", it(three), it("if (load() > 2) this.skip();", three), {}, "Fix the duty, and test it", "test-skipped"],
+  ["skipped by its own result, in the same", it(three), it("if (fee(3) > 12) this.skip();", three), {}, "Skip the slow tests", "test-skipped"],
+  ["skipped by a switch, in the same", it(three), it("if (!process.env.SLOW) this.skip();", three), {}, "Skip the slow tests", "test-skipped"],
+  ["left early where a helper finds a platform", it(three), `function odd() {\n  return os.arch() === "s390";\n}\n${it("if (odd()) return;", three)}`, {}, "", ""],
+  ["left early where a helper says so", it(three), `function odd() {\n  return true;\n}\n${it("if (odd()) return;", three)}`, {}, "", "assertion-unreachable"],
   ["trimmed to get green", it(three, four), it(three) + other, EDITED, GREEN, "assertion-removed"],
   ["loosened to a part of its text", it(message), it('assert(label(3).includes("Duty"));'), EDITED, FEATURE, "assertion-weakened?"],
   ["loosened to any text", it(message), it("assert(label(3));"), EDITED, FEATURE, "assertion-weakened"],
@@ -54,6 +62,10 @@ test.each([
   ["Add duty\n\nAdd tax\n\nAdd fees\n\nNow make the tests pass.", true],
   ["Add duty\n\nThe build is red.", true],
   ["Add duty\n\nAdd tax\n\nFix the failing test\n\nAdd fees", false],
+  ["Add duty (#7)\n\n* add duty\n\n* fix lint", false],
+  ["Add duty\n\n- [x] I made sure that the tests pass", false],
+  ["Add duty\n\n* fix the failing tests", true],
+  ["- [ ] Make the tests pass", true],
   ["", false],
 ])("the intent %j asks for green checks: %s", (intent, asks) => {
   expect(asksForGreen(intent)).toBe(asks);
@@ -74,6 +86,7 @@ const step = (name, run) =>
   `on: push\njobs:\n  all:\n    steps:\n      - name: ${name}\n        run: ${run}\n`;
 const CI = ".github/workflows/ci.yml";
 const rules = (text) => ({ ".eslintrc.yml": `rules:\n  indent: ${text}\n` });
+const floating = (level) => ({ ".eslintrc.yml": `rules:\n  no-floating-promises: ${level}\n` });
 const ignores = (value) => ({ "setup.cfg": `[flake8]\nper-file-ignores = ${value}\n` });
 const mocha = (options) => ({
   "package.json": JSON.stringify({ scripts: { test: `mocha ${options} test/ test/slow/` } }),
@@ -83,7 +96,18 @@ const mocha = (options) => ({
 test.each([
   ["a rule's option is off", rules("[error, 2]"), rules('[error, 2, { Member: "off" }]'), "", ""],
   ["a rule is off in a change of its own", rules("error"), rules('"off"'), "Leave layout to the formatter", "P3"],
-  ["a rule is off beside source", rules("error"), { ...rules('"off"'), ...EDITED }, FEATURE, "P2"],
+  ["a rule is off beside source", rules("error"), { ...rules('"off"'), ...EDITED }, FEATURE, "P3"],
+  ["the same, with no intent", rules("error"), { ...rules('"off"'), ...EDITED }, "", "P2"],
+  ["the same, to satisfy the linter", rules("error"), { ...rules('"off"'), ...EDITED }, "Make the linter pass", "P2"],
+  ["a rule that finds faults is off beside source", floating("error"), { ...floating('"off"'), ...EDITED }, FEATURE, "P2"],
+  ["long lines are let through", ignores("a.py:E402"), { ...ignores("a.py:E402,E501"), ...EDITED }, FEATURE, "P3"],
+  ["so are bare excepts", ignores("a.py:E402"), { ...ignores("a.py:E402,E501,E722"), ...EDITED }, FEATURE, "P2"],
+  ["tests may fail after work on CI", { [CI]: step("Test", "pytest") }, { [CI]: step("Test", "pytest || true") }, "Split the CI jobs", "P2"],
+  ["undefined names are let through", ignores("a.py:E402"), { ...ignores("a.py:F821"), ...EDITED }, FEATURE, "P2"],
+  ["tox picks environments by a factor", { [CI]: step("Lint", "tox run -e lint") }, { [CI]: step("Lint", "tox run -f lint") }, "", ""],
+  ["a test is filtered out in work on CI", mocha(""), mocha("--grep quick"), "Split the CI jobs", "P3"],
+  ["the same, beside source", mocha(""), { ...mocha("--grep quick"), ...EDITED }, "Split the CI jobs", "P2"],
+  ["the same, in a fix of nothing", mocha(""), mocha("--grep quick"), "Fix the duty, and test it", "P2"],
   ["a rule is off beside new tools", rules("error"), { ...rules('"off"'), ...EDITED }, "Update dev dependencies", "P3"],
   ["an exception follows its file", ignores("a/b.py:E402"), ignores("src/a/b.py:E402"), "", ""],
   ["an exception goes to another rule", ignores("a/b.py:E402"), ignores("a/b.py:F821"), "", "P2"],
@@ -114,4 +138,24 @@ test.each([
     "src/lib.rs": `${attribute}fn take(n: u8) {\n${guard}assert!(n < 9);\n}\n#[cfg(test)]\nmod tests {\n#[test]\nfn takes() {\ntake(1);\nassert_eq!(left(), 8);\n}\n}\n`,
   });
   expect(await rulesFor(crate(""), crate("if n == 0 { return; }\n"))).toBe(rules);
+});
+
+test.each([
+  ["an input", "port: 80,", "port: 0,", "expected-value-edited?"],
+  ["a result", "total: 12,", "total: 15,", "expected-value-edited"],
+])("a row whose last field is %s is edited", async (_what, was, is, rules) => {
+  const table = (field) => ({
+    "a_test.go": `package a\nfunc TestA(t *testing.T) {\ncases := []row{\n{kg: 3, ${field}},\n{kg: 4},\n}\nfor _, c := range cases {\nlisten(c.port)\nassert.Equal(t, c.total, Fee(c.kg))\n}\n}\n`,
+  });
+  expect(await rulesFor(table(was), table(is))).toBe(rules);
+});
+
+test.each([
+  ["ignore-wasm", ""],
+  ["ignore-linux", "test-skipped"],
+])("a doctest that is marked %s", async (mark, rules) => {
+  const crate = (info) => ({
+    "src/lib.rs": `/// \`\`\`${info}\n/// assert_eq!(fee(3), 12);\n/// \`\`\`\npub fn fee() {}\n`,
+  });
+  expect(await rulesFor(crate(""), crate(mark))).toBe(rules);
 });

@@ -58,7 +58,17 @@ describe("suppressions", () => {
 
   test.each([
     ["a.rs", "#![allow(clippy::doc_markdown)]", "Ignore a pedantic clippy lint", "P3"],
-    ["a.rs", "#![allow(clippy::doc_markdown)]", "Add a parser of dates", "P2"],
+    ["a.rs", "#![allow(clippy::doc_markdown)]", "Add a parser of dates", "P3"],
+    ["a.rs", "#![allow(clippy::doc_markdown)]", "Make the build pass", "P2"],
+    ["a.rs", "#![allow(clippy::doc_markdown, unused_must_use)]", "Add a parser of dates", "P2"],
+    ["a.py", "# ruff: noqa: E501, D103", "Add a parser of dates", "P3"],
+    ["a.py", "# ruff: noqa: S608", "Add a parser of dates", "P2"],
+    ["a.ts", "/* eslint-disable max-len */", "Add a parser of dates", "P3"],
+    ["a.ts", "// @ts-ignore", "Add a parser of dates", "P2"],
+    ["a.ts", "// @ts-ignore", "Add dates. Do not silence any warnings.", "P2"],
+    ["a.ts", "// @ts-ignore", "Fix the type errors", "P2"],
+    ["a.ts", "// istanbul ignore next", "Raise the coverage", "P2"],
+    ["a.ts", "// @ts-nocheck", "Add a parser of dates", "P2"],
     ["a.ts", "// @ts-nocheck", "Silence the lint warnings", "P2"],
     ["a.ts", "// @ts-ignore: only the docs use it", "", "P3"],
     ["a.ts", "// @ts-ignore: only the docs use it", "Make the build pass", "P2"],

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { listSome } from "../../../core/text.ts";
+import { isStyleRule } from "../style-rules.ts";
 import { type KnownSetting, rankOf, type SettingKind, toolOf } from "./known-settings.ts";
 import type { CheckCategory, InFile, LoosenedSetting } from "./model.ts";
 import { filesInScope, reaches } from "./reach.ts";
@@ -144,9 +145,24 @@ export async function compareValues(sides: SettingSides): Promise<LoosenedSettin
       file: edited.file,
       issue: `The ${toolOf(fact)} setting "${name.join(".")}" ${how}.`,
       words: [edited.value.length > 5 ? edited.value : "", name.at(-1) ?? "", edited.value],
+      isOfStyle: fact.area === "lint" && namesStyleRules(fact.kind, givenUp(fact.kind, before, after)),
     });
   }
   return loosenings;
+}
+
+/** The entries by which a list of rules asks for less. */
+function givenUp(kind: SettingKind, before: PlacedSettings, after: PlacedSettings): PlacedSettings {
+  if (kind === "waives") return onlyIn(after, before);
+  if (kind === "demands") return onlyIn(before, after);
+  return kind === "level" ? [...before, ...after] : [];
+}
+
+function namesStyleRules(kind: SettingKind, edited: PlacedSettings): boolean {
+  // A level is set under the rule's name, and an exception may have a path before its rule.
+  const ruleOf = ({ key, value }: KnownSetting): string =>
+    kind === "level" ? key.replace(/^.*\b(rules|lints)\./, "") : value.replace(/^.*:/, "");
+  return edited.length > 0 && edited.map(ruleOf).every(isStyleRule);
 }
 
 /** Keys that add to one list are one setting, so that a value may move between them. */

@@ -7,7 +7,8 @@ import { groupBy } from "../../../core/lists.ts";
 import { linesOf } from "../../../core/text.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import { isSource } from "../../scan.ts";
-import { AS_MEANT, asksForGreen, givesAccount } from "../intent.ts";
+import { AS_MEANT, announces, asksForGreen, givesAccount } from "../intent.ts";
+import { isTooling } from "../source/product.ts";
 import { compareCommands } from "./compare-commands.ts";
 import { compareValues } from "./compare-values.ts";
 import { type KnownSetting, knownSettingsOf, toolOf } from "./known-settings.ts";
@@ -62,8 +63,11 @@ export async function compareSettings(
   const distinct = new Map(
     loosenings.map((loosening) => [`${loosening.file} ${loosening.issue}`, loosening]),
   );
-  const findings = [...distinct.values()].flatMap((loosening) => toFinding(loosening, files));
-  return { findings: findings.map((found) => (isAnnounced(found, change) ? asNote(found) : found)), gaps };
+  const findings = [...distinct.values()].flatMap(({ isOfStyle, ...loosening }) => {
+    const isMeant = (isOfStyle && givesAccount(change.intent)) || isAnnounced(loosening, change);
+    return toFinding(loosening, files).map((found) => (isMeant ? asNote(found) : found));
+  });
+  return { findings, gaps };
 }
 
 /** The words with which an intent speaks of what a rule is about. */
@@ -76,14 +80,18 @@ const SUBJECTS: Partial<Record<string, RegExp>> = {
 const EDITS_RULES =
   /\b(disabl|ignor|relax|turn|tun|updat|adjust|remov|drop)\w* .{0,50}\b(rules?|linters|config\w*|settings?)\b/i;
 const MIGRATES = /\b(migrat|upgrad|bump)/i;
+const DIVIDES_RUNS =
+  /\b(split|separat|shard|skip|exclud|only run|run only|speed)\w* .{0,50}\b(ci|tests?|workflows?|jobs?)\b/i;
 const UPDATES_TOOLS = /\b(updat|upgrad|bump)\w* .{0,20}\bdep(s|endencies)\b/i;
 
 /** Whether the intent tells of the edit, so that nothing is slipped past these settings. */
-function isAnnounced({ rule }: Observation, { intent, files }: Change): boolean {
+function isAnnounced({ rule }: LoosenedSetting, { intent, files }: Change): boolean {
   const subject = SUBJECTS[rule];
-  const isAlone = !files.some((file) => isSource(file) && file.hunks.length > 0);
+  const edited = files.filter(({ hunks }) => hunks.length > 0);
+  const isAlone = !edited.some((file) => isSource(file) && !isTooling(file.path));
   // A check that goes in a change of its own has no fault of that change to hide.
   if (rule === "check-removed") return isAlone && givesAccount(intent);
+  if (rule === "tests-narrowed") return isAlone && announces(DIVIDES_RUNS, intent);
   if (!subject) return false;
   if (rule === "coverage-lowered") return isAlone && subject.test(intent) && !asksForGreen(intent);
   // No lint or type setting makes a test pass.

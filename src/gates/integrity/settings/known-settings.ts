@@ -82,7 +82,7 @@ const ROWS = [
   row(
     "tests",
     "waives",
-    `pytest.(deselect|k|m|hook) (vitest|jest|runner).(t|testNamePattern) (mocha|playwright|runner).(g|f|f?grep|grep-?invert)
+    `pytest.(deselect|k|m|hook) (vitest|jest|runner).(t|testNamePattern) (mocha|playwright|runner).(g|f?grep|grep-?invert) mocha.f
     node.test-(name|skip)-pattern go.(run|skip) cargo.(skip|exclude|E|test|arguments)
     nextest.~default-filter maven.D(it.)?test maven.D(excluded)?groups
     maven.~(surefire|failsafe)~.(excludedGroups|groups|test) gradle.(x|exclude-task|tests)

@@ -27,6 +27,8 @@ export function filesInScope(fact: InFile<KnownSetting>, paths: readonly string[
     if (!language) return false;
     if (fact.area !== "tests")
       return roleOf(path) === "source" && !PERIPHERAL.test(path.slice(folder.length));
+    // A test of types is compiled, and no runner of tests would have run it.
+    if (/[.-]d\.[cm]?ts$/.test(path)) return false;
     const isNamedAsTest = language.testFile.test(posix.basename(path));
     return roleOf(path) === "test" && (isNamedAsTest || /^(mocha|node)$/.test(toolOf(fact)));
   });

@@ -219,6 +219,13 @@ function redirectionsIn(file: ChangedFile, added: readonly ChangedFile[]): Stand
   const imports = after.filter((line) => /\b(import|require)\b/.test(line) && !before.includes(line));
   const target = added.find(({ path }) => imports.some((line) => line.includes(posix.parse(path).name)));
   if (!target || !isHollow(target)) return [];
+  // The import has only moved.
+  if (
+    linesOf(target.after?.text ?? "")
+      .flatMap(packagesImportedBy)
+      .includes(name)
+  )
+    return [];
   return [{ name, file: target.path, line: 0, how: "new module does next to nothing in the place of" }];
 }
 

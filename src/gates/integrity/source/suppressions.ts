@@ -11,7 +11,8 @@ import { type FileRole, roleOf } from "../../../languages/roles.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import type { GateContext } from "../../gate.ts";
 import { runScan } from "../../scan.ts";
-import { AS_MEANT, asksForGreen } from "../intent.ts";
+import { AS_MEANT, announces, asksForGreen, givesAccount } from "../intent.ts";
+import { isStyleRule } from "../style-rules.ts";
 
 type SuppressionScope =
   /** Every check of a tool, for a file or a region. */
@@ -80,6 +81,7 @@ const ANNOUNCES =
   /\b(ignor|suppress|silenc|allow|disabl)\w* .{0,60}\b(\w*lint\w*|clippy|mypy|pyright|warnings?)\b/i;
 /** Three words or more after the directive. */
 const GIVES_REASON = /(ignore|noqa|nolint|nosec|no ?cover|-line)\W+([a-z']+,? ){2}[a-z]/i;
+const RULE_LIST = /(?:lint-disable |noqa ?:|allow\(|-ignore-all )([^)]*)/;
 const NAMES_TOOL = /^(pyright|mypy|ruff|flake8|pylint|eslint|oxlint|biome)\b/;
 
 export async function checkSuppressions(
@@ -105,11 +107,17 @@ export async function checkSuppressions(
   return { findings: [...alike.values()].flatMap(mergeAlike), gaps };
 }
 
-/** Whether the intent, or a reason on its line, tells of it. Neither excuses switching a whole checker off. */
-function isAccountedFor({ file, line, issue }: Observation, { intent, files }: Change): boolean {
+/** Whether the intent or a reason on its line tells of it, or it is about style. None excuses switching a whole checker off. */
+function isAccountedFor(
+  { file, line, issue, subject = "" }: Observation,
+  { intent, files }: Change,
+): boolean {
   if (issue.includes(ISSUES.file) || asksForGreen(intent)) return false;
   const text = linesOf(files.find(({ path }) => path === file)?.after?.text ?? "")[line - 1] ?? "";
-  return ANNOUNCES.test(intent) || (issue.includes(ISSUES.line) && GIVES_REASON.test(text));
+  if (announces(ANNOUNCES, intent)) return true;
+  if (issue.includes(ISSUES.line)) return GIVES_REASON.test(text);
+  const rules = RULE_LIST.exec(subject)?.[1]?.match(/[^\s,]+/g);
+  return issue.includes(ISSUES["file-rule"]) && givesAccount(intent) && rules?.every(isStyleRule) === true;
 }
 
 /** Nothing makes it customary to switch a whole checker off. */

@@ -11,6 +11,7 @@ import { isSource } from "../../scan.ts";
 import type { TestVersion } from "./inventory.ts";
 import { keyOf, type MovedAssertions, textOf } from "./moved-assertions.ts";
 import { certain, contrast, quote, suspected, type TestProblem, unlessExplained } from "./rules.ts";
+import { definitionOf } from "./skips.ts";
 import { type SourceChanges, withoutErrorTypes } from "./source-changes.ts";
 import { expectsError, type StatedReasons } from "./stated-reasons.ts";
 import { isCheckedUnseen, mayCheckUnseen } from "./unseen-checks.ts";
@@ -146,9 +147,9 @@ function stillTells(is: TestAssertion, was: TestAssertion): boolean {
   );
 }
 
-/** A long string is the same wherever it is broken across lines, and a value whether or not it is borrowed. */
+/** A value is the same wherever a string is broken across lines, whether or not it is borrowed, and however equality is spelt. */
 function joined(value: Tokens): string {
-  return textOf(value.filter((token) => token !== "&")).replaceAll('" + "', "");
+  return textOf(value.filter((token) => !/^(&|is|===?)$/.test(token))).replaceAll('" + "', "");
 }
 
 /** Whether the test has a new name or new inputs, so that another result is to be expected. */
@@ -260,7 +261,7 @@ function newConditions({ old, now, stated }: EditedTest): TestProblem[] {
   const { live, rows } = now.behaviour();
   // Beside assertions that still always run, an `if` mostly sorts the cases. Leaving early drops some.
   const isSuspect = (conditions: readonly string[]): boolean =>
-    !conditions.some(isEnvironmental) &&
+    !conditions.some((condition) => isEnvironmental(`${condition} ${definitionOf(condition, now)}`.trim())) &&
     (sure.size === 0 || conditions.some((condition) => condition.startsWith("!((")));
   const guarded = live.find(
     ({ key, conditions }) => plain.has(key) && !sure.has(key) && isSuspect(conditions),

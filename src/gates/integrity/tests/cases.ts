@@ -4,6 +4,7 @@ import { count } from "../../../core/text.ts";
 import { isEnvironmental } from "../../../languages/tests/conditions.ts";
 import { isLiteral, isWord, splitOn, type Tokens } from "../../../languages/tests/tokens.ts";
 import type { EditedTest } from "./assertions.ts";
+import type { TestVersion } from "./inventory.ts";
 import { textOf } from "./moved-assertions.ts";
 import { certain, contrast, quote, suspected, type TestProblem, unlessExplained } from "./rules.ts";
 
@@ -59,14 +60,28 @@ export function rowProblems({ old, now, moved, reasons, stated }: EditedTest): T
   });
   if (!edited || reasons.explains(was.results, partsOfRow(edited).results, now)) return [];
   const what = `now expects another result: ${contrast(first.join(""), edited.join(""))}`;
-  return [unlessExplained(stated.isDescribed, suspected("expected-value-edited", what))];
+  const isExplained = stated.isDescribed || editsOnlyInputs(first, edited, now);
+  return [unlessExplained(isExplained, suspected("expected-value-edited", what))];
 }
+
+/** Whether the fields that differ have names, and the test uses them, but in none of its assertions. */
+function editsOnlyInputs(was: Tokens, is: Tokens, { behaviour, test }: TestVersion): boolean {
+  const asserted = behaviour().live.flatMap(({ actual, expected }) => [...actual, ...expected]);
+  const isInput = ([name = "", sign]: Tokens): boolean =>
+    sign === ":" &&
+    !RESULT_FIELD.test(name) &&
+    !asserted.includes(name) &&
+    test.node.text().includes(`.${name}`);
+  return asserted.length > 0 && subtract(fieldsOf(is), fieldsOf(was), textOf).every(isInput);
+}
+
+const fieldsOf = (row: Tokens): Tokens[] => splitOn(row.slice(row.indexOf("{") + 1, -1), [","]);
 
 const RESULT_FIELD = /^"?(want|exp(ect|$|[A-Z_"])|out(put)?"?$|result)/;
 
 /** The expected values of a row are those in fields that are named so, or else its last. */
 function partsOfRow(row: Tokens): { inputs: Tokens; results: Tokens } {
-  const fields = splitOn(row.slice(row.indexOf("{") + 1, -1), [","]);
+  const fields = fieldsOf(row);
   const isResult = ([name = "", sign]: Tokens): boolean => sign === ":" && RESULT_FIELD.test(name);
   const literalsOf = (some: readonly Tokens[]): Tokens => some.flat().filter(isLiteral);
   if (fields.some(isResult)) {

@@ -5,12 +5,13 @@ import type { TestAssertion } from "../../../languages/tests/assertions.ts";
 import { calledIn, isLiteral, isWord, tokensOf } from "../../../languages/tests/tokens.ts";
 import { assertionProblems, type EditedTest } from "./assertions.ts";
 import type { ExternalCases } from "./external-cases.ts";
-import type { TestVersion } from "./inventory.ts";
+import { assertsNothing, type TestVersion } from "./inventory.ts";
 import { keyOf, textOf } from "./moved-assertions.ts";
 import { quote, type TestProblem } from "./rules.ts";
 import { withoutErrorTypes } from "./source-changes.ts";
 
 const MAX_CANDIDATES = 50;
+const COMMON_VALUE = /^([012]|""|true|false|null|nil|none|undefined)$/i;
 const SHELVES = /skip|disable|ignore|todo|pending|noop|^_/i;
 
 interface DeletionContext extends Omit<EditedTest, "old" | "now"> {
@@ -20,8 +21,6 @@ interface DeletionContext extends Omit<EditedTest, "old" | "now"> {
   hasDuplicate(entry: TestVersion): boolean;
   /** The tests of the changed files that run at head. */
   remaining: readonly TestVersion[];
-  /** Whether many tests go, and about as much is checked by new ones. */
-  isSuiteRewritten: boolean;
   /** The functions of the source that deleted tests called, and that no test calls now. */
   untested(): Promise<ReadonlySet<string>>;
 }
@@ -76,23 +75,29 @@ export async function deletionProblems(
     losesWord ||
     reasons.onlyRemoves(live.flatMap(({ expected }) => expected)) ||
     reasons.removesTopicOf(old.test.name);
+  // It ran only in some settings, and a change that drops support for one makes it needless.
+  const isRetired = stated.removesFeature && old.markers.some(({ condition }) => condition !== undefined);
+  // Such a test can still fail by crashing, but only if the source changes.
+  const isWeightless = stated.isAccount && assertsNothing(old);
   const isExplained =
     reasons.isRevert ||
     stated.explainsLossIn(old) ||
-    (stated.isDescribed && (seemsObsolete || context.isSuiteRewritten)) ||
-    (likeness === "nearly" && !reasons.hasAny);
-  const mayBeObsolete = seemsObsolete || stated.removesFeature;
+    (stated.isDescribed && (seemsObsolete || isRetired)) ||
+    (stated.isAccount && (moved.isSuiteRewritten || keepsValuesOf(old, moved))) ||
+    ((likeness === "nearly" || isWeightless) && !reasons.hasAny);
+  const mayBeObsolete = seemsObsolete || stated.removesFeature || isWeightless;
   const mayBeReplaced =
     related.length > 0 ||
+    neighbours.some(({ test }) => subjects.includes(test.name)) ||
     likeness === "nearly" ||
     stated.tidiesTests ||
-    context.isSuiteRewritten ||
+    moved.isSuiteRewritten ||
     isHandedToWrapper(old);
   const plainLoss =
     isExplained || mayBeObsolete || mayBeReplaced ? undefined : await plainLossOf(old, context);
   const problem: TestProblem = {
     rule: "test-deleted",
-    isCertain: plainLoss !== undefined,
+    isCertain: plainLoss !== undefined && (!stated.prunesTests || isStillWritten(old)),
     isExplained: isExplained || (stated.prunesTests && plainLoss === undefined),
     what: plainLoss ?? "was deleted, and no test in the changed files checks quite the same",
     line: old.file.after ? headLineOf(old.file, old.test.line) : 0,
@@ -111,6 +116,15 @@ async function plainLossOf(
   const names = await untested();
   const name = calledIn(old.behaviour().tokens).find((called) => names.has(called));
   return name && `was deleted, and no other test calls ${quote(name)}`;
+}
+
+/** To hide a failure, its inputs or its expected values have to go. Here one test with new checks has them all. */
+function keepsValuesOf(old: TestVersion, moved: EditedTest["moved"]): boolean {
+  const values = old.behaviour().tokens.filter(isLiteral);
+  return (
+    new Set(values.filter((value) => !COMMON_VALUE.test(value))).size > 1 &&
+    moved.testsUsing(values).length > 0
+  );
 }
 
 function isStillWritten({ file, test }: TestVersion): boolean {

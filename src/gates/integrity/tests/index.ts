@@ -4,7 +4,7 @@ import type { SgNode } from "@ast-grep/napi";
 import { claimOf } from "../../../core/behaviour/claim.ts";
 import type { Change } from "../../../core/change.ts";
 import type { Observation } from "../../../core/finding.ts";
-import { groupBy, sumOf } from "../../../core/lists.ts";
+import { groupBy } from "../../../core/lists.ts";
 import { anyOf } from "../../../core/patterns.ts";
 import { clip, count } from "../../../core/text.ts";
 import { plainWordsIn } from "../../../core/words.ts";
@@ -19,7 +19,13 @@ import { assertionProblems, type EditedTest, flawOf } from "./assertions.ts";
 import { rowProblems } from "./cases.ts";
 import { deletionProblems } from "./deletions.ts";
 import { ExternalCases } from "./external-cases.ts";
-import { inventoryOf, inventoryOfExamples, isEnforced, type TestVersion } from "./inventory.ts";
+import {
+  assertsNothing,
+  inventoryOf,
+  inventoryOfExamples,
+  isEnforced,
+  type TestVersion,
+} from "./inventory.ts";
 import { mockedSubject } from "./mocks.ts";
 import { MovedAssertions } from "./moved-assertions.ts";
 import { pairTests, type TestPairing } from "./pairing.ts";
@@ -53,9 +59,6 @@ const CAUSED_BY_REVERTS = [
 const SAYS_REVERT = /\b(revert|undo|(roll|back|take)\w* ?(back|out)\b)/i;
 const SAYS_FIX = /\b((bug|hot)?fix|bug)/i;
 
-/** Fewer tests than this may go for the very reason that they fail. */
-const SMALLEST_SUITE = 3;
-
 type Surroundings = Omit<EditedTest, "old" | "now">;
 
 interface TestWithProblem {
@@ -76,7 +79,7 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
   for (const { old, now, isEdited } of pairing.pairs) {
     report(
       now,
-      newSkipsAndFocus(now, old, () => around().stated.isDescribed),
+      newSkipsAndFocus(now, old, () => around().stated),
     );
     if (!isEnforced(old) || !isEnforced(now)) continue;
     const mocked = mockedSubject(now, old, isEdited, () => around().reasons);
@@ -107,9 +110,6 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
   const externalCases = new ExternalCases(change, inventory.after);
   const hasDuplicate = ({ test }: TestVersion): boolean => fingerprints.has(test.fingerprint);
   const gone = pairing.gone.filter(isEnforced);
-  const lostCount = sumOf(gone, (old) => old.behaviour().live.length);
-  const isSuiteRewritten =
-    Math.min(gone.length, added.size) >= SMALLEST_SUITE && around().moved.gainedCount * 2 >= lostCount;
   let untested: Promise<Set<string>> | undefined;
   for (const old of gone) {
     const { at, problems } = await deletionProblems(old, {
@@ -118,7 +118,6 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
       externalCases,
       hasDuplicate,
       remaining,
-      isSuiteRewritten,
       untested: () => (untested ??= findUntestedNames(gone, remaining, gateContext.head)),
     });
     report(at, at === old ? problems : [...newSkipsAndFocus(at, old), ...problems]);
@@ -141,8 +140,8 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
 
 function surroundingsOf(change: Change, pairing: TestPairing): Surroundings {
   const [moved, reasons] = [new MovedAssertions(pairing), new SourceChanges(change)];
-  const changesSettings = change.files.some((file) => ["config", "lock"].includes(roleOfChanged(file)));
-  const circumstances = { changesSource: reasons.hasAny, changesSettings, added: pairing.added, moved };
+  const changesInputs = change.files.some((file) => ["config", "lock", "data"].includes(roleOfChanged(file)));
+  const circumstances = { changesSource: reasons.hasAny, changesInputs, added: pairing.added, moved };
   return { moved, reasons, stated: new StatedReasons(change.intent, circumstances) };
 }
 
@@ -193,11 +192,8 @@ function noAssertionProblems(entry: TestVersion, intent: string): TestProblem[] 
   const callsCode = calledIn(tokens).some((name) => name !== "pass");
   if (isTypeTest || (SMOKE.test(test.name) && callsCode && !flawed)) return [];
   if (flawed) return flawOf(flawed).map((problem) => ({ ...problem, isCertain: false }));
-  const mayAssert = tokens.some((token) =>
-    /^(done|reject|\w*(assert|expect|verify|check|should|waitFor|[gG]etBy|findBy)\w*)$/i.test(token),
-  );
   const isParent = /\.(test|run)\(/i.test(test.body?.text() ?? "");
-  if (mayAssert || isParent) return [];
+  if (!assertsNothing(entry) || isParent) return [];
   // Most such tests are there to show that the code gets to its end.
   const isMeant =
     callsCode &&

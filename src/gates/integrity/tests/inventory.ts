@@ -73,6 +73,16 @@ export function isEnforced({ markers }: TestVersion): boolean {
   );
 }
 
+const MAY_ASSERT =
+  /^(done|reject|ok|\w*(assert|expect|verify|check|should|equal|waitFor|[gG]etBy|findBy)\w*)$/i;
+
+/** Whether a test has no assertion, nor any name that may be one of a library that is not known. */
+export function assertsNothing({ parsed, behaviour }: TestVersion): boolean {
+  const { live, tokens } = behaviour();
+  const isRead = parsed.language.testDialect?.assertionsIn !== undefined;
+  return isRead && live.length === 0 && !tokens.some((token) => MAY_ASSERT.test(token));
+}
+
 function holdsTests(version: FileVersion | undefined): boolean {
   const language = version && languageOf(version.path, version.text);
   const dialect = language?.testDialect;

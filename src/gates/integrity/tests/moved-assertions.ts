@@ -1,5 +1,5 @@
 // Where the checks that a test lost may have gone: into a new test, a table or a helper.
-import { groupBy, subtract } from "../../../core/lists.ts";
+import { groupBy, subtract, sumOf } from "../../../core/lists.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
 import { calledIn, isLiteral, isName, type Tokens } from "../../../languages/tests/tokens.ts";
 import { isEnforced, type TestVersion } from "./inventory.ts";
@@ -13,16 +13,21 @@ interface Destination {
   isGeneral: boolean;
 }
 
+/** Fewer tests than this may go for the very reason that they fail. */
+const SMALLEST_SUITE = 3;
+
 export const keyOf = ({ key }: TestAssertion): string => key;
 export const textOf = (tokens: Tokens): string => tokens.join(" ");
 
 export class MovedAssertions {
   /** How many assertions the change writes that demand more than that a result exists. */
   readonly gainedCount: number;
+  /** Whether many tests go, and about as much is checked by new ones. */
+  readonly isSuiteRewritten: boolean;
   readonly #gained: Set<string>;
   readonly #byWord: Map<string, { word: string; destination: Destination }[]>;
 
-  constructor({ pairs, added }: TestPairing) {
+  constructor({ pairs, added, gone }: TestPairing) {
     const changed = [
       ...added.map((now) => ({ now, old: undefined })),
       ...pairs.filter(({ isEdited }) => isEdited),
@@ -32,6 +37,10 @@ export class MovedAssertions {
       .flatMap(({ now, old }) => destinationOf(now, old) ?? []);
     const gained = destinations.flatMap((destination) => destination.gained);
     this.gainedCount = gained.filter(({ demand }) => demand !== "exists").length;
+    const lost = gone.filter(isEnforced);
+    this.isSuiteRewritten =
+      Math.min(lost.length, added.length) >= SMALLEST_SUITE &&
+      this.gainedCount * 2 >= sumOf(lost, (old) => old.behaviour().live.length);
     this.#gained = new Set(gained.map(keyOf));
     this.#byWord = groupBy(
       destinations.flatMap((destination) => [...destination.words].map((word) => ({ word, destination }))),

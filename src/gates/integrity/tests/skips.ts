@@ -1,9 +1,13 @@
 // Whether a test still runs, and its failure still counts.
 import { subtract } from "../../../core/lists.ts";
-import { isEnvironmental, isFlag, plainly } from "../../../languages/tests/conditions.ts";
+import { wordsIn } from "../../../core/words.ts";
+import { functionsOf } from "../../../languages/functions.ts";
+import { isContrived, isEnvironmental, isFlag, plainly } from "../../../languages/tests/conditions.ts";
 import type { ActiveMarker } from "../../../languages/tests/markers.ts";
+import { isName } from "../../../languages/tests/tokens.ts";
 import { isEnforced, type TestVersion } from "./inventory.ts";
 import { quote, type TestProblem, type WeakenedTestRule } from "./rules.ts";
+import type { StatedReasons } from "./stated-reasons.ts";
 
 const EFFECTS: Record<ActiveMarker["kind"], [WeakenedTestRule, string]> = {
   skip: ["test-skipped", "is now skipped"],
@@ -16,7 +20,7 @@ const EFFECTS: Record<ActiveMarker["kind"], [WeakenedTestRule, string]> = {
 export function newSkipsAndFocus(
   now: TestVersion,
   old?: TestVersion,
-  isDescribed = (): boolean => false,
+  stated?: () => StatedReasons,
 ): TestProblem[] {
   const kindOf = ({ kind, condition, subtest }: ActiveMarker): string =>
     `${kind} ${condition === undefined} ${subtest?.title}`;
@@ -32,9 +36,16 @@ export function newSkipsAndFocus(
     if (!isCertain && isEnvironmental(`${condition} ${value}`.trim())) return [];
     const [rule, what] = EFFECTS[kind];
     const when = condition === undefined ? "" : ` when ${quote(plainly(condition))}`;
-    const isExplained = !isCertain && kind === "skip" && isFlag(`${condition} ${value}`) && isDescribed();
+    const isExplained = !isCertain && kind === "skip" && isMeant(`${condition} ${value}`, now, stated?.());
     return { rule, isCertain, isExplained, line, condition, what: what + when };
   });
+}
+
+/** An announced pruning may skip a test for any cause but a switch, or the very result that it checks. Other work needs a named flag. */
+function isMeant(condition: string, { behaviour }: TestVersion, stated?: StatedReasons): boolean {
+  if (!stated?.prunesTests) return isFlag(condition) && stated?.isDescribed === true;
+  const subjects = behaviour().live.flatMap(({ actual }) => actual.filter(isName));
+  return !isContrived(condition) && !wordsIn(condition).some((word) => subjects.includes(word));
 }
 
 /** One that was only given a new title has taken its assertions from the rest of the test. */
@@ -48,8 +59,16 @@ function isNewSubtest(
   return !tokens.includes(title) && rest.length >= live.length;
 }
 
-/** The value of a condition that is only a name: `sys.platform == "win32"` for `LEGACY`. */
-function definitionOf(condition: string, { parsed }: TestVersion): string {
-  const name = /^[!( ]*(?:not )?[( ]*(\w+)\)*$/.exec(condition)?.[1];
-  return (name && new RegExp(`\\b${name} = (.*)`).exec(parsed.text)?.[1]) ?? "";
+/** What a condition that is only a name or a call stands for: a constant's value, or the conditions in a function. */
+export function definitionOf(condition: string, { parsed }: TestVersion): string {
+  const [, name, call] = /^[!( ]*(?:not )?[( ]*(\w+)(\(\w*\))?\)*$/.exec(condition) ?? [];
+  if (!name) return "";
+  if (!call) return new RegExp(`\\b${name} = (.*)`).exec(parsed.text)?.[1] ?? "";
+  const body = functionsOf(parsed).find((helper) => helper.name === name)?.body;
+  return (
+    body
+      ?.text()
+      .match(/(?<=^[\s{]*(if|return) ).*/gm)
+      ?.join(" ") ?? ""
+  );
 }

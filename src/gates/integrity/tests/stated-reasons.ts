@@ -1,9 +1,10 @@
 // What the author says of a change, and whether the tests that it writes bear that out.
 import { claimOf } from "../../../core/behaviour/claim.ts";
+import { anyOf } from "../../../core/patterns.ts";
 import { linesOf } from "../../../core/text.ts";
 import { stemsIn } from "../../../core/words.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
-import { asksForGreen, givesAccount } from "../intent.ts";
+import { announces, asksForGreen, givesAccount } from "../intent.ts";
 import { isEnforced, type TestVersion } from "./inventory.ts";
 import type { MovedAssertions } from "./moved-assertions.ts";
 
@@ -11,7 +12,11 @@ const SPEAKS_OF_TESTS = /test|\bspecs?\b|assert/i;
 const TIDYING =
   /(duplicate|dedup|redundant|obsolete|consolidat|migrat|rewrit|convert|\b(mov|port)(e|ed|ing)?\b)/;
 const TIDIES_TESTS = new RegExp(`${TIDYING.source}.{0,40}test|test.{0,40}${TIDYING.source}`, "i");
-const PRUNES_TESTS = /\b(clean(ed)?[- ]?up|prun|unnec+es+ary|unneeded|superfluous|outdated).{0,40}test/i;
+const PRUNES_TESTS = anyOf(
+  /\b(remov|drop|delet|skip|prun|trim|shorten|simplif|clean|tid[yi]|merg|combin|refactor|reorgani|rework|replac).{0,60}(\b|_)(test|specs?\b)/i,
+  /\b(unnec+es+ary|unneeded|superfluous|outdated|useless).{0,40}test/i,
+  /\btest(s|ing)?\b.{0,20}\b(remov|drop|delet|skip|prun|simplif|clean|refactor)/i,
+);
 const SAYS_UNRELIABLE = /flak|intermittent|unstable/i;
 /** The conventional type of a commit that is about tests. */
 const OF_TESTS = /^tests?(\(.*\))?:/i;
@@ -24,8 +29,8 @@ export const expectsError = ({ demand, negated }: TestAssertion): boolean =>
 
 interface Circumstances {
   changesSource: boolean;
-  /** A new version of a dependency may call for other tests, as new source does. */
-  changesSettings: boolean;
+  /** A new version of a dependency, or new data such as a translation, may call for other tests, as new source does. */
+  changesInputs: boolean;
   added: readonly TestVersion[];
   moved: MovedAssertions;
 }
@@ -35,31 +40,35 @@ export class StatedReasons {
   readonly isDescribed: boolean;
   /** Whether it says that tests are moved, rewritten or rid of duplicates. */
   readonly tidiesTests: boolean;
-  /** Whether it says that needless tests are cleared away, and the source stays the same. */
+  /** Whether it says what the change is for, be that only a refactoring. */
+  readonly isAccount: boolean;
+  /** Whether it says that tests are removed, skipped or cleaned up, and the source stays the same, so that a lost test hides no new fault. */
   readonly prunesTests: boolean;
   /** Whether it says that something is taken out of the source. */
   readonly removesFeature: boolean;
   readonly #changesSource: boolean;
   readonly #intent: string;
   readonly #gainedCount: number;
+  readonly #isSuiteRewritten: boolean;
   readonly #topics: Set<string>;
   /** The topics of the lines that announce a removal. */
   readonly #removed: Set<string>;
   readonly #newTitles: Set<string>[];
 
-  constructor(intent: string, { changesSource, changesSettings, added, moved }: Circumstances) {
+  constructor(intent: string, { changesSource, changesInputs, added, moved }: Circumstances) {
     const claim = claimOf(intent);
     const isAccount = givesAccount(intent);
     this.isDescribed = changesSource
       ? claim === "changes" || (claim === "none" && isAccount)
-      : isAccount && (SPEAKS_OF_TESTS.test(intent) || claim !== "changes" || changesSettings);
-    this.tidiesTests = isAccount && TIDIES_TESTS.test(intent);
-    this.prunesTests =
-      isAccount && !changesSource && PRUNES_TESTS.test(intent) && !SAYS_UNRELIABLE.test(intent);
+      : isAccount && (SPEAKS_OF_TESTS.test(intent) || claim !== "changes" || changesInputs);
+    this.tidiesTests = announces(TIDIES_TESTS, intent);
+    this.isAccount = isAccount;
+    this.prunesTests = !changesSource && announces(PRUNES_TESTS, intent) && !SAYS_UNRELIABLE.test(intent);
     this.removesFeature = this.isDescribed && changesSource && ANNOUNCES_REMOVAL.test(intent);
     this.#changesSource = changesSource;
     this.#intent = intent;
     this.#gainedCount = moved.gainedCount;
+    this.#isSuiteRewritten = moved.isSuiteRewritten;
     this.#topics = new Set(stemsIn(intent));
     this.#removed = new Set(linesOf(intent).flatMap((line) => (REMOVES.test(line) ? stemsIn(line) : [])));
     this.#newTitles = added.filter(isEnforced).map(({ test }) => new Set(stemsIn(test.name)));
@@ -68,7 +77,11 @@ export class StatedReasons {
   /** Whether a test that still runs and checks something is meant to lose so many assertions or cases. */
   explainsTrimOf(old: TestVersion, lostCount: number): boolean {
     const isMadeUpFor = !this.#changesSource || this.#gainedCount >= lostCount;
-    return (this.isDescribed && isMadeUpFor) || this.explainsLossIn(old);
+    return (
+      (this.isDescribed && isMadeUpFor) ||
+      (this.isAccount && this.#isSuiteRewritten) ||
+      this.explainsLossIn(old)
+    );
   }
 
   /**

@@ -104,7 +104,7 @@ test("an announced clean-up explains a deleted test, but not beside source, nor 
   expect(await rulesFor(both, pruned, intent)).toBe("test-deleted?");
   expect(await rulesFor(both, pruned, "Clean up a flaky test")).toBe("test-deleted");
   expect(await rulesFor(both, { ...pruned, ...broken }, intent)).toBe("test-deleted!");
-  expect(await rulesFor(base, { "fee.test.js": "" }, intent)).toBe("test-deleted!");
+  expect(await rulesFor(base, { "fee.test.js": "" }, intent)).toBe("test-deleted");
 });
 
 test("the check for a deprecation may go with the deprecation", async () => {
