@@ -7,12 +7,12 @@ import {
   ensureFile,
   ensureFolder,
   ensureLink,
-  entriesOf,
   type PathPair,
   realPathOf,
   relocate,
   remove,
   statOf,
+  tryRead,
 } from "../platform/files.ts";
 
 /**
@@ -41,6 +41,11 @@ const FIXED_DATES_BEFORE = Date.UTC(2000, 0);
 /** Copying mostly waits for the disk, so several files go at once. */
 const COPIES_AT_ONCE = 8;
 
+interface PendingEntry extends PathPair {
+  /** The copy is known to have nothing under this name, so there is no need to look. */
+  isAbsent?: boolean;
+}
+
 interface MissingFile extends PathPair {
   /** The date to give the copy, in milliseconds. */
   date: number;
@@ -48,7 +53,7 @@ interface MissingFile extends PathPair {
 
 /** Makes `entry.copy` stand for `entry.original`, writing only what differs. No write to it can reach the original. */
 export async function mirror(entry: PathPair, rules: MirrorRules): Promise<void> {
-  const pending = [entry];
+  const pending: PendingEntry[] = [entry];
   const missing: MissingFile[] = [];
   let turnEnds = performance.now() + TURN_MS;
   for (let next = pending.pop(); next; next = pending.pop()) {
@@ -66,26 +71,30 @@ export async function mirror(entry: PathPair, rules: MirrorRules): Promise<void>
 }
 
 /** Returns a folder's entries, which are still to do. A file that must be copied is added to `missing`. */
-function mirrorEntry(entry: PathPair, rules: MirrorRules, missing: MissingFile[]): PathPair[] {
+function mirrorEntry(entry: PendingEntry, rules: MirrorRules, missing: MissingFile[]): PendingEntry[] {
   const action = rules.treat(entry);
   if (action === "own") return [];
   const stat = statOf(entry.original);
   if (stat?.isDirectory()) {
-    ensureFolder(entry.copy);
-    const names = new Set([...entriesOf(entry.original), ...entriesOf(entry.copy)].map(({ name }) => name));
-    return [...names].map((name) => ({
+    if (entry.isAbsent) fs.mkdirSync(entry.copy, { recursive: true });
+    else ensureFolder(entry.copy);
+    const held = entry.isAbsent ? [] : namesIn(entry.copy);
+    return [...new Set([...(namesIn(entry.original) ?? []), ...(held ?? [])])].map((name) => ({
       original: `${entry.original}/${name}`,
       copy: `${entry.copy}/${name}`,
+      isAbsent: held?.length === 0,
     }));
   }
   if (!stat) remove(entry.copy);
   else if (stat.isSymbolicLink()) ensureLink(entry.copy, relocatedTarget(entry.original, rules));
   else if (stat.isFile() && !(action === "script" && tryToCopyScript(entry, stat, rules))) {
     const date = stat.mtimeMs < FIXED_DATES_BEFORE ? stat.ctimeMs : stat.mtimeMs;
-    if (!tryToReuse(entry.copy, stat, date, rules)) missing.push({ ...entry, date });
+    if (!tryToReuse(entry, stat, date, rules)) missing.push({ ...entry, date });
   }
   return [];
 }
+
+const namesIn = (folder: string): string[] | undefined => tryRead(() => fs.readdirSync(folder));
 
 function relocatedTarget(link: string, { relocations }: MirrorRules): string {
   const target = path.resolve(path.dirname(link), fs.readlinkSync(link));
@@ -115,14 +124,21 @@ function mentionsOf(folder: string): RegExp {
 }
 
 /** A copy is known to be up to date by its size, its mode and the date that it was given. */
-function tryToReuse(copy: string, stat: fs.Stats, date: number, { twinsOf }: MirrorRules): boolean {
+function tryToReuse(
+  { copy, isAbsent }: PendingEntry,
+  stat: fs.Stats,
+  date: number,
+  { twinsOf }: MirrorRules,
+): boolean {
   const isCurrent = (candidate: string): boolean => {
     const held = statOf(candidate);
     // Setting a time loses its last digits.
     return held?.size === stat.size && held.mode === stat.mode && Math.abs(held.mtimeMs - date) < 0.01;
   };
-  if (isCurrent(copy)) return true;
-  remove(copy);
+  if (!isAbsent) {
+    if (isCurrent(copy)) return true;
+    remove(copy);
+  }
   return twinsOf?.(copy).some((twin) => isCurrent(twin) && tryToLink(twin, copy)) ?? false;
 }
 

@@ -43,6 +43,8 @@ const VARIABLES = {
   pnpm_config_fetch_retry_mintimeout: "1000",
   PIP_RETRIES: "1",
   PIP_DISABLE_PIP_VERSION_CHECK: "1",
+  // Tests import few of a package's modules, and the workspaces keep the bytecode of those.
+  PIP_COMPILE: "0",
   UV_NO_SYNC: undefined,
   // These would send the install into the user's own environment.
   VIRTUAL_ENV: undefined,
