@@ -17,6 +17,7 @@ import { runInWarmWorkers } from "./node/index.ts";
 import { writingToPackages } from "./package-state.ts";
 import { pytestStrategy } from "./pytest.ts";
 import { jestStrategy, vitestStrategy } from "./work-queue.ts";
+import { findWrappedRunner } from "./wrapped-runner.ts";
 
 const WORKER_STRATEGIES: readonly WorkerStrategy[] = [
   ...["mocha", "node:test", "tape"].map(
@@ -42,7 +43,10 @@ export async function tryInWorkers(
 ): Promise<Pick<BatchResult, "coveredBy" | "fallbackReasons" | "wasUnhindered">> {
   const { context, suite } = job;
   const strategy = context.config.mutation.fast ? strategyFor(suite) : undefined;
-  if (!strategy) return { fallbackReasons: [] };
+  if (!strategy) {
+    if (context.config.mutation.fast) await takeKillsOfWrappedRunner(job, round);
+    return { fallbackReasons: [] };
+  }
   await using session = await openConfined({ ...job, suite: withoutCheckers(suite) });
   const { workspace } = session;
   const [built] = findBuiltPackages(suite.builds ?? [], workspace);
@@ -78,6 +82,23 @@ export async function tryInWorkers(
   } catch (error) {
     context.signal.throwIfAborted();
     return { fallbackReasons: [`the fast path for ${strategy.runner} failed (${messageOf(error)})`] };
+  }
+}
+
+/** The script itself is left to try the rest, and so a failure here costs only time. */
+async function takeKillsOfWrappedRunner(outer: MutationJob, round: MutantQueue): Promise<void> {
+  const { job, isInScript } = (await findWrappedRunner(outer)) ?? {};
+  const strategy = job && strategyFor(job.suite);
+  if (!job || !strategy) return;
+  await using session = await openConfined(job);
+  const { workspace } = session;
+  const lines = round.pending();
+  const found = await strategy
+    .run({ ...job, workspace, lines, exhaustive: round.exhaustive })
+    .catch(() => job.context.signal.throwIfAborted());
+  for (const mutant of lines.flat()) {
+    const result = found?.results.get(mutant.id);
+    if (result?.kind === "killed" && result.by && isInScript?.(result.by)) round.record(mutant, result);
   }
 }
 
