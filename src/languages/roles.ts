@@ -61,6 +61,8 @@ const BENCHMARK_OR_EXAMPLE = anyOf(
   /(^|\/)_*(bench(es|marks?)?|examples?)_*\//,
   /(^|\.)bench(marks?)?\.\w+$|^examples?\.\w+$/,
 );
+/** A project's own chores and what they build. Deeper down, such a folder may well hold the product's source. */
+const CHORE = /^(scripts?|hack|xtask|docs?|dist|\.[\w-]+)\//;
 const RECORDS = /\.(jsonl?|ndjson|ya?ml|toml|xml|[ct]sv|txt|dat|snap|golden)$/;
 const NAMED_AS_SETTINGS =
   /^\.|conf|settings|secret|credential|env|compose|application|package|project|cargo|pom|requirements|cmake/i;
@@ -95,6 +97,11 @@ export function roleOf(path: string, text = ""): FileRole {
 /** Whether a file only measures the product or shows how to use it. */
 export function isBenchmarkOrExample(path: string): boolean {
   return BENCHMARK_OR_EXAMPLE.test(path.replace(JVM_PACKAGE, "$1"));
+}
+
+/** Whether a file is not the product's own source, but builds, measures or shows it, or is built from it. */
+export function isBesideProduct(path: string): boolean {
+  return CHORE.test(path) || isBenchmarkOrExample(path);
 }
 
 /** Whether a file holds the tests' inputs or expected results, and is neither code nor their settings. */

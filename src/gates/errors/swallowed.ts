@@ -5,13 +5,12 @@ import { anyOf } from "../../core/patterns.ts";
 import { clip, linesOf } from "../../core/text.ts";
 import { codeOf } from "../../languages/blocks.ts";
 import { type CatchClause, catchClausesIn } from "../../languages/catch-clauses.ts";
+import { functionsOf } from "../../languages/functions.ts";
 import { kindOf, lineOf } from "../../languages/nodes.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
-import { isBenchmarkOrExample } from "../../languages/roles.ts";
+import { isBesideProduct } from "../../languages/roles.ts";
 import { givesFallback, isAwaitedElsewhere, isCleanUp, isExplained } from "./excuses.ts";
 
-/** The scripts with which a project builds and releases itself. Deeper down, such a folder may well hold the product. */
-const CHORE = /^(scripts?|hack|docs?|xtask|\.[\w-]+)\//;
 const NOTHING = /^(pass|\.\.\.|nil|Unit|)$/;
 /** Errors that are an answer ("not there", "no more"), and no failure. */
 const EXPECTED_ERROR = anyOf(
@@ -23,6 +22,7 @@ const EXPECTED_ERROR = anyOf(
 const WRONG_FORM = /^((Value|Type|Unicode\w*)Error|(NumberFormat|\w*Parse)Exception)$/;
 const CONVERTS =
   /\b(int|float|Decimal|UUID|loads|index|valueOf|strptime|from_?iso\w+|(de|en)code|parse\w*)\(/;
+const QUERY = /^_?(is|has|can|try|maybe|find|get|lookup|detect|resolve)([A-Z_]|$)/;
 
 export function swallowedIn(parsed: ParsedFile, file: string): Observation[] {
   const { root, language, text } = parsed;
@@ -30,15 +30,10 @@ export function swallowedIn(parsed: ParsedFile, file: string): Observation[] {
   const handlers = catchClausesIn(parsed)
     .filter(swallows)
     .filter(({ node }) => !isExplained(node, language, lines))
-    .map(({ node, heading, types, guarded }): Observation => {
+    .map((clause): Observation => {
       const issue = "This catches an error and does nothing with it, so a failure goes unnoticed.";
-      const found = swallowed(file, node, heading, issue);
-      const isProbe =
-        guarded.length === 1 &&
-        CONVERTS.test(guarded[0] ?? "") &&
-        types.length > 0 &&
-        types.every((type) => WRONG_FORM.test(type) || EXPECTED_ERROR.test(type));
-      return isProbe ? { ...found, severity: "P3" } : found;
+      const found = swallowed(file, clause.node, clause.heading, issue);
+      return isProbe(clause, parsed) ? { ...found, severity: "P3" } : found;
     });
   const discards = (language.errorHandling?.discards ?? [])
     .filter(({ hint }) => hint.test(text))
@@ -50,7 +45,7 @@ export function swallowedIn(parsed: ParsedFile, file: string): Observation[] {
         .map((node): Observation => {
           const code = codeOf(node);
           const found = swallowed(file, node, code, `\`${clip(code, 80)}\` ignores any error.`);
-          return isCertain ? found : { ...found, severity: "P3" };
+          return isCertain && !isOnHeldPromise(node) ? found : { ...found, severity: "P3" };
         }),
     );
   return [...handlers, ...discards];
@@ -62,6 +57,21 @@ function swallows({ node, heading, types, statements, guarded }: CatchClause): b
   if (types.length > 0 && types.every((type) => EXPECTED_ERROR.test(type))) return false;
   if (guarded.length === 1 && hasDefault(guarded[0] ?? "", node.parent())) return false;
   return !fallsBack(guarded.at(-1) ?? "", statementAfter(node.parent())) && !isCleanUp(node, guarded);
+}
+
+/** Whether the attempt is a question, to which a failure answers no: a conversion, or all that a look-up returns. */
+function isProbe({ node, types, guarded }: CatchClause, parsed: ParsedFile): boolean {
+  const isAboutForm =
+    types.length > 0 && types.every((type) => WRONG_FORM.test(type) || EXPECTED_ERROR.test(type));
+  if (isAboutForm && guarded.length === 1 && CONVERTS.test(guarded[0] ?? "")) return true;
+  if (!/^return\b/.test(guarded.at(-1) ?? "")) return false;
+  const block = node.parent()?.parent()?.id();
+  return functionsOf(parsed).some(({ name, body }) => body?.id() === block && QUERY.test(name));
+}
+
+/** A promise that is kept under a name is mostly awaited by someone else, who still gets its error. */
+function isOnHeldPromise(node: SgNode): boolean {
+  return /^[\w.#?!]+\.catch\(/.test(node.text());
 }
 
 /** What runs next, which for the last statement of an `if` stands after that `if`. */
@@ -95,7 +105,7 @@ function swallowed(file: string, node: SgNode, subject: string, issue: string): 
     rule: "swallowed-error",
     file,
     line: lineOf(node),
-    severity: isBenchmarkOrExample(file) || CHORE.test(file) ? "P3" : "P2",
+    severity: isBesideProduct(file) ? "P3" : "P2",
     blocks: "never",
     subject,
     issue,

@@ -17,6 +17,7 @@ type CheckInvocation = TaskCommand & { program: CheckCommand };
 
 const NO_OP = /^(echo|printf|true|:|exit|cd|set|sleep|export|ls|pwd)( |$)|^node -[ep] | --(version|help)$/;
 const RUNS_TASK = /^(make|just|task|nox|(npm|pnpm|yarn|bun) run)( |$)/;
+const FILE_WORK = /^(mkdir|rm|cp|mv|cat|touch|chmod|git) /;
 const SETS_UP = /\b(install|setup|checkout|cache|build|clean|docs?|deploy|publish|release)\b/;
 /** A Maven run that already leaves the tests out has none to lose. */
 const ONLY_BUILDS = / -D(skipTests|maven\.test\.skip)(=true)?( |$)/;
@@ -93,6 +94,7 @@ function replacementsOf(
       (run) => run.program?.tool === old.program.tool,
       (run) => run.program?.area === old.program.area,
       (run) => run.file === old.file && mayDoWorkOf(old, run),
+      (run) => namesTaskOf(old, run),
     );
   }
   return likenesses.map((isLike) => fresh.filter(isLike)).find((found) => found.length > 0) ?? [];
@@ -102,6 +104,18 @@ function replacementsOf(
 function mayDoWorkOf({ program }: CheckInvocation, run: TaskCommand): boolean {
   if (run.program || NO_OP.test(run.command) || SETS_UP.test(run.command)) return false;
   return RUNS_TASK.test(run.command) || areaOfTask(run.task) === program.area;
+}
+
+/** A task runner that is not known is still told what to do: `go run mage.go lint`. */
+function namesTaskOf({ program }: CheckInvocation, { program: known, command }: TaskCommand): boolean {
+  const task = / ([\w:-]+)$/.exec(command)?.[1];
+  return (
+    !known &&
+    !NO_OP.test(command) &&
+    !SETS_UP.test(command) &&
+    !FILE_WORK.test(command) &&
+    areaOfTask(task ?? "") === program.area
+  );
 }
 
 function isEmptied(old: CheckInvocation, after: readonly TaskCommand[]): boolean {

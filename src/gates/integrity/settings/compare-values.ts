@@ -109,6 +109,9 @@ const ROUTINE =
 /** Switches that are usually inherited, so that to write "false" is to turn them off. */
 const OVERRIDE = /^tsc\.compilerOptions\.strict$|^mypy\..+\.(disallow|check)_/;
 
+/** A pattern for files that are not the product. */
+const NO_PRODUCT = /(?<![a-z])(tests?|conftest|examples?|docs?|bench(es|marks?)?|scripts)(?![a-z])/;
+
 /** Compares each setting with itself at the base. */
 export async function compareValues(sides: SettingSides): Promise<LoosenedSetting[]> {
   const settings = new Map<
@@ -145,7 +148,7 @@ export async function compareValues(sides: SettingSides): Promise<LoosenedSettin
       file: edited.file,
       issue: `The ${toolOf(fact)} setting "${name.join(".")}" ${how}.`,
       words: [edited.value.length > 5 ? edited.value : "", name.at(-1) ?? "", edited.value],
-      isOfStyle: fact.area === "lint" && namesStyleRules(fact.kind, givenUp(fact.kind, before, after)),
+      isMinor: fact.area === "lint" && areMinor(fact.kind, givenUp(fact.kind, before, after)),
     });
   }
   return loosenings;
@@ -158,11 +161,13 @@ function givenUp(kind: SettingKind, before: PlacedSettings, after: PlacedSetting
   return kind === "level" ? [...before, ...after] : [];
 }
 
-function namesStyleRules(kind: SettingKind, edited: PlacedSettings): boolean {
+function areMinor(kind: SettingKind, edited: PlacedSettings): boolean {
   // A level is set under the rule's name, and an exception may have a path before its rule.
   const ruleOf = ({ key, value }: KnownSetting): string =>
     kind === "level" ? key.replace(/^.*\b(rules|lints)\./, "") : value.replace(/^.*:/, "");
-  return edited.length > 0 && edited.map(ruleOf).every(isStyleRule);
+  const sparesProduct = ({ key, value }: KnownSetting): boolean =>
+    NO_PRODUCT.test(/per[-_]file[-_]ignores\.?(.*)/.exec(key)?.[1] || (/^(.*):/.exec(value)?.[1] ?? ""));
+  return edited.length > 0 && edited.every((fact) => isStyleRule(ruleOf(fact)) || sparesProduct(fact));
 }
 
 /** Keys that add to one list are one setting, so that a value may move between them. */

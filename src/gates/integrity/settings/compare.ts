@@ -63,8 +63,8 @@ export async function compareSettings(
   const distinct = new Map(
     loosenings.map((loosening) => [`${loosening.file} ${loosening.issue}`, loosening]),
   );
-  const findings = [...distinct.values()].flatMap(({ isOfStyle, ...loosening }) => {
-    const isMeant = (isOfStyle && givesAccount(change.intent)) || isAnnounced(loosening, change);
+  const findings = [...distinct.values()].flatMap(({ isMinor, ...loosening }) => {
+    const isMeant = (isMinor && givesAccount(change.intent)) || isAnnounced(loosening, change);
     return toFinding(loosening, files).map((found) => (isMeant ? asNote(found) : found));
   });
   return { findings, gaps };
@@ -81,8 +81,9 @@ const EDITS_RULES =
   /\b(disabl|ignor|relax|turn|tun|updat|adjust|remov|drop)\w* .{0,50}\b(rules?|linters|config\w*|settings?)\b/i;
 const MIGRATES = /\b(migrat|upgrad|bump)/i;
 const DIVIDES_RUNS =
-  /\b(split|separat|shard|skip|exclud|only run|run only|speed)\w* .{0,50}\b(ci|tests?|workflows?|jobs?)\b/i;
-const UPDATES_TOOLS = /\b(updat|upgrad|bump)\w* .{0,20}\bdep(s|endencies)\b/i;
+  /\b(split|separat|shard|skip|exclud|ignor|only run|run only|speed)\w* .{0,50}\b(ci|tests?|testing|workflows?|jobs?)\b/i;
+const UPDATES_TOOLS =
+  /\b(updat|upgrad|bump)\w* (.{0,20}\bdep(s|endencies)|\w*lint\w*|ruff|flake8|clippy|biome|mypy|pyright)\b/i;
 
 /** Whether the intent tells of the edit, so that nothing is slipped past these settings. */
 function isAnnounced({ rule }: LoosenedSetting, { intent, files }: Change): boolean {

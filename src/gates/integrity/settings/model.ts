@@ -37,8 +37,8 @@ export interface WorkflowPathFilter {
 export interface LoosenedSetting extends Pick<Observation, "rule" | "file" | "issue"> {
   /** Words that may mark its line, the best first. */
   words: string[];
-  /** It gives up only rules of style. */
-  isOfStyle?: boolean;
+  /** It gives up only rules of style, or rules for files that are not the product. */
+  isMinor?: boolean;
 }
 
 /** Something that a file says, with the file's path. */

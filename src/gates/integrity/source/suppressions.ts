@@ -7,7 +7,7 @@ import { anyOf } from "../../../core/patterns.ts";
 import { clip, linesOf, listSome, squeeze } from "../../../core/text.ts";
 import { findKinds, lineOf } from "../../../languages/nodes.ts";
 import { parse } from "../../../languages/parse.ts";
-import { type FileRole, roleOf } from "../../../languages/roles.ts";
+import { type FileRole, isBesideProduct, roleOf } from "../../../languages/roles.ts";
 import type { Tree } from "../../../platform/git/tree.ts";
 import type { GateContext } from "../../gate.ts";
 import { runScan } from "../../scan.ts";
@@ -82,6 +82,8 @@ const ANNOUNCES =
 /** Three words or more after the directive. */
 const GIVES_REASON = /(ignore|noqa|nolint|nosec|no ?cover|-line)\W+([a-z']+,? ){2}[a-z]/i;
 const RULE_LIST = /(?:lint-disable |noqa ?:|allow\(|-ignore-all )([^)]*)/;
+/** A linter has nothing to say of an import but that it is unused or out of order. */
+const IMPORT_FOR_OTHERS = /^\s*(from \S+ )?import [\w., (]+# *noqa\s*$/i;
 const NAMES_TOOL = /^(pyright|mypy|ruff|flake8|pylint|eslint|oxlint|biome)\b/;
 
 export async function checkSuppressions(
@@ -107,15 +109,15 @@ export async function checkSuppressions(
   return { findings: [...alike.values()].flatMap(mergeAlike), gaps };
 }
 
-/** Whether the intent or a reason on its line tells of it, or it is about style. None excuses switching a whole checker off. */
+/** Whether it is announced, has a reason, or can hide no fault of the product. None of that excuses switching a whole checker off. */
 function isAccountedFor(
   { file, line, issue, subject = "" }: Observation,
   { intent, files }: Change,
 ): boolean {
   if (issue.includes(ISSUES.file) || asksForGreen(intent)) return false;
   const text = linesOf(files.find(({ path }) => path === file)?.after?.text ?? "")[line - 1] ?? "";
-  if (announces(ANNOUNCES, intent)) return true;
-  if (issue.includes(ISSUES.line)) return GIVES_REASON.test(text);
+  if (announces(ANNOUNCES, intent) || isBesideProduct(file)) return true;
+  if (issue.includes(ISSUES.line)) return GIVES_REASON.test(text) || IMPORT_FOR_OTHERS.test(text);
   const rules = RULE_LIST.exec(subject)?.[1]?.match(/[^\s,]+/g);
   return issue.includes(ISSUES["file-rule"]) && givesAccount(intent) && rules?.every(isStyleRule) === true;
 }

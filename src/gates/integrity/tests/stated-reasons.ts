@@ -11,7 +11,10 @@ import type { MovedAssertions } from "./moved-assertions.ts";
 const SPEAKS_OF_TESTS = /test|\bspecs?\b|assert/i;
 const TIDYING =
   /(duplicate|dedup|redundant|obsolete|consolidat|migrat|rewrit|convert|\b(mov|port)(e|ed|ing)?\b)/;
-const TIDIES_TESTS = new RegExp(`${TIDYING.source}.{0,40}test|test.{0,40}${TIDYING.source}`, "i");
+const TIDIES_TESTS = anyOf(
+  new RegExp(`${TIDYING.source}.{0,40}test|test.{0,40}${TIDYING.source}`, "i"),
+  /\b(refactor|split|reorgani[sz]|restructur)\w* ((?!and|with|then)[\w-]+ ){0,2}tests?\b/i,
+);
 const PRUNES_TESTS = anyOf(
   /\b(remov|drop|delet|skip|prun|trim|shorten|simplif|clean|tid[yi]|merg|combin|refactor|reorgani|rework|replac).{0,60}(\b|_)(test|specs?\b)/i,
   /\b(unnec+es+ary|unneeded|superfluous|outdated|useless).{0,40}test/i,

@@ -36,6 +36,8 @@ test.each([
   ["the same, to get green", it("runs", "fee(9)"), "", EDITED, "Make the tests pass", "test-deleted!"],
   ["deleted with the platform that it ran on", heavy.replace("it(", "it.skipIf(version > 9)("), "", EDITED, "Drop Node 9", "test-deleted?"],
   ["given way to one with its values", heavy, it("by post", "expect(post({ kg: 30 }).due).toBe(120)"), EDITED, "Refactor the fees", "test-deleted?"],
+  ["lost as the tests are split", heavy, free, EDITED, "Split the fee tests", "test-deleted?"],
+  ["lost as the source is split", heavy, free, EDITED, "Split fees and add tests", "test-deleted"],
   ["rewritten in a refactoring", suite("quote"), suite("page"), EDITED, "Refactor the fees", "test-deleted?"],
   ["the last one of a function", quoted, "", {}, "", "test-deleted!"],
   ["the last one in its file", quoted, "", { "b.test.js": "quote(3);" }, "", "test-deleted"],
