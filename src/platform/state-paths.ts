@@ -68,6 +68,9 @@ function fallbackIn(home: string, file: string): string {
 /** Only a write tells, since access(2) knows nothing of some sandboxes. */
 function proveWritable(folder: string): string {
   fs.mkdirSync(folder, { recursive: true });
-  fs.rmdirSync(fs.mkdtempSync(path.join(folder, "probe-")));
+  // An empty file costs a fraction of what a folder does.
+  const probe = path.join(folder, `probe-${process.pid}-${Math.random()}`);
+  fs.closeSync(fs.openSync(probe, "wx"));
+  fs.unlinkSync(probe);
   return folder;
 }

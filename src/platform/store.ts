@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, utimesSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
 import { digest } from "../core/hash.ts";
 import { writeAtomicallySync } from "./atomic.ts";
-import { statOf } from "./files.ts";
+import { statOf, textOf } from "./files.ts";
 import { VERSION } from "./package.ts";
 import { findState, writableFolderOf } from "./state-paths.ts";
 
@@ -34,7 +34,10 @@ export function openStore(directory: string, salt: string): CacheStore {
       try {
         writable ??= writableFolderOf(directory);
         mkdirSync(writable, { recursive: true });
-        writeAtomicallySync(path.join(writable, nameOf(key)), JSON.stringify(value));
+        const [file, text] = [path.join(writable, nameOf(key)), JSON.stringify(value)];
+        // To rename over a file makes some file systems wait for the disk.
+        if (statOf(file) && textOf(file) === text) utimesSync(file, new Date(), new Date());
+        else writeAtomicallySync(file, text);
         pruned ??= pruneDaily(writable);
         await pruned;
       } catch {

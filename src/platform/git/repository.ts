@@ -52,6 +52,8 @@ export class Repository {
   readonly indexFile: string;
   readonly #paths: RepositoryPaths;
   #objectDirectories: [string, ...string[]] | undefined;
+  /** Node reads each variable through a call into the system, which adds up over the calls of a run. */
+  #inherited: Environment | undefined;
   readonly #objects = new ObjectReader(() =>
     startGit([...PINNED_SETTINGS, "cat-file", "--batch"], this.#optionsFor()),
   );
@@ -136,9 +138,10 @@ export class Repository {
     // A call that names another git directory, such as a submodule's, works with the objects of that one.
     const objects =
       (env?.GIT_DIR ?? this.gitDir) === this.gitDir ? objectVariables(this.objectDirectories) : {};
+    this.#inherited ??= environmentWithoutRepository();
     return {
       cwd: this.root,
-      env: { ...environmentWithoutRepository(), ...NEUTRAL_ENVIRONMENT, ...location, ...objects, ...env },
+      env: { ...this.#inherited, ...NEUTRAL_ENVIRONMENT, ...location, ...objects, ...env },
       ...options,
     };
   }
