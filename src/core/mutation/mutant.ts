@@ -21,6 +21,8 @@ export interface Mutant {
   missingTest: string;
   /** It may well be equivalent, so its survival counts only with a call that tells it from the real code. */
   needsWitness?: true;
+  /** The code that it breaks stood in the lines that the change replaced. */
+  isInherited?: true;
 }
 
 /** What became of a mutant. */

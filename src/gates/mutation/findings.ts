@@ -61,7 +61,7 @@ export function describeNotBuilt(queue: MutantQueue): string[] {
 }
 
 function findingOf(mutant: Mutant, { kind }: MutantResult, text: string): Observation {
-  const { file, start, original, replacement } = mutant;
+  const { file, start, original, replacement, isInherited } = mutant;
   const before = text.slice(0, start).split("\n");
   const cause = kind === "survived" ? "The tests still pass" : "No test runs this code, so none fails";
   return {
@@ -69,9 +69,9 @@ function findingOf(mutant: Mutant, { kind }: MutantResult, text: string): Observ
     file,
     line: before.length,
     column: (before.at(-1)?.length ?? 0) + 1,
-    severity: "P2",
-    blocks: "always",
-    issue: `${cause} when ${describeBreak(mutant)}.`,
+    severity: isInherited ? "P3" : "P2",
+    blocks: isInherited ? "never" : "always",
+    issue: `${cause} when ${describeBreak(mutant)}.${isInherited ? " That code is older than this change." : ""}`,
     suggestion: mutant.missingTest,
     original,
     replacement,
@@ -82,7 +82,15 @@ function findingOf(mutant: Mutant, { kind }: MutantResult, text: string): Observ
 /** Completes "The tests still pass when …". */
 export function describeBreak({ operator, original, replacement }: Mutant): string {
   const verb = operator === "restore-old" ? "goes back to the old" : "becomes";
-  return `${quoted(original)} ${squeeze(replacement) ? `${verb} ${quoted(replacement)}` : "is removed"}`;
+  const effect = operator === "restore-old" ? replacement : effectOf(original, replacement);
+  return `${quoted(original)} ${squeeze(effect) ? `${verb} ${quoted(effect)}` : "is removed"}`;
+}
+
+/** Go refuses a name that is not used, so its mutants keep the code that they switch off. That is only noise to a reader. */
+function effectOf(original: string, replacement: string): string {
+  const frame = replacement.replace(original, "…");
+  if (frame === "if false { … }") return "";
+  return /^\((true(?= \|\|)|false(?= &&)) \S\S (…|\(…\))\)$/.exec(frame)?.[1] ?? replacement;
 }
 
 function quoted(code: string): string {

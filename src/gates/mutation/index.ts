@@ -7,6 +7,7 @@ import { describeUncovered } from "../../testing/suites/faults.ts";
 import type { Gate, GateContext, GateInput } from "../gate.ts";
 import { tryDeletedTests, withDeletions } from "./deleted-tests/index.ts";
 import { countKills, describeNotBuilt, describeResults } from "./findings.ts";
+import { withInheritedLast } from "./inherited.ts";
 import { MutantQueue } from "./mutant-queue.ts";
 import { ResultsBySuite, reaches } from "./results-by-suite.ts";
 import { runRounds } from "./rounds.ts";
@@ -30,7 +31,8 @@ export const mutation: Gate = async (change, context) => {
 
 async function mutateChangedLines({ change, context }: GateInput, deadline: number): Promise<GateResult> {
   const { config } = context;
-  const { mutants, texts, leftOut, gaps } = targetsOf(change, config.mutation);
+  const { mutants: all, texts, leftOut, gaps } = targetsOf(change, config.mutation);
+  const mutants = config.profile === "strict" ? all : withInheritedLast(all, change);
   if (mutants.length === 0) return { ...skipped(NOTHING_TO_BREAK), leftOut, gaps };
 
   // A line stays in one shard, since its mutants are tried in turn until one lives.

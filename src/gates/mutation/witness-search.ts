@@ -38,7 +38,7 @@ export interface Suspect {
 export interface SearchResult {
   /** The clearest call that tells it from the real code. */
   difference?: Difference;
-  /** How many calls of its own function reached it. Zero if any call differed, all had one result, or time ran out. */
+  /** How many calls reached it. Zero if any call differed, all had one result, or time ran out. */
   agreeing: number;
 }
 
@@ -195,14 +195,15 @@ function differencesAmong(trials: readonly Trial[], { group, recordings }: Recor
 }
 
 function countAgreeing(search: MutantSearch, { group: { backend }, recordings }: RecordedGroup): number {
-  const { own, trials, isCutShort } = search;
-  if (isCutShort) return 0;
-  if (!own || !recordings.get(own)?.calls.length || summarise(trials, backend.render).seen.length > 0)
-    return 0;
-  const direct = trials.filter(({ entry }) => entry === own);
-  if (summarise(direct, backend.render).variety <= 1) return 0;
+  const { own, branches, trials, isCutShort } = search;
+  if (isCutShort || summarise(trials, backend.render).seen.length > 0) return 0;
+  // A probe shows that a call has reached the mutant. Without one, only a call of its own function is likely to.
+  const near = trials.filter(
+    ({ entry }) => recordings.get(entry)?.calls.length && (branches.size > 0 || entry === own),
+  );
+  if (summarise(near, backend.render).variety <= 1) return 0;
   return summarise(
-    direct.filter((trial) => reaches(trial, search)),
+    near.filter((trial) => reaches(trial, search)),
     backend.render,
   ).compared;
 }

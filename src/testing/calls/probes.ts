@@ -61,6 +61,13 @@ export interface Place {
   lines: readonly number[];
 }
 
+interface Span {
+  file: string;
+  start: number;
+  end: number;
+  replacement?: string;
+}
+
 /** A probe on each condition in some functions, and on each value that the given lines of them compute. */
 export class Probes {
   readonly #sites: { entry: Entry; node: SgNode }[];
@@ -103,13 +110,19 @@ export class Probes {
     return this.#sites.flatMap(({ node }, id) => (guards.has(2 * id) ? node.text() : [])).join("\n");
   }
 
-  /** The branches of which a call takes one if it runs this span: those of the nearest probe around it, or else of all within. */
-  branchesOver({ file, start, end }: { file: string; start: number; end: number }): Set<number> {
+  /**
+   * The branches of which a call takes one if it runs this span: those of the nearest probe around it, or else of all
+   * within. Where a probed condition is to be replaced by a constant, only the branch that is lost counts.
+   */
+  branchesOver({ file, start, end, replacement = "" }: Span): Set<number> {
     const spans = this.#sites.flatMap(({ entry, node }, id) =>
       entry.file === file ? { id, from: startOf(node), to: endOf(node) } : [],
     );
     const around = spans.filter(({ from, to }) => from <= start && end <= to);
     const [nearest] = around.sort((a, b) => a.to - a.from - (b.to - b.from));
+    const forced = /^(true|false)$/i.exec(replacement)?.[0].toLowerCase();
+    if (forced && nearest?.from === start && nearest.to === end)
+      return new Set([2 * nearest.id + Number(forced === "false")]);
     const chosen = nearest ? [nearest] : spans.filter(({ from, to }) => start <= from && to <= end);
     return new Set(chosen.flatMap(({ id }) => [2 * id, 2 * id + 1]));
   }

@@ -187,4 +187,22 @@ describe.concurrent("recorded calls", () => {
       suggestion: expect.stringContaining("may be equivalent"),
     });
   });
+
+  test("calls that reach a survivor through its caller count, if they take the branch that it loses", async () => {
+    const source = `function pad(text, out) {
+  if (text.length < 40) return out(text.trim());
+  if (text === globalThis.reserved) return out("");
+  return out(text.trim());
+}
+exports.label = function label(text) {
+  const parts = [];
+  pad(text, (part) => parts.push(part));
+  return parts.join();
+};`;
+    const check =
+      'for (const n of [1, 5, 60]) assert.equal(lib.label(" a".repeat(n)), " a".repeat(n).trim());';
+    const findings = (await changing("", source, check).judge({ only: ["mutation"] })).of("mutation");
+    const severityAt = (at) => findings.find(({ line }) => line === at).severity;
+    expect([severityAt(2), severityAt(3)]).toEqual(["P3", "P2"]);
+  });
 });

@@ -38,6 +38,17 @@ describe("mutants", () => {
     expect(strong).toMatchObject({ result: "PASS", mutants: { killed: strong.mutants.total } });
   });
 
+  test("a weak spot in the old part of a changed line is a note, except under strict", async () => {
+    const made = shop(WEAK).commit("Add the fee");
+    const severitiesFor = async (condition, options) => {
+      const text = FEE.replace('[ "$1" -ge 50 ]', condition);
+      return (await judge(made.write({ "fee.sh": text }), options)).findings.map(({ severity }) => severity);
+    };
+    expect(await severitiesFor('  [ "$1" -ge 50 ]')).toEqual(["P3"]);
+    expect(await severitiesFor('  [ "$1" -ge 50 ]', { profile: "strict" })).toEqual(["P2"]);
+    expect(await severitiesFor('[ "$1" -gt 50 ]')).toEqual(["P2"]);
+  });
+
   test("a file that no test loads is uncovered", async () => {
     const { findings } = await judge(shop("test -d tests\n"));
     expect(new Set(findings.map(({ rule }) => rule))).toEqual(new Set(["uncovered"]));
