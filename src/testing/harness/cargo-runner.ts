@@ -24,19 +24,27 @@ function note(launch: Pick<CargoLaunch, "program" | "doctest">): void {
   fs.writeFileSync(`${stem}.json`, JSON.stringify({ ...launch, args, cwd: process.cwd(), env }));
 }
 
-/** Rustdoc judges a doctest by how it exits, and then deletes it. It is worth keeping only if it passes a switch. */
-function runDoctest(): number {
+/** The exit code and the trail of the doctest, which the shell that starts this may have run already. */
+function endOfDoctest(): { status: number; trail: string } {
+  const [, code, left] = /^(\d+) (.*)$/s.exec(process.env.PROOFMARK_ENDED ?? "") ?? [];
+  if (left) return { status: Number(code), trail: left };
   const trail = `${stem}.trail`;
   const { status } = spawnSync(program, args, {
     stdio: "inherit",
     // With this, doctests that were compiled together still get a process each.
     env: { ...process.env, PROOFMARK_TRAIL: trail, RUSTDOC_DOCTEST_BIN_PATH: program },
   });
+  return { status: status ?? 1, trail };
+}
+
+/** Rustdoc judges a doctest by how it exits, and then deletes it. It is worth keeping only if it passes a switch. */
+function runDoctest(): number {
+  const { status, trail } = endOfDoctest();
   if (fs.existsSync(trail)) {
     fs.copyFileSync(program, stem, fs.constants.COPYFILE_FICLONE);
     note({ program: stem, doctest: { trail, succeeds: status === 0 } });
   }
-  return status ?? 1;
+  return status;
 }
 
 if (path.basename(program) === "rust_out") process.exitCode = runDoctest();

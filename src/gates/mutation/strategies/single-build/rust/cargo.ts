@@ -6,6 +6,7 @@ import { linesOf } from "../../../../../core/text.ts";
 import { entriesOf, parentsOf, statOf, textOf } from "../../../../../platform/files.ts";
 import { shippedPath } from "../../../../../platform/package.ts";
 import type { RunResult } from "../../../../../platform/process/run.ts";
+import { which } from "../../../../../platform/process/which.ts";
 import { commandsIn } from "../../../../../projects/shell.ts";
 import { words } from "../../../../../projects/shell-words.ts";
 import type { Runner, RunnerRequest } from "../../../../../testing/runners/runner.ts";
@@ -52,6 +53,19 @@ interface Span {
   expansion: { span: Span } | null;
 }
 
+/**
+ * Goes before the runner in Node, whose start takes about as long as compiling a doctest. Most doctests pass no switch,
+ * and there is then nothing to note. The arguments are Node, the runner, its folder and the program's command.
+ */
+const SKIP_IDLE_DOCTEST = [
+  'if [ "${4##*/}" = rust_out ]; then',
+  'trail="$3/$$-$RANDOM.first";',
+  'PROOFMARK_TRAIL="$trail" RUSTDOC_DOCTEST_BIN_PATH="$4" "${@:4}"; status=$?;',
+  '[ -e "$trail" ] || exit $status;',
+  'export PROOFMARK_ENDED="$status $trail";',
+  'fi; exec "$@"',
+].join(" ");
+
 /** Undefined if the suite's command does more than call Cargo. `folder` is for the notes of the launches. */
 export function cargoCallOf(batch: MutantBatch, folder: string): CargoCall | undefined {
   const { workspace, suite, deadline } = batch;
@@ -62,7 +76,10 @@ export function cargoCallOf(batch: MutantBatch, folder: string): CargoCall | und
 
   const { runner } = call;
   const request = { cache: buildCacheOf(workspace, suite.dir) } as RunnerRequest;
-  const standIn = [process.execPath, shippedPath("dist/harness/cargo-runner.cjs"), folder];
+  const runsInNode = [process.execPath, shippedPath("dist/harness/cargo-runner.cjs"), folder];
+  // Other shells would drop a variable such as CARGO_BIN_EXE_my-tool.
+  const bash = which("bash");
+  const standIn = [...(bash ? [bash, "-pc", SKIP_IDLE_DOCTEST, "bash"] : []), ...runsInNode];
   const ours = words(
     "--message-format=json",
     "--config",
