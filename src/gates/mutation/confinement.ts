@@ -1,21 +1,19 @@
 // Mutants are code that nobody wrote, so they run confined. So do their controls, and a refusal is never a kill.
 import { clip } from "../../core/text.ts";
 import { loadImportGraph } from "../../languages/imports/index.ts";
-import { roleOf } from "../../languages/roles.ts";
 import { hasRun, type TestResult, withoutSteps } from "../../testing/runners/runner.ts";
 import type { TestSession } from "../../testing/session.ts";
 import { withoutCheckers } from "../../testing/suites/checkers.ts";
 import { describeSuite, type SuiteRun } from "../../testing/suites/suite.ts";
 import { confine } from "../../workspace/sandbox/confined-workspace.ts";
 import { findConfiner } from "../../workspace/sandbox/confiners.ts";
+import { maySkipItself } from "./skipping-tests.ts";
 import { BudgetEndedError, type MutationJob, UnusableSuiteError } from "./strategy.ts";
 
 /** The languages whose interpreters can guard themselves. Their imports also name one file each. */
 const SCRIPTS = /\.([cm]?[jt]sx?|py)$/;
 /** A script that sets these would drop the guards. */
 const GUARDS_VARIABLES = /\b(NODE_OPTIONS|PYTHONPATH)=/;
-const WORDS_THAT_SKIP =
-  "skip skipif skipIf runIf skipUnless skipTest SkipTest Skip Skipf SkipNow assumeTrue markTestSkipped";
 
 export const CANNOT_CONFINE =
   "nothing on this machine can keep a mutant from writing outside its copy. " +
@@ -78,11 +76,11 @@ export class RefusedTests {
 
   /** Those of the source files in which a refused test might have killed a mutant. A test may skip itself unseen. */
   async reachedAmong(sources: readonly string[]): Promise<string[]> {
-    if (sources.length === 0 || !(this.#confined || (await this.#maySkip()))) return [];
+    const { context, suite } = this.#job;
+    if (sources.length === 0 || !(this.#confined || (await maySkipItself(suite, context.head)))) return [];
     if ((await this.runConfined()).tests.every(({ status }) => status === "passed") && !this.#free) return [];
     const refused = await this.#find();
     if (refused.length === 0) return [];
-    const { context } = this.#job;
     const graph = await loadImportGraph(context.head, context);
     return sources.filter((source) => {
       const dependents = graph.possibleDependentsOf([source]);
@@ -111,12 +109,6 @@ export class RefusedTests {
     const broken = new Set(tests.filter(({ status }) => status === "broken").map(({ file }) => file));
     const fallback = (file?: string): string => (crashed || broken.has(file) ? "broken" : "passed");
     return free.filter(({ id, file }) => (statuses.get(id) ?? fallback(file)) !== "passed");
-  }
-
-  async #maySkip(): Promise<boolean> {
-    const { context, suite } = this.#job;
-    const mentions = await context.head.grep(WORDS_THAT_SKIP.split(" "));
-    return mentions.some(({ file }) => suite.tests(file) && roleOf(file) === "test");
   }
 
   async #runIn(opening: Promise<TestSession>): Promise<SuiteRun> {

@@ -83,6 +83,10 @@ def pytest_runtestloop(session: pytest.Session) -> Iterator[None]:
 
 
 class Coordinator:
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.skipped:
+            note_skipped_file(report.nodeid)
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         session.config.pluginmanager.unregister(self)
@@ -136,6 +140,10 @@ def run_afresh(session: pytest.Session, trial: Trial, folder: str) -> int:
         mutants=[mutant.id for mutant in trial.mutants],
         tests=[session.items[index].nodeid for index in trial.tests or ()],
     )
+
+
+def note_skipped_file(name: str) -> None:
+    report(skipped=name)
 
 
 def report(**entry: Any) -> None:

@@ -93,7 +93,7 @@ class Scheduler:
             return
         if is_whole:
             # A test's own report follows those of its subtests.
-            self._report(passed=sum(dict(outcome.values("called")).values()))
+            self._report(passed=sum(dict(outcome.values("called")).values()), collected=len(tests))
         self._green.add(_setting_of(trial))
         self._pending = list(lines)
 

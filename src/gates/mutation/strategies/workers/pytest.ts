@@ -21,8 +21,10 @@ type ResultLine =
   /** `name` is that of the test that killed it. */
   | { id: number; result: MutantResult; name?: string | null }
   | { fallback: string }
-  /** How many tests passed in the unmutated run of the whole suite. */
-  | { passed: number }
+  /** How many tests passed in the unmutated run of the whole suite, and of how many. */
+  | { passed: number; collected: number }
+  /** A file that skipped itself as it was collected. */
+  | { skipped: string }
   /** What a survey found. */
   | { tests: { file: string; name: string; reached: number[] }[] };
 
@@ -149,11 +151,14 @@ function readResults(text: string, { workspace: { root }, baseline }: MutantBatc
   const reasons = new Set<string>();
   const passedWhenFree = baseline?.tests.filter(({ status }) => status === "passed").length;
   let wasUnhindered = false;
+  let skipsFile = false;
   let coverage: BatchResult["coverage"];
   for (const line of text.split("\n").slice(0, -1)) {
     const parsed: ResultLine = JSON.parse(line);
     if ("fallback" in parsed) reasons.add(parsed.fallback);
-    else if ("passed" in parsed) wasUnhindered = parsed.passed === passedWhenFree;
+    else if ("skipped" in parsed) skipsFile = true;
+    else if ("passed" in parsed)
+      wasUnhindered = parsed.passed === (passedWhenFree ?? (skipsFile ? undefined : parsed.collected));
     else if ("tests" in parsed) {
       coverage = parsed.tests.map(({ file, name, reached }) => ({
         file: path.relative(root, file),
