@@ -66,7 +66,7 @@ async function suggestions(): Promise<string> {
     const variable = (await keyVariablesOf(provider)).find(isSet);
     if (variable) choices.push(`${provider} with a "model", as ${variable} is set`);
   }
-  choices.push("agent, for the coding agent that you work with");
+  choices.push('"agent", to have your own coding agent do the review');
   return `It could be ${choices.join("; or ")}. Your code is sent to the one that you name.`;
 }
 
