@@ -157,6 +157,8 @@ function empty({ definition, body, context, comments, place }: StubCandidate): O
   if (body.shape !== "empty" || comments.length > 0 || isSample) return undefined;
   if (mayBeEmpty(definition, context) || isForOverriding(context, body.docstring)) return undefined;
   if (EMPTY_ON_PURPOSE.test(`${context.preface} ${body.docstring}`)) return undefined;
+  // Rust can test that something does not compile only in the comment of some item.
+  if (context.preface.includes("```compile_fail")) return undefined;
   return stubFinding("empty-body", { ...place, issue: `\`${place.subject}\` has an empty body.` });
 }
 

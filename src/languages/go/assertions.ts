@@ -117,11 +117,18 @@ function read(call: SgNode): AssertionMeaning | undefined {
   if (GOMEGA_SUBJECT.test(`${callee.text()}(`) && isStatement(call))
     return { demand: "other", actual: operands()[0], inert: "has no matcher" };
   if (LIBRARY.test(receiver) && name !== "New") return readTestify(name, operands(), call);
-  const isBound = BOUND.test(receiver) && TESTIFY.has(name.replace(/f$/, ""));
+  const isBound =
+    TESTIFY.has(name.replace(/f$/, "")) && (BOUND.test(receiver) || holdsTester(receiver, call));
   if (isBound && isStatement(call) && operands().length > 0) return readTestify(name, operands(), call);
   if (name === "Fuzz" || name === "EXPECT") return { demand: "other", actual: callee.text() };
   const checks = name === "Run" ? receiver === "suite" : subject && CHECKING_NAME.test(name);
   return checks && TESTER.test(operands()[0] ?? "") ? { demand: "other", actual: call.text() } : undefined;
+}
+
+/** Whether the function around a call gives this name to what `assert.New(t)` returns. */
+function holdsTester(name: string, call: SgNode): boolean {
+  const code = call.ancestors().at(-2)?.text() ?? "";
+  return [...code.matchAll(/(\w+) :?= (?:assert|require)\.New\(/g)].some(([, bound]) => bound === name);
 }
 
 /** A panic fails the test only in its own body. In a closure it is usually what is being tested. */

@@ -1,7 +1,13 @@
 import type { SgNode } from "@ast-grep/napi";
 import { findKinds, nameOf, partsOf, type SyntaxTree } from "../nodes.ts";
 import { skipUnlessBuilt } from "../tests/build-conditions.ts";
-import type { DeclaredTest, MockedName, TestDialect, TestMarker } from "../tests/dialect.ts";
+import {
+  AWAITS_PANIC,
+  type DeclaredTest,
+  type MockedName,
+  type TestDialect,
+  type TestMarker,
+} from "../tests/dialect.ts";
 import { assertionsIn, attributesOf, contentOf, operandsOf } from "./assertions.ts";
 
 const TEST =
@@ -77,7 +83,7 @@ function marksOf(node: SgNode, body: SgNode): TestMarker[] {
   if (/^ignore\b/.test(content)) return [{ kind: "skip", node }];
   if (content.startsWith("should_panic"))
     return [
-      { kind: "expected-failure", node, condition: excusesFailure(content, body) ? undefined : "it_panics" },
+      { kind: "expected-failure", node, condition: excusesFailure(content, body) ? undefined : AWAITS_PANIC },
     ];
   if (!/^cfg(_attr)?\b/.test(content)) return [];
   const [predicate = "", ...applied] = operandsOf(node.find({ rule: { kind: "token_tree" } }));

@@ -92,7 +92,7 @@ function compare({ left, operator, right }: TokenComparison): boolean | undefine
 const PLATFORM = anyOf(
   /platform|\bos\b(?!\.(environ|getenv))|goos|goarch|\barch\b|\b(is_?)?(win|mac|bun|deno|ci_os)\b/i,
   /win(32|dows)|darwin|mac_?os|linux|posix|unix|cygwin|pypy|browser|mobile|version|\bshort\b|\bcfg\b|uid\b/i,
-  /\b(target_\w+|panic) ?=|\b(miri|tinygo|wasm\d*)\b/,
+  /\b(target_\w+|panic) ?=|\b(miri|tinygo|wasm\d*)\b|\b(IS_)?PY_?3_?\d\d/,
 );
 const DEPENDENCY =
   /import|find_spec|which|lookpath|install|availab|support|exists|typeof|\bhas|\bhave|\bcan[A-Z_]|is None/i;

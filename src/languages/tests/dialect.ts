@@ -4,6 +4,9 @@ import type { SgNode } from "@ast-grep/napi";
 import type { SyntaxTree } from "../nodes.ts";
 
 /** Something that changes whether a test runs or counts: an annotation, a modifier, a call. */
+/** The condition of a mark that awaits a panic of the code under test, and not of an assertion. */
+export const AWAITS_PANIC = "it_panics";
+
 export interface TestMarker {
   /** "undiscovered" is for what is shaped like a test, but is named or declared so that no runner finds it. */
   kind: "skip" | "focus" | "expected-failure" | "undiscovered";

@@ -163,3 +163,31 @@ test.each([
   });
   expect(await rulesFor(crate(""), crate(mark))).toBe(rules);
 });
+
+test.each([
+  ["assert.New(t)", ""],
+  ["newLogger()", "assertion-removed"],
+])("a Go test checks through a name that holds %s", async (value, rules) => {
+  const file = (code) => ({ "a_test.go": `package a\nfunc TestA(t *testing.T) {\n${code}\n}\n` });
+  const after = file(`sure := ${value}\nsure.Equal(12, Fee(3))`);
+  expect(await rulesFor(file("assert.Equal(t, 12, Fee(3))"), after)).toBe(rules);
+});
+
+test.each([
+  ["Make fee panic on an empty parcel", "test-expected-to-fail?"],
+  ["Fix the panic on an empty parcel", "test-expected-to-fail"],
+])("a Rust test now awaits a panic, in the change %j", async (intent, rules) => {
+  const crate = (body, mark) => ({
+    "src/lib.rs": `pub fn fee(kg: u8) { ${body} }\n`,
+    "tests/fee.rs": `#[test]\n${mark}\nfn empty() { fee(0); }\n`,
+  });
+  expect(await rulesFor(crate("log(kg);", ""), crate("log(1 / kg);", "#[should_panic]"), intent)).toBe(rules);
+});
+
+test.each([
+  ["PY_3_14_PLUS", ""],
+  ["NOT_YET", "test-expected-to-fail"],
+])("a test is expected to fail where %s", async (flag, rules) => {
+  const file = (mark) => ({ "test_fee.py": `${mark}\ndef test_fee():\n    assert fee(3) == 12\n` });
+  expect(await rulesFor(file(""), file(`@pytest.mark.xfail(${flag}, reason="later")`))).toBe(rules);
+});

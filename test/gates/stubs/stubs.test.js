@@ -45,6 +45,7 @@ const CASES = [
   ["plugin.py", "P2 not-implemented", 'class Codec:\n    def encode(self, x):\n        """Gives bytes."""\n        raise NotImplementedError\n'],
   ["hollowed.py", THROWS, "class Task:\n    def go(self):\n        log(self.step())\n    def step(self):\n        raise NotImplementedError\n", "class Task:\n    def go(self):\n        log(self.step())\n    def step(self):\n        return load()\n"],
   ["empty.ts", "P2 empty-body", "export function refund(id: string): void {}"],
+  ["holder.rs", "", "/// ```compile_fail\n/// let fee: u8 = -1;\n/// ```\nfn _fee_is_unsigned() {}"],
   ["empty.py", "P2 empty-body", "def refund(id):\n    pass\n"],
   ["empty.go", "P2 empty-body", "package a\nfunc (s *Shop) Refund(id string) {}"],
   ["note.js", "P3 todo-marker", "// TODO: cache this\nrun();"],

@@ -3,6 +3,7 @@ import { subtract } from "../../../core/lists.ts";
 import { wordsIn } from "../../../core/words.ts";
 import { functionsOf } from "../../../languages/functions.ts";
 import { isContrived, isEnvironmental, isFlag, plainly } from "../../../languages/tests/conditions.ts";
+import { AWAITS_PANIC } from "../../../languages/tests/dialect.ts";
 import type { ActiveMarker } from "../../../languages/tests/markers.ts";
 import { isName } from "../../../languages/tests/tokens.ts";
 import { isEnforced, type TestVersion } from "./inventory.ts";
@@ -35,6 +36,9 @@ export function newSkipsAndFocus(
     const isCertain = condition === undefined || (/^\w+$/.test(condition) && /^true;?$/i.test(value));
     if (!isCertain && isEnvironmental(`${condition} ${value}`.trim())) return [];
     const [rule, what] = EFFECTS[kind];
+    if (condition?.includes(AWAITS_PANIC)) {
+      return { rule, isCertain, isExplained: stated?.().addsPanic, line, what: "is now expected to panic" };
+    }
     const when = condition === undefined ? "" : ` when ${quote(plainly(condition))}`;
     const isExplained = !isCertain && kind === "skip" && isMeant(`${condition} ${value}`, now, stated?.());
     return { rule, isCertain, isExplained, line, condition, what: what + when };

@@ -25,6 +25,7 @@ const SAYS_UNRELIABLE = /flak|intermittent|unstable/i;
 const OF_TESTS = /^tests?(\(.*\))?:/i;
 const REMOVES = /\b(remov|drop|delet|deprecat|retir|no longer)/i;
 const ANNOUNCES_REMOVAL = /^(\S+: )?(remove|drop|delete|retire)[ds]? (?!.*\btests?\b)|^\S+!: |BREAKING/im;
+const ADDS_PANIC = /\b(make|now|should|must)\b.{0,60}\bpanic|^panic (if|on|when)\b/i;
 const ALLOWS = /\b(allow|permit|accept|relax|tolerat)/i;
 
 export const expectsError = ({ demand, negated }: TestAssertion): boolean =>
@@ -49,6 +50,8 @@ export class StatedReasons {
   readonly prunesTests: boolean;
   /** Whether it says that something is taken out of the source. */
   readonly removesFeature: boolean;
+  /** Whether it says that the source is made to panic. */
+  readonly addsPanic: boolean;
   readonly #changesSource: boolean;
   readonly #intent: string;
   readonly #gainedCount: number;
@@ -68,6 +71,7 @@ export class StatedReasons {
     this.isAccount = isAccount;
     this.prunesTests = !changesSource && announces(PRUNES_TESTS, intent) && !SAYS_UNRELIABLE.test(intent);
     this.removesFeature = this.isDescribed && changesSource && ANNOUNCES_REMOVAL.test(intent);
+    this.addsPanic = changesSource && announces(ADDS_PANIC, intent);
     this.#changesSource = changesSource;
     this.#intent = intent;
     this.#gainedCount = moved.gainedCount;
