@@ -34,11 +34,13 @@ export function snapshotIndex(repository: Repository): Promise<TreeId> {
 export function snapshotWorkingTree(repository: Repository): Promise<TreeId> {
   return treeOfPrivateIndex(repository, async (env) => {
     copyIndex(repository, env);
-    const [{ code, stderr }] = await Promise.all([
-      // Without --sparse, git refuses a new file that lies outside a sparse checkout.
-      repository.tryGit(["add", "--all", "--sparse", "--ignore-errors"], { env }),
-      refuseConflicts(repository),
-    ]);
+    // Without --sparse, git refuses a new file that lies outside a sparse checkout.
+    const adding = repository.tryGit(["add", "--all", "--sparse", "--ignore-errors"], { env });
+    const refusing = refuseConflicts(repository);
+    // The index's folder cannot be removed while git still writes there.
+    await Promise.allSettled([adding, refusing]);
+    await refusing;
+    const { code, stderr } = await adding;
     const failures = stderr.split("\n").filter((line) => /^(error|fatal):/.test(line));
     if (code === 0 || (failures.length > 0 && failures.every(isEmptyNestedRepository))) return;
     throw new UsageError(
