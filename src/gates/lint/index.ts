@@ -16,11 +16,13 @@ import {
   planJobs,
 } from "../../linters/plan.ts";
 import { isWithin } from "../../platform/folders.ts";
+import type { TreeEntry } from "../../platform/git/entries.ts";
 import { writeEditedTree } from "../../platform/git/snapshot.ts";
 import { Tree } from "../../platform/git/tree.ts";
 import type { Gate, GateContext } from "../gate.ts";
 import { compareWithBase, type LintTask } from "./compare.ts";
 import { newDiagnostics } from "./difference.ts";
+import { withLanguageVersionsOf } from "./language-versions.ts";
 import type { LocatedDiagnostic } from "./locate.ts";
 import { LintRunner } from "./runner.ts";
 
@@ -246,8 +248,15 @@ async function buildTreeWithBaseSettings(
   const removed = touched.settings.filter((name) =>
     basePaths.some((file) => isWithin(path.posix.dirname(name), file)),
   );
-  const written = files.flatMap(({ before }) =>
-    before && touched.settings.includes(before.path) ? { ...before, mode: "100644" } : [],
-  );
+  const written: TreeEntry[] = [];
+  for (const { before, after } of files) {
+    if (!before || !touched.settings.includes(before.path)) continue;
+    const input = withLanguageVersionsOf(after?.text ?? "", before.text);
+    const blob =
+      input === before.text
+        ? before.blob
+        : await repository.gitText(["hash-object", "-w", "--stdin"], { input });
+    written.push({ ...before, blob, mode: "100644" });
+  }
   return new Tree(repository, await writeEditedTree(repository, head.id, { removed, written }));
 }

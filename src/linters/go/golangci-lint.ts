@@ -70,17 +70,18 @@ export const golangciLint: Linter = {
   // Its cache holds absolute paths, so one that is shared with the user's checkout would report on that.
   env: ({ cache }) => ({ GOLANGCI_LINT_CACHE: path.join(cache, "golangci-lint") }),
   ranWith: [0, 1, 3, 5, 7],
-  read: ({ code, stderr, report }, { files }) => {
+  read: ({ code, stdout, stderr, report }, { files }) => {
     if (NOTHING_TO_BUILD.test(stderr))
       return files.map((file) => skippedFile(file, "build constraints exclude the file"));
     if (code > 1) throw unexpected(stderr);
-    const said = (jsonObject<{ Issues?: Issue[] | null }>(report).Issues ?? []).map(diagnosticOf);
+    const said = (jsonObject<{ Issues?: Issue[] | null }>(report || stdout).Issues ?? []).map(diagnosticOf);
     return said.some(({ rule }) => rule === "typecheck") ? [DOES_NOT_COMPILE] : said;
   },
   isStandard: () => true,
 };
 
 function outputArgs({ version, report }: LintInvocation): string[] {
+  if (isOlder(version, "1.44")) return ["--out-format=json"];
   if (isOlder(version, "2")) return [`--out-format=json:${report}`];
   const paths = isOlder(version, "2.1") ? [] : ["--path-mode=abs"];
   return [`--output.json.path=${report}`, ...paths, "--new-from-merge-base="];

@@ -184,6 +184,7 @@ describe("the project's scripts", () => {
 });
 
 test.each([
+  ["1.41.1", "Makefile", "", "--out-format=json"],
   ["1.64.8", "Makefile", "", "--out-format=json:r"],
   ["2.0.2", ".golangci.yml", 'version: "2"', "--output.json.path=r --new-from-merge-base="],
   ["2.10.0", "Makefile", "", "--output.json.path=r --path-mode=abs"],
