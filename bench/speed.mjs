@@ -3,12 +3,12 @@
 // LIST.json lies outside this repository, and is `{ "defaults": {...}, "projects": [{...}] }`. A project has:
 //   name, language    what the table calls it, and the row that it counts towards
 //   repository, ref   a local git repository, and the newest commit to use
-//   install           a shell command that installs its packages, once, at `ref`
+//   install           a shell command that installs the packages that the checked-out commit needs
 //   test, lint        shell commands that run its own tests and its own linters
 //   source, tests     patterns for the paths of its source and of its tests
 //   commits           how many to time: the newest that change both, and with which its own checks pass
 //   hasInlineTests    its tests are in the source files, so a commit need change only source
-//   peer              the name of a file in speed/peers, and `peerOptions` for it
+//   peer              the name of a file in speed/peers, with `peerOptions` for it and a `peerInstall` command
 //   path, env         folders to put first on PATH, and further variables
 //
 // Nothing else may run on the machine meanwhile.

@@ -28,7 +28,9 @@ export async function pickCommits(clone) {
 
 /** Builds are warm from the parent for the project's own checks. Proofmark has only what earlier commits left it. */
 async function timeWholeRun(clone, commit) {
-  const { test, lint = "true" } = clone.project;
+  const { test, lint = "true", install = "true" } = clone.project;
+  layChange(clone, commit);
+  await shell(clone, install);
   clone.git(["checkout", "--quiet", "--force", "-B", "main", `${commit}^`]);
   await shell(clone, `${test}; ${lint}`);
   layChange(clone, commit);
@@ -40,8 +42,11 @@ async function timeWholeRun(clone, commit) {
 
 /** Neither side may use an earlier result. Both find the build caches warm. No peer looks for killing calls, so ours do not. */
 async function timeMutation(clone, commit) {
-  const { peer, peerOptions } = clone.project;
+  const { peer, peerOptions, install = "true", peerInstall = "true" } = clone.project;
   layChange(clone, commit);
+  await shell(clone, `${install} && ${peerInstall}`);
+  // Mutation follows a run of the tests, which leaves a copy and its builds behind.
+  await proofmark(clone, [...PROOFMARK, "--json", "--only", "tests"]);
   const ours = await proofmark(clone, [process.execPath, MUTATE]);
   const { runPeer } = await import(`./peers/${peer}.mjs`);
   const run = (command) => watched(command, clone.root, clone.env);
