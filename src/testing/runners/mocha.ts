@@ -29,9 +29,9 @@ module.exports = function Reporter(runner) {
   runner.on("pending", (test) => record(test, "skipped"));
   runner.on("fail", (test, error) => record(test, test.type === "test" ? "failed" : "broken", error));
   runner.on("end", () => write("end"));
-  // Mocha calls this after the global teardown.
+  // Mocha calls this after the global teardown. A failed test often leaves a server open, and nothing can mend that run.
   this.done = (failures, exit) => {
-    setTimeout(() => process.exit(), ${GRACE_MS}).unref();
+    setTimeout(() => process.exit(), failures ? 100 : ${GRACE_MS}).unref();
     exit?.(failures);
   };
 };

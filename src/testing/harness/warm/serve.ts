@@ -26,10 +26,12 @@ class TaskRecorder implements TestObserver {
   steps = 0;
   failed?: WorkerTestId;
   readonly #only: readonly WorkerTestId[];
+  readonly #onFailure: () => void;
   #current = NO_TEST;
   #since = now();
 
-  constructor(only: readonly WorkerTestId[]) {
+  constructor(only: readonly WorkerTestId[], onFailure: () => void) {
+    this.#onFailure = onFailure;
     this.#only = only;
   }
 
@@ -53,6 +55,7 @@ class TaskRecorder implements TestObserver {
 
   fail(test: WorkerTestId = this.#current): void {
     this.failed ??= test;
+    this.#onFailure();
   }
 
   #note(test: WorkerTestId, mutants: readonly number[]): void {
@@ -73,8 +76,8 @@ export function serveTasks(driver: RunnerDriver, folder: string, root: string): 
       modules = new ProjectModules(root, driver.stateful);
       driver.warmUp?.();
     }
-    const recorder = new TaskRecorder(task.only);
-    const simulated = new SimulatedProcess((code, isQuiet) => {
+    const recorder = new TaskRecorder(task.only, () => simulated.expectEnd());
+    const simulated: SimulatedProcess = new SimulatedProcess((code, isQuiet) => {
       if (code !== 0) recorder.fail();
       recorder.enter(NO_TEST);
       const isStuck = isQuiet && driver.isStuck?.() === true;

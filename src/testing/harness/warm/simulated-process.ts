@@ -7,6 +7,8 @@ export const reallyExit = process.exit.bind(process);
 
 /** How long timers and servers get to wind down once a run has its exit code. */
 const GRACE_MS = 250;
+/** How long a run gets to reach its exit code once a test has failed. */
+const AFTER_FAILURE_MS = 300;
 /** Unwinds the stack in place of `process.exit`. */
 const EXIT = new Error("process.exit() was called.");
 
@@ -21,6 +23,7 @@ export class SimulatedProcess {
   #isExiting = false;
   #isWindingDown = false;
   #grace?: NodeJS.Timeout;
+  #overdue?: NodeJS.Timeout;
 
   /** `isQuiet` tells whether the run left the event loop empty. */
   constructor(onEnd: (code: number, isQuiet: boolean) => void) {
@@ -37,6 +40,12 @@ export class SimulatedProcess {
   settle(code: number): void {
     this.#code ??= code;
     this.#grace ??= setTimeout(() => this.#onEnd(this.#code ?? code, false), GRACE_MS).unref();
+  }
+
+  /** A failed test often leaves a server open, and then the run would never end by itself. */
+  expectEnd(): void {
+    if (this.#code === undefined)
+      this.#overdue ??= setTimeout(() => this.settle(1), AFTER_FAILURE_MS).unref();
   }
 
   #hear(event: string | symbol, args: unknown[]): boolean {
@@ -65,6 +74,7 @@ export class SimulatedProcess {
     }
     if (this.#code === undefined) this.#exit(Number(process.exitCode ?? 0));
     clearTimeout(this.#grace);
+    clearTimeout(this.#overdue);
     for (const event of emitter.eventNames()) {
       for (const listener of this.#own(event)) emitter.removeListener(event, listener);
     }

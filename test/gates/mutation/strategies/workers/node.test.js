@@ -142,6 +142,11 @@ test("a file that fails unmutated kills nothing, and nothing is said to survive"
   expect(fallbackReasons).toEqual(["test/b.js fails in a worker with no mutant on"]);
 });
 
+testWith("mocha")("a failure that leaves a timer running is a failure, and no hang", async () => {
+  const made = sample("mocha", "commonjs", { a: ["lib.limit() === 5 || !setInterval(() => {}, 1000)"] });
+  expect((await tryFast(made, "mocha", "mocha")).results[0]).toBe("failure");
+});
+
 test("what one file adds to a prototype does not kill a mutant in another", async () => {
   const made = sample("node:test", "commonjs", {
     a: ["(lib.isAdult(18) || (Array.prototype.extra = 1), true)"],

@@ -76,6 +76,8 @@ function among(groups: readonly WorkerTestId[]): (test: WorkerTestId) => boolean
 
 const SLOWDOWN = 5;
 const SLACK_MS = 3000;
+/** An endless loop is ended by counting its steps, so a warm run that is this late is waiting for something. */
+const WAITING_AFTER_MS = 500;
 
 export type AttemptResult =
   | { kind: "passed" | "unsure" }
@@ -87,12 +89,14 @@ export async function tryMutant(
   { unit, only, isShortcut }: WarmAttempt,
   slot: WorkerSlot,
   unsteady: UnsteadyTests,
+  onWait: () => void,
 ): Promise<AttemptResult> {
-  const run = (id: number, tests: WorkerTestId[], cold: boolean): Promise<WorkerTaskResult> =>
-    slot.run(
-      { unit: unit.file, only: tests, mutant: id, stepLimit: stepLimit(unit.steps), cold },
-      SLOWDOWN * unit.ms + SLACK_MS,
-    );
+  const run = async (id: number, tests: WorkerTestId[], cold: boolean): Promise<WorkerTaskResult> => {
+    if (!cold) await slot.worker.handshake();
+    const timer = cold ? undefined : setTimeout(onWait, 1.5 * unit.ms + WAITING_AFTER_MS);
+    const task = { unit: unit.file, only: tests, mutant: id, stepLimit: stepLimit(unit.steps), cold };
+    return slot.run(task, SLOWDOWN * unit.ms + SLACK_MS).finally(() => clearTimeout(timer));
+  };
   /** Runs tests that have just failed without the mutant and with it in turn, until chance cannot explain that. */
   const confirm = async (
     { end: how, failed: test = NO_TEST }: WorkerTaskResult,
@@ -118,10 +122,13 @@ export async function tryMutant(
     const isComplete = fired && Object.keys(reached).length >= unit.tests.size;
     if (end === "passed" && (isComplete || isShortcut)) return { kind: "passed" };
     // A counted runaway is the mutant's doing even if the worker cannot go on to prove itself sound.
-    if (end !== "passed" && fired && (!spent || steps > stepLimit(unit.steps))) {
+    const isRunaway = steps > stepLimit(unit.steps);
+    // A named failure that took its worker with it is confirmed in new processes.
+    const isCold = spent && !isRunaway;
+    if (end !== "passed" && fired && (!isCold || (end === "failure" && failed))) {
       // In a shared process, the test may fail only after the others.
       for (const tests of failed && !unit.file ? [[failed], only] : [only]) {
-        const result = await confirm(first, tests, false);
+        const result = await confirm(first, tests, isCold);
         if (result.kind === "killed") return result;
         if (result.kind === "unsure") break;
       }

@@ -2,6 +2,7 @@ import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { isAlive, type Mutant, type MutantResult } from "../../../../../core/mutation/mutant.ts";
+import type { Widen } from "../../../../../core/side-by-side.ts";
 import { fileOf, NO_TEST, testId } from "../../../../../testing/harness/warm/protocol.ts";
 import type { BatchResult, MutantBatch, TestCoverage } from "../../../strategy.ts";
 import { UnsteadyTests } from "../../../unsteady-tests.ts";
@@ -14,6 +15,8 @@ import { launcherFor, listTestFiles, whyRunnerCallIsNotEnough } from "./launcher
 import { distribute, FallbackError, WorkerSlot } from "./worker.ts";
 
 const MAX_WORKERS = 8;
+/** A mutant often leaves a test waiting for its own time limit, with a core idle. So many more workers may then start. */
+const SPARE_WORKERS = 4;
 
 /** What the unmutated runs showed. */
 interface ControlResults {
@@ -28,19 +31,20 @@ export async function runInWarmWorkers(job: MutantBatch, runner: string): Promis
   const result: BatchResult = { results: new Map(), fallbackReasons: [] };
   const launcher = launcherFor(job, runner);
   const count = Math.min(os.availableParallelism(), MAX_WORKERS, job.lines.length);
-  const slots = Array.from({ length: count }, () => new WorkerSlot(launcher));
+  const all = Array.from({ length: count + SPARE_WORKERS }, () => new WorkerSlot(launcher));
   try {
     await withProgress(
       job,
       () => result.results.size,
-      async () => decideAll(job, slots, await runControls(job, slots, result.fallbackReasons), result),
+      async () =>
+        decideAll(job, all, await runControls(job, all.slice(0, count), result.fallbackReasons), result),
     );
   } catch (error) {
     job.context.signal.throwIfAborted();
     if (!(error instanceof FallbackError)) throw error;
     result.fallbackReasons.push(error.message);
   } finally {
-    await Promise.all(slots.map((slot) => slot.stop()));
+    await Promise.all(all.map((slot) => slot.stop()));
   }
   return { ...result, fallbackReasons: [...new Set(result.fallbackReasons)] };
 }
@@ -95,7 +99,11 @@ async function decideAll(
   const unsteady = new UnsteadyTests();
   const passes = new Map<Mutant, string[]>();
 
-  const decide = async (mutant: Mutant, slot: WorkerSlot): Promise<MutantResult | undefined> => {
+  const decide = async (
+    mutant: Mutant,
+    slot: WorkerSlot,
+    onWait: Widen,
+  ): Promise<MutantResult | undefined> => {
     const killers = job.order
       .killersNear(mutant)
       .map(({ file, name = "" }) => testId(NO_TEST, absolute(file)) + name);
@@ -104,7 +112,7 @@ async function decideAll(
     passes.set(mutant, passed);
     let isSure = reach.isInSight(mutant);
     for (const attempt of attempts) {
-      const outcome = await tryMutant(mutant, attempt, slot, unsteady);
+      const outcome = await tryMutant(mutant, attempt, slot, unsteady, onWait);
       if (outcome.kind === "killed") {
         const by = treePathOf(attempt.unit.file || fileOf(outcome.test), job);
         if (by)
@@ -126,9 +134,9 @@ async function decideAll(
   for (const mutant of job.lines.flat())
     if (reach.isInSight(mutant) && !reach.isReached(mutant))
       result.results.set(mutant.id, { kind: "uncovered" });
-  const tryLine = async (line: readonly Mutant[], slot: WorkerSlot): Promise<void> => {
+  const tryLine = async (line: readonly Mutant[], slot: WorkerSlot, onWait: Widen): Promise<void> => {
     for (const mutant of line) {
-      const decided = result.results.get(mutant.id) ?? (await decide(mutant, slot));
+      const decided = result.results.get(mutant.id) ?? (await decide(mutant, slot, onWait));
       if (decided) result.results.set(mutant.id, decided);
       if (isAlive(decided) && !job.exhaustive) return;
     }
@@ -137,7 +145,7 @@ async function decideAll(
     unsteady.takeDoubtedKills().flatMap((mutant) => (result.results.delete(mutant.id) ? [[mutant]] : []));
   try {
     for (let lines = job.lines; lines.length > 0; lines = withdrawDoubtedKills())
-      await distribute(slots, lines, tryLine);
+      await distribute(slots, lines, tryLine, SPARE_WORKERS);
   } finally {
     withdrawDoubtedKills();
     Object.assign(

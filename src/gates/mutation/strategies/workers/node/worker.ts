@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { sideBySide } from "../../../../../core/side-by-side.ts";
+import { sideBySide, type Widen } from "../../../../../core/side-by-side.ts";
 import type { RunResult } from "../../../../../platform/process/run.ts";
 import type {
   WorkerHandshake,
@@ -123,11 +123,17 @@ export class WorkerSlot {
   }
 }
 
-/** Shares items among the slots. */
+/** Shares items among the slots. The last `spare` ones are used only if the work asks for them. */
 export function distribute<T>(
   slots: readonly WorkerSlot[],
   items: readonly T[],
-  work: (item: T, slot: WorkerSlot) => Promise<void>,
+  work: (item: T, slot: WorkerSlot, widen: Widen) => Promise<void>,
+  spare = 0,
 ): Promise<void> {
-  return sideBySide(items, slots.length, (item, lane) => work(item, slots[lane] as WorkerSlot));
+  return sideBySide(
+    items,
+    slots.length - spare,
+    (item, lane, widen) => work(item, slots[lane] as WorkerSlot, widen),
+    spare,
+  );
 }
