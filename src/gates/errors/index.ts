@@ -1,6 +1,9 @@
-import { type Change, linesAt } from "../../core/change.ts";
+import { type Change, linesAt, linesIn } from "../../core/change.ts";
 import type { Observation } from "../../core/finding.ts";
 import { linesOf, squeeze } from "../../core/text.ts";
+import { catchClausesIn } from "../../languages/catch-clauses.ts";
+import { endLineOf, lineOf } from "../../languages/nodes.ts";
+import { parse } from "../../languages/parse.ts";
 import type { Gate } from "../gate.ts";
 import { inCode, isSource, runScan } from "../scan.ts";
 import { broadenedIn } from "./broadened.ts";
@@ -22,17 +25,17 @@ export const errors: Gate = async (change) => {
     codeOnly: true,
     detect: (version) => (MENTIONS_ERRORS.test(version.text) ? examine(version) : []),
   });
-  const reported = new Set(result.findings.map(({ file, line }) => `${file}:${line}`));
+  const fresh = result.findings.filter(
+    (found) => !wasDroppedBefore(found, change) && !wasSwallowedBefore(found, change),
+  );
+  const reported = new Set(fresh.map(({ file, line }) => `${file}:${line}`));
   const broadened = change.files
     .filter(isSource)
     .flatMap(broadenedIn)
     .filter(({ file, line }) => !reported.has(`${file}:${line}`));
   return {
     ...result,
-    findings: [
-      ...oncePerFile(result.findings.filter((found) => !wasDroppedBefore(found, change))),
-      ...broadened,
-    ],
+    findings: [...oncePerFile(fresh), ...broadened],
   };
 };
 
@@ -45,4 +48,17 @@ function wasDroppedBefore({ file, subject = "" }: Observation, { files }: Change
   return changed.hunks
     .flatMap(({ removed }) => linesAt(lines, removed))
     .some((line) => squeeze(line).replace(/;$/, "") === call);
+}
+
+/** A handler that was as empty in the base is no news because its list of errors is edited. */
+function wasSwallowedBefore({ rule, file, line }: Observation, { files }: Change): boolean {
+  const changed = files.find(({ path }) => path === file);
+  const hunk = changed?.hunks.find(({ added }) => linesIn(added).includes(line));
+  const old =
+    rule === "swallowed-error" && hunk?.added.count === 1 && changed?.before && parse(changed.before);
+  if (!old || hunk.removed.count !== 1) return false;
+  const isHandler = catchClausesIn(old).some(
+    ({ node }) => lineOf(node) === hunk.removed.start && endLineOf(node) > lineOf(node),
+  );
+  return isHandler && swallowedIn(old, file).some((found) => found.line === hunk.removed.start);
 }
