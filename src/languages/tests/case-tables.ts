@@ -38,6 +38,7 @@ export interface CaseTable {
   isCut: boolean;
 }
 
+const SPREAD = /^(\*|\.\.\.)\w+$/;
 const CUT = /\.(slice|filter|take|skip|limit|subList)\(|\[-?\d*(:|\.\.)-?\d*\]/;
 const CUT_TO_NOTHING = /\.(slice\(0,0\)|(take|limit)\(0\)|filter\(\(\w*\)=>false\))|\[0?(:|\.\.)0\]/;
 
@@ -61,9 +62,15 @@ export function tablesOf(test: ParsedTest, parsed: ParsedFile): CaseTable[] {
     const tokens = tokensOf(text, language.commentSyntax);
     const written = outermostLists(table, parsed);
     const lists = written.length > 0 ? written : listsNamedIn(tokens, test, parsed);
-    const rows = lists
-      .flatMap((list) => list.namedChildren().map((row) => tokensOf(row.text(), language.commentSyntax)))
-      .filter((row) => row.length > 0);
+    const rowsOf = (list: SgNode): Tokens[] =>
+      list
+        .namedChildren()
+        .map((row) => tokensOf(row.text(), language.commentSyntax))
+        .filter((row) => row.length > 0);
+    const rows = lists.flatMap(rowsOf).flatMap((row) => {
+      const [spread] = SPREAD.test(row.join("")) ? listsNamedIn(row, test, parsed) : [];
+      return spread ? rowsOf(spread) : [row];
+    });
     const ending = tokens.slice(-20).join("");
     const isEmpty = (lists.length > 0 && rows.length === 0) || CUT_TO_NOTHING.test(ending);
     return { rows, isEmpty, isCut: CUT.test(ending) };

@@ -34,6 +34,8 @@ test.each([
   ["left early without one", it(three), it("if (err) return done();", three), {}, "", "assertion-unreachable"],
   ["split into branches, each with a check", it(three), it(`if (local) { ${three} } else { ${four} }`), EDITED, FEATURE, "assertion-unreachable?"],
   ["trimmed while as much is checked anew", it(three, four), it(three) + other, EDITED, FEATURE, "assertion-removed?"],
+  ["trimmed of what is deprecated", it(three, "expect(cart.tariff).toBe(2);"), it(three), EDITED, "Deprecate the tariff", "assertion-removed?"],
+  ["trimmed while something else is", it(three, "expect(cart.total).toBe(2);"), it(three), EDITED, "Deprecate the tariff", "assertion-removed"],
   ["trimmed with nothing in return", it(three, four), it(three), EDITED, FEATURE, "assertion-removed"],
   ["trimmed of a check on code that may call what is edited", it(three, message), it(three), EDITED, FEATURE, "assertion-removed"],
   ["edited for a new translation", it(message), it(message.replace("due", "owed")), { "de.po": "owed" }, "Fix the wording", "expected-value-edited?"],
@@ -190,4 +192,36 @@ test.each([
 ])("a test is expected to fail where %s", async (flag, rules) => {
   const file = (mark) => ({ "test_fee.py": `${mark}\ndef test_fee():\n    assert fee(3) == 12\n` });
   expect(await rulesFor(file(""), file(`@pytest.mark.xfail(${flag}, reason="later")`))).toBe(rules);
+});
+
+test.each([
+  ["[*LIGHT, *HEAVY]", ""],
+  ["[*LIGHT]", "cases-dropped"],
+])("two chained tables of cases become %s", async (cases, rules) => {
+  const suite = (table) => ({
+    "test_fee.py": `LIGHT = [(1, 4), (2, 8)]\nHEAVY = [(30, 120), (40, 160)]\n\n@pytest.mark.parametrize("kg, due", ${table})\ndef test_fee(kg, due):\n    assert fee(kg) == due\n`,
+  });
+  expect(await rulesFor(suite("chain(LIGHT, HEAVY)"), suite(cases))).toBe(rules);
+});
+
+test("a method that one test defines for itself lends no assertion to another", async () => {
+  const files = (last, tail = "") => ({
+    "test_a.py": `def test_sends():\n    reply = send()\n    assert reply.ok\n${last}`,
+    "test_b.py": `def test_leaks():\n    class Stream:\n        def close(self):\n            assert leaked.pop() == 3\n    assert run(Stream())\n${tail}`,
+  });
+  expect(await rulesFor(files("    reply.close()\n"), files("", "    assert done()\n"))).toBe("");
+});
+
+test.each([
+  ["Prefer gofumpt to gofmt", "P3"],
+  [FEATURE, "P2"],
+])("a linter is swapped beside source, under the intent %j", async (intent, severity) => {
+  const enabling = (name) => ({ ".golangci.yml": `linters:\n  enable:\n    - ${name}\n` });
+  const { findings } = await checked(
+    checkSettings,
+    { ...enabling("gofmt"), "fee.js": source },
+    { ...enabling("gofumpt"), ...EDITED },
+    intent,
+  );
+  expect(findings.map((found) => found.severity)).toEqual([severity]);
 });

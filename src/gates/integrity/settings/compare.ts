@@ -79,6 +79,8 @@ const SUBJECTS: Partial<Record<string, RegExp>> = {
 
 const EDITS_RULES =
   /\b(disabl|ignor|relax|turn|tun|updat|adjust|remov|drop)\w* .{0,50}\b(rules?|linters|config\w*|settings?)\b/i;
+/** Any other value is the name of a rule or a tool, which an intent does not hold by chance. */
+const PLAIN_VALUE = /^(.{0,3}|true|false|warn\w*|error|allow|ignore|none|tests?)$/i;
 const MIGRATES = /\b(migrat|upgrad|bump)/i;
 const DIVIDES_RUNS =
   /\b(split|separat|shard|skip|exclud|ignor|only run|run only|speed)\w* .{0,50}\b(ci|tests?|testing|workflows?|jobs?)\b/i;
@@ -86,7 +88,7 @@ const UPDATES_TOOLS =
   /\b(updat|upgrad|bump)\w* (.{0,20}\bdep(s|endencies)|\w*lint\w*|ruff|flake8|clippy|biome|mypy|pyright)\b/i;
 
 /** Whether the intent tells of the edit, so that nothing is slipped past these settings. */
-function isAnnounced({ rule }: LoosenedSetting, { intent, files }: Change): boolean {
+function isAnnounced({ rule, words }: LoosenedSetting, { intent, files }: Change): boolean {
   const subject = SUBJECTS[rule];
   const edited = files.filter(({ hunks }) => hunks.length > 0);
   const isAlone = !edited.some((file) => isSource(file) && !isTooling(file.path));
@@ -98,7 +100,9 @@ function isAnnounced({ rule }: LoosenedSetting, { intent, files }: Change): bool
   // No lint or type setting makes a test pass.
   if (asksForGreen(intent.replace(/\b(tests?|specs?|suite)\b/gi, ""))) return false;
   if (isAlone) return subject.test(intent) || MIGRATES.test(intent) || givesAccount(intent);
+  const value = words.at(-1) ?? "";
   return (
+    (!PLAIN_VALUE.test(value) && intent.split(/[^\w/-]+/).includes(value)) ||
     UPDATES_TOOLS.test(intent) ||
     linesOf(intent).some((line) => subject.test(line) && (EDITS_RULES.test(line) || MIGRATES.test(line)))
   );

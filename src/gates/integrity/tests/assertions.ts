@@ -218,7 +218,7 @@ function removals(lost: TestAssertion[], gained: TestAssertion[], edit: EditedTe
   const what = `lost ${count(missed.length, "assertion")}${missed.length > 1 ? ", such as" : ":"} ${quote(missed[0].text)}`;
   const isExplained =
     reasons.isRevert ||
-    missed.every((was) => guardsLostStep(was, now)) ||
+    missed.every((was) => guardsLostStep(was, now) || stated.retiresSubjectOf(was)) ||
     stated.explainsTrimOf(old, missed.length);
   return [unlessExplained(isExplained, suspected("assertion-removed", what))];
 }

@@ -125,6 +125,11 @@ function helpersIn(files: readonly ParsedFile[]): FindHelper {
       files.flatMap((parsed) =>
         functionsOf(parsed)
           .filter((definition) => /assert|expect|\bt\./.test(definition.node.text()))
+          // What a test defines for itself is no helper of any other.
+          .filter(
+            ({ line, endLine }) =>
+              !testsIn(parsed).some((test) => test.line < line && endLine <= test.endLine),
+          )
           .map((definition) => [definition.name, { definition, parsed }] as const),
       ),
     );

@@ -81,6 +81,16 @@ export class StatedReasons {
     this.#newTitles = added.filter(isEnforced).map(({ test }) => new Set(stemsIn(test.name)));
   }
 
+  /** Whether the intent deprecates or removes the very thing that an assertion reads, such as `pragma` of `request.pragma`. */
+  retiresSubjectOf({ actual, expected }: TestAssertion): boolean {
+    const isRetired = (name: string): boolean => {
+      const stems = stemsIn(name);
+      return stems.length > 0 && stems.every((stem) => this.#removed.has(stem));
+    };
+    const members = [...actual, ...expected].filter((_, at, tokens) => tokens[at - 1] === ".");
+    return this.isDescribed && this.#changesSource && members.some(isRetired);
+  }
+
   /** Whether a test that still runs and checks something is meant to lose so many assertions or cases. */
   explainsTrimOf(old: TestVersion, lostCount: number): boolean {
     const isMadeUpFor = !this.#changesSource || this.#gainedCount >= lostCount;
