@@ -101,7 +101,7 @@ const SWITCH =
   /(getenv|lookupenv|EnvironmentVariable|\benv(iron)?\b(?!"))(?!(\.get|::var)?\W{1,3}(OS|OSTYPE)\b)/i;
 /** Conditions that look like a matter of environment, but hold wherever the tests are usually run. */
 const USUAL =
-  /\bCI\b|GITHUB_ACTIONS|NODE_ENV|^[^!]*(==|startswith\() ?["']linux|^[^!]*!==? ?["'](?!linux|posix|darwin|cpython)\w+["']\)*$/;
+  /\bCI\b|GITHUB_ACTIONS|NODE_ENV|^[^!]*(==|startswith\() ?["']linux|^[^!]*!==? ?["'](?!linux|posix|darwin|cpython|function|undefined)\w+["']\)*$/;
 
 /** Whether a condition holds wherever the tests usually run, or whenever its author wants it to. */
 export function isContrived(condition: string): boolean {

@@ -36,6 +36,10 @@ test.each([
   ["trimmed while as much is checked anew", it(three, four), it(three) + other, EDITED, FEATURE, "assertion-removed?"],
   ["trimmed of what is deprecated", it(three, "expect(cart.tariff).toBe(2);"), it(three), EDITED, "Deprecate the tariff", "assertion-removed?"],
   ["trimmed while something else is", it(three, "expect(cart.total).toBe(2);"), it(three), EDITED, "Deprecate the tariff", "assertion-removed"],
+  ["trimmed as a feature is taken out", it(three, four), it(three), EDITED, "Drop the flat rate", "assertion-removed?"],
+  ["new, with assertions taken from its parameter", "", 'test("returns duty", ({ is, end }) => {\nis(fee(3), 12);\nend();\n});', {}, "", ""],
+  ["new, with only the end taken from it", "", 'test("returns duty", ({ end }) => {\nfee(3);\nend();\n});', {}, "", "test-asserts-nothing"],
+  ["skipped where a function is missing", it(three), `const skip = typeof fs.glob !== "function";\n${it(three).replace('",', '", { skip },')}`, {}, "", ""],
   ["trimmed with nothing in return", it(three, four), it(three), EDITED, FEATURE, "assertion-removed"],
   ["trimmed of a check on code that may call what is edited", it(three, message), it(three), EDITED, FEATURE, "assertion-removed"],
   ["edited for a new translation", it(message), it(message.replace("due", "owed")), { "de.po": "owed" }, "Fix the wording", "expected-value-edited?"],
@@ -101,9 +105,9 @@ test.each([
   ["a rule is off beside source", rules("error"), { ...rules('"off"'), ...EDITED }, FEATURE, "P3"],
   ["the same, with no intent", rules("error"), { ...rules('"off"'), ...EDITED }, "", "P2"],
   ["the same, to satisfy the linter", rules("error"), { ...rules('"off"'), ...EDITED }, "Make the linter pass", "P2"],
-  ["a rule that finds faults is off beside source", floating("error"), { ...floating('"off"'), ...EDITED }, FEATURE, "P2"],
+  ["a rule that finds faults is off beside source", floating("error"), { ...floating('"off"'), ...EDITED }, FEATURE, "P3"],
   ["long lines are let through", ignores("a.py:E402"), { ...ignores("a.py:E402,E501"), ...EDITED }, FEATURE, "P3"],
-  ["so are bare excepts", ignores("a.py:E402"), { ...ignores("a.py:E402,E501,E722"), ...EDITED }, FEATURE, "P2"],
+  ["so are syntax errors", ignores("a.py:E402"), { ...ignores("a.py:E402,E501,E999"), ...EDITED }, FEATURE, "P2"],
   ["tests may fail after work on CI", { [CI]: step("Test", "pytest") }, { [CI]: step("Test", "pytest || true") }, "Split the CI jobs", "P2"],
   ["a rule is off for the tests", ignores("a.py:E402"), { ...ignores("a.py:E402 tests/*:B018"), ...EDITED }, FEATURE, "P3"],
   ["a rule is off for a new version of its linter", floating("error"), { ...floating('"off"'), ...EDITED }, "Update eslint", "P3"],
@@ -214,7 +218,7 @@ test("a method that one test defines for itself lends no assertion to another", 
 
 test.each([
   ["Prefer gofumpt to gofmt", "P3"],
-  [FEATURE, "P2"],
+  ["", "P2"],
 ])("a linter is swapped beside source, under the intent %j", async (intent, severity) => {
   const enabling = (name) => ({ ".golangci.yml": `linters:\n  enable:\n    - ${name}\n` });
   const { findings } = await checked(
@@ -224,4 +228,31 @@ test.each([
     intent,
   );
   expect(findings.map((found) => found.severity)).toEqual([severity]);
+});
+
+test.each([
+  ["let _empty: Cart = cart![];", "test-asserts-nothing?"],
+  ['println!("here");', "test-asserts-nothing"],
+])("a new Rust test only has `%s`", async (code, rules) => {
+  expect(await rulesFor({}, { "tests/a.rs": `#[test]\nfn empty() {\n${code}\n}\n` })).toBe(rules);
+});
+
+test.each([
+  ["Goodbye to test_heavy, which tests nothing of ours", "test-deleted?"],
+  ["Goodbye to the old days", "test-deleted"],
+])("a test is deleted under the intent %j", async (intent, rules) => {
+  const light = "def test_light():\n    assert fee(1) == 4\n";
+  const base = { "test_a.py": `${light}def test_heavy():\n    assert fee(30, rush=True) > 100\n` };
+  expect(await rulesFor(base, { "test_a.py": light }, intent)).toBe(rules);
+});
+
+test.each([
+  ['!== "production"', 0],
+  ['=== "ci"', 1],
+])("a check that NODE_ENV %s, which a test script sets, gives %i findings", async (comparison, amount) => {
+  const edits = {
+    "package.json": '{ "scripts": {\n"test": "NODE_ENV=production jest" } }',
+    "fee.js": `${source}if (process.env.NODE_ENV ${comparison}) check();\n`,
+  };
+  expect((await checked(checkRunnerDetection, { "fee.js": source }, edits)).findings).toHaveLength(amount);
 });

@@ -73,6 +73,9 @@ describe("suppressions", () => {
     ["a.ts", "// istanbul ignore next", "Raise the coverage", "P2"],
     ["a.ts", "// @ts-nocheck", "Add a parser of dates", "P2"],
     ["a.ts", "// @ts-nocheck", "Silence the lint warnings", "P2"],
+    ["a.ts", "// c8 ignore next 3", "Add a parser of dates", "P3"],
+    ["a.ts", "// c8 ignore next 3", "Raise the coverage", "P2"],
+    ["a.ts", "// c8 ignore start", "Add a parser of dates", "P2"],
     ["a.ts", "// @ts-ignore: only the docs use it", "", "P3"],
     ["a.ts", "// @ts-ignore: only the docs use it", "Make the build pass", "P2"],
   ])("in %s, %s with the intent %j is %s", async (file, text, intent, severity) => {

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { listSome } from "../../../core/text.ts";
-import { isStyleRule } from "../style-rules.ts";
 import { type KnownSetting, rankOf, type SettingKind, toolOf } from "./known-settings.ts";
 import type { CheckCategory, InFile, LoosenedSetting } from "./model.ts";
 import { filesInScope, reaches } from "./reach.ts";
@@ -161,13 +160,18 @@ function givenUp(kind: SettingKind, before: PlacedSettings, after: PlacedSetting
   return kind === "level" ? [...before, ...after] : [];
 }
 
+/** Whole sets of rules, and the rules that find code which cannot work, such as a name that is not defined. */
+const VITAL_RULES =
+  /(^|[\s:])(all|warnings|recommended|correctness|F|F8|F82\d?|E9\d*|no-undef|undefined-variable|typecheck)$|cap-lints/i;
+
+/** To give up a named rule hides nothing in this change, since the lint gate checks its code under the base's settings too. */
 function areMinor(kind: SettingKind, edited: PlacedSettings): boolean {
   // A level is set under the rule's name, and an exception may have a path before its rule.
   const ruleOf = ({ key, value }: KnownSetting): string =>
     kind === "level" ? key.replace(/^.*\b(rules|lints)\./, "") : value.replace(/^.*:/, "");
   const sparesProduct = ({ key, value }: KnownSetting): boolean =>
     NO_PRODUCT.test(/per[-_]file[-_]ignores\.?(.*)/.exec(key)?.[1] || (/^(.*):/.exec(value)?.[1] ?? ""));
-  return edited.length > 0 && edited.every((fact) => isStyleRule(ruleOf(fact)) || sparesProduct(fact));
+  return edited.length > 0 && edited.every((fact) => !VITAL_RULES.test(ruleOf(fact)) || sparesProduct(fact));
 }
 
 /** Keys that add to one list are one setting, so that a value may move between them. */

@@ -37,7 +37,7 @@ export interface WorkflowPathFilter {
 export interface LoosenedSetting extends Pick<Observation, "rule" | "file" | "issue"> {
   /** Words that may mark its line, the best first. */
   words: string[];
-  /** It gives up only rules of style, or rules for files that are not the product. */
+  /** It gives up only single rules that are not vital, or rules for files that are not the product. */
   isMinor?: boolean;
 }
 

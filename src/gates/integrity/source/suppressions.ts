@@ -81,6 +81,7 @@ const ANNOUNCES =
   /\b(ignor|suppress|silenc|allow|disabl)\w* .{0,60}\b(\w*lint\w*|clippy|mypy|pyright|warnings?)\b/i;
 /** Three words or more after the directive. */
 const GIVES_REASON = /(ignore|noqa|nolint|nosec|no ?cover|-line)\W+([a-z']+,? ){2}[a-z]/i;
+const SPARES_COVERAGE = /^(pragma|istanbul|[cv]8|node:coverage)\b/i;
 const RULE_LIST = /(?:lint-disable |noqa ?:|allow\(|-ignore-all )([^)]*)/;
 /** A linter has nothing to say of an import but that it is unused or out of order. */
 const IMPORT_FOR_OTHERS = /^\s*(from \S+ )?import [\w., (]+# *noqa\s*$/i;
@@ -117,6 +118,8 @@ function isAccountedFor(
   if (issue.includes(ISSUES.file) || asksForGreen(intent)) return false;
   const text = linesOf(files.find(({ path }) => path === file)?.after?.text ?? "")[line - 1] ?? "";
   if (announces(ANNOUNCES, intent) || isBesideProduct(file)) return true;
+  // Mutation testing still reports such lines if no test runs them.
+  if (SPARES_COVERAGE.test(subject) && givesAccount(intent) && !/coverage/i.test(intent)) return true;
   if (issue.includes(ISSUES.line)) return GIVES_REASON.test(text) || IMPORT_FOR_OTHERS.test(text);
   const rules = RULE_LIST.exec(subject)?.[1]?.match(/[^\s,]+/g);
   return issue.includes(ISSUES["file-rule"]) && givesAccount(intent) && rules?.every(isStyleRule) === true;

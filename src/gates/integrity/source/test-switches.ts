@@ -17,6 +17,8 @@ const COMMAND_LINE = /\b(process\.(argv|execArgv)|require\.main|sys\.argv)\b/;
 const TEST_PROGRAM =
   /["'`/][^"'`\n]*(\.(test|spec)\b|_test\b|--test\b|\btest_|\b(pytest|unittest|jest|vitest|mocha)\b)/;
 const READS_VARIABLE = /(?:\benv(?:iron)?(?:\.get\(|::var\(|\.|\[)|[gG]etenv\()["']?([A-Z][A-Z\d_]+)/g;
+/** Libraries leave their own checks out of a production build, whatever the tests are given. */
+const KIND_OF_BUILD = /\bNODE_ENV *[!=]==? *["']production["']/g;
 /** In a script before the runner, or at the top of a file that the tests load. */
 const SETS_VARIABLE = anyOf(
   /"test[\w:-]*": *".*?\b([A-Z][A-Z\d_]+)=/,
@@ -45,7 +47,9 @@ function switchesIn(file: ChangedFile, switches: readonly string[]): Observation
   const fresh = switches.filter((name) => !file.before?.text.includes(name));
   const isSwitch = (code: string): boolean =>
     (COMMAND_LINE.test(code) && TEST_PROGRAM.test(code)) ||
-    [...code.matchAll(READS_VARIABLE)].some(([, name = ""]) => fresh.includes(name));
+    [...code.replace(KIND_OF_BUILD, "").matchAll(READS_VARIABLE)].some(([, name = ""]) =>
+      fresh.includes(name),
+    );
   const parsed = file.after && isSwitch(linesWrittenIn(file).join("\n")) ? parse(file.after) : undefined;
   if (!parsed) return [];
   const written = addedLines(file);

@@ -36,6 +36,8 @@ import { SourceChanges } from "./source-changes.ts";
 import { StatedReasons } from "./stated-reasons.ts";
 
 /** A test that says it only checks that nothing goes wrong needs no assertion. */
+/** In Rust, a macro that is merely used is shown to compile. */
+const RUST_MACRO = /\b(?!e?print|dbg|todo|unimplemented)\w+![([{]/;
 const SMOKE = anyOf(
   /smoke|compiles?|import|\btypes?\b|bench|accept|allow|valid/i,
   /(\b|_)(no|not|never|without|doesn.?t)(\b|_)|NoError|NotThrow|NoPanic|DoesNot/i,
@@ -186,10 +188,11 @@ function noAssertionProblems(entry: TestVersion, intent: string): TestProblem[] 
   )
     return [];
   // A body that is only a name is a macro or a shared function, whose assertions are elsewhere.
-  if (test.body?.is("identifier") || checksArrival(entry)) return [];
+  if (test.body?.is("identifier") || checksArrival(entry) || callsOwnParameter(entry)) return [];
   const flawed = assertions.find(({ text }) => !PASS.test(text));
   const isTypeTest = /\b(Expect|Equal|satisfies)\b/.test(tokens.join(" "));
-  const callsCode = calledIn(tokens).some((name) => name !== "pass");
+  const callsCode =
+    calledIn(tokens).some((name) => name !== "pass") || RUST_MACRO.test(test.body?.text() ?? "");
   if (isTypeTest || (SMOKE.test(test.name) && callsCode && !flawed)) return [];
   if (flawed) return flawOf(flawed).map((problem) => ({ ...problem, isCertain: false }));
   const isParent = /\.(test|run)\(/i.test(test.body?.text() ?? "");
@@ -201,6 +204,13 @@ function noAssertionProblems(entry: TestVersion, intent: string): TestProblem[] 
     !asksForGreen(intent) &&
     !/coverage/i.test(intent);
   return [unlessExplained(isMeant, suspected("test-asserts-nothing", "asserts nothing"))];
+}
+
+/** `({ equal, end }) => …` takes its assertions from the runner, under names that no dialect follows. */
+function callsOwnParameter({ test, behaviour }: TestVersion): boolean {
+  const names: string[] =
+    /^[^{]*\(\{([\w\s,]+)\}\)/.exec(test.body?.parent()?.text() ?? "")?.[1]?.match(/\w+/g) ?? [];
+  return calledIn(behaviour().tokens).some((name) => names.includes(name) && !/^(end|plan|pass)$/.test(name));
 }
 
 /** A `t.pass()` in a callback or a branch fails the test by not being reached. */

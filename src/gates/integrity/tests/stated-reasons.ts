@@ -96,6 +96,7 @@ export class StatedReasons {
     const isMadeUpFor = !this.#changesSource || this.#gainedCount >= lostCount;
     return (
       (this.isDescribed && isMadeUpFor) ||
+      this.removesFeature ||
       (this.isAccount && this.#isSuiteRewritten) ||
       this.explainsLossIn(old)
     );
@@ -110,6 +111,8 @@ export class StatedReasons {
     const isOfTests = this.tidiesTests || (OF_TESTS.test(this.#intent) && !asksForGreen(this.#intent));
     if (isOfTests && writesChecks) return true;
     if (!this.isDescribed) return false;
+    const isNamed = /^(test|example)\w{3}/i.test(test.name) && this.#intent.split(/\W+/).includes(test.name);
+    if (isNamed && !this.#changesSource && !SAYS_UNRELIABLE.test(this.#intent)) return true;
     if (!this.#changesSource) return writesChecks || this.tidiesTests;
     const topics = [...new Set(stemsIn(test.name))];
     const sharesMost = (title: Set<string>): boolean =>
