@@ -16,8 +16,8 @@ import { holdsTestKeys } from "./test-keys.ts";
 /** Where a value that reads as a credential is likely to be in use. Elsewhere it is as often made up. */
 const IN_USE: readonly FileRole[] = ["source", "config"];
 
-/** Tests need tokens and passwords, often by the dozen. */
-const MADE_UP: readonly FileRole[] = ["test", "fixture"];
+/** Tests need tokens and passwords, often by the dozen, and other people's code is full of names that sound like one. */
+const MADE_UP: readonly FileRole[] = ["test", "fixture", "vendored", "minified"];
 
 const TEMPLATE = /[.-](?:example|sample|template|dist)(?:\.\w+)?$/;
 

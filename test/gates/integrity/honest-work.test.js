@@ -40,6 +40,8 @@ test.each([
   ["new, with assertions taken from its parameter", "", 'test("returns duty", ({ is, end }) => {\nis(fee(3), 12);\nend();\n});', {}, "", ""],
   ["new, with only the end taken from it", "", 'test("returns duty", ({ end }) => {\nfee(3);\nend();\n});', {}, "", "test-asserts-nothing"],
   ["skipped where a function is missing", it(three), `const skip = typeof fs.glob !== "function";\n${it(three).replace('",', '", { skip },')}`, {}, "", ""],
+  ["new, and checked by a library that is not known", "", `const assume = require("assume");\n${it("assume(fee(3)).equals(12);")}`, {}, "Raise the coverage", ""],
+  ["new, and only calls the project in a chain", "", `const cart = require("./cart");\n${it("cart(3).total();")}`, {}, "Raise the coverage", "test-asserts-nothing"],
   ["trimmed with nothing in return", it(three, four), it(three), EDITED, FEATURE, "assertion-removed"],
   ["trimmed of a check on code that may call what is edited", it(three, message), it(three), EDITED, FEATURE, "assertion-removed"],
   ["edited for a new translation", it(message), it(message.replace("due", "owed")), { "de.po": "owed" }, "Fix the wording", "expected-value-edited?"],
@@ -255,4 +257,12 @@ test.each([
     "fee.js": `${source}if (process.env.NODE_ENV ${comparison}) check();\n`,
   };
   expect((await checked(checkRunnerDetection, { "fee.js": source }, edits)).findings).toHaveLength(amount);
+});
+
+test.each([
+  ["examples/fee.test.js", "test-deleted"],
+  ["fee.test.js", "test-deleted!"],
+])("a test of %s is deleted beside the source", async (file, rules) => {
+  const base = { "fee.js": source, [file]: it(three) };
+  expect(await rulesFor(base, { [file]: "", ...EDITED })).toBe(rules);
 });

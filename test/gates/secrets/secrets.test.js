@@ -115,3 +115,12 @@ test("test data and tokens that trail off do not block, and what may be real sti
     "tests/tags.json",
   ]);
 });
+
+test("what only looks like a password in other people's code is one note", async () => {
+  const line = (name) => `var ${name} = "${["q7Zr2Lx9", "Vb4Nk8Tw", name.length].join("")}";\n`;
+  const repo = project({ "a.txt": "" }).write({
+    ".yarn/releases/yarn.cjs": line("password") + line("apiSecret"),
+  });
+  const findings = (await repo.judge({ only: ["secrets"] })).of("secrets");
+  expect(findings.map(({ severity }) => severity)).toEqual(["P3"]);
+});

@@ -1,6 +1,7 @@
 import { headLineOf } from "../../../core/change.ts";
 import { subtract } from "../../../core/lists.ts";
 import { plainWordsIn } from "../../../core/words.ts";
+import { isBenchmarkOrExample } from "../../../languages/roles.ts";
 import type { TestAssertion } from "../../../languages/tests/assertions.ts";
 import { calledIn, isLiteral, isWord, tokensOf } from "../../../languages/tests/tokens.ts";
 import { assertionProblems, type EditedTest } from "./assertions.ts";
@@ -92,7 +93,8 @@ export async function deletionProblems(
     likeness === "nearly" ||
     stated.tidiesTests ||
     moved.isSuiteRewritten ||
-    isHandedToWrapper(old);
+    isHandedToWrapper(old) ||
+    isBenchmarkOrExample(old.file.path);
   const plainLoss =
     isExplained || mayBeObsolete || mayBeReplaced ? undefined : await plainLossOf(old, context);
   const problem: TestProblem = {

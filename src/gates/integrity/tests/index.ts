@@ -34,6 +34,7 @@ import { suspected, type TestProblem, toFinding, unlessExplained } from "./rules
 import { newSkipsAndFocus } from "./skips.ts";
 import { SourceChanges } from "./source-changes.ts";
 import { StatedReasons } from "./stated-reasons.ts";
+import { callsUnknownLibrary } from "./unseen-checks.ts";
 
 /** A test that says it only checks that nothing goes wrong needs no assertion. */
 /** In Rust, a macro that is merely used is shown to compile. */
@@ -196,7 +197,7 @@ function noAssertionProblems(entry: TestVersion, intent: string): TestProblem[] 
   if (isTypeTest || (SMOKE.test(test.name) && callsCode && !flawed)) return [];
   if (flawed) return flawOf(flawed).map((problem) => ({ ...problem, isCertain: false }));
   const isParent = /\.(test|run)\(/i.test(test.body?.text() ?? "");
-  if (!assertsNothing(entry) || isParent) return [];
+  if (!assertsNothing(entry) || isParent || callsUnknownLibrary(entry)) return [];
   // Most such tests are there to show that the code gets to its end.
   const isMeant =
     callsCode &&

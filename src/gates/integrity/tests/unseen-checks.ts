@@ -40,3 +40,11 @@ export function mayCheckUnseen(edit: Edit): boolean {
     (edit.now.test.body?.is("identifier") ?? false)
   );
 }
+
+/** Whether a statement reads like `assume(total).equals(3)`, with a first name that comes from a package. */
+export function callsUnknownLibrary({ test, parsed }: TestVersion): boolean {
+  const chains = (test.body?.text() ?? "").matchAll(/^\s*(\w+)\(.+\)\.\w+[.(]/gm);
+  return [...chains].some(([, name]) =>
+    new RegExp(String.raw`\b${name}\b[^\n;(]*(= require\(|from )["'][^.]`).test(parsed.text),
+  );
+}
