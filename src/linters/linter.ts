@@ -37,6 +37,8 @@ export interface LinterMarker {
   section?(text: string): string | undefined;
   /** Run in the nearest folder upward that holds one of these, in order of preference, and not beside the marker. */
   runsBeside?: readonly string[];
+  /** In the folders below it, the tool does not read the markers that are listed after it. */
+  supersedesLater?: boolean;
   /** It is a project's own file, which the separate projects in the folders below do not read. */
   isOfOneProject?: boolean;
 }

@@ -250,16 +250,19 @@ export async function findLintLocations(
   if (linter.usedWhen === "always") return () => ({ folder: "." });
   const paths = await tree.paths();
   const locations = new Map<string, LintLocation>();
+  let taken: string[] = [];
   for (const marker of linter.usedWhen) {
     const texts = await tree.readAll([...paths].filter((file) => isNamed(marker, file)));
     for (const [config, text] of texts) {
       const governed = governedFolder(marker, config);
       if (locations.has(governed) || sectionOf(marker, text) === undefined) continue;
+      if (taken.some((folder) => isWithin(folder, governed))) continue;
       const beside = marker.runsBeside?.flatMap((name) =>
         foldersAbove(config).filter((folder) => paths.has(path.join(folder, name))),
       );
       locations.set(governed, { folder: beside?.[0] ?? governed, config });
     }
+    if (marker.supersedesLater) taken = [...locations.keys()];
   }
   return (file) =>
     foldersAbove(file)

@@ -2,6 +2,7 @@
 import { posix as path } from "node:path";
 import { foldersAbove, isWithin } from "../platform/folders.ts";
 import type { Tree } from "../platform/git/tree.ts";
+import { readCiCommands } from "./ci-commands.ts";
 import { table } from "./sections.ts";
 
 export const GRADLE_SETTINGS = ["settings.gradle.kts", "settings.gradle"];
@@ -11,6 +12,8 @@ const HAS_VARIANTS = /^\s*android\s*\{|multiplatform/im;
 export const MAVEN_OPTIONS = ["--batch-mode", "--no-transfer-progress", "--fail-at-end"];
 /** Most of the code in Maven, javac or one test run is not used for long enough to repay the optimising compiler. */
 export const QUICK_JVM = "-XX:TieredStopAtLevel=1";
+/** Code that is not optimised takes more stack, of which javac needs much for a long chain of calls. */
+export const QUICK_MAVEN = `${QUICK_JVM} -Xss4m`;
 export const GRADLE_OPTIONS = ["--console=plain", "--no-daemon", "--continue"];
 
 /** The POM of the whole build that a file belongs to: a module alone would not find its siblings. */
@@ -23,7 +26,7 @@ export async function findRootPom(file: string, tree: Tree): Promise<string | un
     const members = modules.map(([, name = ""]) => path.join(path.dirname(pom), name, "pom.xml"));
     if (members.includes(root)) root = pom;
   }
-  return root;
+  return (await isSecondBuild(root, tree)) ? undefined : root;
 }
 
 /**
@@ -34,7 +37,24 @@ export async function findGradleRoot(file: string, tree: Tree): Promise<string |
   const [build] = await findFilesAbove(file, GRADLE_BUILDS, tree);
   if (!build || (await hasGradleVariants(file, tree))) return undefined;
   const [settings] = await findFilesAbove(file, GRADLE_SETTINGS, tree);
-  return settings ?? build;
+  return (await isSecondBuild(settings ?? build, tree)) ? undefined : (settings ?? build);
+}
+
+const gradleInCi = new WeakMap<Tree, Promise<boolean>>();
+
+/** Where a folder has both kinds of build, they build the same code. Maven's counts, unless CI runs only Gradle. */
+async function isSecondBuild(file: string, tree: Tree): Promise<boolean> {
+  const paths = await tree.paths();
+  const hasBeside = (name: string): boolean => paths.has(path.join(path.dirname(file), name));
+  if (!hasBeside("pom.xml") || ![...GRADLE_BUILDS, ...GRADLE_SETTINGS].some(hasBeside)) return false;
+  const prefersGradle = gradleInCi.get(tree) ?? runsOnlyGradle(tree);
+  gradleInCi.set(tree, prefersGradle);
+  return (await prefersGradle) === file.endsWith("pom.xml");
+}
+
+async function runsOnlyGradle(tree: Tree): Promise<boolean> {
+  const programs = (await readCiCommands(tree)).map(({ words }) => path.basename(words[0] ?? ""));
+  return programs.some((name) => /^gradlew?$/.test(name)) && !programs.some((name) => /^mvnw?$/.test(name));
 }
 
 /** Whether a file lies in an Android or multiplatform module. */

@@ -29,7 +29,7 @@ export const eslint: Linter = {
   name: "eslint",
   covers: ["*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro}"],
   usedWhen: [
-    { file: "eslint.config.{js,mjs,cjs,ts,mts,cts}" },
+    { file: "eslint.config.{js,mjs,cjs,ts,mts,cts}", supersedesLater: true },
     { file: ".eslintrc{,.js,.cjs,.json,.yaml,.yml}", runsBeside: LEGACY_HOME },
     { file: "package.json", section: jsonKey("eslintConfig") },
   ],

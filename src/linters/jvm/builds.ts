@@ -1,6 +1,6 @@
 import type { Environment } from "../../platform/process/environment.ts";
 import { systemInstallCommand } from "../../platform/system-packages.ts";
-import { GRADLE_SETTINGS, QUICK_JVM } from "../../projects/build-tools.ts";
+import { GRADLE_SETTINGS, QUICK_MAVEN } from "../../projects/build-tools.ts";
 import { mention } from "../../projects/sections.ts";
 import type { Linter, LinterMarker, LintJob, SettingsIncludes } from "../linter.ts";
 
@@ -17,7 +17,7 @@ export function buildPrograms(job: LintJob): string[] {
 
 /** Options of the user's own are left as they are. */
 export function mavenVariables(): Environment {
-  return process.env.MAVEN_OPTS ? {} : { MAVEN_OPTS: QUICK_JVM };
+  return process.env.MAVEN_OPTS ? {} : { MAVEN_OPTS: QUICK_MAVEN };
 }
 
 /** What the linters that run as a plug-in of either build tool have in common. */

@@ -1,5 +1,7 @@
 import path from "node:path";
 import { quote } from "../../core/shell.ts";
+import { isWithin } from "../../platform/folders.ts";
+import type { Tree } from "../../platform/git/tree.ts";
 import { cargoFeatureFlags } from "../../projects/build-flags.ts";
 import { choosesOtherFeatures, findCargoManifest } from "../../projects/build-tools.ts";
 import { readCiCommands } from "../../projects/ci-commands.ts";
@@ -27,6 +29,20 @@ function filtersOf(names: readonly string[]): string[] {
   return names.map((name) => name.replaceAll(NAME_SEPARATOR, "::"));
 }
 
+/** Benchmarks, demos and checks of a no_std build are often crates of their own, below the one that they use. */
+async function isHelperWithoutTests(
+  dir: string,
+  suites: ReadonlyMap<string, unknown>,
+  tree: Tree,
+): Promise<boolean> {
+  if (![...suites.keys()].some((outer) => outer !== dir && isWithin(outer, dir))) return false;
+  const isOwnTest = (file: string): boolean =>
+    isWithin(dir, file) && /\/tests\/.*\.rs$/.test(file.slice(dir.length));
+  if ([...(await tree.paths())].some(isOwnTest)) return false;
+  const mentions = await tree.grep(["test", "rstest", "test_case", "```"], [`${dir}/*.rs`]);
+  return !mentions.some(({ text }) => /#\[.*test|```/.test(text));
+}
+
 /** It bails between test programs, not within one. */
 export const cargoTest: Runner = {
   name: "cargo-test",
@@ -45,6 +61,7 @@ export const cargoTest: Runner = {
       const standsAlone = !text.includes('"..') && suites.get(dir)?.standsAlone !== false;
       suites.set(dir, { dir, script: "cargo test --workspace", standsAlone });
     }
+    for (const dir of suites.keys()) if (await isHelperWithoutTests(dir, suites, tree)) suites.delete(dir);
     const commands = suites.size > 0 ? await readCiCommands(tree) : [];
     return [...suites.values()].map((suite) => ({
       ...suite,

@@ -1,5 +1,5 @@
 import { systemInstallCommand } from "../../platform/system-packages.ts";
-import { findRootPom, MAVEN_OPTIONS, QUICK_JVM } from "../../projects/build-tools.ts";
+import { findRootPom, MAVEN_OPTIONS, QUICK_MAVEN } from "../../projects/build-tools.ts";
 import { withoutFlags, words } from "../../projects/shell-words.ts";
 import { buildsWithTests, classesOf, JVM, readJvmReports } from "./jvm.ts";
 import type { Runner } from "./runner.ts";
@@ -57,7 +57,7 @@ export const maven: Runner = {
   },
 
   // The JVMs that Surefire starts do not read this, and the user's own options come later and win.
-  prelude: () => `export MAVEN_OPTS="${QUICK_JVM} $MAVEN_OPTS"`,
+  prelude: () => `export MAVEN_OPTS="${QUICK_MAVEN} $MAVEN_OPTS"`,
 
   read: async (report, output) => ({
     tests: await readJvmReports(report),

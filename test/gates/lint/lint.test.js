@@ -81,6 +81,15 @@ describe("which files", () => {
     expect(lint.result).toBe("SKIP");
   });
 
+  test("an .eslintrc that is left over below a flat configuration is not read", async () => {
+    const repo = project({
+      "eslint.config.mjs": `export default [${JSON.stringify(NO_DEBUGGER)}];\n`,
+      "test/.eslintrc.json": '{ "env": { "mocha": true } }',
+    }).install("eslint");
+    repo.write({ "test/a.js": "const a = 1;\ndebugger;\n" });
+    expect((await linted(repo)).found).toEqual(["test/a.js:2 eslint/no-debugger"]);
+  });
+
   test("an .eslintrc is read, with the ignore file of its package", async () => {
     const repo = project({
       "package.json": "{}",

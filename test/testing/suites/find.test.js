@@ -6,6 +6,8 @@ import { project } from "../../support/project.js";
 
 const manifest = (script) => JSON.stringify({ scripts: { test: script } });
 
+const BOTH_BUILDS = { "pom.xml": "<project/>", "build.gradle": "", "src/test/java/ATest.java": "" };
+
 const TEST_CASE = "class Fares(TestCase):\n    def test_ten(self): pass\n";
 
 test.each([
@@ -19,6 +21,23 @@ test.each([
     ["a/b pnpm run test"],
   ],
   ["Bun's lock file", { "bun.lock": "", "package.json": manifest("bun test") }, [". bun run test"]],
+  ["two builds of one folder", BOTH_BUILDS, [". mvn test"]],
+  [
+    "two builds, of which CI runs one",
+    { ...BOTH_BUILDS, ".github/workflows/ci.yml": "jobs:\n  a:\n    steps:\n      - run: ./gradlew check\n" },
+    [". gradle test"],
+  ],
+  [
+    "separate crates, with and without tests",
+    {
+      ...Object.fromEntries(
+        ["", "demo/", "tool/"].map((dir) => [`${dir}Cargo.toml`, "[package]\n[workspace]\n"]),
+      ),
+      "demo/src/main.rs": "// A test of the build.\nfn main() {}\n",
+      "tool/src/main.rs": "#[test]\nfn runs() {}\n",
+    },
+    [". cargo test --workspace", "tool cargo test --workspace"],
+  ],
   ["loose Python tests", { "tests/test_a.py": "" }, [". pytest"]],
   [
     "two Python projects",
@@ -56,7 +75,12 @@ test.each([
   ["Go modules", { "go.mod": "", "a/go.mod": "", "a/b/c_test.go": "" }, ["a go test ./..."]],
   [
     "a Cargo workspace that excludes a crate",
-    { "Cargo.toml": '[workspace]\nexclude = ["b"]\n', "a/Cargo.toml": "", "b/Cargo.toml": "" },
+    {
+      "Cargo.toml": '[workspace]\nexclude = ["b"]\n',
+      "a/Cargo.toml": "",
+      "b/Cargo.toml": "",
+      "b/tests/a.rs": "",
+    },
     [". cargo test --workspace", "b cargo test --workspace"],
   ],
   [
