@@ -15,14 +15,20 @@ final class FreshLoader extends URLClassLoader {
   }
 
   FreshLoader(String classPath) throws IOException {
-    super(new URL[0], SYSTEM.getParent());
+    // Mockito looks a class up in its own loader first, unless the class's loader descends from that one.
+    super(new URL[0], SYSTEM);
     for (String entry : classPath.split(File.pathSeparator)) addURL(new File(entry).toURI().toURL());
   }
 
   @Override
-  protected Class<?> findClass(String name) throws ClassNotFoundException {
-    boolean isOwn = findResource(name.replace('.', '/') + ".class") != null;
-    return isOwn ? super.findClass(name) : SYSTEM.loadClass(name);
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    String file = name.replace('.', '/') + ".class";
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> known = findLoadedClass(name);
+      if (known != null) return known;
+      boolean isOwn = findResource(file) != null && SYSTEM.getParent().getResource(file) == null;
+      return isOwn ? findClass(name) : SYSTEM.loadClass(name);
+    }
   }
 
   @Override

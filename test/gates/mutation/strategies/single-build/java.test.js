@@ -81,7 +81,7 @@ ${rest}</project>`;
 const dependency = (group, name, version) =>
   `<dependency><groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version></dependency>`;
 
-/** One module has JUnit 5, a module-info and settings for Surefire. The other has JUnit 4 and Maven's defaults. */
+/** One module has JUnit 5, a module-info and settings for Surefire. The other has JUnit 4, Mockito and Maven's defaults. */
 const BUILD = {
   ".gitignore": "target\n",
   "pom.xml": pom(
@@ -112,10 +112,13 @@ class FeesTest {
 }`,
   "app/pom.xml": pom(
     "app",
-    `<dependencies>${dependency("shop", "core", "1")}${dependency("junit", "junit", "4.13.2")}</dependencies>`,
+    `<dependencies>${dependency("shop", "core", "1")}${dependency("junit", "junit", "4.13.2")}
+    ${dependency("org.mockito", "mockito-core", "4.2.0")}</dependencies>`,
   ),
   "app/src/test/java/app/CartTest.java": `package app;
-public class CartTest { @org.junit.Test public void sums() { CartChecks.run(); } }`,
+public class CartTest {
+  @org.junit.Test public void sums() { Cart mocked = org.mockito.Mockito.mock(Cart.class); CartChecks.run(); }
+}`,
 };
 
 async function mutate(settings, only) {
