@@ -44,7 +44,7 @@ async function timeWholeRun(clone, commit) {
 async function timeMutation(clone, commit) {
   const { peer, peerOptions, install = "true", peerInstall = "true" } = clone.project;
   layChange(clone, commit);
-  await shell(clone, `${install} && ${peerInstall}`);
+  await shell(clone, `${install}; ${peerInstall}`);
   // Mutation follows a run of the tests, which leaves a copy and its builds behind.
   await proofmark(clone, [...PROOFMARK, "--json", "--only", "tests"]);
   const ours = await proofmark(clone, [process.execPath, MUTATE]);

@@ -12,6 +12,8 @@ export async function runPeer({ clone, changed, options, run }) {
     coverageAnalysis: "perTest",
     concurrency: os.availableParallelism(),
     mutate: [...changed].flatMap(([file, lines]) => rangesOf(lines).map((range) => `${file}:${range}`)),
+    // What a failed run leaves behind would count as a part of the next change.
+    cleanTempDir: "always",
     reporters: ["json"],
     jsonReporter: { fileName },
   };
