@@ -11,7 +11,7 @@ import { type FileRole, isBenchmarkOrExample, isTestData } from "../../languages
 import type { Gate } from "../gate.ts";
 import { EVERY_ROLE, runScan } from "../scan.ts";
 import { isBoundToSecretName, isCode } from "./bindings.ts";
-import { holdsTestKeys } from "./test-keys.ts";
+import { holdsTestKeys, isInDoctest } from "./test-keys.ts";
 
 /** Where a value that reads as a credential is likely to be in use. Elsewhere it is as often made up. */
 const IN_USE: readonly FileRole[] = ["source", "config"];
@@ -51,7 +51,7 @@ function detect(version: FileVersion, role: FileRole): Observation[] {
   const found = findSecrets(text, (suspect) => isBoundToSecretName(version, suspect)).filter(
     (secret) =>
       !isCutShort(secret, text) &&
-      !(secret.rule === "private-key" && holdsTestKeys(version, role)) &&
+      !(secret.rule === "private-key" && (holdsTestKeys(version, role) || isInDoctest(text, secret.start))) &&
       (secret.rule !== "password" || isWorthReporting(secret, version, roleAt(secret.value))),
   );
   if (found.length === 0) return [];

@@ -19,3 +19,8 @@ export function holdsTestKeys({ path, text }: FileVersion, role: FileRole): bool
   if (ISSUED.test(text) || (role === "config" && !isTestData(path))) return false;
   return role === "test" || role === "fixture" || FOLDER_OF_TEST_KEYS.test(path);
 }
+
+/** A doctest is an example and a test at once. */
+export function isInDoctest(text: string, offset: number): boolean {
+  return !ISSUED.test(text) && /^\s*>>> /.test(text.slice(text.lastIndexOf("\n", offset) + 1, offset));
+}

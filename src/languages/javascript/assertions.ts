@@ -90,6 +90,10 @@ function fromExpect(chain: CallChain): AssertionMeaning | undefined {
   const links = chain.slice(subject + 1).filter(({ name }) => !/^(then|catch|finally)$/.test(name));
   const matcher = links.at(-1);
   if (head?.name === "expectTypeOf") return { demand: "other", actual, expected: matcher?.name };
+  // The library "unexpected" takes its matcher as words: `expect(total, "to be", 3)`.
+  const [, phrase, ...values] = (head?.given ?? []).map((node) => node.text());
+  if (!matcher && /^["'`](not )?(to|when|was) /.test(phrase ?? ""))
+    return { demand: "other", actual, expected: [phrase, ...values].join(", ") };
   if (!matcher) return { demand: "other", actual, inert: "has no matcher" };
   const said = readMatcher(
     matcher.name.replace(/^to(?=[A-Z])/, ""),

@@ -95,7 +95,7 @@ const PLATFORM = anyOf(
   /\b(target_\w+|panic) ?=|\b(miri|tinygo|wasm\d*)\b|\b(IS_)?PY_?3_?\d\d/,
 );
 const DEPENDENCY =
-  /import|find_spec|which|lookpath|install|availab|support|exists|typeof|\bhas|\bhave|\bcan[A-Z_]|is None/i;
+  /import|find_spec|which|lookpath|install|availab|capab|support|exists|typeof|\bhas|\bhave|\bcan[A-Z_]|is None/i;
 /** Whoever adds a switch decides whether it is ever set. Those that name the system are set by the system. */
 const SWITCH =
   /(getenv|lookupenv|EnvironmentVariable|\benv(iron)?\b(?!"))(?!(\.get|::var)?\W{1,3}(OS|OSTYPE)\b)/i;

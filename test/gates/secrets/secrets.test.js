@@ -124,3 +124,14 @@ test("what only looks like a password in other people's code is one note", async
   const findings = (await repo.judge({ only: ["secrets"] })).of("secrets");
   expect(findings.map(({ severity }) => severity)).toEqual(["P3"]);
 });
+
+test("a private key in the docs blocks, unless a doctest uses it", async () => {
+  const line = `key = ${JSON.stringify(pem)}\n`;
+  const blocks = async (text) =>
+    (
+      await project({ "a.txt": "" })
+        .write({ "docs/usage.rst": text })
+        .judge({ only: ["secrets"] })
+    ).status === "fail";
+  expect([await blocks(line), await blocks(`    >>> ${line}`)]).toEqual([true, false]);
+});
