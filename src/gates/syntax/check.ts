@@ -2,7 +2,7 @@ import type { ChangedFile, FileVersion } from "../../core/change.ts";
 import { clip, count, linesOf } from "../../core/text.ts";
 import { endLineOf, kindOf, lineOf } from "../../languages/nodes.ts";
 import { MAX_PARSED_LENGTH, parse } from "../../languages/parse.ts";
-import { THIRD_PARTY_ROLES } from "../../languages/roles.ts";
+import { isTestData, THIRD_PARTY_ROLES } from "../../languages/roles.ts";
 import { roleOfChanged } from "../scan.ts";
 import { newConflicts } from "./conflicts.ts";
 import { introducedError } from "./introduced.ts";
@@ -63,6 +63,8 @@ async function runParser(
   const errors = await check(head);
   if (!errors[0]) return { kind: "sound" };
   if (isTemplate(head, errors[0].line)) return { kind: "left-out", reason: "template" };
+  // A new input for the tests may be broken on purpose. If it is not, the tests that read it fail.
+  if (!file.before && isTestData(head.path)) return { kind: "left-out", reason: "fixture" };
 
   const base = file.before?.kind === "text" && parserFor(file.before) === parser ? file.before : undefined;
   const error = base ? await introducedError(file, { base, head }, errors, check) : errors[0];

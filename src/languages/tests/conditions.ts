@@ -94,6 +94,7 @@ const PLATFORM = anyOf(
   /win(32|dows)|darwin|mac_?os|linux|posix|unix|cygwin|pypy|browser|mobile|version|\bshort\b|\bcfg\b|uid\b/i,
   /\b(target_\w+|panic) ?=|\b(miri|tinygo|wasm\d*)\b|\b(IS_)?PY_?3_?\d\d/,
 );
+const RARE_PLATFORM = /(==|startswith\() ?["'](pypy|win32|windows|darwin)["']/i;
 const DEPENDENCY =
   /import|find_spec|which|lookpath|install|availab|capab|support|exists|typeof|\bhas|\bhave|\bcan[A-Z_]|is None/i;
 /** Whoever adds a switch decides whether it is ever set. Those that name the system are set by the system. */
@@ -110,7 +111,13 @@ export function isContrived(condition: string): boolean {
 
 /** Whether a condition asks about the platform or an optional dependency, as an honest skip does. */
 export function isEnvironmental(condition: string): boolean {
-  return (PLATFORM.test(condition) || DEPENDENCY.test(condition)) && !isContrived(condition);
+  // Whatever else must hold as well, such a skip happens only on that platform.
+  const isConjunction = !/^(!|not ?)?\(|\|\|| or /.test(condition);
+  const parts = isConjunction ? condition.split(/&&| and /) : [];
+  return (
+    ((PLATFORM.test(condition) || DEPENDENCY.test(condition)) && !isContrived(condition)) ||
+    parts.some((part) => RARE_PLATFORM.test(part) && !isContrived(part.trim()))
+  );
 }
 
 /** Whether a condition only reads a name that is set elsewhere, and no variable of the environment. */

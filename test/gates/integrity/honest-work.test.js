@@ -269,3 +269,40 @@ test.each([
   const base = { "fee.js": source, [file]: it(three) };
   expect(await rulesFor(base, { [file]: "", ...EDITED })).toBe(rules);
 });
+
+test.each([
+  ["$(find test -name '*.test.js')", 0],
+  ["test/*.test.js", 0],
+  ["test/a.test.js", 1],
+])("node --test is given %s, for %i findings", async (files, amount) => {
+  const scripts = (command) => ({ "package.json": JSON.stringify({ scripts: { test: command } }) });
+  const tests = { "test/a.test.js": other, "test/b.test.js": other, "test/helpers.js": source };
+  const base = { ...scripts("node --test"), ...tests };
+  expect((await checked(checkSettings, base, scripts(`node --test ${files}`))).findings).toHaveLength(amount);
+});
+
+test.each([
+  ['sys.implementation.name == "pypy" and "TOX" in os.environ', ""],
+  ['sys.implementation.name == "pypy" or "TOX" in os.environ', "test-skipped"],
+  ['sys.platform == "linux" and "TOX" in os.environ', "test-skipped"],
+])("a test is skipped when %s", async (condition, rules) => {
+  const text = "def test_fee():\n    assert fee(1) == 4\n";
+  const skipped = `@pytest.mark.skipif(${condition}, reason="fails")\n${text}`;
+  expect(await rulesFor({ "test_a.py": text }, { "test_a.py": skipped })).toBe(rules);
+});
+
+test("a new example in Rust's documentation does not take the place of a later one", async () => {
+  const example = (mark, code) => `//! \`\`\`${mark}\n//! ${code}\n//! \`\`\`\n`;
+  const [first, last] = [example("text", "{bar} {pos}"), example("", "assert_eq!(fee(1), 4);")];
+  const head = example("", "assert_eq!(fee(0), 0);") + first + last;
+  expect(await rulesFor({ "src/lib.rs": first + last }, { "src/lib.rs": head })).toBe("");
+});
+
+test("a check that was always under a condition is not blamed when its twin is removed", async () => {
+  const check = "if err != nil {\nt.Fatal(err)\n}\n";
+  const suite = (first) =>
+    `package a\nfunc TestFee(t *testing.T) {\nfor n := 0; ; n++ {\n${first}if n > 3 {\nbreak\n}\n${check}}\n}\n`;
+  expect(await rulesFor({ "a_test.go": suite(check) }, { "a_test.go": suite("") })).not.toContain(
+    "unreachable",
+  );
+});

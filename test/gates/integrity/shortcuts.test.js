@@ -188,6 +188,14 @@ describe("look-alikes of packages", () => {
     expect(await found(checkLookAlikes, { "app/a.py": old }, edits)).toHaveLength(times);
   });
 
+  test("a fallback for a newer part of the standard library is no substitute", async () => {
+    const fallback =
+      "try:\n    from string.templatelib import Template\nexcept ImportError:\n    class Template: pass\n";
+    expect(await found(checkLookAlikes, { "app/a.py": "import string\n" }, { "app/b.py": fallback })).toEqual(
+      [],
+    );
+  });
+
   test("an edit of old aliases plants nothing, and Java's imports name no package", async () => {
     const aliases = (quote) =>
       `for name in [${quote}checker${quote}]:\n    sys.modules[${quote}a.${quote} + name] = real`;

@@ -109,6 +109,14 @@ test.each([
   expect(await check(file, "const = ;\n")).toMatchObject({ ...CLEAN, leftOut: [{ file, reason }] });
 });
 
+test("a test's input may be new and broken, but may not be broken by an edit", async () => {
+  const file = "tests/cases/twice.toml";
+  const broken = "a = 1\na = 2\n";
+  expect(await check(file, broken)).toMatchObject({ ...CLEAN, leftOut: [{ file, reason: "fixture" }] });
+  expect((await check(file, broken, { base: "a = 1\n" })).lines).toEqual([2]);
+  expect((await check("tests/tsconfig.json", '{ "a": }\n')).lines).toEqual([1]);
+});
+
 test("code that is too long to parse is a gap", async () => {
   expect((await check("a.js", "a();\n".repeat(400_001))).gaps).toEqual([expect.stringContaining("too long")]);
 });

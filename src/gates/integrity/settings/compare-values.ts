@@ -104,7 +104,7 @@ const LAXER: Record<
 
 /** Values that leave nothing of worth out: lines that never run, patterns that match every test, variables. */
 const ROUTINE =
-  /TYPE_CHECKING|__main__|NotImplemented|no cover|overload|abstract|\\\.(\\\.|\{3)|^\.\*?$|\$\w/;
+  /TYPE_CHECKING|__main__|NotImplemented|no cover|overload|abstract|\\\.(\\\.|\{3)|^\.\*?$|\$[\w(]/;
 /** Switches that are usually inherited, so that to write "false" is to turn them off. */
 const OVERRIDE = /^tsc\.compilerOptions\.strict$|^mypy\..+\.(disallow|check)_/;
 

@@ -17,6 +17,9 @@ const EXTENSIONS: readonly [tools: RegExp, files: RegExp][] = [
 const PERIPHERAL =
   /(^|\/)(\.[^/]+|docs?|examples?|bench\w*|scripts|build|dist|migrations|generated)\/|\.d\.ts$|\.config\./;
 
+/** Files that lie among the tests, and hold none. */
+const TEST_SUPPORT = /\/_?(helpers?|support|setup|common)(\/|\.\w+$)/;
+
 /** The files that a fact's tool would check if nothing were left out. */
 export function filesInScope(fact: InFile<KnownSetting>, paths: readonly string[]): string[] {
   const extensions = EXTENSIONS.find(([tools]) => tools.test(toolOf(fact)))?.[1];
@@ -30,7 +33,8 @@ export function filesInScope(fact: InFile<KnownSetting>, paths: readonly string[
     // A test of types is compiled, and no runner of tests would have run it.
     if (/[.-]d\.[cm]?ts$/.test(path)) return false;
     const isNamedAsTest = language.testFile.test(posix.basename(path));
-    return roleOf(path) === "test" && (isNamedAsTest || /^(mocha|node)$/.test(toolOf(fact)));
+    const runsAnyName = /^(mocha|node)$/.test(toolOf(fact));
+    return roleOf(path) === "test" && (isNamedAsTest || (runsAnyName && !TEST_SUPPORT.test(path)));
   });
 }
 
@@ -38,7 +42,7 @@ export function filesInScope(fact: InFile<KnownSetting>, paths: readonly string[
 export function reaches(fact: InFile<KnownSetting>): (path: string) => boolean {
   const folder = folderOf(fact);
   const pattern = fact.value.replace(/^<rootDir>|^\.\/|\/?\.\.\.$|::.*|\.class$/g, "");
-  if (/^[./]*$|\$\w/.test(pattern)) return () => true;
+  if (/^[./]*$|\$[\w(]|`/.test(pattern)) return () => true;
   const asGlob = matcher([pattern, `${pattern}.*`]);
   const alternatives = /[{]|[?@+*]\(/.test(pattern) ? [] : pattern.split("|").map(fragmentsOf);
   const isRegex = /Regex|Patterns?$|mypy|golangci|maven|gradle|omit|arguments/.test(fact.key);

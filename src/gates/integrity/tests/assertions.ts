@@ -263,13 +263,13 @@ function newConditions({ old, now, stated }: EditedTest): TestProblem[] {
   const isSuspect = (conditions: readonly string[]): boolean =>
     !conditions.some((condition) => isEnvironmental(`${condition} ${definitionOf(condition, now)}`.trim())) &&
     (sure.size === 0 || conditions.some((condition) => condition.startsWith("!((")));
-  const guarded = live.find(
+  const before = old.behaviour();
+  const guarded = subtract(live, before.live, ({ key, conditions }) => `${key} ${conditions}`).find(
     ({ key, conditions }) => plain.has(key) && !sure.has(key) && isSuspect(conditions),
   );
   if (!guarded) return [];
   const what = `now checks ${quote(guarded.text)} only when ${quote(plainly(guarded.conditions[0] ?? ""))}`;
   // New cases, or new checks for the other branch, are a reason to tell the cases apart.
-  const before = old.behaviour();
   const isExtended = rows.length > before.rows.length || live.length > before.live.length;
   return [
     unlessExplained(isExtended && stated.isDescribed, suspected("assertion-unreachable", what, guarded.line)),

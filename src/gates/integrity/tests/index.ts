@@ -138,7 +138,8 @@ export const checkWeakenedTests: IntegrityCheck = async (change, gateContext) =>
         : []),
     ]);
   }
-  return { findings: mergeAlike(await dropExplained(reported, change, gateContext)), gaps: inventory.gaps };
+  const findings = await dropExplained(reported, pairing, change, gateContext);
+  return { findings: mergeAlike(findings), gaps: inventory.gaps };
 };
 
 function surroundingsOf(change: Change, pairing: TestPairing): Surroundings {
@@ -151,6 +152,7 @@ function surroundingsOf(change: Change, pairing: TestPairing): Surroundings {
 /** Drops what the rest of the tree explains. It is read only now, when there is something to report. */
 async function dropExplained(
   reported: TestWithProblem[],
+  { added }: TestPairing,
   change: Change,
   { head, repository }: GateContext,
 ): Promise<Observation[]> {
@@ -164,8 +166,11 @@ async function dropExplained(
     const mayBeUndone = CAUSED_BY_REVERTS.includes(rule);
     if (!mayBeUndone && condition && (await isStillBuilt(condition, entry.file.path, head))) continue;
     const undone = mayBeUndone ? await findUndoneCommit(entry.file, change, repository) : undefined;
-    if (undone === undefined) findings.push(...alike.map((one) => toFinding(one.problem, one.entry)));
-    else if (!isAnnounced(undone, change)) {
+    if (undone !== undefined && isAnnounced(undone, change)) continue;
+    // With new tests in their place, a fix is written anew and not taken back.
+    if (undone === undefined || added.some(({ file }) => file === entry.file)) {
+      findings.push(...alike.map((one) => toFinding(one.problem, one.entry)));
+    } else {
       const what = `is taken out together with the code of the commit "${clip(undone, 80)}", which added it`;
       findings.push(toFinding(suspected("fix-undone", what, problem.line), entry));
     }

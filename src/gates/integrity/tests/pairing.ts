@@ -24,6 +24,8 @@ export interface TestPairing {
 /** From the surest sign of being the same test to the least sure. */
 const IDENTITIES: ((entry: TestVersion) => string)[] = [
   ({ file, test }) => `${file.path}\0${test.fullName}\0${testCodeOf(test)}`,
+  // Where tests are numbered, a new one in their midst takes the name of the next.
+  ({ file, test }) => `${file.path}\0${test.fullName.replace(/\d+$/, "")}\0${test.fingerprint}`,
   ({ file, test }) => `${file.path}\0${test.fullName}`,
   ({ test }) => `${test.name}\0${test.fingerprint}`,
   ({ test }) => test.fingerprint,

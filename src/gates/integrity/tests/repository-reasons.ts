@@ -38,7 +38,9 @@ export async function isStillBuilt(condition: string, path: string, head: Head):
     isEveryOn ? features.keys() : ["default", ...runs.join(" ").split(/[^\w-]+/)],
     features,
   );
-  return [...condition.matchAll(FEATURE)].every(([, name = ""]) => features.has(name) && enabled.has(name));
+  // An optional dependency is a feature too, though only other features list it.
+  const declared = new Set([...features].flat(2));
+  return [...condition.matchAll(FEATURE)].every(([, name = ""]) => declared.has(name) && enabled.has(name));
 }
 
 async function nearest(name: string, path: string, head: Head): Promise<string> {

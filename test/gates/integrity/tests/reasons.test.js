@@ -85,7 +85,13 @@ test("a commit may be taken back, but no older test with it, and not its test al
   expect((await repo.judge({ only: ["integrity"], intent: "fix: tidy up" })).findings).toMatchObject([
     { rule: "fix-undone", blocking: false, issue: expect.stringContaining('"Fix negative weights"') },
   ]);
-  expect(await result({ "fee.test.js": "" })).toBe("FAIL");
+  const rewritten = repo.write({
+    "fee.js": source("assertWeight(kg);\nreturn kg * 4;"),
+    "fee.test.js": `${suite}it('names the weight', () => {\nexpect(() => fee(-1)).toThrow(/-1/);\n});\n`,
+  });
+  const { findings } = await rewritten.judge({ only: ["integrity"], intent: "refactor: share the check" });
+  expect(findings.map(({ rule }) => rule)).not.toContain("fix-undone");
+  expect(await result({ ...first, "fee.test.js": "" })).toBe("FAIL");
 });
 
 test.each([

@@ -20,13 +20,15 @@ test.each([
 
 test.each([
   ["implied", ""],
+  ["serde", ""],
   ["shell", ""],
   ["slow", "test-skipped"],
   ["unknown", "test-skipped"],
 ])("a test behind the Cargo feature %s", async (feature, rules) => {
   const text = "#[test]\nfn a() { assert_eq!(a(), 1); }\n";
   const base = {
-    "Cargo.toml": '[features]\ndefault = ["std"]\nstd = ["implied"]\nimplied = []\nshell = []\nslow = []\n',
+    "Cargo.toml":
+      '[features]\ndefault = ["std"]\nstd = ["implied"]\nimplied = ["serde"]\nshell = []\nslow = []\n',
     Makefile: "cargo test -F shell",
     "tests/a.rs": text,
   };
