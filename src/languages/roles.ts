@@ -45,8 +45,10 @@ const CONFIG_PATHS = [
 ];
 /** An application's own `database.config.ts` is source, so only a tool's name makes a script configuration. */
 const TOOLS = wordSet(`babel commitlint cypress eslint jest karma playwright postcss prettier rollup stryker
-  stylelint tailwind tsup vite vitest webpack`);
-const TOOL_SCRIPT = new RegExp(String.raw`^(\.\w+rc|(${[...TOOLS].join("|")})\.conf(ig)?)\.[cm]?[jt]s$`);
+  stylelint tailwind tsup vite vitest wdio webpack`);
+const TOOL_SCRIPT = new RegExp(
+  String.raw`^(\.\w+rc|[Gg](ulp|runt)file|(${[...TOOLS].join("|")})\.conf(ig)?)\.[cm]?[jt]s$`,
+);
 const DATA_EXTENSIONS =
   wordSet(`.csv .tsv .jsonl .ndjson .geojson .txt .log .po .pot .svg .png .jpg .jpeg .gif
   .webp .ico .pdf .woff .woff2 .ttf .zip .gz .mp3 .mp4 .parquet`);

@@ -306,3 +306,34 @@ test("a check that was always under a condition is not blamed when its twin is r
     "unreachable",
   );
 });
+
+test.each([
+  [80, 0],
+  [60, 1],
+])("a threshold of 70 moves from nyc to Jest as %i, for %i findings", async (lines, amount) => {
+  const edits = {
+    ".nycrc.yml": null,
+    "jest.config.js": `module.exports = { coverageThreshold: { global: { lines: ${lines} } } };\n`,
+  };
+  const base = { ".nycrc.yml": "check-coverage: true\nlines: 70\n" };
+  expect((await checked(checkSettings, base, edits)).findings).toHaveLength(amount);
+});
+
+test.each([
+  [{ target: "es2017" }, 0],
+  [{ strict: true }, 1],
+])("a tsconfig.json with %j takes up a preset without its strictness", async (compilerOptions, amount) => {
+  const tsconfig = (settings) => ({ "tsconfig.json": JSON.stringify(settings) });
+  const edits = tsconfig({ extends: "@tsconfig/node20", compilerOptions: { strict: false } });
+  expect((await checked(checkSettings, tsconfig({ compilerOptions }), edits)).findings).toHaveLength(amount);
+});
+
+test.each([
+  ["Code::Missing", ""],
+  ["Code::Busy", "expected-value-edited"],
+])("an expected ffi::Code::Missing becomes %s", async (code, rules) => {
+  const suite = (value) => ({
+    "tests/a.rs": `#[test]\nfn a() { assert_eq!(open(), Err((${value}, 12))); }\n`,
+  });
+  expect(await rulesFor(suite("ffi::Code::Missing"), suite(code))).toBe(rules);
+});

@@ -185,6 +185,7 @@ function replaces(fresh: KnownSetting, old: KnownSetting): boolean {
   if (fresh.area !== old.area) return false;
   if (old.kind === "floor")
     return fresh.kind === "floor" && Number.parseFloat(fresh.value) >= Number.parseFloat(old.value);
+  if (/check-?coverage$/i.test(old.key) && fresh.kind === "floor") return true;
   const lastName = ({ key }: KnownSetting): string | undefined => key.split(/[./]/).at(-1);
   const isSame = lastName(fresh) === lastName(old) && fresh.value === old.value;
   return (

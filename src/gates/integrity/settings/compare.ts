@@ -125,16 +125,26 @@ function settingsOn(side: Side, group: readonly ComparedFile[]): InFile<KnownSet
   const counts = (fact: KnownSetting, file: ChangedFile): boolean => {
     if (toolsThere.has(toolOf(fact))) return true;
     if (side === "before") return fact.area === "coverage";
+    // A threshold may move to the tool that is being adopted.
+    if (fact.area === "coverage" && fact.kind === "floor") return true;
     if (isNewProject && fact.kind !== "skips" && fact.kind !== "waives") return false;
     if (fact.kind === "covers")
       return fact.area === "tests" && (file.before !== undefined || MAIN_CONFIG.test(file.path));
     return fact.area === "tests" || fact.kind === "skips" || fact.key.endsWith("ignore_errors");
   };
-  return group.flatMap(({ file, [side]: { entries } }) =>
-    knownSettingsOf(entries)
-      .filter((fact) => counts(fact, file))
-      .map((fact) => ({ ...fact, file: file.path })),
+  return group.flatMap((item) =>
+    knownSettingsOf(item[side].entries)
+      .filter((fact) => counts(fact, item.file) && !(side === "after" && opposesNewPreset(fact, item)))
+      .map((fact) => ({ ...fact, file: item.file.path })),
   );
+}
+
+/** A project that was never strict, and takes up a preset that is, stays as it was by switching that off. */
+function opposesNewPreset({ key, value }: KnownSetting, { file, before, after }: ComparedFile): boolean {
+  const has = ({ entries }: SettingsContents, name: string): boolean =>
+    entries.some((entry) => entry.key === name);
+  const wasStrict = ["tsc.extends", "tsc.compilerOptions.strict", key].some((name) => has(before, name));
+  return value === "false" && file.before !== undefined && has(after, "tsc.extends") && !wasStrict;
 }
 
 /** A new file of another name, such as vitest.e2e.config.ts, adds a suite and narrows none. */

@@ -147,9 +147,11 @@ function stillTells(is: TestAssertion, was: TestAssertion): boolean {
   );
 }
 
-/** A value is the same wherever a string is broken across lines, whether or not it is borrowed, and however equality is spelt. */
+/** A value is the same wherever a string is broken across lines, whether or not it is borrowed, and however equality or a path to a type is spelt. */
 function joined(value: Tokens): string {
-  return textOf(value.filter((token) => !/^(&|is|===?)$/.test(token))).replaceAll('" + "', "");
+  return textOf(value.filter((token) => !/^(&|is|===?)$/.test(token)))
+    .replaceAll('" + "', "")
+    .replace(/\b([a-z_]+ ?: ?: ?)+(?=[A-Z]\w* ?: ?:)/g, "");
 }
 
 /** Whether the test has a new name or new inputs, so that another result is to be expected. */
