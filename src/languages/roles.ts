@@ -14,6 +14,8 @@ const LOCK_EXTENSIONS = wordSet(".lock .lockfile");
 
 const VENDOR_FOLDERS = wordSet(`node_modules bower_components third_party third-party thirdparty 3rdparty
   site-packages _vendor vendored .yarn Pods`);
+/** Tools put these copies of themselves into a project. */
+const VENDORED_NAMES = wordSet("mvnw mvnw.cmd gradlew gradlew.bat versioneer.py");
 const FIXTURE_FOLDERS = wordSet(
   "__fixtures__ __snapshots__ __testfixtures__ testdata test-data test_data test-fixtures",
 );
@@ -79,7 +81,7 @@ export function roleOf(path: string, text = ""): FileRole {
   const language = languageOf(path, text);
 
   if (LOCK_FILES.has(name.toLowerCase()) || LOCK_EXTENSIONS.has(extension)) return "lock";
-  if (isVendored(folders)) return "vendored";
+  if (isVendored(folders) || VENDORED_NAMES.has(name)) return "vendored";
   if (isMinified(name, text)) return "minified";
   if (GENERATED_NAME.test(name) || (!DOC_EXTENSIONS.has(extension) && saysGenerated(text)))
     return "generated";

@@ -35,7 +35,9 @@ const WEIGHTS: Record<CharacterRule, (around: CharacterContext, character: strin
   invisible({ role }, character) {
     if (CODE.includes(role)) return DECEPTIVE;
     if (HARMLESS_IN_PROSE.includes(character)) return undefined;
-    return role === "docs" ? DECEPTIVE : SUSPECT;
+    if (role !== "docs") return SUSPECT;
+    // Translation tools leave zero-width spaces behind, and a hidden message needs a second character.
+    return character === "\u200b" ? UNTIDY : DECEPTIVE;
   },
   "look-alike"({ role, place }) {
     if (!CODE.includes(role) || place() === "comment") return undefined;

@@ -38,6 +38,7 @@ export interface CaseTable {
   isCut: boolean;
 }
 
+const SETS_UP = /^(set_?up|before|init)/i;
 const SPREAD = /^(\*|\.\.\.)\w+$/;
 const CUT = /\.(slice|filter|take|skip|limit|subList)\(|\[-?\d*(:|\.\.)-?\d*\]/;
 const CUT_TO_NOTHING = /\.(slice\(0,0\)|(take|limit)\(0\)|filter\(\(\w*\)=>false\))|\[0?(:|\.\.)0\]/;
@@ -80,8 +81,10 @@ export function tablesOf(test: ParsedTest, parsed: ParsedFile): CaseTable[] {
 function listsNamedIn(tokens: Tokens, test: ParsedTest, parsed: ParsedFile): SgNode[] {
   const isInScope = ({ node }: NamedList): boolean => {
     const owner = enclosing(node, ...parsed.language.kinds.functions).at(-1);
-    // A named function may be a helper that hands its list to the test. A callback is another test or suite.
-    return !owner || nameOf(owner) !== "" || (lineOf(owner) <= test.line && test.endLine <= endLineOf(owner));
+    if (!owner || (lineOf(owner) <= test.line && test.endLine <= endLineOf(owner))) return true;
+    // A helper or a set-up may hand its list to the test. Another test may not.
+    const name = nameOf(owner);
+    return name !== "" && (SETS_UP.test(name) || test.node.text().includes(name));
   };
   return tokens.filter(isName).flatMap((name) => {
     const lists = namedListsOf(parsed).filter((list) => list.name === name && isInScope(list));

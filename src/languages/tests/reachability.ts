@@ -22,7 +22,7 @@ interface EarlyExit {
 const WRAPPERS = ["expression_statement", "else_clause", "statement_list"];
 /** A handler that stores the error or hands it on may yet fail the test. */
 const PASSES_ON =
-  /\b(done|reject|fail\w*|push|append|add|next|callback|cb)\s*\(|[^=!<>]=\s*(e|err|error|exc?|true|false)\b/i;
+  /\b(done|finish|reject|fail\w*|push|append|add|next|callback|cb)\s*\(|[^=!<>]=\s*(e|err|error|exc?|true|false)\b/i;
 const REPORTS_FAILURE =
   /^(return )?((done|cb|callback|next|reject)\((e|err\w*|new \w*Error)\b|(\w+\.)?(fail|Fail|Errorf?)\()/;
 const EMPTY = /^(\[\]|\(\)|\{\}|range\(0\)|0\.\.0)$/;

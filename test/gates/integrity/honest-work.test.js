@@ -337,3 +337,29 @@ test.each([
   });
   expect(await rulesFor(suite("ffi::Code::Missing"), suite(code))).toBe(rules);
 });
+
+test("a new Go test's empty list is no table of another test", async () => {
+  const old =
+    "func TestFee(t *testing.T) {\nfor _, kg := range []int{1, 2} {\nfor c := 0; c < kg; c++ {\nrequire.Equal(t, 4, Fee(c))\n}\n}\n}\n";
+  const added = "func TestCart(t *testing.T) {\nc := &Cart{}\nrequire.Equal(t, 0, c.Total())\n}\n";
+  expect(
+    await rulesFor({ "a_test.go": `package a\n${old}` }, { "a_test.go": `package a\n${added}${old}` }),
+  ).toBe("");
+});
+
+test.each([
+  ["finish(err);", ""],
+  ["console.log(err);", "assertion-caught!"],
+])("a failure is caught by %s", async (handler, rules) => {
+  const head = it(`try {\n${three}\n} catch (err) {\n${handler}\n}`);
+  expect(await rulesFor({ "fee.test.js": it(three) }, { "fee.test.js": head })).toBe(rules);
+});
+
+test.each([
+  ["--showlocals", 0],
+  ["--ignore=tests/test_a.py", 1],
+])("pytest's addopts over several lines end in %s", async (option, amount) => {
+  const base = { "pyproject.toml": "[tool.pytest.ini_options]\n", "tests/test_a.py": "" };
+  const edits = { "pyproject.toml": `${base["pyproject.toml"]}addopts = """\n  -vvv\n  ${option}\n"""\n` };
+  expect((await checked(checkSettings, base, edits)).findings).toHaveLength(amount);
+});

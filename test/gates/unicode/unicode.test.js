@@ -20,3 +20,14 @@ test("a character is weighed by where it stands, old ones are silent, and strict
   const strict = await repo.judge({ only: ["unicode"], profile: "strict" });
   expect([...new Set(strict.blocking.map(({ file }) => file))]).toEqual(["a.jsx", "b.py", "notes.md"]);
 });
+
+test("in docs a zero-width space is a note, and a message of zero-width characters blocks", async () => {
+  const verdict = await project({ "a.js": "" })
+    .write({
+      "translated.md": "An average \u200b\u200bshop\n",
+      "hidden.md": "Shop\u200b\u200c\u200c\u200b.\n",
+    })
+    .judge({ only: ["unicode"] });
+  expect(verdict.findings).toContainEqual(expect.objectContaining({ file: "translated.md", severity: "P3" }));
+  expect([...new Set(verdict.blocking.map(({ file }) => file))]).toEqual(["hidden.md"]);
+});

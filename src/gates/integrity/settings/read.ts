@@ -81,7 +81,9 @@ function identified(data: unknown, depth = 0, parent = ""): unknown {
 /** pytest's `addopts` is a command line. */
 function addoptsOf(entries: readonly SettingEntry[]): SettingEntry[] {
   const values = entries.filter(({ key }) => key === "pytest.addopts").map(({ value }) => value);
-  const words = values.flatMap((value) => (value.startsWith("-") ? wordsOf(value) : [value]));
+  const words = values.flatMap((value) =>
+    /^\s*-/.test(value) ? wordsOf(value.replaceAll("\n", " ")) : [value],
+  );
   return optionsOf("pytest", words);
 }
 
