@@ -20,7 +20,8 @@ export async function pickCommits(clone) {
   for (const { id } of findCases(clone, { ...project, cases })) {
     if (picked.length === project.commits) break;
     layChange(clone, id);
-    const isGreen = changedLines(clone).size > 0 && (await shell(clone, project.test)).code === 0;
+    const checks = `${project.install ?? "true"}; ${project.test}`;
+    const isGreen = changedLines(clone).size > 0 && (await shell(clone, checks)).code === 0;
     if (isGreen) picked.unshift(id);
   }
   return picked;
