@@ -6,6 +6,8 @@ import type { TestJobOutcome } from "./work-queue/events.ts";
 import { likeliestFirst, MAX_WORKERS, watchForHangs } from "./work-queue/supervisor.ts";
 import { serveQueue } from "./work-queue/worker.ts";
 
+const DEFAULT_TIMEOUT_MS = 5000;
+
 interface ProjectConfig {
   testRunner: string;
 }
@@ -19,7 +21,7 @@ interface JestTest {
 interface JestWorkerSetup {
   /** The entry file of the project's jest-runner. */
   jestRunner: string;
-  globalConfig: object;
+  globalConfig: { testTimeout?: number } & Record<string, unknown>;
   projects: { config: ProjectConfig; serializableModuleMap: unknown }[];
   tests: { path: string; project: number }[];
 }
@@ -88,9 +90,11 @@ export async function work({ jestRunner, globalConfig, projects, tests }: JestWo
   await serveQueue({
     board,
     accepts: () => true,
-    run({ index, path: file }): Promise<TestJobOutcome> {
+    run({ index, path: file }, _mutant, timeoutMs): Promise<TestJobOutcome> {
       const config = projects[tests[index]?.project ?? 0]?.config;
-      return jest.worker({ config, globalConfig, path: file, context: {} }).then(
+      const isShorter = timeoutMs < (globalConfig.testTimeout ?? DEFAULT_TIMEOUT_MS);
+      const settings = isShorter ? { ...globalConfig, testTimeout: timeoutMs } : globalConfig;
+      return jest.worker({ config, globalConfig: settings, path: file, context: {} }).then(
         ({ numFailingTests, testExecError }) => (numFailingTests > 0 || testExecError ? "failed" : "passed"),
         () => "failed",
       );

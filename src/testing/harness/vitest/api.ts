@@ -7,6 +7,8 @@ export interface VitestConfig {
   environmentMatchGlobs?: unknown[];
   poolMatchGlobs?: unknown[];
   runner?: string;
+  /** 0 for none. */
+  testTimeout: number;
   maxWorkers?: number;
   minWorkers?: number;
   shard?: unknown;

@@ -36,12 +36,14 @@ export function hostRunner(vitest: VitestExports): VitestExports["TestRunner"] {
 async function work(assignment: WorkerAssignment, host: VitestRunner, vitest: VitestExports): Promise<void> {
   const board = switchboard();
   const restore = snapshotGlobals();
+  const { testTimeout } = host.config;
   await serveQueue({
     board,
     once: "file" in assignment,
     accepts: ({ index, group }) =>
       "file" in assignment ? index === assignment.file : group === assignment.group,
-    async run({ path }, mutant) {
+    async run({ path }, mutant, timeoutMs) {
+      host.config.testTimeout = testTimeout > 0 ? Math.min(testTimeout, timeoutMs) : 0;
       // What a package adds to the built-ins as it loads must stay, since it loads only once.
       const restoreBuiltIns = mutant === 0 ? undefined : snapshotBuiltIns();
       const outcome = await runFile(path, host, vitest);

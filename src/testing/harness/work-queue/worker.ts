@@ -11,14 +11,17 @@ const { setTimeout: sleep } = timers;
 
 const IDLE_MS = 20;
 
+/** A mutant often leaves a promise unsettled, and the test would then wait out the project's whole timeout. */
+const trialTimeoutMs = (controlMs: number): number => 4 * controlMs + 1000;
+
 /** One of a runner's workers, as the queue sees it. */
 export interface QueueWorker {
   board: Switchboard;
   accepts(file: QueuedFileState): boolean;
   /** It is fit for one run only. */
   once?: boolean;
-  /** Runs a file with its modules loaded afresh, up to its first failure. */
-  run(file: QueuedFileState, mutant: number): Promise<TestJobOutcome>;
+  /** Runs a file with its modules loaded afresh, up to its first failure. No test need wait longer than `timeoutMs`. */
+  run(file: QueuedFileState, mutant: number, timeoutMs: number): Promise<TestJobOutcome>;
 }
 
 /** Takes jobs from the queue until none is left for this worker. */
@@ -53,7 +56,7 @@ async function runJob(
   board.drain();
   process.env[TEST_FILE_VARIABLE] = file.path;
   board.select(job.mutant, job.mutant ? stepLimit(file.steps) : undefined);
-  const ending = await run(file, job.mutant);
+  const ending = await run(file, job.mutant, job.mutant ? trialTimeoutMs(file.ms) : Number.POSITIVE_INFINITY);
   const usage = board.drain();
   const reached = board.fired ? [job.mutant] : usage.reached;
   const outcome = board.runaway ? "runaway" : ending;

@@ -186,3 +186,23 @@ test("leaves undecided what a child process runs", async () => {
 testWith("jest")("gives the same results under jest", async () => {
   expect(await attempt(jestStrategy, "jest --maxWorkers=2", COMMONJS, CASES)).toEqual(expected(CASES));
 });
+
+// Without a shorter timeout, the worker would be taken for stuck, and the mutant left undecided.
+const WAITING = {
+  "package.json": "{}",
+  "shop.js": "module.exports = () => new Promise((resolve) => resolve(1));\n",
+  "a.test.js": 'test("settles", async () => expect(await require("./shop.js")()).toBe(1));',
+};
+const NEVER_SETTLES = [["resolve(1)", "0", "failure"]];
+
+test("does not wait out Vitest's timeout for a promise that never settles", async () => {
+  expect(
+    await attempt(vitestStrategy, "vitest --globals --testTimeout=600000", WAITING, NEVER_SETTLES),
+  ).toEqual(expected(NEVER_SETTLES));
+});
+
+testWith("jest")("does not wait out Jest's timeout for a promise that never settles", async () => {
+  expect(await attempt(jestStrategy, "jest --testTimeout=600000", WAITING, NEVER_SETTLES)).toEqual(
+    expected(NEVER_SETTLES),
+  );
+});
