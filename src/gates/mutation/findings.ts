@@ -8,6 +8,7 @@ import type { MutantQueue } from "./mutant-queue.ts";
 import type { MutantEvidence } from "./witnesses.ts";
 
 const LONGEST_QUOTE = 60;
+const REMOVALS = ["drop-call", "drop-assignment", "empty-block"];
 
 /** A finding for each mutant that lives, and the counts. */
 export function describeResults(
@@ -23,15 +24,31 @@ export function describeResults(
   const amountOf = (kind: MutantResult["kind"]): number =>
     decided.filter(({ result }) => result.kind === kind).length;
   const [killed, survived, uncovered] = [amountOf("killed"), amountOf("survived"), amountOf("uncovered")];
+  const alive = decided
+    .filter(({ result }) => result.kind === "survived" || result.kind === "uncovered")
+    .map(({ mutant, result }) => ({
+      mutant,
+      finding: { ...findingOf(mutant, result, texts.get(mutant.file) ?? ""), ...evidence?.get(mutant) },
+    }));
+  const warned = alive.filter(({ finding }) => finding.severity === "P2").map(({ mutant }) => mutant);
   return {
-    findings: decided
-      .filter(({ result }) => result.kind === "survived" || result.kind === "uncovered")
-      .map(({ mutant, result }) => ({
-        ...findingOf(mutant, result, texts.get(mutant.file) ?? ""),
-        ...evidence?.get(mutant),
-      })),
+    findings: alive.map(({ mutant, finding }) => {
+      const outer = warned.find((other) => removesAllOf(other, mutant));
+      return outer ? asPartOf(outer, finding) : finding;
+    }),
     ...tally({ killed, survived, uncovered }, amountOf("invalid")),
   };
+}
+
+function removesAllOf(outer: Mutant, inner: Mutant): boolean {
+  const isAround = outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
+  return REMOVALS.includes(outer.operator) && isAround && outer.line < inner.line;
+}
+
+/** If the tests do not miss a whole statement, it is no news that they miss no part of it. */
+function asPartOf({ line }: Mutant, finding: Observation): Observation {
+  const issue = `${finding.issue} It is a part of the code on line ${line}, which can be removed whole.`;
+  return { ...finding, issue, severity: "P3", blocks: "never" };
 }
 
 /** How many mutants each file of tests killed. */

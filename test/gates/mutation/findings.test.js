@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { describeBreak } from "../../../src/gates/mutation/findings.ts";
+import { describeBreak, describeResults } from "../../../src/gates/mutation/findings.ts";
+import { MutantQueue } from "../../../src/gates/mutation/mutant-queue.ts";
 
 test.each([
   ["ok", "(false && ok)", "`ok` becomes `false`"],
@@ -8,4 +9,21 @@ test.each([
   ["ok", "(true && ok)", "`ok` becomes `(true && ok)`"],
 ])("%s turned into %s is told by its effect", (original, replacement, told) => {
   expect(describeBreak({ operator: "force-condition", original, replacement })).toBe(told);
+});
+
+test.each([
+  ["survived", ["P2", "P3", "P2"]],
+  ["killed", ["P2", "P2"]],
+])("where the removal of a statement with a callback is %s, the findings are %j", (kind, severities) => {
+  const text = "on(() => {\n  stop();\n});\nstart();\n";
+  const mutants = ["on(() => {\n  stop();\n});", "stop();", "start();"].map((original, index) => {
+    const start = text.indexOf(original);
+    const line = text.slice(0, start).split("\n").length;
+    const place = { file: "a.js", line, start, end: start + original.length };
+    return { ...place, id: index + 1, original, replacement: "", operator: "drop-call" };
+  });
+  const queue = new MutantQueue(mutants, false);
+  for (const mutant of mutants) queue.record(mutant, { kind: mutant.id === 1 ? kind : "survived" });
+  const { findings } = describeResults(queue, new Map([["a.js", text]]));
+  expect(findings.map(({ severity }) => severity)).toEqual(severities);
 });
