@@ -1,6 +1,7 @@
 import { explanationOf } from "../../core/errors.ts";
 import type { Observation } from "../../core/finding.ts";
 import { clip, count, linesOf, listSome, squeeze } from "../../core/text.ts";
+import { isWithin } from "../../platform/folders.ts";
 import type { TestRequest } from "../../testing/executor.ts";
 import { hasFailed, hasRun, type TestResult } from "../../testing/runners/runner.ts";
 import { definitionOf } from "../../testing/suites/commands.ts";
@@ -279,9 +280,11 @@ async function leftUnchecked(
   const remedy = await remedyFor(obstacles, suite, gate);
   if (!run.tests.some(hasRun)) {
     const how = run.byExitCode ? "gives no per-test results" : "runs no test";
-    return {
-      faults: [`${name} fails with and without this change and ${how}, so it checked nothing. ${remedy}`],
-    };
+    const problem = `${name} fails with and without this change and ${how}, so it checked nothing. ${remedy}`;
+    // A broken package that only depends on the changed code must not leave every change without a verdict.
+    const holdsChange = gate.change.files.some(({ path }) => isWithin(suite.dir, path));
+    const isDependent = !holdsChange && suite.dependsOn.length > 0;
+    return isDependent ? { gaps: [problem] } : { faults: [problem] };
   }
   const places = listSome([...new Set(obstacles.map(({ file }) => file ?? name))]);
   return {
@@ -302,7 +305,7 @@ async function remedyFor(
   const untried =
     tooLarge.length > 0 &&
     `If it needs ${listSome(tooLarge)}, which git ignores and which is too large to try, name that in workspace.include.`;
-  const complaint = linesOf(failures[0]?.message ?? "").findLast((line) => /error/i.test(line));
+  const complaint = linesOf(failures[0]?.message ?? "").findLast((line) => /error|^go: /i.test(line));
   const cause = complaint ? `It says: "${clip(squeeze(complaint), 200)}". ` : "";
   return [failures.map(installRemedy).find(Boolean) ?? `${cause}Fix that failure first.`, untried]
     .filter(Boolean)

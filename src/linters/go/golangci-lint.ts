@@ -2,7 +2,7 @@ import path from "node:path";
 import { systemInstallCommand } from "../../platform/system-packages.ts";
 import { mention } from "../../projects/sections.ts";
 import type { LintDiagnostic, Linter, LintInvocation } from "../linter.ts";
-import { DOES_NOT_COMPILE, jsonObject, skippedFile, unexpected, unready } from "../output.ts";
+import { jsonObject, skippedFile, unexpected, unready } from "../output.ts";
 import { isOlder } from "../versions.ts";
 
 interface Issue {
@@ -26,6 +26,11 @@ const TOO_NEW = unready(
 const TOO_OLD = unready(
   "its configuration is for version 2, and version 1 is installed",
   "Install version 2.",
+);
+/** It has a type checker of its own, which cannot read the standard library of a much later Go. */
+const CANNOT_COMPILE = unready(
+  "it cannot compile the code",
+  'Fix what "go vet" reports. If that is nothing, use a golangci-lint that is new enough for your Go.',
 );
 
 /** A configuration may ask for fixes, for a sample of the findings, or for those since some commit. */
@@ -75,7 +80,7 @@ export const golangciLint: Linter = {
       return files.map((file) => skippedFile(file, "build constraints exclude the file"));
     if (code > 1) throw unexpected(stderr);
     const said = (jsonObject<{ Issues?: Issue[] | null }>(report || stdout).Issues ?? []).map(diagnosticOf);
-    return said.some(({ rule }) => rule === "typecheck") ? [DOES_NOT_COMPILE] : said;
+    return said.some(({ rule }) => rule === "typecheck") ? [CANNOT_COMPILE] : said;
   },
   isStandard: () => true,
 };

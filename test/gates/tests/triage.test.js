@@ -1,6 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { project, tempDir } from "../../support/project.js";
+import { testWith } from "../../support/tools.js";
 import {
   ADD,
   ADDS,
@@ -220,3 +221,24 @@ test("a runner that refuses our reporter is judged by the project's own command"
     rules: ["introduced"],
   });
 });
+
+testWith("go")(
+  "a module that only depends on the change, and never could be tested, is a gap with its cause",
+  async () => {
+    const fare = (amount) => `package fare\n\nfunc Fare() int { return ${amount} }\n`;
+    const tested = (name, imports, call) =>
+      `package ${name}\n\nimport (\n${imports}"testing"\n)\n\nfunc TestFare(t *testing.T) {\nif ${call} < 1 {\nt.Fail()\n}\n}\n`;
+    const repo = project({
+      "go.mod": "module fare\n\ngo 1.21\n",
+      "fare.go": fare(1),
+      "fare_test.go": tested("fare", "", "Fare()"),
+      "web/go.mod": "module web\n\ngo 1.18\n\nrequire fare v0.0.0\n\nreplace fare => ../\n",
+      "web/web_test.go": tested("web", '"fare"\n', "fare.Fare()"),
+    });
+    expect(await check(repo.write({ "fare.go": fare(2) }))).toMatchObject({
+      result: "PARTIAL",
+      gaps: [expect.stringContaining("go: updates to go.mod needed")],
+    });
+    expect((await check(repo.write({ "web/web.go": "package web\n" }))).result).toBe("ERROR");
+  },
+);
