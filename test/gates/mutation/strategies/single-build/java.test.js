@@ -1,4 +1,5 @@
-import { expect } from "vitest";
+import { expect, test } from "vitest";
+import { compilationsIn } from "../../../../../src/gates/mutation/strategies/single-build/java/maven-log.ts";
 import { project } from "../../../../support/project.js";
 import { testWith } from "../../../../support/tools.js";
 
@@ -148,4 +149,12 @@ testWith("mvn", "javac")("a single build agrees with the plain path, mutant for 
     summary: "4 of 7 mutants killed, 2 did not compile",
   });
   expect(await mutate("testCommand: sh check.sh", ["mutation"])).toEqual({ ...fast, usedPlainPath: true });
+});
+
+test("of two compilations into one folder, the last is copied", () => {
+  const goal = (id, release, generated = "") =>
+    `[INFO] --- maven-compiler-plugin:3.8.1:compile (${id}) @ shop ---\n[DEBUG] Command line options:\n[DEBUG] -d /shop/classes -sourcepath /shop/java${generated} --release ${release}\n`;
+  expect(
+    compilationsIn(goal("default-compile", 11) + goal("base-compile", 8, ":/shop/generated")),
+  ).toMatchObject([{ output: "/shop/classes", options: ["--release", "8"] }]);
 });

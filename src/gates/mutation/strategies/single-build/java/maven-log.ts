@@ -43,8 +43,9 @@ const FRAMEWORKS: Record<string, Fork["framework"]> = {
   JUnitPlatformProvider: "JUnitPlatform",
 };
 
+/** A module may be compiled twice, first for its module-info.java and then for an older Java. The last one's classes stay. */
 export function compilationsIn(log: string): Compilation[] {
-  return log.split(GOAL).flatMap((goal) => {
+  const all = log.split(GOAL).flatMap((goal) => {
     // The words are not quoted, and some versions list the source files among them.
     const line = JAVAC_OPTIONS.exec(goal)?.[1];
     const options = (line?.trim().split(/ (?=-)/) ?? []).map((option) =>
@@ -59,6 +60,7 @@ export function compilationsIn(log: string): Compilation[] {
       options: options.filter(([name = ""]) => SHAPES_CLASSES.test(name)).flat(),
     }));
   });
+  return [...new Map(all.map((one) => [`${one.output} ${one.sourceRoots[0]}`, one])).values()];
 }
 
 /** Gives the reason instead, if the tests run in a way that a worker cannot copy. */
