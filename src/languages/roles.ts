@@ -27,7 +27,7 @@ const TEST_FOLDERS = wordSet(
 
 const DOC_EXTENSIONS = wordSet(".md .markdown .mdx .rst .adoc .asciidoc .org .rdoc .pod .textile .tex");
 const DOC_NAMES = wordSet(`readme license licence copying notice changelog changes history news authors
-  contributors contributing maintainers`);
+  contributors contributing maintainers todo`);
 const DOC_FOLDERS = wordSet("doc docs documentation man");
 
 const CONFIG_EXTENSIONS =

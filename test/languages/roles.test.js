@@ -22,7 +22,7 @@ const PATHS = {
     "tests/data/test_a.py",
   ],
   fixture: ["test/fixtures/a.js", "pkg/testdata/a.go", "src/test/resources/a.xml", "a.test.js.snap"],
-  docs: ["README", "LICENSE-MIT", "guide.rst", "a.adoc", "docs/intro.txt"],
+  docs: ["README", "LICENSE-MIT", "guide.rst", "a.adoc", "docs/intro.txt", "TODO.txt"],
   config: [
     "CMakeLists.txt",
     "docs/requirements.txt",

@@ -157,7 +157,11 @@ async function findEntryPoints(
   const dependents = graph.dependentsOf([file]);
   for (const [test, text] of await context.head.readAll(tests.filter((test) => dependents.has(test)))) {
     const idleLines = text.split("\n").filter((line) => LOADS_NOTHING.test(line));
-    for (const entry of graph.importsOf(test).filter((imported) => dependents.has(imported))) {
+    // Where a test imports a whole package and nothing in it imports the file, its other files show which copy is loaded.
+    const ofPackage = graph.packageFilesOf(test);
+    const leadingThere = graph.importsOf(test).filter((imported) => dependents.has(imported));
+    const standsApart = leadingThere.length === 1 && ofPackage.includes(file);
+    for (const entry of standsApart ? ofPackage : leadingThere) {
       if (!idleLines.some((line) => line.includes(path.posix.parse(entry).name)))
         entryPoints.set(entry, test);
     }

@@ -4,6 +4,7 @@ import { groupBy } from "../../core/lists.ts";
 import type { Mutant, MutantResult } from "../../core/mutation/mutant.ts";
 import { tally } from "../../core/mutation/tally.ts";
 import { clip, listSome, squeeze } from "../../core/text.ts";
+import { isBesideProduct } from "../../languages/roles.ts";
 import type { MutantQueue } from "./mutant-queue.ts";
 import type { MutantEvidence } from "./witnesses.ts";
 
@@ -81,13 +82,14 @@ function findingOf(mutant: Mutant, { kind }: MutantResult, text: string): Observ
   const { file, start, original, replacement, isInherited } = mutant;
   const before = text.slice(0, start).split("\n");
   const cause = kind === "survived" ? "The tests still pass" : "No test runs this code, so none fails";
+  const isMinor = isInherited || (kind === "uncovered" && isBesideProduct(file));
   return {
     rule: kind,
     file,
     line: before.length,
     column: (before.at(-1)?.length ?? 0) + 1,
-    severity: isInherited ? "P3" : "P2",
-    blocks: isInherited ? "never" : "always",
+    severity: isMinor ? "P3" : "P2",
+    blocks: isMinor ? "never" : "always",
     issue: `${cause} when ${describeBreak(mutant)}.${isInherited ? " That code is older than this change." : ""}`,
     suggestion: mutant.missingTest,
     original,

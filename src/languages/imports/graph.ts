@@ -22,6 +22,11 @@ export class ImportGraph {
     return neighbours(file, this.#imports);
   }
 
+  /** The files of the packages that this file imports whole. It need not load all of them. */
+  packageFilesOf(file: string): string[] {
+    return (this.#imports.get(file) ?? []).flatMap((target) => (isFile(target) ? [] : target));
+  }
+
   importersOf(file: string): string[] {
     return neighbours(file, this.#importers);
   }

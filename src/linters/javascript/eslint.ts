@@ -58,6 +58,8 @@ export const eslint: Linter = {
   command: ({ program, options = [], files }) => [program, ...options, "--format", "json", ...files],
   env: (run) => ({
     ESLINT_USE_FLAT_CONFIG: String(!isLegacy(run)),
+    // With this cache, ESLint 7 crashes on a plug-in that requires an ES module, as current Node allows.
+    DISABLE_V8_COMPILE_CACHE: "1",
     ...(run.addOnFolder && { NODE_PATH: run.addOnFolder }),
   }),
   ranWith: [0, 1],

@@ -32,3 +32,20 @@ test.each([
     "uncovered idle.js:1",
   ]);
 });
+
+test("where the tests import the whole package, a file that it never loads is uncovered, and a script is a note", async () => {
+  const idle = "exports.idle = (kg) => kg - 1;\n";
+  const verdict = await project({
+    "proofmark.yaml": "gates: { behaviour: off }",
+    "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+    "index.js": FEE,
+    "test/fee.js":
+      'require("node:test")("fee", () => require("node:assert").equal(require("..").fee(2), 3));\n',
+  })
+    .write({ "idle.js": idle, "scripts/release.js": idle })
+    .judge({ only: ["mutation"] });
+  expect(verdict.of("mutation").map(({ severity, rule, file }) => `${severity} ${rule} ${file}`)).toEqual([
+    "P2 uncovered idle.js",
+    "P3 uncovered scripts/release.js",
+  ]);
+});
