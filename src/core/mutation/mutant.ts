@@ -19,6 +19,8 @@ export interface Mutant {
   operator: string;
   /** The test that is missing if it survives, as a sentence. */
   missingTest: string;
+  /** The offset where the branch ends that it keeps from running, if it makes a condition never hold. */
+  branchEnd?: number;
   /** It may well be equivalent, so its survival counts only with a call that tells it from the real code. */
   needsWitness?: true;
   /** The code that it breaks stood in the lines that the change replaced. */

@@ -34,21 +34,21 @@ export function describeResults(
   const warned = alive.filter(({ finding }) => finding.severity === "P2").map(({ mutant }) => mutant);
   return {
     findings: alive.map(({ mutant, finding }) => {
-      const outer = warned.find((other) => removesAllOf(other, mutant));
+      const outer = warned.find((other) => skipsAllOf(other, mutant));
       return outer ? asPartOf(outer, finding) : finding;
     }),
     ...tally({ killed, survived, uncovered }, amountOf("invalid")),
   };
 }
 
-function removesAllOf(outer: Mutant, inner: Mutant): boolean {
-  const isAround = outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
-  return REMOVALS.includes(outer.operator) && isAround && outer.line < inner.line;
+function skipsAllOf(outer: Mutant, inner: Mutant): boolean {
+  const end = REMOVALS.includes(outer.operator) ? outer.end : (outer.branchEnd ?? 0);
+  return outer.file === inner.file && outer.line < inner.line && inner.end <= end;
 }
 
-/** If the tests do not miss a whole statement, it is no news that they miss no part of it. */
+/** If the tests do not miss a whole statement or branch, it is no news that they miss no part of it. */
 function asPartOf({ line }: Mutant, finding: Observation): Observation {
-  const issue = `${finding.issue} It is a part of the code on line ${line}, which can be removed whole.`;
+  const issue = `${finding.issue} The finding on line ${line} covers this code too.`;
   return { ...finding, issue, severity: "P3", blocks: "never" };
 }
 

@@ -49,6 +49,8 @@ export interface NodeEdit {
   focus?: SgNode;
   /** A later node that is replaced too, such as the comma after an argument. */
   through?: SgNode;
+  /** The branch that then never runs. */
+  skippedBranch?: SgNode;
 }
 
 export interface FileToMutate extends ParsedFile {

@@ -121,6 +121,7 @@ function describe(edit: NodeEdit, source: FileToMutate): Omit<Mutant, "id" | "fi
     replacement,
     operator,
     missingTest,
+    ...(edit.skippedBranch && { branchEnd: endOf(edit.skippedBranch) }),
   };
 }
 

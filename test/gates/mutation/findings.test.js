@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { describeBreak, describeResults } from "../../../src/gates/mutation/findings.ts";
 import { MutantQueue } from "../../../src/gates/mutation/mutant-queue.ts";
+import { mutantsOf } from "../../../src/languages/mutants/index.ts";
+import { parseText } from "../../../src/languages/parse.ts";
 
 test.each([
   ["ok", "(false && ok)", "`ok` becomes `false`"],
@@ -26,4 +28,16 @@ test.each([
   for (const mutant of mutants) queue.record(mutant, { kind: mutant.id === 1 ? kind : "survived" });
   const { findings } = describeResults(queue, new Map([["a.js", text]]));
   expect(findings.map(({ severity }) => severity)).toEqual(severities);
+});
+
+test("a branch that no test takes is one warning, and the code after it has its own", () => {
+  const text = "function fee(kg) {\n  if (kg < 0) {\n    refuse(kg);\n  }\n  charge(kg);\n}\n";
+  const all = mutantsOf(parseText("a.js", text), "a.js", new Set([2, 3, 5]));
+  const mutants = all
+    .filter(({ replacement, operator }) => replacement === "false" || operator === "drop-call")
+    .map((mutant, index) => ({ ...mutant, id: index + 1 }));
+  const queue = new MutantQueue(mutants, false);
+  for (const mutant of mutants) queue.record(mutant, { kind: "survived" });
+  const { findings } = describeResults(queue, new Map([["a.js", text]]));
+  expect(findings.map(({ line, severity }) => `${line} ${severity}`)).toEqual(["2 P2", "3 P3", "5 P2"]);
 });

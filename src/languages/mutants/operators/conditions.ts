@@ -30,7 +30,9 @@ export function conditions(node: SgNode, source: FileToMutate): NodeEdit[] {
       .filter((value) => !(value && isRedundantGuard(node)))
       .map((value): NodeEdit => {
         const edit = forced(condition, value, source);
-        return isGuard && value === letsPass ? { ...edit, operator: "drop-guard" } : edit;
+        if (value !== letsPass) return edit;
+        const skippedBranch = consequenceOf(node) ?? undefined;
+        return { ...edit, skippedBranch, operator: isGuard ? "drop-guard" : edit.operator };
       }),
     ...operands(condition, source),
   ];
