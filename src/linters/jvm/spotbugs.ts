@@ -1,6 +1,6 @@
 import { GRADLE_OPTIONS, MAVEN_OPTIONS } from "../../projects/build-tools.ts";
 import type { LintDiagnostic, Linter } from "../linter.ts";
-import { DOES_NOT_COMPILE } from "../output.ts";
+import { DOES_NOT_COMPILE, unready } from "../output.ts";
 import { BUILD_PLUGIN, checkGoal, isMaven, pluginMarkers, ruleFiles } from "./builds.ts";
 import { readCompilers } from "./compilers.ts";
 
@@ -14,6 +14,11 @@ const IN_MAVEN =
 const IN_GRADLE = /^(?<priority>[HML]) [A-Z] (?<rule>\w+): (?<message>.+?) {2}(?<places>.*)$/gm;
 
 const PLACE = /([\w$-]+\.(?:java|kt))(?::\[lines? (\d+))?/;
+
+const LACKS_DEPENDENCIES = unready(
+  "Maven cannot resolve the module's dependencies when it builds that module alone",
+  'Run "mvn install -DskipTests" at the root of the build first.',
+);
 
 /** It reads compiled classes, so it runs through the build. */
 export const spotbugs: Linter = {
@@ -34,6 +39,7 @@ export const spotbugs: Linter = {
   read: ({ stdout, stderr }) => {
     const log = `${stdout}\n${stderr}`;
     if (readCompilers(log).length > 0) return [DOES_NOT_COMPILE];
+    if (log.includes("Could not resolve dependencies for project")) return [LACKS_DEPENDENCIES];
     return [...log.matchAll(IN_MAVEN), ...log.matchAll(IN_GRADLE)].map(diagnosticOf);
   },
 };

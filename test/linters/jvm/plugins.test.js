@@ -1,3 +1,4 @@
+import { expect, test } from "vitest";
 import { checkstyle } from "../../../src/linters/jvm/checkstyle.ts";
 import { spotbugs } from "../../../src/linters/jvm/spotbugs.ts";
 import { testLinter } from "../../support/linters.js";
@@ -42,4 +43,10 @@ testLinter(spotbugs, {
   clean: { "shop/Cart.java": cart("public int size(String name) { return name.length(); }") },
   faulty: { "shop/Cart.java": cart("public int size() { return size(); }") },
   finds: ["shop/Cart.java:4 error IL_INFINITE_RECURSIVE_LOOP"],
+});
+
+test("SpotBugs in a module that needs an unbuilt sibling says what to do", () => {
+  const stdout =
+    "[ERROR] Failed to execute goal on project web: Could not resolve dependencies for project shop:web:jar:1\n";
+  expect(JSON.stringify(spotbugs.read({ stdout, stderr: "" }))).toContain("mvn install -DskipTests");
 });
