@@ -17,9 +17,15 @@ const files = {
   "demo/pom.xml": "",
   "settings.gradle": "",
   "core/build.gradle": "",
+  "app/settings.gradle": "",
+  "app/core/build.gradle": "",
   "phone/build.gradle.kts": "android {\n}\n",
 };
-const tree = { paths: async () => new Set(Object.keys(files)), read: async (file) => files[file] };
+const tree = {
+  paths: async () => new Set(Object.keys(files)),
+  read: async (file) => files[file],
+  readAll: async (paths) => new Map(paths.map((file) => [file, files[file]])),
+};
 
 test.each([
   ["core/src/lib.rs", "Cargo.toml", findCargoManifest],
@@ -27,7 +33,9 @@ test.each([
   ["fuzz/target.rs", "fuzz/Cargo.toml", findCargoManifest],
   ["libs/cart/src/Cart.java", "pom.xml", findRootPom],
   ["demo/src/Demo.java", "demo/pom.xml", findRootPom],
-  ["core/src/Core.kt", "settings.gradle", findGradleRoot],
+  ["app/core/src/Core.kt", "app/settings.gradle", findGradleRoot],
+  // The root has a POM too, and no CI prefers Gradle.
+  ["core/src/Core.kt", undefined, findGradleRoot],
   ["phone/src/Screen.kt", undefined, findGradleRoot],
 ])("the build of %s is %s", async (file, manifest, findBuild) => {
   expect(await findBuild(file, tree)).toBe(manifest);
