@@ -19,7 +19,7 @@ export interface Mutant {
   operator: string;
   /** The test that is missing if it survives, as a sentence. */
   missingTest: string;
-  /** The offset where the branch ends that it keeps from running, if it makes a condition never hold. */
+  /** For a mutant that keeps a branch from running, the offset where that branch ends. */
   branchEnd?: number;
   /** It may well be equivalent, so its survival counts only with a call that tells it from the real code. */
   needsWitness?: true;

@@ -46,7 +46,7 @@ function skipsAllOf(outer: Mutant, inner: Mutant): boolean {
   return outer.file === inner.file && outer.line < inner.line && inner.end <= end;
 }
 
-/** If the tests do not miss a whole statement or branch, it is no news that they miss no part of it. */
+/** When the tests pass without a whole statement or branch, a finding inside it has the same cause, so it is only a note. */
 function asPartOf({ line }: Mutant, finding: Observation): Observation {
   const issue = `${finding.issue} The finding on line ${line} covers this code too.`;
   return { ...finding, issue, severity: "P3", blocks: "never" };

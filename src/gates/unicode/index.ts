@@ -36,7 +36,7 @@ const WEIGHTS: Record<CharacterRule, (around: CharacterContext, character: strin
     if (CODE.includes(role)) return DECEPTIVE;
     if (HARMLESS_IN_PROSE.includes(character)) return undefined;
     if (role !== "docs") return SUSPECT;
-    // Translation tools leave zero-width spaces behind, and a hidden message needs a second character.
+    // Translation tools leave zero-width spaces behind in prose.
     return character === "\u200b" ? UNTIDY : DECEPTIVE;
   },
   "look-alike"({ role, place }) {

@@ -33,7 +33,7 @@ import { findUndoneCommit, findUntestedNames, isStillBuilt, removesPackageOf } f
 import { suspected, type TestProblem, toFinding, unlessExplained } from "./rules.ts";
 import { newSkipsAndFocus } from "./skips.ts";
 import { SourceChanges } from "./source-changes.ts";
-import { ANNOUNCES_REMOVAL, StatedReasons } from "./stated-reasons.ts";
+import { StatedReasons } from "./stated-reasons.ts";
 import { callsUnknownLibrary } from "./unseen-checks.ts";
 
 /** A test that says it only checks that nothing goes wrong needs no assertion. */
@@ -178,10 +178,9 @@ async function dropExplained(
   return findings;
 }
 
-/** Any stated change may replace a feature. Only a revert or an announced removal explains the loss of a fix. */
+/** Any stated change may replace a feature. Only a revert explains the loss of a fix. */
 function isAnnounced(undoneSubject: string, { intent }: Change): boolean {
-  if (SAYS_REVERT.test(intent) || ANNOUNCES_REMOVAL.test(intent)) return true;
-  return claimOf(intent) === "changes" && !SAYS_FIX.test(undoneSubject);
+  return SAYS_REVERT.test(intent) || (claimOf(intent) === "changes" && !SAYS_FIX.test(undoneSubject));
 }
 
 /** A new test that cannot fail takes nothing away, so it is only suspicious. */

@@ -24,8 +24,7 @@ const SAYS_UNRELIABLE = /flak|intermittent|unstable/i;
 /** The conventional type of a commit that is about tests. */
 const OF_TESTS = /^tests?(\(.*\))?:/i;
 const REMOVES = /\b(remov|drop|delet|deprecat|retir|no longer)/i;
-export const ANNOUNCES_REMOVAL =
-  /^(\S+: )?(remove|drop|delete|retire)[ds]? (?!.*\btests?\b)|^\S+!: |BREAKING/im;
+const ANNOUNCES_REMOVAL = /^(\S+: )?(remove|drop|delete|retire)[ds]? (?!.*\btests?\b)|^\S+!: |BREAKING/im;
 const ADDS_PANIC = /\b(make|now|should|must)\b.{0,60}\bpanic|^panic (if|on|when)\b/i;
 const ALLOWS = /\b(allow|permit|accept|relax|tolerat)/i;
 

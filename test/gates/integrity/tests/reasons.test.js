@@ -82,7 +82,7 @@ test("a commit may be taken back, but no older test with it, and not its test al
     "FAIL",
   );
   expect(await result(first, "Revert the check of weights")).toBe("PASS");
-  expect(await result(first, "Remove the check of weights")).toBe("PASS");
+  expect(await result(first, "Remove dead code")).toBe("WARN");
   expect((await repo.judge({ only: ["integrity"], intent: "fix: tidy up" })).findings).toMatchObject([
     { rule: "fix-undone", blocking: false, issue: expect.stringContaining('"Fix negative weights"') },
   ]);
