@@ -24,7 +24,11 @@ export function abridge({ call, before, after, source }: Witness, room: number):
   const cut = (text: string): string =>
     clip(longest > room && start > 1 ? `…${text.slice(start).replace(/^\p{Surrogate}/u, "")}` : text, room);
   return {
-    call: source === "test" ? `"${clip(visible(call), room - 2)}"` : clip(visible(call), room),
+    // The name of a whole suite already has its command in quotes.
+    call:
+      source === "test" && !call.startsWith('"')
+        ? `"${clip(visible(call), room - 2)}"`
+        : clip(visible(call), room),
     before: cut(was),
     after: cut(is),
     source,

@@ -155,3 +155,7 @@ test("a verdict file with a damaged witness or count is refused", () => {
   expect(damaged.map((given) => VERDICT.safeParse(given).success)).toEqual([false, false, false]);
   expect(VERDICT.safeParse(judged([oldTest, mutant], { notCompared: unsafe })).success).toBe(true);
 });
+
+test.each(["adds", '"npm run test"'])("the old test %s is shown in one pair of quotes", (call) => {
+  expect(abridge({ call, before: "a", after: "b", source: "test" }, 40).call).toMatch(/^"[^"]+"$/);
+});
